@@ -1,0 +1,68 @@
+/* GLib's containers, owned by the open arena.
+ *
+ * Never iterate over a Map: its order depends on addresses, and output must be the same on every run.
+ */
+#ifndef ADJOIN_BASE_CONTAINERS_H
+#define ADJOIN_BASE_CONTAINERS_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+typedef GPtrArray List;
+typedef GHashTable Map;
+
+List *list_new(void);
+List *list_of(void *item);
+List *list_copy(const List *list);
+void list_add(List *list, const void *item);
+void list_add_all(List *list, const List *items);
+bool list_has(const List *list, const void *item);
+/* Adds the item unless it is there; true if it was added. */
+bool list_add_once(List *list, const void *item);
+/* Makes `list` hold exactly what `items` holds. */
+void list_replace(List *list, const List *items);
+
+/* An absent list is an empty one. */
+static inline int list_length(const List *list)
+{
+    return list ? (int)list->len : 0;
+}
+
+/* NULL outside the list. */
+static inline void *list_at(const List *list, int index)
+{
+    return index >= 0 && index < list_length(list) ? list->pdata[index] : NULL;
+}
+
+static inline void *list_last(const List *list)
+{
+    return list_at(list, list_length(list) - 1);
+}
+
+/* Visits each item as `Type *item`, at position `item_index`, including items added on the way. The list is
+ * evaluated on every trip, and its items must not be NULL. */
+#define FOR_EACH(Type, item, list)                                                                           \
+    for (int item##_index = 0, item##_once = 1; item##_once; item##_once = 0)                                \
+        for (Type * item; (item = list_at(list, item##_index)); item##_index++)
+
+#define FOR_EACH_REVERSED(Type, item, list)                                                                  \
+    for (int item##_index = list_length(list) - 1, item##_once = 1; item##_once; item##_once = 0)            \
+        for (Type * item; (item = list_at(list, item##_index)); item##_index--)
+
+/* Keyed by address, or by the text of a string. */
+Map *map_new(void);
+Map *map_new_by_text(void);
+void *map_get(Map *map, const void *key);
+void map_put(Map *map, const void *key, const void *value);
+bool map_has(Map *map, const void *key);
+/* Uses the map as a set; true if the key is new. */
+bool map_add(Map *map, const void *key);
+/* Uses the map as a table of counts; returns the new count. */
+int map_count(Map *map, const void *key, int increment);
+/* The list stored under a key, made on first use. */
+List *map_list(Map *map, const void *key);
+
+GString *text_new(void);
+
+#endif

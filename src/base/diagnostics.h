@@ -1,0 +1,40 @@
+/* Messages for the user: where, what, and how to proceed. */
+#ifndef ADJOIN_BASE_DIAGNOSTICS_H
+#define ADJOIN_BASE_DIAGNOSTICS_H
+
+#include "base/containers.h"
+
+/* A place in a source file. Lines and columns count from 1; a zeroed span means "nowhere in particular". */
+typedef struct {
+    const char *file;
+    int line, column;
+} Span;
+
+typedef enum { SEVERITY_NOTE, SEVERITY_ERROR } Severity;
+
+typedef struct {
+    Severity severity;
+    Span span;
+    const char *cause;
+    const char *remedy;
+} Diagnostic;
+
+typedef struct {
+    List *messages; /* of Diagnostic, in order, without repeats */
+    int errors;
+} Diagnostics;
+
+Diagnostics *diagnostics_new(void);
+
+void diag_error(Diagnostics *diags, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void diag_note(Diagnostics *diags, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Gives the latest message its remedy. Every error has one. */
+void diag_help(Diagnostics *diags, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* All the messages as a compiler prints them, each with its source line. */
+const char *diagnostics_render(const Diagnostics *diags);
+
+/* The candidate (a string) most like a misspelt name, or NULL if none is close. */
+const char *nearest_name(const char *name, const List *candidates);
+
+#endif

@@ -1,0 +1,25 @@
+/* What the user asked to have differentiated. */
+#ifndef ADJOIN_DIFF_REQUEST_H
+#define ADJOIN_DIFF_REQUEST_H
+
+#include "base/containers.h"
+
+typedef enum { MODE_TANGENT, MODE_REVERSE } Mode;
+
+/* One entry of -head, as written: no name has been looked up yet. */
+typedef struct {
+    const char *module; /* NULL if unqualified */
+    const char *routine;
+    const char *tag; /* NULL if none */
+    /* Each item is a List of strings: a variable, then its components. An empty list means all that qualify.
+     */
+    List *dependents, *independents;
+} Head;
+
+typedef struct {
+    Mode mode;
+    List *heads; /* of Head; if empty, a root of the call graph is chosen */
+    bool with_value;
+} Request;
+
+#endif

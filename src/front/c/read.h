@@ -1,0 +1,16 @@
+/* The C front end: source files in, one linked program out. */
+#ifndef ADJOIN_FRONT_C_READ_H
+#define ADJOIN_FRONT_C_READ_H
+
+#include "ir/ir.h"
+
+typedef struct {
+    const char *path;
+    List *options; /* of strings, for the preprocessor and parser: -I, -D, -U, -std, -isystem, -include */
+} SourceInput;
+
+/* `inputs` holds SourceInput. `shim` is the path of the module that wraps Clang, loaded on first use. The
+ * result has no gotos left. NULL after reporting errors. */
+Program *read_c(const List *inputs, const char *shim, Diagnostics *diags);
+
+#endif

@@ -1,0 +1,419 @@
+#include "ir/expr.h"
+
+#include "ir/stmt.h"
+
+#include <math.h>
+#include <string.h>
+
+Expr *expr_new(ExprKind kind, const Type *type, int count)
+{
+    return NEW(Expr, .kind = kind, .type = type, .count = count,
+               .operands = count ? NEW_ARRAY(Expr *, count) : NULL);
+}
+
+Expr *expr_integer(const Type *type, long long integer)
+{
+    Expr *expr = expr_new(EXPR_INTEGER, type_unqualified(type), 0);
+    expr->integer = integer;
+    return expr;
+}
+
+Expr *expr_number(const Type *type, long double number)
+{
+    if (type->kind == TYPE_COMPLEX)
+        return expr_convert(type, expr_number(type->element, number));
+    if (type->kind != TYPE_REAL)
+        return expr_integer(type, (long long)number);
+    Expr *expr = expr_new(EXPR_REAL, type_unqualified(type), 0);
+    expr->real = number;
+    return expr;
+}
+
+Expr *expr_zero(const Type *type)
+{
+    return type_is_scalar(type) ? expr_number(type, 0) : expr_new(EXPR_AGGREGATE, type_unqualified(type), 0);
+}
+
+Expr *expr_string(const char *text)
+{
+    Expr *expr = expr_new(EXPR_STRING, type_pointer(&type_char), 0);
+    GString *escaped = g_string_assign(text_new(), arena_adopt(g_strescape(text, NULL), g_free));
+    g_string_replace(escaped, "?", "\\?", 0); /* No trigraph can form. */
+    expr->spelling = arena_format("\"%s\"", escaped->str);
+    return expr;
+}
+
+Expr *expr_sizeof(const Type *measured)
+{
+    Expr *expr = expr_new(EXPR_SIZEOF, &type_size, 0);
+    expr->measured = type_unqualified(measured);
+    return expr;
+}
+
+Expr *expr_function(Function *function)
+{
+    Expr *expr = expr_new(EXPR_FUNCTION, type_pointer(function_type(function)), 0);
+    expr->function = function;
+    return expr;
+}
+
+Expr *expr_var(Var *var)
+{
+    Expr *expr = expr_new(EXPR_VAR, var->type, 0);
+    expr->var = var;
+    return expr;
+}
+
+Expr *expr_field(Expr *record, const Field *field)
+{
+    unsigned inherited = record->type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE);
+    Expr *expr = expr_new(EXPR_FIELD, type_qualified(field->type, inherited), 1);
+    expr->operands[0] = record;
+    expr->field = field;
+    return expr;
+}
+
+static bool is_signed_index(const Expr *index)
+{
+    return index->kind == EXPR_INTEGER ? index->integer >= 0 || !index->type->is_unsigned
+                                       : !index->type->is_unsigned;
+}
+
+Expr *expr_element(Expr *base, Expr *index)
+{
+    if (base->kind == EXPR_ADDRESS) {
+        Expr *place = base->operands[0];
+        if (place->kind == EXPR_ELEMENT) {
+            Expr *offset = place->operands[1];
+            if (expr_is_number(offset, 0))
+                return expr_element(place->operands[0], index);
+            /* Unsigned subscripts would wrap around where the pointer arithmetic does not. */
+            if (is_signed_index(offset) && is_signed_index(index))
+                return expr_element(place->operands[0], expr_binary(OP_ADD, offset, index));
+        }
+        if (expr_is_number(index, 0))
+            return place;
+    }
+    Expr *expr = expr_new(EXPR_ELEMENT, base->type->element, 2);
+    expr->operands[0] = base;
+    expr->operands[1] = index;
+    return expr;
+}
+
+Expr *expr_dereference(Expr *pointer)
+{
+    if (pointer->kind == EXPR_ADDRESS)
+        return pointer->operands[0];
+    Expr *expr = expr_element(pointer, expr_integer(&type_int, 0));
+    expr->is_dereference = true;
+    return expr;
+}
+
+Expr *expr_address(Expr *place)
+{
+    if (place->kind == EXPR_ELEMENT && type_is_pointer(place->operands[0]->type) &&
+        expr_is_number(place->operands[1], 0))
+        return place->operands[0];
+    Expr *expr = expr_new(EXPR_ADDRESS, type_pointer(place->type), 1);
+    expr->operands[0] = place;
+    return expr;
+}
+
+Expr *expr_op(Op op, const Type *type, Expr *a, Expr *b, Expr *c)
+{
+    Expr *expr = expr_new(EXPR_OP, type_unqualified(type), op_info(op)->operands);
+    Expr *operands[] = {a, b, c};
+    expr->op = op;
+    memcpy((void *)expr->operands, (const void *)operands, sizeof(Expr *) * (size_t)expr->count);
+    return expr;
+}
+
+/* Small enough to mean the same in every integer and real type that can hold it. */
+static bool is_small(long long integer)
+{
+    return integer > -(1 << 24) && integer < 1 << 24;
+}
+
+static bool is_plain_integer(const Expr *expr)
+{
+    return expr->kind == EXPR_INTEGER && is_small(expr->integer) && type_is_integral(expr->type);
+}
+
+static bool can_hold(const Type *type, long long small)
+{
+    return type->kind == TYPE_REAL || (type->kind == TYPE_INTEGER && type->bytes >= type_int.bytes &&
+                                       (small >= 0 || !type->is_unsigned));
+}
+
+Expr *expr_convert(const Type *type, Expr *value)
+{
+    if (type_same(type, value->type))
+        return value;
+    if (is_plain_integer(value) && can_hold(type, value->integer))
+        return expr_number(type, (long double)value->integer);
+    if (type_is_pointer(type) && expr_is_number(value, 0))
+        return expr_zero(type);
+    return expr_op(OP_CONVERT, type, value, NULL, NULL);
+}
+
+static Expr *fold_constants(Op op, const Type *type, long long a, long long b)
+{
+    long long result = 0;
+    if (op == OP_ADD)
+        result = a + b;
+    else if (op == OP_SUB)
+        result = a - b;
+    else if (op == OP_MUL)
+        result = a * b;
+    else if ((op == OP_DIV || op == OP_REM) && b > 0)
+        result = op == OP_DIV ? a / b : a % b;
+    else if (op_info(op)->form == FORM_COMPARISON)
+        return expr_integer(&type_int, a < b   ? op == OP_LT || op == OP_LE || op == OP_NE
+                                       : a > b ? op == OP_GT || op == OP_GE || op == OP_NE
+                                               : op == OP_LE || op == OP_GE || op == OP_EQ);
+    else
+        return NULL;
+    return is_small(result) && can_hold(type, result) ? expr_integer(type, result) : NULL;
+}
+
+static Expr *fold_integers(Op op, const Type *type, Expr *a, Expr *b)
+{
+    if (is_plain_integer(a) && is_plain_integer(b))
+        return fold_constants(op, type, a->integer, b->integer);
+    if ((op == OP_ADD && expr_is_number(a, 0)) || (op == OP_MUL && expr_is_number(a, 1)))
+        return b;
+    if ((op == OP_MUL || op == OP_DIV) && expr_is_number(b, 1))
+        return a;
+    if (op == OP_MUL && (expr_is_number(a, 0) || expr_is_number(b, 0)))
+        return expr_zero(type);
+    if ((op != OP_ADD && op != OP_SUB) || !is_plain_integer(b))
+        return NULL;
+    long long constant = op == OP_ADD ? b->integer : -b->integer;
+    if ((expr_is_op(a, OP_ADD) || expr_is_op(a, OP_SUB)) && is_plain_integer(a->operands[1])) {
+        constant += a->op == OP_ADD ? a->operands[1]->integer : -a->operands[1]->integer;
+        a = a->operands[0];
+    }
+    if (constant == 0)
+        return a;
+    return expr_op(constant > 0 ? OP_ADD : OP_SUB, type, a, expr_integer(type, ABS(constant)), NULL);
+}
+
+/* A real beside a complex stays real. */
+static Expr *arithmetic_operand(const Type *type, Expr *operand)
+{
+    bool stays_real = type->kind == TYPE_COMPLEX && operand->type->kind != TYPE_COMPLEX;
+    return expr_convert(stays_real ? type->element : type, operand);
+}
+
+Expr *expr_binary(Op op, Expr *a, Expr *b)
+{
+    OpForm form = op_info(op)->form;
+    if (form == FORM_LOGICAL)
+        return expr_op(op, &type_int, a, b, NULL);
+    if (type_is_pointer(a->type))
+        return expr_op(op, &type_int, a, expr_convert(a->type, b), NULL);
+    const Type *type = type_common(a->type, b->type);
+    a = form == FORM_COMPARISON ? expr_convert(type, a) : arithmetic_operand(type, a);
+    b = form == FORM_COMPARISON ? expr_convert(type, b) : arithmetic_operand(type, b);
+    Expr *folded = type_is_integral(type) ? fold_integers(op, type, a, b) : NULL;
+    return folded ? folded : expr_op(op, form == FORM_COMPARISON ? &type_int : type, a, b, NULL);
+}
+
+Expr *expr_negate(Expr *value)
+{
+    if (expr_is_op(value, OP_NEG))
+        return value->operands[0];
+    if (is_plain_integer(value) && can_hold(value->type, -value->integer))
+        return expr_integer(value->type, -value->integer);
+    const Type *type = type_common(value->type, value->type);
+    return expr_op(OP_NEG, type, expr_convert(type, value), NULL, NULL);
+}
+
+static bool is_truth_value(const Expr *expr)
+{
+    OpForm form = expr->kind == EXPR_OP ? op_info(expr->op)->form : FORM_SPECIAL;
+    return form == FORM_COMPARISON || form == FORM_LOGICAL;
+}
+
+Expr *expr_not(Expr *condition)
+{
+    static const Op opposites[OP_COUNT] = {
+        [OP_EQ] = OP_NE, [OP_NE] = OP_EQ, [OP_LT] = OP_GE, [OP_GE] = OP_LT, [OP_GT] = OP_LE, [OP_LE] = OP_GT};
+    if (expr_is_op(condition, OP_NOT) && is_truth_value(condition->operands[0]))
+        return condition->operands[0];
+    Op opposite = condition->kind == EXPR_OP ? opposites[condition->op] : OP_NONE;
+    /* A NaN is neither less than, nor at least, anything. */
+    if (opposite == OP_EQ || opposite == OP_NE ||
+        (opposite && !type_is_floating(condition->operands[0]->type)))
+        return expr_op(opposite, &type_int, condition->operands[0], condition->operands[1], NULL);
+    return expr_op(OP_NOT, &type_int, condition, NULL, NULL);
+}
+
+Expr *expr_select(Expr *condition, Expr *chosen, Expr *otherwise)
+{
+    const Type *type =
+        type_is_pointer(chosen->type) ? chosen->type : type_common(chosen->type, otherwise->type);
+    if (condition->kind == EXPR_INTEGER)
+        return expr_convert(type, condition->integer ? chosen : otherwise);
+    return expr_op(OP_SELECT, type, condition, expr_convert(type, chosen), expr_convert(type, otherwise));
+}
+
+Expr *expr_plus(Expr *value, long long constant)
+{
+    return expr_binary(constant < 0 ? OP_SUB : OP_ADD, value, expr_integer(&type_int, ABS(constant)));
+}
+
+Expr *expr_copy(const Expr *expr)
+{
+    if (!expr)
+        return NULL;
+    Expr *copy = arena_copy(expr, sizeof *expr);
+    if (expr->count)
+        copy->operands = NEW_ARRAY(Expr *, expr->count);
+    for (int i = 0; i < expr->count; i++)
+        copy->operands[i] = expr_copy(expr->operands[i]);
+    return copy;
+}
+
+static bool same_node(const Expr *a, const Expr *b)
+{
+    switch (a->kind) {
+    case EXPR_INTEGER:
+        return a->integer == b->integer;
+    case EXPR_REAL:
+        return a->real == b->real && !signbit(a->real) == !signbit(b->real);
+    case EXPR_STRING:
+        return strcmp(a->spelling, b->spelling) == 0;
+    case EXPR_SIZEOF:
+        return type_same(a->measured, b->measured);
+    case EXPR_FUNCTION:
+        return a->function == b->function;
+    case EXPR_VAR:
+        return a->var == b->var;
+    case EXPR_AGGREGATE:
+    case EXPR_FIELD:
+        return a->field == b->field;
+    default:
+        return a->op == b->op;
+    }
+}
+
+bool expr_equal(const Expr *a, const Expr *b)
+{
+    if (a->kind != b->kind || a->count != b->count || !same_node(a, b) || !type_same(a->type, b->type))
+        return false;
+    for (int i = 0; i < a->count; i++)
+        if (!expr_equal(a->operands[i], b->operands[i]))
+            return false;
+    return true;
+}
+
+int expr_size(const Expr *expr)
+{
+    int size = 1;
+    for (int i = 0; i < expr->count; i++)
+        size += expr_size(expr->operands[i]);
+    return size;
+}
+
+bool expr_is_place(const Expr *expr)
+{
+    return expr->kind == EXPR_VAR || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_FIELD;
+}
+
+bool expr_is_op(const Expr *expr, Op op)
+{
+    return expr->kind == EXPR_OP && expr->op == op;
+}
+
+bool expr_is_number(const Expr *expr, long double number)
+{
+    if (expr_is_op(expr, OP_CONVERT) && expr->type->kind == TYPE_COMPLEX)
+        return expr_is_number(expr->operands[0], number);
+    if (expr->kind == EXPR_INTEGER)
+        return (long double)expr->integer == number;
+    return expr->kind == EXPR_REAL && expr->type->kind == TYPE_REAL && expr->real == number;
+}
+
+static const Expr *place_root(const Expr *place)
+{
+    while (place->kind != EXPR_VAR && !type_is_pointer(place->operands[0]->type))
+        place = place->operands[0];
+    return place;
+}
+
+Var *place_variable(const Expr *place)
+{
+    const Expr *root = place_root(place);
+    return root->kind == EXPR_VAR ? root->var : NULL;
+}
+
+Expr **place_pointer(const Expr *place)
+{
+    const Expr *root = place_root(place);
+    return root->kind == EXPR_VAR ? NULL : &root->operands[0];
+}
+
+Expr *expr_uncast(const Expr *pointer)
+{
+    while (expr_is_op(pointer, OP_CONVERT) && type_is_pointer(pointer->operands[0]->type))
+        pointer = pointer->operands[0];
+    return (Expr *)pointer;
+}
+
+void expr_walk(Expr **slot, ExprVisitor *visit, void *context)
+{
+    if (!*slot)
+        return;
+    for (int i = 0; i < (*slot)->count; i++)
+        expr_walk(&(*slot)->operands[i], visit, context);
+    visit(slot, context);
+}
+
+void place_walk_reads(Expr *place, ExprVisitor *visit, void *context)
+{
+    if (place->kind == EXPR_VAR)
+        return;
+    if (type_is_pointer(place->operands[0]->type))
+        expr_walk_reads(&place->operands[0], visit, context);
+    else
+        place_walk_reads(place->operands[0], visit, context);
+    if (place->kind == EXPR_ELEMENT)
+        expr_walk_reads(&place->operands[1], visit, context);
+}
+
+void expr_walk_reads(Expr **slot, ExprVisitor *visit, void *context)
+{
+    Expr *expr = *slot;
+    if (!expr)
+        return;
+    if (expr_is_place(expr)) {
+        place_walk_reads(expr, visit, context);
+        visit(slot, context);
+    } else if (expr->kind == EXPR_ADDRESS) {
+        place_walk_reads(expr->operands[0], visit, context);
+    } else {
+        for (int i = 0; i < expr->count; i++)
+            expr_walk_reads(&expr->operands[i], visit, context);
+    }
+}
+
+bool expr_any(const Expr *expr, bool (*test)(const Expr *node, const void *context), const void *context)
+{
+    if (!expr)
+        return false;
+    for (int i = 0; i < expr->count; i++)
+        if (expr_any(expr->operands[i], test, context))
+            return true;
+    return test(expr, context);
+}
+
+static bool is_variable(const Expr *node, const void *var)
+{
+    return node->kind == EXPR_VAR && node->var == var;
+}
+
+bool expr_mentions(const Expr *expr, const Var *var)
+{
+    return expr_any(expr, is_variable, var);
+}

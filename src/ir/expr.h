@@ -1,0 +1,64 @@
+/* Building, comparing and walking expressions. Builders take over their operands. */
+#ifndef ADJOIN_IR_EXPR_H
+#define ADJOIN_IR_EXPR_H
+
+#include "ir/ir.h"
+
+/* A node with room for `count` operands, and nothing else filled in. */
+Expr *expr_new(ExprKind kind, const Type *type, int count);
+
+Expr *expr_integer(const Type *type, long long integer);
+/* A whole or real number in any scalar type. */
+Expr *expr_number(const Type *type, long double number);
+/* Zero of any type, aggregates too. */
+Expr *expr_zero(const Type *type);
+Expr *expr_string(const char *text);
+Expr *expr_sizeof(const Type *measured);
+Expr *expr_function(Function *function);
+Expr *expr_var(Var *var);
+Expr *expr_field(Expr *record, const Field *field);
+/* These three cancel against each other: `(&a[i])[0]` is `a[i]`, and `&*p` is `p`. */
+Expr *expr_element(Expr *base, Expr *index);
+Expr *expr_dereference(Expr *pointer);
+Expr *expr_address(Expr *place);
+
+/* Exactly this operation; operands past its count are NULL. */
+Expr *expr_op(Op op, const Type *type, Expr *a, Expr *b, Expr *c);
+/* The value itself if it has that type already. */
+Expr *expr_convert(const Type *type, Expr *value);
+/* An operator, comparison or logical operation, after C's usual conversions. Folds integer arithmetic. */
+Expr *expr_binary(Op op, Expr *a, Expr *b);
+Expr *expr_negate(Expr *value);
+Expr *expr_not(Expr *condition);
+Expr *expr_select(Expr *condition, Expr *chosen, Expr *otherwise);
+/* An integer plus a constant. */
+Expr *expr_plus(Expr *value, long long constant);
+
+Expr *expr_copy(const Expr *expr);
+bool expr_equal(const Expr *a, const Expr *b);
+int expr_size(const Expr *expr);
+
+bool expr_is_place(const Expr *expr);
+bool expr_is_op(const Expr *expr, Op op);
+bool expr_is_number(const Expr *expr, long double number);
+/* The variable that a place is part of; NULL if it is reached through a pointer. */
+Var *place_variable(const Expr *place);
+/* The slot of the pointer through which a place is reached; NULL if it is part of a variable. */
+Expr **place_pointer(const Expr *place);
+/* Without the conversions from one pointer type to another around it. */
+Expr *expr_uncast(const Expr *pointer);
+
+/* Calls `visit` on the slot of every node, operands first. It may replace the node. */
+typedef void ExprVisitor(Expr **slot, void *context);
+void expr_walk(Expr **slot, ExprVisitor *visit, void *context);
+
+/* The same for every place that evaluating the expression reads: not the parts of a place's own path, nor a
+ * place whose address is taken. */
+void expr_walk_reads(Expr **slot, ExprVisitor *visit, void *context);
+/* The same for what is read to find where a place is. */
+void place_walk_reads(Expr *place, ExprVisitor *visit, void *context);
+
+bool expr_any(const Expr *expr, bool (*test)(const Expr *node, const void *context), const void *context);
+bool expr_mentions(const Expr *expr, const Var *var);
+
+#endif

@@ -1,0 +1,314 @@
+#include "ir/stmt.h"
+
+Var *var_new(const char *name, const Type *type)
+{
+    return NEW(Var, .name = name, .type = type, .kind = VAR_LOCAL);
+}
+
+Stmt *emit(Builder *at, StmtKind kind)
+{
+    Stmt *stmt = NEW(Stmt, .kind = kind, .span = at->span);
+    if (kind == STMT_IF || kind == STMT_LOOP || kind == STMT_FOR || kind == STMT_BLOCK)
+        stmt->body = list_new();
+    if (kind == STMT_IF || kind == STMT_LOOP)
+        stmt->other = list_new();
+    if (kind == STMT_CALL)
+        stmt->arguments = list_new();
+    list_add(at->block, stmt);
+    return stmt;
+}
+
+Stmt *emit_declare(Builder *at, Var *var)
+{
+    Stmt *stmt = emit(at, STMT_DECLARE);
+    stmt->var = var;
+    return stmt;
+}
+
+static Expr *converted(const Type *type, Expr *value)
+{
+    return type_is_scalar(type) ? expr_convert(type, value) : value;
+}
+
+Stmt *emit_assign(Builder *at, Expr *target, Expr *value)
+{
+    Stmt *stmt = emit(at, STMT_ASSIGN);
+    stmt->target = target;
+    stmt->value = converted(target->type, value);
+    return stmt;
+}
+
+Var *emit_let(Builder *at, const char *name, Expr *value)
+{
+    Var *var = var_new(name, type_unqualified(value->type));
+    emit_declare(at, var);
+    emit_assign(at, expr_var(var), value);
+    return var;
+}
+
+Expr *emit_snapshot(Builder *at, const char *name, Expr *value)
+{
+    bool is_constant = value->count == 0 && value->kind != EXPR_VAR;
+    return is_constant ? value : expr_var(emit_let(at, name, value));
+}
+
+Stmt *emit_call(Builder *at, Expr *target, Function *callee, ...)
+{
+    Stmt *stmt = emit(at, STMT_CALL);
+    stmt->target = target;
+    stmt->value = expr_function(callee);
+    va_list arguments;
+    va_start(arguments, callee);
+    for (Expr *argument; (argument = va_arg(arguments, Expr *));) {
+        const Var *parameter = list_at(callee->parameters, list_length(stmt->arguments));
+        list_add(stmt->arguments, parameter ? converted(parameter->type, argument) : argument);
+    }
+    va_end(arguments);
+    return stmt;
+}
+
+Stmt *emit_if(Builder *at, Expr *condition)
+{
+    Stmt *stmt = emit(at, STMT_IF);
+    stmt->value = condition;
+    return stmt;
+}
+
+Stmt *emit_for(Builder *at, const char *counter, Expr *first, Expr *limit)
+{
+    Stmt *stmt = emit(at, STMT_FOR);
+    stmt->var = var_new(counter, type_unqualified(limit->type));
+    stmt->value = expr_convert(limit->type, first);
+    stmt->limit = limit;
+    return stmt;
+}
+
+Stmt *emit_jump(Builder *at, StmtKind kind, Stmt *construct)
+{
+    Stmt *stmt = emit(at, kind);
+    stmt->construct = construct;
+    return stmt;
+}
+
+Builder inside(const Stmt *stmt)
+{
+    return (Builder){stmt->body, stmt->span};
+}
+
+Function *stmt_callee(const Stmt *stmt)
+{
+    return stmt->kind == STMT_CALL && stmt->value->kind == EXPR_FUNCTION ? stmt->value->function : NULL;
+}
+
+Var *stmt_assigned(const Stmt *stmt)
+{
+    return stmt->target && stmt->target->kind == EXPR_VAR ? stmt->target->var : NULL;
+}
+
+bool stmt_is_loop(const Stmt *stmt)
+{
+    return stmt->kind == STMT_LOOP || stmt->kind == STMT_FOR;
+}
+
+bool block_never_ends(const Block *block)
+{
+    const Stmt *last = list_last(block);
+    if (!last)
+        return false;
+    if (last->kind == STMT_IF)
+        return block_never_ends(last->body) && block_never_ends(last->other);
+    return last->kind == STMT_BREAK || last->kind == STMT_CONTINUE || last->kind == STMT_RETURN ||
+           last->kind == STMT_GOTO;
+}
+
+static void flatten_into(List *all, const Block *block)
+{
+    FOR_EACH (Stmt, stmt, block) {
+        list_add(all, stmt);
+        flatten_into(all, stmt->body);
+        flatten_into(all, stmt->other);
+    }
+}
+
+List *block_flatten(const Block *block)
+{
+    List *all = list_new();
+    flatten_into(all, block);
+    return all;
+}
+
+typedef void ExprWalker(Expr **slot, ExprVisitor *visit, void *context);
+
+static void walk_inputs(Stmt *stmt, ExprWalker *walk, ExprVisitor *visit, void *context)
+{
+    walk(&stmt->value, visit, context);
+    walk(&stmt->limit, visit, context);
+    for (int i = 0; i < list_length(stmt->arguments); i++)
+        walk((Expr **)&stmt->arguments->pdata[i], visit, context);
+}
+
+void stmt_walk(Stmt *stmt, ExprVisitor *visit, void *context)
+{
+    walk_inputs(stmt, expr_walk, visit, context);
+    expr_walk(&stmt->target, visit, context);
+    expr_walk(&stmt->shadow, visit, context);
+}
+
+void stmt_walk_reads(Stmt *stmt, ExprVisitor *visit, void *context)
+{
+    walk_inputs(stmt, expr_walk_reads, visit, context);
+    if (stmt->target)
+        place_walk_reads(stmt->target, visit, context);
+}
+
+void block_walk(const Block *block, ExprVisitor *visit, void *context)
+{
+    FOR_EACH (Stmt, stmt, block) {
+        stmt_walk(stmt, visit, context);
+        block_walk(stmt->body, visit, context);
+        block_walk(stmt->other, visit, context);
+    }
+}
+
+void block_rewrite(Block *block, StmtRewriter *rewrite, void *context)
+{
+    if (!list_length(block))
+        return;
+    gsize count = 0;
+    Stmt **old = (Stmt **)g_ptr_array_steal(block, &count);
+    for (gsize i = 0; i < count; i++) {
+        Stmt *stmt = old[i];
+        block_rewrite(stmt->body, rewrite, context);
+        block_rewrite(stmt->other, rewrite, context);
+        int first = list_length(block);
+        if (!rewrite(&(Builder){block, stmt->span}, stmt, context))
+            list_add(block, stmt);
+        /* The user's comment stays above whatever the statement became. */
+        Stmt *leader = list_at(block, first);
+        if (leader && !leader->comment) {
+            leader->comment = stmt->comment;
+            stmt->comment = NULL;
+        }
+    }
+    g_free((void *)old);
+}
+
+/* Builds a node again from its operands, so that what the builders can fold is folded. */
+static Expr *refolded(Expr *expr)
+{
+    Expr **operands = expr->operands;
+    if (expr->kind == EXPR_ADDRESS)
+        return expr_address(operands[0]);
+    if (expr->kind == EXPR_ELEMENT && operands[0]->kind == EXPR_ADDRESS) {
+        Expr *element = expr_element(operands[0], operands[1]);
+        element->cells = expr->cells;
+        return element;
+    }
+    if (expr->kind != EXPR_OP ||
+        expr->operands[expr->op == OP_SELECT ? 0 : expr->count - 1]->kind != EXPR_INTEGER)
+        return expr;
+    if (expr->op == OP_CONVERT)
+        return expr_convert(expr->type, operands[0]);
+    if (expr->op == OP_SELECT)
+        return operands[operands[0]->integer ? 1 : 2];
+    bool is_arithmetic = expr->op >= OP_ADD && expr->op <= OP_REM;
+    if (type_is_integral(operands[0]->type) && (is_arithmetic || op_info(expr->op)->form == FORM_COMPARISON))
+        return expr_binary(expr->op, operands[0], operands[1]);
+    return expr;
+}
+
+static void substitute(Expr **slot, void *replacements)
+{
+    const Expr *replacement = (*slot)->kind == EXPR_VAR ? map_get(replacements, (*slot)->var) : NULL;
+    *slot = replacement ? expr_copy(replacement) : refolded(*slot);
+}
+
+void expr_substitute(Expr **slot, Map *replacements)
+{
+    expr_walk(slot, substitute, replacements);
+}
+
+void block_substitute(const Block *block, Map *replacements)
+{
+    block_walk(block, substitute, replacements);
+}
+
+static void rename_variable(Expr **slot, void *renamed)
+{
+    Var *var = (*slot)->kind == EXPR_VAR ? map_get(renamed, (*slot)->var) : NULL;
+    if (var)
+        (*slot)->var = var;
+}
+
+static Var *copy_variable(const Var *var, Map *renamed)
+{
+    Var *copy = arena_copy(var, sizeof *var);
+    map_put(renamed, var, copy);
+    copy->shape = var->shape ? list_new() : NULL;
+    FOR_EACH (Expr, extent, var->shape) {
+        Expr *own = expr_copy(extent);
+        expr_walk(&own, rename_variable, renamed);
+        list_add(copy->shape, own);
+    }
+    return copy;
+}
+
+static Stmt *copy_statement(const Stmt *stmt, Map *renamed)
+{
+    Stmt *copy = arena_copy(stmt, sizeof *stmt);
+    if (stmt->body)
+        map_put(renamed, stmt, copy);
+    if (stmt->construct && map_has(renamed, stmt->construct))
+        copy->construct = map_get(renamed, stmt->construct);
+    copy->var = stmt->var ? copy_variable(stmt->var, renamed) : NULL;
+    copy->target = expr_copy(stmt->target);
+    copy->value = expr_copy(stmt->value);
+    copy->limit = expr_copy(stmt->limit);
+    copy->shadow = expr_copy(stmt->shadow);
+    copy->arguments = stmt->arguments ? list_new() : NULL;
+    FOR_EACH (Expr, argument, stmt->arguments)
+        list_add(copy->arguments, expr_copy(argument));
+    copy->reductions = stmt->reductions ? list_new() : NULL;
+    FOR_EACH (Var, sum, stmt->reductions)
+        list_add(copy->reductions, map_has(renamed, sum) ? map_get(renamed, sum) : sum);
+    stmt_walk(copy, rename_variable, renamed);
+    copy->body = block_copy(stmt->body, renamed);
+    copy->other = block_copy(stmt->other, renamed);
+    return copy;
+}
+
+Block *block_copy(const Block *block, Map *renamed)
+{
+    Block *copy = block ? list_new() : NULL;
+    FOR_EACH (Stmt, stmt, block)
+        list_add(copy, copy_statement(stmt, renamed));
+    return copy;
+}
+
+Function *function_copy(const Function *function)
+{
+    Map *renamed = g_hash_table_new(NULL, NULL);
+    Function *copy = arena_copy(function, sizeof *function);
+    copy->origin = function_origin(function);
+    copy->parameters = list_new();
+    FOR_EACH (Var, parameter, function->parameters)
+        list_add(copy->parameters, copy_variable(parameter, renamed));
+    copy->body = block_copy(function->body, renamed);
+    copy->returned = map_get(renamed, function->returned);
+    copy->returned_shadow = map_get(renamed, function->returned_shadow);
+    g_hash_table_unref(renamed);
+    return copy;
+}
+
+const Type *function_type(const Function *function)
+{
+    List *parameters = list_new();
+    FOR_EACH (Var, parameter, function->parameters)
+        list_add(parameters, parameter->type);
+    return type_function(function->result, parameters, function->is_variadic);
+}
+
+Function *function_origin(const Function *function)
+{
+    return function->origin ? function->origin : (Function *)function;
+}

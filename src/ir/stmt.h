@@ -1,0 +1,74 @@
+/* Building, walking and copying statements and functions. */
+#ifndef ADJOIN_IR_STMT_H
+#define ADJOIN_IR_STMT_H
+
+#include "ir/expr.h"
+
+/* Where new statements go, and the source position that they take. */
+typedef struct {
+    Block *block;
+    Span span;
+} Builder;
+
+Var *var_new(const char *name, const Type *type);
+
+/* Appends a statement with its blocks empty and nothing else filled in. */
+Stmt *emit(Builder *at, StmtKind kind);
+Stmt *emit_declare(Builder *at, Var *var);
+/* Converts a scalar to the target's type. */
+Stmt *emit_assign(Builder *at, Expr *target, Expr *value);
+/* Declares a new variable that holds the value. */
+Var *emit_let(Builder *at, const char *name, Expr *value);
+/* The value itself if it is a constant, else a new variable that holds it. */
+Expr *emit_snapshot(Builder *at, const char *name, Expr *value);
+/* The arguments end with NULL, and are converted to the parameters' types. */
+Stmt *emit_call(Builder *at, Expr *target, Function *callee, ...) G_GNUC_NULL_TERMINATED;
+Stmt *emit_if(Builder *at, Expr *condition);
+/* The counter has the type of `limit`. */
+Stmt *emit_for(Builder *at, const char *counter, Expr *first, Expr *limit);
+Stmt *emit_jump(Builder *at, StmtKind kind, Stmt *construct);
+/* Appends to a statement's `body`. */
+Builder inside(const Stmt *stmt);
+
+/* The function that a statement calls by name, or NULL. */
+Function *stmt_callee(const Stmt *stmt);
+/* The variable that a statement assigns whole, or NULL. */
+Var *stmt_assigned(const Stmt *stmt);
+bool stmt_is_loop(const Stmt *stmt);
+/* Whether control can't reach the end of the block. May answer false when unsure. */
+bool block_never_ends(const Block *block);
+
+/* Every statement at any depth, each before those inside it. */
+List *block_flatten(const Block *block);
+
+/* Visits, as `Stmt *stmt`, the statements that were in the block at any depth when the loop began. */
+#define FOR_EACH_STMT(stmt, block)                                                                           \
+    for (List *stmt##_all = block_flatten(block); stmt##_all; stmt##_all = NULL)                             \
+        FOR_EACH (Stmt, stmt, stmt##_all)
+
+/* expr_walk and expr_walk_reads over a statement's own expressions, not those of statements inside it. */
+void stmt_walk(Stmt *stmt, ExprVisitor *visit, void *context);
+void stmt_walk_reads(Stmt *stmt, ExprVisitor *visit, void *context);
+/* expr_walk over every expression at any depth. */
+void block_walk(const Block *block, ExprVisitor *visit, void *context);
+
+/* Replaces each statement, inner ones first, with what `rewrite` appends at `at`. If it returns false, the
+ * statement stays, after anything appended. */
+typedef bool StmtRewriter(Builder *at, Stmt *stmt, void *context);
+void block_rewrite(Block *block, StmtRewriter *rewrite, void *context);
+
+/* Replaces each variable in `replacements` (Var to Expr) with a copy of its expression, and folds the result.
+ */
+void expr_substitute(Expr **slot, Map *replacements);
+void block_substitute(const Block *block, Map *replacements);
+
+/* A deep copy that declares its own variables. `renamed` maps old variables to new; it may come with entries.
+ */
+Block *block_copy(const Block *block, Map *renamed);
+Function *function_copy(const Function *function);
+
+const Type *function_type(const Function *function);
+/* The source's function that this one was made from, or itself. */
+Function *function_origin(const Function *function);
+
+#endif

@@ -1,0 +1,183 @@
+#include "ir/type.h"
+
+#include <stddef.h>
+#include <string.h>
+
+#define ARITHMETIC(type_kind, c_type) .kind = (type_kind), .bytes = sizeof(c_type), .spelling = #c_type
+
+const Type type_void = {.kind = TYPE_VOID, .spelling = "void"};
+const Type type_bool = {ARITHMETIC(TYPE_BOOL, _Bool), .is_unsigned = true};
+const Type type_char = {ARITHMETIC(TYPE_INTEGER, char), .is_unsigned = (char)-1 > 0};
+const Type type_byte = {ARITHMETIC(TYPE_INTEGER, unsigned char), .is_unsigned = true};
+const Type type_int = {ARITHMETIC(TYPE_INTEGER, int)};
+const Type type_long_long = {ARITHMETIC(TYPE_INTEGER, long long)};
+const Type type_size = {ARITHMETIC(TYPE_INTEGER, size_t), .is_unsigned = true};
+const Type type_offset = {ARITHMETIC(TYPE_INTEGER, ptrdiff_t)};
+const Type type_float = {ARITHMETIC(TYPE_REAL, float)};
+const Type type_double = {ARITHMETIC(TYPE_REAL, double)};
+const Type type_long_double = {ARITHMETIC(TYPE_REAL, long double)};
+
+const Type *type_pointer(const Type *target)
+{
+    return NEW(Type, .kind = TYPE_POINTER, .bytes = sizeof(void *), .element = target);
+}
+
+const Type *type_array(const Type *element, long length)
+{
+    return NEW(Type, .kind = TYPE_ARRAY, .element = element, .length = length);
+}
+
+const Type *type_complex(const Type *part)
+{
+    return NEW(Type, .kind = TYPE_COMPLEX, .bytes = 2 * part->bytes, .element = type_unqualified(part),
+               .spelling = arena_format("%s _Complex", part->spelling));
+}
+
+const Type *type_record(Record *record)
+{
+    return NEW(Type, .kind = TYPE_RECORD, .record = record);
+}
+
+const Type *type_function(const Type *result, List *parameters, bool is_variadic)
+{
+    return NEW(Type, .kind = TYPE_FUNCTION, .element = result, .parameters = parameters,
+               .is_variadic = is_variadic);
+}
+
+const Type *type_qualified(const Type *type, unsigned qualifiers)
+{
+    if ((type_innermost(type)->qualifiers & qualifiers) == qualifiers)
+        return type;
+    if (type->kind == TYPE_ARRAY)
+        return type_array(type_qualified(type->element, qualifiers), type->length);
+    Type *copy = arena_copy(type, sizeof *type);
+    copy->qualifiers |= qualifiers;
+    return copy;
+}
+
+const Type *type_unqualified(const Type *type)
+{
+    if (!type_innermost(type)->qualifiers)
+        return type;
+    if (type->kind == TYPE_ARRAY)
+        return type_array(type_unqualified(type->element), type->length);
+    Type *copy = arena_copy(type, sizeof *type);
+    copy->qualifiers = 0;
+    if (copy->alias && copy->alias->type->qualifiers)
+        copy->alias = NULL;
+    return copy;
+}
+
+static bool same_parameters(const Type *a, const Type *b)
+{
+    if (a->is_variadic != b->is_variadic || list_length(a->parameters) != list_length(b->parameters))
+        return false;
+    FOR_EACH (const Type, parameter, a->parameters)
+        if (!type_same(parameter, list_at(b->parameters, parameter_index)))
+            return false;
+    return true;
+}
+
+bool type_same(const Type *a, const Type *b)
+{
+    if (a == b)
+        return true;
+    if (a->kind != b->kind)
+        return false;
+    switch (a->kind) {
+    case TYPE_POINTER:
+        return type_same(a->element, b->element);
+    case TYPE_ARRAY:
+        return a->length == b->length && type_same(a->element, b->element);
+    case TYPE_RECORD:
+        return a->record == b->record;
+    case TYPE_FUNCTION:
+        return type_same(a->element, b->element) && same_parameters(a, b);
+    case TYPE_OPAQUE:
+        return strcmp(a->spelling, b->spelling) == 0;
+    default:
+        return a->bytes == b->bytes && a->is_unsigned == b->is_unsigned;
+    }
+}
+
+long type_bytes(const Type *type)
+{
+    if (type->kind == TYPE_ARRAY)
+        return type->length == LENGTH_UNKNOWN ? 0 : type->length * type_bytes(type->element);
+    return type->kind == TYPE_RECORD ? type->record->size : type->bytes;
+}
+
+const Type *type_innermost(const Type *type)
+{
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
+static const Type *promoted(const Type *type)
+{
+    return type_is_integral(type) && type->bytes < type_int.bytes ? &type_int : type_unqualified(type);
+}
+
+const Type *type_common(const Type *a, const Type *b)
+{
+    if (a->kind == TYPE_COMPLEX || b->kind == TYPE_COMPLEX) {
+        const Type *part =
+            type_common(a->kind == TYPE_COMPLEX ? a->element : a, b->kind == TYPE_COMPLEX ? b->element : b);
+        return a->kind == TYPE_COMPLEX && type_same(part, a->element) ? type_unqualified(a)
+                                                                      : type_complex(part);
+    }
+    a = promoted(a);
+    b = promoted(b);
+    if (a->kind != b->kind)
+        return a->kind == TYPE_REAL ? a : b;
+    if (a->bytes != b->bytes)
+        return a->bytes > b->bytes ? a : b;
+    return b->is_unsigned && !a->is_unsigned ? b : a;
+}
+
+bool type_contains(const Type *type, bool (*test)(const Type *))
+{
+    type = type_innermost(type);
+    if (type->kind != TYPE_RECORD)
+        return test(type);
+    FOR_EACH (const Field, field, type->record->fields)
+        if (type_contains(field->type, test))
+            return true;
+    return false;
+}
+
+bool type_is_floating(const Type *type)
+{
+    return type->kind == TYPE_REAL || type->kind == TYPE_COMPLEX;
+}
+
+bool type_is_integral(const Type *type)
+{
+    return type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL;
+}
+
+bool type_is_pointer(const Type *type)
+{
+    return type->kind == TYPE_POINTER;
+}
+
+bool type_is_data_pointer(const Type *type)
+{
+    return type->kind == TYPE_POINTER && type->element->kind != TYPE_FUNCTION;
+}
+
+bool type_is_scalar(const Type *type)
+{
+    return type_is_floating(type) || type_is_integral(type) || type_is_pointer(type);
+}
+
+bool type_is_aggregate(const Type *type)
+{
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD;
+}
+
+bool type_is_const(const Type *type)
+{
+    return type_innermost(type)->qualifiers & QUALIFIER_CONST;
+}
