@@ -35,6 +35,7 @@ struct Var {
      * shape n, m; `b[3][4]` has type `double (*)[4]` and shape 3. Of Expr; an absent extent is the constant
      * -1. */
     List *shape;
+    int alignment;  /* that the source asked for, else 0 */
     bool is_linear; /* holds derivatives, or points to them */
 
     /* For globals. */
@@ -79,7 +80,8 @@ struct Expr {
         Var *var;
         const Field *field;
     };
-    const char *spelling; /* of a constant, as the source wrote it; may be NULL */
+    const char *spelling;         /* of a constant, as the source wrote it; may be NULL */
+    const Enumerator *enumerator; /* that an integer constant was written as; may be NULL */
 
     /* Left by the latest analysis, and carried along by copies. */
     struct Value *value;         /* which definition a variable has here: analysis/values.h */

@@ -27,8 +27,9 @@ typedef struct {
     const char *name; /* NULL for an anonymous member or padding */
     const Type *type;
     Record *owner;
-    long offset; /* in bytes */
-    int bits;    /* the width of a bit-field, else 0 */
+    long offset;   /* in bytes */
+    int bits;      /* the width of a bit-field, else 0 */
+    int alignment; /* that the source asked for, else 0 */
 } Field;
 
 /* A structure or union. One that several files declare alike is one Record, with the same Fields. */
@@ -36,10 +37,25 @@ struct Record {
     const char *name; /* its tag; NULL if it has none */
     List *fields;     /* of Field; NULL while incomplete */
     long size;
+    int packing;   /* the cap on its fields' alignment (1 if packed), else 0 */
+    int alignment; /* that the source asked for, else 0 */
     bool is_union;
     bool is_library; /* declared by a system header, so never printed */
     Span span;
 };
+
+/* An enumeration only lends names to an integer type and its constants. */
+typedef struct {
+    const char *name;  /* its tag; NULL if it has none */
+    List *enumerators; /* of Enumerator */
+    bool is_library;
+} Enumeration;
+
+typedef struct {
+    const char *name;
+    long long value;
+    const Enumeration *owner;
+} Enumerator;
 
 /* A name that the source gave to a type. */
 typedef struct {
@@ -53,8 +69,9 @@ struct Type {
     int bytes; /* of a scalar or an opaque type */
     bool is_unsigned;
     unsigned qualifiers;
-    const char *spelling; /* of an arithmetic or opaque type: "unsigned long" */
-    const Alias *alias;   /* how the source spelt it; changes nothing else */
+    const char *spelling;           /* of an arithmetic or opaque type: "unsigned long" */
+    const Alias *alias;             /* how the source spelt it; changes nothing else */
+    const Enumeration *enumeration; /* likewise, of an integer type; `spelling` is the underlying type's */
 
     const Type
         *element; /* what a pointer points to, an array holds, a complex is made of, or a function gives */
