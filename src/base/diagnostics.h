@@ -17,11 +17,14 @@ typedef struct {
     Span span;
     const char *cause;
     const char *remedy;
+    const char *quoted; /* shown in place of a source line, for text that is in no file; may be NULL */
 } Diagnostic;
 
 typedef struct {
     List *messages; /* of Diagnostic, in order, without repeats */
     int errors;
+    Diagnostic *latest; /* the one last reported, even if it was a repeat */
+    Map *by_text;       /* finds repeats */
 } Diagnostics;
 
 Diagnostics *diagnostics_new(void);
