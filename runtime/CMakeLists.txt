@@ -1,0 +1,16 @@
+# What generated code links. It goes into other people's programs and shared libraries, so it is
+# position-independent and needs only the C library.
+
+file(GLOB runtime_sources CONFIGURE_DEPENDS *.c)
+add_library(adjoin_runtime STATIC ${runtime_sources})
+set_target_properties(adjoin_runtime PROPERTIES
+    OUTPUT_NAME adjoin
+    ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib
+    POSITION_INDEPENDENT_CODE ON
+    C_EXTENSIONS OFF)
+target_include_directories(adjoin_runtime PUBLIC .)
+target_link_libraries(adjoin_runtime PUBLIC Threads::Threads m)
+configure_file(adjoin.h ${CMAKE_BINARY_DIR}/include/adjoin/adjoin.h COPYONLY)
+
+install(TARGETS adjoin_runtime ARCHIVE DESTINATION lib)
+install(FILES adjoin.h DESTINATION include/adjoin)

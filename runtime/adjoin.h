@@ -1,0 +1,411 @@
+/* The runtime of code that adjoin generates. docs/runtime.md describes it.
+ *
+ * A user calls only adjoin_release and adjoin_held, from C or C++. The rest is for generated code. All state
+ * belongs to the calling thread, and goes when that thread ends. Running out of memory ends the program with
+ * a message.
+ */
+#ifndef ADJOIN_H
+#define ADJOIN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Gives back the memory that the calling thread keeps warm between calls. Memory in use stays. */
+void adjoin_release(void);
+/* The bytes that the calling thread holds, in use or warm. */
+size_t adjoin_held(void);
+
+#ifdef __cplusplus
+}
+#else
+
+#ifdef __GNUC__
+#define ADJOIN_RARELY(condition) __builtin_expect(!!(condition), 0)
+#define ADJOIN_COLD __attribute__((__cold__))
+#define ADJOIN_FRESH_MEMORY __attribute__((__returns_nonnull__, __assume_aligned__(16)))
+#else
+#define ADJOIN_RARELY(condition) (condition)
+#define ADJOIN_COLD
+#define ADJOIN_FRESH_MEMORY
+#endif
+
+#ifdef _MSC_VER
+#define ADJOIN_THREAD_LOCAL __declspec(thread)
+#else
+#define ADJOIN_THREAD_LOCAL _Thread_local
+#endif
+
+#if !defined(__STDC_NO_COMPLEX__) && !defined(_MSC_VER)
+#define ADJOIN_HAS_COMPLEX 1
+#endif
+
+ADJOIN_COLD _Noreturn void adjoin_fail(const char *message);
+
+/* State
+ *
+ * It is in the header so that the common case of each operation can be inlined. */
+
+/* The unit of the scalar stack. Every scalar travels as this one type, which the compiler knows to alias
+ * neither the program's reals nor the pointers below, so both can stay in registers across a push. */
+typedef unsigned long long adjoin_word;
+
+enum {
+    ADJOIN_ALIGNMENT = 16,
+    ADJOIN_LARGE_BLOCK = 512, /* blocks from this size start on a cache line */
+    ADJOIN_SPAN_BYTES = 1 << 14,
+};
+
+/* The uppermost of a stack of chunks: in use from `base` to `top`, free from there to `limit`. The lowest
+ * chunk is not left when it empties, so its `base` is NULL. */
+struct adjoin_region {
+    char *top, *limit, *base;
+};
+
+/* Which bytes of ADJOIN_SPAN_BYTES consecutive addresses have been seen. */
+struct adjoin_span {
+    uintptr_t last; /* its last address; 0 in an empty slot */
+    uint64_t *bits; /* one for each byte; NULL if all have been seen */
+};
+
+/* A hash table of 2^(64 - shift) slots. */
+struct adjoin_seen {
+    struct adjoin_span *slots;
+    int shift;
+    size_t count;
+};
+
+struct adjoin_state {
+    /* Arrays have a stack of their own, so that scalars need no padding and fill each chunk exactly. */
+    struct adjoin_region scalars, arrays, workspace;
+    struct adjoin_seen seen;
+};
+
+extern ADJOIN_THREAD_LOCAL struct adjoin_state adjoin_thread;
+
+/* Moves to a chunk with room for `bytes`, or back to the chunk before; returns the new top. */
+ADJOIN_COLD char *adjoin_advance(struct adjoin_region *region, size_t bytes);
+ADJOIN_COLD char *adjoin_retreat(struct adjoin_region *region);
+
+/* Zero counts as one, so that every block has an address of its own. */
+static inline size_t adjoin_padded(size_t bytes)
+{
+    return (bytes + (bytes == 0) + ADJOIN_ALIGNMENT - 1) & ~(size_t)(ADJOIN_ALIGNMENT - 1);
+}
+
+static inline void *adjoin_take(struct adjoin_region *region, size_t bytes)
+{
+    char *top = region->top;
+    if (ADJOIN_RARELY(bytes > (uintptr_t)region->limit - (uintptr_t)top))
+        top = adjoin_advance(region, bytes);
+    region->top = top + bytes;
+    return top;
+}
+
+static inline void *adjoin_give_back(struct adjoin_region *region, size_t bytes)
+{
+    char *block = region->top - bytes;
+    region->top = ADJOIN_RARELY(block == region->base) ? adjoin_retreat(region) : block;
+    return block;
+}
+
+/* The stack */
+
+static inline void adjoin_push_word(adjoin_word word)
+{
+    char *top = adjoin_thread.scalars.top;
+    if (ADJOIN_RARELY(top == adjoin_thread.scalars.limit))
+        top = adjoin_advance(&adjoin_thread.scalars, sizeof word);
+    *(adjoin_word *)(void *)top = word;
+    adjoin_thread.scalars.top = top + sizeof word;
+}
+
+static inline adjoin_word adjoin_pop_word(void)
+{
+    return *(adjoin_word *)adjoin_give_back(&adjoin_thread.scalars, sizeof(adjoin_word));
+}
+
+typedef void (*adjoin_function)(void);
+
+/* Defines adjoin_push_NAME, which takes a `Given`, and adjoin_pop_NAME, which returns it as a `Type`. */
+#define ADJOIN_DEFINE_STACK(NAME, Given, Type)                                                               \
+    union adjoin_bits_##NAME {                                                                               \
+        adjoin_word words[(sizeof(Type) + sizeof(adjoin_word) - 1) / sizeof(adjoin_word)];                   \
+        Given given;                                                                                         \
+        Type value;                                                                                          \
+    };                                                                                                       \
+    static inline void adjoin_push_##NAME(Given value)                                                       \
+    {                                                                                                        \
+        union adjoin_bits_##NAME bits = {{0}};                                                               \
+        bits.given = value;                                                                                  \
+        for (size_t i = 0; i < sizeof bits.words / sizeof(adjoin_word); i++)                                 \
+            adjoin_push_word(bits.words[i]);                                                                 \
+    }                                                                                                        \
+    static inline Type adjoin_pop_##NAME(void)                                                               \
+    {                                                                                                        \
+        union adjoin_bits_##NAME bits;                                                                       \
+        for (size_t i = sizeof bits.words / sizeof(adjoin_word); i > 0; i--)                                 \
+            bits.words[i - 1] = adjoin_pop_word();                                                           \
+        return bits.value;                                                                                   \
+    }
+
+ADJOIN_DEFINE_STACK(float, float, float)
+ADJOIN_DEFINE_STACK(double, double, double)
+ADJOIN_DEFINE_STACK(long_double, long double, long double)
+ADJOIN_DEFINE_STACK(integer, long long, long long)
+ADJOIN_DEFINE_STACK(pointer, const volatile void *, void *)
+ADJOIN_DEFINE_STACK(function, adjoin_function, adjoin_function)
+#ifdef ADJOIN_HAS_COMPLEX
+ADJOIN_DEFINE_STACK(complex_float, float _Complex, float _Complex)
+ADJOIN_DEFINE_STACK(complex_double, double _Complex, double _Complex)
+ADJOIN_DEFINE_STACK(complex_long_double, long double _Complex, long double _Complex)
+#endif
+
+/* Reserves contiguous room, aligned for any scalar. */
+static inline void *adjoin_push_array(size_t count, size_t size)
+{
+    if (ADJOIN_RARELY(size != 0 && count > PTRDIFF_MAX / size))
+        adjoin_fail("an array to be saved has a size that is negative or overflows");
+#if defined(__clang__) && defined(__GNUC__)
+    /* The room may have held another type, and Clang would let the new stores pass the old loads. */
+    __asm__ __volatile__("" ::: "memory");
+#endif
+    return adjoin_take(&adjoin_thread.arrays, adjoin_padded(count * size));
+}
+
+/* Releases that room and returns its address. The contents last until the next push. */
+static inline void *adjoin_pop_array(size_t count, size_t size)
+{
+    return adjoin_give_back(&adjoin_thread.arrays, adjoin_padded(count * size));
+}
+
+/* The workspace
+ *
+ * adjoin_enter and adjoin_leave bracket a top routine, and nest. Whatever is allocated, deferred or seen in
+ * between lasts until that leave. */
+
+void adjoin_enter(void);
+void adjoin_leave(void);
+
+ADJOIN_FRESH_MEMORY void *adjoin_alloc_large(size_t bytes);
+ADJOIN_FRESH_MEMORY void *adjoin_alloc_zeroed(size_t bytes);
+
+static inline void *adjoin_alloc(size_t bytes)
+{
+    if (bytes >= ADJOIN_LARGE_BLOCK)
+        return adjoin_alloc_large(bytes);
+    return adjoin_take(&adjoin_thread.workspace, adjoin_padded(bytes));
+}
+
+/* Frees a block from malloc, at the leave. */
+void adjoin_free_later(void *block);
+/* The usable size of a block from malloc; 0 for NULL. */
+size_t adjoin_block_size(const void *block);
+
+/* First touch, for derivative arrays of unknown extent that arrive holding rubbish */
+
+void adjoin_touch_range(void *start, size_t bytes);
+/* Counts the range as seen. */
+void adjoin_mark(const void *start, size_t bytes);
+
+/* Where the search for a span starts. The factor is 2^64 over the golden ratio. */
+static inline size_t adjoin_home_slot(uintptr_t address)
+{
+    return (size_t)(address / ADJOIN_SPAN_BYTES * UINT64_C(0x9E3779B97F4A7C15) >> adjoin_thread.seen.shift);
+}
+
+/* Zeroes the bytes of the range that have not been seen since adjoin_enter, and counts them as seen. */
+static inline void adjoin_touch(void *start, size_t bytes)
+{
+#ifdef __GNUC__
+    uintptr_t address = (uintptr_t)start;
+    const struct adjoin_span *span = &adjoin_thread.seen.slots[adjoin_home_slot(address)];
+    if (bytes < 64 && address % 64 + bytes <= 64 && span->last == (address | (ADJOIN_SPAN_BYTES - 1))) {
+        if (!span->bits)
+            return;
+        uint64_t *word = &span->bits[address % ADJOIN_SPAN_BYTES / 64];
+        uint64_t mask = ((UINT64_C(1) << bytes) - 1) << address % 64;
+        if ((*word & mask) == mask)
+            return;
+        if ((*word & mask) == 0) {
+            *word |= mask;
+            __builtin_memset(start, 0, bytes);
+            return;
+        }
+    }
+#endif
+    adjoin_touch_range(start, bytes);
+}
+
+/* Checks and sorting */
+
+/* Whether the two ranges have no byte in common. */
+static inline int adjoin_apart(const void *a, size_t a_bytes, const void *b, size_t b_bytes)
+{
+    uintptr_t a_start = (uintptr_t)a, b_start = (uintptr_t)b;
+    return a_bytes == 0 || b_bytes == 0 ||
+           (a_start <= b_start ? b_start - a_start >= a_bytes : a_start - b_start >= b_bytes);
+}
+
+/* Sets order[i] to the index of the element that qsort would put at i. Moves nothing. */
+void adjoin_sort_order(size_t *order, const void *base, size_t count, size_t size,
+                       int (*compare)(const void *, const void *));
+
+/* Arithmetic */
+
+/* Defines adjoin_times_NAME and adjoin_over_NAME. Both results are computed, so that the choice is a blend.
+ */
+#define ADJOIN_DEFINE_ARITHMETIC(NAME, Type)                                                                 \
+    static inline Type adjoin_times_##NAME(Type a, Type b)                                                   \
+    {                                                                                                        \
+        Type product = a * b;                                                                                \
+        return a == 0 ? (Type)0 : product;                                                                   \
+    }                                                                                                        \
+    static inline Type adjoin_over_##NAME(Type a, Type b)                                                    \
+    {                                                                                                        \
+        Type quotient = a / b;                                                                               \
+        return a == 0 ? (Type)0 : quotient;                                                                  \
+    }
+
+ADJOIN_DEFINE_ARITHMETIC(float, float)
+ADJOIN_DEFINE_ARITHMETIC(double, double)
+ADJOIN_DEFINE_ARITHMETIC(long_double, long double)
+#ifdef ADJOIN_HAS_COMPLEX
+ADJOIN_DEFINE_ARITHMETIC(complex_float, float _Complex)
+ADJOIN_DEFINE_ARITHMETIC(complex_double, double _Complex)
+ADJOIN_DEFINE_ARITHMETIC(complex_long_double, long double _Complex)
+#define ADJOIN_COMPLEX_CHOICES(prefix)                                                                       \
+    float _Complex : prefix##complex_float,                                                                  \
+                     double _Complex : prefix##complex_double,                                               \
+                                       long double _Complex : prefix##complex_long_double,
+#else
+#define ADJOIN_COMPLEX_CHOICES(prefix)
+#endif
+
+#define ADJOIN_FOR_TYPE_OF(value, prefix)                                                                    \
+    _Generic(value,                                                                                          \
+        ADJOIN_COMPLEX_CHOICES(prefix) float: prefix##float,                                                 \
+        long double: prefix##long_double,                                                                    \
+        default: prefix##double)
+
+/* a * b and a / b, but 0 wherever a is 0: an infinite or undefined slope does no harm to a zero derivative.
+ */
+#define adjoin_times(a, b) ADJOIN_FOR_TYPE_OF((a) + (b), adjoin_times_)(a, b)
+#define adjoin_over(a, b) ADJOIN_FOR_TYPE_OF((a) + (b), adjoin_over_)(a, b)
+
+/* The derivative of lgamma. */
+float adjoin_digammaf(float x);
+double adjoin_digamma(double x);
+long double adjoin_digammal(long double x);
+
+/* Vector maths
+ *
+ * adjoin_exp is exp, but a loop that calls it may be vectorised with glibc's libmvec, whose results can
+ * differ in the last digits. Being a second name for the same symbol, it leaves plain exp in the same file
+ * exact, and keeps gcc from fusing sin and cos into a scalar sincos. Clang ignores the simd attribute, but
+ * `const` lets its -fveclib=libmvec work. Where the names are macros, the caller includes math.h. */
+
+#if defined(__GNUC__) && defined(__x86_64__) && defined(__GLIBC__) &&                                        \
+    (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 35) && (__GNUC__ >= 6 || defined(__clang__))
+
+#ifdef __clang__
+#define ADJOIN_VECTOR __attribute__((__const__, __nothrow__))
+#else
+#define ADJOIN_VECTOR __attribute__((__simd__("notinbranch"), __const__, __nothrow__, __leaf__))
+#endif
+#define ADJOIN_UNARY(name)                                                                                   \
+    double adjoin_##name(double) __asm__(#name) ADJOIN_VECTOR;                                               \
+    float adjoin_##name##f(float) __asm__(#name "f") ADJOIN_VECTOR
+#define ADJOIN_BINARY(name)                                                                                  \
+    double adjoin_##name(double, double) __asm__(#name) ADJOIN_VECTOR;                                       \
+    float adjoin_##name##f(float, float) __asm__(#name "f") ADJOIN_VECTOR
+
+ADJOIN_UNARY(acos);
+ADJOIN_UNARY(acosh);
+ADJOIN_UNARY(asin);
+ADJOIN_UNARY(asinh);
+ADJOIN_UNARY(atan);
+ADJOIN_BINARY(atan2);
+ADJOIN_UNARY(atanh);
+ADJOIN_UNARY(cbrt);
+ADJOIN_UNARY(cos);
+ADJOIN_UNARY(cosh);
+ADJOIN_UNARY(erf);
+ADJOIN_UNARY(erfc);
+ADJOIN_UNARY(exp);
+ADJOIN_UNARY(exp10);
+ADJOIN_UNARY(exp2);
+ADJOIN_UNARY(expm1);
+ADJOIN_BINARY(hypot);
+ADJOIN_UNARY(log);
+ADJOIN_UNARY(log10);
+ADJOIN_UNARY(log1p);
+ADJOIN_UNARY(log2);
+ADJOIN_BINARY(pow);
+ADJOIN_UNARY(sin);
+ADJOIN_UNARY(sinh);
+ADJOIN_UNARY(tan);
+ADJOIN_UNARY(tanh);
+
+#else
+
+#define adjoin_acos acos
+#define adjoin_acosf acosf
+#define adjoin_acosh acosh
+#define adjoin_acoshf acoshf
+#define adjoin_asin asin
+#define adjoin_asinf asinf
+#define adjoin_asinh asinh
+#define adjoin_asinhf asinhf
+#define adjoin_atan atan
+#define adjoin_atanf atanf
+#define adjoin_atan2 atan2
+#define adjoin_atan2f atan2f
+#define adjoin_atanh atanh
+#define adjoin_atanhf atanhf
+#define adjoin_cbrt cbrt
+#define adjoin_cbrtf cbrtf
+#define adjoin_cos cos
+#define adjoin_cosf cosf
+#define adjoin_cosh cosh
+#define adjoin_coshf coshf
+#define adjoin_erf erf
+#define adjoin_erff erff
+#define adjoin_erfc erfc
+#define adjoin_erfcf erfcf
+#define adjoin_exp exp
+#define adjoin_expf expf
+#define adjoin_exp10(x) pow(10, x)
+#define adjoin_exp10f(x) powf(10, x)
+#define adjoin_exp2 exp2
+#define adjoin_exp2f exp2f
+#define adjoin_expm1 expm1
+#define adjoin_expm1f expm1f
+#define adjoin_hypot hypot
+#define adjoin_hypotf hypotf
+#define adjoin_log log
+#define adjoin_logf logf
+#define adjoin_log10 log10
+#define adjoin_log10f log10f
+#define adjoin_log1p log1p
+#define adjoin_log1pf log1pf
+#define adjoin_log2 log2
+#define adjoin_log2f log2f
+#define adjoin_pow pow
+#define adjoin_powf powf
+#define adjoin_sin sin
+#define adjoin_sinf sinf
+#define adjoin_sinh sinh
+#define adjoin_sinhf sinhf
+#define adjoin_tan tan
+#define adjoin_tanf tanf
+#define adjoin_tanh tanh
+#define adjoin_tanhf tanhf
+
+#endif
+
+#endif /* not C++ */
+#endif

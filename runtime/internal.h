@@ -1,0 +1,34 @@
+/* What the runtime's files share, and generated code never sees. */
+#ifndef ADJOIN_INTERNAL_H
+#define ADJOIN_INTERNAL_H
+
+#include "adjoin.h"
+
+enum { ADJOIN_CACHE_LINE = 64, ADJOIN_HUGE_PAGE = 1 << 21 };
+
+/* memory.c */
+
+/* Gives back everything taken from the region since its base and top were these. */
+void adjoin_rewind(struct adjoin_region *region, const char *base, char *top);
+/* Frees the chunks of a thread that is ending. */
+void adjoin_free_pool(void *pool);
+
+/* touch.c */
+
+/* Makes nothing count as seen. */
+void adjoin_forget_seen(void);
+
+/* system.c */
+
+/* Has adjoin_free_pool called on `pool` when the calling thread ends; NULL cancels that. */
+void adjoin_free_at_thread_end(void *pool);
+void adjoin_advise_huge_pages(void *start, size_t bytes);
+
+/* The distance from `address` up to the next that leaves `remainder` when divided by `period`, a power of 2.
+ */
+static inline size_t adjoin_gap(const void *address, size_t remainder, size_t period)
+{
+    return (remainder - (uintptr_t)address) & (period - 1);
+}
+
+#endif

@@ -1,0 +1,195 @@
+/* The chunks behind the two stacks and the workspace.
+ *
+ * A region keeps every chunk that it has ever had, oldest first, and moves on to the oldest spare one that is
+ * large enough. A repeated call therefore gets the same addresses, and takes no page faults. A new chunk is
+ * twice the size of the last, and is made only once the data has outgrown that last. So whatever the mix of
+ * sizes, a region holds about four times its peak at most, and the system backs only the pages that it
+ * touches.
+ */
+#include "internal.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FIRST_CHUNK_BYTES = 1 << 16, REGIONS = 3 };
+
+_Static_assert(ADJOIN_ALIGNMENT % _Alignof(long double) == 0, "blocks must suit any scalar");
+
+typedef struct Chunk {
+    struct Chunk *newer; /* the next that the region made */
+    struct Chunk *below; /* while in use, the one that the region left for this */
+    bool is_in_use;
+    char *base, *limit;
+    char *top; /* as it was when the region moved on */
+} Chunk;
+
+typedef struct {
+    Chunk *oldest, *current;
+} Chain;
+
+/* It is on the heap because some systems take thread-local storage away before they run destructors. */
+typedef struct {
+    Chain chains[REGIONS];
+} Pool;
+
+ADJOIN_THREAD_LOCAL struct adjoin_state adjoin_thread;
+static ADJOIN_THREAD_LOCAL Pool *pool;
+
+static _Noreturn void fail_to_allocate(size_t bytes)
+{
+    char message[160];
+    snprintf(message, sizeof message,
+             "out of memory: a derivative needs %zu bytes beyond the %zu that it holds", bytes,
+             adjoin_held());
+    adjoin_fail(message);
+}
+
+static Chain *chain_of(const struct adjoin_region *region)
+{
+    if (!pool) {
+        pool = calloc(1, sizeof *pool);
+        if (!pool)
+            fail_to_allocate(sizeof *pool);
+        adjoin_free_at_thread_end(pool);
+    }
+    return &pool->chains[region == &adjoin_thread.scalars ? 0 : region == &adjoin_thread.arrays ? 1 : 2];
+}
+
+static size_t capacity_of(const Chunk *chunk)
+{
+    return (size_t)(chunk->limit - chunk->base);
+}
+
+/* NULL if the system refuses. */
+static Chunk *try_new_chunk(size_t capacity)
+{
+    size_t alignment = capacity >= ADJOIN_HUGE_PAGE ? ADJOIN_HUGE_PAGE : ADJOIN_CACHE_LINE;
+    capacity = (capacity + alignment - 1) / alignment * alignment;
+    Chunk *chunk = malloc(sizeof *chunk + alignment + capacity);
+    if (!chunk)
+        return NULL;
+    char *base = (char *)(chunk + 1) + adjoin_gap(chunk + 1, 0, alignment);
+    *chunk = (Chunk){.base = base, .limit = base + capacity};
+    if (alignment == ADJOIN_HUGE_PAGE)
+        adjoin_advise_huge_pages(base, capacity);
+    return chunk;
+}
+
+/* Settles for less than it wishes, down to what it needs, when memory is short. */
+static Chunk *new_chunk(size_t needed, size_t wished)
+{
+    for (; wished > needed; wished /= 2) {
+        Chunk *chunk = try_new_chunk(wished);
+        if (chunk)
+            return chunk;
+    }
+    Chunk *chunk = try_new_chunk(needed);
+    if (!chunk)
+        fail_to_allocate(needed);
+    return chunk;
+}
+
+static Chunk *spare_chunk(Chain *chain, size_t bytes)
+{
+    size_t wished = FIRST_CHUNK_BYTES;
+    Chunk **link = &chain->oldest;
+    for (; *link; link = &(*link)->newer) {
+        if (!(*link)->is_in_use && capacity_of(*link) >= bytes)
+            return *link;
+        wished = capacity_of(*link) <= PTRDIFF_MAX / 2 ? 2 * capacity_of(*link) : bytes;
+    }
+    *link = new_chunk(bytes, wished);
+    return *link;
+}
+
+static char *use_chunk(struct adjoin_region *region, Chunk *chunk)
+{
+    chain_of(region)->current = chunk;
+    *region = (struct adjoin_region){0};
+    if (chunk)
+        *region = (struct adjoin_region){chunk->top, chunk->limit, chunk->below ? chunk->base : NULL};
+    return region->top;
+}
+
+char *adjoin_advance(struct adjoin_region *region, size_t bytes)
+{
+    Chain *chain = chain_of(region);
+    Chunk *chunk = spare_chunk(chain, bytes);
+    if (chain->current)
+        chain->current->top = region->top;
+    chunk->below = chain->current;
+    chunk->top = chunk->base;
+    chunk->is_in_use = true;
+    return use_chunk(region, chunk);
+}
+
+char *adjoin_retreat(struct adjoin_region *region)
+{
+    Chunk *chunk = chain_of(region)->current;
+    chunk->is_in_use = false;
+    return use_chunk(region, chunk->below);
+}
+
+void adjoin_rewind(struct adjoin_region *region, const char *base, char *top)
+{
+    while (region->base != base)
+        adjoin_retreat(region);
+    region->top = top;
+}
+
+size_t adjoin_held(void)
+{
+    size_t bytes = 0;
+    for (int i = 0; pool && i < REGIONS; i++)
+        for (const Chunk *chunk = pool->chains[i].oldest; chunk; chunk = chunk->newer)
+            bytes += capacity_of(chunk);
+    return bytes;
+}
+
+static void free_chunks(Chain *chain, bool even_in_use)
+{
+    Chunk **link = &chain->oldest;
+    while (*link) {
+        Chunk *chunk = *link;
+        if (chunk->is_in_use && !even_in_use) {
+            link = &chunk->newer;
+        } else {
+            *link = chunk->newer;
+            free(chunk);
+        }
+    }
+}
+
+void adjoin_free_pool(void *ending)
+{
+    for (int i = 0; i < REGIONS; i++)
+        free_chunks(&((Pool *)ending)->chains[i], true);
+    /* Another destructor may yet call a derivative on this thread. */
+    if (ending == pool) {
+        pool = NULL;
+        adjoin_thread = (struct adjoin_state){0};
+    }
+    free(ending);
+}
+
+static void release_region(struct adjoin_region *region)
+{
+    Chain *chain = chain_of(region);
+    if (chain->current && region->top == chain->current->base)
+        adjoin_retreat(region);
+    free_chunks(chain, false);
+}
+
+void adjoin_release(void)
+{
+    if (!pool)
+        return;
+    release_region(&adjoin_thread.scalars);
+    release_region(&adjoin_thread.arrays);
+    release_region(&adjoin_thread.workspace);
+    if (adjoin_held() == 0) {
+        adjoin_free_at_thread_end(NULL);
+        adjoin_free_pool(pool);
+    }
+}
