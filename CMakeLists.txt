@@ -15,11 +15,17 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0 gmodule-2.0)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
+add_subdirectory(runtime)
+
+# Beside the runtime, a user's program needs libm, and libpthread where threads are not in the C library.
+string(STRIP "-lm ${CMAKE_THREAD_LIBS_INIT}" system_libs)
+
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER compiler_sources EXCLUDE REGEX "/src/cli/main\\.c$")
 add_library(adjoin_compiler STATIC ${compiler_sources})
 target_include_directories(adjoin_compiler PUBLIC src)
-target_compile_definitions(adjoin_compiler PUBLIC ADJOIN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(adjoin_compiler PUBLIC
+    ADJOIN_VERSION="${PROJECT_VERSION}" ADJOIN_SYSTEM_LIBS="${system_libs}")
 target_link_libraries(adjoin_compiler PUBLIC PkgConfig::GLIB PkgConfig::JANSSON Threads::Threads m)
 if(ADJOIN_SANITIZE)
     target_compile_options(adjoin_compiler PUBLIC ${ADJOIN_SANITIZERS})
@@ -29,6 +35,19 @@ endif()
 if(EXISTS ${PROJECT_SOURCE_DIR}/src/front/c/CMakeLists.txt)
     add_subdirectory(src/front/c)
     install(TARGETS adjoin-clang LIBRARY DESTINATION lib/adjoin)
+endif()
+
+add_executable(adjoin src/cli/main.c)
+target_link_libraries(adjoin PRIVATE adjoin_compiler)
+add_dependencies(adjoin adjoin_runtime)
+if(TARGET adjoin-clang)
+    add_dependencies(adjoin adjoin-clang)
+endif()
+install(TARGETS adjoin RUNTIME DESTINATION bin)
+# Without the passes, `--target adjoin` gives a command that is good for -p alone.
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/driver/pipeline.c)
+    set_target_properties(adjoin PROPERTIES EXCLUDE_FROM_ALL ON)
+    target_link_options(adjoin PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-in-object-files)
 endif()
 
 if(BUILD_TESTING)

@@ -1,0 +1,16 @@
+/* Where the rest of adjoin is: found from the executable, so that an installation can be moved. */
+#ifndef ADJOIN_CLI_INSTALLATION_H
+#define ADJOIN_CLI_INSTALLATION_H
+
+#include "base/diagnostics.h"
+
+typedef struct {
+    const char *shim;
+    const char *runtime_headers;
+    const char *cflags, *libs; /* what builds generated code, quoted for a shell */
+} Installation;
+
+/* NULL after reporting an error. */
+Installation *find_installation(Diagnostics *diags);
+
+#endif

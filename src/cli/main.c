@@ -1,0 +1,56 @@
+/* The `adjoin` command. Results go to standard output and messages to standard error; the status is 1 after
+ * any error, and then no file has been written. */
+#include "cli/installation.h"
+#include "cli/options.h"
+#include "cli/write.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool run_job(Command *command, const Installation *installation, Diagnostics *diags)
+{
+    if (!require_output_folder(command->output_folder, diags))
+        return false;
+    command->job.shim = installation->shim;
+    command->job.runtime_headers = installation->runtime_headers;
+    Outcome *outcome = driver_run(&command->job);
+    fputs(outcome->trace->str, stderr);
+    fputs(outcome->messages, stderr);
+    const List *written = outcome->succeeded ? write_outputs(outcome, command->output_folder, diags) : NULL;
+    FOR_EACH (const char, path, written)
+        printf("@@ Created file %s\n", path);
+    outcome_free(outcome);
+    return written != NULL;
+}
+
+static bool run_command(const List *words, Diagnostics *diags)
+{
+    Command *command = parse_command(words, diags);
+    if (!command)
+        return false;
+    if (command->wants_help || command->wants_version) {
+        fputs(command->wants_help ? command_help : "adjoin " ADJOIN_VERSION "\n", stdout);
+        return true;
+    }
+    const Installation *installation = find_installation(diags);
+    if (!installation)
+        return false;
+    if (command->wants_cflags)
+        puts(installation->cflags);
+    if (command->wants_libs)
+        puts(installation->libs);
+    return command->wants_cflags || command->wants_libs || run_job(command, installation, diags);
+}
+
+int main(int argc, char **argv)
+{
+    arena_open();
+    List *words = list_new();
+    for (int i = 1; i < argc; i++)
+        list_add(words, argv[i]);
+    Diagnostics *diags = diagnostics_new();
+    bool succeeded = run_command(words, diags);
+    fputs(diagnostics_render(diags), stderr);
+    arena_close();
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,303 @@
+/* Reads the command line from one table. An option that would change the result is obeyed or refused, never
+ * passed over. */
+#include "cli/options.h"
+
+#include "driver/c_options.h"
+
+#include <string.h>
+
+const char command_help[] =
+    "usage: adjoin [-tangent | -reverse] [-head 'f(y)/(x)'] [OPTION...] FILE...\n"
+    "\n"
+    "Writes C source that computes derivatives. A FILE is C source or a compile_commands.json.\n"
+    "\n"
+    "What to write:\n"
+    "  -tangent, -d, -forward     directional derivatives, in NAME_d.c (the default)\n"
+    "  -reverse, -b, -backward    gradients, in NAME_b.c\n"
+    "  -primal, -p                the source as it was read, in NAME_p.c\n"
+    "  -head, -root 'f(y)/(x)'    differentiate f's outputs y with respect to its inputs x; repeatable\n"
+    "  -with-value                the reverse routine delivers the original's results too\n"
+    "\n"
+    "Where:\n"
+    "  -O, -outputdirectory DIR   an existing folder; the default is the current one\n"
+    "  -o, -output NAME           one file, such as NAME_b.c, for all inputs\n"
+    "\n"
+    "Reading C:\n"
+    "  -I DIR, -isystem DIR, -D NAME[=VALUE], -U NAME, -include FILE, -std=STANDARD\n"
+    "                             as for a C compiler\n"
+    "  -cppoptions 'OPTION...'    the same, in one word\n"
+    "  -inputlanguage C           read the files as C, whatever their names\n"
+    "\n"
+    "Building the output:\n"
+    "  -cflags                    print the options that compile it\n"
+    "  -libs                      print the options that link it\n"
+    "\n"
+    "About adjoin:\n"
+    "  -help, -version\n"
+    "  -verify                    check the IR after every pass\n"
+    "  -trace                     print the IR after every pass, on standard error\n"
+    "  -outputlanguage ir         write IR text, which can be read back from a .ir file\n";
+
+typedef enum {
+    OPTION_TANGENT,
+    OPTION_REVERSE,
+    OPTION_PRIMAL,
+    OPTION_HEAD,
+    OPTION_WITH_VALUE,
+    OPTION_OUTPUT_FOLDER,
+    OPTION_OUTPUT_NAME,
+    OPTION_CPP_OPTIONS,
+    OPTION_INPUT_LANGUAGE,
+    OPTION_OUTPUT_LANGUAGE,
+    OPTION_CFLAGS,
+    OPTION_LIBS,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_VERIFY,
+    OPTION_TRACE,
+    OPTION_NO_OPTIMISATION,
+    OPTION_NO_EFFECT,
+    OPTION_UNSUPPORTED,
+} OptionKind;
+
+typedef struct {
+    OptionKind kind;
+    const char *names; /* separated by spaces */
+    const char *value; /* what the next word is; NULL if it takes none */
+} Option;
+
+static const Option options[] = {
+    {OPTION_TANGENT, "-tangent -d -forward", NULL},
+    {OPTION_REVERSE, "-reverse -b -backward", NULL},
+    {OPTION_PRIMAL, "-primal -p", NULL},
+    {OPTION_HEAD, "-head -root", "what to differentiate"},
+    {OPTION_WITH_VALUE, "-with-value", NULL},
+    {OPTION_OUTPUT_FOLDER, "-outputdirectory -O", "a folder"},
+    {OPTION_OUTPUT_NAME, "-output -o", "a name"},
+    {OPTION_CPP_OPTIONS, "-cppoptions", "the preprocessor's options"},
+    {OPTION_INPUT_LANGUAGE, "-inputlanguage", "a language"},
+    {OPTION_OUTPUT_LANGUAGE, "-outputlanguage", "a language"},
+    {OPTION_CFLAGS, "-cflags", NULL},
+    {OPTION_LIBS, "-libs", NULL},
+    {OPTION_HELP, "-help -h", NULL},
+    {OPTION_VERSION, "-version", NULL},
+    {OPTION_VERIFY, "-verify", NULL},
+    {OPTION_TRACE, "-trace", NULL},
+    {OPTION_NO_OPTIMISATION, "-nooptim", "the name of an optimisation"},
+    {OPTION_NO_EFFECT, "-html -msginfile -nolib -profile -noisize -noisize77", NULL},
+    {OPTION_NO_EFFECT, "-java -tracelevel -dump -linelength -msglevel", "a value"},
+    {OPTION_UNSUPPORTED,
+     "-fixinterface -context -openmp -defaultnocheckpoint -multi -vector -noinclude -splitoutputfiles "
+     "-standalonediff -associationbyaddress -complexstep -adolc -directvalid -debugTGT -debugADJ "
+     "-i2 -i4 -i8 -r4 -r8 -dr4 -dr8 -dr16 -p4 -p8",
+     NULL},
+    {OPTION_UNSUPPORTED,
+     "-adjvarname -tgtvarname -adjfuncname -tgtfuncname -adjmodulename -tgtmodulename -modulename -copyname "
+     "-difffuncname -diffvarname -ext -vars -outvars -nocheckpoint -nbdirsmax -nbdirs -outputfullname "
+     "-specializeactivity",
+     "a value"},
+};
+
+/* Turning one of these off shows in no signature and no result. */
+static const char invisible_optimisations[] =
+    "spareinit splitdiff mergediff saveonlyused tbr snapshot deadcontrol recomputeintermediates";
+
+typedef struct {
+    Command *command;
+    const List *words;
+    int position;
+    const char *task_word; /* the option that chose the task, if one has */
+    Diagnostics *diags;
+} Reader;
+
+static bool is_one_of(const char *word, const char *names)
+{
+    g_auto(GStrv) split = g_strsplit(names, " ", -1);
+    return g_strv_contains((const char *const *)split, word);
+}
+
+/* Any option may be written with two dashes. */
+static const char *with_one_dash(const char *word)
+{
+    return g_str_has_prefix(word, "--") ? word + 1 : word;
+}
+
+static const Option *find_option(const char *word)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        if (is_one_of(with_one_dash(word), options[i].names))
+            return &options[i];
+    return NULL;
+}
+
+static void refuse_unknown(const char *word, Diagnostics *diags)
+{
+    List *names = c_option_names();
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        list_add_all(names, split_command(options[i].names));
+    const char *nearest = nearest_name(with_one_dash(word), names);
+    diag_error(diags, (Span){0}, "unknown option '%s'", word);
+    if (nearest)
+        diag_help(diags, "did you mean '%s'?", nearest);
+    else
+        diag_help(diags, "adjoin -help lists the options");
+}
+
+static void refuse_unsupported(const char *what, Diagnostics *diags)
+{
+    diag_error(diags, (Span){0}, "this version of adjoin does not support Tapenade's '%s'", what);
+    diag_help(diags, "leave it out; adjoin -help lists what is supported");
+}
+
+static void refuse_missing_value(const char *word, const char *value, Diagnostics *diags)
+{
+    diag_error(diags, (Span){0}, "'%s' needs %s", word, value);
+    diag_help(diags, "put it after the option; adjoin -help shows how");
+}
+
+static void choose_task(Reader *reader, Task task, const char *word)
+{
+    if (reader->task_word && reader->command->job.task != task) {
+        diag_error(reader->diags, (Span){0}, "'%s' cannot be combined with '%s'", word, reader->task_word);
+        diag_help(reader->diags, "run adjoin once for each");
+    }
+    reader->command->job.task = task;
+    reader->task_word = word;
+}
+
+static Language language_named(const char *name, Diagnostics *diags)
+{
+    if (g_ascii_strcasecmp(name, "C") == 0)
+        return LANGUAGE_C;
+    if (g_ascii_strcasecmp(name, "ir") == 0)
+        return LANGUAGE_IR;
+    diag_error(diags, (Span){0}, "this version of adjoin does not support the language '%s'", name);
+    diag_help(diags, "the languages are C and ir");
+    return LANGUAGE_DEFAULT;
+}
+
+static void read_cpp_options(const char *text, List *c_options, Diagnostics *diags)
+{
+    const List *words = split_command(text);
+    if (!words) {
+        diag_error(diags, (Span){0}, "a quote is left open in -cppoptions: %s", text);
+        diag_help(diags, "quote as for the shell");
+    }
+    for (int i = 0; i < list_length(words); i++) {
+        const char *word = list_at(words, i);
+        COptionResult result = take_c_option(words, &i, NULL, c_options);
+        if (result == C_OPTION_LACKS_VALUE) {
+            refuse_missing_value(word, "a value", diags);
+        } else if (result == C_OPTION_UNKNOWN) {
+            diag_error(diags, (Span){0}, "unknown option '%s' in -cppoptions", word);
+            diag_help(diags, "keep to options such as -I, -isystem, -D, -U, -include and -std=");
+        }
+    }
+}
+
+static void obey(Reader *reader, OptionKind kind, const char *word, const char *value)
+{
+    Command *command = reader->command;
+    Job *job = &command->job;
+    switch (kind) {
+    case OPTION_TANGENT:
+        choose_task(reader, TASK_TANGENT, word);
+        break;
+    case OPTION_REVERSE:
+        choose_task(reader, TASK_REVERSE, word);
+        break;
+    case OPTION_PRIMAL:
+        choose_task(reader, TASK_PRIMAL, word);
+        break;
+    case OPTION_HEAD:
+        list_add(job->heads, value);
+        break;
+    case OPTION_WITH_VALUE:
+        job->with_value = true;
+        break;
+    case OPTION_OUTPUT_FOLDER:
+        command->output_folder = value;
+        break;
+    case OPTION_OUTPUT_NAME:
+        job->output_name = value;
+        break;
+    case OPTION_CPP_OPTIONS:
+        read_cpp_options(value, job->c_options, reader->diags);
+        break;
+    case OPTION_INPUT_LANGUAGE:
+        job->input_language = language_named(value, reader->diags);
+        break;
+    case OPTION_OUTPUT_LANGUAGE:
+        job->output_language = language_named(value, reader->diags);
+        break;
+    case OPTION_CFLAGS:
+        command->wants_cflags = true;
+        break;
+    case OPTION_LIBS:
+        command->wants_libs = true;
+        break;
+    case OPTION_HELP:
+        command->wants_help = true;
+        break;
+    case OPTION_VERSION:
+        command->wants_version = true;
+        break;
+    case OPTION_VERIFY:
+        job->verify = true;
+        break;
+    case OPTION_TRACE:
+        job->trace = true;
+        break;
+    case OPTION_NO_OPTIMISATION:
+        if (!is_one_of(value, invisible_optimisations))
+            refuse_unsupported(arena_format("%s %s", word, value), reader->diags);
+        break;
+    case OPTION_NO_EFFECT:
+        break;
+    case OPTION_UNSUPPORTED:
+        refuse_unsupported(word, reader->diags);
+        break;
+    }
+}
+
+static void read_option(Reader *reader, const Option *option, const char *word)
+{
+    const char *value = option->value ? list_at(reader->words, ++reader->position) : "";
+    /* A Makefile's empty variable is fine for -cppoptions; elsewhere it, or an option, is a forgotten value.
+     */
+    bool is_free_text = option->kind == OPTION_CPP_OPTIONS || option->kind == OPTION_NO_EFFECT;
+    if (!value || (option->value && !is_free_text && (!*value || find_option(value))))
+        refuse_missing_value(word, option->value, reader->diags);
+    else
+        obey(reader, option->kind, word, value);
+}
+
+static void read_word(Reader *reader)
+{
+    Job *job = &reader->command->job;
+    const char *word = list_at(reader->words, reader->position);
+    if (word[0] != '-') {
+        list_add(job->inputs, word);
+        return;
+    }
+    const Option *option = find_option(word);
+    if (option) {
+        read_option(reader, option, word);
+        return;
+    }
+    COptionResult result = take_c_option(reader->words, &reader->position, NULL, job->c_options);
+    if (result == C_OPTION_LACKS_VALUE)
+        refuse_missing_value(word, "a value", reader->diags);
+    else if (result == C_OPTION_UNKNOWN)
+        refuse_unknown(word, reader->diags);
+}
+
+Command *parse_command(const List *words, Diagnostics *diags)
+{
+    Command *command =
+        NEW(Command, .job = {.inputs = list_new(), .c_options = list_new(), .heads = list_new()});
+    Reader reader = {.command = command, .words = words, .diags = diags};
+    for (; reader.position < list_length(words); reader.position++)
+        read_word(&reader);
+    return diags->errors ? NULL : command;
+}

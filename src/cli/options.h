@@ -1,0 +1,20 @@
+/* The command line: Tapenade's options, a C compiler's, and a few of our own. */
+#ifndef ADJOIN_CLI_OPTIONS_H
+#define ADJOIN_CLI_OPTIONS_H
+
+#include "base/diagnostics.h"
+#include "driver/driver.h"
+
+typedef struct {
+    Job job;
+    const char *output_folder; /* NULL for the current one */
+    /* Each of these asks for a text in place of the job. */
+    bool wants_help, wants_version, wants_cflags, wants_libs;
+} Command;
+
+/* `words` holds the arguments, without the program's name. NULL after reporting errors. */
+Command *parse_command(const List *words, Diagnostics *diags);
+
+extern const char command_help[];
+
+#endif

@@ -1,0 +1,94 @@
+#include "driver/c_options.h"
+
+#include <string.h>
+
+typedef enum {
+    TAKES_NOTHING,
+    TAKES_SUFFIX, /* in the same word: -std=c11 */
+    /* These are in the same word or the next. */
+    TAKES_TEXT,
+    TAKES_FOLDER,
+    TAKES_HEADER, /* sought in the working folder, then along the include path */
+} Takes;
+
+typedef struct {
+    const char *name;
+    Takes takes;
+} COption;
+
+static const COption c_options[] = {
+    {"-I", TAKES_FOLDER},
+    {"-isystem", TAKES_FOLDER},
+    {"-iquote", TAKES_FOLDER},
+    {"-idirafter", TAKES_FOLDER},
+    {"-D", TAKES_TEXT},
+    {"-U", TAKES_TEXT},
+    {"-include", TAKES_HEADER},
+    {"-imacros", TAKES_HEADER},
+    {"-std=", TAKES_SUFFIX},
+    {"-ansi", TAKES_NOTHING},
+    {"-pthread", TAKES_NOTHING},
+    {"-fsigned-char", TAKES_NOTHING},
+    {"-funsigned-char", TAKES_NOTHING},
+};
+
+static const COption *find_option(const char *word)
+{
+    for (const COption *option = c_options; option < c_options + G_N_ELEMENTS(c_options); option++)
+        if (option->takes == TAKES_NOTHING ? g_str_equal(word, option->name)
+                                           : g_str_has_prefix(word, option->name))
+            return option;
+    return NULL;
+}
+
+const char *path_from(const char *folder, const char *path)
+{
+    if (!folder || g_path_is_absolute(path))
+        return path;
+    return arena_adopt(g_build_filename(folder, path, NULL), g_free);
+}
+
+COptionResult take_c_option(const List *words, int *position, const char *folder, List *options)
+{
+    const char *word = list_at(words, *position);
+    const COption *option = find_option(word);
+    if (!option)
+        return C_OPTION_UNKNOWN;
+    const char *value = word + strlen(option->name);
+    if (option->takes == TAKES_SUFFIX && !*value)
+        return C_OPTION_LACKS_VALUE;
+    if (option->takes == TAKES_NOTHING || option->takes == TAKES_SUFFIX) {
+        list_add(options, word);
+        return C_OPTION_TAKEN;
+    }
+    if (!*value)
+        value = list_at(words, ++*position);
+    if (!value || !*value)
+        return C_OPTION_LACKS_VALUE;
+    const char *path = path_from(folder, value);
+    bool is_path = option->takes == TAKES_FOLDER ||
+                   (option->takes == TAKES_HEADER && g_file_test(path, G_FILE_TEST_EXISTS));
+    list_add(options, option->name);
+    list_add(options, is_path ? path : value);
+    return C_OPTION_TAKEN;
+}
+
+List *c_option_names(void)
+{
+    List *names = list_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(c_options); i++)
+        list_add(names, c_options[i].name);
+    return names;
+}
+
+List *split_command(const char *command)
+{
+    List *words = list_new();
+    g_auto(GStrv) split = NULL;
+    g_autoptr(GError) error = NULL;
+    if (!g_shell_parse_argv(command, NULL, &split, &error))
+        return error->code == G_SHELL_ERROR_EMPTY_STRING ? words : NULL;
+    for (char **word = split; *word; word++)
+        list_add(words, arena_format("%s", *word));
+    return words;
+}

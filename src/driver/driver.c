@@ -1,0 +1,149 @@
+/* Runs a job: finds the inputs, reads them, transforms the program, and prints and names the results. */
+#include "driver/driver.h"
+
+#include "driver/head.h"
+#include "driver/inputs.h"
+#include "driver/pipeline.h"
+#include "driver/primal.h"
+#include "front/c/read.h"
+#include "print/c/print.h"
+
+#include <pthread.h>
+#include <string.h>
+
+/* Passes recurse over trees as deep as the source nests. Only the pages in use take memory. */
+enum { STACK_BYTES = 1 << 30 };
+
+typedef struct {
+    const Job *job;
+    Outcome *outcome;
+} Run;
+
+static List *transform(const Run *run, Program *program, List *heads, Diagnostics *diags)
+{
+    const Job *job = run->job;
+    if (job->task == TASK_PRIMAL)
+        return primal_units(program, job->output_name != NULL, diags);
+    PipelineOptions options = {
+        .request = {.mode = job->task == TASK_REVERSE ? MODE_REVERSE : MODE_TANGENT,
+                    .heads = heads,
+                    .with_value = job->with_value},
+        .single_unit = job->output_name != NULL,
+        .verify = job->verify,
+        .trace = job->trace ? run->outcome->trace : NULL,
+    };
+    return pipeline_differentiate(program, &options, diags);
+}
+
+/* As Tapenade names it: an input loses its folder and last extension, a name from -o only its folder. */
+static const char *output_name(const Job *job, const Unit *unit)
+{
+    static const char *const suffixes[] = {
+        [TASK_TANGENT] = "_d", [TASK_REVERSE] = "_b", [TASK_PRIMAL] = "_p"};
+    char *stem =
+        arena_adopt(g_path_get_basename(job->output_name ? job->output_name : unit->source->path), g_free);
+    char *dot = strrchr(stem, '.');
+    if (dot && !job->output_name)
+        *dot = '\0';
+    return arena_format("%s%s.%s", stem, suffixes[job->task],
+                        job->output_language == LANGUAGE_IR ? "ir" : "c");
+}
+
+static bool names_differ(const Job *job, const List *units, Diagnostics *diags)
+{
+    Map *owners = map_new_by_text();
+    FOR_EACH (Unit, unit, units) {
+        const char *name = output_name(job, unit);
+        const Unit *owner = map_get(owners, name);
+        if (owner) {
+            diag_error(diags, (Span){0}, "'%s' and '%s' would both be written to '%s'", owner->source->path,
+                       unit->source->path, name);
+            diag_help(diags, "ask for a single output file with -o NAME, or rename one of them");
+        }
+        map_put(owners, name, unit);
+    }
+    return diags->errors == 0;
+}
+
+static void print_units(const Run *run, const List *units)
+{
+    FOR_EACH (Unit, unit, units) {
+        OutputFile *file = g_new(OutputFile, 1);
+        file->name = g_strdup(output_name(run->job, unit));
+        file->text = g_strdup(print_c(unit));
+        g_ptr_array_add(run->outcome->files, file);
+    }
+}
+
+static bool compile(const Run *run, Diagnostics *diags)
+{
+    List *heads = list_new();
+    FOR_EACH (const char, text, run->job->heads)
+        list_add_all(heads, parse_heads(text, diags));
+    const List *inputs = gather_inputs(run->job, diags);
+    if (diags->errors)
+        return false;
+    FOR_EACH (SourceInput, input, inputs)
+        g_ptr_array_add(run->outcome->sources, g_strdup(input->path));
+
+    Program *program = read_c(inputs, run->job->shim, diags);
+    if (!program)
+        return false;
+    const List *units = transform(run, program, heads, diags);
+    if (!units || !names_differ(run->job, units, diags))
+        return false;
+    print_units(run, units);
+    return true;
+}
+
+static void *run_in_arena(void *argument)
+{
+    const Run *run = argument;
+    arena_open();
+    Diagnostics *diags = diagnostics_new();
+    run->outcome->succeeded = compile(run, diags);
+    run->outcome->messages = g_strdup(diagnostics_render(diags));
+    arena_close();
+    return NULL;
+}
+
+static void free_output_file(void *item)
+{
+    OutputFile *file = item;
+    g_free(file->name);
+    g_free(file->text);
+    g_free(file);
+}
+
+Outcome *driver_run(const Job *job)
+{
+    Outcome *outcome = g_new0(Outcome, 1);
+    outcome->files = g_ptr_array_new_with_free_func(free_output_file);
+    outcome->sources = g_ptr_array_new_with_free_func(g_free);
+    outcome->trace = g_string_new(NULL);
+
+    /* GLib's threads have no stack size to set. */
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_t thread;
+    Run run = {job, outcome};
+    int failure = pthread_create(&thread, &attributes, run_in_arena, &run);
+    pthread_attr_destroy(&attributes);
+    if (failure)
+        outcome->messages = g_strdup_printf("adjoin: error: cannot start a thread with a 1 GiB stack: %s\n"
+                                            "help: raise the limit on address space (ulimit -v)\n",
+                                            g_strerror(failure));
+    else
+        pthread_join(thread, NULL);
+    return outcome;
+}
+
+void outcome_free(Outcome *outcome)
+{
+    g_ptr_array_unref(outcome->files);
+    g_ptr_array_unref(outcome->sources);
+    g_free(outcome->messages);
+    g_string_free(outcome->trace, TRUE);
+    g_free(outcome);
+}

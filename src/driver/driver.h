@@ -1,0 +1,46 @@
+/* A job in, files and messages out.
+ *
+ * The driver reads the inputs but writes, prints and exits nothing, so any face of the tool can call it, from
+ * any number of threads. The caller needs no open arena.
+ */
+#ifndef ADJOIN_DRIVER_DRIVER_H
+#define ADJOIN_DRIVER_DRIVER_H
+
+#include "base/containers.h"
+
+typedef enum { TASK_TANGENT, TASK_REVERSE, TASK_PRIMAL } Task;
+
+/* LANGUAGE_DEFAULT: an input's is told by its name, and the output's is C. */
+typedef enum { LANGUAGE_DEFAULT, LANGUAGE_C, LANGUAGE_IR } Language;
+
+/* The lists hold strings, and may be NULL. */
+typedef struct {
+    Task task;
+    List *inputs;            /* paths of source files and compilation databases */
+    List *c_options;         /* for every input: see driver/c_options.h */
+    List *heads;             /* each as given to -head */
+    const char *output_name; /* asks for one output file, named after this; may be NULL */
+    Language input_language, output_language;
+    bool with_value;
+    bool verify, trace;
+    const char *shim;            /* the module that wraps Clang */
+    const char *runtime_headers; /* the folder of adjoin.h, which earlier output includes */
+} Job;
+
+typedef struct {
+    char *name; /* without a folder; no two are the same */
+    char *text;
+} OutputFile;
+
+typedef struct {
+    bool succeeded;
+    GPtrArray *files;   /* of OutputFile; empty unless it succeeded */
+    GPtrArray *sources; /* of strings: the paths of the source files, which no output may replace */
+    char *messages;     /* errors and notes, ready to show */
+    GString *trace;     /* the IR after each pass, if the job asked for it */
+} Outcome;
+
+Outcome *driver_run(const Job *job);
+void outcome_free(Outcome *outcome);
+
+#endif

@@ -1,0 +1,172 @@
+/* A recursive-descent parser for -head. Blanks may follow any token, and each function that takes a token
+ * takes them too. A function that fails has reported why, and returns NULL or false. */
+#include "driver/head.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *text;
+    const char *at;
+    Diagnostics *diags;
+} Parser;
+
+static const char general_help[] =
+    "write ROUTINE(OUTPUTS)/(INPUTS), in quotes for the shell: -head 'f(y)/(x, p.mass)'";
+
+static void expected(const Parser *parser, const char *what, const char *help)
+{
+    diag_error(parser->diags, (Span){.file = NULL, .column = (int)(parser->at - parser->text) + 1},
+               "expected %s in -head", what);
+    parser->diags->latest->quoted = g_strdelimit(arena_format("%s", parser->text), "\r\n", ' ');
+    diag_help(parser->diags, "%s", help);
+}
+
+static void skip_blanks(Parser *parser)
+{
+    while (g_ascii_isspace(*parser->at))
+        parser->at++;
+}
+
+/* Takes the next character if it is one of `choices`. */
+static bool take(Parser *parser, const char *choices)
+{
+    if (!*parser->at || !strchr(choices, *parser->at))
+        return false;
+    parser->at++;
+    skip_blanks(parser);
+    return true;
+}
+
+/* Compilers also allow dollars and letters outside ASCII. */
+static bool is_name_byte(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80);
+}
+
+static char *parse_word(Parser *parser, const char *what)
+{
+    const char *start = parser->at;
+    while (is_name_byte(*parser->at))
+        parser->at++;
+    if (parser->at == start) {
+        expected(parser, what, general_help);
+        return NULL;
+    }
+    char *word = arena_format("%.*s", (int)(parser->at - start), start);
+    skip_blanks(parser);
+    return word;
+}
+
+static char *parse_name(Parser *parser, const char *what)
+{
+    if (!g_ascii_isdigit(*parser->at))
+        return parse_word(parser, what);
+    expected(parser, what, general_help);
+    return NULL;
+}
+
+/* What to tell someone who wrote a variable as C would. */
+static const char *help_after_variable(char next)
+{
+    if (next == '[' || next == '(')
+        return "name the whole array, without a subscript";
+    if (next == '-')
+        return "join a component with '.', even through a pointer: p.mass";
+    return general_help;
+}
+
+/* var = name { ("%" | ".") component } */
+static List *parse_variable(Parser *parser)
+{
+    List *path = list_new();
+    do {
+        const char *name = parse_name(parser, list_length(path) ? "a component's name" : "a variable's name");
+        if (!name)
+            return NULL;
+        list_add(path, name);
+    } while (take(parser, "%."));
+    return path;
+}
+
+/* "(" [ var { (blank | ",") var } ] ")", with the first bracket already taken */
+static List *parse_list(Parser *parser)
+{
+    List *variables = list_new();
+    if (take(parser, ")"))
+        return variables;
+    do {
+        List *variable = parse_variable(parser);
+        if (!variable)
+            return NULL;
+        list_add(variables, variable);
+    } while (take(parser, ",") || is_name_byte(*parser->at));
+    if (take(parser, ")"))
+        return variables;
+    expected(parser, "')'", help_after_variable(*parser->at));
+    return NULL;
+}
+
+/* lists = [ "(" list ")" [ sep "(" list ")" ] ]
+ * sep   = "/" (dependents first) | "\" | ">" (independents first) */
+static bool parse_lists(Parser *parser, Head *head)
+{
+    if (!take(parser, "("))
+        return true;
+    List *first = parse_list(parser);
+    if (!first)
+        return false;
+    char separator = *parser->at;
+    if (!take(parser, "/\\>")) {
+        head->dependents = first;
+        return true;
+    }
+    if (!take(parser, "(")) {
+        expected(parser, "'('", general_help);
+        return false;
+    }
+    List *second = parse_list(parser);
+    head->dependents = separator == '/' ? first : second;
+    head->independents = separator == '/' ? second : first;
+    return second != NULL;
+}
+
+/* [ "[" tag "]" ] */
+static bool parse_tag(Parser *parser, Head *head)
+{
+    if (!take(parser, "["))
+        return true;
+    head->tag = parse_word(parser, "a tag");
+    if (!head->tag)
+        return false;
+    if (take(parser, "]"))
+        return true;
+    expected(parser, "']'", "a tag is one word, which ends the generated name: f[X](y)/(x) gives f_bX");
+    return false;
+}
+
+/* head = [ module ("%" | ".") ] name [ "[" tag "]" ] lists */
+static Head *parse_head(Parser *parser)
+{
+    Head *head = NEW(Head, .dependents = list_new(), .independents = list_new());
+    head->routine = parse_name(parser, "a routine's name");
+    if (head->routine && take(parser, "%.")) {
+        head->module = head->routine;
+        head->routine = parse_name(parser, "a routine's name");
+    }
+    return head->routine && parse_tag(parser, head) && parse_lists(parser, head) ? head : NULL;
+}
+
+/* heads = head { blank head } */
+List *parse_heads(const char *text, Diagnostics *diags)
+{
+    Parser parser = {text, text, diags};
+    List *heads = list_new();
+    skip_blanks(&parser);
+    do {
+        const Head *head = parse_head(&parser);
+        if (!head)
+            return NULL;
+        list_add(heads, head);
+    } while (*parser.at);
+    return heads;
+}

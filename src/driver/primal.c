@@ -1,0 +1,48 @@
+#include "driver/primal.h"
+
+/* Adds the items that are new to `seen`. */
+static void add_unseen(List *list, const List *items, Map *seen)
+{
+    FOR_EACH (void, item, items)
+        if (map_add(seen, item))
+            list_add(list, item);
+}
+
+static Unit *unit_of(const List *files)
+{
+    Unit *unit = NEW(Unit, .source = list_at(files, 0), .prologue = list_new(), .globals = list_new(),
+                     .functions = list_new());
+    Map *lines = map_new_by_text();
+    Map *definitions = map_new();
+    FOR_EACH (SourceFile, file, files) {
+        add_unseen(unit->prologue, file->prologue, lines);
+        add_unseen(unit->globals, file->globals, definitions);
+        add_unseen(unit->functions, file->functions, definitions);
+    }
+    return unit;
+}
+
+static void report_unreadable(const SourceFile *file, Diagnostics *diags)
+{
+    FOR_EACH (Function, function, file->functions) {
+        if (!function->unreadable)
+            continue;
+        diag_error(diags, function->unreadable->span, "%s", function->unreadable->cause);
+        if (function->unreadable->remedy)
+            diag_help(diags, "%s", function->unreadable->remedy);
+    }
+}
+
+List *primal_units(const Program *program, bool single_unit, Diagnostics *diags)
+{
+    FOR_EACH (SourceFile, file, program->files)
+        report_unreadable(file, diags);
+    if (diags->errors)
+        return NULL;
+    if (single_unit)
+        return list_of(unit_of(program->files));
+    List *units = list_new();
+    FOR_EACH (SourceFile, file, program->files)
+        list_add(units, unit_of(list_of(file)));
+    return units;
+}
