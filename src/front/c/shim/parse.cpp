@@ -1,0 +1,269 @@
+// Runs Clang on one file, and gives either its errors or its tree.
+#include "shim.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTContext.h>
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+using namespace clang;
+
+const char *Output::text(StringRef source)
+{
+    const char *&copy = texts[source];
+    if (!copy)
+        copy = array(std::vector<char>(source.begin(), source.end()));
+    return copy;
+}
+
+AstPosition Output::position(const SourceManager &sources, SourceLocation location)
+{
+    const PresumedLoc place = sources.getPresumedLoc(location, /*UseLineDirectives=*/false);
+    if (place.isInvalid())
+        return {};
+    return {text(place.getFilename()), static_cast<int>(place.getLine()), static_cast<int>(place.getColumn())};
+}
+
+void Output::add_prologue(const std::string &line)
+{
+    if (!llvm::is_contained(prologue, text(line)))
+        prologue.push_back(text(line));
+}
+
+void Output::add_error(AstErrorKind kind, AstPosition position, StringRef cause)
+{
+    errors.push_back(make(AstError{kind, position, text(cause)}));
+}
+
+const AstFile *Output::finish()
+{
+    return make(AstFile{array(errors), array(symbols), array(records), array(comments), array(prologue)});
+}
+
+namespace
+{
+
+// These stand in front of the system's headers, so that what the standard names keeps that name, instead of
+// expanding to one library's internals.
+constexpr const char *overlay_folder = "/<adjoin>";
+constexpr std::pair<const char *, const char *> overlay_headers[] = {
+    {"assert.h", "#ifndef NDEBUG\n"
+                 "#undef assert\n"
+                 "void __adjoin_assert(_Bool);\n"
+                 "#define assert(...) __adjoin_assert((__VA_ARGS__))\n"
+                 "#endif\n"},
+    {"errno.h", "#undef errno\n"
+                "extern int errno;\n"
+                "#define errno errno\n"},
+    // glibc hides these from Clang, though not from gcc.
+    {"complex.h", "#ifndef CMPLX\n"
+                  "#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))\n"
+                  "#define CMPLXF(x, y) __builtin_complex((float)(x), (float)(y))\n"
+                  "#define CMPLXL(x, y) __builtin_complex((long double)(x), (long double)(y))\n"
+                  "#endif\n"},
+    {"ctype.h", "#undef isalnum\n#undef isalpha\n#undef isblank\n#undef iscntrl\n#undef isdigit\n"
+                "#undef isgraph\n#undef islower\n#undef isprint\n#undef ispunct\n#undef isspace\n"
+                "#undef isupper\n#undef isxdigit\n"},
+};
+
+IntrusiveRefCntPtr<llvm::vfs::FileSystem> overlaid_files()
+{
+    auto headers = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+    for (const auto &[name, addition] : overlay_headers) {
+        const std::string source = std::string("#include_next <") + name + ">\n" + addition;
+        headers->addFile(Twine(overlay_folder) + "/" + name, 0, llvm::MemoryBuffer::getMemBufferCopy(source));
+    }
+    auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+    files->pushOverlay(headers);
+    return files;
+}
+
+class ErrorLog : public DiagnosticConsumer
+{
+  public:
+    struct Entry {
+        unsigned id;
+        SourceLocation location;
+    };
+
+    explicit ErrorLog(Output &into) : output(into)
+    {
+    }
+
+    void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override
+    {
+        if (level < DiagnosticsEngine::Error || is_closed || diagnostic.getID() == diag::fatal_too_many_errors)
+            return;
+        SmallString<128> cause;
+        diagnostic.FormatDiagnostic(cause);
+        const SourceLocation location = diagnostic.getLocation();
+        output.add_error(kind_of(diagnostic),
+                         location.isValid() ? output.position(diagnostic.getSourceManager(), location)
+                                            : AstPosition{},
+                         cause);
+        entries.push_back({diagnostic.getID(), location});
+    }
+
+    std::vector<Entry> entries;
+    bool is_closed = false; // once parsing is cut short, further errors mean nothing
+
+  private:
+    static AstErrorKind kind_of(const Diagnostic &diagnostic)
+    {
+        switch (diagnostic.getID()) {
+        case diag::err_pp_file_not_found:
+        case diag::err_pp_file_not_found_angled_include_not_fatal:
+            return AST_ERROR_HEADER;
+        case diag::err_bracket_depth_exceeded:
+            return AST_ERROR_LIMIT;
+        default:
+            return diagnostic.getLocation().isValid() ? AST_ERROR_SOURCE : AST_ERROR_OPTION;
+        }
+    }
+
+    Output &output;
+};
+
+// Clang recurses without limit, both to parse and to check what it parsed. This ends its input in time.
+class Limiter
+{
+  public:
+    Limiter(const SourceManager &manager, ErrorLog &errors, Output &into)
+        : sources(manager), log(errors), output(into)
+    {
+    }
+
+    void operator()(const Token &token)
+    {
+        run = token.isOneOf(tok::semi, tok::comma, tok::l_brace, tok::r_brace) ? 0 : run + 1;
+        if (stack_start - stack_position() > max_stack_bytes)
+            stop(token, "this is nested more than " + Twine(AST_MAX_DEPTH) + " levels deep");
+        else if (run > AST_MAX_EXPRESSION_TOKENS)
+            stop(token, "this expression has more than " + Twine(AST_MAX_EXPRESSION_TOKENS) + " tokens");
+        if (log.is_closed)
+            const_cast<Token &>(token).setKind(tok::eof);
+    }
+
+  private:
+    static constexpr intptr_t max_stack_bytes = 512 << 20;
+
+    static intptr_t stack_position()
+    {
+        return reinterpret_cast<intptr_t>(__builtin_frame_address(0));
+    }
+
+    void stop(const Token &token, const Twine &cause)
+    {
+        if (!log.is_closed)
+            output.add_error(AST_ERROR_LIMIT, output.position(sources, token.getLocation()), cause.str());
+        log.is_closed = true;
+    }
+
+    const SourceManager &sources;
+    ErrorLog &log;
+    Output &output;
+    intptr_t stack_start = stack_position();
+    int run = 0;
+};
+
+class Consumer : public ASTConsumer
+{
+  public:
+    Consumer(Preprocessor &source, ErrorLog &errors, Output &into)
+        : preprocessor(source), log(errors), output(into), add_prologue(watch_preprocessor(source, into))
+    {
+    }
+
+    void HandleTranslationUnit(ASTContext &context) override
+    {
+        // gcc accepts nested functions, so they spoil only the functions that hold them.
+        llvm::DenseSet<SourceLocation> with_nested;
+        for (const ErrorLog::Entry &error : log.entries)
+            if (error.id == diag::err_function_definition_not_allowed)
+                with_nested.insert(function_around(context, error.location));
+        with_nested.erase(SourceLocation());
+        for (const ErrorLog::Entry &error : log.entries)
+            if (!with_nested.contains(function_around(context, error.location)))
+                return;
+        if (log.is_closed || context.getDiagnostics().hasFatalErrorOccurred())
+            return;
+        output.errors.clear();
+        add_prologue();
+        convert_unit(context, preprocessor, with_nested, output);
+    }
+
+  private:
+    static SourceLocation function_around(ASTContext &context, SourceLocation location)
+    {
+        for (const Decl *decl : context.getTranslationUnitDecl()->decls())
+            if (location.isValid() && decl->hasBody() && !decl->isInvalidDecl() && !decl->isImplicit() &&
+                context.getSourceManager().isPointWithin(location, decl->getBeginLoc(), decl->getEndLoc()))
+                return decl->getBeginLoc();
+        return {};
+    }
+
+    Preprocessor &preprocessor;
+    ErrorLog &log;
+    Output &output;
+    std::function<void()> add_prologue;
+};
+
+class Action : public ASTFrontendAction
+{
+  public:
+    Action(ErrorLog &errors, Output &into) : log(errors), output(into)
+    {
+    }
+
+  protected:
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef /*file*/) override
+    {
+        Preprocessor &preprocessor = compiler.getPreprocessor();
+        preprocessor.setTokenWatcher(Limiter(compiler.getSourceManager(), log, output));
+        return std::make_unique<Consumer>(preprocessor, log, output);
+    }
+
+  private:
+    ErrorLog &log;
+    Output &output;
+};
+
+} // namespace
+
+extern "C" __attribute__((visibility("default"))) AstParser adjoin_parse;
+
+const AstFile *adjoin_parse(const char *path, const char *const *options, AstAllocator *allocate)
+{
+    const std::string depth = "-fbracket-depth=" + std::to_string(AST_MAX_DEPTH);
+    // Without warnings, Clang also accepts the old code that it otherwise rejects and gcc 12 does not.
+    std::vector<const char *> arguments = {
+        ADJOIN_CLANG_PROGRAM,  "--no-default-config", "-fsyntax-only", "-std=gnu17", "-Wno-everything", "-w",
+        "-fno-caret-diagnostics", depth.c_str()};
+    for (; *options; options++)
+        arguments.push_back(*options);
+    arguments.insert(arguments.end(), {"-isystem", overlay_folder, "-x", "c", "--", path});
+
+    Output output(allocate);
+    ErrorLog log(output);
+    CreateInvocationOptions setup;
+    setup.Diags = CompilerInstance::createDiagnostics(new DiagnosticOptions, &log, /*ShouldOwnClient=*/false);
+    std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, setup);
+    if (!invocation || !output.errors.empty()) {
+        if (output.errors.empty())
+            output.add_error(AST_ERROR_OPTION, {}, "Clang does not accept these options");
+        return output.finish();
+    }
+    invocation->getFrontendOpts().DisableFree = false;
+
+    CompilerInstance compiler;
+    compiler.setInvocation(std::move(invocation));
+    compiler.createDiagnostics(&log, /*ShouldOwnClient=*/false);
+    compiler.createFileManager(overlaid_files());
+    Action action(log, output);
+    compiler.ExecuteAction(action);
+    return output.finish();
+}
