@@ -136,7 +136,9 @@ static bool is_small(long long integer)
 
 static bool is_plain_integer(const Expr *expr)
 {
-    return expr->kind == EXPR_INTEGER && is_small(expr->integer) && type_is_integral(expr->type);
+    /* The largest unsigned values are stored as negative ones. */
+    return expr->kind == EXPR_INTEGER && is_small(expr->integer) && type_is_integral(expr->type) &&
+           (expr->integer >= 0 || !expr->type->is_unsigned);
 }
 
 static bool can_hold(const Type *type, long long small)
