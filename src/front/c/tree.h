@@ -49,7 +49,7 @@ struct AstType {
     const AstType *element; /* or a function's result */
     long length;            /* of an array; -1 if absent or variable */
     const AstNode *extent;  /* of a variable-length array; shared by all types that one evaluation serves */
-    const AstDecl *record;
+    const AstDecl *record, *enumeration;
     const AstType **parameters;
     int count;
     bool is_variadic, has_prototype;
@@ -62,6 +62,7 @@ typedef enum {
     AST_DECL_RECORD,
     AST_DECL_FIELD,
     AST_DECL_TYPEDEF,
+    AST_DECL_ENUMERATION,
     AST_DECL_ENUMERATOR,
     AST_DECL_LABEL,
 } AstDeclKind;
@@ -77,7 +78,7 @@ struct AstDecl {
     const AstType *type;
     const AstType *written;  /* of a parameter: its type before an array became a pointer */
     const AstNode *body;     /* or initialiser */
-    const AstDecl **members; /* parameters or fields */
+    const AstDecl **members; /* parameters, fields or enumerators */
     int count;
     AstDefinition definition;
     bool is_library, is_private, is_thread_local, is_noreturn;
@@ -85,12 +86,14 @@ struct AstDecl {
     const char *typedef_name; /* of a record without a tag */
     bool is_union, is_anonymous_member;
     long size;
-    int packing;   /* of a record: the n of `#pragma pack(n)`, else 0 */
-    int alignment; /* of a record or field: what the source asked for, in bytes; else 0 */
+    int packing;   /* as in Record */
+    int alignment; /* that the source asked for, else 0 */
 
-    int index; /* of a field, in its record */
+    const AstDecl *owner; /* of an enumerator */
+    long long value;      /* likewise */
+
+    int index; /* of a member, in its owner */
     int bits;
-    bool is_packed;
     long offset;
 };
 

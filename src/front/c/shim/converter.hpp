@@ -6,13 +6,15 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
+#include <clang/AST/TypeOrdering.h>
 
 class Converter
 {
   public:
     Converter(clang::ASTContext &ast, clang::Preprocessor &source,
               const llvm::DenseSet<clang::SourceLocation> &spoilt, Output &into)
-        : context(ast), sources(ast.getSourceManager()), preprocessor(source), with_nested(spoilt), output(into)
+        : context(ast), sources(ast.getSourceManager()), preprocessor(source), with_nested(spoilt),
+          output(into)
     {
     }
 
@@ -27,6 +29,7 @@ class Converter
     AstType builtin_type(const clang::Type *source);
     AstType function_type(const clang::FunctionType *source);
     const AstDecl *decl(const clang::NamedDecl *source);
+    template <typename Range> void fill_members(AstDecl &result, Range source);
     void fill_function(AstDecl &result, const clang::FunctionDecl *source);
     void fill_variable(AstDecl &result, const clang::VarDecl *source);
     void fill_record(AstDecl &result, const clang::RecordDecl *source);
@@ -70,6 +73,7 @@ class Converter
     llvm::DenseMap<clang::QualType, const AstType *> types;
     llvm::DenseMap<const clang::Decl *, AstDecl *> decls;
     llvm::DenseMap<const clang::Expr *, const AstNode *> extents;
+    llvm::DenseSet<const clang::RecordDecl *> packed_records;
     // Functions and file-scope variables. Their bodies wait, so that a chain of calls takes no stack.
     std::vector<std::pair<AstDecl *, const clang::NamedDecl *>> symbols;
     int depth = 0;

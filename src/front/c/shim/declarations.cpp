@@ -58,7 +58,8 @@ AstType Converter::unqualified_type(const Type *source)
         result.record = decl(record->getDecl());
     } else if (const auto *enumeration = dyn_cast<EnumType>(source)) {
         const QualType integer = enumeration->getDecl()->getIntegerType();
-        return *type(integer.isNull() ? context.UnsignedIntTy : integer);
+        result = *type(integer.isNull() ? context.UnsignedIntTy : integer.getCanonicalType());
+        result.enumeration = integer.isNull() ? nullptr : decl(enumeration->getDecl());
     } else if (const auto *function = dyn_cast<FunctionType>(source)) {
         return function_type(function);
     } else {
@@ -119,7 +120,7 @@ const NamedDecl *fullest(const NamedDecl *source)
     const NamedDecl *definition = nullptr;
     if (const auto *function = dyn_cast<FunctionDecl>(source)) {
         definition = function->getDefinition();
-    } else if (const auto *record = dyn_cast<RecordDecl>(source)) {
+    } else if (const auto *record = dyn_cast<TagDecl>(source)) {
         definition = record->getDefinition();
     } else if (const auto *variable = dyn_cast<VarDecl>(source)) {
         definition = variable->getDefinition();
@@ -129,9 +130,9 @@ const NamedDecl *fullest(const NamedDecl *source)
     return definition ? definition : source->getMostRecentDecl();
 }
 
-int requested_alignment(const Decl *source)
+bool has_packed_attribute(const FieldDecl *field)
 {
-    return static_cast<int>(source->getMaxAlignment() / CHAR_BIT);
+    return field->hasAttr<PackedAttr>() || field->getParent()->hasAttr<PackedAttr>();
 }
 
 } // namespace
@@ -141,6 +142,17 @@ bool Converter::is_library(const Decl *source) const
     return llvm::any_of(source->redecls(), [this](const Decl *other) {
         return other->getLocation().isInvalid() || sources.isInSystemHeader(other->getLocation());
     });
+}
+
+template <typename Range> void Converter::fill_members(AstDecl &result, Range source)
+{
+    std::vector<const AstDecl *> members;
+    for (const NamedDecl *each : source) {
+        members.push_back(decl(each));
+        decls[each->getCanonicalDecl()]->index = static_cast<int>(members.size()) - 1;
+    }
+    result.members = output.array(members);
+    result.count = static_cast<int>(members.size());
 }
 
 const AstDecl *Converter::decl(const NamedDecl *source)
@@ -154,6 +166,7 @@ const AstDecl *Converter::decl(const NamedDecl *source)
     result.start = output.position(sources, source->getBeginLoc());
     result.last_line = output.position(sources, source->getEndLoc()).line;
     result.is_library = is_library(source);
+    result.alignment = static_cast<int>(source->getMaxAlignment() / CHAR_BIT);
     if (const auto *value = dyn_cast<ValueDecl>(source))
         result.type = type(value->getType());
 
@@ -168,8 +181,15 @@ const AstDecl *Converter::decl(const NamedDecl *source)
     } else if (const auto *alias = dyn_cast<TypedefNameDecl>(source)) {
         result.kind = AST_DECL_TYPEDEF;
         result.type = type(alias->getUnderlyingType());
+    } else if (const auto *enumeration = dyn_cast<EnumDecl>(source)) {
+        result.kind = AST_DECL_ENUMERATION;
+        fill_members(result, enumeration->enumerators());
+    } else if (const auto *enumerator = dyn_cast<EnumConstantDecl>(source)) {
+        result.kind = AST_DECL_ENUMERATOR;
+        result.value = enumerator->getInitVal().extOrTrunc(64).getSExtValue();
+        result.owner = decl(cast<EnumDecl>(source->getDeclContext()));
     } else {
-        result.kind = isa<LabelDecl>(source) ? AST_DECL_LABEL : AST_DECL_ENUMERATOR;
+        result.kind = AST_DECL_LABEL;
     }
     return &result;
 }
@@ -179,15 +199,13 @@ void Converter::fill_function(AstDecl &result, const FunctionDecl *source)
     result.kind = AST_DECL_FUNCTION;
     result.is_private = !source->isExternallyVisible();
     result.is_noreturn = source->isNoReturn();
-    std::vector<const AstDecl *> parameters;
-    for (const ParmVarDecl *parameter : source->parameters())
-        parameters.push_back(decl(parameter));
-    result.members = output.array(parameters);
-    result.count = static_cast<int>(parameters.size());
+    fill_members(result, source->parameters());
     if (source->doesThisDeclarationHaveABody()) {
         const bool is_inline_only =
             !result.is_private && source->isInlined() && !source->isInlineDefinitionExternallyVisible();
-        result.definition = is_inline_only ? AST_DEFINED_INLINE : source->isWeak() ? AST_DEFINED_WEAKLY : AST_DEFINED;
+        result.definition = is_inline_only     ? AST_DEFINED_INLINE
+                            : source->isWeak() ? AST_DEFINED_WEAKLY
+                                               : AST_DEFINED;
         result.is_library = sources.isInSystemHeader(source->getLocation());
     } else if (const unsigned builtin = source->getBuiltinID(); builtin && !result.is_library) {
         // Old code declares the standard's functions itself, or not at all.
@@ -206,7 +224,8 @@ void Converter::fill_variable(AstDecl &result, const VarDecl *source)
     if (const auto *parameter = dyn_cast<ParmVarDecl>(source))
         result.written = type(parameter->getOriginalType());
     if (const VarDecl::DefinitionKind kind = source->isThisDeclarationADefinition()) {
-        result.definition = kind == VarDecl::Definition && !source->isWeak() ? AST_DEFINED : AST_DEFINED_WEAKLY;
+        result.definition =
+            kind == VarDecl::Definition && !source->isWeak() ? AST_DEFINED : AST_DEFINED_WEAKLY;
         result.is_library = sources.isInSystemHeader(source->getLocation());
     }
     if (source->isStaticLocal())
@@ -230,30 +249,26 @@ void Converter::fill_record(AstDecl &result, const RecordDecl *source)
     result.definition = AST_DEFINED;
     result.is_library = sources.isInSystemHeader(source->getLocation());
     result.size = context.getASTRecordLayout(source).getSize().getQuantity();
-    result.alignment = requested_alignment(source);
     if (const auto *pragma = source->getAttr<MaxFieldAlignmentAttr>())
         result.packing = static_cast<int>(pragma->getAlignment() / CHAR_BIT);
-    std::vector<const AstDecl *> fields;
-    for (const FieldDecl *field : source->fields())
-        fields.push_back(decl(field));
-    result.members = output.array(fields);
-    result.count = static_cast<int>(fields.size());
+    if (llvm::any_of(source->fields(), has_packed_attribute)) {
+        result.packing = 1;
+        packed_records.insert(source);
+    }
+    fill_members(result, source->fields());
 }
 
 void Converter::fill_field(AstDecl &result, const FieldDecl *source)
 {
     result.kind = AST_DECL_FIELD;
-    result.index = static_cast<int>(source->getFieldIndex());
     result.offset = static_cast<long>(context.getFieldOffset(source) / CHAR_BIT);
     result.bits = source->isBitField() ? static_cast<int>(source->getBitWidthValue(context)) : 0;
-    result.is_packed = source->hasAttr<PackedAttr>() || source->getParent()->hasAttr<PackedAttr>();
-    result.alignment = requested_alignment(source);
-    // A typedef's attributes are not kept, so the field takes over its alignment.
-    if (const TypeInfo info = context.getTypeInfo(source->getType());
-        info.AlignRequirement == AlignRequirementKind::RequiredByTypedef && !result.is_packed) {
+    // A typedef's attributes are not kept, so the field takes over its alignment. So does an ordinary field
+    // beside a packed one, since the IR packs only whole records.
+    const TypeInfo info = context.getTypeInfo(source->getType());
+    if (!has_packed_attribute(source) && (info.AlignRequirement == AlignRequirementKind::RequiredByTypedef ||
+                                          (!result.bits && packed_records.contains(source->getParent()))))
         result.alignment = std::max(result.alignment, static_cast<int>(info.Align / CHAR_BIT));
-        result.is_packed = info.Align < context.getTypeAlign(source->getType().getCanonicalType());
-    }
 }
 
 // `memcpy` for `__builtin_memcpy`, if the file declares it.
@@ -312,10 +327,12 @@ void Converter::convert_unit()
     for (size_t done = 0; done < symbols.size();) {
         const auto [symbol, source] = symbols[done++];
         const auto *function = dyn_cast<FunctionDecl>(source);
-        symbol->body = function ? function_body(function) : static_initialiser(cast<VarDecl>(source)->getInit());
+        symbol->body =
+            function ? function_body(function) : static_initialiser(cast<VarDecl>(source)->getInit());
     }
     for (const Decl *each : unit) {
-        const AstDecl *known = isa<FunctionDecl, VarDecl>(each) ? decls.lookup(each->getCanonicalDecl()) : nullptr;
+        const AstDecl *known =
+            isa<FunctionDecl, VarDecl>(each) ? decls.lookup(each->getCanonicalDecl()) : nullptr;
         if (known && known->definition != AST_DECLARED && fullest(cast<NamedDecl>(each)) == each)
             output.symbols.push_back(known);
     }

@@ -3,6 +3,7 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <cmath>
 
@@ -54,7 +55,8 @@ const AstNode *Converter::statement(const Stmt *source)
 const AstNode *Converter::simple_statement(AstKind kind, const Stmt *source, const Children &children)
 {
     AstNode *result = node(kind, source, children);
-    result->last_line = output.position(sources, sources.getExpansionRange(source->getEndLoc()).getEnd()).line;
+    result->last_line =
+        output.position(sources, sources.getExpansionRange(source->getEndLoc()).getEnd()).line;
     return result;
 }
 
@@ -93,21 +95,24 @@ const AstNode *Converter::statement_by_class(const Stmt *source)
     if (const auto *compound = dyn_cast<CompoundStmt>(source))
         return node(AST_COMPOUND, source, statements(compound));
     if (const auto *branch = dyn_cast<IfStmt>(source))
-        return node(AST_IF, source,
-                    {expression(branch->getCond()), statement(branch->getThen()), statement(branch->getElse())});
+        return node(
+            AST_IF, source,
+            {expression(branch->getCond()), statement(branch->getThen()), statement(branch->getElse())});
     if (const auto *loop = dyn_cast<ForStmt>(source))
         return node(AST_FOR, source,
                     {statement(loop->getInit()), expression(loop->getCond()), expression(loop->getInc()),
                      statement(loop->getBody())});
     if (const auto *loop = dyn_cast<WhileStmt>(source))
-        return node(AST_FOR, source, {nullptr, expression(loop->getCond()), nullptr, statement(loop->getBody())});
+        return node(AST_FOR, source,
+                    {nullptr, expression(loop->getCond()), nullptr, statement(loop->getBody())});
     if (const auto *loop = dyn_cast<DoStmt>(source))
         return node(AST_DO, source, {statement(loop->getBody()), expression(loop->getCond())});
     if (const auto *choice = dyn_cast<SwitchStmt>(source))
         return node(AST_SWITCH, source, {expression(choice->getCond()), statement(choice->getBody())});
     if (const auto *label = dyn_cast<CaseStmt>(source))
-        return node(AST_CASE, source,
-                    {expression(label->getLHS()), expression(label->getRHS()), statement(label->getSubStmt())});
+        return node(
+            AST_CASE, source,
+            {expression(label->getLHS()), expression(label->getRHS()), statement(label->getSubStmt())});
     if (const auto *label = dyn_cast<DefaultStmt>(source))
         return node(AST_CASE, source, {nullptr, nullptr, statement(label->getSubStmt())});
     if (const auto *label = dyn_cast<LabelStmt>(source)) {
@@ -159,10 +164,10 @@ long double to_long_double(const llvm::APFloat &value)
 Op binary_op(BinaryOperatorKind kind)
 {
     static constexpr std::pair<BinaryOperatorKind, Op> ops[] = {
-        {BO_Mul, OP_MUL},        {BO_Div, OP_DIV},         {BO_Rem, OP_REM},   {BO_Add, OP_ADD},
-        {BO_Sub, OP_SUB},        {BO_LT, OP_LT},           {BO_GT, OP_GT},     {BO_LE, OP_LE},
-        {BO_GE, OP_GE},          {BO_EQ, OP_EQ},           {BO_NE, OP_NE},     {BO_And, OP_BIT_AND},
-        {BO_Xor, OP_BIT_XOR},    {BO_Or, OP_BIT_OR},       {BO_LAnd, OP_AND},  {BO_LOr, OP_OR},
+        {BO_Mul, OP_MUL},        {BO_Div, OP_DIV},         {BO_Rem, OP_REM},  {BO_Add, OP_ADD},
+        {BO_Sub, OP_SUB},        {BO_LT, OP_LT},           {BO_GT, OP_GT},    {BO_LE, OP_LE},
+        {BO_GE, OP_GE},          {BO_EQ, OP_EQ},           {BO_NE, OP_NE},    {BO_And, OP_BIT_AND},
+        {BO_Xor, OP_BIT_XOR},    {BO_Or, OP_BIT_OR},       {BO_LAnd, OP_AND}, {BO_LOr, OP_OR},
         {BO_Shl, OP_SHIFT_LEFT}, {BO_Shr, OP_SHIFT_RIGHT},
     };
     for (const auto &[known, op] : ops)
@@ -342,8 +347,9 @@ const AstNode *Converter::size(const UnaryExprOrTypeTraitExpr *source)
     if (source->getKind() != UETT_SizeOf || measured->isVoidType() || measured->isFunctionType())
         return constant(source);
     // The operand is evaluated only if its size is variable.
-    AstNode *result = node(AST_SIZEOF, source,
-                           {is_variable && !source->isArgumentType() ? expression(source->getArgumentExpr()) : nullptr});
+    AstNode *result =
+        node(AST_SIZEOF, source,
+             {is_variable && !source->isArgumentType() ? expression(source->getArgumentExpr()) : nullptr});
     result->operand_type = type(measured);
     return result;
 }
@@ -395,7 +401,8 @@ const AstNode *Converter::expression_by_class(const Expr *source)
     if (const auto *parenthesised = dyn_cast<ParenExpr>(source))
         return expression(parenthesised->getSubExpr());
     if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(source))
-        return node(AST_SUBSCRIPT, source, {expression(subscript->getBase()), expression(subscript->getIdx())});
+        return node(AST_SUBSCRIPT, source,
+                    {expression(subscript->getBase()), expression(subscript->getIdx())});
     if (const auto *access = dyn_cast<MemberExpr>(source))
         return member(access);
     if (const auto *invocation = dyn_cast<CallExpr>(source))
@@ -434,6 +441,7 @@ const AstNode *Converter::expression_by_class(const Expr *source)
         return result;
     }
     if (isa<AtomicExpr, AddrLabelExpr>(source))
-        return unsupported(source, isa<AtomicExpr>(source) ? "an atomic operation" : "the address of a label");
+        return unsupported(source,
+                           isa<AtomicExpr>(source) ? "an atomic operation" : "the address of a label");
     return constant(source);
 }

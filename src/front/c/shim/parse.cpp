@@ -25,7 +25,8 @@ AstPosition Output::position(const SourceManager &sources, SourceLocation locati
     const PresumedLoc place = sources.getPresumedLoc(location, /*UseLineDirectives=*/false);
     if (place.isInvalid())
         return {};
-    return {text(place.getFilename()), static_cast<int>(place.getLine()), static_cast<int>(place.getColumn())};
+    return {text(place.getFilename()), static_cast<int>(place.getLine()),
+            static_cast<int>(place.getColumn())};
 }
 
 void Output::add_prologue(const std::string &line)
@@ -96,7 +97,8 @@ class ErrorLog : public DiagnosticConsumer
 
     void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override
     {
-        if (level < DiagnosticsEngine::Error || is_closed || diagnostic.getID() == diag::fatal_too_many_errors)
+        if (level < DiagnosticsEngine::Error || is_closed ||
+            diagnostic.getID() == diag::fatal_too_many_errors)
             return;
         SmallString<128> cause;
         diagnostic.FormatDiagnostic(cause);
@@ -240,9 +242,10 @@ const AstFile *adjoin_parse(const char *path, const char *const *options, AstAll
 {
     const std::string depth = "-fbracket-depth=" + std::to_string(AST_MAX_DEPTH);
     // Without warnings, Clang also accepts the old code that it otherwise rejects and gcc 12 does not.
-    std::vector<const char *> arguments = {
-        ADJOIN_CLANG_PROGRAM,  "--no-default-config", "-fsyntax-only", "-std=gnu17", "-Wno-everything", "-w",
-        "-fno-caret-diagnostics", depth.c_str()};
+    std::vector<const char *> arguments = {ADJOIN_CLANG_PROGRAM,     "--no-default-config",
+                                           "-fsyntax-only",          "-std=gnu17",
+                                           "-Wno-everything",        "-w",
+                                           "-fno-caret-diagnostics", depth.c_str()};
     for (; *options; options++)
         arguments.push_back(*options);
     arguments.insert(arguments.end(), {"-isystem", overlay_folder, "-x", "c", "--", path});

@@ -2,6 +2,7 @@
 #include "shim.hpp"
 
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
 
 using namespace clang;
 
@@ -146,7 +147,8 @@ class Watcher : public PPCallbacks, public CommentHandler
     llvm::DenseSet<const IdentifierInfo *> from_system;
 };
 
-// Follows the first or last token of an expansion out through system macros, to the token that the user wrote.
+// Follows the first or last token of an expansion out through system macros, to the token that the user
+// wrote.
 SourceLocation written_token(const Preprocessor &preprocessor, SourceLocation token, bool is_last)
 {
     const SourceManager &sources = preprocessor.getSourceManager();
@@ -188,7 +190,8 @@ std::string system_macro_name(Preprocessor &preprocessor, SourceRange tokens)
     SmallString<32> buffer;
     const StringRef name = preprocessor.getSpelling(sources.getSpellingLoc(first), buffer);
     // Another compiler may lack a reserved name, and the user may have taken this one over since.
-    const bool is_portable = !name.starts_with("__") &&
-                             is_system_macro(sources, preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name)));
+    const bool is_portable =
+        !name.starts_with("__") &&
+        is_system_macro(sources, preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name)));
     return is_portable ? name.str() : "";
 }

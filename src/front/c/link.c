@@ -1,0 +1,170 @@
+/* Gives each linkable name one Function or Var, made from the declaration that says the most about it. */
+#include "front/c/reader.h"
+
+typedef struct {
+    const AstDecl *decl;
+    bool is_library;     /* in every file that mentions it; otherwise one of them needs a declaration */
+    bool has_parameters; /* inferred from a call */
+} Symbol;
+
+static Symbol *symbol_of(Reader *reader, const AstDecl *decl)
+{
+    return decl->is_private ? NULL : map_get(reader->symbols, decl->name);
+}
+
+static bool says_more(const AstDecl *decl, const AstDecl *other)
+{
+    if (decl->definition != other->definition)
+        return decl->definition > other->definition;
+    return decl->type->has_prototype > other->type->has_prototype || decl->type->length > other->type->length;
+}
+
+static void report_clash(Reader *reader, const AstDecl *decl, const AstDecl *other, const char *how)
+{
+    diag_error(reader->diags, span_of(decl->position), "'%s' is %s at %s:%d", decl->name, how,
+               other->position.file, other->position.line);
+    diag_help(reader->diags, "give each file once, and rename one of the two or make it static");
+}
+
+static void link_symbol(Reader *reader, const AstDecl *decl)
+{
+    Symbol *symbol = symbol_of(reader, decl);
+    if (!symbol) {
+        map_put(reader->symbols, decl->name, NEW(Symbol, .decl = decl, .is_library = decl->is_library));
+        return;
+    }
+    if (decl->kind != symbol->decl->kind)
+        report_clash(reader, decl, symbol->decl, "declared as another kind of thing");
+    else if (decl->definition == AST_DEFINED && symbol->decl->definition == AST_DEFINED && !decl->is_library)
+        report_clash(reader, decl, symbol->decl, "already defined");
+    else if (says_more(decl, symbol->decl))
+        symbol->decl = decl;
+    symbol->is_library &= decl->is_library;
+}
+
+void link_file(Reader *reader, const AstFile *tree, SourceFile *file)
+{
+    for (const AstDecl **decl = tree->symbols; *decl; decl++) {
+        map_put(reader->homes, *decl, file);
+        if (!(*decl)->is_private)
+            link_symbol(reader, *decl);
+    }
+}
+
+/* An inline definition serves only its own file, and only for want of an external one. */
+static const AstDecl *chosen(Reader *reader, const AstDecl *decl)
+{
+    const Symbol *symbol = symbol_of(reader, decl);
+    return symbol && symbol->decl->definition != AST_DEFINED_INLINE ? symbol->decl : decl;
+}
+
+bool is_chosen_definition(Reader *reader, const AstDecl *decl)
+{
+    return decl->definition != AST_DECLARED && chosen(reader, decl) == decl;
+}
+
+bool is_defined(Reader *reader, const AstDecl *decl)
+{
+    return chosen(reader, decl)->definition != AST_DECLARED;
+}
+
+static bool is_library(Reader *reader, const AstDecl *decl)
+{
+    const Symbol *symbol = symbol_of(reader, decl);
+    return symbol && decl->definition == AST_DECLARED ? symbol->is_library : decl->is_library;
+}
+
+static Var *parameter_new(const char *name, const Type *type)
+{
+    Var *parameter = var_new(name ? name : "unnamed", type);
+    parameter->kind = VAR_PARAMETER;
+    return parameter;
+}
+
+/* An old-style definition receives a float as a double. Its own variable is then a local. */
+static Var *parameter_of(Reader *reader, const AstDecl *function, int index)
+{
+    Var *var = variable_of(reader, function->members[index]);
+    const Type *passed =
+        function->type->has_prototype ? lower_type(reader, function->type->parameters[index]) : var->type;
+    if (!type_same(passed, var->type))
+        return parameter_new(arena_format("%s_passed", var->name), passed);
+    var->kind = VAR_PARAMETER;
+    return var;
+}
+
+static Function *function_new(Reader *reader, const AstDecl *decl)
+{
+    Function *function =
+        NEW(Function, .name = decl->name, .result = type_unqualified(lower_type(reader, decl->type->element)),
+            .parameters = list_new(), .span = span_of(decl->position), .is_variadic = decl->type->is_variadic,
+            .is_private = decl->is_private || decl->definition == AST_DEFINED_INLINE,
+            .is_library = is_library(reader, decl), .is_noreturn = decl->is_noreturn);
+    for (int i = 0; i < decl->count; i++)
+        list_add(function->parameters, parameter_of(reader, decl, i));
+    if (decl->definition != AST_DECLARED)
+        function->file = map_get(reader->homes, decl);
+    else
+        function->op = library_op(decl->name, decl->type);
+    list_add(reader->program->functions, function);
+    return function;
+}
+
+Function *function_of(Reader *reader, const AstDecl *decl)
+{
+    /* Files that call a function which others define only inline share one declaration of it. */
+    const Symbol *symbol = symbol_of(reader, decl);
+    decl = chosen(reader, decl);
+    const void *key = symbol && decl->definition == AST_DECLARED ? (const void *)symbol : decl;
+    if (!map_has(reader->entities, key))
+        map_put(reader->entities, key, function_new(reader, decl));
+    return map_get(reader->entities, key);
+}
+
+void infer_parameters(Reader *reader, const AstDecl *decl, const AstNode *call)
+{
+    Symbol *symbol = symbol_of(reader, decl);
+    Function *function = function_of(reader, decl);
+    if (!symbol || symbol->has_parameters || is_defined(reader, decl) ||
+        chosen(reader, decl)->type->has_prototype)
+        return;
+    symbol->has_parameters = true;
+    for (int i = 1; i < call->count; i++)
+        list_add(function->parameters, parameter_new(NULL, lower_type(reader, call->children[i]->type)));
+}
+
+static Var *variable_new(Reader *reader, const AstDecl *decl)
+{
+    Var *var = var_new(decl->name ? decl->name : "unnamed", lower_type(reader, decl->type));
+    var->span = span_of(decl->position);
+    var->alignment = decl->alignment;
+    if (decl->kind == AST_DECL_GLOBAL) {
+        var->kind = VAR_GLOBAL;
+        var->is_private = decl->is_private;
+        var->is_library = is_library(reader, decl);
+        var->is_thread_local = decl->is_thread_local;
+        list_add(reader->program->globals, var);
+    }
+    return var;
+}
+
+Var *variable_of(Reader *reader, const AstDecl *decl)
+{
+    if (decl->kind == AST_DECL_GLOBAL)
+        decl = chosen(reader, decl);
+    if (!map_has(reader->entities, decl))
+        map_put(reader->entities, decl, variable_new(reader, decl));
+    return map_get(reader->entities, decl);
+}
+
+void refuse(Reader *reader, AstPosition position, const char *cause, const char *remedy)
+{
+    Function *function = reader->frame.function;
+    if (!function) {
+        diag_error(reader->diags, span_of(position), "%s", cause);
+        diag_help(reader->diags, "%s", remedy);
+    } else if (!function->unreadable) {
+        function->unreadable = NEW(Diagnostic, .severity = SEVERITY_ERROR, .span = span_of(position),
+                                   .cause = cause, .remedy = remedy);
+    }
+}
