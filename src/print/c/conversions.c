@@ -1,0 +1,261 @@
+/* Which casts to print.
+ *
+ * The IR makes every conversion explicit, yet overlooks qualifiers and does not tell `long` from `long long`.
+ * So a cast is dropped where C converts the same way by itself and no compiler warns, and one is added where
+ * C finds two types incompatible. A conversion that can lose a value's range or precision stays visible.
+ */
+#include "print/c/printer.h"
+
+#include <stddef.h>
+#include <string.h>
+
+#define SPELLING_OF(type)                                                                                    \
+    _Generic((type)0,                                                                                        \
+        int: "int",                                                                                          \
+        long: "long",                                                                                        \
+        long long: "long long",                                                                              \
+        unsigned: "unsigned int",                                                                            \
+        unsigned long: "unsigned long",                                                                      \
+        unsigned long long: "unsigned long long")
+
+const Expr *cast(const Type *type, const Expr *value)
+{
+    return expr_op(OP_CONVERT, type, (Expr *)value, NULL, NULL);
+}
+
+const Type *printed_type(const Printer *printer, const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_VAR: {
+        const Type *declared = printer->routine ? map_get(printer->routine->declared_types, expr->var) : NULL;
+        return declared ? declared : expr->var->type;
+    }
+    case EXPR_ELEMENT:
+        return printed_type(printer, expr->operands[0])->element;
+    case EXPR_FIELD:
+        return type_qualified(field_type(expr->field), printed_type(printer, expr->operands[0])->qualifiers);
+    case EXPR_ADDRESS:
+        return type_pointer(printed_type(printer, expr->operands[0]));
+    case EXPR_FUNCTION:
+        return type_pointer(function_type(expr->function));
+    default:
+        return expr->type;
+    }
+}
+
+static const char *basic_spelling(const Type *type)
+{
+    if (strcmp(type->spelling, type_size.spelling) == 0)
+        return SPELLING_OF(size_t);
+    return strcmp(type->spelling, type_offset.spelling) == 0 ? SPELLING_OF(ptrdiff_t) : type->spelling;
+}
+
+static unsigned qualifiers_of(const Type *type)
+{
+    return type_innermost(type)->qualifiers;
+}
+
+/* As C11 6.2.7 has it, but for the outermost qualifiers. */
+static bool is_compatible(const Type *a, const Type *b)
+{
+    if (!type_same(a, b))
+        return false;
+    if (a->kind == TYPE_INTEGER)
+        return strcmp(basic_spelling(a), basic_spelling(b)) == 0 &&
+               (!a->enumeration || !b->enumeration || a->enumeration == b->enumeration);
+    if (a->kind == TYPE_POINTER && qualifiers_of(a->element) != qualifiers_of(b->element))
+        return false;
+    FOR_EACH (const Type, parameter, a->parameters)
+        if (!is_compatible(parameter, list_at(b->parameters, parameter_index)))
+            return false;
+    return !a->element || is_compatible(a->element, b->element);
+}
+
+static bool is_void_pointer(const Type *type)
+{
+    return type->element->kind == TYPE_VOID;
+}
+
+bool is_assignable(const Type *to, const Type *from)
+{
+    if (!type_is_pointer(to))
+        return !to->enumeration || !from->enumeration || to->enumeration == from->enumeration;
+    if (!type_is_pointer(from) || qualifiers_of(from->element) & ~qualifiers_of(to->element))
+        return false;
+    if (is_void_pointer(to) || is_void_pointer(from))
+        return type_is_data_pointer(to) && type_is_data_pointer(from);
+    return is_compatible(to->element, from->element);
+}
+
+static const Type *promoted(const Type *type)
+{
+    return type_common(type, type);
+}
+
+const Expr *promoted_bit_field(const Expr *expr)
+{
+    bool is_narrow =
+        expr->kind == EXPR_FIELD && expr->field->bits && expr->field->bits < type_int.bytes * CHAR_BIT;
+    if (!is_narrow || type_same(promoted(expr->type), &type_int))
+        return expr;
+    Expr *copy = arena_copy(expr, sizeof *expr);
+    copy->type = &type_int;
+    return copy;
+}
+
+/* Without the outermost cast or suffix that printing would give it. */
+static const Expr *bare(const Expr *expr)
+{
+    if (expr->kind == EXPR_INTEGER || expr->kind == EXPR_REAL)
+        return plainest_constant(expr);
+    return promoted_bit_field(expr_is_op(expr, OP_CONVERT) ? expr->operands[0] : expr);
+}
+
+static int precision_bytes(const Type *type)
+{
+    return type->kind == TYPE_COMPLEX ? type->element->bytes : type->bytes;
+}
+
+static bool can_hold_all(const Type *to, const Type *from)
+{
+    if (type_is_pointer(to) || type_is_pointer(from) || to->kind == TYPE_BOOL || to->kind < from->kind)
+        return false;
+    if (type_is_floating(to))
+        return precision_bytes(to) >= precision_bytes(from) + type_is_integral(from);
+    return to->is_unsigned == from->is_unsigned ? to->bytes >= from->bytes
+                                                : from->is_unsigned && to->bytes > from->bytes;
+}
+
+/* Whether the bare form stands for the same number. */
+static bool keeps_value(const Expr *expr, const Expr *plain)
+{
+    return !expr_is_op(expr, OP_CONVERT) || can_hold_all(expr->type, plain->type);
+}
+
+static bool is_variable(const Expr *node, const void *context)
+{
+    (void)context;
+    return node->kind == EXPR_VAR && !type_is_const(node->type);
+}
+
+/* An integer that goes to a real, or to an integer no narrower, draws a warning only if it is a constant. */
+static bool is_routine(const Expr *expr, const Expr *plain)
+{
+    if (keeps_value(expr, plain))
+        return true;
+    bool widens = type_is_floating(expr->type) ||
+                  (expr->type->kind == TYPE_INTEGER && expr->type->bytes >= plain->type->bytes);
+    return widens && type_is_integral(plain->type) && expr_any(plain, is_variable, NULL);
+}
+
+static const Enumeration *enumeration_of(const Expr *expr)
+{
+    return expr->enumerator ? expr->enumerator->owner : expr->type->enumeration;
+}
+
+static bool is_foreign(const Expr *expr, const Enumeration *enumeration)
+{
+    return enumeration && enumeration_of(expr) && enumeration_of(expr) != enumeration;
+}
+
+static const Expr *as_assigned_pointer(const Printer *printer, const Type *type, const Expr *value)
+{
+    if (value->kind == EXPR_INTEGER)
+        return bare(value);
+    const Expr *source = expr_uncast(value);
+    if (is_assignable(type, printed_type(printer, source)))
+        return source;
+    return is_assignable(type, printed_type(printer, value)) ? value : cast(type, source);
+}
+
+const Expr *as_assigned(const Printer *printer, const Type *type, const Expr *value)
+{
+    if (type_is_pointer(type))
+        return as_assigned_pointer(printer, type, value);
+    if (!type_is_scalar(type))
+        return value;
+    const Expr *plain = is_routine(value, bare(value)) ? bare(value) : value;
+    return is_foreign(plain, type->enumeration) ? cast(type, plain) : plain;
+}
+
+const Expr *as_promoted(const Expr *operand)
+{
+    const Expr *plain = bare(operand);
+    return type_is_integral(plain->type) && type_same(promoted(plain->type), operand->type) ? plain : operand;
+}
+
+const Expr *as_variadic(const Expr *argument)
+{
+    const Expr *plain = bare(argument);
+    bool is_promotion = (type_same(plain->type, &type_float) && type_same(argument->type, &type_double)) ||
+                        (type_is_integral(plain->type) && plain->type->bytes < type_int.bytes &&
+                         type_same(argument->type, &type_int));
+    return is_promotion ? plain : argument;
+}
+
+const Expr *as_index(const Expr *index)
+{
+    const Expr *plain = keeps_value(index, bare(index)) ? bare(index) : index;
+    /* For -Wchar-subscripts. */
+    return plain->type->bytes == 1 && strcmp(plain->type->spelling, "char") == 0 ? cast(&type_int, plain)
+                                                                                 : plain;
+}
+
+const Expr *as_condition(const Expr *condition)
+{
+    while (expr_is_op(condition, OP_CONVERT) && (condition->type->kind == TYPE_BOOL ||
+                                                 can_hold_all(condition->type, condition->operands[0]->type)))
+        condition = condition->operands[0];
+    /* Compilers suspect a slip where one of these is taken for a truth value. */
+    const Expr *core = condition;
+    while (expr_is_op(core, OP_NEG) || expr_is_op(core, OP_CONVERT))
+        core = core->operands[0];
+    if (core->kind == EXPR_REAL || core->enumerator || expr_is_op(core, OP_MUL) ||
+        expr_is_op(core, OP_SHIFT_LEFT) || expr_is_op(core, OP_SELECT))
+        return expr_op(OP_NE, &type_int, (Expr *)condition, expr_zero(condition->type), NULL);
+    return promoted_bit_field(condition);
+}
+
+const Expr *as_partner(const Expr *operand, const Expr *other)
+{
+    const Expr *plain = bare(operand);
+    if (plain == operand || type_is_pointer(plain->type))
+        return operand;
+    /* Beside a complex number, compilers differ on whether an integer gains an imaginary part. */
+    const Type *type = type_common(operand->type, other->type);
+    if (type->kind == TYPE_COMPLEX && plain->type->kind != operand->type->kind)
+        return operand;
+    bool is_implied = type_same(type_common(plain->type, other->type), type) &&
+                      precision_bytes(operand->type) == precision_bytes(type) &&
+                      (type->kind == TYPE_COMPLEX || type_same(operand->type, type));
+    return is_implied && is_routine(operand, plain) ? plain : operand;
+}
+
+/* -Wsign-compare wants to see a signed value made unsigned. */
+static const Expr *as_compared(const Expr *operand, const Expr *other)
+{
+    const Expr *plain = as_partner(operand, other);
+    return operand->type->is_unsigned && plain != operand && !keeps_value(operand, plain) ? operand : plain;
+}
+
+static void match_pointers(const Printer *printer, const Expr **a, const Expr **b)
+{
+    if ((*b)->kind == EXPR_INTEGER)
+        *b = bare(*b);
+    else if ((*a)->kind == EXPR_INTEGER)
+        *a = bare(*a);
+    else if (!is_compatible(printed_type(printer, *a)->element, printed_type(printer, *b)->element))
+        *b = cast(printed_type(printer, *a), *b);
+}
+
+void as_matched(const Printer *printer, const Expr **a, const Expr **b)
+{
+    if (type_is_pointer((*a)->type)) {
+        match_pointers(printer, a, b);
+        return;
+    }
+    *b = as_compared(*b, *a);
+    *a = as_compared(*a, *b);
+    if (is_foreign(*b, enumeration_of(*a)))
+        *b = cast(plain_type((*b)->type), *b);
+}

@@ -1,0 +1,154 @@
+/* The top of a unit: the source's own prologue, and whatever else the printed text needs.
+ *
+ * A standard header is added when the text uses one of its names, unless it also claims one of the user's
+ * linkable names, such as a variable `y1`. The few functions needed from it are then declared by hand.
+ */
+#include "print/c/printer.h"
+
+#include <string.h>
+
+static void note_header(Printer *printer, Header header)
+{
+    printer->is_in_prologue[header] = printer->names->has_header[header] = true;
+}
+
+void read_prologue(Printer *printer)
+{
+    FOR_EACH (const char, line, printer->unit->prologue) {
+        for (Header header = HEADER_NONE + 1; header < HEADER_COUNT; header++)
+            if (strstr(line, arena_format("<%s>", header_file(header))))
+                note_header(printer, header);
+        if (strstr(line, "<tgmath.h>")) {
+            note_header(printer, HEADER_MATH);
+            note_header(printer, HEADER_COMPLEX);
+            printer->has_generic_math = true;
+        }
+        if (g_str_has_prefix(line, "#define ")) {
+            const char *name = line + strlen("#define ");
+            map_add(printer->names->macros, arena_format("%.*s", (int)strcspn(name, " \t(\n"), name));
+        }
+    }
+}
+
+static const Claim *claim_of(const Printer *printer, const Symbol *symbol, SymbolKind kind)
+{
+    return symbol->kind == kind ? map_get(printer->names->claims, symbol->name) : NULL;
+}
+
+static bool uses_runtime(const Printer *printer)
+{
+    FOR_EACH (const Symbol, symbol, printer->names->symbols)
+        if ((symbol->kind == SYMBOL_LIBRARY || symbol->kind == SYMBOL_LIBRARY_TAG) &&
+            g_ascii_strncasecmp(symbol->name, "adjoin_", strlen("adjoin_")) == 0)
+            return true;
+    return false;
+}
+
+static bool is_needed(const Printer *printer, Header header)
+{
+    FOR_EACH (const Symbol, symbol, printer->names->symbols) {
+        const Claim *claim = claim_of(printer, symbol, SYMBOL_LIBRARY);
+        if (claim && claim->header == header)
+            return !printer->is_barred[header];
+    }
+    return false;
+}
+
+void choose_headers(Printer *printer)
+{
+    FOR_EACH (const Symbol, symbol, printer->names->symbols) {
+        const Claim *claim = claim_of(printer, symbol, SYMBOL_LINKABLE);
+        if (claim && !printer->is_in_prologue[claim->header])
+            printer->is_barred[claim->header] = true;
+    }
+    for (Header header = HEADER_NONE + 1; header < HEADER_COUNT; header++)
+        printer->names->has_header[header] |= is_needed(printer, header);
+    /* Most headers define some of its names. */
+    printer->names->has_header[HEADER_STDDEF] = true;
+}
+
+const char *library_function(Printer *printer, const char *name, const Type *type)
+{
+    map_put(printer->library_types, name, type);
+    return name_library(printer->names, name);
+}
+
+const char *library_macro(Printer *printer, const char *name, const char *equivalent)
+{
+    const Claim *claim = map_get(printer->names->claims, name);
+    return printer->is_barred[claim->header] ? equivalent : name_library(printer->names, name);
+}
+
+static void print_includes(Printer *printer)
+{
+    FOR_EACH (const char, line, printer->unit->prologue)
+        put_line(printer->page, line);
+    for (Header header = HEADER_NONE + 1; header < HEADER_COUNT; header++)
+        if (!printer->is_in_prologue[header] && is_needed(printer, header))
+            put_line(printer->page, arena_format("#include <%s>", header_file(header)));
+    if (uses_runtime(printer))
+        put_line(printer->page, "#include <adjoin.h>");
+}
+
+/* Some C libraries define these for one compiler only. */
+static void print_complex_makers(Printer *printer)
+{
+    static const char *const makers[][2] = {
+        {"CMPLXF", "float"}, {"CMPLX", "double"}, {"CMPLXL", "long double"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(makers); i++) {
+        const char *name = makers[i][0], *part = makers[i][1];
+        if (!map_has(printer->names->library, name))
+            continue;
+        put_blank_line(printer->page);
+        put_format(printer->page, "#ifndef %s\n#define %s(x, y) __builtin_complex((%s)(x), (%s)(y))\n", name,
+                   name, part, part);
+        put_line(printer->page, "#endif");
+    }
+}
+
+static void print_directives(Printer *printer)
+{
+    if (printer->needs.has_unused) {
+        put_blank_line(printer->page);
+        put_line(printer->page, "#ifdef __GNUC__\n"
+                                "#define ADJOIN_MAYBE_UNUSED __attribute__((unused))\n"
+                                "#else\n"
+                                "#define ADJOIN_MAYBE_UNUSED\n"
+                                "#endif");
+    }
+    if (printer->needs.has_simd) {
+        put_comment(printer->page, "The simd directives are hints, which a compiler is free to ignore.");
+        put_line(printer->page, "#if defined __clang__\n"
+                                "#pragma clang diagnostic ignored \"-Wpass-failed\"\n"
+                                "#elif defined __GNUC__\n"
+                                "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"\n"
+                                "#endif");
+    }
+}
+
+static void print_missing_prototypes(Printer *printer)
+{
+    FOR_EACH (const Symbol, symbol, printer->names->symbols) {
+        const Claim *claim = claim_of(printer, symbol, SYMBOL_LIBRARY);
+        const Type *type = claim ? map_get(printer->library_types, symbol->name) : NULL;
+        bool is_math_extension = claim && claim->kind == CLAIM_EXTENSION && claim->header <= HEADER_MATH;
+        if (type && (printer->is_barred[claim->header] || is_math_extension)) {
+            /* The parentheses keep a type-generic macro from expanding. */
+            print_declarator(printer, type,
+                             printer->has_generic_math ? arena_format("(%s)", symbol->name) : symbol->name);
+            put_line(printer->page, ";");
+        }
+    }
+}
+
+void print_headers(Printer *printer)
+{
+    Page *page = printer->page, *prototypes = page_new();
+    printer->page = prototypes;
+    print_missing_prototypes(printer);
+    printer->page = page;
+    print_includes(printer);
+    print_complex_makers(printer);
+    print_directives(printer);
+    put_page(page, prototypes);
+}

@@ -1,0 +1,140 @@
+/* Aggregates, with the braces and designators that keep -Wmissing-braces and -Wmissing-field-initializers
+ * quiet. */
+#include "print/c/printer.h"
+
+static void print_item(Printer *printer, const Type *type, const Expr *value);
+
+static void print_separator(Printer *printer, int *count)
+{
+    put(printer->page, (*count)++ ? "," GAP : "");
+}
+
+static bool is_zero(const Expr *value)
+{
+    return value->kind == EXPR_AGGREGATE && value->count == 0;
+}
+
+/* The members of an anonymous member are designated as if they were the record's own. */
+static void print_designated(Printer *printer, const Expr *aggregate, int *count)
+{
+    const Record *record = aggregate->type->record;
+    for (int i = 0; i < aggregate->count; i++) {
+        const Field *field =
+            record->is_union && aggregate->field ? aggregate->field : list_at(record->fields, i);
+        const Expr *value = aggregate->operands[i];
+        if (field->name && !is_zero(value)) {
+            print_separator(printer, count);
+            put_format(printer->page,
+                       ".%s = ", record->is_library ? field->name : name_field(printer->names, field->name));
+            print_item(printer, field->type, value);
+        } else if (value->kind == EXPR_AGGREGATE) {
+            print_designated(printer, value, count);
+        }
+    }
+}
+
+static bool can_go_by_position(const Expr *aggregate)
+{
+    if (aggregate->type->kind == TYPE_ARRAY)
+        return true;
+    const Record *record = aggregate->type->record;
+    FOR_EACH (const Field, field, record->fields)
+        if (!field->name)
+            return false;
+    return !record->is_union && aggregate->count == list_length(record->fields);
+}
+
+static const Type *item_type(const Type *type, int position)
+{
+    if (type->kind == TYPE_ARRAY)
+        return type->element;
+    const Field *field = list_at(type->record->fields, position);
+    return field ? field->type : NULL;
+}
+
+static void print_items(Printer *printer, const Expr *aggregate, bool is_outermost)
+{
+    const Type *type = aggregate->type;
+    int count = 0;
+    if (can_go_by_position(aggregate)) {
+        for (int i = 0; i < aggregate->count; i++) {
+            print_separator(printer, &count);
+            print_item(printer, item_type(type, i), aggregate->operands[i]);
+        }
+    } else {
+        print_designated(printer, aggregate, &count);
+    }
+    if (count || !type_bytes(type))
+        return;
+    /* Only the outermost `{0}` is excused its inner braces. */
+    const Type *first = item_type(type, 0);
+    if (is_outermost || !first || !type_is_aggregate(first))
+        put(printer->page, "0");
+    else
+        print_item(printer, first, expr_zero(first));
+}
+
+static void print_item(Printer *printer, const Type *type, const Expr *value)
+{
+    if (value->kind != EXPR_AGGREGATE) {
+        print_expr(printer, as_assigned(printer, type, value), BINDS_ANY);
+        return;
+    }
+    put(printer->page, "{" OPEN);
+    print_items(printer, value, false);
+    put(printer->page, CLOSE "}");
+}
+
+void print_initialiser(Printer *printer, const Type *type, const Expr *value)
+{
+    if (value->kind != EXPR_AGGREGATE) {
+        print_item(printer, type, value);
+        return;
+    }
+    put(printer->page, "{" SEAM OPEN);
+    if (type_is_aggregate(type))
+        print_items(printer, value, true);
+    else
+        put(printer->page, "0");
+    put(printer->page, CLOSE "}");
+}
+
+void print_compound_literal(Printer *printer, const Expr *aggregate)
+{
+    print_cast(printer, aggregate->type);
+    print_initialiser(printer, aggregate->type, aggregate);
+}
+
+/* Prints `name(target, ` for memset or memcpy. */
+static void start_memory_call(Printer *printer, const char *name, const Type *second, const Expr *target)
+{
+    const Type *memory = type_pointer(&type_void);
+    List *parameters = list_of((void *)memory);
+    list_add(parameters, second);
+    list_add(parameters, &type_size);
+    put_format(printer->page, "%s(" OPEN,
+               library_function(printer, name, type_function(memory, parameters, false)));
+    Expr *start = expr_address(expr_element((Expr *)target, expr_integer(&type_int, 0)));
+    print_expr(printer, as_assigned(printer, memory, start), BINDS_ANY);
+    put(printer->page, "," GAP);
+}
+
+void print_array_assignment(Printer *printer, const Expr *target, const Expr *aggregate)
+{
+    Expr *literal = arena_copy(aggregate, sizeof *aggregate);
+    if (is_zero(aggregate) || target->type->length == LENGTH_UNKNOWN) {
+        start_memory_call(printer, "memset", &type_int, target);
+        put(printer->page, "0," GAP "sizeof ");
+        print_place(printer, target, BINDS_UNARY);
+        put(printer->page, is_zero(aggregate) ? CLOSE ")" : CLOSE ")," GAP);
+        literal->type = type_array(aggregate->type->element, aggregate->count);
+    }
+    if (is_zero(aggregate))
+        return;
+    start_memory_call(printer, "memcpy", type_pointer(type_qualified(&type_void, QUALIFIER_CONST)), target);
+    put(printer->page, "(");
+    print_compound_literal(printer, literal);
+    put(printer->page, ")," GAP);
+    print_expr(printer, expr_sizeof(literal->type), BINDS_ANY);
+    put(printer->page, CLOSE ")");
+}

@@ -1,0 +1,73 @@
+/* The order of a unit's parts. They are printed last first, since each decides what those above it declare.
+ */
+#include "print/c/print.h"
+
+#include "print/c/printer.h"
+
+static Roll roll_new(void)
+{
+    return (Roll){list_new(), map_new()};
+}
+
+static void print_definitions(Printer *printer)
+{
+    FOR_EACH (const Var, global, printer->unit->globals)
+        if (!map_has(printer->homes, global))
+            print_global(printer, global);
+    FOR_EACH (const Function, function, printer->unit->functions)
+        if (function->body)
+            print_function(printer, function);
+}
+
+static void print_declarations(Printer *printer)
+{
+    FOR_EACH (const Var, global, printer->needs.globals.items)
+        print_global_declaration(printer, global);
+    if (list_length(printer->needs.functions.items))
+        put_blank_line(printer->page);
+    FOR_EACH (const Function, function, printer->needs.functions.items)
+        print_prototype(printer, function);
+}
+
+static const char *print_unit(Printer *printer)
+{
+    static void (*const parts[])(Printer *) = {print_definitions, print_declarations, print_type_definitions,
+                                               print_headers};
+    printer->needs =
+        (Needs){.types = roll_new(), .functions = roll_new(), .globals = roll_new(), .defined = map_new()};
+    List *pages = list_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        printer->page = page_new();
+        parts[i](printer);
+        list_add(pages, printer->page);
+    }
+    Page *whole = page_new();
+    put_comment(whole, printer->unit->comment);
+    FOR_EACH_REVERSED (const Page, page, pages)
+        put_page(whole, page);
+    return whole->text->str;
+}
+
+const char *print_c(const Unit *unit)
+{
+    Printer printer = {.unit = unit,
+                       .names = names_new(),
+                       .definitions = map_new(),
+                       .routines = map_new(),
+                       .homes = map_new(),
+                       .used = map_new(),
+                       .type_names = map_new(),
+                       .library_types = map_new_by_text()};
+    FOR_EACH (const Var, global, unit->globals)
+        map_add(printer.definitions, global);
+    FOR_EACH (const Function, function, unit->functions)
+        if (function->body)
+            map_add(printer.definitions, function);
+    read_prologue(&printer);
+    find_homes(&printer);
+
+    print_unit(&printer);
+    choose_headers(&printer);
+    names_choose(printer.names);
+    return print_unit(&printer);
+}
