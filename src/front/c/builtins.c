@@ -149,16 +149,17 @@ static const char *macro_name(const char *name)
     return plain != name && g_strv_contains(macros, plain) ? plain : NULL;
 }
 
-/* Macros take any types, so these have no parameters but the variadic ones. */
-static Function *macro_function(Reader *reader, const char *name)
+/* Macros take any types, so these are variadic, and va_arg is one function for each type that it gives. */
+static Function *macro_function(Reader *reader, const char *name, const Type *result)
 {
-    if (!map_has(reader->standard, name)) {
-        Function *function = NEW(Function, .name = name, .result = &type_void, .parameters = list_new(),
-                                 .is_variadic = true, .is_library = true);
-        map_put(reader->standard, name, function);
-        list_add(reader->program->functions, function);
-    }
-    return map_get(reader->standard, name);
+    List *known = map_list(reader->standard, name);
+    FOR_EACH (Function, function, known)
+        if (type_same(function->result, result))
+            return function;
+    list_add(known, NEW(Function, .name = name, .result = result, .parameters = list_new(), .is_variadic = true,
+                        .is_library = true));
+    list_add(reader->program->functions, list_last(known));
+    return list_last(known);
 }
 
 static void lower_macro(Reader *reader, const AstNode *call, const char *name)
@@ -166,14 +167,14 @@ static void lower_macro(Reader *reader, const AstNode *call, const char *name)
     List *arguments = list_new();
     for (int i = 1; i < call->count; i++)
         list_add(arguments, lower_value(reader, without_conversions(call->children[i])));
-    emit_call(&reader->frame.at, NULL, macro_function(reader, name), NULL)->arguments = arguments;
+    emit_call(&reader->frame.at, NULL, macro_function(reader, name, &type_void), NULL)->arguments = arguments;
 }
 
 Expr *lower_va_arg(Reader *reader, const AstNode *node, Var *hint)
 {
     Expr *list = lower_value(reader, node->children[0]);
     Var *result = result_variable(reader, hint, "argument", lower_type(reader, node->type));
-    emit_call(&reader->frame.at, expr_var(result), macro_function(reader, "va_arg"), list, NULL);
+    emit_call(&reader->frame.at, expr_var(result), macro_function(reader, "va_arg", type_unqualified(result->type)), list, NULL);
     return expr_var(result);
 }
 

@@ -35,7 +35,7 @@ typedef struct {
     Map *types;    /* AstType to Type */
     Map *tagged;   /* name to the AstDecls of the distinct records, enumerations and typedefs that have it */
     Map *extents;  /* AstNode of a variable length to the Expr that holds it */
-    Map *standard; /* name to a Function that is a macro in C */
+    Map *standard; /* name of a macro of C to the Functions that stand for it */
 
     /* Sets of Var. */
     Map *exposed;         /* locals that a pointer may reach */
