@@ -200,6 +200,13 @@ static inline void *adjoin_alloc(size_t bytes)
     return adjoin_take(&adjoin_thread.workspace, adjoin_padded(bytes));
 }
 
+/* For debugging: each block comes from malloc, full of NaNs, where a memory checker can watch its ends. */
+void *adjoin_alloc_checked(size_t bytes, int is_zeroed);
+#ifdef ADJOIN_CHECK_WORKSPACE
+#define adjoin_alloc(bytes) adjoin_alloc_checked(bytes, 0)
+#define adjoin_alloc_zeroed(bytes) adjoin_alloc_checked(bytes, 1)
+#endif
+
 /* Frees a block from malloc, at the leave. */
 void adjoin_free_later(void *block);
 /* The usable size of a block from malloc; 0 for NULL. */

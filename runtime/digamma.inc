@@ -28,8 +28,9 @@ static REAL NAMED(series)(REAL u, REAL v, REAL *slope)
  * same sign, so no digits are lost near the root. */
 static REAL NAMED(digamma_below_start)(REAL x)
 {
-    const REAL root = 0x1.762d86356be3fp+0;
-    REAL distance = x - root - 0x1.b86a722197829p-54 - 0x1.e0d62a6be90c7p-109;
+    static const REAL root_parts[] = {0x1.762d86356be3fp+0, 0x1.b86a722197829p-54, 0x1.e0d62a6be90c7p-109};
+    REAL root = root_parts[0] + root_parts[1];
+    REAL distance = x - root_parts[0] - root_parts[1] - root_parts[2];
     REAL a = x + START, b = root + START;
     REAL u = 1 / (a * a), v = 1 / (b * b), slope;
     NAMED(series)(u, v, &slope);

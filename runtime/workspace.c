@@ -83,3 +83,12 @@ void adjoin_free_later(void *block)
     *deferred = (Deferred){inner->deferred, block};
     inner->deferred = deferred;
 }
+
+void *adjoin_alloc_checked(size_t bytes, int is_zeroed)
+{
+    void *block = malloc(bytes ? bytes : 1);
+    if (!block)
+        adjoin_fail("out of memory for an array of the workspace");
+    adjoin_free_later(block);
+    return memset(block, is_zeroed ? 0 : UINT8_MAX, bytes);
+}

@@ -1,14 +1,56 @@
-# Adding a test is adding a file: nothing here names one.
+# Adding a test is adding a file: nothing here names one. README.md describes the kinds.
 
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+find_package(Python3 3.10 COMPONENTS Interpreter)
+if(NOT CMOCKA_FOUND OR NOT Python3_FOUND)
+    message(WARNING "The tests need cmocka and Python 3.10, so they are left out; scripts/test installs both.")
+    return()
+endif()
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# Builds `source` as the cmocka test `kind`/NAME, with the libraries that follow.
+function(add_cmocka_test kind source)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${kind}_${name} ${source})
+    target_include_directories(${kind}_${name} PRIVATE support)
+    target_link_libraries(${kind}_${name} PRIVATE PkgConfig::CMOCKA ${ARGN})
+    target_compile_definitions(${kind}_${name} PRIVATE
+        ADJOIN_SHIM="${CMAKE_BINARY_DIR}/lib/adjoin/adjoin-clang.so" ADJOIN_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
+    add_test(NAME ${kind}/${name} COMMAND ${kind}_${name})
+endfunction()
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(source IN LISTS unit_tests)
+    add_cmocka_test(unit ${source} adjoin_compiler)
+endforeach()
+
+# The runtime is tested as it is installed, and again with the sanitizers inside it.
+get_target_property(runtime_sources adjoin_runtime SOURCES)
+add_library(sanitized_runtime STATIC ${runtime_sources})
+target_include_directories(sanitized_runtime PUBLIC ../runtime)
+target_compile_options(sanitized_runtime PUBLIC ${ADJOIN_SANITIZERS})
+target_link_libraries(sanitized_runtime PUBLIC Threads::Threads m ${ADJOIN_SANITIZERS})
+set_target_properties(sanitized_runtime PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+file(GLOB runtime_tests CONFIGURE_DEPENDS runtime/*.c)
+foreach(source IN LISTS runtime_tests)
+    add_cmocka_test(runtime ${source} adjoin_runtime)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
+    add_cmocka_test(sanitized ${source} sanitized_runtime)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endforeach()
+
+file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cases cases/*/*.c cases/*/*/commands)
+list(TRANSFORM cases REPLACE "/commands$" "")
+foreach(case IN LISTS cases)
+    add_test(NAME ${case} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+             COMMAND Python3::Interpreter run --tool $<TARGET_FILE:adjoin> --cc ${CMAKE_C_COMPILER} cases/${case})
+endforeach()
+
+file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(source IN LISTS command_tests)
     get_filename_component(name ${source} NAME_WE)
-    add_executable(unit_${name} ${source})
-    set_target_properties(unit_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    target_link_libraries(unit_${name} PRIVATE adjoin_compiler PkgConfig::CMOCKA)
-    target_compile_definitions(unit_${name} PRIVATE
-        ADJOIN_SHIM="${CMAKE_BINARY_DIR}/lib/adjoin/adjoin-clang.so" ADJOIN_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
-    add_test(NAME unit/${name} COMMAND unit_${name})
+    add_test(NAME cli/${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli
+             COMMAND Python3::Interpreter -m unittest ${name})
+    set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "ADJOIN=$<TARGET_FILE:adjoin>;CC=${CMAKE_C_COMPILER}")
 endforeach()

@@ -87,7 +87,7 @@ static bool compile(const Run *run, Diagnostics *diags)
         g_ptr_array_add(run->outcome->sources, g_strdup(input->path));
 
     Program *program = read_c(inputs, run->job->shim, diags);
-    if (!program)
+    if (!program || (run->job->verify && !verify_program(program, diags)))
         return false;
     const List *units = transform(run, program, heads, diags);
     if (!units || !names_differ(run->job, units, diags))

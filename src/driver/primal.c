@@ -1,5 +1,7 @@
 #include "driver/primal.h"
 
+#include "ir/verify.h"
+
 /* Adds the items that are new to `seen`. */
 static void add_unseen(List *list, const List *items, Map *seen)
 {
@@ -45,4 +47,16 @@ List *primal_units(const Program *program, bool single_unit, Diagnostics *diags)
     FOR_EACH (SourceFile, file, program->files)
         list_add(units, unit_of(list_of(file)));
     return units;
+}
+
+bool verify_program(const Program *program, Diagnostics *diags)
+{
+    FOR_EACH (Function, function, program->functions) {
+        const char *fault = function->body ? ir_verify(function) : NULL;
+        if (!fault)
+            continue;
+        diag_error(diags, function->span, "'%s' was read into faulty IR: %s", function->name, fault);
+        diag_help(diags, "unless the input is IR text, this is a fault in adjoin: please report it");
+    }
+    return diags->errors == 0;
 }

@@ -1,0 +1,7 @@
+// adjoin: -tangent
+#include "absent.h" // error: absent.h
+
+void f(double x, double *y)
+{
+    *y = x;
+}

@@ -1,0 +1,3 @@
+extern double stiffness;
+
+double spring_energy(double stretch);

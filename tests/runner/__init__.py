@@ -1,0 +1,1 @@
+"""The judges of test cases, one module for each kind. tests/run calls them."""

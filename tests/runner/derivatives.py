@@ -1,0 +1,166 @@
+"""Checks the derivatives of `void top(const double *x, double *y)`.
+
+Each mode's whole Jacobian is held against central differences of the original. Those are good to a few digits
+only, so the modes are also held against each other, to near rounding, by the identity yb . (J xd) = (yb J) . xd.
+One process evaluates all the points, so state that one call leaves behind shows in the next.
+"""
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from .tools import BUILDS, SUPPORT, Failure, Tools, make_folder, run
+
+INPUTS, OUTPUTS = 8, 4
+POINTS, FEWEST_SMOOTH_POINTS = 12, 3
+LOWEST, HIGHEST = 0.27, 1.73
+MODES = {"tangent": ["-tangent"], "reverse": ["-reverse"], "with-value": ["-reverse", "-with-value"]}
+
+Vector = list[float]
+
+
+class Precision(NamedTuple):
+    step: float  # of the differences
+    differences: float  # the relative error allowed against them
+    rounding: float  # and between results that differ by rounding alone
+
+    @staticmethod
+    def of(case: Path) -> "Precision":
+        """A case that computes in float says so with a comment such as `tolerance: 1e-3`."""
+        stated = re.search(r"tolerance: (\S+e-\d+)", case.read_text(errors="replace"))
+        tolerance = float(stated[1]) if stated else 1e-6
+        return Precision(1e-5, tolerance, 1e-11) if tolerance < 1e-4 else Precision(1e-2, tolerance, 2e-5)
+
+
+class Result(NamedTuple):
+    """The arrays after a call. The derivatives are xd and yd, or xb and yb."""
+    x: Vector
+    x_derivative: Vector
+    y: Vector
+    y_derivative: Vector
+
+
+@dataclass(frozen=True)
+class Point:
+    x: Vector
+    y: Vector
+    jacobian: list[Vector]  # a row for each output
+    direction: Vector
+    weights: Vector
+
+
+def evaluate(program: Path, calls: Sequence[tuple[Vector, Vector, Vector]]) -> list[Result]:
+    """Each call is x, and the derivatives of x and y on entry."""
+    results = program.with_suffix(".results")
+    run([program, results], program.parent, "".join(f"{v!r}\n" for call in calls for vector in call for v in vector))
+    rows = [[float(word) for word in line.split()] for line in results.read_text().splitlines()]
+    if len(rows) != len(calls) * len(Result._fields):
+        raise Failure("the program stopped early")
+    return [Result(*rows[i:i + len(Result._fields)]) for i in range(0, len(rows), len(Result._fields))]
+
+
+def zeros(length: int) -> Vector:
+    return [0.0] * length
+
+
+def basis(length: int) -> list[Vector]:
+    return [[float(i == j) for j in range(length)] for i in range(length)]
+
+
+def transposed(rows: Sequence[Vector]) -> list[Vector]:
+    return [list(column) for column in zip(*rows)]
+
+
+def first_difference(got: Vector, wanted: Vector, tolerance: float) -> int | None:
+    """A NaN differs from everything."""
+    allowed = tolerance * (1 + max(map(abs, wanted)))
+    return next((i for i, (a, b) in enumerate(zip(got, wanted)) if not abs(a - b) <= allowed), None)
+
+
+def require_close(got: Vector, wanted: Vector, tolerance: float, what: str, point: Point) -> None:
+    """`what` names an element, with {} for its index."""
+    i = first_difference(got, wanted, tolerance)
+    if i is not None:
+        raise Failure(f"{what.format(i)} is {got[i]!r}, not {wanted[i]!r}, at x = {point.x}")
+
+
+def differences(primal: Path, points: list[Vector], step: float) -> list[list[Vector]]:
+    """The columns of the Jacobian at each point."""
+    moved = [[v + h * e for v, e in zip(x, unit)] for x in points for unit in basis(INPUTS) for h in (step, -step)]
+    values = iter(evaluate(primal, [(x, zeros(INPUTS), zeros(OUTPUTS)) for x in moved]))
+    return [[[(a - b) / (2 * step) for a, b in zip(next(values).y, next(values).y)] for _ in range(INPUTS)]
+            for _ in points]
+
+
+def smooth_points(primal: Path, precision: Precision, rng: random.Random) -> list[Point]:
+    """Random points, less those so near a kink that two step sizes disagree."""
+    xs = [[rng.uniform(LOWEST, HIGHEST) for _ in range(INPUTS)] for _ in range(POINTS)]
+    values = evaluate(primal, [(x, zeros(INPUTS), zeros(OUTPUTS)) for x in xs])
+    wide, narrow = (differences(primal, xs, step) for step in (precision.step, precision.step / 2))
+    points = [Point(x, value.y, transposed(columns), [rng.uniform(-1, 1) for _ in range(INPUTS)],
+                    [rng.uniform(-1, 1) for _ in range(OUTPUTS)])
+              for x, value, columns, others in zip(xs, values, narrow, wide)
+              if all(first_difference(a, b, precision.differences / 4) is None for a, b in zip(columns, others))]
+    if len(points) < FEWEST_SMOOTH_POINTS:
+        raise Failure("the original is not smooth enough to judge")
+    return points
+
+
+def check_tangent(program: Path, points: list[Point], precision: Precision) -> list[Vector]:
+    """Returns, for each point, the terms of yb . (J xd)."""
+    stale = [7.0] * OUTPUTS
+    results = iter(evaluate(program, [(p.x, xd, stale) for p in points for xd in [*basis(INPUTS), p.direction]]))
+    products = []
+    for point in points:
+        *columns, along = (next(results) for _ in range(INPUTS + 1))
+        for i, row in enumerate(transposed([column.y_derivative for column in columns])):
+            require_close(row, point.jacobian[i], 4 * precision.differences, f"dy[{i}]/dx[{{}}]", point)
+        require_close(along.y, point.y, precision.rounding, "y[{}]", point)
+        require_close(along.x, point.x, 0, "x[{}] on exit", point)
+        require_close(along.x_derivative, point.direction, 0, "xd[{}] on exit", point)
+        products.append([a * b for a, b in zip(point.weights, along.y_derivative)])
+    return products
+
+
+def check_reverse(program: Path, points: list[Point], precision: Precision, products: list[Vector],
+                  with_value: bool) -> None:
+    results = iter(evaluate(program, [(p.x, zeros(INPUTS), yb) for p in points for yb in [*basis(OUTPUTS), p.weights]]))
+    for point, tangent_terms in zip(points, products):
+        *rows, weighted = (next(results) for _ in range(OUTPUTS + 1))
+        for i, row in enumerate(rows):
+            require_close(row.x_derivative, point.jacobian[i], 4 * precision.differences, f"dy[{i}]/dx[{{}}]", point)
+        require_close(weighted.x, point.x, 0, "x[{}] on exit", point)
+        require_close(weighted.y_derivative, zeros(OUTPUTS), 0, "yb[{}] on exit", point)
+        if with_value:
+            require_close(weighted.y, point.y, precision.rounding, "y[{}]", point)
+        terms = [a * b for a, b in zip(point.direction, weighted.x_derivative)]
+        if not abs(sum(terms) - sum(tangent_terms)) <= precision.rounding * (1 + sum(map(abs, terms + tangent_terms))):
+            raise Failure(f"xb . xd is {sum(terms)!r}, but yb . yd is {sum(tangent_terms)!r}, at x = {point.x}")
+
+
+def check(case: Path, tools: Tools, scratch: Path) -> None:
+    generated = {mode: tools.generate([*options, "-head", "top(y)/(x)", case], make_folder(scratch / mode))
+                 for mode, options in MODES.items()}
+    drivers = {entry: tools.compile(SUPPORT / "call_top.c", [f"-D{entry}"], make_folder(scratch / "drivers" / entry))
+               for entry in ("PRIMAL", "TANGENT", "REVERSE")}
+    original = tools.compile(case, ["-O2", "-w"], make_folder(scratch / "original"))
+    precision = Precision.of(case)
+    primal = tools.link([drivers["PRIMAL"], original], [], scratch / "original" / "program")
+    points = smooth_points(primal, precision, random.Random(f"{case.name} {tools.seed}"))
+
+    for build, flags in BUILDS.items():
+        products: list[Vector] = []
+        for mode, sources in generated.items():
+            folder = make_folder(scratch / mode / build)
+            try:
+                objects = [tools.compile_generated(source, flags, folder) for source in sources]
+                driver = drivers["TANGENT" if mode == "tangent" else "REVERSE"]
+                program = tools.link([driver, original, *objects], flags, folder / "program")
+                if mode == "tangent":
+                    products = check_tangent(program, points, precision)
+                else:
+                    check_reverse(program, points, precision, products, mode == "with-value")
+            except Failure as failure:
+                raise Failure(f"{mode}, {build}: {failure}") from None
