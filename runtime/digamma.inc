@@ -43,7 +43,7 @@ static REAL NAMED(digamma_below_start)(REAL x)
 /* pi cot(pi x), from an exactly reduced argument. */
 static REAL NAMED(reflection)(REAL x)
 {
-    const REAL pi = (REAL)3.14159265358979323846264338327950288L;
+    const REAL pi = 4 * NAMED(atan)(1);
     REAL rest = x - NAMED(round)(x);
     if (rest == 0)
         return NAN;

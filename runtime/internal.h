@@ -11,7 +11,7 @@ enum { ADJOIN_CACHE_LINE = 64, ADJOIN_HUGE_PAGE = 1 << 21 };
 /* Gives back everything taken from the region since its base and top were these. */
 void adjoin_rewind(struct adjoin_region *region, const char *base, char *top);
 /* Frees the chunks of a thread that is ending. */
-void adjoin_free_pool(void *pool);
+void adjoin_free_pool(void *ending);
 
 /* touch.c */
 

@@ -75,7 +75,7 @@ def transposed(rows: Sequence[Vector]) -> list[Vector]:
 
 def first_difference(got: Vector, wanted: Vector, tolerance: float) -> int | None:
     """A NaN differs from everything."""
-    allowed = tolerance * (1 + max(map(abs, wanted)))
+    allowed = tolerance * (1 + max(abs(value) for value in wanted))
     return next((i for i, (a, b) in enumerate(zip(got, wanted)) if not abs(a - b) <= allowed), None)
 
 
@@ -136,7 +136,8 @@ def check_reverse(program: Path, points: list[Point], precision: Precision, prod
         if with_value:
             require_close(weighted.y, point.y, precision.rounding, "y[{}]", point)
         terms = [a * b for a, b in zip(point.direction, weighted.x_derivative)]
-        if not abs(sum(terms) - sum(tangent_terms)) <= precision.rounding * (1 + sum(map(abs, terms + tangent_terms))):
+        scale = 1 + sum(abs(term) for term in terms + tangent_terms)
+        if not abs(sum(terms) - sum(tangent_terms)) <= precision.rounding * scale:
             raise Failure(f"xb . xd is {sum(terms)!r}, but yb . yd is {sum(tangent_terms)!r}, at x = {point.x}")
 
 

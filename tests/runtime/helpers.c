@@ -9,7 +9,7 @@ TEST(a_zero_derivative_stays_zero)
 {
     assert_true(adjoin_times(0.0, (double)INFINITY) == 0 && adjoin_times(0.0f, NAN) == 0);
     assert_true(adjoin_over(0.0, 0.0) == 0 && adjoin_over(0.0L, (long double)NAN) == 0);
-    assert_true(adjoin_times((double complex)0, CMPLX(INFINITY, NAN)) == 0);
+    assert_true(adjoin_times((double complex)0, (double complex)NAN) == 0);
     assert_true(adjoin_over((float complex)0, (float complex)0) == 0);
     assert_true(isinf(adjoin_over(1.0, 0.0)) && isnan(adjoin_times((double)NAN, 0.0)));
 }
@@ -17,12 +17,13 @@ TEST(a_zero_derivative_stays_zero)
 TEST(products_keep_their_type_and_evaluate_operands_once)
 {
     double a = 3, b = 4;
-    assert_true(adjoin_times(a++, b++) == 12 && a == 4 && b == 5);
+    double product = adjoin_times(a++, b++);
+    assert_true(product == 12 && a == 4 && b == 5);
     assert_true(adjoin_over(1.0L, 3) == 1.0L / 3);
-    assert_true(adjoin_times(CMPLXL(0, 2), CMPLXL(0, 3)) == -6);
-    assert_true(adjoin_times(2.0, CMPLX(1, 3)) == CMPLX(2, 6));
+    assert_true(adjoin_times(2.0L * I, 3.0L * I) == -6);
+    assert_true(adjoin_times(2.0, 1 + 3 * I) == 2 + 6 * I);
     assert_true(_Generic(adjoin_times(1.0f, 2.0f), float: 1, default: 0));
-    assert_true(_Generic(adjoin_over(CMPLXF(1, 0), 2.0f), float complex: 1, default: 0));
+    assert_true(_Generic(adjoin_over(I, 2.0f), float complex: 1, default: 0));
 }
 
 /* From the asymptotic series in 90-digit arithmetic. The first point is the double nearest the root. */

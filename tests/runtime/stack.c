@@ -49,7 +49,8 @@ TEST(the_top_may_waver_at_every_depth)
     for (int i = 0; i < DEPTH; i++) {
         adjoin_push_integer(-1);
         adjoin_push_integer(-2);
-        assert_true(adjoin_pop_integer() == -2 && adjoin_pop_integer() == -1);
+        assert_true(adjoin_pop_integer() == -2);
+        assert_true(adjoin_pop_integer() == -1);
         adjoin_push_integer(i);
     }
     for (int i = DEPTH - 1; i >= 0; i--)
