@@ -32,7 +32,7 @@ static inline int list_length(const List *list)
 /* NULL outside the list. */
 static inline void *list_at(const List *list, int index)
 {
-    return index >= 0 && index < list_length(list) ? list->pdata[index] : NULL;
+    return list && index >= 0 && index < (int)list->len ? list->pdata[index] : NULL;
 }
 
 static inline void *list_last(const List *list)
