@@ -8,7 +8,8 @@ import unittest
 
 from support import ADJOIN, CC, CommandTest
 
-HAS_LIBMVEC = (platform.machine() == "x86_64" and platform.libc_ver() >= ("glibc", "2.35")
+GLIBC = [int(part) for part in platform.libc_ver()[1].split(".") if part]
+HAS_LIBMVEC = (platform.machine() == "x86_64" and GLIBC >= [2, 35]
                and "clang" not in subprocess.run([CC, "--version"], capture_output=True, text=True).stdout)
 
 

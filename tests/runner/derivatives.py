@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from .tools import BUILDS, SUPPORT, Failure, Tools, make_folder, run
+from .tools import BUILDS, LENIENT, SUPPORT, Failure, Tools, make_folder, run
 
 INPUTS, OUTPUTS = 8, 4
 POINTS, FEWEST_SMOOTH_POINTS = 12, 3
@@ -146,7 +146,7 @@ def check(case: Path, tools: Tools, scratch: Path) -> None:
                  for mode, options in MODES.items()}
     drivers = {entry: tools.compile(SUPPORT / "call_top.c", [f"-D{entry}"], make_folder(scratch / "drivers" / entry))
                for entry in ("PRIMAL", "TANGENT", "REVERSE")}
-    original = tools.compile(case, ["-O2", "-w"], make_folder(scratch / "original"))
+    original = tools.compile(case, ["-O2", *LENIENT], make_folder(scratch / "original"))
     precision = Precision.of(case)
     primal = tools.link([drivers["PRIMAL"], original], [], scratch / "original" / "program")
     points = smooth_points(primal, precision, random.Random(f"{case.name} {tools.seed}"))

@@ -10,6 +10,8 @@ SECONDS_BEFORE_HUNG = 300
 LINES_REPORTED = 25
 
 STRICT = ["-Wall", "-Wextra", "-Werror"]
+# For sources that may be in any style. Clang takes these old ones for errors.
+LENIENT = ["-w", "-Wno-implicit-int", "-Wno-implicit-function-declaration"]
 # Generated code is built both ways: to catch faults of memory, and as users who want speed build it.
 BUILDS = {
     "sanitized": ["-O2", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
