@@ -8,6 +8,7 @@ typedef struct {
     const Function *function;
     const Stmt *stmt; /* being checked */
     const char *fault;
+    Span *position; /* of the fault */
     Map *nodes;     /* every expression and statement met */
     Map *declared;  /* every variable declared so far */
     Map *visible;   /* those in scope */
@@ -23,16 +24,10 @@ G_GNUC_PRINTF(3, 4) static bool require(Verifier *verifier, bool holds, const ch
         return !verifier->fault;
     va_list arguments;
     va_start(arguments, format);
-    const char *fault = arena_adopt(g_strdup_vprintf(format, arguments), g_free);
+    verifier->fault = arena_adopt(g_strdup_vprintf(format, arguments), g_free);
     va_end(arguments);
-    const Function *function = verifier->function;
-    if (!function) {
-        verifier->fault = fault;
-        return false;
-    }
-    Span span = verifier->stmt && verifier->stmt->span.file ? verifier->stmt->span : function->span;
-    const char *place = span.file ? arena_format("%s:%d:%d: ", span.file, span.line, span.column) : "";
-    verifier->fault = arena_format("%sin '%s': %s", place, function->name, fault);
+    if (verifier->stmt && verifier->stmt->span.file)
+        *verifier->position = verifier->stmt->span;
     return false;
 }
 
@@ -288,9 +283,9 @@ static void check_function(Verifier *verifier, const Function *function)
 }
 
 /* Checks whichever of the two is not NULL. */
-static const char *verify(const Function *function, const Var *global)
+static const char *verify(const Function *function, const Var *global, Span *position)
 {
-    Verifier verifier = {.function = function};
+    Verifier verifier = {.function = function, .position = position};
     Map **maps[] = {&verifier.nodes,    &verifier.declared,  &verifier.visible,
                     &verifier.counters, &verifier.breakable, &verifier.continuable};
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
@@ -304,12 +299,23 @@ static const char *verify(const Function *function, const Var *global)
     return verifier.fault;
 }
 
+const char *ir_find_fault(const Function *function, Span *position)
+{
+    *position = function->span;
+    return verify(function, NULL, position);
+}
+
 const char *ir_verify(const Function *function)
 {
-    return verify(function, NULL);
+    Span at;
+    const char *fault = ir_find_fault(function, &at);
+    if (!fault)
+        return NULL;
+    const char *position = at.file ? arena_format("%s:%d:%d: ", at.file, at.line, at.column) : "";
+    return arena_format("%sin '%s': %s", position, function->name, fault);
 }
 
 const char *ir_verify_global(const Var *global)
 {
-    return verify(NULL, global);
+    return verify(NULL, global, &(Span){0});
 }

@@ -8,6 +8,9 @@
 /* NULL if the function is sound, else its first fault, after the position of the statement. */
 const char *ir_verify(const Function *function);
 
+/* The same, with the position apart from the fault. */
+const char *ir_find_fault(const Function *function, Span *position);
+
 /* NULL if a global's initial value is sound, else its fault. */
 const char *ir_verify_global(const Var *global);
 

@@ -32,9 +32,8 @@ static const char *function_for(const Expr *expr)
     }
     const Type *type = op_info(expr->op)->form == FORM_TO_INTEGER ? expr->operands[0]->type : expr->type;
     bool gains_prefix = type->kind == TYPE_COMPLEX && expr->op != OP_CONJ && expr->op != OP_CPROJ;
-    bool is_ours = expr->is_approximate || expr->op == OP_DIGAMMA;
-    return arena_format("%s%s%s%s", is_ours ? "adjoin_" : "", gains_prefix ? "c" : "", name,
-                        precision_suffix(type));
+    const char *prefix = expr->op == OP_DIGAMMA ? "adjoin_" : gains_prefix ? "c" : "";
+    return arena_format("%s%s%s", prefix, name, precision_suffix(type));
 }
 
 /* NULL if the operation is a function. */
@@ -47,11 +46,14 @@ static const char *macro_for(Printer *printer, const Expr *expr)
         return name_library(printer->names, expr->op == OP_STRONG_MUL ? "adjoin_times" : "adjoin_over");
     if (expr->op != OP_COMPLEX)
         return NULL;
-    char suffix = g_ascii_toupper(*precision_suffix(expr->type));
-    return name_library(printer->names, arena_format("CMPLX%.1s", &suffix));
+    /* glibc defines these for gcc only. */
+    const char *part = expr->type->element->spelling;
+    name = arena_adopt(g_ascii_strup(arena_format("CMPLX%s", precision_suffix(expr->type)), -1), g_free);
+    define_if_missing(printer, name, arena_format("(x, y) __builtin_complex((%s)(x), (%s)(y))", part, part));
+    return name;
 }
 
-static const char *math_function(Printer *printer, const Expr *expr)
+static const char *exact_function(Printer *printer, const Expr *expr)
 {
     const char *name = function_for(expr);
     if (map_has(printer->library_types, name))
@@ -60,6 +62,23 @@ static const char *math_function(Printer *printer, const Expr *expr)
     for (int i = 0; i < expr->count; i++)
         list_add(parameters, plain_type(expr->operands[i]->type));
     return library_function(printer, name, type_function(plain_type(expr->type), parameters, false));
+}
+
+/* Whether adjoin.h has a second name for it, by which a loop can call a vector library. */
+static bool has_vector_form(const Expr *expr)
+{
+    Op op = expr->op;
+    return expr->type->kind == TYPE_REAL && expr->type->bytes <= type_double.bytes && op >= OP_CBRT &&
+           op <= OP_ERFC;
+}
+
+static const char *math_function(Printer *printer, const Expr *expr)
+{
+    /* The second name may be a macro for the first, so both count as mentioned. */
+    const char *exact = exact_function(printer, expr);
+    return expr->is_approximate && has_vector_form(expr)
+               ? name_library(printer->names, arena_format("adjoin_%s", exact))
+               : exact;
 }
 
 void print_math(Printer *printer, const Expr *expr)
@@ -88,8 +107,9 @@ static void print_variadic_macro(Printer *printer, const Stmt *call)
     FOR_EACH (const Expr, argument, call->arguments) {
         put(printer->page, argument_index ? ", " : "");
         /* Differentiation may have added parameters after the one that the source names. */
-        if (argument_index == 1 && strcmp(callee->name, "va_start") == 0)
-            argument = expr_var(list_last(printer->routine->function->parameters));
+        Var *last = list_last(printer->routine->function->parameters);
+        if (argument_index == 1 && last && strcmp(callee->name, "va_start") == 0)
+            argument = expr_var(last);
         print_expr(printer, argument->kind == EXPR_ADDRESS ? argument->operands[0] : argument, BINDS_ANY);
     }
     if (strcmp(callee->name, "va_arg") == 0) {

@@ -138,6 +138,21 @@ static void print_integer(Printer *printer, const Expr *constant, Binding contex
     }
 }
 
+static const char *real_literal(const Expr *constant)
+{
+    const Type *type = constant->type;
+    const char *suffix = type_same(type, &type_double) ? "" : type_same(type, &type_float) ? "f" : "L";
+    return arena_format("%s%s", real_text(constant->real, type), suffix);
+}
+
+/* M_PI and its like are not ISO C, so math.h leaves them out under -std=c11. */
+static void print_macro(Printer *printer, const Expr *constant)
+{
+    if (constant->kind == EXPR_REAL && g_str_has_prefix(constant->spelling, "M_"))
+        define_if_missing(printer, constant->spelling, arena_format(" %s", real_literal(constant)));
+    put(printer->page, name_library(printer->names, constant->spelling));
+}
+
 static void print_real(Printer *printer, const Expr *constant, Binding context)
 {
     const Type *type = constant->type;
@@ -151,8 +166,7 @@ static void print_real(Printer *printer, const Expr *constant, Binding context)
     } else if (constant->spelling && strpbrk(constant->spelling, ".eEpP")) {
         print_signed(printer, constant->spelling, context);
     } else {
-        const char *suffix = type_same(type, &type_double) ? "" : type_same(type, &type_float) ? "f" : "L";
-        print_signed(printer, arena_format("%s%s", real_text(real, type), suffix), context);
+        print_signed(printer, real_literal(constant), context);
     }
 }
 
@@ -177,7 +191,7 @@ void print_constant(Printer *printer, const Expr *constant, Binding context)
     else if (type_is_pointer(type))
         put(printer->page, name_library(printer->names, "NULL"));
     else if (is_name(constant->spelling) && !constant->enumerator)
-        put(printer->page, name_library(printer->names, constant->spelling));
+        print_macro(printer, constant);
     else if (constant->kind == EXPR_INTEGER)
         print_integer(printer, constant, context);
     else if (type->kind == TYPE_REAL)

@@ -44,11 +44,18 @@ static bool uses_runtime(const Printer *printer)
     return false;
 }
 
+static bool comes_with_prologue(const Printer *printer, const char *name)
+{
+    const bool *has = printer->is_in_prologue;
+    return (strcmp(name, "NULL") == 0 || strcmp(name, "size_t") == 0) &&
+           (has[HEADER_STDIO] || has[HEADER_STDLIB] || has[HEADER_STRING] || has[HEADER_TIME]);
+}
+
 static bool is_needed(const Printer *printer, Header header)
 {
     FOR_EACH (const Symbol, symbol, printer->names->symbols) {
         const Claim *claim = claim_of(printer, symbol, SYMBOL_LIBRARY);
-        if (claim && claim->header == header)
+        if (claim && claim->header == header && !comes_with_prologue(printer, symbol->name))
             return !printer->is_barred[header];
     }
     return false;
@@ -63,8 +70,9 @@ void choose_headers(Printer *printer)
     }
     for (Header header = HEADER_NONE + 1; header < HEADER_COUNT; header++)
         printer->names->has_header[header] |= is_needed(printer, header);
-    /* Most headers define some of its names. */
+    /* Most headers define some names of the first, and the runtime's includes the second. */
     printer->names->has_header[HEADER_STDDEF] = true;
+    printer->names->has_header[HEADER_STDINT] |= uses_runtime(printer);
 }
 
 const char *library_function(Printer *printer, const char *name, const Type *type)
@@ -82,47 +90,42 @@ const char *library_macro(Printer *printer, const char *name, const char *equiva
 static void print_includes(Printer *printer)
 {
     FOR_EACH (const char, line, printer->unit->prologue)
-        put_line(printer->page, line);
+        put_directive(printer->page, line);
     for (Header header = HEADER_NONE + 1; header < HEADER_COUNT; header++)
         if (!printer->is_in_prologue[header] && is_needed(printer, header))
-            put_line(printer->page, arena_format("#include <%s>", header_file(header)));
+            put_directive(printer->page, arena_format("#include <%s>", header_file(header)));
     if (uses_runtime(printer))
-        put_line(printer->page, "#include <adjoin.h>");
+        put_directive(printer->page, "#include <adjoin.h>");
 }
 
-/* Some C libraries define these for one compiler only. */
-static void print_complex_makers(Printer *printer)
+void define_if_missing(Printer *printer, const char *name, const char *rest)
 {
-    static const char *const makers[][2] = {
-        {"CMPLXF", "float"}, {"CMPLX", "double"}, {"CMPLXL", "long double"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(makers); i++) {
-        const char *name = makers[i][0], *part = makers[i][1];
-        if (!map_has(printer->names->library, name))
-            continue;
-        put_blank_line(printer->page);
-        put_format(printer->page, "#ifndef %s\n#define %s(x, y) __builtin_complex((%s)(x), (%s)(y))\n", name,
-                   name, part, part);
-        put_line(printer->page, "#endif");
-    }
+    if (map_add(printer->needs.macros.seen, name_library(printer->names, name)))
+        list_add(printer->needs.macros.items,
+                 arena_format("#ifndef %s\n#define %s%s\n#endif", name, name, rest));
 }
 
 static void print_directives(Printer *printer)
 {
+    FOR_EACH (const char, lines, printer->needs.macros.items) {
+        put_blank_line(printer->page);
+        put_directive(printer->page, lines);
+    }
     if (printer->needs.has_unused) {
         put_blank_line(printer->page);
-        put_line(printer->page, "#ifdef __GNUC__\n"
-                                "#define ADJOIN_MAYBE_UNUSED __attribute__((unused))\n"
-                                "#else\n"
-                                "#define ADJOIN_MAYBE_UNUSED\n"
-                                "#endif");
+        put_directive(printer->page, "#ifdef __GNUC__\n"
+                                     "#define ADJOIN_MAYBE_UNUSED __attribute__((unused))\n"
+                                     "#else\n"
+                                     "#define ADJOIN_MAYBE_UNUSED\n"
+                                     "#endif");
     }
     if (printer->needs.has_simd) {
         put_comment(printer->page, "The simd directives are hints, which a compiler is free to ignore.");
-        put_line(printer->page, "#if defined __clang__\n"
-                                "#pragma clang diagnostic ignored \"-Wpass-failed\"\n"
-                                "#elif defined __GNUC__\n"
-                                "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"\n"
-                                "#endif");
+        put_directive(printer->page, "#if defined __clang__\n"
+                                     "#pragma clang diagnostic ignored \"-Wpass-failed\"\n"
+                                     "#elif defined __GNUC__\n"
+                                     "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"\n"
+                                     "#endif");
     }
 }
 
@@ -148,7 +151,6 @@ void print_headers(Printer *printer)
     print_missing_prototypes(printer);
     printer->page = page;
     print_includes(printer);
-    print_complex_makers(printer);
     print_directives(printer);
     put_page(page, prototypes);
 }

@@ -7,11 +7,37 @@ static bool is_kind(const Stmt *stmt, StmtKind kind)
     return stmt && stmt->kind == kind;
 }
 
+static bool is_late(const Usage *usage, const Var *var)
+{
+    const VarUsage *uses = usage_of(usage, var);
+    const Stmt *first = uses->first_use, *declaration = uses->declaration;
+    return first && stmt_assigned(first) == var && !declaration->value &&
+           (!var->span.line || first->span.line == declaration->span.line);
+}
+
+const Block *with_late_declarations(const Usage *usage, const Block *block)
+{
+    Block *sorted = list_new();
+    FOR_EACH (const Stmt, stmt, block) {
+        const Var *var = stmt_assigned(stmt);
+        if (var && usage_of(usage, var)->first_use == stmt && is_late(usage, var))
+            list_add(sorted, usage_of(usage, var)->declaration);
+        if (stmt->kind != STMT_DECLARE || !is_late(usage, stmt->var))
+            list_add(sorted, stmt);
+        else if (stmt->comment)
+            list_add(sorted, NEW(Stmt, .kind = STMT_BLOCK, .comment = stmt->comment));
+    }
+    return sorted;
+}
+
 const Stmt *initial_of(const Block *block, int at)
 {
     const Stmt *declare = list_at(block, at), *next = list_at(block, at + 1);
     if (!is_kind(declare, STMT_DECLARE) || declare->value || !next || stmt_assigned(next) != declare->var)
         return NULL;
+    FOR_EACH (const Expr, argument, next->arguments)
+        if (expr_mentions(argument, declare->var))
+            return NULL;
     return expr_mentions(next->value, declare->var) ? NULL : next;
 }
 

@@ -4,6 +4,10 @@
 
 #include "print/c/usage.h"
 
+/* The block with declarations moved down to their first assignments, where the source did not set them apart.
+ */
+const Block *with_late_declarations(const Usage *usage, const Block *block);
+
 /* The assignment or call that gives the variable declared here its first value at once, or NULL. */
 const Stmt *initial_of(const Block *block, int at);
 

@@ -74,8 +74,36 @@ static void print_items(Printer *printer, const Expr *aggregate, bool is_outermo
         print_item(printer, first, expr_zero(first));
 }
 
+/* Whether the source wrote characters, and a string can say the same. */
+static bool is_text(const Expr *value)
+{
+    const Type *type = value->type;
+    if (type->kind != TYPE_ARRAY || type->element->kind != TYPE_INTEGER || type->element->bytes != 1)
+        return false;
+    bool has_character = false;
+    for (int i = 0; i < value->count; i++) {
+        const Expr *item = value->operands[i];
+        if (item->kind != EXPR_INTEGER || (!item->integer && i + 1 < value->count))
+            return false;
+        has_character |= item->spelling && *item->spelling == '\'';
+    }
+    return has_character;
+}
+
+static void print_text(Printer *printer, const Expr *value)
+{
+    char *text = arena_alloc((size_t)value->count + 1);
+    for (int i = 0; i < value->count; i++)
+        text[i] = (char)value->operands[i]->integer;
+    print_constant(printer, expr_string(text), BINDS_ANY);
+}
+
 static void print_item(Printer *printer, const Type *type, const Expr *value)
 {
+    if (is_text(value)) {
+        print_text(printer, value);
+        return;
+    }
     if (value->kind != EXPR_AGGREGATE) {
         print_expr(printer, as_assigned(printer, type, value), BINDS_ANY);
         return;
@@ -85,24 +113,28 @@ static void print_item(Printer *printer, const Type *type, const Expr *value)
     put(printer->page, CLOSE "}");
 }
 
-void print_initialiser(Printer *printer, const Type *type, const Expr *value)
+static void print_outermost(Printer *printer, const Expr *aggregate)
 {
-    if (value->kind != EXPR_AGGREGATE) {
-        print_item(printer, type, value);
-        return;
-    }
     put(printer->page, "{" SEAM OPEN);
-    if (type_is_aggregate(type))
-        print_items(printer, value, true);
+    if (type_is_aggregate(aggregate->type))
+        print_items(printer, aggregate, true);
     else
         put(printer->page, "0");
     put(printer->page, CLOSE "}");
 }
 
+void print_initialiser(Printer *printer, const Type *type, const Expr *value)
+{
+    if (value->kind == EXPR_AGGREGATE && !is_text(value))
+        print_outermost(printer, value);
+    else
+        print_item(printer, type, value);
+}
+
 void print_compound_literal(Printer *printer, const Expr *aggregate)
 {
     print_cast(printer, aggregate->type);
-    print_initialiser(printer, aggregate->type, aggregate);
+    print_outermost(printer, aggregate);
 }
 
 /* Prints `name(target, ` for memset or memcpy. */

@@ -116,6 +116,11 @@ void put_line(Page *page, const char *piece)
     g_string_truncate(page->line, 0);
 }
 
+void put_directive(Page *page, const char *lines)
+{
+    g_string_append_printf(page->text, "%s\n", lines);
+}
+
 void put_blank_line(Page *page)
 {
     const GString *text = page->text;

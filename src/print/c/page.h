@@ -28,6 +28,9 @@ void put_apart(Page *page, const char *piece);
 /* Puts the last piece of a line. */
 void put_line(Page *page, const char *piece);
 
+/* Whole lines, neither indented nor searched for marks. */
+void put_directive(Page *page, const char *lines);
+
 /* Leaves one empty line, except at the top of the page or of a block. */
 void put_blank_line(Page *page);
 /* A comment on lines of its own, which no text can escape from. Does nothing with NULL. */

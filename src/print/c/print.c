@@ -33,8 +33,11 @@ static const char *print_unit(Printer *printer)
 {
     static void (*const parts[])(Printer *) = {print_definitions, print_declarations, print_type_definitions,
                                                print_headers};
-    printer->needs =
-        (Needs){.types = roll_new(), .functions = roll_new(), .globals = roll_new(), .defined = map_new()};
+    printer->needs = (Needs){.types = roll_new(),
+                             .functions = roll_new(),
+                             .globals = roll_new(),
+                             .macros = roll_new(),
+                             .defined = map_new()};
     List *pages = list_new();
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         printer->page = page_new();

@@ -31,6 +31,7 @@ typedef struct {
     Roll types;     /* of Type, one for each record, enumeration and alias */
     Roll functions; /* mentioned before any definition */
     Roll globals;   /* likewise */
+    Roll macros;    /* the directives that supply those that a header may lack */
     Map *defined;   /* the functions and globals whose definitions have begun */
     bool has_simd, has_unused;
 } Needs;
@@ -86,6 +87,9 @@ void print_headers(Printer *printer);
 const char *library_function(Printer *printer, const char *name, const Type *type);
 /* A macro of a standard header, or the compiler's own equivalent if that header can't be included. */
 const char *library_macro(Printer *printer, const char *name, const char *equivalent);
+/* Notes a use of a macro that its header does not always define. `rest` follows the name in its definition.
+ */
+void define_if_missing(Printer *printer, const char *name, const char *rest);
 
 /* types.c */
 /* A declarator is printed in two parts, around the name. */

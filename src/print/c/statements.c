@@ -276,7 +276,7 @@ static void print_statement(Body *body, const Stmt *stmt)
         print_counted_loop(body, stmt);
         break;
     case STMT_BLOCK:
-        if (needs_scope(body->usage, stmt->body)) {
+        if (needs_scope(body->usage, with_late_declarations(body->usage, stmt->body))) {
             print_braced(body, "{", stmt->body);
             put_line(body->page, "");
         } else {
@@ -344,6 +344,7 @@ static int print_next(Body *body, const Block *block, int at)
 /* Up to `end`, if that is in the block. */
 static void print_block(Body *body, const Block *block, const Stmt *end)
 {
+    block = with_late_declarations(body->usage, block);
     for (int at = 0; at < list_length(block) && list_at(block, at) != end;)
         at += print_next(body, block, at);
 }

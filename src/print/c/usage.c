@@ -3,6 +3,8 @@
 typedef struct {
     Usage *usage;
     Map *defined;
+    const Block *block;
+    const Stmt *stmt;
     int position;
     const Var *assigned; /* by the current statement, wholly or in part */
     List *trail;         /* of VarUsage: those that are set, in the order that they became so */
@@ -52,6 +54,8 @@ static void note_mention(Expr **slot, void *context)
     const Expr *expr = *slot;
     if (expr->kind == EXPR_VAR) {
         VarUsage *var = usage_of(survey->usage, expr->var);
+        if (!var->last_mentioned_at && var->block == survey->block)
+            var->first_use = survey->stmt;
         var->last_mentioned_at = survey->position;
         var->reads += expr->var != survey->assigned;
     } else if (expr->kind == EXPR_ADDRESS && place_variable(expr->operands[0])) {
@@ -80,20 +84,24 @@ static void survey_operands(Survey *survey, Stmt *stmt)
         usage_of(survey->usage, assigned)->assignments++;
         set(survey, usage_of(survey->usage, assigned));
     }
-    if (stmt->var)
-        usage_of(survey->usage, stmt->var)->declared_at = survey->position;
+    if (!stmt->var)
+        return;
+    VarUsage *declared = usage_of(survey->usage, stmt->var);
+    declared->declared_at = survey->position;
+    declared->declaration = stmt;
+    declared->block = survey->block;
     if (stmt->kind == STMT_FOR)
-        set(survey, usage_of(survey->usage, stmt->var));
+        set(survey, declared);
 }
 
 /* These return whether control can come out at the end. */
-static bool survey_statement(Survey *survey, Stmt *stmt);
+static bool survey_statement(Survey *survey, const Block *block, Stmt *stmt);
 
 static bool survey_block(Survey *survey, const Block *block)
 {
     bool can_end = true;
     FOR_EACH (Stmt, stmt, block)
-        can_end &= survey_statement(survey, stmt);
+        can_end &= survey_statement(survey, block, stmt);
     return can_end;
 }
 
@@ -124,7 +132,7 @@ static bool survey_construct(Survey *survey, const Stmt *stmt)
     int before = list_length(survey->trail), certain = before;
     bool can_end = true;
     FOR_EACH (Stmt, inner, stmt->body) {
-        can_end &= survey_statement(survey, inner);
+        can_end &= survey_statement(survey, stmt->body, inner);
         if (!construct->is_left && !construct->is_continued)
             certain = list_length(survey->trail);
     }
@@ -136,9 +144,11 @@ static bool survey_construct(Survey *survey, const Stmt *stmt)
     return construct->is_left || (stmt->kind == STMT_BLOCK ? can_end : stmt->value != NULL);
 }
 
-static bool survey_statement(Survey *survey, Stmt *stmt)
+static bool survey_statement(Survey *survey, const Block *block, Stmt *stmt)
 {
     survey->position++;
+    survey->block = block;
+    survey->stmt = stmt;
     survey_operands(survey, stmt);
     const Function *callee = stmt_callee(stmt);
     switch (stmt->kind) {

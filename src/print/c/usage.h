@@ -9,6 +9,9 @@ typedef struct {
     int reads; /* mentions that keep it from being "set but not used" */
     int assignments;
     int declared_at, last_mentioned_at;
+    const Stmt *declaration;
+    const Block *block;    /* that declares it */
+    const Stmt *first_use; /* if that is directly in `block` */
     bool is_addressed;
     bool is_set;            /* on every path to where the survey has come */
     bool may_be_read_unset; /* as far as a compiler can tell */
