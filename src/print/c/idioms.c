@@ -21,11 +21,11 @@ const Block *with_late_declarations(const Usage *usage, const Block *block)
     FOR_EACH (const Stmt, stmt, block) {
         const Var *var = stmt_assigned(stmt);
         if (var && usage_of(usage, var)->first_use == stmt && is_late(usage, var))
-            list_add(sorted, usage_of(usage, var)->declaration);
+            emit_declare(&(Builder){sorted, stmt->span}, stmt_assigned(stmt));
         if (stmt->kind != STMT_DECLARE || !is_late(usage, stmt->var))
             list_add(sorted, stmt);
-        else if (stmt->comment)
-            list_add(sorted, NEW(Stmt, .kind = STMT_BLOCK, .comment = stmt->comment));
+        else if (stmt->comment) /* It stays where it was, on an empty block. */
+            emit(&(Builder){sorted, stmt->span}, STMT_BLOCK)->comment = stmt->comment;
     }
     return sorted;
 }
