@@ -13,7 +13,6 @@
 Var *declare_temporary(Reader *reader, const char *name, const Type *type)
 {
     Var *var = var_new(name, type_unqualified(type));
-    var->span = reader->frame.at.span;
     map_add(reader->temporaries, var);
     emit_declare(&reader->frame.at, var);
     return var;
