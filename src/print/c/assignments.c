@@ -77,13 +77,15 @@ static const Expr *writable(const Printer *printer, const Expr *target)
 
 static void print_value(Printer *printer, const Stmt *stmt, const Type *type, bool is_initial)
 {
+    const Expr *value =
+        stmt->target->kind == EXPR_FIELD ? as_stored(stmt->target->field, stmt->value) : stmt->value;
     put(printer->page, " = ");
     if (stmt->kind == STMT_CALL)
         print_call(printer, stmt, BINDS_ANY);
     else if (is_initial)
-        print_initialiser(printer, type, stmt->value);
+        print_initialiser(printer, type, value);
     else
-        print_expr(printer, as_assigned(printer, type, stmt->value), BINDS_ANY);
+        print_expr(printer, as_assigned(printer, type, value), BINDS_ANY);
 }
 
 void print_effect(Printer *printer, const Stmt *stmt)

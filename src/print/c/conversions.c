@@ -216,6 +216,29 @@ const Expr *as_condition(const Expr *condition)
     return promoted_bit_field(condition);
 }
 
+const Expr *as_cast(const Type *type, const Expr *operand)
+{
+    if (type->kind == TYPE_BOOL)
+        return as_condition(operand);
+    if (!type_is_pointer(type) || type_is_data_pointer(type) || !type_is_pointer(operand->type) ||
+        type_is_data_pointer(operand->type) || type_same(type, operand->type))
+        return promoted_bit_field(operand);
+    /* -Wcast-function-type accepts a cast by way of this type. */
+    const Type *neutral = type_pointer(type_function(&type_void, NULL, false));
+    return type_same(type, neutral) || type_same(operand->type, neutral) ? operand : cast(neutral, operand);
+}
+
+const Expr *as_stored(const Field *field, const Expr *value)
+{
+    const Expr *constant = expr_is_op(value, OP_CONVERT) ? value->operands[0] : value;
+    if (!field->bits || field->type->kind != TYPE_INTEGER ||
+        field->bits >= (type_long_long.bytes * CHAR_BIT) - 1 || constant->kind != EXPR_INTEGER)
+        return value;
+    long long range = 1LL << field->bits, kept = constant->integer & (range - 1);
+    kept = field->type->is_unsigned || kept < range / 2 ? kept : kept - range;
+    return kept == constant->integer ? value : expr_integer(value->type, kept);
+}
+
 const Expr *as_partner(const Expr *operand, const Expr *other)
 {
     const Expr *plain = bare(operand);

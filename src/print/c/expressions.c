@@ -288,10 +288,8 @@ static void print_uncast(Printer *printer, const Expr *expr, Binding context)
     case EXPR_OP:
         if (expr->op != OP_CONVERT)
             print_operation(printer, expr, context);
-        else if (expr->type->kind == TYPE_BOOL)
-            print_expr(printer, as_condition(expr->operands[0]), context);
         else
-            print_expr(printer, promoted_bit_field(expr->operands[0]), context);
+            print_expr(printer, as_cast(expr->type, expr->operands[0]), context);
         break;
     }
 }

@@ -23,6 +23,8 @@ void read_prologue(Printer *printer)
             note_header(printer, HEADER_COMPLEX);
             printer->has_generic_math = true;
         }
+        if (g_str_has_prefix(line, "#undef "))
+            map_add(printer->undefined, line + strlen("#undef "));
         if (g_str_has_prefix(line, "#define ")) {
             const char *name = line + strlen("#define ");
             map_add(printer->names->macros, arena_format("%.*s", (int)strcspn(name, " \t(\n"), name));
@@ -84,7 +86,9 @@ const char *library_function(Printer *printer, const char *name, const Type *typ
 const char *library_macro(Printer *printer, const char *name, const char *equivalent)
 {
     const Claim *claim = map_get(printer->names->claims, name);
-    return printer->is_barred[claim->header] ? equivalent : name_library(printer->names, name);
+    return printer->is_barred[claim->header] || map_has(printer->undefined, name)
+               ? equivalent
+               : name_library(printer->names, name);
 }
 
 static void print_includes(Printer *printer)

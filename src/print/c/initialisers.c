@@ -26,7 +26,7 @@ static void print_designated(Printer *printer, const Expr *aggregate, int *count
             print_separator(printer, count);
             put_format(printer->page,
                        ".%s = ", record->is_library ? field->name : name_field(printer->names, field->name));
-            print_item(printer, field->type, value);
+            print_item(printer, field->type, as_stored(field, value));
         } else if (value->kind == EXPR_AGGREGATE) {
             print_designated(printer, value, count);
         }
@@ -39,7 +39,7 @@ static bool can_go_by_position(const Expr *aggregate)
         return true;
     const Record *record = aggregate->type->record;
     FOR_EACH (const Field, field, record->fields)
-        if (!field->name)
+        if (!field->name || field->bits)
             return false;
     return !record->is_union && aggregate->count == list_length(record->fields);
 }

@@ -59,6 +59,7 @@ const char *print_c(const Unit *unit)
                        .routines = map_new(),
                        .homes = map_new(),
                        .used = map_new(),
+                       .undefined = map_new_by_text(),
                        .type_names = map_new(),
                        .library_types = map_new_by_text()};
     FOR_EACH (const Var, global, unit->globals)

@@ -48,6 +48,7 @@ typedef struct {
     Map *used;          /* the functions and globals that something else mentions */
     Map *type_names;    /* the Alias of each record or enumeration that has no tag */
     Map *library_types; /* by name, the Type of each library function that is called */
+    Map *undefined;     /* the macros that the prologue removes */
     bool is_in_prologue[HEADER_COUNT];
     bool is_barred[HEADER_COUNT]; /* it would clash with a linkable name */
     bool has_generic_math;        /* from tgmath.h */
@@ -85,7 +86,7 @@ void choose_headers(Printer *printer);
 void print_headers(Printer *printer);
 /* Notes a call of a library function, and returns its name. */
 const char *library_function(Printer *printer, const char *name, const Type *type);
-/* A macro of a standard header, or the compiler's own equivalent if that header can't be included. */
+/* A macro of a standard header, or the compiler's own equivalent where it is not available. */
 const char *library_macro(Printer *printer, const char *name, const char *equivalent);
 /* Notes a use of a macro that its header does not always define. `rest` follows the name in its definition.
  */
@@ -127,6 +128,9 @@ const Expr *as_promoted(const Expr *operand);
 const Expr *as_variadic(const Expr *argument);
 const Expr *as_index(const Expr *index);
 const Expr *as_condition(const Expr *condition);
+const Expr *as_cast(const Type *type, const Expr *operand);
+/* A constant that is too wide for a bit-field is cut to what the field would keep. */
+const Expr *as_stored(const Field *field, const Expr *value);
 /* For an operand that undergoes the usual arithmetic conversions with `other`. */
 const Expr *as_partner(const Expr *operand, const Expr *other);
 /* For the operands of a comparison or a pointer difference, or the arms of a selection. */

@@ -107,7 +107,7 @@ static const char *specifier(Printer *printer, const Type *type)
     if (entity && source_tag(type))
         return arena_format("enum %s", tag_name(printer, type));
     if (type->kind == TYPE_COMPLEX && printer->is_in_prologue[HEADER_COMPLEX])
-        return arena_format("%s complex", type->element->spelling);
+        return arena_format("%s %s", type->element->spelling, library_macro(printer, "complex", "_Complex"));
     const Claim *claim = map_get(printer->names->claims, type->spelling);
     bool is_keyword = claim && claim->header == HEADER_NONE;
     return is_keyword ? type->spelling : name_library(printer->names, type->spelling);
