@@ -6,6 +6,7 @@
 #include "driver/pipeline.h"
 #include "driver/primal.h"
 #include "front/c/read.h"
+#include "ir/text.h"
 #include "print/c/print.h"
 
 #include <pthread.h>
@@ -18,6 +19,38 @@ typedef struct {
     const Job *job;
     Outcome *outcome;
 } Run;
+
+/* For IR text that doesn't say which files its definitions are in. */
+static SourceFile *file_of_all(const Program *program, const char *path)
+{
+    SourceFile *file =
+        NEW(SourceFile, .path = path, .prologue = list_new(), .functions = list_new(), .globals = list_new());
+    FOR_EACH (Function, function, program->functions) {
+        if (function->body) {
+            function->file = file;
+            list_add(file->functions, function);
+        }
+    }
+    FOR_EACH (Var, global, program->globals) {
+        if (global->initial || global->is_private) {
+            global->file = file;
+            list_add(file->globals, global);
+        }
+    }
+    return file;
+}
+
+static Program *read_program(const Job *job, const List *inputs, Diagnostics *diags)
+{
+    const SourceInput *first = list_at(inputs, 0);
+    if (language_of(job, first->path) == LANGUAGE_C)
+        return read_c(inputs, job->shim, diags);
+    const char *text = read_text_file(first->path, diags);
+    Program *program = text ? ir_read_text(first->path, text, diags) : NULL;
+    if (program && !list_length(program->files))
+        list_add(program->files, file_of_all(program, first->path));
+    return program;
+}
 
 static List *transform(const Run *run, Program *program, List *heads, Diagnostics *diags)
 {
@@ -65,12 +98,21 @@ static bool names_differ(const Job *job, const List *units, Diagnostics *diags)
     return diags->errors == 0;
 }
 
+static const char *print_ir(const Unit *unit)
+{
+    SourceFile file = {.path = unit->source->path,
+                       .prologue = unit->prologue,
+                       .functions = unit->functions,
+                       .globals = unit->globals};
+    return ir_program_text(&(Program){.files = list_of(&file)});
+}
+
 static void print_units(const Run *run, const List *units)
 {
     FOR_EACH (Unit, unit, units) {
         OutputFile *file = g_new(OutputFile, 1);
         file->name = g_strdup(output_name(run->job, unit));
-        file->text = g_strdup(print_c(unit));
+        file->text = g_strdup(run->job->output_language == LANGUAGE_IR ? print_ir(unit) : print_c(unit));
         g_ptr_array_add(run->outcome->files, file);
     }
 }
@@ -86,7 +128,7 @@ static bool compile(const Run *run, Diagnostics *diags)
     FOR_EACH (SourceInput, input, inputs)
         g_ptr_array_add(run->outcome->sources, g_strdup(input->path));
 
-    Program *program = read_c(inputs, run->job->shim, diags);
+    Program *program = read_program(run->job, inputs, diags);
     if (!program || (run->job->verify && !verify_program(program, diags)))
         return false;
     const List *units = transform(run, program, heads, diags);

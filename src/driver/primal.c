@@ -56,7 +56,7 @@ bool verify_program(const Program *program, Diagnostics *diags)
         if (!fault)
             continue;
         diag_error(diags, function->span, "'%s' was read into faulty IR: %s", function->name, fault);
-        diag_help(diags, "unless the input is IR text, this is a fault in adjoin: please report it");
+        diag_help(diags, "this is a fault in adjoin: please report it");
     }
     return diags->errors == 0;
 }

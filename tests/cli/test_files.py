@@ -30,6 +30,13 @@ class Inputs(CommandTest):
             self.refuse([self.write(name)], language)
         self.assertEqual(self.succeed("-p", "-inputlanguage", "C", "a"), ["a_p.c"])
 
+    def test_ir_text(self):
+        self.write("twice.ir", "\ufefffunction @twice(x: double) -> double {\r\n return x + x;\r\n}")
+        self.assertEqual(self.succeed("-p", "twice.ir"), ["twice_p.c"])
+        self.assertIn("return x + x;", self.read("twice_p.c"))
+        self.refuse(["-p", "twice.ir", self.write("a.c")], "the only input")
+        self.refuse(["-p", self.write("bad.ir", "function 3")], "bad.ir:1:")
+
     def test_binary_rubbish(self):
         self.refuse([self.write("a.c", bytes(range(256)) * 8)], "a.c:")
 

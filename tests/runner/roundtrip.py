@@ -1,4 +1,4 @@
-"""Checks that a whole program, read and printed back, compiles without warnings and does the same."""
+"""Checks that a whole program, printed back directly or through IR text, compiles without warnings and does the same."""
 from pathlib import Path
 
 from .tools import BUILDS, LENIENT, Tools, make_folder, require_same_output, run
@@ -11,7 +11,9 @@ def check(case: Path, tools: Tools, scratch: Path) -> None:
     folder = make_folder(scratch / "original")
     wanted = run([tools.link([tools.compile(case, LENIENT + EXACT, folder)], [], folder / "program")], folder)
 
-    folder = make_folder(scratch / "printed")
+    [ir_text] = tools.generate(["-p", "-outputlanguage", "ir", case], scratch)
     flags = BUILDS["sanitized"] + EXACT
-    objects = [tools.compile_generated(source, flags, folder) for source in tools.generate(["-p", case], folder)]
-    require_same_output(run([tools.link(objects, flags, folder / "program")], folder), wanted, "the printed program")
+    for route, source in {"direct": case, "through-ir": ir_text}.items():
+        folder = make_folder(scratch / route)
+        objects = [tools.compile_generated(path, flags, folder) for path in tools.generate(["-p", source], folder)]
+        require_same_output(run([tools.link(objects, flags, folder / "program")], folder), wanted, f"the {route} print")
