@@ -39,8 +39,7 @@ static void print_fields(Printer *printer, const Record *record)
             put(printer->page, keyword(field->type));
             print_fields(printer, field->type->record);
         } else {
-            print_declarator(printer, field_type(field),
-                             field->name ? name_field(printer->names, field->name) : "");
+            print_declarator(printer, field_type(field), field->name ? field_name(printer, field) : "");
             if (field->bits || !field->name)
                 put_format(printer->page, " : %d", field->bits);
         }

@@ -93,8 +93,7 @@ static void print_field(Printer *printer, const Expr *place)
     need_type(printer, record->type);
     print_expr(printer, is_dereference(record) ? record->operands[0] : record, BINDS_POSTFIX);
     put(printer->page, is_dereference(record) ? "->" : ".");
-    bool is_library = place->operands[0]->type->record->is_library;
-    put(printer->page, is_library ? place->field->name : name_field(printer->names, place->field->name));
+    put(printer->page, field_name(printer, place->field));
 }
 
 /* An anonymous member can only be reached whole by its offset in the nearest record that has a name. */

@@ -42,10 +42,12 @@ typedef struct {
 static bool is_out_of_reach(const Expr *node, const void *context)
 {
     const Slot *slot = context;
-    for (int i = 0; node->kind == EXPR_VAR && i < slot->position; i++)
-        if (list_at(slot->function->parameters, i) == node->var)
-            return list_length(node->var->shape) > 1;
-    return node->kind == EXPR_VAR;
+    if (node->kind != EXPR_VAR)
+        return false;
+    FOR_EACH (const Var, parameter, slot->function->parameters)
+        if (parameter == node->var)
+            return parameter_index >= slot->position || list_length(parameter->shape) > 1;
+    return true;
 }
 
 static bool is_absent(const Expr *extent)

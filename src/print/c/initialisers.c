@@ -14,19 +14,34 @@ static bool is_zero(const Expr *value)
     return value->kind == EXPR_AGGREGATE && value->count == 0;
 }
 
+static void print_member(Printer *printer, const Field *field, const Expr *value)
+{
+    put_format(printer->page, ".%s = ", field_name(printer, field));
+    print_item(printer, field->type, as_stored(field, value));
+}
+
+/* Designates the first member that has a name; false if none has. */
+static bool print_first_zero(Printer *printer, const Record *record)
+{
+    FOR_EACH (const Field, field, record->fields) {
+        if (field->name)
+            print_member(printer, field, expr_zero(field->type));
+        if (field->name || (field->type->record && print_first_zero(printer, field->type->record)))
+            return true;
+    }
+    return false;
+}
+
 /* The members of an anonymous member are designated as if they were the record's own. */
 static void print_designated(Printer *printer, const Expr *aggregate, int *count)
 {
     const Record *record = aggregate->type->record;
     for (int i = 0; i < aggregate->count; i++) {
-        const Field *field =
-            record->is_union && aggregate->field ? aggregate->field : list_at(record->fields, i);
+        const Field *field = record->is_union ? aggregate->field : g_ptr_array_index(record->fields, i);
         const Expr *value = aggregate->operands[i];
         if (field->name && !is_zero(value)) {
             print_separator(printer, count);
-            put_format(printer->page,
-                       ".%s = ", record->is_library ? field->name : name_field(printer->names, field->name));
-            print_item(printer, field->type, as_stored(field, value));
+            print_member(printer, field, value);
         } else if (value->kind == EXPR_AGGREGATE) {
             print_designated(printer, value, count);
         }
@@ -70,8 +85,10 @@ static void print_items(Printer *printer, const Expr *aggregate, bool is_outermo
     const Type *first = item_type(type, 0);
     if (is_outermost || !first || !type_is_aggregate(first))
         put(printer->page, "0");
-    else
+    else if (type->kind == TYPE_ARRAY)
         print_item(printer, first, expr_zero(first));
+    else
+        print_first_zero(printer, type->record);
 }
 
 /* Whether the source wrote characters, and a string can say the same. */

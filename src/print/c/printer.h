@@ -107,6 +107,7 @@ const void *tagged_entity(const Type *type);
 const char *tag_name(Printer *printer, const Type *type);
 const char *alias_name(Printer *printer, const Alias *alias);
 const char *enumerator_name(Printer *printer, const Enumerator *enumerator);
+const char *field_name(const Printer *printer, const Field *field);
 const Type *without_const(const Type *type);
 /* Without qualifiers, or any name that the source gave it. */
 const Type *plain_type(const Type *arithmetic);

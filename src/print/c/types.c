@@ -56,6 +56,11 @@ const char *enumerator_name(Printer *printer, const Enumerator *enumerator)
                        owner->is_library ? SYMBOL_LIBRARY : SYMBOL_TYPE);
 }
 
+const char *field_name(const Printer *printer, const Field *field)
+{
+    return field->owner->is_library ? field->name : name_field(printer->names, field->name);
+}
+
 const Type *without_const(const Type *type)
 {
     unsigned qualifiers = type_innermost(type)->qualifiers;
@@ -76,7 +81,7 @@ const Type *plain_type(const Type *arithmetic)
 /* The IR assigns whole records freely, which a `const` member would forbid. */
 const Type *field_type(const Field *field)
 {
-    return field->owner && field->owner->is_library ? field->type : without_const(field->type);
+    return field->owner->is_library ? field->type : without_const(field->type);
 }
 
 void print_qualifiers(Printer *printer, unsigned qualifiers)
@@ -99,10 +104,10 @@ static const char *specifier(Printer *printer, const Type *type)
 {
     need_type(printer, type);
     const void *entity = tagged_entity(type);
-    const Alias *alias = type->alias || !entity ? type->alias : map_get(printer->type_names, entity);
+    const Alias *alias = type->alias ? type->alias : map_get(printer->type_names, entity);
     if (alias)
         return alias_name(printer, alias);
-    if (type->kind == TYPE_RECORD)
+    if (type->record)
         return arena_format("%s %s", type->record->is_union ? "union" : "struct", tag_name(printer, type));
     if (entity && source_tag(type))
         return arena_format("enum %s", tag_name(printer, type));
