@@ -31,14 +31,25 @@ typedef struct {
 typedef struct {
     Map *labels; /* to Site */
     List *gotos; /* of Site, in order */
+    List *sites; /* owns them */
 } Jumps;
+
+/* Nested blocks are searched once for each level, so this memory does not wait for the arena. */
+static void release_jumps(Jumps *jumps)
+{
+    g_hash_table_unref(jumps->labels);
+    g_ptr_array_unref(jumps->gotos);
+    g_ptr_array_unref(jumps->sites);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Jumps, release_jumps)
 
 static void find_sites(const Jumps *jumps, Stmt *stmt, int index, Block *part)
 {
+    if (stmt->kind == STMT_LABEL || stmt->kind == STMT_GOTO)
+        list_add(jumps->sites, g_memdup2(&(Site){stmt, index, part}, sizeof(Site)));
     if (stmt->kind == STMT_LABEL)
-        map_put(jumps->labels, stmt, NEW(Site, stmt, index, part));
-    if (stmt->kind == STMT_GOTO)
-        list_add(jumps->gotos, NEW(Site, stmt, index, part));
+        map_put(jumps->labels, stmt, list_last(jumps->sites));
     FOR_EACH (Stmt, inner, stmt->body)
         find_sites(jumps, inner, index, part ? part : stmt->body);
     FOR_EACH (Stmt, inner, stmt->other)
@@ -47,12 +58,11 @@ static void find_sites(const Jumps *jumps, Stmt *stmt, int index, Block *part)
 
 static Jumps find_jumps(const Block *block)
 {
-    Jumps all = {map_new(), list_new()};
+    Jumps jumps = {g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_ptr_array_new_with_free_func(g_free)};
     FOR_EACH (Stmt, stmt, block)
-        find_sites(&all, stmt, stmt_index, NULL);
-    Jumps jumps = {all.labels, list_new()};
-    FOR_EACH (Site, site, all.gotos)
-        if (map_has(all.labels, site->stmt->construct))
+        find_sites(&jumps, stmt, stmt_index, NULL);
+    FOR_EACH (Site, site, jumps.sites)
+        if (map_has(jumps.labels, site->stmt->construct))
             list_add(jumps.gotos, site);
     return jumps;
 }
@@ -75,6 +85,23 @@ static void move_tail(Block *block, int first, Block *into)
     g_ptr_array_set_size(block, first);
 }
 
+static bool holds_label(const Stmt *stmt)
+{
+    FOR_EACH (const Stmt, inner, stmt->body)
+        if (holds_label(inner))
+            return true;
+    FOR_EACH (const Stmt, inner, stmt->other)
+        if (holds_label(inner))
+            return true;
+    return stmt->kind == STMT_LABEL;
+}
+
+static bool has_jumps(const Block *block)
+{
+    g_auto(Jumps) jumps = find_jumps(block);
+    return list_length(jumps.gotos) > 0;
+}
+
 /* An array of unknown length can't be declared earlier, so its scope becomes a block, which stays whole. */
 static void enclose_variable_array(Block *block)
 {
@@ -86,8 +113,7 @@ static void enclose_variable_array(Block *block)
             list_add(block, scope);
             return;
         }
-        if (!follows_label && (stmt->kind == STMT_LABEL || stmt->body))
-            follows_label = g_hash_table_size(find_jumps(list_of(stmt)).labels) > 0;
+        follows_label = follows_label || holds_label(stmt);
     }
 }
 
@@ -127,7 +153,7 @@ static void admit(Structurer *structurer, Stmt *construct, Block *part, int numb
 /* Leaves only gotos whose label is in this block itself, or in the same part as they are. */
 static void reroute_entries(Structurer *structurer, Block *block)
 {
-    Jumps jumps = find_jumps(block);
+    g_auto(Jumps) jumps = find_jumps(block);
     Map *doors = map_new();
     Map *admitted = map_new();
     FOR_EACH (const Site, jump, jumps.gotos) {
@@ -180,7 +206,7 @@ static Map *latest_mentions(const Block *block)
  * first statement that any may hold. */
 static int *find_cuts(const Block *block, int *first)
 {
-    Jumps jumps = find_jumps(block);
+    g_auto(Jumps) jumps = find_jumps(block);
     int length = list_length(block);
     bool *is_cut = NEW_ARRAY(bool, length + 1);
     *first = length;
@@ -260,7 +286,7 @@ static void close_loop(const Structurer *structurer, Stmt *loop)
 /* Makes the outermost loops. Each runs from a label to the last jump back to it, or to a label within. */
 static void make_loops(const Structurer *structurer, Block *block)
 {
-    Jumps jumps = find_jumps(block);
+    g_auto(Jumps) jumps = find_jumps(block);
     Map *returning = map_new(); /* label to a list of Site */
     FOR_EACH (const Site, jump, jumps.gotos) {
         const Site *label = destination(&jumps, jump);
@@ -291,7 +317,7 @@ static void make_loops(const Structurer *structurer, Block *block)
 /* A goto to just after its loop, or to the end of the loop's body, needs no block. */
 static void use_loop_exits(const Structurer *structurer, const Block *block, Stmt *owner)
 {
-    Jumps jumps = find_jumps(block);
+    g_auto(Jumps) jumps = find_jumps(block);
     FOR_EACH (const Site, jump, jumps.gotos) {
         const Site *label = destination(&jumps, jump);
         Stmt *source = list_at(block, jump->index);
@@ -329,7 +355,7 @@ static void add_block(const Structurer *structurer, Block *into, Stmt *scope, in
 /* Ends a block at each label. It starts at the first goto, or earlier if it would cut another block. */
 static void make_blocks(const Structurer *structurer, Block *block)
 {
-    Jumps jumps = find_jumps(block);
+    g_auto(Jumps) jumps = find_jumps(block);
     Map *arriving = map_new(); /* label to a list of Site */
     FOR_EACH (const Site, jump, jumps.gotos)
         if (!destination(&jumps, jump)->part)
@@ -360,7 +386,7 @@ static void make_blocks(const Structurer *structurer, Block *block)
 /* Every goto to a label in the block is itself in the block. */
 static void structure_block(Structurer *structurer, Block *block, Stmt *owner)
 {
-    if (!list_length(block) || !list_length(find_jumps(block).gotos))
+    if (!list_length(block) || !has_jumps(block))
         return;
     enclose_variable_array(block);
     reroute_entries(structurer, block);

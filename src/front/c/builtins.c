@@ -156,8 +156,8 @@ static Function *macro_function(Reader *reader, const char *name, const Type *re
     FOR_EACH (Function, function, known)
         if (type_same(function->result, result))
             return function;
-    list_add(known, NEW(Function, .name = name, .result = result, .parameters = list_new(), .is_variadic = true,
-                        .is_library = true));
+    list_add(known, NEW(Function, .name = name, .result = result, .parameters = list_new(),
+                        .is_variadic = true, .is_library = true));
     list_add(reader->program->functions, list_last(known));
     return list_last(known);
 }
@@ -174,7 +174,8 @@ Expr *lower_va_arg(Reader *reader, const AstNode *node, Var *hint)
 {
     Expr *list = lower_value(reader, node->children[0]);
     Var *result = result_variable(reader, hint, "argument", lower_type(reader, node->type));
-    emit_call(&reader->frame.at, expr_var(result), macro_function(reader, "va_arg", type_unqualified(result->type)), list, NULL);
+    emit_call(&reader->frame.at, expr_var(result),
+              macro_function(reader, "va_arg", type_unqualified(result->type)), list, NULL);
     return expr_var(result);
 }
 

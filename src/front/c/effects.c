@@ -62,7 +62,8 @@ static void find_memory(Expr **read, void *context)
 {
     Search *search = context;
     const Var *var = place_variable(*read);
-    if (var && (!is_exposed(search->reader, var) || type_is_const(var->type)))
+    bool is_stream = var && var->is_library && type_is_pointer(var->type);
+    if (var && (!is_exposed(search->reader, var) || type_is_const(var->type) || is_stream))
         return;
     /* C lets no store of a floating value change a pointer or an int. */
     const Type *type = (*read)->type;

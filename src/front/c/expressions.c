@@ -25,7 +25,10 @@ Expr *converted(const Type *type, Expr *value)
     if (type_is_pointer(type) && !type_is_data_pointer(type) &&
         !type_is_data_pointer(expr_uncast(value)->type))
         value = expr_uncast(value);
-    return expr_convert(type, value);
+    Expr *result = expr_convert(type, value);
+    if (result->kind == EXPR_INTEGER && type_is_integral(type))
+        result->enumerator = value->enumerator;
+    return result;
 }
 
 /* The IR takes `long` for `long long`, and ignores qualifiers. A C compiler does neither. */

@@ -168,6 +168,18 @@ void initialise_local(Reader *reader, Var *var, const AstNode *initialiser)
     list_add_all(outer, rest);
 }
 
+static void find_varying_read(Expr **read, void *is_found)
+{
+    const Var *var = place_variable(*read);
+    *(bool *)is_found |= !var || !type_is_const(var->type);
+}
+
+static bool is_local(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return node->kind == EXPR_VAR && node->var->kind != VAR_GLOBAL;
+}
+
 static void initialise_static(Reader *reader, Var *var, const AstNode *initialiser)
 {
     Frame *frame = &reader->frame;
@@ -175,7 +187,9 @@ static void initialise_static(Reader *reader, Var *var, const AstNode *initialis
     frame->is_static = true;
     Block *outer = divert(reader, list_new());
     var->initial = fill(&(Filling){reader, false}, NULL, var->type, initialiser);
-    if (list_length(divert(reader, outer)))
+    bool is_varying = list_length(divert(reader, outer)) > 0;
+    expr_walk_reads(&var->initial, find_varying_read, &is_varying);
+    if (is_varying || expr_any(var->initial, is_local, NULL))
         refuse(reader, initialiser->position,
                arena_format("the initial value of '%s' is not constant", var->name),
                "write the value out, or assign it when the program starts");

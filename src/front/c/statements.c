@@ -3,6 +3,23 @@
 
 #include "ir/structure.h"
 
+static void find_variable(Expr **slot, void *wanted)
+{
+    if ((*slot)->kind == EXPR_VAR && (*slot)->var == *(const Var **)wanted)
+        *(const Var **)wanted = NULL;
+}
+
+/* A declaration goes here, after its initialiser's temporaries, so that it can print with its value. */
+static int first_mention(const Block *block, int first, const Var *var)
+{
+    for (; first < list_length(block); first++) {
+        block_walk(list_of(list_at(block, first)), find_variable, (void *)&var);
+        if (!var)
+            break;
+    }
+    return first;
+}
+
 static void lower_declaration(Reader *reader, const AstDecl *decl)
 {
     bind_extents(reader, decl->type);
@@ -15,12 +32,15 @@ static void lower_declaration(Reader *reader, const AstDecl *decl)
         return;
     Var *var = variable_of(reader, decl);
     Expr *length = has_variable_size(decl->type) ? cell_count(reader, decl->type) : NULL;
-    emit_declare(&reader->frame.at, var)->value = length;
+    int first = next_statement(reader);
     if (decl->body)
         initialise_local(reader, var, decl->body);
-    /* Assigning one part reads the other. */
     else if (map_has(reader->partly_assigned, var))
-        assign_variable(reader, var, expr_zero(var->type));
+        assign_variable(reader, var, expr_zero(var->type)); /* Assigning one part reads the other. */
+    Stmt *declaration = emit_declare(&(Builder){list_new(), reader->frame.at.span}, var);
+    declaration->value = length;
+    g_ptr_array_insert(reader->frame.at.block, first_mention(reader->frame.at.block, first, var),
+                       declaration);
 }
 
 static void lower_statements(Reader *reader, const AstNode *node)

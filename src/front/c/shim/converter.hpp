@@ -35,7 +35,7 @@ class Converter
     void fill_record(AstDecl &result, const clang::RecordDecl *source);
     void fill_field(AstDecl &result, const clang::FieldDecl *source);
     const AstNode *function_body(const clang::FunctionDecl *source);
-    const AstNode *static_initialiser(const clang::Expr *source);
+    const AstNode *static_initialiser(const clang::VarDecl *source);
     const clang::FunctionDecl *plain_function(const clang::FunctionDecl *builtin);
     bool is_library(const clang::Decl *source) const;
     bool is_root(const clang::NamedDecl *source) const;

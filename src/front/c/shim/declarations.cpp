@@ -229,7 +229,7 @@ void Converter::fill_variable(AstDecl &result, const VarDecl *source)
         result.is_library = sources.isInSystemHeader(source->getLocation());
     }
     if (source->isStaticLocal())
-        result.body = static_initialiser(source->getInit());
+        result.body = static_initialiser(source);
     else if (source->hasGlobalStorage())
         symbols.emplace_back(&result, source);
     else
@@ -293,10 +293,15 @@ const AstNode *Converter::function_body(const FunctionDecl *source)
     return statement(source->getBody());
 }
 
-const AstNode *Converter::static_initialiser(const Expr *source)
+const AstNode *Converter::static_initialiser(const VarDecl *source)
 {
+    if (source->isInvalidDecl() || (source->hasInit() && source->getInit()->containsErrors())) {
+        output.add_error(AST_ERROR_SOURCE, output.position(sources, source->getLocation()),
+                         "this initial value is not constant");
+        return nullptr;
+    }
     const bool was_static = std::exchange(is_static, true);
-    const AstNode *result = expression(source);
+    const AstNode *result = expression(source->getInit());
     is_static = was_static;
     return result;
 }
@@ -327,8 +332,7 @@ void Converter::convert_unit()
     for (size_t done = 0; done < symbols.size();) {
         const auto [symbol, source] = symbols[done++];
         const auto *function = dyn_cast<FunctionDecl>(source);
-        symbol->body =
-            function ? function_body(function) : static_initialiser(cast<VarDecl>(source)->getInit());
+        symbol->body = function ? function_body(function) : static_initialiser(cast<VarDecl>(source));
     }
     for (const Decl *each : unit) {
         const AstDecl *known =

@@ -282,6 +282,11 @@ const AstNode *Converter::conversion(const CastExpr *source)
     case CK_FunctionToPointerDecay:
     case CK_BuiltinFnToFnPtr:
         return node(AST_DECAY, source, operand);
+    case CK_NonAtomicToAtomic:
+        // A static object can be left to start at zero, whatever its type.
+        if (is_static && source->getSubExpr()->isNullPointerConstant(context, Expr::NPC_NeverValueDependent))
+            return node(AST_ZERO, source);
+        return unsupported(source, "an atomic operation");
     case CK_ToUnion: {
         AstNode *initialiser = node(AST_LIST, source, operand);
         initialiser->decl = decl(source->getTargetUnionField());

@@ -5,9 +5,11 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 using namespace clang;
@@ -22,11 +24,16 @@ const char *Output::text(StringRef source)
 
 AstPosition Output::position(const SourceManager &sources, SourceLocation location)
 {
-    const PresumedLoc place = sources.getPresumedLoc(location, /*UseLineDirectives=*/false);
-    if (place.isInvalid())
+    if (location.isInvalid())
         return {};
-    return {text(place.getFilename()), static_cast<int>(place.getLine()),
-            static_cast<int>(place.getColumn())};
+    location = sources.getExpansionLoc(location);
+    const auto [file, offset] = sources.getDecomposedLoc(location);
+    const unsigned line = sources.getLineNumber(file, offset);
+    // Clang's own column takes time in proportion to the length of a file's last line.
+    const unsigned line_start = sources.getFileOffset(sources.translateLineCol(file, line, 1));
+    const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+    return {text(entry ? entry->getName() : "<command line>"), static_cast<int>(line),
+            static_cast<int>(offset - line_start + 1)};
 }
 
 void Output::add_prologue(const std::string &line)
@@ -37,7 +44,9 @@ void Output::add_prologue(const std::string &line)
 
 void Output::add_error(AstErrorKind kind, AstPosition position, StringRef cause)
 {
-    errors.push_back(make(AstError{kind, position, text(cause)}));
+    constexpr size_t max_errors = 20;
+    if (errors.size() < max_errors)
+        errors.push_back(make(AstError{kind, position, text(cause)}));
 }
 
 const AstFile *Output::finish()
@@ -97,9 +106,13 @@ class ErrorLog : public DiagnosticConsumer
 
     void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override
     {
-        if (level < DiagnosticsEngine::Error || is_closed ||
-            diagnostic.getID() == diag::fatal_too_many_errors)
+        if (level < DiagnosticsEngine::Error || is_closed)
             return;
+        // gcc takes `sqrt(2.0)` for a constant. The lowering refuses what is not one even so.
+        if (diagnostic.getID() == diag::err_init_element_not_constant) {
+            not_constant.push_back(diagnostic.getLocation());
+            return;
+        }
         SmallString<128> cause;
         diagnostic.FormatDiagnostic(cause);
         const SourceLocation location = diagnostic.getLocation();
@@ -111,6 +124,7 @@ class ErrorLog : public DiagnosticConsumer
     }
 
     std::vector<Entry> entries;
+    std::vector<SourceLocation> not_constant;
     bool is_closed = false; // once parsing is cut short, further errors mean nothing
 
   private:
@@ -134,15 +148,22 @@ class ErrorLog : public DiagnosticConsumer
 class Limiter
 {
   public:
-    Limiter(const SourceManager &manager, ErrorLog &errors, Output &into)
-        : sources(manager), log(errors), output(into)
+    Limiter(const CompilerInstance &limited, ErrorLog &errors, Output &into)
+        : compiler(limited), log(errors), output(into)
     {
     }
 
     void operator()(const Token &token)
     {
-        run = token.isOneOf(tok::semi, tok::comma, tok::l_brace, tok::r_brace) ? 0 : run + 1;
-        if (stack_start - stack_position() > max_stack_bytes)
+        if (token.is(tok::l_brace) && (open_lists > 0 || previous == tok::equal))
+            open_lists++;
+        else if (token.is(tok::r_brace) && open_lists > 0)
+            open_lists--;
+        previous = token.getKind();
+        const bool ends_run =
+            token.isOneOf(tok::semi, tok::l_brace, tok::r_brace) || (token.is(tok::comma) && open_lists > 0);
+        run = ends_run ? 0 : run + 1;
+        if (stack_start - stack_position() > max_stack_bytes || is_scope_too_deep())
             stop(token, "this is nested more than " + Twine(AST_MAX_DEPTH) + " levels deep");
         else if (run > AST_MAX_EXPRESSION_TOKENS)
             stop(token, "this expression has more than " + Twine(AST_MAX_EXPRESSION_TOKENS) + " tokens");
@@ -158,18 +179,28 @@ class Limiter
         return reinterpret_cast<intptr_t>(__builtin_frame_address(0));
     }
 
+    // Clang's time grows with the square of this depth. Each level of nesting opens up to two scopes.
+    bool is_scope_too_deep() const
+    {
+        const Scope *scope = compiler.hasSema() ? compiler.getSema().getCurScope() : nullptr;
+        return scope && scope->getDepth() > 2 * AST_MAX_DEPTH;
+    }
+
     void stop(const Token &token, const Twine &cause)
     {
         if (!log.is_closed)
-            output.add_error(AST_ERROR_LIMIT, output.position(sources, token.getLocation()), cause.str());
+            output.add_error(AST_ERROR_LIMIT,
+                             output.position(compiler.getSourceManager(), token.getLocation()), cause.str());
         log.is_closed = true;
     }
 
-    const SourceManager &sources;
+    const CompilerInstance &compiler;
     ErrorLog &log;
     Output &output;
     intptr_t stack_start = stack_position();
-    int run = 0;
+    int run = 0;        // tokens so far in one expression
+    int open_lists = 0; // of an initialiser, where a comma is no operator
+    tok::TokenKind previous = tok::unknown;
 };
 
 class Consumer : public ASTConsumer
@@ -194,16 +225,33 @@ class Consumer : public ASTConsumer
         if (log.is_closed || context.getDiagnostics().hasFatalErrorOccurred())
             return;
         output.errors.clear();
+        for (const SourceLocation location : log.not_constant)
+            if (!is_in_initialiser(context, location))
+                output.add_error(AST_ERROR_SOURCE, output.position(context.getSourceManager(), location),
+                                 "this initial value is not constant");
         add_prologue();
         convert_unit(context, preprocessor, with_nested, output);
     }
 
   private:
+    // Clang keeps a variable's initialiser that is not constant, but drops one that holds such a compound
+    // literal.
+    static bool is_in_initialiser(ASTContext &context, SourceLocation location)
+    {
+        return llvm::any_of(context.getTranslationUnitDecl()->decls(),
+                            [&](const Decl *decl) { return holds(context, decl, location); });
+    }
+
+    static bool holds(const ASTContext &context, const Decl *decl, SourceLocation location)
+    {
+        return !decl->isInvalidDecl() && !decl->isImplicit() &&
+               context.getSourceManager().isPointWithin(location, decl->getBeginLoc(), decl->getEndLoc());
+    }
+
     static SourceLocation function_around(ASTContext &context, SourceLocation location)
     {
         for (const Decl *decl : context.getTranslationUnitDecl()->decls())
-            if (location.isValid() && decl->hasBody() && !decl->isInvalidDecl() && !decl->isImplicit() &&
-                context.getSourceManager().isPointWithin(location, decl->getBeginLoc(), decl->getEndLoc()))
+            if (location.isValid() && decl->hasBody() && holds(context, decl, location))
                 return decl->getBeginLoc();
         return {};
     }
@@ -225,7 +273,7 @@ class Action : public ASTFrontendAction
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef /*file*/) override
     {
         Preprocessor &preprocessor = compiler.getPreprocessor();
-        preprocessor.setTokenWatcher(Limiter(compiler.getSourceManager(), log, output));
+        preprocessor.setTokenWatcher(Limiter(compiler, log, output));
         return std::make_unique<Consumer>(preprocessor, log, output);
     }
 
@@ -242,10 +290,15 @@ const AstFile *adjoin_parse(const char *path, const char *const *options, AstAll
 {
     const std::string depth = "-fbracket-depth=" + std::to_string(AST_MAX_DEPTH);
     // Without warnings, Clang also accepts the old code that it otherwise rejects and gcc 12 does not.
-    std::vector<const char *> arguments = {ADJOIN_CLANG_PROGRAM,     "--no-default-config",
-                                           "-fsyntax-only",          "-std=gnu17",
-                                           "-Wno-everything",        "-w",
-                                           "-fno-caret-diagnostics", depth.c_str()};
+    std::vector<const char *> arguments = {ADJOIN_CLANG_PROGRAM,
+                                           "--no-default-config",
+                                           "-fsyntax-only",
+                                           "-std=gnu17",
+                                           "-Wno-everything",
+                                           "-w",
+                                           "-fno-caret-diagnostics",
+                                           "-ferror-limit=0",
+                                           depth.c_str()};
     for (; *options; options++)
         arguments.push_back(*options);
     arguments.insert(arguments.end(), {"-isystem", overlay_folder, "-x", "c", "--", path});
