@@ -151,8 +151,11 @@ Expr *expr_convert(const Type *type, Expr *value)
 {
     if (type_same(type, value->type))
         return value;
-    if (is_plain_integer(value) && can_hold(type, value->integer))
-        return expr_number(type, (long double)value->integer);
+    if (is_plain_integer(value) && can_hold(type, value->integer)) {
+        Expr *constant = expr_number(type, (long double)value->integer);
+        constant->enumerator = type_is_integral(type) ? value->enumerator : NULL;
+        return constant;
+    }
     if (type_is_pointer(type) && expr_is_number(value, 0))
         return expr_zero(type);
     return expr_op(OP_CONVERT, type, value, NULL, NULL);
