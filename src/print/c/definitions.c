@@ -14,13 +14,24 @@ static bool is_anonymous_member(const Field *field)
     return !field->name && field->type->kind == TYPE_RECORD;
 }
 
+static bool points_to_own_tag(const Field *field)
+{
+    const Type *type = field->type;
+    return type_is_pointer(type) && !type->alias && !type->element->alias &&
+           type->element->record == field->owner;
+}
+
 static void provide_fields(Definer *definer, const Record *record)
 {
     FOR_EACH (const Field, field, record->fields) {
+        const Type *type = field_type(field), *inner = type_innermost(type);
+        /* A record that has no name of its own takes its field's. */
+        if (field->name && inner->record && !inner->record->name && !inner->alias)
+            name_symbol(definer->printer->names, inner->record, field->name, SYMBOL_TAG);
         if (is_anonymous_member(field))
-            provide_fields(definer, field->type->record);
-        else
-            provide(definer, field_type(field), true);
+            provide_fields(definer, type->record);
+        else if (!points_to_own_tag(field))
+            provide(definer, type, true);
     }
 }
 

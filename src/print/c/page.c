@@ -124,7 +124,7 @@ void put_directive(Page *page, const char *lines)
 void put_blank_line(Page *page)
 {
     const GString *text = page->text;
-    if (text->len > 1 && !strchr("\n{", text->str[text->len - 2]))
+    if (text->len > 1 && !strchr("\n{:", text->str[text->len - 2]))
         g_string_append_c(page->text, '\n');
 }
 

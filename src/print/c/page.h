@@ -31,7 +31,7 @@ void put_line(Page *page, const char *piece);
 /* Whole lines, neither indented nor searched for marks. */
 void put_directive(Page *page, const char *lines);
 
-/* Leaves one empty line, except at the top of the page or of a block. */
+/* Leaves one empty line, except at the top of the page or of a block, or after a label. */
 void put_blank_line(Page *page);
 /* A comment on lines of its own, which no text can escape from. Does nothing with NULL. */
 void put_comment(Page *page, const char *words);
