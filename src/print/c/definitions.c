@@ -40,7 +40,16 @@ static const char *keyword(const Type *type)
     return type->kind != TYPE_RECORD ? "enum" : type->record->is_union ? "union" : "struct";
 }
 
-static void print_fields(Printer *printer, const Record *record)
+/* The pragma, which is the more portable, also caps what a field asks for and packs anonymous members. */
+static bool is_packed_by_pragma(const Record *record)
+{
+    FOR_EACH (const Field, field, record->fields)
+        if (field->alignment > 1 || (is_anonymous_member(field) && !field->type->record->packing))
+            return record->packing > 1;
+    return record->packing > 0;
+}
+
+static void print_fields(Printer *printer, const Record *record, bool has_pragma)
 {
     put_line(printer->page, " {");
     printer->page->depth++;
@@ -48,7 +57,7 @@ static void print_fields(Printer *printer, const Record *record)
         print_alignment(printer, field->alignment);
         if (is_anonymous_member(field)) {
             put(printer->page, keyword(field->type));
-            print_fields(printer, field->type->record);
+            print_fields(printer, field->type->record, has_pragma);
         } else {
             print_declarator(printer, field_type(field), field->name ? field_name(printer, field) : "");
             if (field->bits || !field->name)
@@ -58,6 +67,8 @@ static void print_fields(Printer *printer, const Record *record)
     }
     printer->page->depth--;
     put(printer->page, "}");
+    if (record->packing == 1 && !has_pragma)
+        put(printer->page, " __attribute__((packed))");
     if (record->alignment)
         put_format(printer->page, " __attribute__((aligned(%d))) ", record->alignment);
 }
@@ -86,19 +97,20 @@ static void define_tagged(Definer *definer, const Type *type)
     map_add(definer->declared, tagged_entity(type));
 
     put_blank_line(printer->page);
-    if (record && record->packing)
+    bool has_pragma = record && is_packed_by_pragma(record);
+    if (has_pragma)
         put_line(printer->page, arena_format("#pragma pack(push, %d)", record->packing));
     put(printer->page, alias ? "typedef " : "");
     put(printer->page, keyword(type));
     if (!alias && (record || type->enumeration->name))
         put_apart(printer->page, tag_name(printer, type));
     if (record)
-        print_fields(printer, record);
+        print_fields(printer, record, has_pragma);
     else
         print_enumerators(printer, type->enumeration);
     put_apart(printer->page, alias ? alias_name(printer, alias) : "");
     put_line(printer->page, ";");
-    if (record && record->packing)
+    if (has_pragma)
         put_line(printer->page, "#pragma pack(pop)");
     put_blank_line(printer->page);
 }

@@ -63,7 +63,7 @@ static void laziness(void)
     int either = next() < 0 || next() < 0 || next();
     int chosen = none ? next() : either ? 10 * next() : -next();
     none || next();
-    both && next();
+    both &&next();
     either ? (void)next() : (void)0;
     printf("%d %d %d %d %d\n", none, both, either, chosen, calls);
     if (either && next() > 0 && calls > 0 && next() < 0)

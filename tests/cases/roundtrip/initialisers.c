@@ -61,10 +61,12 @@ int main(void)
 
     printf("%g %g %g %g %g\n", some[1], some[3], all[1], p.x, length((Point){.y = x}));
     printf("%zu %c %c %d %d %d\n", sizeof text, text[2], exact[1], braced[0], braced[7], (int)wide[1]);
-    printf("%d %s %g %g %ld %s\n", local.corners, local.name, local.at[0].y, local.at[1].x, local.whole, local.note);
+    printf("%d %s %g %g %ld %s\n", local.corners, local.name, local.at[0].y, local.at[1].x, local.whole,
+           local.note);
     printf("%.6s %g %g %s\n", square.name, square.at[1].y, square.part, square.note);
     count();
-    printf("%d %d %g %zu %d %d %d\n", *inner, table[6], functions[0](1), where, count(), chosen[1], scalar + tentative);
+    printf("%d %d %g %zu %d %d %d\n", *inner, table[6], functions[0](1), where, count(), chosen[1],
+           scalar + tentative);
     for (int trip = 0; trip < 2; trip++) {
         int fresh[3] = {trip};
         printf("%d %s\n", fresh[2]++, __func__);

@@ -20,7 +20,7 @@ int main(void)
     short shifted = 1;
     _Bool flag = 0.25;
     long wide = -1;
-    printf("%d %d %d %d\n", *(end - back), (*(row - back))[1], 1[a][0], (int)(end - *a));
+    printf("%d %d %d %d\n", *(end - back), (*(row - back))[1], 1 [a][0], (int)(end - *a));
     end -= back;
     shifted <<= 14L;
     byte += byte;

@@ -45,10 +45,11 @@ int main(void)
     assert(small && x);
     assert(function);
     sincos(x, &sine, &cosine);
-    printf("%.12g %.6g %.15Lg %.12g\n", erf(x) + M_PI, erff(0.5f), ceill(x) * expl(x), function(x) + sine * cosine);
+    printf("%.12g %.6g %.15Lg %.12g\n", erf(x) + M_PI, erff(0.5f), ceill(x) * expl(x),
+           function(x) + sine * cosine);
     printf("%g %ld %d %ld %g\n", frexp(x * 8, &exponent), lround(x), abs(-3), labs(-4L), scalbn(jn(1, x), 2));
-    printf("%d %d %d %d %d\n", !!isnan(NAN * x), !!isinf(-HUGE_VAL), !!signbit(-x), fpclassify(x) == FP_NORMAL,
-           isless(x, 1.0f));
+    printf("%d %d %d %d %d\n", !!isnan(NAN * x), !!isinf(-HUGE_VAL), !!signbit(-x),
+           fpclassify(x) == FP_NORMAL, isless(x, 1.0f));
     printf("%g %Lg %d %lld %g %g\n", DBL_EPSILON, LDBL_MAX, INT_MIN, LLONG_MIN, (double)ULONG_MAX, -INFINITY);
     printf("%d %llu %d\n", SIZE_MAX > 5, (unsigned long long)UINT64_C(7), exponent);
     errno = 0;

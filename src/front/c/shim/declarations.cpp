@@ -269,6 +269,10 @@ void Converter::fill_field(AstDecl &result, const FieldDecl *source)
     if (!has_packed_attribute(source) && (info.AlignRequirement == AlignRequirementKind::RequiredByTypedef ||
                                           (!result.bits && packed_records.contains(source->getParent()))))
         result.alignment = std::max(result.alignment, static_cast<int>(info.Align / CHAR_BIT));
+    if (const auto *pragma = source->getParent()->getAttr<MaxFieldAlignmentAttr>())
+        if (result.alignment > static_cast<int>(pragma->getAlignment() / CHAR_BIT))
+            result.alignment =
+                pragma->getAlignment() == CHAR_BIT ? 0 : static_cast<int>(pragma->getAlignment() / CHAR_BIT);
 }
 
 // `memcpy` for `__builtin_memcpy`, if the file declares it.
