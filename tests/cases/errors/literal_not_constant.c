@@ -1,0 +1,3 @@
+// adjoin: -p
+int given;
+int *cells = (int[]){given}; // error: not constant
