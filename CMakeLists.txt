@@ -44,11 +44,6 @@ if(TARGET adjoin-clang)
     add_dependencies(adjoin adjoin-clang)
 endif()
 install(TARGETS adjoin RUNTIME DESTINATION bin)
-# Without the passes, `--target adjoin` gives a command that is good for -p alone.
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/driver/pipeline.c)
-    set_target_properties(adjoin PROPERTIES EXCLUDE_FROM_ALL ON)
-    target_link_options(adjoin PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-in-object-files)
-endif()
 
 if(BUILD_TESTING)
     enable_testing()

@@ -182,6 +182,10 @@ static inline void *adjoin_pop_array(size_t count, size_t size)
     return adjoin_give_back(&adjoin_thread.arrays, adjoin_padded(count * size));
 }
 
+/* Saves a block of memory, and puts it back. */
+void adjoin_push_bytes(const void *start, size_t bytes);
+void adjoin_pop_bytes(void *start, size_t bytes);
+
 /* The workspace
  *
  * adjoin_enter and adjoin_leave bracket a top routine, and nest. Whatever is allocated, deferred or seen in
@@ -212,11 +216,22 @@ void adjoin_free_later(void *block);
 /* The usable size of a block from malloc; 0 for NULL. */
 size_t adjoin_block_size(const void *block);
 
+/* The zeroed shadow of a block that has just been allocated, for `free`; NULL if the block is. */
+void *adjoin_calloc(const void *block, size_t bytes);
+/* The shadow of a block that has just been reallocated: its old one, which may be NULL, if that is large
+ * enough, or else a new one as above. The caller moves the contents. */
+void *adjoin_regrow(const void *block, void *shadow, size_t bytes);
+
 /* First touch, for derivative arrays of unknown extent that arrive holding rubbish */
 
 void adjoin_touch_range(void *start, size_t bytes);
 /* Counts the range as seen. */
 void adjoin_mark(const void *start, size_t bytes);
+
+/* Notes where one of the caller's derivative arrays starts, and whether it holds rubbish. An address is taken
+ * to be in the array that starts nearest below it. */
+void adjoin_note_start(const void *start, int is_unset);
+int adjoin_is_unset(const void *address);
 
 /* Where the search for a span starts. The factor is 2^64 over the golden ratio. */
 static inline size_t adjoin_home_slot(uintptr_t address)
@@ -257,9 +272,10 @@ static inline int adjoin_apart(const void *a, size_t a_bytes, const void *b, siz
            (a_start <= b_start ? b_start - a_start >= a_bytes : a_start - b_start >= b_bytes);
 }
 
-/* Sets order[i] to the index of the element that qsort would put at i. Moves nothing. */
-void adjoin_sort_order(size_t *order, const void *base, size_t count, size_t size,
-                       int (*compare)(const void *, const void *));
+/* Does what qsort does, and sets element i of `order`, an array of size_t, to the index that element i came
+ * from. */
+void adjoin_sort(void *order, void *base, size_t count, size_t size,
+                 int (*compare)(const void *, const void *));
 
 /* Arithmetic */
 

@@ -3,6 +3,7 @@
 #include "adjoin.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     const char *base;
@@ -19,15 +20,21 @@ static int compare_indices(const void *a, const void *b)
                            sorting.base + *(const size_t *)b * sorting.size);
 }
 
-void adjoin_sort_order(size_t *order, const void *base, size_t count, size_t size,
-                       int (*compare)(const void *, const void *))
+void adjoin_sort(void *order, void *base, size_t count, size_t size,
+                 int (*compare)(const void *, const void *))
 {
     if (count == 0)
         return;
+    size_t *indices = order;
     for (size_t i = 0; i < count; i++)
-        order[i] = i;
+        indices[i] = i;
     Sorting outer = sorting; /* a comparison may itself sort */
     sorting = (Sorting){base, size, compare};
-    qsort(order, count, sizeof *order, compare_indices);
+    qsort(indices, count, sizeof *indices, compare_indices);
     sorting = outer;
+
+    char *unsorted = memcpy(adjoin_calloc(base, count * size), base, count * size);
+    for (size_t i = 0; i < count; i++)
+        memcpy((char *)base + (i * size), unsorted + (indices[i] * size), size);
+    free(unsorted);
 }

@@ -19,11 +19,18 @@ typedef struct Deferred {
     void *block;
 } Deferred;
 
+typedef struct Start {
+    struct Start *next;
+    uintptr_t address;
+    int is_unset;
+} Start;
+
 typedef struct Frame {
     struct Frame *outer;
     const char *base; /* of the chunk that the frame is in */
     struct adjoin_seen outer_seen;
     Deferred *deferred;
+    Start *starts;
     size_t staggered; /* how many blocks have been */
 } Frame;
 
@@ -82,6 +89,27 @@ void adjoin_free_later(void *block)
     Deferred *deferred = adjoin_alloc(sizeof *deferred);
     *deferred = (Deferred){inner->deferred, block};
     inner->deferred = deferred;
+}
+
+void adjoin_note_start(const void *start, int is_unset)
+{
+    Frame *inner = current_frame();
+    Start *noted = adjoin_alloc(sizeof *noted);
+    *noted = (Start){inner->starts, (uintptr_t)start, is_unset};
+    inner->starts = noted;
+}
+
+int adjoin_is_unset(const void *address)
+{
+    const Start *nearest = NULL;
+    for (const Start *start = current_frame()->starts; start; start = start->next) {
+        /* An array that is passed twice holds a seed if it does in either role. */
+        int is_nearer = !nearest || start->address > nearest->address ||
+                        (start->address == nearest->address && !start->is_unset);
+        if (start->address <= (uintptr_t)address && is_nearer)
+            nearest = start;
+    }
+    return nearest && nearest->is_unset;
 }
 
 void *adjoin_alloc_checked(size_t bytes, int is_zeroed)

@@ -268,13 +268,19 @@ Expr *expr_plus(Expr *value, long long constant)
     return expr_binary(constant < 0 ? OP_SUB : OP_ADD, value, expr_integer(&type_int, ABS(constant)));
 }
 
+Expr *expr_shallow_copy(const Expr *expr)
+{
+    Expr *copy = arena_copy(expr, sizeof *expr);
+    if (expr->count)
+        copy->operands = NEW_ARRAY(Expr *, expr->count);
+    return copy;
+}
+
 Expr *expr_copy(const Expr *expr)
 {
     if (!expr)
         return NULL;
-    Expr *copy = arena_copy(expr, sizeof *expr);
-    if (expr->count)
-        copy->operands = NEW_ARRAY(Expr *, expr->count);
+    Expr *copy = expr_shallow_copy(expr);
     for (int i = 0; i < expr->count; i++)
         copy->operands[i] = expr_copy(expr->operands[i]);
     return copy;
@@ -411,6 +417,19 @@ bool expr_any(const Expr *expr, bool (*test)(const Expr *node, const void *conte
         if (expr_any(expr->operands[i], test, context))
             return true;
     return test(expr, context);
+}
+
+bool op_is_expensive(const Expr *node, const void *unused)
+{
+    (void)unused;
+    static const bool is_quick[OP_COUNT] = {
+        [OP_SQRT] = true,  [OP_FABS] = true, [OP_FMIN] = true,    [OP_FMAX] = true,
+        [OP_FDIM] = true,  [OP_FMA] = true,  [OP_FLOOR] = true,   [OP_CEIL] = true,
+        [OP_TRUNC] = true, [OP_CONJ] = true, [OP_COPYSIGN] = true};
+    if (node->kind != EXPR_OP || (node->op == OP_POW && expr_is_number(node->operands[1], 2)))
+        return false;
+    return (op_info(node->op)->form == FORM_MATH && !is_quick[node->op]) || node->op == OP_CABS ||
+           node->op == OP_CARG;
 }
 
 static bool is_variable(const Expr *node, const void *var)

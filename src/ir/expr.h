@@ -35,6 +35,8 @@ Expr *expr_select(Expr *condition, Expr *chosen, Expr *otherwise);
 Expr *expr_plus(Expr *value, long long constant);
 
 Expr *expr_copy(const Expr *expr);
+/* A copy of the root alone, whose operands must then be replaced. */
+Expr *expr_shallow_copy(const Expr *expr);
 bool expr_equal(const Expr *a, const Expr *b);
 int expr_size(const Expr *expr);
 
@@ -59,6 +61,8 @@ void expr_walk_reads(Expr **slot, ExprVisitor *visit, void *context);
 void place_walk_reads(Expr *place, ExprVisitor *visit, void *context);
 
 bool expr_any(const Expr *expr, bool (*test)(const Expr *node, const void *context), const void *context);
+/* A test for expr_any: whether a node is a call of libm, rather than a few instructions. */
+bool op_is_expensive(const Expr *node, const void *unused);
 bool expr_mentions(const Expr *expr, const Var *var);
 
 #endif

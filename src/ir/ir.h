@@ -35,8 +35,10 @@ struct Var {
      * shape n, m; `b[3][4]` has type `double (*)[4]` and shape 3. Of Expr; an absent extent is the constant
      * -1. */
     List *shape;
-    int alignment;  /* that the source asked for, else 0 */
-    bool is_linear; /* holds derivatives, or points to them */
+    int alignment;    /* that the source asked for, else 0 */
+    bool is_linear;   /* holds derivatives, or points to them */
+    bool starts_zero; /* lowering sets it to zero where it is declared */
+    bool is_tape;     /* points to recorded values, which overlap nothing else */
 
     /* For globals. */
     SourceFile *file;    /* where it is defined; NULL if in no input */
@@ -128,7 +130,8 @@ struct Stmt {
 
     /* Between linearising and lowering. */
     bool is_linear; /* an assignment to a derivative, linear in derivatives */
-    Expr *shadow;   /* the derivative of a call's target */
+    Expr *shadow;   /* the derivative of a call's target, or of a returned value */
+    bool is_undo;   /* runs in the backward sweep only, when it passes this point */
 
     struct StmtFacts *facts; /* left by the latest analysis: analysis/analysis.h */
 };
@@ -152,8 +155,8 @@ struct Function {
     const Diagnostic *unreadable;
 
     Function *origin; /* the source's function that this one was made from; NULL for that one itself */
-    /* Between preparing and lowering, the variables whose final values are the result and its derivative. */
-    Var *returned, *returned_shadow;
+    /* Between linearising and lowering, the type of the derivative that it returns too; NULL if none. */
+    const Type *shadow_result;
 };
 
 typedef struct {

@@ -157,6 +157,8 @@ void stmt_walk(Stmt *stmt, ExprVisitor *visit, void *context)
 void stmt_walk_reads(Stmt *stmt, ExprVisitor *visit, void *context)
 {
     walk_inputs(stmt, expr_walk_reads, visit, context);
+    if (stmt->kind == STMT_RETURN)
+        expr_walk_reads(&stmt->shadow, visit, context);
     if (stmt->target)
         place_walk_reads(stmt->target, visit, context);
 }
@@ -294,10 +296,15 @@ Function *function_copy(const Function *function)
     FOR_EACH (Var, parameter, function->parameters)
         list_add(copy->parameters, copy_variable(parameter, renamed));
     copy->body = block_copy(function->body, renamed);
-    copy->returned = map_get(renamed, function->returned);
-    copy->returned_shadow = map_get(renamed, function->returned_shadow);
     g_hash_table_unref(renamed);
     return copy;
+}
+
+void retype_calls(const Block *block)
+{
+    FOR_EACH_STMT (stmt, block)
+        if (stmt_callee(stmt) && stmt_callee(stmt)->origin)
+            stmt->value = expr_function(stmt_callee(stmt));
 }
 
 const Type *function_type(const Function *function)

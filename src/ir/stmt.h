@@ -67,6 +67,8 @@ void block_substitute(const Block *block, Map *replacements);
 Block *block_copy(const Block *block, Map *renamed);
 Function *function_copy(const Function *function);
 
+/* Brings the types of callees up to date, after their signatures have changed. */
+void retype_calls(const Block *block);
 const Type *function_type(const Function *function);
 /* The source's function that this one was made from, or itself. */
 Function *function_origin(const Function *function);

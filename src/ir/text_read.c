@@ -178,8 +178,7 @@ static void parse_statements(TextReader *reader, Block *block)
     Tokens *tokens = reader->tokens;
     token_expect(tokens, "{");
     tokens_descend(tokens);
-    while (!tokens->has_failed && !token_is(token_peek(tokens, 0), "}") &&
-           !token_is(token_peek(tokens, 0), "yield"))
+    while (!tokens->has_failed && !token_is(token_peek(tokens, 0), "}"))
         parse_statement(reader, block);
     tokens->depth--;
 }
@@ -191,18 +190,13 @@ static void parse_block(TextReader *reader, Block *block)
     token_expect(reader->tokens, "}");
 }
 
-/* body: "{" statement* ("yield" RESULT? ("," SHADOW)? ";")? "}" */
+/* body: "{" statement* "}" */
 static void parse_body(TextReader *reader, const Postponed *part)
 {
     Tokens *tokens = reader->tokens;
     Function *function = part->owner;
     reader->labels = map_new_by_text();
     parse_statements(reader, function->body);
-    if (token_accept(tokens, "yield")) {
-        function->returned = token_is(token_peek(tokens, 0), ",") ? NULL : parse_variable_name(reader);
-        function->returned_shadow = token_accept(tokens, ",") ? parse_variable_name(reader) : NULL;
-        token_expect(tokens, ";");
-    }
     token_expect(tokens, "}");
 }
 

@@ -84,8 +84,8 @@ bool text_is_name_byte(char byte)
 
 bool text_is_keyword(const char *name)
 {
-    static const char *const keywords[] = {"block", "break",  "call",  "continue", "for",    "if",
-                                           "inf",   "linear", "loop",  "nan",      "return", "sizeof",
-                                           "temp",  "var",    "yield", "else",     "step",   NULL};
+    static const char *const keywords[] = {"block", "break",  "call", "continue", "for",    "if",
+                                           "inf",   "linear", "loop", "nan",      "return", "sizeof",
+                                           "temp",  "var",    "else", "step",     NULL};
     return g_strv_contains(keywords, name);
 }

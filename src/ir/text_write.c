@@ -105,7 +105,7 @@ static void write_statement(Writer *writer, const Stmt *stmt)
         write_local(writer, stmt->var, false);
         write_clause(writer, " length ", stmt->value);
     } else if (stmt->kind == STMT_ASSIGN) {
-        write_clause(writer, stmt->is_linear ? "linear " : "", stmt->target);
+        write_clause(writer, stmt->is_linear ? "linear " : stmt->is_undo ? "undo " : "", stmt->target);
         write_clause(writer, " = ", stmt->value);
     } else if (stmt->kind == STMT_CALL) {
         write_if(writer, stmt->is_linear, "linear ");
@@ -118,6 +118,7 @@ static void write_statement(Writer *writer, const Stmt *stmt)
             write_range(writer, stmt);
         else
             write_clause(writer, " ", stmt->value);
+        write_clause(writer, ", ", stmt->shadow);
     }
     bool has_body = stmt->kind >= STMT_IF && stmt->kind <= STMT_BLOCK;
     if (has_body)
@@ -166,16 +167,6 @@ static void write_body(Writer *writer, const Function *function)
     write_text(writer, " {\n");
     writer->depth++;
     write_block(writer, function->body);
-    if (function->returned || function->returned_shadow) {
-        start_line(writer);
-        write_text(writer, "yield ");
-        if (function->returned)
-            write_variable_name(writer, function->returned);
-        write_if(writer, function->returned_shadow, ", ");
-        if (function->returned_shadow)
-            write_variable_name(writer, function->returned_shadow);
-        write_text(writer, ";\n");
-    }
     writer->depth--;
     write_text(writer, "}\n");
 }

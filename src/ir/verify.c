@@ -154,10 +154,11 @@ static void check_call(Verifier *verifier, const Stmt *stmt)
 static void check_return(Verifier *verifier, const Stmt *stmt)
 {
     const Function *function = verifier->function;
-    require(verifier, !function->returned && !function->returned_shadow,
-            "a function whose result is a variable has a return");
     if (stmt->value)
         check_typed(verifier, stmt->value, function->result, "a returned value");
+    if (stmt->shadow && require(verifier, function->shadow_result != NULL,
+                                "a function with no derivative result returns one"))
+        check_typed(verifier, stmt->shadow, function->shadow_result, "a returned derivative");
 }
 
 static void check_statement(Verifier *verifier, const Stmt *stmt);
@@ -213,7 +214,8 @@ static bool has_stray_parts(const Stmt *stmt)
     bool may_have_body = may_have_other || stmt->kind == STMT_FOR || stmt->kind == STMT_BLOCK;
     return (list_length(stmt->body) && !may_have_body) || (list_length(stmt->other) && !may_have_other) ||
            (stmt->target && stmt->kind != STMT_ASSIGN && stmt->kind != STMT_CALL) ||
-           (stmt->shadow && stmt->kind != STMT_CALL) || (stmt->value && stmt->kind == STMT_BLOCK);
+           (stmt->shadow && stmt->kind != STMT_CALL && stmt->kind != STMT_RETURN) ||
+           (stmt->value && stmt->kind == STMT_BLOCK);
 }
 
 static void check_statement(Verifier *verifier, const Stmt *stmt)
@@ -274,12 +276,6 @@ static void check_function(Verifier *verifier, const Function *function)
                     parameter->name);
     check_statements(verifier, function->body);
     verifier->stmt = NULL;
-    if (function->returned && function->body && check_visible(verifier, function->returned))
-        require(verifier,
-                function->result->kind == TYPE_VOID || type_same(function->returned->type, function->result),
-                "'%s' does not have the result's type", function->returned->name);
-    if (function->returned_shadow && function->body)
-        check_visible(verifier, function->returned_shadow);
 }
 
 /* Checks whichever of the two is not NULL. */

@@ -4,6 +4,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 TEST(a_zero_derivative_stays_zero)
 {
@@ -101,7 +102,7 @@ static int compare_by_sorting(const void *a, const void *b)
 {
     Item pair[2] = {*(const Item *)a, *(const Item *)b};
     size_t order[2];
-    adjoin_sort_order(order, pair, 2, sizeof *pair, compare_keys);
+    adjoin_sort(order, pair, 2, sizeof *pair, compare_keys);
     return pair[0].key == pair[1].key ? 0 : order[0] == 0 ? -1 : 1;
 }
 
@@ -113,12 +114,15 @@ TEST(the_order_is_qsorts_even_among_ties)
     uint64_t seed = 1;
     for (size_t i = 0; i < COUNT; i++)
         items[i] = (Item){random_below(&seed, 50), i};
-    adjoin_sort_order(NULL, NULL, 0, sizeof *items, compare_keys);
-    adjoin_sort_order(order, items, COUNT, sizeof *items, compare_keys);
-    adjoin_sort_order(nested_order, items, COUNT, sizeof *items, compare_by_sorting);
+    Item sorted[COUNT], nested[COUNT];
+    memcpy(sorted, items, sizeof items);
+    memcpy(nested, items, sizeof items);
+    adjoin_sort(NULL, NULL, 0, sizeof *items, compare_keys);
+    adjoin_sort(order, sorted, COUNT, sizeof *items, compare_keys);
+    adjoin_sort(nested_order, nested, COUNT, sizeof *items, compare_by_sorting);
     qsort(items, COUNT, sizeof *items, compare_keys);
     for (size_t i = 0; i < COUNT; i++)
-        assert_true(order[i] == items[i].index && nested_order[i] == order[i]);
+        assert_true(order[i] == items[i].index && sorted[i].index == order[i] && nested_order[i] == order[i]);
 }
 
 int main(void)

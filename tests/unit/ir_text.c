@@ -54,7 +54,6 @@ static const char sample[] =
     "    for temp if'1: size_t from 0:size_t to sizeof<struct node> reversed {\n"
     "        call @stop(\"%s \\\"quoted\\\"\", &sum'1[if'1], 18446744073709551615:ulong);\n"
     "    }\n"
-    "    yield sum, sum'1;\n"
     "}\n"
     "file \"a b.c\" {\n"
     "    \"#include <stdio.h>\"\n"

@@ -99,17 +99,6 @@ TEST(a_linear_assignment_is_to_a_linear_variable)
     assert_contains(ir_verify(f), "not part of a linear variable");
 }
 
-TEST(a_result_variable_is_outermost_and_replaces_returns)
-{
-    Function *f = sample();
-    f->returned = at(f, DECLARE)->var;
-    assert_contains(ir_verify(f), "has a return");
-    g_ptr_array_remove(f->body, at(f, RETURN));
-    assert_null(ir_verify(f));
-    f->returned_shadow = at(f, INNER_DECLARE)->var;
-    assert_contains(ir_verify(f), "'term' is used outside");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -121,7 +110,6 @@ int main(void)
         cmocka_unit_test(jumps_stay_inside_their_constructs),
         cmocka_unit_test(arguments_match_parameters),
         cmocka_unit_test(a_linear_assignment_is_to_a_linear_variable),
-        cmocka_unit_test(a_result_variable_is_outermost_and_replaces_returns),
     };
     arena_open();
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

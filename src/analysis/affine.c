@@ -1,0 +1,270 @@
+#include "analysis/affine.h"
+
+#include "analysis/memory.h"
+
+enum { MOST_TERMS = 24, MOST_FACTORS = 4, DEEPEST_DEFINITION = 12, LARGEST_COEFFICIENT = 1 << 28 };
+
+typedef struct {
+    long long coefficient;
+    int count;
+    const Expr *factors[MOST_FACTORS];
+} Term;
+
+static bool same_factors(const Term *a, const Term *b)
+{
+    bool is_matched[MOST_FACTORS] = {false};
+    int matches = 0;
+    for (int i = 0; i < a->count; i++)
+        for (int j = 0; j < b->count; j++)
+            if (!is_matched[j] && expr_identical(a->factors[i], b->factors[j])) {
+                is_matched[j] = true;
+                matches++;
+                break;
+            }
+    return matches == a->count && matches == b->count;
+}
+
+static void add_term(Polynomial *sum, Term term)
+{
+    FOR_EACH (Term, like, sum)
+        if (same_factors(like, &term)) {
+            term.coefficient += like->coefficient;
+            g_ptr_array_remove_index(sum, (guint)like_index);
+            break;
+        }
+    if (term.coefficient)
+        list_add(sum, arena_copy(&term, sizeof term));
+}
+
+static Polynomial *add_scaled(Polynomial *sum, const Polynomial *addend, long long scale)
+{
+    FOR_EACH (Term, term, addend) {
+        Term scaled = *term;
+        scaled.coefficient *= scale;
+        add_term(sum, scaled);
+    }
+    return sum;
+}
+
+static Polynomial *multiply(const Polynomial *a, const Polynomial *b)
+{
+    Polynomial *product = list_new();
+    FOR_EACH (Term, left, a)
+        FOR_EACH (Term, right, b) {
+            Term term = *left;
+            term.coefficient *= right->coefficient;
+            if (term.count + right->count > MOST_FACTORS || ABS(term.coefficient) > LARGEST_COEFFICIENT)
+                return NULL;
+            for (int i = 0; i < right->count; i++)
+                term.factors[term.count++] = right->factors[i];
+            add_term(product, term);
+        }
+    return product;
+}
+
+/* What a variable was set to, if that means the same wherever it is written. */
+static Expr *timeless_definition(const Expr *expr)
+{
+    Expr *definition = expr->kind == EXPR_VAR ? value_definition(expr->value) : NULL;
+    return definition && !reads_memory(definition) ? definition : NULL;
+}
+
+static bool never_wraps(const Type *type)
+{
+    return type->kind == TYPE_INTEGER && (!type->is_unsigned || type->bytes >= type_size.bytes);
+}
+
+static Polynomial *expand(const Expr *expr, int depth);
+
+static Polynomial *expand_operation(const Expr *expr, int depth)
+{
+    const Expr *first = expr->operands[0];
+    if (expr->op == OP_CONVERT)
+        return first->type->kind == TYPE_INTEGER && expr->type->bytes >= type_int.bytes &&
+                       (expr->type->bytes >= first->type->bytes)
+                   ? expand(first, depth)
+                   : NULL;
+    if (expr->op == OP_NEG)
+        return add_scaled(list_new(), expand(first, depth), -1);
+    if (expr->op == OP_MUL)
+        return multiply(expand(first, depth), expand(expr->operands[1], depth));
+    if (expr->op == OP_ADD || expr->op == OP_SUB)
+        return add_scaled(expand(first, depth), expand(expr->operands[1], depth),
+                          expr->op == OP_ADD ? 1 : -1);
+    return NULL;
+}
+
+static Polynomial *expand(const Expr *expr, int depth)
+{
+    Polynomial *polynomial = NULL;
+    const Expr *definition = depth < DEEPEST_DEFINITION ? timeless_definition(expr) : NULL;
+    if (expr->kind == EXPR_INTEGER && expr->integer > -LARGEST_COEFFICIENT &&
+        expr->integer < LARGEST_COEFFICIENT) {
+        polynomial = list_new();
+        add_term(polynomial, (Term){.coefficient = expr->integer});
+    } else if (definition) {
+        polynomial = expand(definition, depth + 3);
+    } else if (expr->kind == EXPR_OP && never_wraps(expr->type)) {
+        polynomial = expand_operation(expr, depth);
+    }
+    return polynomial && list_length(polynomial) <= MOST_TERMS ? polynomial
+                                                               : list_of(NEW(Term, 1, 1, {expr}));
+}
+
+Polynomial *polynomial_of(const Expr *integer)
+{
+    return expand(integer, 0);
+}
+
+Polynomial *polynomial_difference(const Polynomial *a, const Polynomial *b)
+{
+    return add_scaled(list_copy(a), b, -1);
+}
+
+bool polynomial_is_constant(const Polynomial *polynomial, long long *constant)
+{
+    const Term *only = list_at(polynomial, 0);
+    *constant = only ? only->coefficient : 0;
+    return !only || (list_length(polynomial) == 1 && only->count == 0);
+}
+
+bool polynomial_is_multiple(const Polynomial *a, const Polynomial *b, long long *factor)
+{
+    const Term *first = list_at(b, 0);
+    FOR_EACH (Term, term, first ? a : NULL)
+        if (same_factors(term, first)) {
+            *factor = term->coefficient / first->coefficient;
+            return list_length(add_scaled(list_copy(a), b, -*factor)) == 0;
+        }
+    return false;
+}
+
+LoopScope loop_scope(const Stmt *loop, const struct CellSet *writes)
+{
+    LoopScope scope = {loop, map_new(), writes};
+    FOR_EACH_STMT (stmt, list_of((void *)loop)) {
+        if (stmt->var)
+            map_add(scope.changing, stmt->var);
+        if (stmt_assigned(stmt))
+            map_add(scope.changing, stmt_assigned(stmt));
+        if (stmt->kind == STMT_CALL && stmt->shadow && stmt->shadow->kind == EXPR_VAR)
+            map_add(scope.changing, stmt->shadow->var);
+    }
+    return scope;
+}
+
+static bool is_changing(const Expr *node, const void *scope)
+{
+    return node->kind == EXPR_VAR && map_has(((const LoopScope *)scope)->changing, node->var);
+}
+
+typedef struct {
+    const LoopScope *scope;
+    bool is_invariant;
+} Invariance;
+
+static void check_read(Expr **slot, void *context)
+{
+    Invariance *invariance = context;
+    const Expr *place = *slot;
+    if (!place->value && (place->type->qualifiers & QUALIFIER_VOLATILE ||
+                          cells_may_overlap(place->cells, invariance->scope->writes)))
+        invariance->is_invariant = false;
+}
+
+bool is_loop_invariant(const LoopScope *scope, const Expr *expr)
+{
+    Invariance invariance = {scope, !expr_any(expr, is_changing, scope)};
+    expr_walk_reads((Expr **)&expr, check_read, &invariance);
+    return invariance.is_invariant;
+}
+
+static bool add_address(const LoopScope *scope, const Expr *pointer, Stream *stream, int depth);
+
+static bool add_place(const LoopScope *scope, const Expr *place, Stream *stream, int depth)
+{
+    if (place->kind == EXPR_VAR) {
+        stream->base = place;
+        return is_loop_invariant(scope, expr_address((Expr *)place));
+    }
+    const Expr *outer = place->operands[0];
+    if (place->kind == EXPR_FIELD)
+        add_term(stream->offset, (Term){.coefficient = place->field->offset});
+    else
+        add_scaled(stream->offset, polynomial_of(place->operands[1]), type_bytes(place->type));
+    return type_is_pointer(outer->type) ? add_address(scope, outer, stream, depth)
+                                        : add_place(scope, outer, stream, depth);
+}
+
+static bool add_address(const LoopScope *scope, const Expr *pointer, Stream *stream, int depth)
+{
+    pointer = expr_uncast(pointer);
+    const Expr *definition = depth < DEEPEST_DEFINITION ? timeless_definition(pointer) : NULL;
+    if (definition)
+        return add_address(scope, definition, stream, depth + 1);
+    if (pointer->kind == EXPR_ADDRESS)
+        return add_place(scope, pointer->operands[0], stream, depth);
+    stream->base = pointer;
+    return is_loop_invariant(scope, pointer);
+}
+
+bool stream_of(const LoopScope *scope, const Expr *place, Stream *stream)
+{
+    *stream = (Stream){.offset = list_new()};
+    if (!add_place(scope, place, stream, 0))
+        return false;
+    Polynomial *fixed = list_new();
+    FOR_EACH (Term, term, stream->offset) {
+        if (term->count == 1 && term->factors[0]->kind == EXPR_VAR &&
+            term->factors[0]->var == scope->loop->var) {
+            stream->stride = term->coefficient;
+            continue;
+        }
+        for (int i = 0; i < term->count; i++)
+            if (!is_loop_invariant(scope, term->factors[i]))
+                return false;
+        list_add(fixed, term);
+    }
+    stream->offset = fixed;
+    return true;
+}
+
+bool streams_share_base(const Stream *a, const Stream *b)
+{
+    return expr_identical(a->base, b->base);
+}
+
+typedef struct {
+    const LoopScope *scope;
+    const Expr *counter;
+    int depth;
+    bool has_failed;
+} Trip;
+
+static void substitute_trip(Expr **slot, void *context)
+{
+    Trip *trip = context;
+    const Expr *node = *slot;
+    if (!is_changing(node, trip->scope))
+        return;
+    if (node->var == trip->scope->loop->var) {
+        *slot = expr_copy(trip->counter);
+        return;
+    }
+    const Expr *definition = trip->depth++ < DEEPEST_DEFINITION ? timeless_definition(node) : NULL;
+    trip->has_failed |= !definition;
+    if (definition) {
+        *slot = expr_copy(definition);
+        expr_walk(slot, substitute_trip, trip);
+    }
+    trip->depth--;
+}
+
+Expr *expr_on_trip(const LoopScope *scope, const Expr *expr, const Expr *counter)
+{
+    Trip trip = {scope, counter, 0, false};
+    Expr *copy = expr_copy(expr);
+    expr_walk(&copy, substitute_trip, &trip);
+    expr_substitute(&copy, map_new());
+    return trip.has_failed ? NULL : copy;
+}

@@ -1,0 +1,47 @@
+/* Integer expressions as polynomials, and places as a base plus a polynomial, so that loops can be asked how
+ * far apart two accesses are and how each moves from trip to trip.
+ *
+ * Signed overflow is taken not to happen. Unsigned arithmetic narrower than a pointer may wrap, so it is
+ * not looked into.
+ */
+#ifndef ADJOIN_ANALYSIS_AFFINE_H
+#define ADJOIN_ANALYSIS_AFFINE_H
+
+#include "analysis/values.h"
+
+/* A sum of terms, each a constant times a product of expressions that are not looked into. */
+typedef List Polynomial;
+
+/* Looks through variables to their definitions, where function's values were built and those read no memory.
+ */
+Polynomial *polynomial_of(const Expr *integer);
+Polynomial *polynomial_difference(const Polynomial *a, const Polynomial *b);
+bool polynomial_is_constant(const Polynomial *polynomial, long long *constant);
+/* Whether `a` is a whole multiple of `b`, and which. */
+bool polynomial_is_multiple(const Polynomial *a, const Polynomial *b, long long *factor);
+
+/* What stays the same on every trip of a loop. */
+typedef struct {
+    const Stmt *loop;
+    Map *changing;                /* the set of variables that it declares or assigns */
+    const struct CellSet *writes; /* the cells that it may write */
+} LoopScope;
+
+LoopScope loop_scope(const Stmt *loop, const struct CellSet *writes);
+bool is_loop_invariant(const LoopScope *scope, const Expr *expr);
+
+/* The address of a place on each trip of a STMT_FOR: base + offset + stride * counter, in bytes. */
+typedef struct {
+    const Expr *base; /* a variable that holds the place, or a pointer */
+    Polynomial *offset;
+    long long stride;
+} Stream;
+
+/* False if the address has no such form. */
+bool stream_of(const LoopScope *scope, const Expr *place, Stream *stream);
+bool streams_share_base(const Stream *a, const Stream *b);
+/* A copy of the address of a place that has a stream, for the trip whose counter is `counter`, in terms of
+ * what is known outside the loop. NULL if that would take more than substituting definitions. */
+Expr *expr_on_trip(const LoopScope *scope, const Expr *expr, const Expr *counter);
+
+#endif

@@ -1,0 +1,433 @@
+/* The points-to solver's knowledge of calls: instances for routines with source, effects for the rest. */
+#include "analysis/pointers.h"
+
+static Expr *argument(const Stmt *call, int index)
+{
+    return list_at(call->arguments, index);
+}
+
+static Function *instantiate(Solver *solver, Function *origin, Function *caller)
+{
+    const Analysis *analysis = solver->analysis;
+    for (Function *above = caller; above != analysis->head; above = facts_of(analysis, above)->caller)
+        if (above->origin == origin && type_same(function_type(above), function_type(origin)))
+            return above;
+    if (solver->budget > 0)
+        return function_copy(origin);
+    if (!map_has(solver->shared, origin))
+        map_put(solver->shared, origin, function_copy(origin));
+    return map_get(solver->shared, origin);
+}
+
+/* The function that stands for `callee` in this list of a call's. */
+static Function *resolve(Solver *solver, const Stmt *call, List **list, Function *callee)
+{
+    FOR_EACH (Function, known, *list)
+        if (function_origin(known) == function_origin(callee))
+            return known;
+    if (call_kind(callee) == CALL_DEFINED) {
+        callee = callee->origin ? callee : instantiate(solver, callee, call->facts->function);
+        solver_add_instance(solver, callee, call->facts->function);
+        facts_of(solver->analysis, callee)->call_sites++;
+    }
+    *list = *list ? *list : list_new();
+    list_add(*list, callee);
+    return callee;
+}
+
+/* The place of this type among the further arguments that a list or an address leads to. */
+static Expr *further_argument(Expr *rest, const Type *type)
+{
+    return expr_dereference(expr_op(OP_CONVERT, type_pointer(type), rest, NULL, NULL));
+}
+
+static Expr *rest_address(const FunctionFacts *facts)
+{
+    return expr_address(expr_var(facts->rest));
+}
+
+static void bind(Solver *solver, Stmt *call, const Function *instance)
+{
+    const FunctionFacts *callee = facts_of(solver->analysis, instance);
+    FOR_EACH (Expr, actual, call->arguments) {
+        Expr *formal = list_at(callee->entries, actual_index);
+        if (formal || callee->rest)
+            solver_move(solver, call->facts,
+                        formal ? formal : further_argument(rest_address(callee), actual->type), actual);
+    }
+    if (call->target && callee->result)
+        solver_move(solver, call->facts, call->target, callee->result);
+}
+
+/* What some pointers lead to, at any distance. */
+typedef struct {
+    Map *seen;
+    List *cells, *positions, *functions;
+} Reach;
+
+static Reach reach_new(void)
+{
+    return (Reach){map_new(), list_new(), list_new(), list_new()};
+}
+
+static void reach_from(Solver *solver, Reach *reach, const CellSet *positions);
+
+static void reach_below(Solver *solver, Reach *reach, Cell *cell)
+{
+    if (!map_add(reach->seen, cell))
+        return;
+    list_add(cell->holds == HOLDS_CELLS ? reach->positions : reach->cells, cell);
+    FOR_EACH (Cell, child, cell->children)
+        if (cell_is_current(child))
+            reach_below(solver, reach, child);
+    reach_from(solver, reach, solver_load(solver, cells_of(cell)));
+}
+
+static void reach_from(Solver *solver, Reach *reach, const CellSet *positions)
+{
+    FOR_EACH_CELL(target, positions)
+    {
+        Cell *position = position_current(target);
+        if (position->object->kind == OBJECT_FUNCTION) {
+            list_add_once(reach->functions, position->object->function);
+        } else if (!map_has(reach->seen, position)) {
+            /* Cells are made on first use, and this may be their only use. */
+            const CellSet *made =
+                position->type ? solver_cells(solver, cells_of(position), position->type) : NULL;
+            if (!made)
+                position_cell(solver->memory, position, &type_char);
+            position->object->is_subscripted = true;
+            reach_below(solver, reach, position_current(position));
+        }
+    }
+}
+
+static void collect_read(Expr **slot, void *cells)
+{
+    if (!(*slot)->value)
+        FOR_EACH_CELL(cell, (*slot)->cells)
+    list_add(cells, cell);
+}
+
+/* A callback's effects count as those of the routine that calls it. */
+static void add_callback_effects(Solver *solver, const Function *instance, Map *seen, List *reads,
+                                 List *writes)
+{
+    FunctionFacts *facts = map_add(seen, instance) ? facts_of(solver->analysis, instance) : NULL;
+    if (!facts)
+        return;
+    FOR_EACH (Stmt, stmt, facts->statements) {
+        stmt_walk_reads(stmt, collect_read, reads);
+        if (stmt->target) {
+            collect_read(&stmt->target, reads);
+            collect_read(&stmt->target, writes);
+        }
+        FOR_EACH_CELL(cell, stmt->facts->reads)
+        list_add(reads, cell);
+        FOR_EACH_CELL(cell, cells_union(stmt->facts->writes, stmt->facts->clobbers))
+        list_add(writes, cell);
+        FOR_EACH (Function, callee, stmt->facts->callees)
+            add_callback_effects(solver, callee, seen, reads, writes);
+    }
+}
+
+static void call_back(Solver *solver, Stmt *call, const Reach *reach, List *writes)
+{
+    const CellSet *positions = cells_from_list(reach->positions);
+    const CellSet *passed = NULL;
+    FOR_EACH (Expr, actual, call->arguments)
+        passed = cells_union(passed, solver_evaluate(solver, actual));
+    FOR_EACH (Function, function, reach->functions) {
+        if (call_kind(function) != CALL_DEFINED)
+            continue;
+        const Function *instance = resolve(solver, call, &call->facts->callbacks, function);
+        bool is_comparison = stmt_call_kind(call) != CALL_UNKNOWN;
+        FOR_EACH (Expr, entry, facts_of(solver->analysis, instance)->entries)
+            solver_assign(solver, entry, is_comparison ? passed : positions);
+        add_callback_effects(solver, instance, map_new(), reach->cells, writes);
+    }
+}
+
+static bool may_write_through(const Stmt *call, CallKind kind, int index)
+{
+    const Type *signature = call->value->type->element;
+    const Type *formal = list_at(signature->parameters, index);
+    if (kind == CALL_INSPECT || kind == CALL_SEARCH || kind == CALL_OPEN || (kind == CALL_PRINT && index > 0))
+        return false;
+    const Type *type = formal ? formal : argument(call, index)->type;
+    return !type_is_pointer(type) || !type_is_const(type->element);
+}
+
+static bool may_read_through(const Stmt *call, CallKind kind, int index)
+{
+    if (kind == CALL_SCAN)
+        return index < list_length(call->value->type->element->parameters);
+    return !(kind == CALL_SPLIT || (kind == CALL_READ && index == 0));
+}
+
+/* The user's own routines may share state with each other, and with the program through its globals. */
+static void share_outside_state(Solver *solver, StmtFacts *facts, Reach *read, List *writes)
+{
+    Reach linkable = reach_new();
+    FOR_EACH (Cell, position, read->positions)
+        position->object->is_exposed = true;
+    FOR_EACH (Object, object, solver->memory->objects) {
+        const Var *var = object->kind == OBJECT_VARIABLE ? object->var : NULL;
+        if (var && var->kind == VAR_GLOBAL && !var->is_private && !var->is_library &&
+            !type_is_const(var->type))
+            reach_from(solver, &linkable, cells_of(object->whole));
+    }
+    facts->clobbers = cells_from_list(linkable.cells);
+    list_add_all(read->cells, linkable.cells);
+    list_add(read->cells, solver->analysis->outside);
+    list_add(writes, solver->analysis->outside);
+}
+
+static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *callee, CallKind kind)
+{
+    StmtFacts *facts = call->facts;
+    Reach read = reach_new();
+    Reach written = reach_new();
+    FOR_EACH (Expr, actual, call->arguments) {
+        const CellSet *targets = solver_evaluate(solver, actual);
+        if (may_read_through(call, kind, actual_index))
+            reach_from(solver, &read, targets);
+        if (may_write_through(call, kind, actual_index))
+            reach_from(solver, &written, targets);
+        /* A file descriptor says nothing of which file it is. */
+        if (callee && callee->is_library &&
+            g_strv_contains((const char *[]){"read", "write", "pread", "pwrite", NULL}, callee->name)) {
+            reach_from(solver, &read, solver->files);
+            reach_from(solver, &written, solver->files);
+        }
+    }
+    List *writes = list_new();
+    FOR_EACH (Cell, cell, written.cells)
+        if (cell->object->kind != OBJECT_VARIABLE || !type_is_const(cell->object->var->type))
+            list_add(writes, cell);
+    const CellSet *foreign = cells_of(solver_object(solver, call, OBJECT_FOREIGN, NULL)->whole);
+    if (call->target && type_contains(call->target->type, type_is_data_pointer) && kind == CALL_UNKNOWN) {
+        Reach returned = reach_new();
+        reach_from(solver, &returned, foreign);
+        list_add_all(writes, returned.cells);
+    }
+    FOR_EACH (Cell, cell, writes)
+        if (cell->holds == HOLDS_POINTER && kind == CALL_UNKNOWN)
+            solver_store(solver, cells_of(cell), foreign);
+    call_back(solver, call, &read, writes);
+    if (kind == CALL_UNKNOWN && !(callee && callee->is_library))
+        share_outside_state(solver, facts, &read, writes);
+    facts->reads = cells_union(facts->reads, cells_from_list(read.cells));
+    facts->writes = cells_union(facts->writes, cells_from_list(writes));
+    solver_store(solver, facts->writes, NULL);
+    if (kind == CALL_SEARCH)
+        return solver_evaluate(solver, argument(call, 1));
+    const CellSet *returned = foreign;
+    FOR_EACH (Cell, position, read.positions)
+        if (call->target && type_is_pointer(call->target->type) && position->type &&
+            type_same(position->type, call->target->type->element))
+            returned = cells_union(returned, cells_of(position));
+    return returned;
+}
+
+/* Files are told apart by their names: a literal by its text, the caller's by where it came from. A name that
+ * the program builds may be any file's. */
+static const CellSet *solve_open(Solver *solver, const Stmt *call)
+{
+    const CellSet *files = NULL;
+    const CellSet *names = argument(call, 0) ? solver_evaluate(solver, argument(call, 0)) : NULL;
+    FOR_EACH_CELL(name, names)
+    {
+        bool is_built = name->object->kind != OBJECT_FOREIGN && name->object->kind != OBJECT_ENTRY;
+        files = cells_union(files,
+                            cells_of(solver_named_object(solver, arena_format("file %d", name->id))->whole));
+        files = cells_union(files, is_built ? solver->files : NULL);
+    }
+    solver_point(solver, &solver->files, files);
+    return names ? files : cells_of(solver_object(solver, (void *)call, OBJECT_FOREIGN, &type_char)->whole);
+}
+
+static bool carries_derivatives(const Type *type)
+{
+    return type_is_floating(type) || type_is_data_pointer(type);
+}
+
+/* What a block of memory holds, by the type of a pointer to it or else by what is known of its positions. */
+static const Type *block_element(Solver *solver, Expr *pointer)
+{
+    const Type *element = type_is_pointer(expr_uncast(pointer)->type)
+                              ? type_innermost(expr_uncast(pointer)->type->element)
+                              : &type_void;
+    FOR_EACH_CELL(position, solver_evaluate(solver, pointer))
+    {
+        const Type *held = position_current(position)->type;
+        if (held && type_bytes(element) <= 1)
+            element = held;
+        FOR_EACH (Cell, cell, position_current(position)->children)
+            if (cell_is_floating(cell) && type_bytes(element) <= 1)
+                element = cell->type;
+        position->object->is_subscripted = true;
+    }
+    return type_bytes(element) > 1 ? type_unqualified(element) : &type_char;
+}
+
+/* The positions of a block. One that starts at a field may run on into the next. */
+static const CellSet *block_positions(Solver *solver, const Stmt *call, int index)
+{
+    const CellSet *positions = solver_evaluate(solver, argument(call, index));
+    const Expr *bytes = list_last(call->arguments);
+    FOR_EACH_CELL(target, positions)
+    {
+        const Field *field = position_current(target)->field;
+        bool is_field_alone =
+            field && bytes->kind == EXPR_SIZEOF && type_bytes(bytes->measured) <= type_bytes(field->type);
+        if (field && field->type->kind != TYPE_ARRAY && !is_field_alone)
+            position_merge_object(solver->memory, target);
+    }
+    return positions;
+}
+
+static void solve_block_operation(Solver *solver, const Stmt *call, CallKind kind)
+{
+    StmtFacts *facts = call->facts;
+    const CellSet *to = block_positions(solver, call, 0);
+    facts->element = block_element(solver, argument(call, 0));
+    if (kind == CALL_COPY || kind == CALL_MOVE) {
+        const Type *source = block_element(solver, argument(call, 1));
+        if (!type_contains(facts->element, carries_derivatives) && type_bytes(source) > 1)
+            facts->element = source;
+        solver_copy(solver, facts, to, block_positions(solver, call, 1), facts->element);
+    } else if (kind == CALL_SORT) {
+        solver_copy(solver, facts, to, to, facts->element);
+    }
+    facts->writes = solver_cells(solver, to, facts->element);
+    solver_store(solver, facts->writes, NULL);
+}
+
+static const CellSet *block_cells(const CellSet *positions)
+{
+    List *below = list_new();
+    FOR_EACH_CELL(position, positions)
+    list_add(below, position->object->whole);
+    FOR_EACH (Cell, cell, below)
+        list_add_all(below, cell->children);
+    List *cells = list_new();
+    FOR_EACH (Cell, cell, below)
+        if (cell->holds != HOLDS_CELLS)
+            list_add(cells, cell);
+    return cells_from_list(cells);
+}
+
+static const CellSet *solve_allocation(Solver *solver, Stmt *call, CallKind kind)
+{
+    StmtFacts *facts = call->facts;
+    Object *object = solver_object(solver, call, OBJECT_HEAP, NULL);
+    facts->block = cells_of(object->whole);
+    if (kind == CALL_ALLOCATE_THROUGH) {
+        facts->writes =
+            solver_cells(solver, solver_evaluate(solver, argument(call, 0)), type_pointer(&type_void));
+        solver_store(solver, facts->writes, facts->block);
+    } else if (kind == CALL_REALLOCATE) {
+        facts->old_block = solver_evaluate(solver, argument(call, 0));
+        facts->clobbers = block_cells(facts->old_block);
+        facts->element = block_element(solver, argument(call, 0));
+        if (type_bytes(facts->element) > 1)
+            solver_copy(solver, facts, facts->block, facts->old_block, facts->element);
+    }
+    return facts->block;
+}
+
+static void solve_variadic(Solver *solver, const Stmt *call, CallKind kind)
+{
+    const FunctionFacts *function = facts_of(solver->analysis, call->facts->function);
+    if (kind == CALL_VA_START && function->rest)
+        solver_move(solver, call->facts, argument(call, 0), rest_address(function));
+    else if (kind == CALL_VA_COPY)
+        solver_move(solver, call->facts, argument(call, 0), argument(call, 1));
+    else if (kind == CALL_VA_ARG && call->target)
+        solver_move(solver, call->facts, call->target,
+                    further_argument(argument(call, 0), call->target->type));
+}
+
+/* Returns what the result may point to. */
+static const CellSet *solve_callee(Solver *solver, Stmt *call, const Function *callee)
+{
+    CallKind kind = stmt_callee(call) ? stmt_call_kind(call) : call_kind(callee);
+    if (kind > CALL_OPERATION && !stmt_callee(call) && kind != CALL_ALLOCATE && kind != CALL_FREE)
+        kind = CALL_UNKNOWN;
+    if (call_allocates(kind))
+        return solve_allocation(solver, call, kind);
+    switch (kind) {
+    case CALL_DEFINED:
+        bind(solver, call, callee);
+        return NULL;
+    case CALL_OPERATION:
+        if (call->target && list_length(call->arguments) == op_info(callee->op)->operands)
+            solver_move(solver, call->facts, call->target,
+                        expr_op(callee->op, call->target->type, argument(call, 0), argument(call, 1),
+                                argument(call, 2)));
+        return NULL;
+    case CALL_FREE:
+        call->facts->block = solver_evaluate(solver, argument(call, 0));
+        call->facts->clobbers = block_cells(call->facts->block);
+        return NULL;
+    case CALL_SORT:
+    case CALL_READ:
+        solve_block_operation(solver, call, kind);
+        return solve_opaque(solver, call, callee, kind);
+    case CALL_COPY:
+    case CALL_MOVE:
+    case CALL_FILL:
+        solve_block_operation(solver, call, kind);
+        return solver_evaluate(solver, argument(call, 0));
+    case CALL_OPEN:
+        solve_opaque(solver, call, callee, kind);
+        return solve_open(solver, call);
+    case CALL_VA_START:
+    case CALL_VA_ARG:
+    case CALL_VA_COPY:
+    case CALL_VA_END:
+        solve_variadic(solver, call, kind);
+        return NULL;
+    default:
+        return solve_opaque(solver, call, callee, kind);
+    }
+}
+
+/* A pointer from outside may be to any function that the caller could name. */
+static void resolve_indirect(Solver *solver, Stmt *call)
+{
+    StmtFacts *facts = call->facts;
+    const Type *signature = call->value->type->element;
+    FOR_EACH_CELL(target, solver_evaluate(solver, call->value))
+    {
+        Function *function = target->object->function;
+        if (function && list_length(function->parameters) <= list_length(call->arguments))
+            resolve(solver, call, &facts->callees, function);
+        bool is_from_outside = target->object->kind == OBJECT_ENTRY || target->object->kind == OBJECT_FOREIGN;
+        if (!is_from_outside || facts->may_call_unknown)
+            continue;
+        facts->may_call_unknown = true;
+        FOR_EACH (Function, candidate, solver->analysis->program->functions)
+            if (candidate->body && !candidate->is_private && !candidate->is_library &&
+                candidate != solver->analysis->head->origin && type_same(function_type(candidate), signature))
+                resolve(solver, call, &facts->callees, candidate);
+    }
+}
+
+void solve_call(Solver *solver, Stmt *call)
+{
+    StmtFacts *facts = call->facts;
+    FOR_EACH (Expr, actual, call->arguments)
+        solver_evaluate(solver, actual);
+    if (stmt_callee(call))
+        call->value->function = resolve(solver, call, &facts->callees, stmt_callee(call));
+    else
+        resolve_indirect(solver, call);
+    facts->reads = facts->writes = NULL;
+    const CellSet *returned = facts->may_call_unknown ? solve_callee(solver, call, NULL) : NULL;
+    FOR_EACH (Function, callee, facts->callees)
+        returned = cells_union(returned, solve_callee(solver, call, callee));
+    if (call->target)
+        solver_assign(solver, call->target, returned);
+}

@@ -1,0 +1,84 @@
+#include "analysis/library.h"
+
+#include <string.h>
+
+static const struct {
+    CallKind kind;
+    int arguments; /* the least that a call has */
+    const char *names;
+} known[] = {
+    {CALL_ALLOCATE, 1, "malloc aligned_alloc memalign valloc"},
+    {CALL_ALLOCATE_ZEROED, 2, "calloc"},
+    {CALL_ALLOCATE_LOCAL, 1, "alloca __builtin_alloca adjoin_alloc"},
+    {CALL_ALLOCATE_THROUGH, 3, "posix_memalign"},
+    {CALL_REALLOCATE, 2, "realloc"},
+    {CALL_FREE, 1, "free"},
+    {CALL_COPY, 3, "memcpy __builtin_memcpy"},
+    {CALL_MOVE, 3, "memmove __builtin_memmove"},
+    {CALL_FILL, 2, "memset __builtin_memset bzero"},
+    {CALL_SORT, 4, "qsort"},
+    {CALL_SEARCH, 5, "bsearch"},
+    {CALL_SPLIT, 2,
+     "frexp frexpf frexpl modf modff modfl remquo remquof remquol sincos sincosf sincosl "
+     "lgamma_r lgammaf_r lgammal_r"},
+    {CALL_OPEN, 0, "fopen fopen64 freopen tmpfile open creat"},
+    {CALL_PRINT, 1, "printf fprintf sprintf snprintf dprintf vprintf vfprintf vsprintf vsnprintf"},
+    {CALL_SCAN, 1, "scanf fscanf sscanf"},
+    {CALL_READ, 4, "fread"},
+    {CALL_INSPECT, 0, "memcmp assert adjoin_fail"},
+    {CALL_VA_START, 0, "va_start"},
+    {CALL_VA_ARG, 0, "va_arg"},
+    {CALL_VA_COPY, 0, "va_copy"},
+    {CALL_VA_END, 0, "va_end"},
+};
+
+static bool is_listed(const char *name, const char *names)
+{
+    size_t length = strlen(name);
+    for (const char *at = strstr(names, name); at; at = strstr(at + 1, name))
+        if ((at == names || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}
+
+static int row_of(const Function *callee)
+{
+    for (int row = 0; row < (int)G_N_ELEMENTS(known); row++)
+        if (is_listed(callee->name, known[row].names))
+            return row;
+    return -1;
+}
+
+CallKind call_kind(const Function *callee)
+{
+    if (!callee || callee->unreadable)
+        return CALL_UNKNOWN;
+    if (callee->op)
+        return CALL_OPERATION;
+    if (callee->body && !callee->is_library)
+        return CALL_DEFINED;
+    int row = row_of(callee);
+    return row >= 0 ? known[row].kind : callee->body ? CALL_DEFINED : CALL_UNKNOWN;
+}
+
+CallKind stmt_call_kind(const Stmt *stmt)
+{
+    const Function *callee = stmt_callee(stmt);
+    CallKind kind = call_kind(callee);
+    if (kind > CALL_OPERATION && list_length(stmt->arguments) < known[row_of(callee)].arguments)
+        return CALL_UNKNOWN;
+    return kind;
+}
+
+bool call_allocates(CallKind kind)
+{
+    return kind >= CALL_ALLOCATE && kind <= CALL_REALLOCATE;
+}
+
+Expr *allocated_bytes(const Stmt *call)
+{
+    Expr *bytes = expr_convert(&type_size, expr_copy(list_last(call->arguments)));
+    if (stmt_call_kind(call) == CALL_ALLOCATE_ZEROED)
+        return expr_binary(OP_MUL, expr_copy(list_at(call->arguments, 0)), bytes);
+    return bytes;
+}

@@ -1,0 +1,43 @@
+/* What is known of routines that have no source. */
+#ifndef ADJOIN_ANALYSIS_LIBRARY_H
+#define ADJOIN_ANALYSIS_LIBRARY_H
+
+#include "ir/stmt.h"
+
+typedef enum {
+    /* Reads all that its arguments lead to, and writes what they don't lead to as const. */
+    CALL_UNKNOWN,
+    CALL_DEFINED,
+    CALL_OPERATION,        /* Function.op */
+    CALL_ALLOCATE,         /* its last argument is the size in bytes */
+    CALL_ALLOCATE_ZEROED,  /* calloc */
+    CALL_ALLOCATE_LOCAL,   /* alloca */
+    CALL_ALLOCATE_THROUGH, /* posix_memalign */
+    CALL_REALLOCATE,
+    CALL_FREE,
+    CALL_COPY, /* memcpy */
+    CALL_MOVE, /* memmove */
+    CALL_FILL, /* memset */
+    CALL_SORT,
+    CALL_SEARCH, /* bsearch */
+    CALL_SPLIT,  /* frexp and its kin: mathematics, with part of the result stored through a pointer */
+    CALL_OPEN,
+    CALL_PRINT,   /* writes only to its first argument, if that is not const */
+    CALL_SCAN,    /* only writes to what follows its format */
+    CALL_READ,    /* fread */
+    CALL_INSPECT, /* writes nothing, and its result has no derivative */
+    CALL_VA_START,
+    CALL_VA_ARG,
+    CALL_VA_COPY,
+    CALL_VA_END,
+} CallKind;
+
+/* `callee` is NULL for one that is not known at all. */
+CallKind call_kind(const Function *callee);
+/* CALL_UNKNOWN for anything but a direct call. */
+CallKind stmt_call_kind(const Stmt *stmt);
+bool call_allocates(CallKind kind);
+/* The size in bytes that a call asks for, as a new expression. */
+Expr *allocated_bytes(const Stmt *call);
+
+#endif

@@ -1,0 +1,39 @@
+/* The points-to solver, shared by the files that know statements (pointers.c) and calls (calls.c). */
+#ifndef ADJOIN_ANALYSIS_POINTERS_H
+#define ADJOIN_ANALYSIS_POINTERS_H
+
+#include "analysis/analysis.h"
+
+typedef struct {
+    Analysis *analysis;
+    Memory *memory;
+    Map *objects;            /* for allocating statements and for functions */
+    Map *named;              /* for string literals and file names */
+    Map *shared;             /* a function of the source, to the instance used once the budget is spent */
+    const CellSet *integers; /* the targets of pointers that were converted to integers */
+    const CellSet *files;
+    long budget; /* statements that may still be copied into new instances */
+} Solver;
+
+/* Finds the instances, and labels every place with its cells and every statement with its moves and effects.
+ */
+void pointers_solve(Analysis *analysis);
+
+void solver_add_instance(Solver *solver, Function *instance, Function *caller);
+Object *solver_object(Solver *solver, void *key, ObjectKind kind, const Type *type);
+Object *solver_named_object(Solver *solver, const char *name);
+/* Labels an expression, and returns the positions that it points to. */
+const CellSet *solver_evaluate(Solver *solver, Expr *expr);
+const CellSet *solver_load(Solver *solver, const CellSet *cells);
+void solver_point(Solver *solver, const CellSet **pointer, const CellSet *targets);
+void solver_store(Solver *solver, const CellSet *cells, const CellSet *targets);
+/* Gives a place new targets. */
+void solver_assign(Solver *solver, Expr *place, const CellSet *targets);
+void solver_move(Solver *solver, StmtFacts *facts, Expr *target, Expr *source);
+void solver_copy(Solver *solver, StmtFacts *facts, const CellSet *to, const CellSet *from, const Type *type);
+/* Every cell of a value of this type at these positions. */
+const CellSet *solver_cells(Solver *solver, const CellSet *positions, const Type *type);
+
+void solve_call(Solver *solver, Stmt *call);
+
+#endif

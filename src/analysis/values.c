@@ -1,0 +1,277 @@
+#include "analysis/values.h"
+
+/* The paths that meet at one point, and what each brings for the variables that may differ between them. */
+typedef struct {
+    List *vars;
+    List **arriving; /* for each variable, its distinct values */
+    bool is_reached;
+} Junction;
+
+typedef struct {
+    Values *values;
+    Map *current;   /* register to Value */
+    Map *breaks;    /* construct to Junction */
+    Map *continues; /* loop to Junction */
+    bool is_reached;
+} Walk;
+
+static void note_address(Expr **slot, void *addressed)
+{
+    Var *var = (*slot)->kind == EXPR_ADDRESS ? place_variable((*slot)->operands[0]) : NULL;
+    if (var)
+        map_add(addressed, var);
+}
+
+Map *addressed_variables(const Block *block)
+{
+    Map *addressed = map_new();
+    block_walk(block, note_address, addressed);
+    return addressed;
+}
+
+static void collect_assigned(const Stmt *stmt, GHashTable *seen, List *vars)
+{
+    if (stmt->var)
+        map_add(seen, stmt->var);
+    const Expr *targets[] = {stmt->target, stmt->kind == STMT_CALL ? stmt->shadow : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
+        if (targets[i] && targets[i]->kind == EXPR_VAR && map_add(seen, targets[i]->var))
+            list_add(vars, targets[i]->var);
+    FOR_EACH (Stmt, inner, stmt->body)
+        collect_assigned(inner, seen, vars);
+    FOR_EACH (Stmt, inner, stmt->other)
+        collect_assigned(inner, seen, vars);
+}
+
+List *assigned_variables(const Stmt *stmt)
+{
+    List *vars = list_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    collect_assigned(stmt, seen, vars);
+    return vars;
+}
+
+Expr *value_definition(const Value *value)
+{
+    return value && value->kind == VALUE_ASSIGNED && value->stmt->kind == STMT_ASSIGN ? value->stmt->value
+                                                                                      : NULL;
+}
+
+static bool have_same_values(const Expr *a, const Expr *b)
+{
+    for (int i = 0; i < a->count; i++)
+        if (!have_same_values(a->operands[i], b->operands[i]))
+            return false;
+    return a->value == b->value;
+}
+
+bool expr_identical(const Expr *a, const Expr *b)
+{
+    return expr_equal(a, b) && have_same_values(a, b);
+}
+
+static void note_memory_read(Expr **slot, void *found)
+{
+    *(bool *)found |= !(*slot)->value;
+}
+
+bool reads_memory(const Expr *expr)
+{
+    bool is_found = false;
+    expr_walk_reads((Expr **)&expr, note_memory_read, &is_found);
+    return is_found;
+}
+
+bool place_reads_memory(const Expr *place)
+{
+    bool is_found = false;
+    place_walk_reads((Expr *)place, note_memory_read, &is_found);
+    return is_found;
+}
+
+static Value *define(Walk *walk, ValueKind kind, Var *var, Stmt *stmt)
+{
+    if (var->kind == VAR_GLOBAL || !type_is_scalar(var->type) || var->type->qualifiers & QUALIFIER_VOLATILE ||
+        map_has(walk->values->in_memory, var))
+        return NULL;
+    Value *value = NEW(Value, .kind = kind, .var = var, .stmt = stmt);
+    list_add(walk->values->all, value);
+    map_put(walk->current, var, value);
+    return value;
+}
+
+static void label_use(Expr **slot, void *context)
+{
+    const Walk *walk = context;
+    Expr *expr = *slot;
+    if (expr->kind == EXPR_VAR)
+        expr->value = map_get(walk->current, expr->var);
+}
+
+static void mark_used(Expr **slot, void *pending)
+{
+    Value *value = (*slot)->kind == EXPR_VAR ? (*slot)->value : NULL;
+    if (value && !value->is_used) {
+        value->is_used = true;
+        list_add(pending, value);
+    }
+}
+
+static List *assigned_registers(const Walk *walk, const Stmt *stmt)
+{
+    List *all = assigned_variables(stmt);
+    List *registers = list_new();
+    FOR_EACH (Var, var, all)
+        if (map_has(walk->current, var))
+            list_add(registers, var);
+    return registers;
+}
+
+static Junction *junction_new(List *vars)
+{
+    Junction *junction = NEW(Junction, .vars = vars, .arriving = NEW_ARRAY(List *, list_length(vars)));
+    for (int i = 0; i < list_length(vars); i++)
+        junction->arriving[i] = list_new();
+    return junction;
+}
+
+static void arrive(const Walk *walk, Junction *junction)
+{
+    if (!walk->is_reached)
+        return;
+    junction->is_reached = true;
+    FOR_EACH (Var, var, junction->vars) {
+        Value *value = map_get(walk->current, var);
+        if (list_last(junction->arriving[var_index]) != value)
+            list_add(junction->arriving[var_index], value);
+    }
+}
+
+/* Goes on from a junction. Even one arriving value is merged, if it was defined inside `stmt`: that way a
+ * value is only ever used within the block that defines it. */
+static void depart(Walk *walk, const Junction *junction, Stmt *stmt)
+{
+    walk->is_reached = junction->is_reached;
+    FOR_EACH (Var, var, junction->vars)
+        define(walk, VALUE_MERGED, var, stmt)->operands = junction->arriving[var_index];
+}
+
+static void walk_block(Walk *walk, const Block *block);
+
+static void walk_if(Walk *walk, Stmt *stmt)
+{
+    List *vars = assigned_registers(walk, stmt);
+    Junction *after = junction_new(vars);
+    List *before = list_new();
+    FOR_EACH (Var, var, vars)
+        list_add(before, map_get(walk->current, var));
+    bool was_reached = walk->is_reached;
+    walk_block(walk, stmt->body);
+    arrive(walk, after);
+    FOR_EACH (Value, value, before)
+        map_put(walk->current, value->var, value);
+    walk->is_reached = was_reached;
+    walk_block(walk, stmt->other);
+    arrive(walk, after);
+    depart(walk, after, stmt);
+}
+
+static void walk_loop(Walk *walk, Stmt *stmt)
+{
+    List *vars = assigned_registers(walk, stmt);
+    Junction *top = junction_new(vars);
+    Junction *step = junction_new(vars);
+    Junction *after = junction_new(vars);
+    map_put(walk->breaks, stmt, after);
+    map_put(walk->continues, stmt, step);
+    arrive(walk, top);
+    FOR_EACH (Var, var, vars)
+        define(walk, VALUE_CARRIED, var, stmt)->operands = top->arriving[var_index];
+    if (stmt->kind == STMT_FOR)
+        define(walk, VALUE_COUNTER, stmt->var, stmt);
+    else
+        expr_walk(&stmt->value, label_use, walk);
+    if (stmt->value)
+        arrive(walk, after);
+    walk_block(walk, stmt->body);
+    if (step->is_reached) {
+        arrive(walk, step);
+        depart(walk, step, stmt);
+    }
+    walk_block(walk, stmt->other);
+    arrive(walk, top);
+    depart(walk, after, stmt);
+}
+
+static void define_target(Walk *walk, Expr *target, Stmt *stmt)
+{
+    if (target && target->kind == EXPR_VAR)
+        target->value = define(walk, VALUE_ASSIGNED, target->var, stmt);
+}
+
+static void walk_statement(Walk *walk, Stmt *stmt)
+{
+    stmt_walk(stmt, label_use, walk);
+    switch (stmt->kind) {
+    case STMT_DECLARE:
+        define(walk, VALUE_UNDEFINED, stmt->var, stmt);
+        break;
+    case STMT_ASSIGN:
+    case STMT_CALL:
+        define_target(walk, stmt->target, stmt);
+        define_target(walk, stmt->shadow, stmt);
+        break;
+    case STMT_IF:
+        walk_if(walk, stmt);
+        break;
+    case STMT_LOOP:
+    case STMT_FOR:
+        walk_loop(walk, stmt);
+        break;
+    case STMT_BLOCK: {
+        Junction *after = junction_new(assigned_registers(walk, stmt));
+        map_put(walk->breaks, stmt, after);
+        walk_block(walk, stmt->body);
+        arrive(walk, after);
+        depart(walk, after, stmt);
+        break;
+    }
+    case STMT_BREAK:
+    case STMT_CONTINUE:
+        arrive(walk, map_get(stmt->kind == STMT_BREAK ? walk->breaks : walk->continues, stmt->construct));
+        walk->is_reached = false;
+        break;
+    default:
+        walk->is_reached = false;
+    }
+}
+
+static void walk_block(Walk *walk, const Block *block)
+{
+    FOR_EACH (Stmt, stmt, block)
+        walk_statement(walk, stmt);
+}
+
+static void find_used(const Function *function)
+{
+    List *pending = list_new();
+    FOR_EACH_STMT (stmt, function->body)
+        stmt_walk_reads(stmt, mark_used, pending);
+    FOR_EACH (Value, value, pending)
+        FOR_EACH (Value, operand, value->operands)
+            if (!operand->is_used) {
+                operand->is_used = true;
+                list_add(pending, operand);
+            }
+}
+
+Values *values_build(Function *function)
+{
+    Values *values = NEW(Values, list_new(), map_new(), addressed_variables(function->body));
+    Walk walk = {values, map_new(), map_new(), map_new(), true};
+    FOR_EACH (Var, parameter, function->parameters)
+        map_put(values->entries, parameter, define(&walk, VALUE_ENTRY, parameter, NULL));
+    walk_block(&walk, function->body);
+    find_used(function);
+    return values;
+}

@@ -1,0 +1,335 @@
+/* What copying, filling, sorting, allocating and freeing memory do to its shadow. The original call stays as
+ * it is; the shadow is moved a scalar at a time, which needs no rule of its own to be transposed. */
+#include "diff/lineariser.h"
+#include "ir/runtime.h"
+
+static Expr *argument(const Stmt *call, int index)
+{
+    return expr_copy(list_at(call->arguments, index));
+}
+
+static bool may_have_shadow(const Type *type)
+{
+    return type_is_floating(type) || type_is_data_pointer(type);
+}
+
+/* One side of a copy: the shadow of an aggregate, and the cells that its scalars may be. */
+typedef struct {
+    Expr *place; /* NULL stands for zeros */
+    Expr *guard;
+    const CellSet *cells; /* NULL for scratch memory */
+} Side;
+
+typedef struct {
+    const Lineariser *lineariser;
+    Side to, from;
+} Transfer;
+
+static bool is_on_path(const Cell *position, const Path *path)
+{
+    if (position->is_merged)
+        return true;
+    while (path && !path->field)
+        path = path->before;
+    return !path || (position->field == path->field && is_on_path(position->parent, path->before));
+}
+
+static Expr *shadow_along(const Lineariser *lineariser, const Path *path, const Expr *aggregate)
+{
+    if (!path)
+        return expr_copy(aggregate);
+    Expr *outer = shadow_along(lineariser, path->before, aggregate);
+    const Field *field = path->field ? shadow_field(lineariser->shadows, path->field) : NULL;
+    if (!outer || (path->field && !field))
+        return NULL;
+    return field ? expr_field(outer, field) : expr_element(outer, expr_copy(path->index));
+}
+
+/* NULL if this scalar has no shadow on this side. */
+static Expr *shadow_leaf(const Lineariser *lineariser, const Side *side, const Path *path, const Type *leaf)
+{
+    List *cells = list_new();
+    FOR_EACH_CELL(cell, side->cells)
+    if (cell->has_shadow && cell_is_floating(cell) == type_is_floating(leaf) &&
+        is_on_path(cell->parent, path))
+        list_add(cells, cell);
+    Expr *shadow = side->place && (!side->cells || list_length(cells))
+                       ? shadow_along(lineariser, path, side->place)
+                       : NULL;
+    if (shadow)
+        shadow->cells = cells_from_list(cells);
+    return shadow;
+}
+
+static void transfer_leaf(Builder *at, const Path *path, const Type *leaf, void *context)
+{
+    const Transfer *transfer = context;
+    const Lineariser *lineariser = transfer->lineariser;
+    Expr *target = shadow_leaf(lineariser, &transfer->to, path, leaf);
+    Expr *source = shadow_leaf(lineariser, &transfer->from, path, leaf);
+    if (!target)
+        return;
+    if (source && source->cells && type_is_floating(leaf) &&
+        !is_active_read(lineariser->activity, source, lineariser->origin->facts))
+        source = NULL;
+    if (source && transfer->from.guard)
+        source = expr_select(expr_copy(transfer->from.guard), source, expr_zero(source->type));
+    emit_assign(at, target, source ? source : expr_zero(target->type))->is_linear = type_is_floating(leaf);
+}
+
+static void emit_transfer(const Lineariser *lineariser, Builder *at, const Type *type, Side to, Side from)
+{
+    Builder guarded = to.guard ? inside(emit_if(at, expr_copy(to.guard))) : *at;
+    emit_leaves(&guarded, type, may_have_shadow, transfer_leaf, &(Transfer){lineariser, to, from});
+}
+
+static Side aggregate_side(const Lineariser *lineariser, Builder *at, const Expr *place)
+{
+    if (!expr_is_place(place) || !any_has_shadow(place->cells))
+        return (Side){NULL};
+    Expr *shadow = shadow_place(lineariser->shadows, place);
+    Expr *guard = shadow_guard(lineariser->shadows, place);
+    Expr **pointer = place_pointer(shadow);
+    /* In `a = *a.next` the copy changes the pointer that leads to its source. */
+    if (pointer && (*pointer)->kind != EXPR_VAR) {
+        *pointer = expr_var(emit_linear_let(lineariser, at, "record",
+                                            shadow_pointer(lineariser->shadows, *place_pointer(place))));
+        guard = guard ? expr_copy(*pointer) : NULL;
+    }
+    return (Side){shadow, guard, place->cells};
+}
+
+void emit_aggregate_shadow(const Lineariser *lineariser, Builder *at, const Expr *target, const Expr *source)
+{
+    Side to = aggregate_side(lineariser, at, target);
+    emit_transfer(lineariser, at, target->type, to, aggregate_side(lineariser, at, source));
+}
+
+/* Here `place` is a pointer to the shadow's first element. */
+static Side block_side(const Lineariser *lineariser, Builder *at, const Expr *pointer, const Type *element,
+                       const CellSet *cells)
+{
+    if (!any_has_shadow(cells))
+        return (Side){NULL};
+    Expr *shadow = shadow_pointer(lineariser->shadows, expr_uncast(pointer));
+    shadow = expr_convert(type_pointer(shadow_type(lineariser->shadows, element)), shadow);
+    if (shadow->kind != EXPR_VAR)
+        shadow = expr_var(emit_linear_let(lineariser, at, "block", shadow));
+    return (Side){shadow, all_have_shadows(pointer_targets(pointer)) ? NULL : shadow, cells};
+}
+
+static Side element_of(Side block, Expr *index)
+{
+    block.place = block.place ? expr_element(expr_copy(block.place), index) : NULL;
+    return block;
+}
+
+static Stmt *emit_block_transfer(const Lineariser *lineariser, Builder *at, const Type *element,
+                                 const Expr *count, Side to, Side from)
+{
+    Stmt *loop = emit_for(at, "i", expr_zero(&type_size), expr_convert(&type_size, expr_copy(count)));
+    Builder body = inside(loop);
+    emit_transfer(lineariser, &body, element, element_of(to, expr_var(loop->var)),
+                  element_of(from, expr_var(loop->var)));
+    return loop;
+}
+
+static bool is_size_of(const Expr *node, const void *element)
+{
+    return node->kind == EXPR_SIZEOF && type_bytes(node->measured) % type_bytes(element) == 0;
+}
+
+static Expr *element_count(Builder *at, const Type *element, const Expr *bytes)
+{
+    if (!expr_any(bytes, is_size_of, element) &&
+        !(bytes->kind == EXPR_INTEGER && bytes->integer % type_bytes(element) == 0)) {
+        Builder partial = inside(emit_if(at, expr_binary(OP_REM, expr_copy(bytes), expr_sizeof(element))));
+        emit_failure(&partial,
+                     "this call works on part of an element that has a derivative; give it whole elements");
+    }
+    return emit_snapshot(at, "count", expr_binary(OP_DIV, expr_copy(bytes), expr_sizeof(element)));
+}
+
+static const CellSet *copied_cells(const Stmt *call, bool is_source)
+{
+    const CellSet *cells = NULL;
+    FOR_EACH (Copy, copy, call->facts->copies)
+        cells = cells_union(cells, is_source ? copy->from : copy->to);
+    return cells;
+}
+
+static void emit_copy_shadow(const Lineariser *lineariser, Builder *at, const Stmt *call, CallKind kind)
+{
+    const Type *element = call->facts->element;
+    Expr *count = element_count(at, element, list_last(call->arguments));
+    Side to = block_side(lineariser, at, argument(call, 0), element, call->facts->writes);
+    Side from = kind == CALL_FILL
+                    ? (Side){NULL}
+                    : block_side(lineariser, at, argument(call, 1), element, copied_cells(call, true));
+    if (kind != CALL_MOVE || !from.place || !cells_may_overlap(to.cells, from.cells)) {
+        emit_block_transfer(lineariser, at, element, count, to, from);
+        return;
+    }
+    Stmt *direction = emit_if(at, expr_binary(OP_LT, expr_copy(to.place), expr_copy(from.place)));
+    emit_block_transfer(lineariser, &(Builder){direction->body, at->span}, element, count, to, from);
+    emit_block_transfer(lineariser, &(Builder){direction->other, at->span}, element, count, to, from)
+        ->is_reversed = true;
+}
+
+static Var *emit_shadow_let(Builder *at, const char *name, const Type *type, const char *function, Expr *a,
+                            Expr *b, Expr *c)
+{
+    Var *var = emit_runtime_let(at, name, type, function, a, b, c);
+    var->is_linear = true;
+    return var;
+}
+
+static void emit_free(Builder *at, Expr *pointer)
+{
+    emit_call(at, NULL, runtime_function("free"), pointer, NULL);
+}
+
+/* The sort reports where each element came from, and the shadows follow by way of a scratch copy. */
+static void emit_sort(const Lineariser *lineariser, Builder *at, Stmt *call)
+{
+    const Type *element = call->facts->element;
+    const Type *shadow_element = shadow_type(lineariser->shadows, element);
+    Expr *count = emit_snapshot(at, "count", argument(call, 1));
+    Side block = block_side(lineariser, at, argument(call, 0), element, call->facts->writes);
+    /* The elements that are sorted may be rows of several. */
+    Expr *width = element_count(at, element, argument(call, 2));
+    Expr *total = emit_snapshot(at, "total", expr_binary(OP_MUL, expr_copy(count), expr_copy(width)));
+    Var *order = emit_runtime_let(at, "order", type_pointer(&type_size), "adjoin_calloc", argument(call, 0),
+                                  expr_binary(OP_MUL, expr_copy(count), expr_sizeof(&type_size)), NULL);
+    Var *scratch = emit_shadow_let(at, shadow_name(lineariser->shadows, "unsorted"),
+                                   type_pointer(shadow_element), "adjoin_calloc", argument(call, 0),
+                                   expr_binary(OP_MUL, expr_copy(total), expr_sizeof(shadow_element)), NULL);
+    Side unsorted = {expr_var(scratch), NULL, NULL};
+    emit_block_transfer(lineariser, at, element, total, unsorted, block);
+    call->value = expr_function(runtime_function("adjoin_sort"));
+    g_ptr_array_insert(call->arguments, 0, expr_convert(type_pointer(&type_void), expr_var(order)));
+    list_add(at->block, call);
+
+    Stmt *loop = emit_for(at, "i", expr_zero(&type_size), expr_copy(total));
+    Builder body = inside(loop);
+    Expr *row = expr_element(expr_var(order), expr_binary(OP_DIV, expr_var(loop->var), expr_copy(width)));
+    Var *source = emit_let(&body, "source",
+                           expr_binary(OP_ADD, expr_binary(OP_MUL, row, expr_copy(width)),
+                                       expr_binary(OP_REM, expr_var(loop->var), expr_copy(width))));
+    emit_transfer(lineariser, &body, element, element_of(block, expr_var(loop->var)),
+                  element_of(unsorted, expr_var(source)));
+    emit_free(at, expr_var(scratch));
+    emit_free(at, expr_var(order));
+}
+
+static Expr *result_of(Builder *at, Stmt *call)
+{
+    if (!call->target) {
+        call->target = expr_var(var_new("result", type_unqualified(stmt_callee(call)->result)));
+        emit_declare(at, call->target->var);
+    }
+    return expr_copy(call->target);
+}
+
+/* Whatever is read from outside is passive, but only as much as was read. */
+static void emit_input(const Lineariser *lineariser, Builder *at, Stmt *call, CallKind kind)
+{
+    Expr *items = result_of(at, call);
+    list_add(at->block, call);
+    if (kind == CALL_READ) {
+        const Type *element = call->facts->element;
+        Expr *count =
+            expr_binary(OP_DIV, expr_binary(OP_MUL, items, argument(call, 1)), expr_sizeof(element));
+        Side to = block_side(lineariser, at, argument(call, 0), element, call->facts->writes);
+        emit_block_transfer(lineariser, at, element, count, to, (Side){NULL});
+        return;
+    }
+    int fixed = list_length(stmt_callee(call)->parameters);
+    for (int i = fixed; i < list_length(call->arguments); i++) {
+        const Expr *pointer = argument(call, i);
+        if (!type_is_pointer(pointer->type) || !type_is_floating(pointer->type->element) ||
+            !any_has_shadow(pointer_targets(pointer)))
+            continue;
+        Side to = block_side(lineariser, at, pointer, pointer->type->element, call->facts->writes);
+        Builder read =
+            inside(emit_if(at, expr_binary(OP_GT, expr_copy(items), expr_integer(&type_int, i - fixed))));
+        emit_transfer(lineariser, &read, pointer->type->element, element_of(to, expr_zero(&type_int)),
+                      (Side){NULL});
+    }
+}
+
+/* A shadow that is still large enough stays where it is, so growing a little at a time stays cheap. */
+static void emit_reallocation(const Lineariser *lineariser, Builder *at, Stmt *call)
+{
+    const Type *element = call->facts->element;
+    const Type *pointer = type_pointer(shadow_type(lineariser->shadows, element));
+    Expr *bytes = emit_snapshot(at, "bytes", allocated_bytes(call));
+    Expr *shadow = expr_convert(pointer, shadow_pointer(lineariser->shadows, argument(call, 0)));
+    Var *old = emit_linear_let(lineariser, at, "old", shadow);
+    Expr *block = result_of(at, call);
+    list_add(at->block, call);
+    Var *grown = emit_shadow_let(at, shadow_name(lineariser->shadows, "grown"), pointer, "adjoin_regrow",
+                                 block, expr_var(old), bytes);
+    Builder moved = inside(emit_if(
+        at, expr_binary(OP_AND, expr_var(grown), expr_binary(OP_NE, expr_var(grown), expr_var(old)))));
+    Var *held = emit_runtime_let(&moved, "held", &type_size, "adjoin_block_size", expr_var(old), NULL, NULL);
+    emit_block_transfer(lineariser, &moved, element,
+                        expr_binary(OP_DIV, expr_var(held), expr_sizeof(pointer->element)),
+                        (Side){expr_var(grown), NULL, NULL}, (Side){expr_var(old), NULL, NULL});
+    emit_free(&moved, expr_var(old));
+    if (call->target->value && call->target->value->has_shadow)
+        emit_shadow_store(lineariser, at, call->target, expr_var(grown));
+}
+
+static void emit_allocation(const Lineariser *lineariser, Builder *at, Stmt *call, CallKind kind)
+{
+    if (!call->target) {
+        list_add(at->block, call);
+        return;
+    }
+    Expr *bytes = allocated_bytes(call);
+    Expr *shadow = shadow_place(lineariser->shadows, call->target);
+    Function *allocator =
+        runtime_function(kind == CALL_ALLOCATE_LOCAL ? "adjoin_alloc_zeroed" : "adjoin_calloc");
+    allocator->result = shadow->type;
+    list_add(at->block, call);
+    if (kind == CALL_ALLOCATE_LOCAL)
+        emit_call(at, shadow, allocator, bytes, NULL);
+    else
+        emit_call(at, shadow, allocator, expr_copy(call->target), bytes, NULL);
+}
+
+/* The shadow of a block that the head's caller allocated is the caller's to free. */
+static bool frees_own_block(const Stmt *call)
+{
+    FOR_EACH_CELL(position, call->facts->block)
+    if (position->object->kind == OBJECT_HEAP && position->has_shadow)
+        return true;
+    return false;
+}
+
+void linearise_block_call(const Lineariser *lineariser, Builder *at, Stmt *call)
+{
+    CallKind kind = stmt_call_kind(call);
+    if (kind == CALL_REALLOCATE) {
+        emit_reallocation(lineariser, at, call);
+    } else if (call_allocates(kind) && any_has_shadow(call->facts->block)) {
+        emit_allocation(lineariser, at, call, kind);
+    } else if (kind == CALL_SORT) {
+        emit_sort(lineariser, at, call);
+    } else if (kind == CALL_SCAN || kind == CALL_READ) {
+        emit_input(lineariser, at, call, kind);
+    } else {
+        if (kind == CALL_COPY || kind == CALL_MOVE || kind == CALL_FILL)
+            emit_copy_shadow(lineariser, at, call, kind);
+        if (kind == CALL_FREE && frees_own_block(call))
+            emit_free(at, shadow_pointer(lineariser->shadows, argument(call, 0)));
+        list_add(at->block, call);
+        if (!call->target || !call->target->value || !call->target->value->has_shadow)
+            return;
+        Expr *found =
+            kind == CALL_SEARCH ? shadow_rebased(lineariser->shadows, argument(call, 1), call->target) : NULL;
+        emit_shadow_store(lineariser, at, call->target,
+                          found ? expr_select(expr_copy(call->target), found, expr_zero(found->type)) : NULL);
+    }
+}

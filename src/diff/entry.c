@@ -1,0 +1,399 @@
+#include "diff/entry.h"
+
+#include "analysis/affine.h"
+#include "ir/runtime.h"
+
+enum { LARGEST_CLEARED = 1 << 16 }; /* bytes of a global, of which a call may use only a little */
+
+typedef struct {
+    const Signature *signature;
+    const Analysis *analysis;
+    Shadows *shadows;
+    Map *unset;       /* cells whose shadows hold rubbish, and are not cleared on entry */
+    Map *accumulated; /* those among them that must get their rubbish back: overwritten independents */
+    Map *read;        /* those whose entry contents a tangent may read */
+    bool needs_starts;
+} Entry;
+
+static const Expr *declared_extent(const Object *object)
+{
+    const Expr *extent = object->via ? NULL : list_at(object->var->shape, 0);
+    bool is_plain = extent && list_length(object->var->shape) == 1 && !expr_is_number(extent, -1);
+    return is_plain ? extent : NULL;
+}
+
+bool has_known_extent(const Cell *cell)
+{
+    const Object *object = cell->object;
+    for (const Cell *above = cell->parent; above; above = above->parent)
+        if (above->is_merged || (above->field && type_bytes(above->field->type) == 0))
+            return false;
+    if (object->kind == OBJECT_VARIABLE)
+        return type_bytes(object->var->type) > 0;
+    if (object->kind != OBJECT_ENTRY || !object->whole->type ||
+        (object->is_subscripted && !declared_extent(object)))
+        return false;
+    const Type *pointer = object->via ? object->via->type : object->var->type;
+    return type_same(type_innermost(pointer->element), object->whole->type) &&
+           (!object->via || has_known_extent(object->via));
+}
+
+/* A primal place and its shadow, on the way to a cell. */
+typedef struct {
+    Builder at;
+    Expr *primal, *shadow;
+} Cursor;
+
+static void enter_array(Cursor *cursor, Expr *count)
+{
+    Stmt *loop = emit_for(&cursor->at, "i", expr_zero(&type_int), count);
+    cursor->at = inside(loop);
+    cursor->primal = expr_element(cursor->primal, expr_var(loop->var));
+    cursor->shadow = expr_element(cursor->shadow, expr_var(loop->var));
+}
+
+/* Opens the loops and tests that reach every element at a position. */
+static void reach(const Entry *entry, Cursor *cursor, const Cell *position)
+{
+    const Object *object = position->object;
+    if (position->parent) {
+        reach(entry, cursor, position->parent);
+        cursor->primal = expr_field(cursor->primal, position->field);
+        cursor->shadow = expr_field(cursor->shadow, shadow_field(entry->shadows, position->field));
+    } else if (object->via) {
+        reach(entry, cursor, object->via->parent);
+    } else {
+        cursor->primal = expr_var(object->var);
+        cursor->shadow = expr_var(shadow_variable(entry->shadows, object->var));
+    }
+    if (!position->parent && object->kind == OBJECT_ENTRY) {
+        /* An optional argument may be null. */
+        cursor->at = inside(emit_if(&cursor->at, expr_copy(cursor->primal)));
+        if (declared_extent(object)) {
+            enter_array(cursor, expr_convert(&type_offset, expr_copy(declared_extent(object))));
+        } else {
+            cursor->primal = expr_dereference(cursor->primal);
+            cursor->shadow = expr_dereference(cursor->shadow);
+        }
+    }
+    while (cursor->primal->type->kind == TYPE_ARRAY)
+        enter_array(cursor, expr_integer(&type_offset, cursor->primal->type->length));
+}
+
+static bool is_seed(const Signature *signature, const Terminal *terminal)
+{
+    return signature->mode == MODE_TANGENT ? terminal->is_independent : terminal->is_dependent;
+}
+
+/* If the caller passes one variable as both an input and an output, their one derivative holds the seed. */
+static Expr *is_no_seed(const Entry *entry, const Terminal *cleared, const List *terminals)
+{
+    Expr *condition = NULL;
+    Map *seen = map_new();
+    const Object *own = cleared->cell->object;
+    FOR_EACH (Terminal, other, own->kind == OBJECT_ENTRY && !own->via ? terminals : NULL) {
+        const Object *object = other->cell->object;
+        if (!is_seed(entry->signature, other) || !other->cell->has_shadow || object == own ||
+            object->kind != OBJECT_ENTRY || object->via ||
+            other->cell->shadow_region != cleared->cell->shadow_region ||
+            !type_same(object->var->type, own->var->type) || !map_add(seen, object))
+            continue;
+        Expr *differs = expr_binary(OP_NE, expr_var(shadow_variable(entry->shadows, own->var)),
+                                    expr_var(shadow_variable(entry->shadows, object->var)));
+        condition = condition ? expr_binary(OP_AND, condition, differs) : differs;
+    }
+    return condition;
+}
+
+static void emit_clearing(const Entry *entry, Builder *at, const Terminal *terminal, const List *terminals)
+{
+    Expr *condition = is_no_seed(entry, terminal, terminals);
+    Cursor cursor = {condition ? inside(emit_if(at, condition)) : *at, NULL, NULL};
+    reach(entry, &cursor, terminal->cell->parent);
+    Expr *target = cursor.shadow;
+    /* A tangent's shadow is const where its primal is. */
+    if (type_is_const(target->type))
+        target = expr_dereference(expr_op(OP_CONVERT, type_pointer(type_unqualified(target->type)),
+                                          expr_address(target), NULL, NULL));
+    emit_assign(&cursor.at, target, expr_zero(target->type));
+}
+
+static bool has_any(Map *set, const CellSet *cells)
+{
+    FOR_EACH_CELL(cell, cells)
+    if (map_has(set, cell))
+        return true;
+    return false;
+}
+
+static bool has_seed(const Entry *entry, const CellSet *cells)
+{
+    FOR_EACH_CELL(cell, cells)
+    if (cell->has_shadow && cell->object->kind == OBJECT_ENTRY && !map_has(entry->unset, cell))
+        return true;
+    return false;
+}
+
+typedef struct {
+    Entry *entry;
+    Builder *at;
+    Builder *before_loop; /* where the statement runs on every trip of a STMT_FOR; else NULL */
+    const LoopScope *scope;
+    List *written; /* the places that the block has set since it last changed a subscript */
+} Guarding;
+
+typedef enum { GUARD_TOUCH, GUARD_MARK } Guard;
+
+static void emit_range_guard(const Guarding *guarding, Builder *at, Guard guard, const Expr *place,
+                             Expr *start, Expr *bytes)
+{
+    /* One pointer may lead to a workspace or to a seed, and only its address tells which. */
+    Builder guarded = *at;
+    if (guard == GUARD_TOUCH && has_seed(guarding->entry, place->cells)) {
+        guarding->entry->needs_starts = true;
+        guarded = inside(emit_if(at, expr_var(emit_runtime_let(at, "is_unset", &type_int, "adjoin_is_unset",
+                                                               expr_copy(start), NULL, NULL))));
+    }
+    emit_call(&guarded, NULL, runtime_function(guard == GUARD_TOUCH ? "adjoin_touch" : "adjoin_mark"), start,
+              bytes, NULL);
+}
+
+/* One call before a loop does for all the elements that it runs through. */
+static bool hoist_guard(const Guarding *guarding, Guard guard, const Expr *place)
+{
+    Stream stream;
+    if (!guarding->before_loop || !stream_of(guarding->scope, place, &stream) ||
+        (stream.stride && stream.stride != type_bytes(place->type)))
+        return false;
+    const Stmt *loop = guarding->scope->loop;
+    Expr *start = expr_on_trip(guarding->scope, expr_address(expr_copy(place)), loop->value);
+    if (!start)
+        return false;
+    Builder entered = inside(
+        emit_if(guarding->before_loop, expr_binary(OP_LT, expr_copy(loop->value), expr_copy(loop->limit))));
+    Expr *trips = stream.stride ? expr_binary(OP_SUB, expr_copy(loop->limit), expr_copy(loop->value))
+                                : expr_integer(&type_int, 1);
+    emit_range_guard(guarding, &entered, guard, place, start,
+                     expr_binary(OP_MUL, trips, expr_sizeof(place->type)));
+    return true;
+}
+
+static void emit_guard(const Guarding *guarding, Guard guard, const Expr *place)
+{
+    if (!hoist_guard(guarding, guard, place))
+        emit_range_guard(guarding, guarding->at, guard, place, expr_address(expr_copy(place)),
+                         expr_sizeof(place->type));
+}
+
+static bool is_just_written(const Guarding *guarding, const Expr *place)
+{
+    FOR_EACH (Expr, written, guarding->written)
+        if (expr_equal(written, place))
+            return true;
+    return false;
+}
+
+static void guard_reads(const Guarding *guarding, const Expr *tangent)
+{
+    if (expr_is_op(tangent, OP_SELECT) && type_is_pointer(tangent->operands[0]->type)) {
+        Guarding inner = *guarding;
+        inner.at =
+            NEW(Builder, emit_if(guarding->at, expr_copy(tangent->operands[0]))->body, guarding->at->span);
+        inner.before_loop = NULL;
+        guard_reads(&inner, tangent->operands[1]);
+    } else if (!expr_is_place(tangent)) {
+        for (int i = 0; tangent->kind == EXPR_OP && i < tangent->count; i++)
+            guard_reads(guarding, tangent->operands[i]);
+    } else if (type_is_floating(tangent->type) && is_shadow(tangent) &&
+               has_any(guarding->entry->unset, tangent->cells) && !is_just_written(guarding, tangent)) {
+        FOR_EACH_CELL(cell, tangent->cells)
+        map_add(guarding->entry->read, cell);
+        emit_guard(guarding, GUARD_TOUCH, tangent);
+    }
+}
+
+/* The element's adjoint starts from zero. An independent's incoming one is put back once the store is undone.
+ */
+static void clear_adjoint(const Guarding *guarding, const Stmt *store)
+{
+    Builder *at = guarding->at;
+    const Expr *adjoint = store->target;
+    if (has_seed(guarding->entry, adjoint->cells)) {
+        emit_guard(guarding, GUARD_TOUCH, adjoint);
+        return;
+    }
+    Var *incoming = has_any(guarding->entry->accumulated, adjoint->cells)
+                        ? emit_let(at, "incoming", expr_copy(adjoint))
+                        : NULL;
+    emit_assign(at, expr_copy(adjoint), expr_zero(adjoint->type));
+    if (incoming)
+        emit_assign(at, expr_copy(adjoint), expr_binary(OP_ADD, expr_copy(adjoint), expr_var(incoming)))
+            ->is_undo = true;
+}
+
+typedef enum { PASS_READS, PASS_WRITES } Pass;
+
+static void guard_statement(const Guarding *guarding, const Stmt *stmt, Pass pass)
+{
+    const Entry *entry = guarding->entry;
+    bool is_store = stmt->is_linear && !stmt->target->value;
+    if (entry->signature->mode == MODE_REVERSE) {
+        if (pass == PASS_WRITES && is_store && has_any(entry->unset, stmt->target->cells))
+            clear_adjoint(guarding, stmt);
+    } else if (pass == PASS_WRITES) {
+        if (is_store && has_any(entry->read, stmt->target->cells) && !is_just_written(guarding, stmt->target))
+            emit_guard(guarding, GUARD_MARK, stmt->target);
+    } else if (stmt->is_linear || (stmt->kind == STMT_RETURN && stmt->shadow)) {
+        guard_reads(guarding, stmt->is_linear ? stmt->value : stmt->shadow);
+    } else {
+        FOR_EACH (Expr, argument, stmt->arguments)
+            guard_reads(guarding, argument);
+    }
+}
+
+enum { MOST_REMEMBERED = 16 };
+
+static List *still_written(const List *written, const Stmt *stmt)
+{
+    List *assigned = assigned_variables(stmt);
+    List *kept = list_new();
+    FOR_EACH (Expr, place, written) {
+        bool is_same = list_length(written) - place_index < MOST_REMEMBERED;
+        FOR_EACH (Var, var, assigned)
+            is_same &= !expr_mentions(place, var);
+        if (is_same)
+            list_add(kept, place);
+    }
+    return kept;
+}
+
+static void guard_block(Guarding guarding, Block *block, Pass pass)
+{
+    List *statements = list_copy(block);
+    g_ptr_array_set_size(block, 0);
+    FOR_EACH (Stmt, stmt, statements) {
+        guarding.at = NEW(Builder, block, stmt->span);
+        int first = list_length(block);
+        guard_statement(&guarding, stmt, pass);
+        if (stmt->body) {
+            guarding.written = still_written(guarding.written, stmt);
+            Guarding inner = guarding;
+            bool has_jump = false;
+            FOR_EACH_STMT (nested, stmt->kind == STMT_FOR ? stmt->body : NULL)
+                has_jump |= nested->construct != NULL;
+            inner.before_loop = stmt->kind == STMT_FOR && !has_jump ? guarding.at : NULL;
+            LoopScope scope = inner.before_loop
+                                  ? loop_scope(stmt, stmt_writes(guarding.entry->analysis, stmt))
+                                  : (LoopScope){NULL};
+            inner.scope = &scope;
+            guard_block(inner, stmt->body, pass);
+            if (stmt->other)
+                guard_block(inner, stmt->other, pass);
+        } else if (stmt_assigned(stmt) || stmt->shadow) {
+            guarding.written = still_written(guarding.written, stmt);
+        }
+        for (int i = first; i < list_length(block); i++)
+            FOR_EACH_STMT (added, list_of(list_at(block, i)))
+                added->facts = stmt->facts;
+        if (stmt->is_linear && !stmt->target->value && !place_reads_memory(stmt->target)) {
+            guarding.written = list_copy(guarding.written);
+            list_add(guarding.written, stmt->target);
+        }
+        list_add(block, stmt);
+    }
+}
+
+static void guard_functions(Entry *entry, Pass pass)
+{
+    FOR_EACH (Function, function, entry->analysis->active) {
+        values_build(function);
+        guard_block((Guarding){.entry = entry}, function->body, pass);
+    }
+}
+
+/* Tells the runtime where each array of the caller's starts, so that it can tell which one an address is in.
+ */
+static void note_starts(const Entry *entry, Builder *at, const List *terminals)
+{
+    Map *seen = map_new();
+    FOR_EACH (Terminal, terminal, terminals) {
+        const Object *object = terminal->cell->object;
+        if (object->kind != OBJECT_ENTRY || !terminal->cell->has_shadow ||
+            !cell_is_floating(terminal->cell) || !map_add(seen, object))
+            continue;
+        Cursor cursor = {*at, NULL, expr_var(shadow_variable(entry->shadows, object->var))};
+        if (object->via && has_known_extent(object->via))
+            reach(entry, &cursor, object->via->parent);
+        if (!object->via || has_known_extent(object->via))
+            emit_call(&cursor.at, NULL, runtime_function("adjoin_note_start"), cursor.shadow,
+                      expr_integer(&type_int, map_has(entry->unset, terminal->cell)), NULL);
+    }
+}
+
+/* A global that the head follows but does not set needs its shadow set by the caller. */
+static void check_global_pointers(const Entry *entry, Builder *at)
+{
+    FOR_EACH (Port, port, entry->signature->ports) {
+        const Object *object = port->var && port->var->kind == VAR_GLOBAL
+                                   ? map_get(entry->analysis->memory->variables, port->var)
+                                   : NULL;
+        const Cell *cell =
+            object && type_is_pointer(port->var->type) ? list_at(object->whole->children, 0) : NULL;
+        if (!cell || !cell->has_shadow || cell->is_written || port->var->initial)
+            continue;
+        Var *shadow = shadow_variable(entry->shadows, port->var);
+        shadow->is_private = false;
+        Builder missing =
+            inside(emit_if(at, expr_binary(OP_AND, expr_var(port->var), expr_not(expr_var(shadow)))));
+        emit_failure(&missing,
+                     arena_format("set the global '%s' to an array as large as that of '%s' before this call",
+                                  shadow->name, port->var->name));
+    }
+}
+
+static bool is_cleared_on_entry(const Entry *entry, const Terminal *terminal)
+{
+    const Cell *cell = terminal->cell;
+    if (!has_known_extent(cell))
+        return false;
+    if (entry->signature->mode == MODE_REVERSE)
+        return terminal->is_independent;
+    return cell->object->kind != OBJECT_VARIABLE || type_bytes(cell->object->var->type) <= LARGEST_CLEARED;
+}
+
+Block *ignore_entry_derivatives(const Signature *signature, const Activity *activity, Shadows *shadows)
+{
+    Entry entry = {signature, activity->analysis, shadows, map_new(), map_new(), map_new(), false};
+    Builder at = {list_new(), signature->head->span};
+    const List *terminals = signature_terminals(signature, entry.analysis);
+    Map *seeds = map_new();
+    FOR_EACH (Terminal, terminal, terminals)
+        if (is_seed(signature, terminal) && !is_by_value(terminal->cell))
+            map_add(seeds, terminal->cell);
+    check_global_pointers(&entry, &at);
+    Map *handled = map_new();
+    FOR_EACH (Terminal, terminal, terminals) {
+        Cell *cell = terminal->cell;
+        bool is_given = is_by_value(cell) && terminal->port->has_derivative && !is_seed(signature, terminal);
+        /* What the head allocates starts clean, unless an earlier call may have allocated it. */
+        bool is_old = cell->object->kind != OBJECT_HEAP ||
+                      (terminal->port->var && terminal->port->var->kind == VAR_GLOBAL);
+        if (!cell->has_shadow || !cell_is_floating(cell) || !(cell->object->outlives || is_given) ||
+            !is_old || map_has(seeds, cell) || !map_add(handled, cell))
+            continue;
+        if (is_cleared_on_entry(&entry, terminal)) {
+            emit_clearing(&entry, &at, terminal, terminals);
+            continue;
+        }
+        map_add(entry.unset, cell);
+        if (terminal->is_independent)
+            map_add(entry.accumulated, cell);
+    }
+    if (g_hash_table_size(entry.unset)) {
+        guard_functions(&entry, PASS_READS);
+        guard_functions(&entry, PASS_WRITES);
+    }
+    if (entry.needs_starts)
+        note_starts(&entry, &at, terminals);
+    return at.block;
+}

@@ -1,0 +1,32 @@
+/* What the parts of the lineariser share: statements (linearise.c), expressions (tangents.c) and blocks of
+ * memory (blocks.c). */
+#ifndef ADJOIN_DIFF_LINEARISER_H
+#define ADJOIN_DIFF_LINEARISER_H
+
+#include "diff/linearise.h"
+
+typedef struct {
+    const Signature *signature;
+    const Activity *activity;
+    Shadows *shadows;
+    Function *function;
+    Map *shadowed; /* the set of the function's variables that have shadows */
+    Stmt *origin;  /* the statement being linearised */
+} Lineariser;
+
+/* The tangent of a floating expression; NULL if it is zero. Parts that the tangent needs again are moved into
+ * temporaries, so `*slot` may change. `result`, if given, will hold its value by the time the tangent is
+ * used. */
+Expr *emit_tangent(const Lineariser *lineariser, Builder *at, Expr **slot, const Expr *result);
+/* Sets the shadow of a real or a pointer, where it has one. NULL is zero. */
+void emit_shadow_store(const Lineariser *lineariser, Builder *at, const Expr *place, Expr *shadow);
+/* The shadow of a real in memory or a register, or zero where it has none; NULL if it is always zero. */
+Expr *shadow_load(const Lineariser *lineariser, const Expr *place);
+Var *emit_linear_let(const Lineariser *lineariser, Builder *at, const char *name, Expr *tangent);
+
+/* Copies the shadow of an aggregate; the source may be a constant. */
+void emit_aggregate_shadow(const Lineariser *lineariser, Builder *at, const Expr *target, const Expr *source);
+/* Emits a library call that works on memory, with what it does to shadows. */
+void linearise_block_call(const Lineariser *lineariser, Builder *at, Stmt *call);
+
+#endif

@@ -1,0 +1,241 @@
+#include "diff/lookup.h"
+
+#include <string.h>
+
+static bool is_source_routine(const Function *function)
+{
+    return (function->body || function->unreadable) && !function->is_library;
+}
+
+static void note_function(Expr **slot, void *mentioned)
+{
+    if ((*slot)->kind == EXPR_FUNCTION)
+        list_add(mentioned, (*slot)->function);
+}
+
+static List *mentioned_functions(const Function *function)
+{
+    List *mentioned = list_new();
+    block_walk(function->body, note_function, mentioned);
+    return mentioned;
+}
+
+static int call_tree_size(Function *root)
+{
+    Map *seen = map_new();
+    List *tree = list_of(root);
+    int size = 0;
+    FOR_EACH (Function, function, tree)
+        if (map_add(seen, function)) {
+            size += list_length(block_flatten(function->body));
+            list_add_all(tree, mentioned_functions(function));
+        }
+    return size;
+}
+
+/* Of the routines that nothing but main calls, the one with the most code under it. */
+static Function *default_routine(const Program *program, Diagnostics *diags)
+{
+    Map *called = map_new();
+    FOR_EACH (Function, function, program->functions) {
+        List *callees = strcmp(function->name, "main") == 0 ? NULL : mentioned_functions(function);
+        FOR_EACH (Function, callee, callees)
+            if (callee != function)
+                map_add(called, callee);
+    }
+    Function *chosen = NULL;
+    int roots = 0;
+    int largest = -1;
+    FOR_EACH (Function, function, program->functions) {
+        if (!is_source_routine(function) || map_has(called, function) || strcmp(function->name, "main") == 0)
+            continue;
+        int size = function->is_private ? 0 : 1 + call_tree_size(function);
+        roots += size > 0;
+        chosen = size > largest ? function : chosen;
+        largest = MAX(size, largest);
+    }
+    if (!chosen) {
+        const SourceFile *first = list_at(program->files, 0);
+        diag_error(diags, (Span){first->path, 1, 1}, "there is no routine to differentiate by default");
+        diag_help(diags, "name one, as in -head 'f(y)/(x)'");
+    } else if (roots > 1) {
+        diag_note(diags, chosen->span, "differentiating '%s', the largest of %d routines that nothing calls",
+                  chosen->name, roots);
+        diag_help(diags, "choose another with -head");
+    }
+    return chosen;
+}
+
+static void suggest(Diagnostics *diags, const char *name, const List *candidates, const char *otherwise)
+{
+    const char *nearest = nearest_name(name, candidates);
+    if (nearest)
+        diag_help(diags, "did you mean '%s'?", nearest);
+    else
+        diag_help(diags, "%s", otherwise);
+}
+
+static Function *named_routine(const Program *program, const char *name, Diagnostics *diags)
+{
+    List *names = list_new();
+    List *found = list_new();
+    Function *declared = NULL;
+    FOR_EACH (Function, function, program->functions) {
+        bool is_match = strcmp(function->name, name) == 0;
+        declared = is_match ? function : declared;
+        if (!is_source_routine(function))
+            continue;
+        list_add(names, function->name);
+        if (is_match && !function->is_private)
+            return function;
+        if (is_match)
+            list_add(found, function);
+    }
+    const SourceFile *first = list_at(program->files, 0);
+    if (list_length(found) > 1) {
+        diag_error(diags, declared->span, "several files define a static routine named '%s'", name);
+        diag_help(diags, "leave out the files that define the others");
+    } else if (list_length(found) == 0 && declared) {
+        diag_error(diags, declared->span, "cannot differentiate '%s': its definition was not found", name);
+        diag_help(diags, "add the file that defines it");
+    } else if (list_length(found) == 0) {
+        const char *nearest = nearest_name(name, names);
+        Span span = {first->path, 1, 1};
+        FOR_EACH (Function, function, program->functions)
+            span = function->name == nearest ? function->span : span;
+        diag_error(diags, span, "the head names '%s', but no input defines a routine of that name", name);
+        suggest(diags, name, names, "add the file that defines it, or correct -head");
+    }
+    return list_length(found) == 1 ? list_at(found, 0) : NULL;
+}
+
+Function *lookup_routine(const Program *program, const Head *head, Diagnostics *diags)
+{
+    Function *routine = head ? named_routine(program, head->routine, diags) : default_routine(program, diags);
+    if (routine && routine->unreadable) {
+        diag_error(diags, routine->unreadable->span, "%s", routine->unreadable->cause);
+        diag_help(diags, "%s", routine->unreadable->remedy);
+        return NULL;
+    }
+    if (routine && head && head->module) {
+        diag_error(diags, routine->span, "the head puts '%s' in module '%s', but it is in none",
+                   routine->name, head->module);
+        diag_help(diags, "name the routine alone");
+        return NULL;
+    }
+    return routine;
+}
+
+static Port *add_port(Signature *signature, Var *var, const char *name)
+{
+    Port *port = NEW(Port, var, name, list_new(), list_new(), .active_paths = map_new_by_text());
+    list_add(signature->ports, port);
+    return port;
+}
+
+static const Type *without_indirection(const Type *type)
+{
+    while (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER)
+        type = type->element;
+    return type;
+}
+
+static void collect_members(const Type *type, List *members)
+{
+    FOR_EACH (Field, field, type->kind == TYPE_RECORD ? type->record->fields : NULL) {
+        if (field->name)
+            list_add(members, field);
+        else
+            collect_members(field->type, members);
+    }
+}
+
+/* The path of a listed variable's components; NULL after reporting errors. */
+static const char *resolve_components(const Signature *signature, const Port *port, const List *words,
+                                      Diagnostics *diags)
+{
+    Span span = port->var ? port->var->span : signature->head->span;
+    const Type *type = without_indirection(port->var ? port->var->type : signature->head->result);
+    const char *path = "";
+    for (int i = 1; i < list_length(words); i++) {
+        const char *word = list_at(words, i);
+        List *members = list_new();
+        List *names = list_new();
+        collect_members(type, members);
+        type = NULL;
+        FOR_EACH (Field, member, members) {
+            list_add(names, member->name);
+            type = strcmp(member->name, word) == 0 ? without_indirection(member->type) : type;
+        }
+        if (!type) {
+            diag_error(diags, span, "'%s%s' has no component named '%s'", port->name, path, word);
+            suggest(diags, word, names, "correct the list in -head");
+            return NULL;
+        }
+        path = arena_format("%s.%s", path, word);
+    }
+    bool is_untyped = type->kind == TYPE_VOID && port->var;
+    if (!type_is_floating(type) && type->kind != TYPE_RECORD && !is_untyped) {
+        diag_error(diags, span, "'%s%s' is listed in the head, but holds no real numbers", port->name, path);
+        diag_help(diags, "take it out of the list: only floating-point values have derivatives");
+        return NULL;
+    }
+    return path;
+}
+
+static Port *find_port(Signature *signature, const Program *program, const char *name, Diagnostics *diags)
+{
+    List *names = list_new();
+    FOR_EACH (Port, port, signature->ports) {
+        if (strcmp(port->name, name) == 0)
+            return port;
+        list_add(names, port->name);
+    }
+    FOR_EACH (Var, global, program->globals) {
+        if (global->enclosing || global->is_library ||
+            (global->is_private && global->file != signature->head->file))
+            continue;
+        if (strcmp(global->name, name) == 0)
+            return add_port(signature, global, name);
+        list_add(names, global->name);
+    }
+    diag_error(diags, signature->head->span, "'%s' has no argument, result or global named '%s'",
+               signature->head->name, name);
+    suggest(diags, name, names, "correct the list in -head; a local variable cannot be listed");
+    return NULL;
+}
+
+static void list_ports(Signature *signature, const Program *program, const List *listed, bool is_dependent,
+                       Diagnostics *diags)
+{
+    FOR_EACH (List, words, listed) {
+        Port *port = find_port(signature, program, list_at(words, 0), diags);
+        const char *path = port ? resolve_components(signature, port, words, diags) : NULL;
+        if (path) {
+            list_add(is_dependent ? port->dependent : port->independent, path);
+            port->is_named = true;
+        }
+    }
+    /* An empty list takes whatever the caller can reach. */
+    FOR_EACH (Port, port, list_length(listed) ? NULL : signature->ports) {
+        bool is_hidden = port->var && port->var->kind == VAR_GLOBAL &&
+                         (port->var->is_private || type_is_const(port->var->type));
+        if (!is_hidden && (port->var || is_dependent))
+            list_add(is_dependent ? port->dependent : port->independent, "");
+    }
+}
+
+bool lookup_ports(Signature *signature, const Analysis *analysis, const Head *head, Diagnostics *diags)
+{
+    int errors = diags->errors;
+    FOR_EACH (Var, parameter, signature->head->parameters)
+        add_port(signature, parameter, parameter->name ? parameter->name : "");
+    if (signature->head->result->kind != TYPE_VOID)
+        add_port(signature, NULL, signature->head->name);
+    FOR_EACH (Var, global, analysis->program->globals)
+        if (map_has(analysis->memory->variables, global) && !global->is_library)
+            add_port(signature, global, global->enclosing ? "" : global->name);
+    list_ports(signature, analysis->program, head ? head->dependents : NULL, true, diags);
+    list_ports(signature, analysis->program, head ? head->independents : NULL, false, diags);
+    return diags->errors == errors;
+}

@@ -1,0 +1,157 @@
+#include "diff/refusals.h"
+
+static bool reads_text_or_file(const Stmt *call)
+{
+    CallKind kind = stmt_call_kind(call);
+    const Function *callee = stmt_callee(call);
+    return kind == CALL_SCAN || kind == CALL_READ ||
+           (callee && callee->is_library &&
+            (g_str_has_prefix(callee->name, "strto") || g_str_equal(callee->name, "atof")));
+}
+
+static void report_call(const Stmt *call, Diagnostics *diags)
+{
+    const Function *callee = stmt_callee(call);
+    FOR_EACH (Function, target, callee ? NULL : call->facts->callees)
+        callee = call_kind(target) == CALL_UNKNOWN ? target : callee;
+    if (!callee) {
+        diag_error(diags, call->span,
+                   "cannot differentiate this call: no function that the pointer could lead to was found");
+        diag_help(diags, "add the file that defines the function that is passed; it must not be static");
+    } else if (reads_text_or_file(call)) {
+        diag_error(
+            diags, call->span,
+            "a derivative is lost: '%s' reads back an active value that was written to a file or string",
+            callee->name);
+        diag_help(diags, "keep the value in a variable or array instead");
+    } else if (callee->unreadable) {
+        diag_error(diags, callee->unreadable->span, "cannot differentiate '%s': %s", callee->name,
+                   callee->unreadable->cause);
+        diag_help(diags, "%s", callee->unreadable->remedy);
+    } else {
+        diag_error(
+            diags, call->span,
+            "cannot differentiate '%s': its definition was not found, and a derivative may pass through it",
+            callee->name);
+        diag_help(diags, "add the file that defines it; if it only reads what it is given, declare its "
+                         "pointer parameters const");
+    }
+}
+
+static bool is_crossed(const Activity *activity, const Gap *gap)
+{
+    return spread_reaches(activity->varied, gap->node) && spread_reaches(activity->useful, gap->node);
+}
+
+static void report_gaps(const Activity *activity, Diagnostics *diags)
+{
+    /* Of a round trip through a file, the read is the place to show. */
+    bool has_reader = false;
+    FOR_EACH (Gap, gap, flow_gaps(activity->analysis->graph))
+        has_reader |= is_crossed(activity, gap) && !gap->is_pun && reads_text_or_file(gap->stmt);
+    FOR_EACH (Gap, gap, flow_gaps(activity->analysis->graph)) {
+        if (!is_crossed(activity, gap))
+            continue;
+        const Function *callee = stmt_callee(gap->stmt);
+        if (gap->is_pun) {
+            diag_error(diags, gap->stmt->span,
+                       "a derivative is lost through a type pun: the bits of an active real are read as "
+                       "another type");
+            diag_help(diags, "use arithmetic, or frexp, ldexp, copysign or fabs, in place of the bits; copy "
+                             "reals with memcpy");
+        } else if (!has_reader || reads_text_or_file(gap->stmt) || !callee || !callee->is_library) {
+            report_call(gap->stmt, diags);
+        }
+    }
+}
+
+static void report_foreign_memory(const Analysis *analysis, Diagnostics *diags)
+{
+    FOR_EACH (Object, object, analysis->memory->objects) {
+        if (object->kind != OBJECT_FOREIGN || !object->whole->has_shadow)
+            continue;
+        const Function *callee = object->site ? stmt_callee(object->site) : NULL;
+        Span span = object->site ? object->site->span : analysis->head->span;
+        if (callee) {
+            diag_error(
+                diags, span,
+                "active values are stored in memory that comes from '%s', whose definition was not found",
+                callee->name);
+            diag_help(diags, "add the file that defines it, or allocate the memory with malloc");
+        } else {
+            diag_error(diags, span,
+                       "active values are stored at an address that was made from an integer or by an "
+                       "unknown routine");
+            diag_help(diags, "keep the address in a pointer, and move it by pointer arithmetic");
+        }
+    }
+}
+
+/* A routine that was not read could do anything to private state, and can't be copied into the output. */
+static void report_unreadable(const Analysis *analysis, Diagnostics *diags)
+{
+    FOR_EACH (Function, function, analysis->functions)
+        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements)
+            FOR_EACH (Function, callee, stmt->facts->callees)
+                if (callee->unreadable && callee->is_private && !callee->is_library) {
+                    diag_error(diags, callee->unreadable->span, "%s", callee->unreadable->cause);
+                    diag_help(diags, "%s", callee->unreadable->remedy);
+                }
+}
+
+static bool is_untraceable(const Expr *expr, const void *unused)
+{
+    return expr_is_op(expr, OP_CONVERT) && type_is_pointer(expr->type) &&
+           type_is_integral(expr->operands[0]->type) && any_has_shadow(expr->cells) &&
+           !expr_any(expr, is_pointer_to_integer, unused);
+}
+
+/* A pointer's shadow follows from that of the pointer it was made from, which must be in sight. */
+static void report_untraceable_pointers(const Stmt *stmt, Diagnostics *diags)
+{
+    bool is_made =
+        expr_any(stmt->value, is_untraceable, NULL) || expr_any(stmt->target, is_untraceable, NULL);
+    FOR_EACH (Expr, argument, stmt->arguments)
+        is_made |= expr_any(argument, is_untraceable, NULL);
+    if (is_made) {
+        diag_error(diags, stmt->span,
+                   "a derivative is lost: a pointer to active values is made from a stored integer");
+        diag_help(diags, "keep the address in a pointer, or convert it there and back in one expression");
+    }
+    if (stmt_callee(stmt) && stmt_call_kind(stmt) == CALL_UNKNOWN && stmt->target &&
+        type_is_pointer(stmt->target->type) && any_has_shadow(pointer_targets(stmt->target)) &&
+        stmt->target->value)
+        report_call(stmt, diags);
+}
+
+bool refuse_lost_derivatives(const Activity *activity, Diagnostics *diags)
+{
+    int errors = diags->errors;
+    report_unreadable(activity->analysis, diags);
+    report_gaps(activity, diags);
+    FOR_EACH (Function, function, activity->analysis->functions)
+        FOR_EACH (Stmt, stmt, facts_of(activity->analysis, function)->statements)
+            report_untraceable_pointers(stmt, diags);
+    if (diags->errors == errors)
+        report_foreign_memory(activity->analysis, diags);
+    return diags->errors > errors;
+}
+
+bool refuse_unseedable(const Signature *signature, const List *terminals, Diagnostics *diags)
+{
+    FOR_EACH (Terminal, terminal, signature->mode == MODE_REVERSE ? terminals : NULL) {
+        const Object *object = terminal->cell->object;
+        const Var *var = terminal->port->var;
+        /* A workspace that a global keeps between calls is no result, unless the user says so. */
+        if (object->kind != OBJECT_HEAP || !terminal->is_dependent || !terminal->cell->has_shadow ||
+            (var && var->kind == VAR_GLOBAL && !terminal->port->is_named))
+            continue;
+        diag_error(diags, object->site->span,
+                   "the dependent '%s' is allocated here, so the caller of the reverse routine has nowhere "
+                   "to put its seed",
+                   terminal->port->name);
+        diag_help(diags, "differentiate a routine that writes its result to memory that it is given");
+        return true;
+    }
+    return false;
+}

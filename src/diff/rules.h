@@ -1,0 +1,21 @@
+/* The derivative of every operation, each written once as a tangent. */
+#ifndef ADJOIN_DIFF_RULES_H
+#define ADJOIN_DIFF_RULES_H
+
+#include "ir/expr.h"
+
+/* What a rule is applied to. `value(context, i)` gives a new expression for operand i, or for the result when
+ * i is RULE_RESULT; it is called only for those that the derivative needs. */
+typedef struct {
+    const Expr *operation;
+    Expr *tangents[3]; /* of the operands; NULL stands for zero */
+    Expr *(*value)(void *context, int index);
+    void *context;
+} RuleInput;
+
+enum { RULE_RESULT = -1 };
+
+/* The operation's tangent, linear in those of its operands; NULL stands for zero. */
+Expr *rule_apply(const RuleInput *input);
+
+#endif

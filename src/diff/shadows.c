@@ -1,0 +1,256 @@
+#include "diff/shadows.h"
+
+struct Shadows {
+    Mode mode;
+    Map *active_fields;
+    Map *whole_records; /* those that keep every member */
+    Map *types;         /* Record or Alias to its shadow */
+    Map *fields, *variables, *primals;
+};
+
+static void keep_whole(const Shadows *shadows, const Type *type)
+{
+    type = type_innermost(type);
+    if (type->kind == TYPE_RECORD && map_add(shadows->whole_records, type->record))
+        FOR_EACH (Field, field, type->record->fields)
+            keep_whole(shadows, field->type);
+}
+
+Shadows *shadows_new(Mode mode, const List *activities)
+{
+    Shadows *shadows = NEW(Shadows, mode, map_new(), map_new(), map_new(), map_new(), map_new(), map_new());
+    FOR_EACH (Activity, activity, activities)
+        FOR_EACH (Cell, position, activity->analysis->memory->cells) {
+            if (!position->has_shadow || !cell_is_current(position))
+                continue;
+            if (position->field)
+                map_add(shadows->active_fields, position->field);
+            if (position->is_merged && position->type)
+                keep_whole(shadows, position->type);
+            FOR_EACH (Record, view, position->views)
+                keep_whole(shadows, type_record(view));
+        }
+    return shadows;
+}
+
+static bool is_kept(const Shadows *shadows, const Field *field)
+{
+    return map_has(shadows->whole_records, field->owner) || map_has(shadows->active_fields, field);
+}
+
+/* Whether a type can serve as its own shadow. A record that is being asked about is assumed to. */
+static bool serves_as_shadow(const Shadows *shadows, const Type *type, Map *assumed)
+{
+    if (type->kind == TYPE_ARRAY || type_is_data_pointer(type)) {
+        bool blocks_adjoint = shadows->mode == MODE_REVERSE && type_is_const(type->element);
+        return !blocks_adjoint && serves_as_shadow(shadows, type->element, assumed);
+    }
+    if (type->kind != TYPE_RECORD || !map_add(assumed, type->record))
+        return true;
+    bool has_kept = false;
+    bool is_same = true;
+    FOR_EACH (Field, field, type->record->fields) {
+        has_kept |= is_kept(shadows, field);
+        is_same &= is_kept(shadows, field) && !type_is_const(field->type) &&
+                   serves_as_shadow(shadows, field->type, assumed);
+    }
+    return is_same || !has_kept;
+}
+
+static long alignment_of(const Type *type)
+{
+    type = type_innermost(type);
+    long alignment = type->kind == TYPE_COMPLEX ? type->element->bytes : MAX(type->bytes, 1);
+    FOR_EACH (Field, field, type->kind == TYPE_RECORD ? type->record->fields : NULL)
+        alignment = MAX(alignment, alignment_of(field->type));
+    return alignment;
+}
+
+static long aligned(long offset, long alignment)
+{
+    return (offset + alignment - 1) / alignment * alignment;
+}
+
+static Record *shadow_record(Shadows *shadows, Record *record)
+{
+    if (map_has(shadows->types, record))
+        return map_get(shadows->types, record);
+    if (serves_as_shadow(shadows, type_record(record), map_new())) {
+        map_put(shadows->types, record, record);
+        return record;
+    }
+    Record *shadow = arena_copy(record, sizeof *record);
+    map_put(shadows->types, record, shadow);
+    shadow->name = record->name ? arena_format("%s_diff", record->name) : NULL;
+    shadow->is_library = false;
+    shadow->fields = list_new();
+    bool is_whole = map_has(shadows->whole_records, record);
+    long end = 0;
+    FOR_EACH (Field, field, record->fields) {
+        if (!is_kept(shadows, field))
+            continue;
+        Field *member = arena_copy(field, sizeof *field);
+        member->owner = shadow;
+        member->type = shadow_type(shadows, type_unqualified(field->type));
+        member->alignment = is_whole ? member->alignment : 0;
+        member->offset = is_whole ? field->offset : aligned(end, alignment_of(member->type));
+        end = member->offset + type_bytes(member->type);
+        list_add(shadow->fields, member);
+        map_put(shadows->fields, field, member);
+    }
+    if (!is_whole) {
+        shadow->size = aligned(end, alignment_of(type_record(shadow)));
+        shadow->packing = shadow->alignment = 0;
+    }
+    return shadow;
+}
+
+static const Alias *shadow_alias(Shadows *shadows, const Alias *alias, Record *record)
+{
+    if (!map_has(shadows->types, alias))
+        map_put(shadows->types, alias, NEW(Alias, arena_format("%s_diff", alias->name), type_record(record)));
+    return map_get(shadows->types, alias);
+}
+
+const Type *shadow_type(Shadows *shadows, const Type *type)
+{
+    if (type->kind == TYPE_ARRAY)
+        return type_array(shadow_type(shadows, type->element), type->length);
+    if (type_is_data_pointer(type)) {
+        /* An adjoint is written where its primal is read. */
+        const Type *target = shadow_type(shadows, type->element);
+        return type_pointer(shadows->mode == MODE_TANGENT && type_is_const(type->element)
+                                ? type_qualified(target, QUALIFIER_CONST)
+                                : target);
+    }
+    Record *record = type->kind == TYPE_RECORD ? shadow_record(shadows, type->record) : NULL;
+    if (record == type->record)
+        return type_unqualified(type);
+    return NEW(Type, .kind = TYPE_RECORD, .record = record,
+               .alias = type->alias ? shadow_alias(shadows, type->alias, record) : NULL);
+}
+
+const Field *shadow_field(Shadows *shadows, const Field *field)
+{
+    return shadow_record(shadows, field->owner) == field->owner ? field : map_get(shadows->fields, field);
+}
+
+const char *shadow_name(const Shadows *shadows, const char *name)
+{
+    return arena_format("%s%c", name, shadows->mode == MODE_TANGENT ? 'd' : 'b');
+}
+
+Var *shadow_variable(Shadows *shadows, Var *var)
+{
+    if (!map_has(shadows->variables, var)) {
+        Var *shadow = NEW(Var, shadow_name(shadows, var->name), shadow_type(shadows, var->type), var->kind,
+                          .is_linear = true, .starts_zero = true, .shape = var->shape, .file = var->file,
+                          .is_private = var->is_private, .is_thread_local = var->is_thread_local);
+        map_put(shadows->variables, var, shadow);
+        map_put(shadows->primals, shadow, var);
+    }
+    return map_get(shadows->variables, var);
+}
+
+bool has_shadow_variable(const Shadows *shadows, const Var *var)
+{
+    return map_has(shadows->variables, var);
+}
+
+Var *shadow_primal(const Shadows *shadows, const Var *shadow)
+{
+    return map_get(shadows->primals, shadow);
+}
+
+Expr *shadow_place(Shadows *shadows, const Expr *place)
+{
+    Expr *shadow = NULL;
+    if (place->kind == EXPR_VAR) {
+        shadow = expr_var(shadow_variable(shadows, place->var));
+    } else if (place->kind == EXPR_FIELD) {
+        shadow = expr_field(shadow_place(shadows, place->operands[0]), shadow_field(shadows, place->field));
+    } else {
+        const Expr *base = place->operands[0];
+        Expr *outer =
+            type_is_pointer(base->type) ? shadow_pointer(shadows, base) : shadow_place(shadows, base);
+        shadow = place->is_dereference ? expr_dereference(outer)
+                                       : expr_element(outer, expr_copy(place->operands[1]));
+    }
+    shadow->cells = place->value ? NULL : place->cells;
+    return shadow;
+}
+
+Expr *shadow_guard(Shadows *shadows, const Expr *place)
+{
+    Expr **pointer = place_pointer(place);
+    return pointer && !all_have_shadows(pointer_targets(*pointer))
+               ? shadow_pointer(shadows, expr_uncast(*pointer))
+               : NULL;
+}
+
+static const Expr *integer_origin(const Expr *integer)
+{
+    if (is_pointer_to_integer(integer, NULL))
+        return integer->operands[0];
+    for (int i = 0; i < integer->count; i++)
+        if (expr_any(integer->operands[i], is_pointer_to_integer, NULL))
+            return integer_origin(integer->operands[i]);
+    return NULL;
+}
+
+Expr *shadow_rebased(Shadows *shadows, const Expr *base, const Expr *moved)
+{
+    /* Counted in elements, a distance is the same among shadows of another size. */
+    const Type *element =
+        type_is_pointer(expr_uncast(base)->type) ? expr_uncast(base)->type->element : &type_char;
+    const Type *unit = type_pointer(element->kind == TYPE_RECORD ? type_unqualified(element) : &type_char);
+    Expr *distance = expr_op(OP_DISTANCE, &type_offset, expr_convert(unit, expr_copy(moved)),
+                             expr_convert(unit, expr_copy(base)), NULL);
+    Expr *start = expr_convert(shadow_type(shadows, unit), shadow_pointer(shadows, base));
+    return expr_convert(shadow_type(shadows, moved->type), expr_address(expr_element(start, distance)));
+}
+
+/* The shadow of a pointer that is known to have one. */
+static Expr *unguarded_pointer(Shadows *shadows, const Expr *pointer)
+{
+    const Type *type = shadow_type(shadows, pointer->type);
+    if (expr_is_place(pointer))
+        return shadow_place(shadows, pointer);
+    if (pointer->kind == EXPR_ADDRESS)
+        return expr_address(shadow_place(shadows, pointer->operands[0]));
+    if (pointer->op == OP_SELECT)
+        return expr_op(OP_SELECT, type, expr_copy(pointer->operands[0]),
+                       shadow_pointer(shadows, pointer->operands[1]),
+                       shadow_pointer(shadows, pointer->operands[2]));
+    if (type_is_pointer(pointer->operands[0]->type))
+        return expr_convert(type, unguarded_pointer(shadows, pointer->operands[0]));
+    return shadow_rebased(shadows, integer_origin(pointer->operands[0]), pointer);
+}
+
+Expr *shadow_pointer(Shadows *shadows, const Expr *pointer)
+{
+    const Type *type = shadow_type(shadows, pointer->type);
+    bool is_unshadowed_cell = expr_is_place(pointer) && !pointer->value && !any_has_shadow(pointer->cells);
+    if (!any_has_shadow(pointer_targets(pointer)) || is_unshadowed_cell)
+        return expr_zero(type);
+    const Expr *bare = expr_uncast(pointer);
+    const Expr *place = bare->kind == EXPR_ADDRESS ? bare->operands[0] : bare;
+    Expr *guard = expr_is_place(place) ? shadow_guard(shadows, place) : NULL;
+    Expr *shadow = unguarded_pointer(shadows, pointer);
+    return guard ? expr_op(OP_SELECT, type, guard, shadow, expr_zero(type)) : shadow;
+}
+
+bool is_shadow(const Expr *expr)
+{
+    if (expr->kind == EXPR_VAR)
+        return expr->var->is_linear;
+    if (expr_is_place(expr) || expr->kind == EXPR_ADDRESS)
+        return is_shadow(expr->operands[0]);
+    if (expr->kind != EXPR_OP || type_is_integral(expr->type))
+        return false;
+    /* From the right, because long sums lean left. */
+    for (int i = expr->count - 1; i >= (expr->op == OP_SELECT); i--)
+        if (is_shadow(expr->operands[i]))
+            return true;
+    return false;
+}

@@ -1,0 +1,40 @@
+/* The types, variables and places that hold derivatives.
+ *
+ * A shadow has the shape of its primal, except that a record's leaves out the members that are never active.
+ * A record that is seen in several ways (a union, or one read as an array) keeps them all.
+ */
+#ifndef ADJOIN_DIFF_SHADOWS_H
+#define ADJOIN_DIFF_SHADOWS_H
+
+#include "analysis/activity.h"
+#include "diff/request.h"
+#include "ir/leaves.h"
+
+/* Shared by all the heads of a request, since they share types and globals. */
+typedef struct Shadows Shadows;
+
+/* `activities` has an Activity for each head. */
+Shadows *shadows_new(Mode mode, const List *activities);
+
+const Type *shadow_type(Shadows *shadows, const Type *type);
+/* NULL if the member is left out. */
+const Field *shadow_field(Shadows *shadows, const Field *field);
+/* Made on first use. */
+Var *shadow_variable(Shadows *shadows, Var *var);
+bool has_shadow_variable(const Shadows *shadows, const Var *var);
+const char *shadow_name(const Shadows *shadows, const char *name);
+/* The primal of a shadow variable; NULL for any other. */
+Var *shadow_primal(const Shadows *shadows, const Var *shadow);
+
+Expr *shadow_place(Shadows *shadows, const Expr *place);
+/* What must hold for that place to exist: its pointer's shadow is not null. NULL if it always does. */
+Expr *shadow_guard(Shadows *shadows, const Expr *place);
+/* Null where the target has no shadow. */
+Expr *shadow_pointer(Shadows *shadows, const Expr *pointer);
+/* The shadow of `moved`, a pointer into the same object as `base`. */
+Expr *shadow_rebased(Shadows *shadows, const Expr *base, const Expr *moved);
+
+/* Whether an expression is a derivative, or a pointer to one. */
+bool is_shadow(const Expr *expr);
+
+#endif

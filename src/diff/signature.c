@@ -1,0 +1,234 @@
+#include "diff/signature.h"
+
+#include "diff/lookup.h"
+#include "diff/refusals.h"
+
+#include <string.h>
+
+Port *signature_port(const Signature *signature, const Var *var)
+{
+    FOR_EACH (Port, port, signature->ports)
+        if (port->var == var)
+            return port;
+    return NULL;
+}
+
+bool is_by_value(const Cell *cell)
+{
+    return cell->object->kind == OBJECT_VARIABLE && cell->object->var->kind == VAR_PARAMETER;
+}
+
+static bool is_within(const char *path, const char *outer)
+{
+    return g_str_has_prefix(path, outer) && (!path[strlen(outer)] || path[strlen(outer)] == '.');
+}
+
+/* A merged position stands for all its components, so it counts if any is listed. */
+static bool is_listed(const List *listed, const char *path)
+{
+    FOR_EACH (const char, component, listed)
+        if (is_within(path, component) || is_within(component, path))
+            return true;
+    return false;
+}
+
+typedef struct {
+    Port *port;
+    Map *seen;
+    List *terminals;
+} Search;
+
+static void find_terminals(Search *search, Cell *cell, const char *path)
+{
+    Port *port = search->port;
+    const Object *object = cell->object;
+    bool is_own = object->var == port->var ||
+                  (!port->var && object->kind == OBJECT_VARIABLE && object->var->kind == VAR_LOCAL);
+    if (!cell_is_current(cell) || !(is_own || object->outlives) || !map_add(search->seen, cell))
+        return;
+    if (cell->field && cell->field->name)
+        path = arena_format("%s.%s", path, cell->field->name);
+    if (cell_is_floating(cell) || cell->holds == HOLDS_POINTER ||
+        (cell->holds == HOLDS_INTEGER && !cell->parent->type))
+        list_add(search->terminals,
+                 NEW(Terminal, port, cell, path, port->var && is_own && is_listed(port->independent, path),
+                     is_listed(port->dependent, path)));
+    FOR_EACH (Cell, child, cell->children)
+        find_terminals(search, child, path);
+    FOR_EACH_CELL(target, cell->targets)
+    find_terminals(search, position_current(target), path);
+}
+
+static const Expr *port_place(const Signature *signature, const Analysis *analysis, const Port *port)
+{
+    const FunctionFacts *facts = facts_of(analysis, signature->head);
+    FOR_EACH (Expr, entry, facts->entries)
+        if (entry->var == port->var)
+            return entry;
+    return port->var ? expr_var(port->var) : facts->result;
+}
+
+List *signature_terminals(const Signature *signature, const Analysis *analysis)
+{
+    List *terminals = list_new();
+    FOR_EACH (Port, port, signature->ports) {
+        Search search = {port, map_new(), terminals};
+        const Expr *place = port_place(signature, analysis, port);
+        const Object *object = place->value ? NULL : map_get(analysis->memory->variables, place->var);
+        if (object)
+            find_terminals(&search, object->whole, "");
+        FOR_EACH_CELL(target, place->value ? place->value->targets : NULL)
+        find_terminals(&search, position_current(target), "");
+    }
+    return terminals;
+}
+
+/* The value of a port that is a real held in a register; NULL for any other. */
+static const Value *scalar_of(const Signature *signature, const Analysis *analysis, const Port *port)
+{
+    const Expr *place = port_place(signature, analysis, port);
+    return type_is_floating(place->type) ? place->value : NULL;
+}
+
+static void seed(const Signature *signature, const Activity *activity, const List *terminals)
+{
+    FOR_EACH (Port, port, signature->ports) {
+        const Value *scalar = scalar_of(signature, activity->analysis, port);
+        if (scalar && list_length(port->var ? port->independent : port->dependent))
+            spread_from(port->var ? activity->varied : activity->useful, scalar->node, TIME_ENTRY);
+    }
+    FOR_EACH (Terminal, terminal, terminals) {
+        if (terminal->cell->holds == HOLDS_POINTER)
+            continue;
+        if (terminal->is_independent)
+            spread_from(activity->varied, terminal->cell->id, TIME_ENTRY);
+        /* In a tangent, an independent that is overwritten is a dependent too. */
+        bool is_result = terminal->is_dependent || (signature->mode == MODE_TANGENT &&
+                                                    terminal->is_independent && terminal->cell->is_written);
+        if (is_result && !is_by_value(terminal->cell))
+            spread_from(activity->useful, terminal->cell->id, TIME_EXIT);
+    }
+}
+
+static void keep_active_ports(const Signature *signature, const Analysis *analysis, const List *terminals)
+{
+    FOR_EACH (Terminal, terminal, terminals) {
+        /* A parameter that is passed by value and not listed has a local derivative. */
+        bool is_local =
+            is_by_value(terminal->cell) && !terminal->is_independent && cell_is_floating(terminal->cell);
+        if (terminal->cell->has_shadow && !is_local) {
+            map_add(terminal->port->active_paths, terminal->path);
+            terminal->port->has_derivative = true;
+        }
+    }
+    FOR_EACH (Port, port, signature->ports) {
+        const Value *scalar = scalar_of(signature, analysis, port);
+        if (scalar)
+            port->has_derivative =
+                scalar->has_shadow && list_length(port->var ? port->independent : port->dependent);
+    }
+}
+
+static bool has_active_port(const Signature *signature)
+{
+    FOR_EACH (Port, port, signature->ports)
+        if (port->has_derivative)
+            return true;
+    return false;
+}
+
+static void report_dropped(const Signature *signature, Diagnostics *diags)
+{
+    FOR_EACH (Port, port, signature->ports) {
+        if (!port->is_named || port->has_derivative)
+            continue;
+        diag_note(diags, port->var ? port->var->span : signature->head->span, "'%s' gets no derivative: %s",
+                  port->name,
+                  list_length(port->dependent) ? "no independent influences it"
+                                               : "it influences no dependent");
+    }
+}
+
+Signature *signature_fix(Analysis *analysis, const Head *head, const Request *request, Diagnostics *diags)
+{
+    Signature *signature = NEW(Signature, request->mode, request->with_value, analysis->head, list_new());
+    if (!lookup_ports(signature, analysis, head, diags))
+        return NULL;
+    const List *terminals = signature_terminals(signature, analysis);
+    Activity *activity = activity_new(analysis);
+    seed(signature, activity, terminals);
+    activity_settle(activity);
+    if (refuse_lost_derivatives(activity, diags) || refuse_unseedable(signature, terminals, diags))
+        return NULL;
+    keep_active_ports(signature, analysis, terminals);
+    if (!has_active_port(signature)) {
+        diag_error(diags, signature->head->span,
+                   "nothing in '%s' is active: no dependent depends on an independent",
+                   signature->head->name);
+        diag_help(diags, "check the lists; dependents come first, as in -head '%s(outputs)/(inputs)'",
+                  signature->head->name);
+        return NULL;
+    }
+    report_dropped(signature, diags);
+    return signature;
+}
+
+static bool is_declared_restrict(const Object *object)
+{
+    const Type *pointer = object->via ? object->via->type : object->var->type;
+    return object->kind == OBJECT_ENTRY && pointer->qualifiers & QUALIFIER_RESTRICT;
+}
+
+/* The caller may pass one array twice, with one derivative for both. A promise that it does not covers only
+ * what the original writes: the shadows of two arrays that it only reads may still be one. */
+static void join_regions(const Signature *signature, const List *terminals)
+{
+    Cell *primal[HOLDS_POINTER] = {NULL};
+    Cell *shadow[HOLDS_POINTER] = {NULL};
+    FOR_EACH (Terminal, terminal, terminals) {
+        Cell *cell = terminal->cell;
+        bool is_private = cell->object->kind == OBJECT_VARIABLE &&
+                          (cell->object->var->is_private || cell->object->var->kind != VAR_GLOBAL);
+        if (!cell->has_shadow || !cell_is_floating(cell) || is_private ||
+            (cell->object->kind != OBJECT_ENTRY && cell->object->kind != OBJECT_VARIABLE))
+            continue;
+        bool is_promised = is_declared_restrict(cell->object);
+        if (!is_promised || !cell->is_written)
+            cell->shadow_region = shadow[cell->holds] =
+                shadow[cell->holds] ? shadow[cell->holds] : cell->region;
+        if (!is_promised && !(signature->with_value && signature->mode == MODE_REVERSE) &&
+            list_length(cell->parent->children) == 1)
+            cell->region = primal[cell->holds] = primal[cell->holds] ? primal[cell->holds] : cell->region;
+    }
+}
+
+Activity *signature_activity(const Signature *signature, Analysis *analysis)
+{
+    const List *terminals = signature_terminals(signature, analysis);
+    Activity *activity = activity_new(analysis);
+    seed(signature, activity, terminals);
+    FOR_EACH (Cell, cell, analysis->memory->cells)
+        if (cell->object->kind == OBJECT_FOREIGN ||
+            (cell->object->kind == OBJECT_ENTRY && cell_is_floating(cell)))
+            map_add(activity->barred, cell);
+    FOR_EACH (Terminal, terminal, terminals) {
+        Cell *cell = terminal->cell;
+        if (!map_has(terminal->port->active_paths, terminal->path) || !cell_is_floating(cell))
+            continue;
+        g_hash_table_remove(activity->barred, cell);
+        cell->has_shadow = true;
+        /* A dependent that is read leaves with the adjoint of its entry value. */
+        if (signature->mode == MODE_REVERSE && terminal->is_dependent && cell->object->kind != OBJECT_HEAP &&
+            terminal->port->var)
+            spread_from(activity->varied, cell->id, TIME_ENTRY);
+    }
+    FOR_EACH (Cell, cell, analysis->memory->cells) {
+        const Port *port =
+            cell->object->kind == OBJECT_ENTRY ? signature_port(signature, cell->object->var) : NULL;
+        if (cell->holds == HOLDS_POINTER && port && !port->has_derivative)
+            map_add(activity->barred, cell);
+    }
+    activity_settle(activity);
+    join_regions(signature, terminals);
+    return activity;
+}

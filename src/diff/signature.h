@@ -1,0 +1,48 @@
+/* A head's interface: which of its arguments and globals get derivatives, and in what roles.
+ *
+ * It is fixed once, before the body is rearranged, because hand-written drivers depend on it.
+ */
+#ifndef ADJOIN_DIFF_SIGNATURE_H
+#define ADJOIN_DIFF_SIGNATURE_H
+
+#include "analysis/activity.h"
+#include "diff/request.h"
+
+/* Something that the head's caller can see. */
+typedef struct {
+    Var *var; /* a parameter or a global; NULL for the result */
+    const char *name;
+    /* The listed components, as paths such as ".a.b"; "" is the whole. */
+    List *independent, *dependent;
+    bool is_named;     /* by the user, rather than by an empty list */
+    Map *active_paths; /* the set of those that have derivatives */
+    bool has_derivative;
+} Port;
+
+typedef struct {
+    Mode mode;
+    bool with_value;
+    Function *head; /* the instance */
+    List *ports;    /* of Port: the parameters, in order, then the result, then globals */
+} Signature;
+
+/* A real or a pointer that the caller reaches through a port. */
+typedef struct {
+    Port *port;
+    Cell *cell;
+    const char *path;
+    bool is_independent, is_dependent;
+} Terminal;
+
+/* NULL after reporting errors. */
+Signature *signature_fix(Analysis *analysis, const Head *head, const Request *request, Diagnostics *diags);
+
+/* The activity of a later analysis of the same head, kept to the signature. */
+Activity *signature_activity(const Signature *signature, Analysis *analysis);
+
+List *signature_terminals(const Signature *signature, const Analysis *analysis);
+Port *signature_port(const Signature *signature, const Var *var);
+/* Whether the caller sees nothing of what the head does to this cell. */
+bool is_by_value(const Cell *cell);
+
+#endif

@@ -1,0 +1,228 @@
+#include "diff/transpose.h"
+
+#include "diff/adjoints.h"
+
+typedef struct {
+    Shadows *shadows;
+    Map *all;  /* linearised function to Sweeps */
+    Map *done; /* the set of those whose bodies are transposed */
+    Sweeps *sweeps;
+} Transposer;
+
+static bool is_linear_value(const Var *var)
+{
+    return var->is_linear && type_is_floating(var->type);
+}
+
+/* A loop that is not counted counts its own trips, and the statement after it says how many there were. */
+static bool count_trips(Builder *at, Stmt *loop, void *unused)
+{
+    (void)unused;
+    if (loop->kind != STMT_LOOP)
+        return false;
+    Var *trips = emit_let(at, "trips", expr_zero(&type_long_long));
+    Builder body = inside(loop);
+    emit_assign(&body, expr_var(trips), expr_plus(expr_var(trips), 1));
+    list_add(at->block, loop);
+    emit_let(at, "trips", expr_var(trips));
+    return true;
+}
+
+static void mirror(const Transposer *transposer, const Builder *at, int first, const Stmt *forward)
+{
+    for (int i = first; i < list_length(at->block); i++)
+        map_put(transposer->sweeps->mirrors, list_at(at->block, i), forward);
+}
+
+static void emit_adjoint_variable(Builder *at, Var *var)
+{
+    emit_declare(at, var);
+    emit_assign(at, expr_var(var), expr_zero(var->type));
+}
+
+/* An empty block keeps a linear statement's place in the forward sweep. */
+static void leave_anchor(Stmt *stmt)
+{
+    *stmt = (Stmt){.kind = STMT_BLOCK,
+                   .span = stmt->span,
+                   .comment = stmt->comment,
+                   .body = list_new(),
+                   .facts = stmt->facts};
+}
+
+static void transpose_call(const Transposer *transposer, Builder *at, Stmt *call)
+{
+    const Sweeps *callee = map_get(transposer->all, stmt_callee(call));
+    List *forward = list_new();
+    List *backward = list_new();
+    FOR_EACH (Expr, argument, call->arguments) {
+        bool is_adjoint = type_is_floating(argument->type) && is_shadow(argument);
+        list_add(backward, is_adjoint ? expr_address(argument) : expr_copy(argument));
+        if (!is_adjoint)
+            list_add(forward, argument);
+    }
+    call->arguments = forward;
+    const Var *seed = list_at(callee->backward->parameters, list_length(backward));
+    Expr *adjoint = seed ? call->shadow : NULL;
+    if (seed) {
+        list_add(backward, adjoint ? expr_copy(adjoint) : expr_zero(seed->type));
+        call->shadow = NULL;
+    }
+    if (!map_has(transposer->done, callee->forward) || list_length(callee->backward->body))
+        emit_call(at, NULL, callee->backward, NULL)->arguments = backward;
+    if (adjoint)
+        emit_assign(at, adjoint, expr_zero(adjoint->type));
+}
+
+static void transpose_block(const Transposer *transposer, Block *forward, Builder *at);
+
+static void transpose_construct(const Transposer *transposer, Builder *at, const Stmt *stmt,
+                                const Stmt *total)
+{
+    Builder body = {list_new(), stmt->span};
+    Builder other = {list_new(), stmt->span};
+    transpose_block(transposer, stmt->body, &body);
+    if (stmt->kind == STMT_IF)
+        transpose_block(transposer, stmt->other, &other);
+    if (!list_length(body.block) && !list_length(other.block))
+        return;
+    Stmt *reversed = NULL;
+    if (stmt->kind == STMT_IF) {
+        reversed = emit_if(at, expr_copy(stmt->value));
+        reversed->other = other.block;
+    } else if (stmt->kind == STMT_FOR) {
+        reversed = emit_for(at, stmt->var->name, expr_copy(stmt->value), expr_copy(stmt->limit));
+        reversed->is_reversed = !stmt->is_reversed;
+    } else {
+        reversed = emit_for(at, "trip", expr_zero(&type_int), expr_copy(total->value));
+    }
+    reversed->body = body.block;
+}
+
+static void transpose_statement(const Transposer *transposer, Builder *at, const Block *forward, int index)
+{
+    Stmt *stmt = list_at(forward, index);
+    if (stmt->is_linear) {
+        emit_transposed_assignment(at, stmt->target, stmt->value);
+        leave_anchor(stmt);
+    } else if (stmt->is_undo) {
+        Stmt *undo = arena_copy(stmt, sizeof *stmt);
+        undo->is_undo = false;
+        list_add(at->block, undo);
+        leave_anchor(stmt);
+    } else if (stmt->body) {
+        transpose_construct(transposer, at, stmt, list_at(forward, index + 2));
+    } else if (stmt->kind == STMT_CALL && map_has(transposer->all, stmt_callee(stmt))) {
+        transpose_call(transposer, at, stmt);
+    } else if (stmt->kind == STMT_RETURN && stmt->shadow && !type_is_pointer(stmt->shadow->type)) {
+        if (type_is_scalar(stmt->shadow->type))
+            emit_transposed_value(at, stmt->shadow,
+                                  expr_var(list_last(transposer->sweeps->backward->parameters)));
+        stmt->shadow = NULL;
+    }
+}
+
+static void transpose_block(const Transposer *transposer, Block *forward, Builder *at)
+{
+    Builder declarations = {list_new(), at->span};
+    Builder statements = {list_new(), at->span};
+    FOR_EACH_REVERSED (Stmt, stmt, forward) {
+        /* What an undo puts back is what the statement after it changed. */
+        const Stmt *mirrored = stmt->is_undo ? list_at(forward, stmt_index + 1) : stmt;
+        int first = list_length(statements.block);
+        statements.span = stmt->span;
+        if (stmt->kind == STMT_DECLARE && is_linear_value(stmt->var) &&
+            !map_has(transposer->sweeps->values->in_memory, stmt->var)) {
+            emit_adjoint_variable(&declarations, stmt->var);
+            leave_anchor(stmt);
+        }
+        transpose_statement(transposer, &statements, forward, stmt_index);
+        mirror(transposer, &statements, first, mirrored);
+    }
+    if (list_length(statements.block)) {
+        list_add_all(at->block, declarations.block);
+        list_add_all(at->block, statements.block);
+    }
+}
+
+/* A record result's shadow is a local of the head, and the seed takes its place. */
+static Var *take_seed(Shadows *shadows, Function *function)
+{
+    const Stmt *last = list_last(function->body);
+    if (function->shadow_result->kind != TYPE_RECORD)
+        return NEW(Var, shadow_name(shadows, function->name), function->shadow_result, VAR_PARAMETER,
+                   .is_linear = true);
+    Var *seed = last->shadow->var;
+    FOR_EACH (Stmt, stmt, function->body)
+        if (stmt->var == seed)
+            leave_anchor(stmt);
+    seed->kind = VAR_PARAMETER;
+    return seed;
+}
+
+static Sweeps *sweeps_new(Shadows *shadows, Function *function)
+{
+    Function *backward = arena_copy(function, sizeof *function);
+    Sweeps *sweeps = NEW(Sweeps, function, backward, map_new(), map_new(), NULL);
+    backward->parameters = list_new();
+    backward->body = list_new();
+    backward->result = &type_void;
+    backward->shadow_result = NULL;
+    backward->is_noreturn = false;
+    FOR_EACH (Var, parameter, function->parameters) {
+        Var *twin = arena_copy(parameter, sizeof *parameter);
+        twin->type =
+            is_linear_value(parameter) ? type_pointer(parameter->type) : type_unqualified(parameter->type);
+        twin->shape = NULL;
+        map_put(sweeps->twins, parameter, twin);
+        list_add(backward->parameters, twin);
+    }
+    if (function->shadow_result && !type_is_pointer(function->shadow_result)) {
+        list_add(backward->parameters, take_seed(shadows, function));
+        function->shadow_result = NULL;
+    }
+    return sweeps;
+}
+
+/* The adjoint of a parameter that is passed by value is gathered in a local, and added to the caller's last.
+ */
+static void transpose_function(const Transposer *transposer)
+{
+    Sweeps *sweeps = transposer->sweeps;
+    Function *forward = sweeps->forward;
+    block_rewrite(forward->body, count_trips, NULL);
+    sweeps->values = values_build(forward);
+    Builder before = {list_new(), forward->span};
+    Builder body = {list_new(), forward->span};
+    transpose_block(transposer, forward->body, &body);
+    List *parameters = list_new();
+    FOR_EACH (Var, parameter, forward->parameters) {
+        if (!is_linear_value(parameter)) {
+            list_add(parameters, parameter);
+            continue;
+        }
+        Expr *outer = expr_dereference(expr_var(map_get(sweeps->twins, parameter)));
+        parameter->kind = VAR_LOCAL;
+        emit_adjoint_variable(&before, parameter);
+        emit_assign(&body, outer, expr_binary(OP_ADD, expr_copy(outer), expr_var(parameter)));
+    }
+    forward->parameters = parameters;
+    list_add_all(before.block, body.block);
+    sweeps->backward->body = before.block;
+    map_add(transposer->done, forward);
+}
+
+List *transpose(const Analysis *analysis, Shadows *shadows)
+{
+    Transposer transposer = {shadows, map_new(), map_new(), NULL};
+    List *all = list_new();
+    FOR_EACH (Function, function, analysis->active) {
+        list_add(all, sweeps_new(shadows, function));
+        map_put(transposer.all, function, list_last(all));
+    }
+    FOR_EACH (Sweeps, sweeps, all) {
+        transposer.sweeps = sweeps;
+        transpose_function(&transposer);
+    }
+    return all;
+}

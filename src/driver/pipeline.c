@@ -1,0 +1,197 @@
+#include "driver/pipeline.h"
+
+#include "diff/entry.h"
+#include "diff/linearise.h"
+#include "diff/lookup.h"
+#include "ir/text.h"
+#include "ir/verify.h"
+#include "lower/conventions.h"
+#include "lower/describe.h"
+#include "lower/link.h"
+#include "lower/merge.h"
+#include "optimise/tidy.h"
+#include "optimise/vectorise.h"
+#include "prepare/prepare.h"
+#include "storage/lifetimes.h"
+#include "storage/liveness.h"
+#include "storage/planner.h"
+
+/* One head on its way through the passes. */
+typedef struct {
+    const PipelineOptions *options;
+    Diagnostics *diags;
+    const char *tag;
+    Signature *signature;
+    Activity *activity;
+    List *functions; /* what is generated for it */
+} Work;
+
+static void verify_all(const List *functions, const char *pass, Diagnostics *diags)
+{
+    FOR_EACH (Function, function, functions) {
+        const char *fault = diags->errors ? NULL : ir_verify(function);
+        if (fault) {
+            diag_error(diags, function->span, "%s left '%s' faulty: %s", pass, function->name, fault);
+            diag_help(diags, "this is a fault in adjoin: please report it");
+        }
+    }
+}
+
+/* False if there are errors. */
+static bool finish_pass(const Work *work, const List *functions, const char *pass)
+{
+    FOR_EACH (Function, function, work->options->trace ? functions : NULL)
+        g_string_append_printf(work->options->trace, "// after %s\n%s\n", pass, ir_function_text(function));
+    if (work->options->verify)
+        verify_all(functions, pass, work->diags);
+    return work->diags->errors == 0;
+}
+
+static bool analyse_and_prepare(Work *work, Program *program, const Head *head)
+{
+    const Request *request = &work->options->request;
+    Function *routine = lookup_routine(program, head, work->diags);
+    if (!routine)
+        return false;
+    Function *instance = function_copy(routine);
+    gather_record_result(instance);
+    work->signature = signature_fix(analyse(program, instance), head, request, work->diags);
+    if (!work->signature)
+        return false;
+    Preparation preparation = {request->mode == MODE_REVERSE, map_new(), work->diags};
+    while (true) {
+        work->activity = signature_activity(work->signature, analyse(program, instance));
+        if (!prepare_step(&preparation, work->activity))
+            return true;
+        if (!finish_pass(work, work->activity->analysis->active, "preparing"))
+            return false;
+    }
+}
+
+static void open_head_with(Function *head, Block *opening)
+{
+    list_add_all(opening, head->body);
+    head->body = opening;
+}
+
+static void name_function(const Work *work, Function *function, const char *suffix)
+{
+    bool is_head = function == work->signature->head;
+    function->name =
+        arena_format("%s%s%s", function->origin->name, suffix, is_head && work->tag ? work->tag : "");
+    function->is_library = false;
+    function->is_private |= !is_head && (work->signature->mode == MODE_REVERSE ||
+                                         !type_same(function->result, function->origin->result));
+    list_add(work->functions, function);
+}
+
+static bool make_tangent(const Work *work, Shadows *shadows)
+{
+    open_head_with(work->signature->head, ignore_entry_derivatives(work->signature, work->activity, shadows));
+    FOR_EACH (Function, function, work->activity->analysis->active)
+        name_function(work, function, "_d");
+    return true;
+}
+
+static bool make_adjoint(const Work *work, Shadows *shadows)
+{
+    const Signature *signature = work->signature;
+    const Analysis *analysis = work->activity->analysis;
+    remove_needless_primal(signature, work->activity);
+    open_head_with(signature->head, ignore_entry_derivatives(signature, work->activity, shadows));
+    const Restoration *restoration = restoration_plan(signature, work->activity);
+    extend_locals(analysis, restoration, shadows);
+    if (!finish_pass(work, analysis->active, "choosing what to restore"))
+        return false;
+    const List *all = transpose(analysis, shadows);
+    settle_head_result(signature, shadows, list_last(all));
+    extend_allocations(analysis, plan_storage(analysis, restoration, all));
+    join_head_sweeps(signature, shadows, list_last(all));
+    FOR_EACH (Sweeps, sweeps, all) {
+        bool is_head = sweeps->forward == signature->head;
+        name_function(work, sweeps->forward, is_head ? "_b" : "_fwd");
+        if (!is_head)
+            name_function(work, sweeps->backward, "_bwd");
+        sweeps->backward->comment = arena_format("The backward sweep of %s.", sweeps->forward->origin->name);
+    }
+    return finish_pass(work, work->functions, "planning storage");
+}
+
+/* A passive instance stands for its source again, unless preparing changed its signature. */
+static void settle_passive_calls(const Work *work)
+{
+    Map *generated = map_new();
+    FOR_EACH (Function, function, work->functions)
+        map_add(generated, function);
+    FOR_EACH (Function, function, work->functions)
+        FOR_EACH_STMT (stmt, function->body) {
+            Function *callee = stmt_callee(stmt);
+            if (callee && callee->origin && !map_has(generated, callee) &&
+                type_same(function_type(callee), function_type(callee->origin))) {
+                stmt->value->function = callee->origin;
+            } else if (callee && callee->origin && map_add(generated, callee)) {
+                name_function(work, callee, "_nodiff");
+                callee->is_private = true;
+            }
+        }
+}
+
+static bool differentiate(const Work *work, Shadows *shadows)
+{
+    const Analysis *analysis = work->activity->analysis;
+    Function *head = work->signature->head;
+    bool is_tangent = work->signature->mode == MODE_TANGENT;
+    head->comment = describe_head(work->signature, analysis, shadows);
+    linearise(work->signature, work->activity, shadows);
+    if (!finish_pass(work, analysis->active, "linearising") ||
+        !(is_tangent ? make_tangent : make_adjoint)(work, shadows))
+        return false;
+    List *derivatives = list_copy(work->functions);
+    FOR_EACH (Function, function, derivatives)
+        propagate_zeros(function);
+    remove_dead_interfaces(derivatives, list_of(head), is_tangent);
+    FOR_EACH (Function, function, derivatives) {
+        narrow_scopes(function);
+        tidy_variables(function);
+        vectorise(analysis, function);
+    }
+    if (!finish_pass(work, derivatives, "optimising"))
+        return false;
+    settle_passive_calls(work);
+    lower_results(work->functions);
+    bracket_workspace(head, work->functions);
+    return finish_pass(work, work->functions, "lowering");
+}
+
+List *pipeline_differentiate(Program *program, const PipelineOptions *options, Diagnostics *diags)
+{
+    const Request *request = &options->request;
+    List *works = list_new();
+    List *activities = list_new();
+    for (int i = 0; i < MAX(list_length(request->heads), 1); i++) {
+        const Head *head = list_at(request->heads, i);
+        Work *work = NEW(Work, options, diags, head ? head->tag : NULL, .functions = list_new());
+        if (!analyse_and_prepare(work, program, head))
+            return NULL;
+        list_add(works, work);
+        list_add(activities, work->activity);
+    }
+    Shadows *shadows = shadows_new(request->mode, activities);
+    List *heads = list_new();
+    FOR_EACH (Work, work, works) {
+        if (!differentiate(work, shadows))
+            return NULL;
+        list_add(heads, work->signature->head);
+    }
+    LinkInput input = {program,
+                       shadows,
+                       heads,
+                       merge_instances(heads),
+                       request->mode == MODE_TANGENT ? "_d" : "_b",
+                       options->single_unit,
+                       diags};
+    List *units = link_units(&input);
+    FOR_EACH (Unit, unit, units)
+        verify_all(unit->functions, "differentiating", diags);
+    return diags->errors ? NULL : units;
+}

@@ -1,0 +1,103 @@
+#include "lower/describe.h"
+
+#include "diff/entry.h"
+
+/* The role of one port, or of one listed component of it. */
+typedef struct {
+    const Port *port;
+    const char *path;
+    bool is_independent, is_dependent, is_written, has_unknown_extent;
+} Role;
+
+typedef struct {
+    const char *status; /* Tapenade's word for it */
+    const char *words;
+} Fate;
+
+static Fate tangent_fate(const Role *role)
+{
+    if (!role->port->var)
+        return (Fate){"out", "returned; the value itself goes to the last argument"};
+    if (role->is_independent)
+        return role->is_written
+                   ? (Fate){"in-out", "the direction on entry; the derivative of the final value on exit"}
+                   : (Fate){"in", "the direction; left as it is"};
+    if (role->is_dependent)
+        return (Fate){"out", "ignored on entry; on exit, the derivative of each element that is written"};
+    return (Fate){"(loc)", "workspace as large as its argument; ignored on entry, meaningless on exit"};
+}
+
+static Fate reverse_fate(const Role *role, const Type *result)
+{
+    if (!role->port->var)
+        return type_is_pointer(result)
+                   ? (Fate){"in-killed", "not used: put the seed in the adjoint of what the result points to"}
+                   : (Fate){"in-killed", "the seed of the result"};
+    if (role->is_dependent && role->is_written)
+        return (Fate){"in-out", "the seed on entry; on exit the adjoint of the entry value, which is zero "
+                                "for an element that is written before it is read"};
+    if (role->is_dependent)
+        return (Fate){"incr", "the gradient is added to what it holds"};
+    if (role->is_independent && role->has_unknown_extent)
+        return (Fate){"incr",
+                      "the gradient is added to what it holds, since its extent is unknown: zero it first"};
+    if (role->is_independent)
+        return (Fate){"out", "ignored on entry; overwritten with the gradient"};
+    return (Fate){"(loc)", "workspace as large as its argument; ignored on entry, meaningless on exit"};
+}
+
+static List *find_roles(const Signature *signature, const Analysis *analysis)
+{
+    List *roles = list_new();
+    const List *terminals = signature_terminals(signature, analysis);
+    FOR_EACH (Port, port, signature->ports) {
+        bool is_hidden =
+            port->var && port->var->kind == VAR_GLOBAL && port->var->is_private && !port->is_named;
+        if (!port->has_derivative || is_hidden)
+            continue;
+        Map *by_path = map_new_by_text();
+        FOR_EACH (Terminal, terminal, port->var ? terminals : NULL) {
+            if (terminal->port != port || !terminal->cell->has_shadow || !cell_is_floating(terminal->cell))
+                continue;
+            if (!map_has(by_path, terminal->path)) {
+                list_add(roles,
+                         NEW(Role, port, terminal->path, terminal->is_independent, terminal->is_dependent));
+                map_put(by_path, terminal->path, list_last(roles));
+            }
+            Role *role = map_get(by_path, terminal->path);
+            role->is_written |= terminal->cell->is_written && !is_by_value(terminal->cell);
+            role->has_unknown_extent |= !has_known_extent(terminal->cell);
+        }
+        if (g_hash_table_size(by_path) == 0)
+            list_add(roles, NEW(Role, port, "", list_length(port->independent) > 0,
+                                list_length(port->dependent) > 0));
+    }
+    return roles;
+}
+
+const char *describe_head(const Signature *signature, const Analysis *analysis, const Shadows *shadows)
+{
+    const Function *origin = signature->head->origin;
+    bool is_tangent = signature->mode == MODE_TANGENT;
+    GString *statuses = text_new();
+    GString *text = text_new();
+    g_string_printf(text, "The %s of %s.\n\n", is_tangent ? "tangent" : "adjoint", origin->name);
+    const List *roles = find_roles(signature, analysis);
+    FOR_EACH (Role, role, roles) {
+        Fate fate = is_tangent ? tangent_fate(role) : reverse_fate(role, origin->result);
+        bool is_global = role->port->var && role->port->var->kind == VAR_GLOBAL;
+        g_string_append_printf(text, "  %s%s%s: %s\n", shadow_name(shadows, role->port->name), role->path,
+                               is_global ? " (global)" : "", fate.words);
+        g_string_append_printf(statuses, " %s%s:%s", role->port->name, role->path, fate.status);
+    }
+    if (is_tangent || signature->with_value)
+        g_string_append_printf(text, "\nIt also delivers everything that %s computes.\n", origin->name);
+    else
+        g_string_append_printf(
+            text, "\nThe real results of %s are not delivered: what it writes is unspecified afterwards.\n",
+            origin->name);
+    g_string_append_printf(text, "RW status of diff variables:%s", statuses->str);
+    if (origin->comment)
+        g_string_append_printf(text, "\n\n%s", origin->comment);
+    return text->str;
+}

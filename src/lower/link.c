@@ -1,0 +1,356 @@
+#include "lower/link.h"
+
+#include "lower/state.h"
+
+typedef struct {
+    const LinkInput *input;
+    Map *changing;  /* the set of private globals that something writes */
+    Map *owned;     /* the set of those that the output has its own of */
+    Map *addressed; /* the set of functions that are not only called */
+    Map *replaced;  /* file to the global that forces it */
+    Map *copies;    /* function or global to what the output uses in its place */
+    Map *homes;     /* function or global to the file that must hold its one definition */
+    Map *units;     /* file to Unit */
+    List *order;    /* of Unit */
+    Map *defined;   /* Unit to the set of what it defines */
+    Map *names;     /* the set of linkable names */
+} Linker;
+
+static bool has_private_address(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return (node->kind == EXPR_FUNCTION && node->function->is_private) ||
+           (node->kind == EXPR_VAR && node->var->is_private && !type_is_const(node->var->type));
+}
+
+/* The original's table would lead to the original's private functions and variables, not to the output's. */
+static bool is_tied_to_file(const Var *global)
+{
+    return global->file && !global->is_linear &&
+           (global->is_private || expr_any(global->initial, has_private_address, NULL));
+}
+
+static bool reaches_any(const Function *function, Map *globals)
+{
+    Mentions mentions = mentions_from(list_of((void *)function), NULL, NULL);
+    FOR_EACH (Var, global, mentions.globals)
+        if (map_has(globals, global))
+            return true;
+    return false;
+}
+
+static List *linkable_functions(const Program *program)
+{
+    List *linkable = list_new();
+    FOR_EACH (Function, function, program->functions)
+        if (function->body && !function->is_private && !function->is_library)
+            list_add(linkable, function);
+    return linkable;
+}
+
+/* The state that the output owns is what it reaches without going through a routine that can stay the
+ * original's. A routine can't if it uses owned state, so this goes on until nothing more is drawn in. */
+static void find_owned_state(const Linker *linker)
+{
+    const Program *program = linker->input->program;
+    Map *written = mentions_from(program->functions, program->globals, NULL).written;
+    FOR_EACH (Var, global, program->globals)
+        if (is_tied_to_file(global) &&
+            (map_has(written, global) || !(global->is_private || type_is_const(global->type))))
+            map_add(linker->changing, global);
+    Mentions used = mentions_from(linker->input->functions, NULL, NULL);
+    List *originals = list_new();
+    FOR_EACH (Function, function, used.functions)
+        if (function->body && !function->origin && !function->is_private &&
+            reaches_any(function, linker->changing))
+            list_add(originals, function);
+    for (int before = -1; before != list_length(originals);) {
+        before = list_length(originals);
+        Mentions own = mentions_from(linker->input->functions, NULL, originals);
+        FOR_EACH (Var, global, own.globals)
+            if (map_has(linker->changing, global))
+                map_add(linker->owned, global);
+        FOR_EACH_REVERSED (Function, function, originals)
+            if (reaches_any(function, linker->owned))
+                g_ptr_array_remove_index(originals, (guint)function_index);
+    }
+    FOR_EACH (Function, function, originals)
+        map_put(linker->copies, function, function);
+}
+
+static void find_replaced_files(const Linker *linker)
+{
+    const LinkInput *input = linker->input;
+    List *heads = list_new();
+    FOR_EACH (Function, head, input->heads)
+        list_add(heads, head->origin);
+    Mentions tree = mentions_from(heads, NULL, NULL);
+    List *outside = linkable_functions(input->program);
+    FOR_EACH_REVERSED (Function, function, outside)
+        if (map_has(tree.seen, function))
+            g_ptr_array_remove_index(outside, (guint)function_index);
+    List *linkable = list_new();
+    FOR_EACH (Var, global, input->program->globals)
+        if (!global->is_private && !map_has(tree.seen, global))
+            list_add(linkable, global);
+    Map *written = mentions_from(outside, linkable, heads).written;
+    FOR_EACH (Var, global, input->program->globals) {
+        bool is_fresh = global->is_private;
+        FOR_EACH (Function, head, map_has(linker->owned, global) && map_has(written, global) ? heads : NULL)
+            is_fresh &= is_set_before_use(head, global);
+        if (map_has(linker->owned, global) && !is_fresh && !map_has(linker->replaced, global->file))
+            map_put(linker->replaced, global->file, global);
+    }
+}
+
+static Unit *unit_for(const Linker *linker, SourceFile *file)
+{
+    SourceFile *key = linker->input->single_unit ? list_at(linker->input->program->files, 0) : file;
+    if (!map_has(linker->units, key)) {
+        Unit *unit = NEW(Unit, key, NULL, list_new(), list_new(), list_new());
+        map_put(linker->units, key, unit);
+        map_put(linker->defined, unit, map_new());
+        list_add(linker->order, unit);
+    }
+    return map_get(linker->units, key);
+}
+
+static void add_prologue(const Unit *unit, const SourceFile *file)
+{
+    FOR_EACH (const char, line, file ? file->prologue : NULL)
+        if (!g_ptr_array_find_with_equal_func(unit->prologue, line, g_str_equal, NULL))
+            list_add(unit->prologue, line);
+}
+
+static const char *unique_name(const Linker *linker, const char *wish)
+{
+    const char *name = wish;
+    for (int number = 0; !map_add(linker->names, name); number++)
+        name = arena_format("%s%d", wish, number);
+    return name;
+}
+
+typedef struct {
+    const Linker *linker;
+    Unit *unit;
+} User;
+
+static void use_mention(Expr **slot, void *context);
+
+static Expr *shadow_initial(const Linker *linker, const Expr *initial)
+{
+    Shadows *shadows = linker->input->shadows;
+    const Type *type = shadow_type(shadows, initial->type);
+    const Expr *bare = expr_uncast(initial);
+    if (bare->kind == EXPR_ADDRESS && place_variable(bare->operands[0]) &&
+        has_shadow_variable(shadows, place_variable(bare->operands[0])) && any_has_shadow(bare->cells))
+        return expr_convert(type, expr_address(shadow_place(shadows, bare->operands[0])));
+    if (initial->kind != EXPR_AGGREGATE || !type_contains(type, type_is_data_pointer))
+        return expr_zero(type);
+    Expr *shadow = expr_new(EXPR_AGGREGATE, type, initial->count);
+    const Record *record = initial->type->record;
+    shadow->field =
+        record && record->is_union && initial->count ? shadow_field(shadows, initial->field) : NULL;
+    shadow->count = 0;
+    for (int i = 0; i < initial->count; i++)
+        if (!record || record->is_union || shadow_field(shadows, list_at(record->fields, i)))
+            shadow->operands[shadow->count++] = shadow_initial(linker, initial->operands[i]);
+    return shadow;
+}
+
+/* Finds the unit that is to define something, if it has not yet. What has an identity is defined once, in its
+ * own file's unit, and made linkable if another needs it; anything else is repeated in each unit that uses
+ * it. */
+static Unit *claim(const User *user, const void *thing, SourceFile *home, bool *is_private, const char **name)
+{
+    const Linker *linker = user->linker;
+    Unit *unit = home ? unit_for(linker, home) : user->unit;
+    if (unit != user->unit && *is_private) {
+        *is_private = false;
+        *name = unique_name(linker, g_str_has_suffix(*name, "_nodiff") || !map_has(linker->homes, thing)
+                                        ? arena_format("%s%s", *name, linker->input->suffix)
+                                        : *name);
+    }
+    return map_add(map_get(linker->defined, unit), thing) ? unit : NULL;
+}
+
+static Var *use_global(const User *user, Var *global)
+{
+    const Linker *linker = user->linker;
+    const Var *primal = global->is_linear ? shadow_primal(linker->input->shadows, global) : NULL;
+    bool is_replaced = map_has(linker->replaced, global->file);
+    if (primal ? type_bytes(global->type) == 0 : !is_tied_to_file(global) && !is_replaced)
+        return global;
+    if (!map_has(linker->copies, global)) {
+        Var *copy = primal ? global : arena_copy(global, sizeof *global);
+        copy->is_private |= !primal && !is_replaced;
+        copy->initial = primal && primal->initial && type_contains(global->type, type_is_data_pointer)
+                            ? shadow_initial(linker, primal->initial)
+                            : expr_copy(global->initial);
+        copy->file = global->file && (!primal || global->is_private || map_has(linker->units, global->file))
+                         ? global->file
+                         : user->unit->source;
+        map_put(linker->copies, global, copy);
+        map_put(linker->copies, copy, copy);
+    }
+    Var *copy = map_get(linker->copies, global);
+    bool has_identity =
+        primal || is_replaced || map_has(linker->changing, global) || map_has(linker->homes, copy);
+    if (has_identity && !primal)
+        map_put(linker->homes, copy, NULL);
+    Unit *unit = claim(user, copy, has_identity ? copy->file : NULL, &copy->is_private, &copy->name);
+    if (unit) {
+        add_prologue(unit, global->file);
+        expr_walk(&copy->initial, use_mention, &(User){linker, unit});
+        list_add(unit->globals, copy);
+    }
+    return copy;
+}
+
+static void define_function(const Linker *linker, Unit *unit, Function *function)
+{
+    add_prologue(unit, function->file);
+    block_walk(function->body, use_mention, &(User){linker, unit});
+    list_add(unit->functions, function);
+}
+
+static Function *use_function(const User *user, Function *function)
+{
+    const Linker *linker = user->linker;
+    if (!function->body || function->is_library ||
+        (map_get(linker->copies, function) == function && !function->origin &&
+         !map_has(linker->replaced, function->file)))
+        return function;
+    if (!function->origin &&
+        (!map_has(linker->copies, function) || map_get(linker->copies, function) == function)) {
+        Function *copy = function_copy(function);
+        bool is_replaced = map_has(linker->replaced, function->file);
+        copy->name =
+            is_replaced || function->is_private ? function->name : arena_format("%s_nodiff", function->name);
+        copy->is_private |= !is_replaced;
+        if (is_replaced || map_has(linker->addressed, function) || reaches_any(function, linker->owned))
+            map_put(linker->homes, copy, function->file);
+        map_put(linker->copies, function, copy);
+    }
+    Function *copy = function->origin ? function : map_get(linker->copies, function);
+    Unit *unit = claim(user, copy, map_get(linker->homes, copy), &copy->is_private, &copy->name);
+    if (unit)
+        define_function(linker, unit, copy);
+    return copy;
+}
+
+static void use_mention(Expr **slot, void *context)
+{
+    Expr *expr = *slot;
+    if (expr->kind == EXPR_VAR && expr->var->kind == VAR_GLOBAL)
+        expr->var = use_global(context, expr->var);
+    if (expr->kind == EXPR_FUNCTION)
+        expr->function = use_function(context, expr->function);
+}
+
+static void count_function(Expr **slot, void *counts)
+{
+    if ((*slot)->kind == EXPR_FUNCTION)
+        map_count(counts, (*slot)->function, 1);
+}
+
+/* A function whose address is used must be one function. If it is linkable, it stays the original, whose
+ * address the head's caller may pass in. */
+static void find_addressed(const Linker *linker)
+{
+    Mentions used = mentions_from(linker->input->functions, NULL, NULL);
+    Map *counts = map_new();
+    FOR_EACH (Function, function, used.functions)
+        FOR_EACH_STMT (stmt, function->body) {
+            stmt_walk(stmt, count_function, counts);
+            if (stmt_callee(stmt))
+                map_count(counts, stmt_callee(stmt), -1);
+        }
+    FOR_EACH (Var, global, used.globals)
+        expr_walk(&global->initial, count_function, counts);
+    FOR_EACH (Function, function, used.functions) {
+        if (map_count(counts, function, 0) == 0)
+            continue;
+        map_add(linker->addressed, function);
+        if (!function->is_private && !reaches_any(function, linker->owned))
+            map_put(linker->copies, function, function);
+    }
+}
+
+static void replace_file(const Linker *linker, SourceFile *file, const Var *state)
+{
+    Diagnostics *diags = linker->input->diags;
+    User user = {linker, unit_for(linker, file)};
+    const char *name = arena_adopt(g_path_get_basename(file->path), g_free);
+    FOR_EACH (Var, global, file->globals)
+        if (!global->is_private)
+            use_global(&user, global);
+    FOR_EACH (Function, function, file->functions) {
+        if (function->unreadable) {
+            diag_error(diags, function->unreadable->span, "%s", function->unreadable->cause);
+            diag_help(diags, "the output must replace this file, so move '%s' to another", function->name);
+        } else if (!function->is_private) {
+            use_function(&user, function);
+        }
+    }
+    diag_note(diags, state->span,
+              "'%s' is private to this file and is set outside the head, so the output replaces %s",
+              state->name, name);
+    diag_help(diags, "link the output in place of %s, not beside it", name);
+    user.unit->comment = arena_format(
+        "%s%sThis file replaces %s, whose private variable %s it needs: link it in place of that file.",
+        user.unit->comment ? user.unit->comment : "", user.unit->comment ? "\n" : "", name, state->name);
+}
+
+static void reserve_names(const Linker *linker)
+{
+    const LinkInput *input = linker->input;
+    FOR_EACH (Function, function, input->program->functions)
+        if (!function->is_private && (function->body || function->is_library))
+            map_add(linker->names, function->name);
+    FOR_EACH (Var, global, input->program->globals)
+        if (!global->is_private && global->file)
+            map_add(linker->names, global->name);
+    FOR_EACH (Function, head, input->heads)
+        head->name = unique_name(linker, head->name);
+    FOR_EACH (Function, function, input->functions) {
+        if (!function->is_private && !list_has(input->heads, function))
+            function->name = unique_name(linker, function->name);
+        map_put(linker->homes, function, function->file);
+        unit_for(linker, function->file);
+    }
+    FOR_EACH (Var, global, input->program->globals) {
+        Var *shadow =
+            has_shadow_variable(input->shadows, global) ? shadow_variable(input->shadows, global) : NULL;
+        if (shadow && !shadow->is_private)
+            shadow->name = unique_name(linker, shadow->name);
+    }
+}
+
+List *link_units(const LinkInput *input)
+{
+    Linker linker = {input,     map_new(), map_new(),  map_new(), map_new(),        map_new(),
+                     map_new(), map_new(), list_new(), map_new(), map_new_by_text()};
+    find_owned_state(&linker);
+    find_replaced_files(&linker);
+    find_addressed(&linker);
+    reserve_names(&linker);
+    FOR_EACH (SourceFile, file, input->program->files)
+        if (map_has(linker.replaced, file))
+            replace_file(&linker, file, map_get(linker.replaced, file));
+    FOR_EACH (Function, function, input->functions)
+        use_function(&(User){&linker, unit_for(&linker, function->file)}, function);
+    /* The caller sets and reads the derivatives of globals, even where the code turns out not to. */
+    FOR_EACH (Var, global, input->program->globals)
+        if (has_shadow_variable(input->shadows, global) &&
+            !shadow_variable(input->shadows, global)->is_private)
+            use_global(&(User){&linker, list_last(linker.order)}, shadow_variable(input->shadows, global));
+    FOR_EACH (Unit, unit, linker.order) {
+        const char *name = arena_adopt(g_path_get_basename(unit->source->path), g_free);
+        unit->comment = arena_format("Generated by adjoin%s%s. Build it with the flags that `adjoin -cflags` "
+                                     "and `adjoin -libs` print.%s%s",
+                                     input->single_unit ? "" : " from ", input->single_unit ? "" : name,
+                                     unit->comment ? "\n" : "", unit->comment ? unit->comment : "");
+    }
+    return input->diags->errors ? NULL : linker.order;
+}

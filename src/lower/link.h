@@ -1,0 +1,28 @@
+/* Sorts the generated functions into files, with whatever else they need, so that those link beside the
+ * original's object files.
+ *
+ * Linkable state is shared with the original. Passive routines are copied, as NAME_nodiff, unless they keep
+ * state of their own that no derivative touches: then the original is called. Private state that derivatives
+ * do touch is copied, if the head sets it before use or nothing outside the head's call tree writes it.
+ * Otherwise the output takes the place of that whole file.
+ */
+#ifndef ADJOIN_LOWER_LINK_H
+#define ADJOIN_LOWER_LINK_H
+
+#include "diff/shadows.h"
+#include "ir/unit.h"
+
+typedef struct {
+    Program *program;
+    Shadows *shadows;
+    const List *heads;
+    const List *functions; /* generated, callees first */
+    const char *suffix;    /* of this mode */
+    bool single_unit;
+    Diagnostics *diags;
+} LinkInput;
+
+/* A List of Unit; NULL after reporting errors. */
+List *link_units(const LinkInput *input);
+
+#endif

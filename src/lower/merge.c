@@ -1,0 +1,73 @@
+#include "lower/merge.h"
+
+#include "ir/text.h"
+
+static void note_identity(Expr **slot, void *key)
+{
+    const Expr *expr = *slot;
+    if (expr->kind == EXPR_FUNCTION && (expr->function->body || expr->function->is_private))
+        g_string_append_printf(key, " %p", (void *)function_origin(expr->function));
+    if (expr->kind == EXPR_VAR && expr->var->kind == VAR_GLOBAL)
+        g_string_append_printf(key, " %p", (void *)expr->var);
+}
+
+static void add_reachable(Function *function, Map *calls, List *order)
+{
+    if (map_has(calls, function))
+        return;
+    List *own = map_list(calls, function);
+    FOR_EACH_STMT (stmt, function->body)
+        if (stmt_callee(stmt) && stmt_callee(stmt)->origin) {
+            list_add(own, stmt);
+            add_reachable(stmt_callee(stmt), calls, order);
+        }
+    list_add(order, function);
+}
+
+static List *reachable(const List *heads, Map *calls)
+{
+    List *order = list_new();
+    FOR_EACH (Function, head, heads)
+        add_reachable(head, calls, order);
+    return order;
+}
+
+static Function *first_with(Map *firsts, const char *key, Function *function)
+{
+    if (!map_has(firsts, key))
+        map_put(firsts, key, function);
+    return map_get(firsts, key);
+}
+
+/* Functions start out together if they read alike, and are parted while their callees are apart. */
+List *merge_instances(const List *heads)
+{
+    Map *calls = map_new();
+    const List *functions = reachable(heads, calls);
+    Map *kept = map_new();
+    Map *firsts = map_new_by_text();
+    FOR_EACH (Function, function, functions) {
+        GString *key = text_new();
+        g_string_printf(key, "%p %s", list_has(heads, function) ? (void *)function : (void *)function->origin,
+                        ir_function_text(function));
+        block_walk(function->body, note_identity, key);
+        map_put(kept, function, first_with(firsts, key->str, function));
+    }
+    for (guint classes = 0; classes != g_hash_table_size(firsts);) {
+        classes = g_hash_table_size(firsts);
+        Map *refined = map_new();
+        firsts = map_new_by_text();
+        FOR_EACH (Function, function, functions) {
+            GString *key = text_new();
+            g_string_printf(key, "%p", map_get(kept, function));
+            FOR_EACH (Stmt, call, map_list(calls, function))
+                g_string_append_printf(key, " %p", map_get(kept, stmt_callee(call)));
+            map_put(refined, function, first_with(firsts, key->str, function));
+        }
+        kept = refined;
+    }
+    FOR_EACH (Function, function, functions)
+        FOR_EACH (Stmt, call, map_list(calls, function))
+            call->value->function = map_get(kept, stmt_callee(call));
+    return reachable(heads, map_new());
+}

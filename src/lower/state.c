@@ -1,0 +1,160 @@
+#include "lower/state.h"
+
+#include "analysis/library.h"
+
+static void note_mention(Expr **slot, void *context)
+{
+    const Mentions *mentions = context;
+    const Expr *expr = *slot;
+    if (expr->kind == EXPR_FUNCTION && map_add(mentions->seen, expr->function))
+        list_add(mentions->functions, expr->function);
+    if (expr->kind == EXPR_VAR && expr->var->kind == VAR_GLOBAL && map_add(mentions->seen, expr->var))
+        list_add(mentions->globals, expr->var);
+}
+
+static void note_written(const Mentions *mentions, const Expr *place)
+{
+    const Var *var = place_variable(place);
+    if (var && var->kind == VAR_GLOBAL && !type_is_const(var->type))
+        map_add(mentions->written, var);
+}
+
+static void note_escape(Expr **slot, void *mentions)
+{
+    if ((*slot)->kind == EXPR_ADDRESS)
+        note_written(mentions, (*slot)->operands[0]);
+}
+
+static bool is_read_only(const Type *destination)
+{
+    return destination && type_is_pointer(destination) && type_is_const(destination->element);
+}
+
+/* An address counts as a write, unless it goes straight into a pointer to const. */
+static void note_writes(Mentions *mentions, Stmt *stmt)
+{
+    if (stmt->target)
+        note_written(mentions, stmt->target);
+    if (!stmt->target || !is_read_only(stmt->target->type))
+        expr_walk(&stmt->value, note_escape, mentions);
+    FOR_EACH (Expr, argument, stmt->arguments)
+        if (!is_read_only(list_at(stmt->value->type->element->parameters, argument_index)))
+            expr_walk(&argument, note_escape, mentions);
+}
+
+Mentions mentions_from(const List *functions, const List *globals, const List *opaque)
+{
+    Mentions mentions = {list_copy(functions), list_copy(globals), map_new(), map_new()};
+    FOR_EACH (void, root, functions)
+        map_add(mentions.seen, root);
+    FOR_EACH (void, root, globals)
+        map_add(mentions.seen, root);
+    for (int f = 0, g = 0; f < list_length(mentions.functions) || g < list_length(mentions.globals);) {
+        const Function *function = list_at(mentions.functions, f);
+        Var *global = function ? NULL : list_at(mentions.globals, g++);
+        f += function != NULL;
+        FOR_EACH_STMT (stmt, function && !list_has(opaque, function) ? function->body : NULL) {
+            stmt_walk(stmt, note_mention, &mentions);
+            note_writes(&mentions, stmt);
+        }
+        if (global) {
+            expr_walk(&global->initial, note_mention, &mentions);
+            expr_walk(&global->initial, note_escape, &mentions);
+        }
+    }
+    return mentions;
+}
+
+static bool may_use(const Stmt *stmt, const Var *global)
+{
+    Function around = {.body = list_of((void *)stmt)};
+    return map_has(mentions_from(list_of(&around), NULL, NULL).seen, global);
+}
+
+static bool reads_nothing_of(const Expr *value, const Var *global)
+{
+    return !may_use(&(Stmt){.kind = STMT_RETURN, .value = (Expr *)value}, global);
+}
+
+/* `for (i = 0; i < length; i++) place[i] = ...`, however the loop is written in the IR. */
+static const Var *counter_over(const Stmt *previous, const Stmt *loop, long length)
+{
+    if (loop->kind == STMT_FOR)
+        return expr_is_number(loop->value, 0) && expr_is_number(loop->limit, (long double)length) ? loop->var
+                                                                                                  : NULL;
+    const Stmt *step = list_length(loop->other) == 1 ? list_at(loop->other, 0) : NULL;
+    Var *counter = step && previous && previous->kind == STMT_ASSIGN ? stmt_assigned(previous) : NULL;
+    if (!counter || !expr_is_number(previous->value, 0) || !loop->value || stmt_assigned(step) != counter ||
+        step->kind != STMT_ASSIGN)
+        return NULL;
+    bool is_whole =
+        expr_equal(loop->value, expr_binary(OP_LT, expr_var(counter), expr_integer(counter->type, length)));
+    return is_whole && expr_equal(step->value, expr_plus(expr_var(counter), 1)) ? counter : NULL;
+}
+
+typedef enum { USE_NONE, USE_SET, USE_OTHER } FirstUse;
+
+static bool may_jump(const Stmt *stmt)
+{
+    Map *inner = map_new();
+    FOR_EACH_STMT (nested, list_of((void *)stmt)) {
+        map_add(inner, nested);
+        if (nested->kind == STMT_RETURN || (nested->construct && !map_has(inner, nested->construct)))
+            return true;
+    }
+    return false;
+}
+
+enum { DEEPEST_CALL = 8 };
+
+/* How a block first uses `place`, which is all or a row of `global`. */
+static FirstUse first_use(const Block *block, const Expr *place, const Var *global, int depth)
+{
+    FOR_EACH (Stmt, stmt, block) {
+        if (!may_use(stmt, global)) {
+            if (depth > 0 && may_jump(stmt))
+                return stmt->kind == STMT_RETURN ? USE_NONE : USE_OTHER;
+            continue;
+        }
+        if (stmt->kind == STMT_ASSIGN)
+            return expr_equal(stmt->target, place) && reads_nothing_of(stmt->value, global) ? USE_SET
+                                                                                            : USE_OTHER;
+        const Expr *bytes = list_last(stmt->arguments);
+        const Expr *start = bytes ? expr_uncast(list_at(stmt->arguments, 0)) : NULL;
+        if (stmt_call_kind(stmt) == CALL_FILL || stmt_call_kind(stmt) == CALL_COPY)
+            return start->kind == EXPR_ADDRESS && place_variable(start->operands[0]) == global &&
+                           bytes->kind == EXPR_SIZEOF &&
+                           type_bytes(bytes->measured) == type_bytes(global->type)
+                       ? USE_SET
+                       : USE_OTHER;
+        bool is_passed = false;
+        FOR_EACH (Expr, argument, stmt->arguments)
+            is_passed |= !reads_nothing_of(argument, global);
+        if (stmt_call_kind(stmt) == CALL_DEFINED && !is_passed && depth < DEEPEST_CALL)
+            return first_use(stmt_callee(stmt)->body, place, global, depth + 1) == USE_SET ? USE_SET
+                                                                                           : USE_OTHER;
+        if (stmt->kind == STMT_BLOCK)
+            return first_use(stmt->body, place, global, depth + 1) == USE_SET ? USE_SET : USE_OTHER;
+        const Var *counter = stmt_is_loop(stmt) && place->type->kind == TYPE_ARRAY
+                                 ? counter_over(list_at(block, stmt_index - 1), stmt, place->type->length)
+                                 : NULL;
+        bool is_left = false;
+        FOR_EACH_STMT (inner, stmt->body)
+            is_left |= inner->construct == stmt || (counter && stmt_assigned(inner) == counter);
+        if (!counter || is_left)
+            return USE_OTHER;
+        /* Only the first statement to use it sets the element, so no other may use it at all. */
+        int users = 0;
+        FOR_EACH (Stmt, inner, stmt->body)
+            users += may_use(inner, global);
+        return users == 1 ? first_use(stmt->body, expr_element(expr_copy(place), expr_var((Var *)counter)),
+                                      global, depth + 1)
+                          : USE_OTHER;
+    }
+    return USE_NONE;
+}
+
+bool is_set_before_use(const Function *head, const Var *global)
+{
+    return first_use(head->body, expr_var((Var *)global), global, 0) != USE_OTHER;
+}

@@ -1,0 +1,132 @@
+#include "optimise/accesses.h"
+
+#include "diff/shadows.h"
+
+Expr **incremented_operand(const Stmt *stmt)
+{
+    if (stmt->kind != STMT_ASSIGN)
+        return NULL;
+    for (Expr *sum = stmt->value; expr_is_op(sum, OP_ADD) || expr_is_op(sum, OP_SUB); sum = sum->operands[0])
+        for (int side = 0; side <= (sum->op == OP_ADD); side++)
+            if (expr_equal(sum->operands[side], stmt->target))
+                return &sum->operands[side];
+    return NULL;
+}
+
+bool may_be_approximate(const Stmt *stmt)
+{
+    return !stmt->facts || !stmt->facts->steers || (stmt->target && is_shadow(stmt->target));
+}
+
+typedef struct {
+    const LoopScope *scope;
+    List *accesses;
+    Expr **skipped;
+} Collection;
+
+bool access_distance(const Access *a, const Access *b, long long *bytes)
+{
+    return a->is_regular && b->is_regular && streams_share_base(&a->stream, &b->stream) &&
+           a->stream.stride == b->stream.stride &&
+           polynomial_is_constant(polynomial_difference(a->stream.offset, b->stream.offset), bytes);
+}
+
+static Access *access_of(const Collection *collection, const Expr *place)
+{
+    Access *access = NEW(Access, place, .increments = list_new());
+    access->is_regular = stream_of(collection->scope, place, &access->stream);
+    FOR_EACH (Access, known, collection->accesses) {
+        long long bytes = 0;
+        if (access_distance(known, access, &bytes) && bytes == 0 &&
+            type_same(known->place->type, place->type))
+            return known;
+    }
+    list_add(collection->accesses, access);
+    return access;
+}
+
+static void collect_read(Expr **slot, void *context)
+{
+    const Collection *collection = context;
+    if (!(*slot)->value && slot != collection->skipped)
+        access_of(collection, *slot)->is_read = true;
+}
+
+static void collect(Collection *collection, const Block *block, bool is_unconditional)
+{
+    FOR_EACH (Stmt, stmt, block) {
+        bool is_store = stmt->kind == STMT_ASSIGN && !stmt->target->value;
+        collection->skipped = is_store && type_is_floating(stmt->target->type) && may_be_approximate(stmt)
+                                  ? incremented_operand(stmt)
+                                  : NULL;
+        stmt_walk_reads(stmt, collect_read, collection);
+        if (is_store) {
+            Access *access = access_of(collection, stmt->target);
+            access->is_unconditional |= is_unconditional;
+            access->is_set |= !collection->skipped;
+            if (collection->skipped)
+                list_add(access->increments, stmt);
+        }
+        collect(collection, stmt->body, false);
+        collect(collection, stmt->other, false);
+    }
+}
+
+List *loop_accesses(const LoopScope *scope)
+{
+    Collection collection = {scope, list_new(), NULL};
+    collect(&collection, scope->loop->body, true);
+    return collection.accesses;
+}
+
+bool access_writes(const Access *access)
+{
+    return access->is_set || list_length(access->increments);
+}
+
+static const Var *tape_of(const Expr *place)
+{
+    Expr **pointer = place_pointer(place);
+    return pointer && (*pointer)->kind == EXPR_VAR && (*pointer)->var->is_tape ? (*pointer)->var : NULL;
+}
+
+/* LIKELY if they may be the same cell, UNKNOWN if only the caller could have made them overlap. */
+static Meeting cell_meeting(const Expr *a, const Expr *b)
+{
+    if (tape_of(a) || tape_of(b) || is_shadow(a) != is_shadow(b))
+        return MEETING_NEVER;
+    if (place_variable(a) && place_variable(b) && place_variable(a) != place_variable(b))
+        return MEETING_NEVER;
+    Meeting meeting = a->cells && b->cells ? MEETING_NEVER : MEETING_UNKNOWN;
+    FOR_EACH_CELL(one, a->cells)
+    FOR_EACH_CELL(other, b->cells)
+    {
+        if (one == other)
+            return MEETING_LIKELY;
+        if (is_shadow(a) ? one->shadow_region == other->shadow_region : one->region == other->region)
+            meeting = MEETING_UNKNOWN;
+    }
+    return meeting;
+}
+
+Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b)
+{
+    Meeting meeting = cell_meeting(a->place, b->place);
+    long long stride = a->stream.stride;
+    if (!meeting || !a->is_regular || !b->is_regular || !streams_share_base(&a->stream, &b->stream) ||
+        stride != b->stream.stride)
+        return meeting;
+    Polynomial *apart = polynomial_difference(a->stream.offset, b->stream.offset);
+    Polynomial *trips =
+        polynomial_difference(polynomial_of(scope->loop->limit), polynomial_of(scope->loop->value));
+    long long size = MAX(type_bytes(a->place->type), type_bytes(b->place->type));
+    long long bytes = 0;
+    long long factor = 0;
+    /* Rows of one array, each as long as the loop. */
+    if (stride && polynomial_is_multiple(apart, trips, &factor) && ABS(factor) >= ABS(stride))
+        return MEETING_NEVER;
+    if (!polynomial_is_constant(apart, &bytes))
+        return meeting;
+    long long phase = stride ? ABS(bytes) % ABS(stride) : ABS(bytes);
+    return phase >= size && (!stride || ABS(stride) - phase >= size) ? MEETING_NEVER : MEETING_LIKELY;
+}

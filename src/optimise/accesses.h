@@ -1,0 +1,36 @@
+/* The memory accesses of an innermost loop, and how those of different trips may meet. */
+#ifndef ADJOIN_OPTIMISE_ACCESSES_H
+#define ADJOIN_OPTIMISE_ACCESSES_H
+
+#include "analysis/affine.h"
+
+/* All the accesses to one address, as a function of the trip. */
+typedef struct {
+    const Expr *place;
+    Stream stream;
+    bool is_regular;       /* `stream` is valid */
+    bool is_unconditional; /* some access happens on every trip */
+    bool is_read, is_set;  /* other than by increments */
+    List *increments;      /* of Stmt: `place = place + ...`, which may be done in any order */
+} Access;
+
+typedef enum {
+    MEETING_NEVER,
+    MEETING_UNKNOWN, /* a test before the loop can tell */
+    MEETING_LIKELY,
+} Meeting;
+
+/* A List of Access. */
+List *loop_accesses(const LoopScope *scope);
+bool access_writes(const Access *access);
+/* Whether `a` is always the same number of bytes past `b`, and how many. */
+bool access_distance(const Access *a, const Access *b, long long *bytes);
+/* Whether two different accesses may be to one element. */
+Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b);
+
+/* Of `v = v + rest` or `v = v - rest`, the slot of the v on the right; NULL for any other statement. */
+Expr **incremented_operand(const Stmt *stmt);
+/* Whether the terms that a statement adds may be summed in another order. */
+bool may_be_approximate(const Stmt *stmt);
+
+#endif

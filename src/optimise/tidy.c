@@ -1,0 +1,156 @@
+#include "optimise/tidy.h"
+
+#include "optimise/dead.h"
+
+static bool is_plain_declaration(const Stmt *stmt)
+{
+    return stmt->kind == STMT_DECLARE && !stmt->value;
+}
+
+typedef struct {
+    Map *waiting; /* variable to its declaration */
+    Block *block;
+} Sinking;
+
+static void declare_waiting(Expr **slot, void *context)
+{
+    const Sinking *sinking = context;
+    Stmt *declaration = (*slot)->kind == EXPR_VAR ? map_get(sinking->waiting, (*slot)->var) : NULL;
+    if (declaration) {
+        list_add(sinking->block, declaration);
+        g_hash_table_remove(sinking->waiting, declaration->var);
+    }
+}
+
+static void sink_declarations(Block *block)
+{
+    List *statements = list_copy(block);
+    Sinking sinking = {map_new(), block};
+    const char *comment = NULL;
+    g_ptr_array_set_size(block, 0);
+    FOR_EACH (Stmt, stmt, statements) {
+        if (is_plain_declaration(stmt)) {
+            map_put(sinking.waiting, stmt->var, stmt);
+            comment = comment ? comment : stmt->comment;
+            stmt->comment = NULL;
+            continue;
+        }
+        int first = list_length(block);
+        if (g_hash_table_size(sinking.waiting))
+            block_walk(list_of(stmt), declare_waiting, &sinking);
+        list_add(block, stmt);
+        Stmt *leader = list_at(block, first);
+        const char *own = stmt->comment;
+        stmt->comment = NULL;
+        leader->comment = comment && own ? arena_format("%s\n%s", comment, own) : comment ? comment : own;
+        comment = NULL;
+        if (stmt->body)
+            sink_declarations(stmt->body);
+        if (stmt->other)
+            sink_declarations(stmt->other);
+    }
+}
+
+typedef struct {
+    Map *assignments;
+    Map *replacements;
+} Copies;
+
+/* A generated variable that only ever holds another that never changes can be that other. */
+static void find_copies(const Values *values, Copies *copies)
+{
+    FOR_EACH (Value, value, values->all)
+        if (value->kind != VALUE_UNDEFINED && (value->kind == VALUE_ASSIGNED || value->kind == VALUE_ENTRY ||
+                                               value->kind == VALUE_COUNTER || value->is_used))
+            map_count(copies->assignments, value->var, 1);
+    FOR_EACH (Value, value, values->all) {
+        Expr *source = value_definition(value);
+        if (!source || value->var->span.line || map_count(copies->assignments, value->var, 0) != 1 ||
+            source->kind != EXPR_VAR || !source->value ||
+            map_count(copies->assignments, source->var, 0) != 1 || source->value->kind == VALUE_UNDEFINED)
+            continue;
+        Expr *further = map_get(copies->replacements, source->var);
+        map_put(copies->replacements, value->var, further ? further : expr_copy(source));
+    }
+}
+
+static void replace_copy(Expr **slot, void *replacements)
+{
+    const Expr *replacement = (*slot)->kind == EXPR_VAR ? map_get(replacements, (*slot)->var) : NULL;
+    if (replacement)
+        *slot = expr_copy(replacement);
+}
+
+void tidy_variables(Function *function)
+{
+    Copies copies = {map_new(), map_new()};
+    find_copies(values_build(function), &copies);
+    FOR_EACH_STMT (stmt, function->body)
+        stmt_walk_reads(stmt, replace_copy, copies.replacements);
+    remove_dead_code(function);
+    sink_declarations(function->body);
+}
+
+static bool drop_idle_call(Builder *at, Stmt *call, void *unused)
+{
+    (void)at;
+    (void)unused;
+    const Function *callee = stmt_callee(call);
+    const Stmt *first = callee ? list_at(callee->body, 0) : NULL;
+    return callee && callee->origin && !call->target && !call->shadow &&
+           (!first || first->kind == STMT_RETURN);
+}
+
+static bool drop_parameters(Function *function, const List *calls, bool keeps_primals)
+{
+    Map *mentioned = mentioned_variables(function->body);
+    int before = list_length(function->parameters);
+    FOR_EACH_REVERSED (Var, parameter, function->parameters) {
+        if (map_has(mentioned, parameter) ||
+            (keeps_primals && !(parameter->is_linear && function->is_private)))
+            continue;
+        g_ptr_array_remove_index(function->parameters, (guint)parameter_index);
+        FOR_EACH (Stmt, call, calls)
+            g_ptr_array_remove_index(call->arguments, (guint)parameter_index);
+    }
+    FOR_EACH (Var, parameter, keeps_primals ? NULL : function->parameters)
+        parameter->shape = NULL;
+    return list_length(function->parameters) < before;
+}
+
+static bool drop_result(Function *function, const List *calls)
+{
+    FOR_EACH (Stmt, call, calls)
+        if (call->target || call->shadow)
+            return false;
+    Stmt *last = list_last(function->body);
+    if (!last || last->kind != STMT_RETURN)
+        return false;
+    g_ptr_array_set_size(function->body, list_length(function->body) - 1);
+    function->result = &type_void;
+    function->shadow_result = NULL;
+    return true;
+}
+
+void remove_dead_interfaces(const List *functions, const List *heads, bool keeps_primals)
+{
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        Map *calls = map_new();
+        FOR_EACH (Function, function, functions) {
+            block_rewrite(function->body, drop_idle_call, NULL);
+            remove_dead_code(function);
+            FOR_EACH_STMT (stmt, function->body)
+                if (stmt_callee(stmt))
+                    list_add(map_list(calls, stmt_callee(stmt)), stmt);
+        }
+        FOR_EACH (Function, function, functions) {
+            if (list_has(heads, function))
+                continue;
+            has_changed |= drop_parameters(function, map_list(calls, function), keeps_primals);
+            has_changed |= !keeps_primals && drop_result(function, map_list(calls, function));
+        }
+    }
+    FOR_EACH (Function, function, functions)
+        retype_calls(function->body);
+}

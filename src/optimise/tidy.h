@@ -1,0 +1,16 @@
+/* Cleans up generated code, for the compiler and for the reader. */
+#ifndef ADJOIN_OPTIMISE_TIDY_H
+#define ADJOIN_OPTIMISE_TIDY_H
+
+#include "ir/stmt.h"
+
+/* Drops the arithmetic on derivatives that are known to be zero. A C compiler may not, since 0 + x is not x.
+ */
+void propagate_zeros(Function *function);
+/* Moves each declaration down to its variable's first use, and merges away copies. */
+void tidy_variables(Function *function);
+/* Removes dead code from the functions, and with it the parameters, results and calls that nothing needs.
+ * `heads` keep their signatures, and with `keeps_primals` all keep their original parameters. */
+void remove_dead_interfaces(const List *functions, const List *heads, bool keeps_primals);
+
+#endif

@@ -1,0 +1,101 @@
+/* Inlines small loop-free routines where they are called repeatedly. A call hides its inside from the
+ * caller's storage planner, and stops a loop from being vectorised. */
+#include "prepare/prepare.h"
+
+enum { LARGEST_INLINED = 200, LARGEST_PASSIVE = 12, LARGEST_CALLER = 5000 };
+
+typedef struct {
+    const Analysis *analysis;
+    const Function *caller;
+    bool is_for_reverse;
+    int size;
+} Inlining;
+
+/* An expression that means the same wherever the callee uses it. */
+static bool is_fixed(const Expr *argument)
+{
+    if (argument->kind == EXPR_VAR)
+        return argument->value != NULL;
+    if (argument->kind != EXPR_ADDRESS)
+        return argument->count == 0;
+    const Expr *place = argument->operands[0];
+    for (; place->kind != EXPR_VAR; place = place->operands[0]) {
+        if (place->kind == EXPR_ELEMENT && place->operands[1]->kind != EXPR_INTEGER)
+            return false;
+        if (type_is_pointer(place->operands[0]->type))
+            return is_fixed(place->operands[0]);
+    }
+    return true;
+}
+
+static Block *instantiate(const Stmt *call, Function *callee)
+{
+    Builder at = {list_new(), call->span};
+    Function *copy = function_copy(callee);
+    List *assigned = assigned_variables(&(Stmt){.kind = STMT_BLOCK, .body = copy->body});
+    Map *addressed = addressed_variables(copy->body);
+    Map *replacements = map_new();
+    FOR_EACH (Var, parameter, copy->parameters) {
+        Expr *argument = expr_copy(list_at(call->arguments, parameter_index));
+        bool is_kept = type_is_scalar(parameter->type) && !list_has(assigned, parameter) &&
+                       !map_has(addressed, parameter);
+        map_put(replacements, parameter,
+                is_kept && is_fixed(argument) ? argument
+                                              : expr_var(emit_let(&at, parameter->name, argument)));
+    }
+    block_substitute(copy->body, replacements);
+    Var *result = call->target
+                      ? var_new(arena_format("%s_value", callee->name), type_unqualified(callee->result))
+                      : NULL;
+    if (result)
+        emit_declare(&at, result);
+    returns_to_breaks(copy->body, result);
+    flatten_blocks(copy->body);
+    list_add_all(at.block, copy->body);
+    if (result)
+        emit_assign(&at, expr_copy(call->target), expr_var(result));
+    return at.block;
+}
+
+static bool is_candidate(const Inlining *inlining, const Stmt *call)
+{
+    const Function *callee = stmt_callee(call);
+    const FunctionFacts *facts = callee ? facts_of(inlining->analysis, callee) : NULL;
+    if (!facts || !call->facts || !call->facts->is_repeated || callee->is_variadic ||
+        inlining->size > LARGEST_CALLER)
+        return false;
+    /* Another file's private state must stay there, and a tangent that others could call must exist. */
+    if (callee->file != inlining->caller->file || (!inlining->is_for_reverse && !callee->is_private))
+        return false;
+    return list_length(block_flatten(callee->body)) <= (facts->is_active ? LARGEST_INLINED : LARGEST_PASSIVE);
+}
+
+static bool is_straight(const Block *block)
+{
+    FOR_EACH_STMT (stmt, block)
+        if (stmt_is_loop(stmt) || (stmt->kind == STMT_DECLARE && stmt->value) ||
+            stmt_call_kind(stmt) == CALL_DEFINED || stmt_call_kind(stmt) >= CALL_VA_START)
+            return false;
+    return true;
+}
+
+static bool inline_call(Builder *at, Stmt *call, void *context)
+{
+    Inlining *inlining = context;
+    if (!is_candidate(inlining, call))
+        return false;
+    Block *body = instantiate(call, stmt_callee(call));
+    unroll_small_loops(body, true);
+    int size = list_length(block_flatten(body));
+    if (!is_straight(body) || size > 2 * LARGEST_INLINED)
+        return false;
+    inlining->size += size;
+    list_add_all(at->block, body);
+    return true;
+}
+
+void inline_small_calls(const Analysis *analysis, Function *function, bool is_for_reverse)
+{
+    Inlining inlining = {analysis, function, is_for_reverse, list_length(block_flatten(function->body))};
+    block_rewrite(function->body, inline_call, &inlining);
+}

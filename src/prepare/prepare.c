@@ -1,0 +1,51 @@
+#include "prepare/prepare.h"
+
+#include "optimise/dead.h"
+
+static bool is_hot(const Analysis *analysis, const Function *function)
+{
+    const Stmt *first = list_at(facts_of(analysis, function)->statements, 0);
+    return first && first->facts->is_repeated;
+}
+
+/* Callees come first, so that they are in their final form when they are inlined. */
+static bool reshape(Preparation *preparation, const Analysis *analysis, const List *active)
+{
+    List *pending = list_new();
+    FOR_EACH (Function, function, active)
+        if (map_add(preparation->reshaped, function))
+            list_add(pending, function);
+    /* This needs the analysis, which the other steps outdate. */
+    FOR_EACH (Function, function, pending)
+        count_loops(analysis, function, preparation->is_for_reverse);
+    FOR_EACH (Function, function, pending) {
+        inline_small_calls(analysis, function, preparation->is_for_reverse);
+        unroll_small_loops(function->body, is_hot(analysis, function));
+        split_small_aggregates(function, is_hot(analysis, function));
+    }
+    FOR_EACH (Function, function, pending) {
+        if (preparation->is_for_reverse)
+            remove_exits(function);
+        flatten_blocks(function->body);
+        remove_dead_code(function);
+        narrow_scopes(function);
+    }
+    return list_length(pending) > 0;
+}
+
+bool prepare_step(Preparation *preparation, const Activity *activity)
+{
+    const Analysis *analysis = activity->analysis;
+    const List *active = analysis->active;
+    bool has_changed = false;
+    FOR_EACH (Function, function, active)
+        has_changed |= dispatch_indirect_calls(activity, function);
+    if (has_changed || fix_variadic_calls(analysis, preparation->diags))
+        return true;
+    has_changed = pass_records_by_address(analysis);
+    FOR_EACH (Function, function, active) {
+        has_changed |= expand_library_calls(activity, function);
+        has_changed |= use_registers(analysis, function);
+    }
+    return has_changed || reshape(preparation, analysis, active);
+}

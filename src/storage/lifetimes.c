@@ -1,0 +1,197 @@
+#include "storage/lifetimes.h"
+
+#include "ir/runtime.h"
+
+static void add_objects(Map *set, const CellSet *positions)
+{
+    FOR_EACH_CELL(position, positions)
+    map_add(set, position->object);
+}
+
+static bool is_computable(const Value *value)
+{
+    return value->kind == VALUE_ENTRY || value_definition(value) != NULL;
+}
+
+static void pin_selected(Expr **slot, void *pinned)
+{
+    const Expr *expr = *slot;
+    if (type_is_pointer(expr->type) && (expr_is_op(expr, OP_SELECT) || !all_have_shadows(expr->cells)) &&
+        !expr_is_place(expr))
+        add_objects(pinned, expr->cells);
+}
+
+/* The backward sweep recomputes a pointer that has one definition, and records any other. */
+static Map *pinned_objects(const Analysis *analysis)
+{
+    Map *pinned = map_new();
+    FOR_EACH (Cell, cell, analysis->memory->cells)
+        if (cell->holds == HOLDS_POINTER && cell->has_shadow) {
+            map_add(pinned, cell->object);
+            add_objects(pinned, cell->targets);
+        }
+    FOR_EACH (Function, function, analysis->active) {
+        const FunctionFacts *facts = facts_of(analysis, function);
+        FOR_EACH (Value, value, facts->values->all)
+            if ((value->is_used || !value->stmt) &&
+                (!is_computable(value) || !all_have_shadows(value->targets)))
+                add_objects(pinned, value->targets);
+        block_walk(function->body, pin_selected, pinned);
+    }
+    return pinned;
+}
+
+typedef struct {
+    const Analysis *analysis;
+    const Restoration *restoration;
+    const Shadows *shadows;
+    Map *pinned;
+    Map *outermost;    /* the head's declarations that last to its end */
+    Map *replacements; /* variable to the place that now holds it */
+} Extension;
+
+static bool move_local(Builder *at, Stmt *stmt, void *context)
+{
+    const Extension *extension = context;
+    Var *var = stmt->kind == STMT_DECLARE ? stmt->var : NULL;
+    Var *primal = var && var->is_linear ? shadow_primal(extension->shadows, var) : var;
+    const Object *object = primal ? map_get(extension->analysis->memory->variables, primal) : NULL;
+    if (!object ||
+        !(var->is_linear ? map_has(extension->pinned, object) : is_restored(extension->restoration, object)))
+        return false;
+    if (map_has(extension->outermost, stmt)) {
+        /* Its first stores save what it held before, which must not be undefined. */
+        stmt->var->starts_zero = true;
+        return false;
+    }
+    bool is_array = var->type->kind == TYPE_ARRAY;
+    const Type *element = type_unqualified(is_array ? var->type->element : var->type);
+    Expr *count = stmt->value ? stmt->value : expr_integer(&type_size, is_array ? var->type->length : 1);
+    Var *pointer = emit_runtime_let(at, var->name, type_pointer(element),
+                                    var->is_linear ? "adjoin_alloc_zeroed" : "adjoin_alloc",
+                                    expr_binary(OP_MUL, count, expr_sizeof(element)), NULL, NULL);
+    pointer->is_linear = var->is_linear;
+    ((Stmt *)list_last(at->block))->facts = NULL;
+    map_put(extension->replacements, var, pointer);
+    return true;
+}
+
+static void redirect(Expr **slot, void *replacements)
+{
+    Expr *expr = *slot;
+    Var *pointer = expr->kind == EXPR_VAR ? map_get(replacements, expr->var) : NULL;
+    if (pointer) {
+        Expr *start = expr_var(pointer);
+        *slot = expr_dereference(
+            expr->type->kind == TYPE_ARRAY
+                ? expr_op(OP_CONVERT, type_pointer(type_unqualified(expr->type)), start, NULL, NULL)
+                : start);
+        (*slot)->cells = expr->cells;
+    } else if (expr->kind == EXPR_ADDRESS) {
+        *slot = expr_address(expr->operands[0]);
+    } else if (expr->kind == EXPR_ELEMENT && expr->operands[0]->is_dereference &&
+               expr->operands[0]->type->kind == TYPE_ARRAY) {
+        /* `(*(T (*)[n])p)[i]` is `p[i]`. */
+        Expr *start = expr_uncast(expr->operands[0]->operands[0]);
+        if (type_is_pointer(start->type) && type_same(start->type->element, expr->type))
+            expr->operands[0] = start;
+    }
+}
+
+void extend_locals(const Analysis *analysis, const Restoration *restoration, const Shadows *shadows)
+{
+    Extension extension = {analysis, restoration, shadows, pinned_objects(analysis), map_new(), map_new()};
+    FOR_EACH (Stmt, stmt, analysis->head->body)
+        map_add(extension.outermost, stmt);
+    FOR_EACH (Function, function, analysis->active) {
+        block_rewrite(function->body, move_local, &extension);
+        block_walk(function->body, redirect, extension.replacements);
+    }
+}
+
+typedef struct {
+    Map *reread;
+    Map *primals, *shadows; /* the sets of objects whose blocks, or shadows, go in the workspace */
+} Placement;
+
+static bool are_all_in(Map *set, const CellSet *positions)
+{
+    FOR_EACH_CELL(position, positions)
+    if (!map_has(set, position->object))
+        return false;
+    return positions != NULL;
+}
+
+static bool is_any_in(Map *set, const CellSet *positions)
+{
+    FOR_EACH_CELL(position, positions)
+    if (map_has(set, position->object))
+        return true;
+    return false;
+}
+
+static bool remove_objects(Map *set, const CellSet *positions)
+{
+    bool has_changed = false;
+    FOR_EACH_CELL(position, positions)
+    has_changed |= g_hash_table_remove(set, position->object) != FALSE;
+    return has_changed;
+}
+
+/* A block can go in the workspace if every free that it may meet can be dropped. */
+static void keep_droppable(const Analysis *analysis, Map *set)
+{
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        FOR_EACH (Function, function, analysis->functions)
+            FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
+                const StmtFacts *facts = stmt->facts;
+                bool is_seen = facts_of(analysis, function)->is_active && stmt_callee(stmt);
+                has_changed |= remove_objects(set, facts->old_block);
+                if (!is_seen || !are_all_in(set, facts->block))
+                    has_changed |= remove_objects(set, facts->block);
+            }
+    }
+}
+
+static bool place_block(Builder *at, Stmt *call, void *context)
+{
+    const Placement *placement = context;
+    const CellSet *block = call->kind == STMT_CALL && call->facts ? call->facts->block : NULL;
+    if (stmt_calls(call, "free")) {
+        bool is_of_shadow = is_shadow(list_at(call->arguments, 0));
+        if (is_of_shadow || is_any_in(placement->reread, block))
+            call->value = expr_function(runtime_function("adjoin_free_later"));
+        return are_all_in(is_of_shadow ? placement->shadows : placement->primals, block);
+    }
+    bool is_shadow_block = stmt_calls(call, "adjoin_calloc") && are_all_in(placement->shadows, block);
+    bool is_primal_block =
+        (stmt_calls(call, "malloc") || stmt_calls(call, "calloc")) && are_all_in(placement->primals, block);
+    if (!is_shadow_block && !is_primal_block)
+        return false;
+    Function *allocator =
+        runtime_function(stmt_calls(call, "malloc") ? "adjoin_alloc" : "adjoin_alloc_zeroed");
+    allocator->result = stmt_callee(call)->result;
+    emit_call(at, call->target, allocator, allocated_bytes(call), NULL);
+    return true;
+}
+
+void extend_allocations(const Analysis *analysis, Map *reread)
+{
+    Placement placement = {reread, map_new(), map_new()};
+    FOR_EACH (Object, object, analysis->memory->objects) {
+        const Stmt *site = object->site;
+        if (object->kind != OBJECT_HEAP || object->outlives || object->is_exposed ||
+            stmt_call_kind(site) == CALL_REALLOCATE)
+            continue;
+        map_add(placement.shadows, object);
+        /* A block that is freed in a loop and not needed again should be, or memory would grow. */
+        if ((stmt_calls(site, "malloc") || stmt_calls(site, "calloc")) &&
+            (map_has(reread, object) || !site->facts->is_repeated))
+            map_add(placement.primals, object);
+    }
+    keep_droppable(analysis, placement.shadows);
+    keep_droppable(analysis, placement.primals);
+    FOR_EACH (Function, function, analysis->active)
+        block_rewrite(function->body, place_block, &placement);
+}

@@ -1,0 +1,16 @@
+/* Keeps memory alive for as long as the backward sweep needs it, in the runtime's workspace where possible,
+ * which stays warm from call to call. */
+#ifndef ADJOIN_STORAGE_LIFETIMES_H
+#define ADJOIN_STORAGE_LIFETIMES_H
+
+#include "diff/shadows.h"
+#include "storage/restore.h"
+
+/* Moves to the workspace the locals that are restored, and the shadows whose addresses may be recorded. Other
+ * shadows of locals are zero all through the forward sweep, so the backward sweep declares its own. */
+void extend_locals(const Analysis *analysis, const Restoration *restoration, const Shadows *shadows);
+
+/* Runs after planning. `reread` is the set of objects that the backward sweep reads or restores. */
+void extend_allocations(const Analysis *analysis, Map *reread);
+
+#endif

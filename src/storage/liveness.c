@@ -1,0 +1,154 @@
+#include "storage/liveness.h"
+
+#include "diff/shadows.h"
+
+typedef struct {
+    const Analysis *analysis;
+    Spread *live;
+    const Stmt *stmt;
+} Liveness;
+
+bool must_be_delivered(const Signature *signature, const Activity *activity, const Cell *cell)
+{
+    const Object *object = cell->object;
+    if (object->is_exposed || !object->outlives)
+        return object->is_exposed;
+    /* The caller can't set private state again. */
+    bool is_private = object->kind == OBJECT_HEAP ||
+                      (object->var && object->var->kind == VAR_GLOBAL && object->var->is_private);
+    return signature->with_value || is_private || !cell_is_floating(cell) ||
+           !spread_reaches(activity->varied, cell->id);
+}
+
+static void need_statement(const Liveness *liveness, const Stmt *stmt)
+{
+    spread_from(liveness->live, stmt->facts->node, TIME_ENTRY);
+}
+
+static void need_read(Expr **slot, void *context)
+{
+    const Liveness *liveness = context;
+    if (!is_shadow(*slot))
+        spread_from_read(liveness->live, *slot, liveness->stmt->facts);
+}
+
+static bool is_volatile(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return expr_is_place(node) && node->type->qualifiers & QUALIFIER_VOLATILE && place_variable(node) == NULL;
+}
+
+static bool has_effect(const Analysis *analysis, const Stmt *stmt)
+{
+    if (stmt->kind == STMT_DECLARE)
+        return stmt->value != NULL;
+    if (stmt->kind != STMT_CALL)
+        return expr_any(stmt->target, is_volatile, NULL) || expr_any(stmt->value, is_volatile, NULL);
+    bool is_effect = stmt->facts->may_call_unknown || !stmt->facts->callees;
+    FOR_EACH (Function, callee, stmt->facts->callees) {
+        CallKind kind = call_kind(callee);
+        bool is_tracked =
+            kind == CALL_OPERATION || kind == CALL_COPY || kind == CALL_MOVE || kind == CALL_FILL;
+        is_effect |= kind == CALL_DEFINED ? facts_of(analysis, callee)->is_active : !is_tracked;
+    }
+    return is_effect;
+}
+
+/* The statements that linearising added need what they read, and the constructs around them. */
+static void need_derivative_inputs(Liveness *liveness, const Function *function)
+{
+    Map *original = map_new();
+    FOR_EACH (Stmt, stmt, facts_of(liveness->analysis, function)->statements)
+        map_add(original, stmt);
+    FOR_EACH_STMT (stmt, function->body) {
+        liveness->stmt = stmt;
+        if (stmt->kind == STMT_RETURN)
+            expr_walk_reads(&stmt->shadow, need_read, liveness);
+        if (!stmt->facts || stmt->kind == STMT_DECLARE ||
+            (map_has(original, stmt) && !stmt->facts->is_active) ||
+            (map_has(original, stmt) && stmt_call_kind(stmt) != CALL_DEFINED))
+            continue;
+        stmt_walk_reads(stmt, need_read, liveness);
+        if (stmt->facts->parent)
+            need_statement(liveness, stmt->facts->parent);
+    }
+}
+
+/* A passive routine is called as it stands, so all of it runs if any of it does. */
+static bool need_whole_callees(const Liveness *liveness, Map *whole)
+{
+    bool has_changed = false;
+    FOR_EACH (Function, function, liveness->analysis->functions)
+        FOR_EACH (Stmt, call, facts_of(liveness->analysis, function)->statements)
+            FOR_EACH (Function, callee,
+                      spread_reaches(liveness->live, call->facts->node) ? call->facts->callees : NULL) {
+                const FunctionFacts *facts = facts_of(liveness->analysis, callee);
+                if (!facts || facts->is_active || !map_add(whole, callee))
+                    continue;
+                has_changed = true;
+                FOR_EACH (Stmt, stmt, facts->statements)
+                    need_statement(liveness, stmt);
+            }
+    return has_changed;
+}
+
+/* A load may see a store to any cell of its region. */
+static bool need_overlapping(const Liveness *liveness)
+{
+    const List *cells = liveness->analysis->memory->cells;
+    int *latest = NEW_ARRAY(int, list_length(cells));
+    FOR_EACH (Cell, cell, cells)
+        if (cell->holds != HOLDS_CELLS && spread_reaches(liveness->live, cell->id))
+            latest[cell->region->id] = MAX(latest[cell->region->id], spread_time(liveness->live, cell));
+    bool has_changed = false;
+    FOR_EACH (Cell, cell, cells) {
+        int time = latest[cell->region->id];
+        if (cell->holds != HOLDS_CELLS && time > 0 &&
+            (!spread_reaches(liveness->live, cell->id) || spread_time(liveness->live, cell) < time)) {
+            spread_from(liveness->live, cell->id, time);
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}
+
+typedef struct {
+    const Spread *live;
+    Map *original;
+} Pruning;
+
+static bool prune(Builder *at, Stmt *stmt, void *context)
+{
+    (void)at;
+    const Pruning *pruning = context;
+    if (stmt->kind == STMT_DECLARE || !map_has(pruning->original, stmt) ||
+        spread_reaches(pruning->live, stmt->facts->node))
+        return false;
+    if (stmt->kind == STMT_RETURN && type_is_scalar(stmt->value->type))
+        stmt->value = expr_zero(stmt->value->type);
+    return stmt->kind != STMT_RETURN;
+}
+
+void remove_needless_primal(const Signature *signature, const Activity *activity)
+{
+    const Analysis *analysis = activity->analysis;
+    Liveness liveness = {analysis, spread_backward(analysis->graph, EDGE_ANY), NULL};
+    Pruning pruning = {liveness.live, map_new()};
+    FOR_EACH (Cell, cell, analysis->memory->cells)
+        if (cell->holds != HOLDS_CELLS && must_be_delivered(signature, activity, cell))
+            spread_from(liveness.live, cell->id, TIME_EXIT);
+    FOR_EACH (Function, function, analysis->functions)
+        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
+            map_add(pruning.original, stmt);
+            bool is_value = stmt->kind == STMT_RETURN && function == analysis->head && signature->with_value;
+            if (is_value || has_effect(analysis, stmt))
+                need_statement(&liveness, stmt);
+        }
+    FOR_EACH (Function, function, analysis->active)
+        need_derivative_inputs(&liveness, function);
+    Map *whole = map_new();
+    while (need_whole_callees(&liveness, whole) || need_overlapping(&liveness))
+        continue;
+    FOR_EACH (Function, function, analysis->active)
+        block_rewrite(function->body, prune, &pruning);
+}

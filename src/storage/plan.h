@@ -1,0 +1,61 @@
+/* What the parts of the planner share: the walk and the records (planner.c), and the choices (recall.c). */
+#ifndef ADJOIN_STORAGE_PLAN_H
+#define ADJOIN_STORAGE_PLAN_H
+
+#include "storage/planner.h"
+
+/* A forward block whose backward block is being planned. */
+typedef struct Level {
+    Block *forward;
+    int current; /* the backward sweep has undone everything after this statement */
+    int loop_depth;
+    Builder backward;
+    Block *start; /* goes at the start of the forward block */
+    Block *pops;  /* goes at the start of the backward block */
+    List *pushed; /* of Expr */
+    struct IndexedLoop *indexed;
+} Level;
+
+/* Just before a forward statement. */
+typedef struct {
+    Level *level;
+    int index;
+} Site;
+
+typedef struct {
+    const Analysis *analysis;
+    const Restoration *restoration;
+    const Sweeps *sweeps;
+    Level *outermost;
+    Map *blocks, *indices; /* of each forward statement */
+    Map *levels;           /* forward block to Level, while it is open */
+    Map *before, *after;   /* forward statement to the block that goes there */
+    Map *declarations;     /* variable to the forward statement that declares it */
+    Map *final_values;     /* variable to the last value that it is given */
+    Map *live;             /* what the forward sweep computes anyway */
+    Map *wanted;           /* the set of values that the backward sweep names */
+    Map *recalled[2];      /* value, or shadow variable, to its backward expression: roughly and exactly */
+    Map *costs[2];
+    Map *records; /* forward block to the expressions recorded in it */
+    Map *writes;  /* forward statement to its cells */
+    Map *reread;
+} Plan;
+
+/* Where a value is defined. */
+Site value_site(const Plan *plan, const Value *value);
+Site statement_site(const Plan *plan, const Stmt *stmt);
+/* Whether both sweeps see the variables of this level. */
+bool is_shared_level(const Plan *plan, const Level *level);
+
+/* Each returns the backward expression. */
+Expr *record_value(Plan *plan, const Value *value);
+Expr *record_expr(Plan *plan, Site site, const Expr *expr, const char *name);
+
+/* The backward expression for a forward one. */
+Expr *recall(Plan *plan, Site site, const Expr *expr, bool is_exact);
+/* The same for a branch's condition. */
+Expr *recall_condition(Plan *plan, Site site, const Expr *condition);
+/* The same place, whatever it holds by now. */
+Expr *recall_place(Plan *plan, Site site, const Expr *place);
+
+#endif

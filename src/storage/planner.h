@@ -1,0 +1,18 @@
+/* The storage planner: gives the backward sweep the forward sweep's values that it speaks of.
+ *
+ * A value is recomputed if that takes no more storage than it would itself, and nothing expensive. Otherwise
+ * it is recorded: in an array indexed by the counter inside an innermost loop, which can then still be
+ * vectorised; in a variable in the head's outermost block; and elsewhere on the stack, at the end of its
+ * block. A decision is made again only from recorded or loaded reals, by exact operations, so that it can't
+ * come out otherwise.
+ */
+#ifndef ADJOIN_STORAGE_PLANNER_H
+#define ADJOIN_STORAGE_PLANNER_H
+
+#include "diff/transpose.h"
+#include "storage/restore.h"
+
+/* `all` holds Sweeps, callees first. Returns the set of objects that the backward sweeps read or restore. */
+Map *plan_storage(const Analysis *analysis, const Restoration *restoration, const List *all);
+
+#endif

@@ -1,0 +1,319 @@
+/* The choice between recomputing and recording, made greedily from the number of records that each would add.
+ */
+#include "storage/plan.h"
+
+enum { FARTHEST_LOOKED = 400, NEARBY_RECORDS = 32 };
+
+typedef struct {
+    const Expr *expr;
+    int index;
+    Expr *recalled;
+} Recorded;
+
+static bool is_written_between(const Plan *plan, const Level *level, int first, int last,
+                               const CellSet *cells)
+{
+    if (last - first > FARTHEST_LOOKED)
+        return true;
+    for (int i = first; i <= last; i++) {
+        const Stmt *stmt = list_at(level->forward, i);
+        if (!map_has(plan->writes, stmt))
+            map_put(plan->writes, stmt, stmt_writes(plan->analysis, stmt));
+        if (cells_may_overlap(cells, map_get(plan->writes, stmt)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the backward sweep sees the variable that a place is part of. */
+static bool is_in_reach(const Plan *plan, const Expr *place)
+{
+    const Var *var = place_variable(place);
+    const Stmt *declaration = var ? map_get(plan->declarations, var) : NULL;
+    if (!var || var->kind == VAR_GLOBAL || var->is_linear)
+        return true;
+    return is_shared_level(plan, declaration ? statement_site(plan, declaration).level : plan->outermost);
+}
+
+static bool can_load_again(const Plan *plan, Site site, const Expr *place)
+{
+    const Stmt *stmt = list_at(site.level->forward, site.index);
+    if (!is_in_reach(plan, place) || (is_shadow(place) && !type_is_pointer(place->type)))
+        return false;
+    LoadFate fate = load_fate(plan->restoration, place, stmt->facts);
+    return fate == LOAD_STABLE ||
+           (fate == LOAD_RESTORED &&
+            !is_written_between(plan, site.level, site.index, site.level->current, place->cells));
+}
+
+/* Whether an operation gives the same bits however it is compiled. */
+static bool is_exact_operation(const Expr *expr)
+{
+    static const bool is_exact[OP_COUNT] = {
+        [OP_NEG] = true,   [OP_SELECT] = true, [OP_CONVERT] = true, [OP_FABS] = true,  [OP_FMIN] = true,
+        [OP_FMAX] = true,  [OP_FLOOR] = true,  [OP_CEIL] = true,    [OP_TRUNC] = true, [OP_ROUND] = true,
+        [OP_CREAL] = true, [OP_CIMAG] = true,  [OP_COPYSIGN] = true};
+    return !type_is_floating(expr->type) || is_exact[expr->op];
+}
+
+static bool is_operand_exact(const Expr *expr, int index, bool is_exact)
+{
+    return is_exact || !operand_has_derivative(expr, index);
+}
+
+static bool is_lazy(const Expr *expr, int index)
+{
+    return index > 0 && (expr->op == OP_SELECT || expr->op == OP_AND || expr->op == OP_OR);
+}
+
+static bool has_place(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return expr_is_place(node);
+}
+
+static Expr *already_recorded(const Plan *plan, Site site, const Expr *expr)
+{
+    const List *records = map_get(plan->records, site.level->forward);
+    for (int i = MAX(list_length(records) - NEARBY_RECORDS, 0); i < list_length(records); i++) {
+        const Recorded *recorded = list_at(records, i);
+        if (!expr_identical(recorded->expr, expr))
+            continue;
+        bool is_load = expr_is_place(expr) && expr->cells;
+        int first = MIN(site.index, recorded->index);
+        int last = MAX(site.index, recorded->index) - 1;
+        if (first > last || (is_load && !is_shadow(expr) && !place_reads_memory(expr) &&
+                             !is_written_between(plan, site.level, first, last, expr->cells)))
+            return expr_copy(recorded->recalled);
+    }
+    return NULL;
+}
+
+static int cost(Plan *plan, Site site, const Expr *expr, bool is_exact);
+
+static int place_cost(Plan *plan, Site site, const Expr *place)
+{
+    if (place->kind == EXPR_VAR)
+        return 0;
+    const Expr *base = place->operands[0];
+    int total = type_is_pointer(base->type) ? cost(plan, site, base, true) : place_cost(plan, site, base);
+    return total + (place->kind == EXPR_ELEMENT ? cost(plan, site, place->operands[1], true) : 0);
+}
+
+/* Whether all of an operand that may not have been evaluated can be left to the backward sweep. */
+static bool needs_no_record(const Plan *plan, Site site, const Expr *expr, bool is_exact)
+{
+    if (expr->kind == EXPR_VAR && expr->value)
+        return true;
+    if (expr->kind == EXPR_OP
+            ? is_exact && !is_exact_operation(expr)
+            : expr_is_place(expr) && type_is_scalar(expr->type) && !can_load_again(plan, site, expr))
+        return false;
+    const Expr *inner = expr->kind == EXPR_ADDRESS ? expr->operands[0] : expr;
+    if (expr_is_place(inner) && !is_in_reach(plan, inner))
+        return false;
+    for (int i = 0; i < inner->count; i++)
+        if (!needs_no_record(plan, site, inner->operands[i],
+                             inner->kind != EXPR_OP || is_operand_exact(inner, i, is_exact)))
+            return false;
+    return true;
+}
+
+enum { IMPOSSIBLE = 1000 };
+
+/* The records that it takes to compute an expression's root again from its operands. */
+static int cost_of_parts(Plan *plan, Site site, const Expr *expr, bool is_exact)
+{
+    if (expr_is_place(expr))
+        return can_load_again(plan, site, expr) ? place_cost(plan, site, expr) : IMPOSSIBLE;
+    if (expr->kind == EXPR_ADDRESS)
+        return is_in_reach(plan, expr->operands[0]) ? place_cost(plan, site, expr->operands[0]) : IMPOSSIBLE;
+    if (is_exact && !is_exact_operation(expr) && expr_any(expr, has_place, NULL))
+        return IMPOSSIBLE;
+    int total = 0;
+    for (int i = 0; i < expr->count; i++) {
+        bool is_exact_here = is_operand_exact(expr, i, is_exact);
+        if (is_lazy(expr, i) && !needs_no_record(plan, site, expr->operands[i], is_exact_here))
+            return IMPOSSIBLE;
+        total += cost(plan, site, expr->operands[i], is_exact_here);
+    }
+    return total;
+}
+
+static Expr *cached(const Plan *plan, const void *key, bool is_exact)
+{
+    const Expr *found = map_get(plan->recalled[true], key);
+    return expr_copy(found || is_exact ? found : map_get(plan->recalled[false], key));
+}
+
+/* The records that it takes to compute a value again from its definition. */
+static int cost_of_definition(Plan *plan, const Value *value, bool is_exact)
+{
+    const Expr *definition = value_definition(value);
+    if (!definition || (map_has(plan->live, value) && expr_any(definition, op_is_expensive, NULL)))
+        return IMPOSSIBLE;
+    if (!map_has(plan->costs[is_exact], value)) {
+        Site site = value_site(plan, value);
+        int records = definition->count || !definition->value
+                          ? cost_of_parts(plan, site, definition, is_exact)
+                          : cost(plan, site, definition, is_exact);
+        map_put(plan->costs[is_exact], value, GINT_TO_POINTER(records));
+    }
+    return map_count(plan->costs[is_exact], value, 0);
+}
+
+static bool is_at_hand(const Plan *plan, const Value *value)
+{
+    return value->kind == VALUE_COUNTER || value->kind == VALUE_UNDEFINED || value->kind == VALUE_ENTRY ||
+           is_shared_level(plan, value_site(plan, value).level);
+}
+
+/* The records that an expression adds, taking the best choice at its root: 0 or 1. */
+static int cost(Plan *plan, Site site, const Expr *expr, bool is_exact)
+{
+    const Value *value = expr->kind == EXPR_VAR ? expr->value : NULL;
+    is_exact |= !type_is_floating(expr->type);
+    if (!value)
+        return expr->count == 0 && expr->kind != EXPR_VAR ? 0
+               : already_recorded(plan, site, expr)       ? 0
+                                                          : MIN(cost_of_parts(plan, site, expr, is_exact), 1);
+    /* One record serves every trip of a loop that the value comes from outside of. */
+    if (is_at_hand(plan, value) || cached(plan, value, is_exact) ||
+        value_site(plan, value).level->loop_depth < site.level->loop_depth)
+        return 0;
+    if (map_has(plan->wanted, value) && (!is_exact || !type_is_floating(expr->type)))
+        return 0;
+    return MIN(cost_of_definition(plan, value, is_exact), 1);
+}
+
+static Expr *recall_value(Plan *plan, const Value *value, bool is_exact)
+{
+    Var *var = value->var;
+    Expr *recalled = cached(plan, value->kind == VALUE_COUNTER ? (const void *)var : value, is_exact);
+    if (recalled)
+        return recalled;
+    if (value->kind == VALUE_UNDEFINED)
+        return expr_zero(var->type);
+    Site site = value_site(plan, value);
+    bool is_shared = is_shared_level(plan, site.level);
+    if (value->kind == VALUE_ENTRY && !is_shared)
+        return expr_var(map_get(plan->sweeps->twins, var));
+    const Expr *definition = is_shared ? NULL : value_definition(value);
+    /* A local's shadow may be another array in each sweep, so a pointer into it is never recorded. */
+    if (definition && (cost_of_definition(plan, value, is_exact) <= !expr_is_place(definition) ||
+                       var->is_linear || (definition->kind == EXPR_VAR && definition->value))) {
+        recalled = recall(plan, site, definition, is_exact);
+        if (recalled->count > 0) {
+            recalled = expr_var(emit_let(&site.level->backward, var->name, recalled));
+            recalled->var->is_linear = var->is_linear;
+        }
+    } else if (definition && expr_is_place(definition) && !can_load_again(plan, site, definition)) {
+        recalled = already_recorded(plan, site, definition);
+    }
+    if (!recalled) {
+        recalled = record_value(plan, value);
+        is_exact = true;
+    }
+    map_put(plan->recalled[is_exact], value, recalled);
+    return expr_copy(recalled);
+}
+
+static Expr *recall_variable(Plan *plan, const Expr *place)
+{
+    const Stmt *declaration = map_get(plan->declarations, place->var);
+    Site site = declaration ? statement_site(plan, declaration) : (Site){NULL};
+    Expr *recalled = declaration && !is_shared_level(plan, site.level) ? cached(plan, place->var, true)
+                                                                       : expr_var(place->var);
+    if (!recalled) {
+        Expr *length = declaration->value ? recall(plan, site, declaration->value, true) : NULL;
+        Var *twin = arena_copy(place->var, sizeof *place->var);
+        emit_declare(&site.level->backward, twin)->value = length;
+        map_put(plan->recalled[true], place->var, expr_var(twin));
+        recalled = expr_var(twin);
+    }
+    recalled->cells = place->value ? NULL : place->cells;
+    return recalled;
+}
+
+static Expr *recall_any(Plan *plan, Site site, const Expr *expr, bool is_exact, bool may_record);
+
+static Expr *recall_path(Plan *plan, Site site, const Expr *place, bool may_record)
+{
+    if (place->kind == EXPR_VAR)
+        return recall_variable(plan, place);
+    const Expr *base = place->operands[0];
+    Expr *recalled = expr_shallow_copy(place);
+    recalled->operands[0] = type_is_pointer(base->type) ? recall_any(plan, site, base, true, may_record)
+                                                        : recall_path(plan, site, base, may_record);
+    if (place->kind == EXPR_ELEMENT)
+        recalled->operands[1] = recall_any(plan, site, place->operands[1], true, may_record);
+    return recalled;
+}
+
+Expr *recall_place(Plan *plan, Site site, const Expr *place)
+{
+    return recall_path(plan, site, place, true);
+}
+
+static Expr *recall_parts(Plan *plan, Site site, const Expr *expr, bool is_exact, bool may_record)
+{
+    if (expr_is_place(expr)) {
+        FOR_EACH_CELL(cell, expr->cells)
+        map_add(plan->reread, cell->object);
+        return recall_path(plan, site, expr, may_record);
+    }
+    Expr *recalled = expr_shallow_copy(expr);
+    if (expr->kind == EXPR_ADDRESS)
+        recalled->operands[0] = recall_path(plan, site, expr->operands[0], may_record);
+    for (int i = 0; expr->kind == EXPR_OP && i < expr->count; i++)
+        recalled->operands[i] = recall_any(plan, site, expr->operands[i], is_operand_exact(expr, i, is_exact),
+                                           may_record && !is_lazy(expr, i));
+    return recalled;
+}
+
+static const char *record_name(const Expr *expr)
+{
+    while (expr_is_place(expr) && expr->kind == EXPR_ELEMENT)
+        expr = expr->operands[0];
+    if (expr->kind == EXPR_FIELD && expr->field->name)
+        return arena_format("%s_was", expr->field->name);
+    return expr->kind == EXPR_VAR         ? arena_format("%s_was", expr->var->name)
+           : type_is_integral(expr->type) ? "choice"
+                                          : "factor";
+}
+
+static Expr *record_whole(Plan *plan, Site site, const Expr *expr, const char *name)
+{
+    Expr *recalled = already_recorded(plan, site, expr);
+    if (recalled)
+        return recalled;
+    recalled = record_expr(plan, site, expr, name);
+    list_add(map_list(plan->records, site.level->forward), NEW(Recorded, expr, site.index, recalled));
+    return expr_copy(recalled);
+}
+
+static Expr *recall_any(Plan *plan, Site site, const Expr *expr, bool is_exact, bool may_record)
+{
+    is_exact |= !type_is_floating(expr->type);
+    if (expr->kind == EXPR_VAR && expr->value)
+        return recall_value(plan, expr->value, is_exact);
+    if (expr->count == 0 && expr->kind != EXPR_VAR)
+        return expr_copy(expr);
+    int records = may_record ? cost_of_parts(plan, site, expr, is_exact) : 0;
+    bool is_pointer_into_shadow = is_shadow(expr) && !expr_is_place(expr) && records < IMPOSSIBLE;
+    if (records <= !expr_is_place(expr) || is_pointer_into_shadow)
+        return recall_parts(plan, site, expr, is_exact, may_record);
+    return record_whole(plan, site, expr, record_name(expr));
+}
+
+Expr *recall(Plan *plan, Site site, const Expr *expr, bool is_exact)
+{
+    return recall_any(plan, site, expr, is_exact, true);
+}
+
+Expr *recall_condition(Plan *plan, Site site, const Expr *condition)
+{
+    if (condition->kind != EXPR_OP || is_shadow(condition) || cost_of_parts(plan, site, condition, true) == 0)
+        return recall(plan, site, condition, true);
+    return record_whole(plan, site, condition, "branch");
+}

@@ -1,0 +1,328 @@
+#include "storage/restore.h"
+
+#include "diff/shadows.h"
+#include "ir/runtime.h"
+#include "storage/liveness.h"
+
+/* Saving and restoring an element moves twice the data that recording a load does. */
+enum { COST_OF_RESTORING = 2, GUESSED_LENGTH = 32, NEARBY_LOADS = 32 };
+
+/* Regions that one access may be either of are decided together. */
+typedef struct Group {
+    struct Group *leader;
+    double record_cost, restore_cost;
+    bool is_barred;
+} Group;
+
+typedef struct {
+    Group group;
+    int last_write;
+    int first_need; /* of a load that a store may follow; 0 if there is none */
+    bool dies;      /* before the head ends */
+} Region;
+
+struct Restoration {
+    const Signature *signature;
+    const Analysis *analysis;
+    Region *regions; /* by the id of Cell.region */
+    Map *seen;       /* values whose definitions have been looked into */
+    Map *loads;      /* the construct around some loads, to those loads */
+};
+
+static Region *region_of(const Restoration *restoration, const Cell *cell)
+{
+    return &restoration->regions[cell->region->id];
+}
+
+static Group *group_of(Region *region)
+{
+    Group *group = &region->group;
+    while (group->leader)
+        group = group->leader;
+    return group;
+}
+
+static Group *join(const Restoration *restoration, const CellSet *cells)
+{
+    Group *joined = group_of(region_of(restoration, cells->cells[0]));
+    FOR_EACH_CELL(cell, cells)
+    {
+        Group *group = group_of(region_of(restoration, cell));
+        if (group == joined)
+            continue;
+        joined->record_cost += group->record_cost;
+        joined->restore_cost += group->restore_cost;
+        joined->is_barred |= group->is_barred;
+        group->leader = joined;
+    }
+    return joined;
+}
+
+static bool region_is_restored(Region *region)
+{
+    const Group *group = group_of(region);
+    return !group->is_barred && group->restore_cost < group->record_cost;
+}
+
+static bool has_shadowed_pointer(const CellSet *cells)
+{
+    FOR_EACH_CELL(cell, cells)
+    if (cell->holds == HOLDS_POINTER && cell->has_shadow)
+        return true;
+    return false;
+}
+
+/* Stores to the shadows of reals are no concern here, but those to the shadows of pointers are. */
+static bool is_primal_store(const Stmt *stmt)
+{
+    return stmt->kind == STMT_ASSIGN && !stmt->target->value && stmt->target->cells && stmt->facts &&
+           !(type_is_floating(stmt->target->type) && is_shadow(stmt->target));
+}
+
+static bool is_block_store(const Stmt *stmt)
+{
+    CallKind kind = stmt_call_kind(stmt);
+    return (kind == CALL_COPY || kind == CALL_MOVE || kind == CALL_FILL) && stmt->facts->writes;
+}
+
+static const CellSet *written_cells(const Restoration *restoration, const Stmt *stmt)
+{
+    if (is_primal_store(stmt))
+        return stmt->target->cells;
+    const FunctionFacts *callee =
+        stmt_callee(stmt) ? facts_of(restoration->analysis, stmt_callee(stmt)) : NULL;
+    /* An active routine's stores are met in it, and it can put off a free. */
+    if (stmt->kind != STMT_CALL || !stmt->facts || stmt_call_kind(stmt) == CALL_FREE ||
+        (callee && callee->is_active))
+        return stmt->kind == STMT_CALL && stmt->target && !stmt->target->value ? stmt->target->cells : NULL;
+    return stmt_writes(restoration->analysis, stmt);
+}
+
+static void note_write_times(const Restoration *restoration, const Stmt *stmt)
+{
+    FOR_EACH_CELL(cell, written_cells(restoration, stmt))
+    region_of(restoration, cell)->last_write =
+        MAX(region_of(restoration, cell)->last_write, stmt->facts->latest);
+}
+
+static bool is_stable(const Region *region, const StmtFacts *when)
+{
+    return !region->dies && region->last_write <= when->earliest;
+}
+
+static bool follows_need(const Restoration *restoration, const CellSet *cells, const StmtFacts *when)
+{
+    FOR_EACH_CELL(cell, cells)
+    {
+        const Region *region = region_of(restoration, cell);
+        if (region->first_need && region->first_need < when->latest)
+            return true;
+    }
+    return false;
+}
+
+static double elements_in(const Type *type)
+{
+    return type_bytes(type) ? (double)type_bytes(type) / type_double.bytes : GUESSED_LENGTH;
+}
+
+static void note_write_costs(const Restoration *restoration, const Stmt *stmt)
+{
+    const CellSet *cells = written_cells(restoration, stmt);
+    if (!follows_need(restoration, cells, stmt->facts))
+        return;
+    bool is_scalar = is_primal_store(stmt) && type_is_scalar(stmt->target->type);
+    bool is_block = (is_primal_store(stmt) || is_block_store(stmt)) && !has_shadowed_pointer(cells);
+    if (is_scalar || is_block) {
+        double elements = is_scalar ? 1 : stmt->target ? elements_in(stmt->target->type) : GUESSED_LENGTH;
+        join(restoration, cells)->restore_cost += COST_OF_RESTORING * elements * stmt->facts->weight;
+        return;
+    }
+    FOR_EACH_CELL(cell, cells)
+    group_of(region_of(restoration, cell))->is_barred |=
+        follows_need(restoration, cells_of(cell), stmt->facts);
+}
+
+typedef struct {
+    Restoration *restoration;
+    const Stmt *stmt;
+} Need;
+
+static bool is_repeated_load(const Need *need, const Expr *place)
+{
+    const StmtFacts *facts = need->stmt->facts;
+    List *loads =
+        map_list(need->restoration->loads, facts->parent ? (const void *)facts->parent : facts->function);
+    for (int i = MAX(list_length(loads) - NEARBY_LOADS, 0); i < list_length(loads); i++)
+        if (expr_equal(list_at(loads, i), place))
+            return true;
+    list_add(loads, place);
+    return false;
+}
+
+/* The backward sweep needs this, and may recompute a value from what its definition reads. */
+static void note_need(Expr **slot, void *context)
+{
+    const Need *need = context;
+    Restoration *restoration = need->restoration;
+    const Expr *place = *slot;
+    if (type_is_floating(place->type) && is_shadow(place))
+        return;
+    if (place->value) {
+        Expr *definition = value_definition(place->value);
+        if (definition && place->value->stmt->facts && !expr_any(definition, op_is_expensive, NULL) &&
+            map_add(restoration->seen, place->value))
+            expr_walk_reads(&definition, note_need, &(Need){restoration, place->value->stmt});
+        return;
+    }
+    const StmtFacts *when = need->stmt->facts;
+    bool is_lost = false;
+    FOR_EACH_CELL(cell, place->cells)
+    {
+        Region *region = region_of(restoration, cell);
+        if (!is_stable(region, when)) {
+            region->first_need =
+                region->first_need ? MIN(region->first_need, when->earliest) : when->earliest;
+            is_lost = true;
+        }
+    }
+    if (is_lost && !is_repeated_load(need, place))
+        join(restoration, place->cells)->record_cost += when->weight;
+}
+
+/* True if the block has a backward sweep. */
+static bool note_needs(Restoration *restoration, const Block *block)
+{
+    bool is_reversed = false;
+    FOR_EACH (Stmt, stmt, block) {
+        const FunctionFacts *callee =
+            stmt_callee(stmt) ? facts_of(restoration->analysis, stmt_callee(stmt)) : NULL;
+        bool is_needed = note_needs(restoration, stmt->body);
+        is_needed |= note_needs(restoration, stmt->other);
+        is_needed |= stmt->is_linear || (callee && callee->is_active);
+        Need need = {restoration, stmt};
+        if (stmt->kind == STMT_RETURN)
+            expr_walk_reads(&stmt->shadow, note_need, &need);
+        else if (is_needed && stmt->facts && stmt->kind != STMT_LOOP)
+            stmt_walk_reads(stmt, note_need, &need);
+        is_reversed |= is_needed;
+    }
+    return is_reversed;
+}
+
+static void find_dying(const Restoration *restoration, const Activity *activity)
+{
+    const Analysis *analysis = restoration->analysis;
+    Map *declarations = map_new();
+    FOR_EACH (Function, function, analysis->active)
+        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements)
+            if (stmt->kind == STMT_DECLARE)
+                map_put(declarations, stmt->var, stmt);
+    FOR_EACH (Cell, cell, analysis->memory->cells) {
+        Region *region = region_of(restoration, cell);
+        const Var *var = cell->object->kind == OBJECT_VARIABLE ? cell->object->var : NULL;
+        if (cell->holds == HOLDS_CELLS)
+            continue;
+        region->group.is_barred |=
+            must_be_delivered(restoration->signature, activity, cell) && cell->is_written;
+        /* The shadow of a pointer that shares its place with a real is not safe from that real's adjoint. */
+        bool is_overlaid =
+            cell->has_shadow && cell->holds == HOLDS_POINTER && list_length(cell->parent->children) > 1;
+        const Stmt *declaration = var ? map_get(declarations, var) : NULL;
+        bool is_lasting =
+            !var || var->kind == VAR_GLOBAL || list_has(analysis->head->parameters, var) ||
+            (declaration && declaration->facts->function == analysis->head && !declaration->facts->parent);
+        region->dies |= !is_lasting || is_overlaid;
+        region->group.is_barred |= is_overlaid || (!is_lasting && !declaration);
+        if (!is_lasting && declaration)
+            region->group.restore_cost += elements_in(var->type) * declaration->facts->weight;
+    }
+}
+
+static bool is_saved(const Restoration *restoration, const CellSet *cells, const StmtFacts *when)
+{
+    return follows_need(restoration, cells, when) &&
+           region_is_restored(region_of(restoration, cells->cells[0]));
+}
+
+static void save_block(Builder *at, const Expr *start, const Expr *bytes)
+{
+    emit_call(at, NULL, runtime_function("adjoin_push_bytes"), expr_copy(start), expr_copy(bytes), NULL);
+    emit_call(at, NULL, runtime_function("adjoin_pop_bytes"), expr_copy(start), expr_copy(bytes), NULL)
+        ->is_undo = true;
+}
+
+static bool add_save(Builder *at, Stmt *stmt, void *context)
+{
+    const Restoration *restoration = context;
+    if (!(is_primal_store(stmt) || is_block_store(stmt)) ||
+        !is_saved(restoration, written_cells(restoration, stmt), stmt->facts))
+        return false;
+    const Stmt *previous = list_last(at->block);
+    int first = list_length(at->block);
+    if (stmt->kind == STMT_CALL) {
+        save_block(at, list_at(stmt->arguments, 0), list_last(stmt->arguments));
+    } else if (type_is_scalar(stmt->target->type)) {
+        Var *old = emit_let(at, "old", expr_copy(stmt->target));
+        old->is_linear = is_shadow(stmt->target);
+        emit_assign(at, expr_copy(stmt->target), expr_var(old))->is_undo = true;
+    } else if (!previous || previous->var != stmt_assigned(stmt) || !previous->var) {
+        save_block(at, expr_address(expr_copy(stmt->target)), expr_sizeof(stmt->target->type));
+    }
+    for (int i = first; i < list_length(at->block); i++)
+        ((Stmt *)list_at(at->block, i))->facts = stmt->facts;
+    return false;
+}
+
+Restoration *restoration_plan(const Signature *signature, const Activity *activity)
+{
+    const Analysis *analysis = activity->analysis;
+    Restoration *restoration =
+        NEW(Restoration, signature, analysis, NEW_ARRAY(Region, list_length(analysis->memory->cells)),
+            map_new(), map_new());
+    find_dying(restoration, activity);
+    List *statements = list_new();
+    FOR_EACH (Function, function, analysis->active) {
+        values_build(function);
+        list_add_all(statements, block_flatten(function->body));
+    }
+    FOR_EACH (Stmt, stmt, statements)
+        note_write_times(restoration, stmt);
+    FOR_EACH (Function, function, analysis->active)
+        note_needs(restoration, function->body);
+    FOR_EACH (Stmt, stmt, statements)
+        note_write_costs(restoration, stmt);
+    FOR_EACH (Function, function, analysis->active)
+        block_rewrite(function->body, add_save, restoration);
+    return restoration;
+}
+
+LoadFate load_fate(const Restoration *restoration, const Expr *place, const StmtFacts *when)
+{
+    if (!when || !place->cells || place->type->qualifiers & QUALIFIER_VOLATILE)
+        return LOAD_LOST;
+    LoadFate fate = LOAD_STABLE;
+    FOR_EACH_CELL(cell, place->cells)
+    {
+        Region *region = region_of(restoration, cell);
+        if (is_stable(region, when))
+            continue;
+        if (!region_is_restored(region) || !region->first_need || when->earliest < region->first_need)
+            return LOAD_LOST;
+        fate = LOAD_RESTORED;
+    }
+    return fate;
+}
+
+static bool has_restored_cell(const Restoration *restoration, const Cell *cell)
+{
+    FOR_EACH (Cell, child, cell->children)
+        if (has_restored_cell(restoration, child))
+            return true;
+    return cell->holds != HOLDS_CELLS && region_is_restored(region_of(restoration, cell));
+}
+
+bool is_restored(const Restoration *restoration, const Object *object)
+{
+    return has_restored_cell(restoration, object->whole);
+}
