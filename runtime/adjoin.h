@@ -33,6 +33,13 @@ size_t adjoin_held(void);
 #define ADJOIN_FRESH_MEMORY
 #endif
 
+/* Only the first argument's address is used, so gcc must not warn that what it points to is unset. */
+#if defined(__GNUC__) && __GNUC__ >= 11
+#define ADJOIN_ADDRESS_ONLY __attribute__((__access__(__none__, 1)))
+#else
+#define ADJOIN_ADDRESS_ONLY
+#endif
+
 #ifdef _MSC_VER
 #define ADJOIN_THREAD_LOCAL __declspec(thread)
 #else
@@ -183,7 +190,7 @@ static inline void *adjoin_pop_array(size_t count, size_t size)
 }
 
 /* Saves a block of memory, and puts it back. */
-void adjoin_push_bytes(const void *start, size_t bytes);
+void adjoin_push_bytes(void *start, size_t bytes);
 void adjoin_pop_bytes(void *start, size_t bytes);
 
 /* The workspace
@@ -214,24 +221,24 @@ void *adjoin_alloc_checked(size_t bytes, int is_zeroed);
 /* Frees a block from malloc, at the leave. */
 void adjoin_free_later(void *block);
 /* The usable size of a block from malloc; 0 for NULL. */
-size_t adjoin_block_size(const void *block);
+ADJOIN_ADDRESS_ONLY size_t adjoin_block_size(const void *block);
 
 /* The zeroed shadow of a block that has just been allocated, for `free`; NULL if the block is. */
-void *adjoin_calloc(const void *block, size_t bytes);
+ADJOIN_ADDRESS_ONLY void *adjoin_calloc(const void *block, size_t bytes);
 /* The shadow of a block that has just been reallocated: its old one, which may be NULL, if that is large
  * enough, or else a new one as above. The caller moves the contents. */
-void *adjoin_regrow(const void *block, void *shadow, size_t bytes);
+ADJOIN_ADDRESS_ONLY void *adjoin_regrow(const void *block, void *shadow, size_t bytes);
 
 /* First touch, for derivative arrays of unknown extent that arrive holding rubbish */
 
 void adjoin_touch_range(void *start, size_t bytes);
 /* Counts the range as seen. */
-void adjoin_mark(const void *start, size_t bytes);
+ADJOIN_ADDRESS_ONLY void adjoin_mark(const void *start, size_t bytes);
 
 /* Notes where one of the caller's derivative arrays starts, and whether it holds rubbish. An address is taken
  * to be in the array that starts nearest below it. */
-void adjoin_note_start(const void *start, int is_unset);
-int adjoin_is_unset(const void *address);
+ADJOIN_ADDRESS_ONLY void adjoin_note_start(const void *start, int is_unset);
+ADJOIN_ADDRESS_ONLY int adjoin_is_unset(const void *address);
 
 /* Where the search for a span starts. The factor is 2^64 over the golden ratio. */
 static inline size_t adjoin_home_slot(uintptr_t address)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void adjoin_push_bytes(const void *start, size_t bytes)
+void adjoin_push_bytes(void *start, size_t bytes)
 {
     if (bytes)
         memcpy(adjoin_push_array(bytes, 1), start, bytes);

@@ -20,7 +20,7 @@ static const struct {
     {"adjoin_free_later", "vp"},
     {"adjoin_push_array", "pzz"},
     {"adjoin_pop_array", "pzz"},
-    {"adjoin_push_bytes", "vcz"},
+    {"adjoin_push_bytes", "vpz"},
     {"adjoin_pop_bytes", "vpz"},
     {"adjoin_touch", "vpz"},
     {"adjoin_mark", "vcz"},

@@ -61,7 +61,7 @@ static bool is_candidate(const Inlining *inlining, const Stmt *call)
 {
     const Function *callee = stmt_callee(call);
     const FunctionFacts *facts = callee ? facts_of(inlining->analysis, callee) : NULL;
-    if (!facts || !call->facts || !call->facts->is_repeated || callee->is_variadic ||
+    if (!facts || callee == inlining->caller || !call->facts || !call->facts->is_repeated || callee->is_variadic ||
         inlining->size > LARGEST_CALLER)
         return false;
     /* Another file's private state must stay there, and a tangent that others could call must exist. */

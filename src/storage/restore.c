@@ -107,7 +107,7 @@ static void note_write_times(const Restoration *restoration, const Stmt *stmt)
 
 static bool is_stable(const Region *region, const StmtFacts *when)
 {
-    return !region->dies && region->last_write <= when->earliest;
+    return !region->dies && region->last_write < when->earliest;
 }
 
 static bool follows_need(const Restoration *restoration, const CellSet *cells, const StmtFacts *when)
@@ -115,7 +115,7 @@ static bool follows_need(const Restoration *restoration, const CellSet *cells, c
     FOR_EACH_CELL(cell, cells)
     {
         const Region *region = region_of(restoration, cell);
-        if (region->first_need && region->first_need < when->latest)
+        if (region->first_need && region->first_need <= when->latest)
             return true;
     }
     return false;
