@@ -54,3 +54,8 @@ foreach(source IN LISTS command_tests)
              COMMAND Python3::Interpreter -m unittest ${name})
     set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "ADJOIN=$<TARGET_FILE:adjoin>;CC=${CMAKE_C_COMPILER}")
 endforeach()
+
+foreach(seed 0 6 12 18)
+    add_test(NAME random/from_${seed} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+             COMMAND Python3::Interpreter fuzz --tool $<TARGET_FILE:adjoin> --cc ${CMAKE_C_COMPILER} --seed ${seed} --count 6)
+endforeach()

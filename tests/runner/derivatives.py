@@ -21,6 +21,10 @@ MODES = {"tangent": ["-tangent"], "reverse": ["-reverse"], "with-value": ["-reve
 Vector = list[float]
 
 
+class TooRough(Failure):
+    """Differences can't judge the case."""
+
+
 class Precision(NamedTuple):
     step: float  # of the differences
     differences: float  # the relative error allowed against them
@@ -104,7 +108,7 @@ def smooth_points(primal: Path, precision: Precision, rng: random.Random) -> lis
               for x, value, columns, others in zip(xs, values, narrow, wide)
               if all(first_difference(a, b, precision.differences / 4) is None for a, b in zip(columns, others))]
     if len(points) < FEWEST_SMOOTH_POINTS:
-        raise Failure("the original is not smooth enough to judge")
+        raise TooRough("the original is not smooth enough to judge")
     return points
 
 
@@ -141,17 +145,25 @@ def check_reverse(program: Path, points: list[Point], precision: Precision, prod
             raise Failure(f"xb . xd is {sum(terms)!r}, but yb . yd is {sum(tangent_terms)!r}, at x = {point.x}")
 
 
+def compile_drivers(tools: Tools, scratch: Path) -> dict[str, Path]:
+    return {entry: tools.compile(SUPPORT / "call_top.c", [f"-D{entry}"], make_folder(scratch / "drivers" / entry))
+            for entry in ("PRIMAL", "TANGENT", "REVERSE")}
+
+
 def check(case: Path, tools: Tools, scratch: Path) -> None:
+    check_builds(case, tools, scratch, compile_drivers(tools, scratch), list(BUILDS))
+
+
+def check_builds(case: Path, tools: Tools, scratch: Path, drivers: dict[str, Path], builds: Sequence[str]) -> None:
     generated = {mode: tools.generate([*options, "-head", "top(y)/(x)", case], make_folder(scratch / mode))
                  for mode, options in MODES.items()}
-    drivers = {entry: tools.compile(SUPPORT / "call_top.c", [f"-D{entry}"], make_folder(scratch / "drivers" / entry))
-               for entry in ("PRIMAL", "TANGENT", "REVERSE")}
     original = tools.compile(case, ["-O2", *LENIENT], make_folder(scratch / "original"))
     precision = Precision.of(case)
     primal = tools.link([drivers["PRIMAL"], original], [], scratch / "original" / "program")
     points = smooth_points(primal, precision, random.Random(f"{case.name} {tools.seed}"))
 
-    for build, flags in BUILDS.items():
+    for build in builds:
+        flags = BUILDS[build]
         products: list[Vector] = []
         for mode, sources in generated.items():
             folder = make_folder(scratch / mode / build)

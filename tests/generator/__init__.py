@@ -1,0 +1,1 @@
+"""Writes random numerical C programs, for `tests/fuzz`."""
