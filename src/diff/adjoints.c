@@ -23,13 +23,18 @@ static Expr *added(Expr *sum, Expr *term)
                                     : expr_binary(OP_ADD, sum, term);
 }
 
+static Expr *doubled(Expr *term)
+{
+    return expr_is_op(term, OP_NEG) ? expr_negate(doubled(term->operands[0])) : expr_binary(OP_MUL, expr_integer(&type_int, 2), term);
+}
+
 static void add_share(const Distribution *distribution, const Expr *place, Expr *amount)
 {
     for (int i = MAX(list_length(distribution->shares) - NEARBY_SHARES, 0);
          i < list_length(distribution->shares); i++) {
         Share *share = list_at(distribution->shares, i);
         if (expr_equal(share->place, place)) {
-            share->amount = added(share->amount, amount);
+            share->amount = expr_equal(share->amount, amount) ? doubled(amount) : added(share->amount, amount);
             return;
         }
     }
@@ -42,14 +47,17 @@ static void pay_shares(const Distribution *distribution)
         emit_assign(distribution->at, expr_copy(share->place), added(expr_copy(share->place), share->amount));
 }
 
-static Expr *named(Builder *at, Expr *adjoint)
+static Expr *copied(Builder *at, Expr *adjoint)
 {
-    const Expr *bare = expr_is_op(adjoint, OP_NEG) ? adjoint->operands[0] : adjoint;
-    if (bare->kind == EXPR_VAR)
-        return adjoint;
     Var *var = emit_let(at, "tempb", adjoint);
     var->is_linear = true;
     return expr_var(var);
+}
+
+static Expr *named(Builder *at, Expr *adjoint)
+{
+    const Expr *bare = expr_is_op(adjoint, OP_NEG) ? adjoint->operands[0] : adjoint;
+    return bare->kind == EXPR_VAR ? adjoint : copied(at, adjoint);
 }
 
 static Expr *as_type(const Type *type, Expr *adjoint)
@@ -182,16 +190,18 @@ void emit_transposed_assignment(Builder *at, const Expr *target, const Expr *lin
         return;
     Expr *rest = expr_copy(linear);
     bool is_increment = remove_self(&rest, target);
-    Expr *adjoint = expr_copy(target);
     bool is_read_first = expr_any(rest, may_share_storage, target);
-    if (is_read_first) {
-        Var *copy = emit_let(at, "tempb", adjoint);
-        copy->is_linear = true;
-        adjoint = expr_var(copy);
-    }
-    if (is_read_first && !is_increment)
+    Expr *adjoint = is_read_first ? copied(at, expr_copy(target)) : expr_copy(target);
+    Builder shares = {list_new(), at->span};
+    emit_transposed_value(&shares, rest, adjoint);
+    /* If the target is the first to gain something back, it need not be zeroed before. */
+    Stmt *first = list_at(shares.block, 0);
+    bool is_replaced = is_read_first && !is_increment && first && first->kind == STMT_ASSIGN && expr_equal(first->target, target);
+    if (is_replaced)
+        remove_self(&first->value, target);
+    if (is_read_first && !is_increment && !is_replaced)
         emit_assign(at, expr_copy(target), expr_zero(target->type));
-    emit_transposed_value(at, rest, adjoint);
+    list_add_all(at->block, shares.block);
     if (!is_read_first && !is_increment)
         emit_assign(at, expr_copy(target), expr_zero(target->type));
 }

@@ -63,15 +63,15 @@ static const char *const rules[OP_COUNT] = {
     [OP_Y1] = "da * (0.5 * (y0(a) - yn(2, a)))",
     [OP_YN] = "db * (0.5 * (yn(a - 1, b) - yn(a + 1, b)))",
     [OP_FABS] = "da * (a >= 0 ? 1 : -1)",
-    /* Comparing with the result passes over an operand that is NaN, as the functions do. */
-    [OP_FMIN] = "r == a ? da : db",
-    [OP_FMAX] = "r == a ? da : db",
+    /* These pass over an operand that is NaN. */
+    [OP_FMIN] = "or(a <= b, isnan(b)) ? da : db",
+    [OP_FMAX] = "or(a >= b, isnan(b)) ? da : db",
     [OP_FDIM] = "a > b ? da - db : 0",
     [OP_FMA] = "da * b + a * db + dc",
     /* The quotient comes from the exact result, since a / b may round across a whole number. */
     [OP_FMOD] = "da - db * round((a - r) / b)",
     [OP_REMAINDER] = "da - db * round((a - r) / b)",
-    [OP_COPYSIGN] = "da * (r == a ? 1 : -1)",
+    [OP_COPYSIGN] = "da * (copysign(1, a) * copysign(1, b))",
     [OP_LDEXP] = "ldexp(da, b)",
     [OP_SCALBLN] = "scalbln(da, b)",
     [OP_NEXTAFTER] = "da",
@@ -234,6 +234,8 @@ static Expr *build_function(const RuleInput *input, Op op, Expr *a, Expr *b)
     const Type *real = real_part(input->operation->type);
     if (op == OP_JN || op == OP_YN)
         return expr_op(op, b->type, a, b, NULL);
+    if (op == OP_OR || op == OP_ISNAN)
+        return expr_op(op, &type_int, a, b, NULL);
     if (op == OP_LDEXP || op == OP_SCALBLN)
         return expr_op(op, a->type, a, b, NULL);
     if (op_info(op)->form == FORM_PART)
@@ -282,8 +284,10 @@ static Expr *build(const RuleInput *input, const Formula *formula)
     if ((formula->op == OP_ADD || formula->op == OP_SUB) && (!a || !b))
         return a ? a : b;
     OpForm form = op_info(formula->op)->form;
-    return form == FORM_OPERATOR || form == FORM_COMPARISON ? build_operator(formula->op, a, b)
-                                                            : build_function(input, formula->op, a, b);
+    Expr *built = form == FORM_OPERATOR || form == FORM_COMPARISON ? build_operator(formula->op, a, b) : build_function(input, formula->op, a, b);
+    /* Either side of a kink will do for a value that is within rounding of it. */
+    built->is_approximate = built->kind == EXPR_OP && (type_is_integral(built->type) || built->op == OP_COPYSIGN);
+    return built;
 }
 
 Expr *rule_apply(const RuleInput *input)

@@ -72,7 +72,8 @@ struct Expr {
     const Type *type; /* a place keeps its qualifiers */
     int count;
     bool is_dereference; /* an element 0 that the source wrote as `*p` or `p->f` */
-    bool is_approximate; /* a math operation that may come from a vector library */
+    /* A math operation that may come from a vector library, or a test whose operands may be off by rounding. */
+    bool is_approximate;
     Expr **operands;
     union {
         long long integer;

@@ -81,10 +81,12 @@ static void follow_statement(Marking *marking, Stmt *stmt)
         mark_statement(marking, jump);
 }
 
-Map *find_live_code(const Block *body)
+Map *find_live_code(const Block *body, const List *values_needed)
 {
     Marking marking = {map_new(), map_new(), map_new(), list_new(), list_new()};
     find_roots(&marking, body, NULL);
+    FOR_EACH (Value, value, values_needed)
+        mark_value(&marking, value);
     for (int statements = 0, values = 0;
          statements < list_length(marking.pending) || values < list_length(marking.merges);) {
         const Value *value = list_at(marking.merges, values);
@@ -141,6 +143,6 @@ static bool drop_unused_declaration(Builder *at, Stmt *stmt, void *mentioned)
 void remove_dead_code(Function *function)
 {
     values_build(function);
-    block_rewrite(function->body, drop_dead, find_live_code(function->body));
+    block_rewrite(function->body, drop_dead, find_live_code(function->body, NULL));
     block_rewrite(function->body, drop_unused_declaration, mentioned_variables(function->body));
 }

@@ -6,7 +6,7 @@
 #include "analysis/values.h"
 
 /* The set of statements and values that matter, by the labels that values_build last left. */
-Map *find_live_code(const Block *body);
+Map *find_live_code(const Block *body, const List *values_needed);
 void remove_dead_code(Function *function);
 
 /* The set of variables that a block mentions. */

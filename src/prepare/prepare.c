@@ -29,6 +29,7 @@ static bool reshape(Preparation *preparation, const Analysis *analysis, const Li
         flatten_blocks(function->body);
         remove_dead_code(function);
         narrow_scopes(function);
+        split_searches(function);
     }
     return list_length(pending) > 0;
 }

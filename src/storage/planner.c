@@ -287,6 +287,23 @@ static void note_wanted(Expr **slot, void *wanted)
         map_add(wanted, (*slot)->value);
 }
 
+/* The values that the backward sweep needs, itself or to recompute another, and that have no one definition. */
+static List *sure_records(const Plan *plan)
+{
+    Map *needed = map_new();
+    List *sure = list_new();
+    FOR_EACH_REVERSED (Value, value, plan->sweeps->values->all) {
+        Expr *definition = value_definition(value);
+        if (!map_has(plan->wanted, value) && !map_has(needed, value))
+            continue;
+        if (definition)
+            expr_walk(&definition, note_wanted, needed);
+        else if (!value->var->is_linear)
+            list_add(sure, value);
+    }
+    return sure;
+}
+
 /* `dropped` maps a backward sweep to the positions, from 1, of the parameters that it lost. It also holds the
  * parameter lists of those that were called before they were planned, which must stay whole. */
 static void drop_parameters(Function *backward, Map *dropped)
@@ -318,7 +335,7 @@ Map *plan_storage(const Analysis *analysis, const Restoration *restoration, cons
                      .after = map_new(),
                      .declarations = map_new(),
                      .final_values = map_new(),
-                     .live = find_live_code(forward->body),
+                     
                      .wanted = map_new(),
                      .recalled = {map_new(), map_new()},
                      .costs = {map_new(), map_new()},
@@ -329,6 +346,7 @@ Map *plan_storage(const Analysis *analysis, const Restoration *restoration, cons
         FOR_EACH (Value, value, sweeps->values->all)
             map_put(plan.final_values, value->var, value);
         block_walk(sweeps->backward->body, note_wanted, plan.wanted);
+        plan.live = find_live_code(forward->body, sure_records(&plan));
         plan.outermost = open_level(&plan, forward->body, forward->span, 0, NULL);
         plan_level(&plan, plan.outermost, sweeps->backward->body, dropped);
         if (forward != analysis->head)

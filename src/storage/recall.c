@@ -58,7 +58,7 @@ static bool is_exact_operation(const Expr *expr)
 
 static bool is_operand_exact(const Expr *expr, int index, bool is_exact)
 {
-    return is_exact || !operand_has_derivative(expr, index);
+    return !expr->is_approximate && (is_exact || !operand_has_derivative(expr, index));
 }
 
 static bool is_lazy(const Expr *expr, int index)
@@ -313,7 +313,7 @@ Expr *recall(Plan *plan, Site site, const Expr *expr, bool is_exact)
 
 Expr *recall_condition(Plan *plan, Site site, const Expr *condition)
 {
-    if (condition->kind != EXPR_OP || is_shadow(condition) || cost_of_parts(plan, site, condition, true) == 0)
+    if (condition->kind != EXPR_OP || is_shadow(condition) || condition->is_approximate || cost_of_parts(plan, site, condition, true) == 0)
         return recall(plan, site, condition, true);
     return record_whole(plan, site, condition, "branch");
 }
