@@ -1,8 +1,9 @@
 /* Times a kernel beside one of its derivatives, on fixed pseudo-random inputs.
  *
  * Usage: harness LENGTH_OF_P LENGTH_OF_X N0 [N1 ...]
- * Prints the best seconds of the kernel and of the derivative, the seconds of the derivative's first call, and
- * the slope along one direction, which is the same in every mode. TANGENT selects the derivative's signature.
+ * Prints the best seconds of the kernel and of the derivative, the seconds of the derivative's first call,
+ * and the slope along one direction, which is the same in every mode. TANGENT selects the derivative's
+ * signature.
  */
 #include <math.h>
 #include <stdint.h>

@@ -137,6 +137,13 @@ static inline adjoin_word adjoin_pop_word(void)
 
 typedef void (*adjoin_function)(void);
 
+/* What is saved may be a pointer that has just been freed. */
+#if defined(__GNUC__) && __GNUC__ >= 12
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuse-after-free"
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+
 /* Defines adjoin_push_NAME, which takes a `Given`, and adjoin_pop_NAME, which returns it as a `Type`. */
 #define ADJOIN_DEFINE_STACK(NAME, Given, Type)                                                               \
     union adjoin_bits_##NAME {                                                                               \
@@ -169,6 +176,10 @@ ADJOIN_DEFINE_STACK(function, adjoin_function, adjoin_function)
 ADJOIN_DEFINE_STACK(complex_float, float _Complex, float _Complex)
 ADJOIN_DEFINE_STACK(complex_double, double _Complex, double _Complex)
 ADJOIN_DEFINE_STACK(complex_long_double, long double _Complex, long double _Complex)
+#endif
+
+#if defined(__GNUC__) && __GNUC__ >= 12
+#pragma GCC diagnostic pop
 #endif
 
 /* Reserves contiguous room, aligned for any scalar. */

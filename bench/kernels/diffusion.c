@@ -18,7 +18,8 @@ void kernel(const int *n, const double *p, const double *x, double *y)
             for (int j = 1; j < side - 1; j++)
                 for (int i = 1; i < side - 1; i++) {
                     int c = k * plane + j * side + i;
-                    double around = now[c - 1] + now[c + 1] + now[c - side] + now[c + side] + now[c - plane] + now[c + plane];
+                    double around = now[c - 1] + now[c + 1] + now[c - side] + now[c + side] + now[c - plane] +
+                                    now[c + plane];
                     next[c] = now[c] + 0.1 * (1 + now[c] * now[c]) * (around - 6 * now[c]);
                 }
         double *spare = now;

@@ -1,6 +1,5 @@
-/* Fluxes along the edges of an unstructured mesh. n = nodes, edges, steps. p = places the edges; x = the state.
- * sizes: 3000 1000 1000 3000 5
- * sizes: 600000 200000 200000 600000 5
+/* Fluxes along the edges of an unstructured mesh. n = nodes, edges, steps. p = places the edges; x = the
+ * state. sizes: 3000 1000 1000 3000 5 sizes: 600000 200000 200000 600000 5
  */
 #include <math.h>
 #include <stdlib.h>

@@ -4,8 +4,9 @@
 
 typedef struct {
     Shadows *shadows;
-    Map *all;  /* linearised function to Sweeps */
-    Map *done; /* the set of those whose bodies are transposed */
+    Map *all;      /* linearised function to Sweeps */
+    Map *done;     /* the set of those whose bodies are transposed */
+    Map *comments; /* the facts of a source statement, to the user's words on it until they are used */
     Sweeps *sweeps;
 } Transposer;
 
@@ -32,6 +33,11 @@ static void mirror(const Transposer *transposer, const Builder *at, int first, c
 {
     for (int i = first; i < list_length(at->block); i++)
         map_put(transposer->sweeps->mirrors, list_at(at->block, i), forward);
+    Stmt *leader = list_at(at->block, first);
+    if (leader && map_get(transposer->comments, forward->facts)) {
+        leader->comment = map_get(transposer->comments, forward->facts);
+        map_put(transposer->comments, forward->facts, NULL);
+    }
 }
 
 static void emit_adjoint_variable(Builder *at, Var *var)
@@ -212,11 +218,27 @@ static void transpose_function(const Transposer *transposer)
     map_add(transposer->done, forward);
 }
 
+/* A comment on a declaration is about the assignment that follows it. */
+static void note_comments(Map *comments, const List *statements)
+{
+    const char *comment = NULL;
+    FOR_EACH (Stmt, stmt, statements) {
+        comment = stmt->comment ? stmt->comment : comment;
+        if (stmt->kind == STMT_DECLARE)
+            continue;
+        if (comment && stmt->facts && !map_has(comments, stmt->facts))
+            map_put(comments, stmt->facts, comment);
+        comment = NULL;
+    }
+}
+
 List *transpose(const Analysis *analysis, Shadows *shadows)
 {
-    Transposer transposer = {shadows, map_new(), map_new(), NULL};
+    Transposer transposer = {shadows, map_new(), map_new(), map_new(), NULL};
     List *all = list_new();
     FOR_EACH (Function, function, analysis->active) {
+        note_comments(transposer.comments, facts_of(analysis, function)->statements);
+        note_comments(transposer.comments, block_flatten(function->body));
         list_add(all, sweeps_new(shadows, function));
         map_put(transposer.all, function, list_last(all));
     }

@@ -23,7 +23,8 @@ typedef struct {
     const char *tag;
     Signature *signature;
     Activity *activity;
-    List *functions; /* what is generated for it */
+    Block *backward_sweep; /* the head's */
+    List *functions;       /* what is generated for it */
 } Work;
 
 static void verify_all(const List *functions, const char *pass, Diagnostics *diags)
@@ -106,7 +107,9 @@ static bool make_adjoint(const Work *work, Shadows *shadows)
     const List *all = transpose(analysis, shadows);
     settle_head_result(signature, shadows, list_last(all));
     extend_allocations(analysis, plan_storage(analysis, restoration, all));
-    join_head_sweeps(signature, shadows, list_last(all));
+    const Sweeps *head = list_last(all);
+    list_add_all(work->backward_sweep, head->backward->body);
+    join_head_sweeps(signature, shadows, head);
     FOR_EACH (Sweeps, sweeps, all) {
         bool is_head = sweeps->forward == signature->head;
         name_function(work, sweeps->forward, is_head ? "_b" : "_fwd");
@@ -136,6 +139,18 @@ static void settle_passive_calls(const Work *work)
         }
 }
 
+static void label_sweep(const Block *body, const Block *sweep)
+{
+    Map *members = map_new();
+    FOR_EACH (Stmt, stmt, sweep)
+        map_add(members, stmt);
+    FOR_EACH (Stmt, stmt, body)
+        if (map_has(members, stmt)) {
+            move_comment(&(Stmt){.comment = "The backward sweep."}, stmt);
+            return;
+        }
+}
+
 static bool differentiate(const Work *work, Shadows *shadows)
 {
     const Analysis *analysis = work->activity->analysis;
@@ -150,6 +165,7 @@ static bool differentiate(const Work *work, Shadows *shadows)
     FOR_EACH (Function, function, derivatives)
         propagate_zeros(function);
     remove_dead_interfaces(derivatives, list_of(head), is_tangent);
+    label_sweep(head->body, work->backward_sweep);
     FOR_EACH (Function, function, derivatives) {
         narrow_scopes(function);
         tidy_variables(function);
@@ -170,7 +186,8 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
     List *activities = list_new();
     for (int i = 0; i < MAX(list_length(request->heads), 1); i++) {
         const Head *head = list_at(request->heads, i);
-        Work *work = NEW(Work, options, diags, head ? head->tag : NULL, .functions = list_new());
+        Work *work = NEW(Work, options, diags, head ? head->tag : NULL, .backward_sweep = list_new(),
+                         .functions = list_new());
         if (!analyse_and_prepare(work, program, head))
             return NULL;
         list_add(works, work);

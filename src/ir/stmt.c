@@ -95,6 +95,14 @@ Builder inside(const Stmt *stmt)
     return (Builder){stmt->body, stmt->span};
 }
 
+void move_comment(Stmt *from, Stmt *to)
+{
+    const char *comment = from->comment;
+    from->comment = NULL;
+    if (comment)
+        to->comment = to->comment ? arena_format("%s\n%s", comment, to->comment) : comment;
+}
+
 Function *stmt_callee(const Stmt *stmt)
 {
     return stmt->kind == STMT_CALL && stmt->value->kind == EXPR_FUNCTION ? stmt->value->function : NULL;

@@ -30,6 +30,9 @@ Stmt *emit_jump(Builder *at, StmtKind kind, Stmt *construct);
 /* Appends to a statement's `body`. */
 Builder inside(const Stmt *stmt);
 
+/* Puts the comment of `from` before any that `to` has. */
+void move_comment(Stmt *from, Stmt *to);
+
 /* The function that a statement calls by name, or NULL. */
 Function *stmt_callee(const Stmt *stmt);
 /* The variable that a statement assigns whole, or NULL. */

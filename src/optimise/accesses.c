@@ -22,6 +22,7 @@ typedef struct {
     const LoopScope *scope;
     List *accesses;
     Expr **skipped;
+    bool is_unconditional;
 } Collection;
 
 bool access_distance(const Access *a, const Access *b, long long *bytes)
@@ -31,17 +32,25 @@ bool access_distance(const Access *a, const Access *b, long long *bytes)
            polynomial_is_constant(polynomial_difference(a->stream.offset, b->stream.offset), bytes);
 }
 
-static Access *access_of(const Collection *collection, const Expr *place)
+static Access *find_access(const Collection *collection, const Expr *place)
 {
     Access *access = NEW(Access, place, .increments = list_new());
     access->is_regular = stream_of(collection->scope, place, &access->stream);
     FOR_EACH (Access, known, collection->accesses) {
         long long bytes = 0;
-        if (access_distance(known, access, &bytes) && bytes == 0 &&
-            type_same(known->place->type, place->type))
+        if (expr_identical(known->place, place) || (access_distance(known, access, &bytes) && bytes == 0 &&
+                                                    type_same(known->place->type, place->type)))
             return known;
     }
     list_add(collection->accesses, access);
+    return access;
+}
+
+static Access *access_of(const Collection *collection, const Expr *place)
+{
+    Access *access = find_access(collection, place);
+    access->is_unconditional |= collection->is_unconditional;
+    access->is_ever_conditional |= !collection->is_unconditional;
     return access;
 }
 
@@ -52,6 +61,14 @@ static void collect_read(Expr **slot, void *context)
         access_of(collection, *slot)->is_read = true;
 }
 
+/* Whether an operation may skip a load. */
+static bool is_lazy(const Expr *node, const void *unused)
+{
+    (void)unused;
+    bool may_skip = expr_is_op(node, OP_SELECT) || expr_is_op(node, OP_AND) || expr_is_op(node, OP_OR);
+    return may_skip && (reads_memory(node->operands[1]) || reads_memory(node->operands[node->count - 1]));
+}
+
 static void collect(Collection *collection, const Block *block, bool is_unconditional)
 {
     FOR_EACH (Stmt, stmt, block) {
@@ -59,10 +76,11 @@ static void collect(Collection *collection, const Block *block, bool is_uncondit
         collection->skipped = is_store && type_is_floating(stmt->target->type) && may_be_approximate(stmt)
                                   ? incremented_operand(stmt)
                                   : NULL;
+        collection->is_unconditional = is_unconditional && !expr_any(stmt->value, is_lazy, NULL);
         stmt_walk_reads(stmt, collect_read, collection);
+        collection->is_unconditional = is_unconditional;
         if (is_store) {
             Access *access = access_of(collection, stmt->target);
-            access->is_unconditional |= is_unconditional;
             access->is_set |= !collection->skipped;
             if (collection->skipped)
                 list_add(access->increments, stmt);
@@ -129,4 +147,15 @@ Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b)
         return meeting;
     long long phase = stride ? ABS(bytes) % ABS(stride) : ABS(bytes);
     return phase >= size && (!stride || ABS(stride) - phase >= size) ? MEETING_NEVER : MEETING_LIKELY;
+}
+
+Expr *address_on_trip(const LoopScope *scope, const Access *access, const Expr *counter)
+{
+    return expr_on_trip(scope, expr_address(expr_copy(access->place)), counter);
+}
+
+bool is_computable(const LoopScope *scope, const Access *access)
+{
+    Expr *address = access->is_regular ? address_on_trip(scope, access, scope->loop->value) : NULL;
+    return address && (access->is_unconditional || !reads_memory(address));
 }

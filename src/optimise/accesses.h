@@ -10,8 +10,9 @@ typedef struct {
     Stream stream;
     bool is_regular;       /* `stream` is valid */
     bool is_unconditional; /* some access happens on every trip */
-    bool is_read, is_set;  /* other than by increments */
-    List *increments;      /* of Stmt: `place = place + ...`, which may be done in any order */
+    bool is_ever_conditional;
+    bool is_read, is_set; /* other than by increments */
+    List *increments;     /* of Stmt: `place = place + ...`, which may be done in any order */
 } Access;
 
 typedef enum {
@@ -27,6 +28,11 @@ bool access_writes(const Access *access);
 bool access_distance(const Access *a, const Access *b, long long *bytes);
 /* Whether two different accesses may be to one element. */
 Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b);
+
+/* For a regular access; NULL if it can't be said outside the loop. */
+Expr *address_on_trip(const LoopScope *scope, const Access *access, const Expr *counter);
+/* Whether its address can be worked out ahead of the loop, reading nothing that the loop might not have. */
+bool is_computable(const LoopScope *scope, const Access *access);
 
 /* Of `v = v + rest` or `v = v - rest`, the slot of the v on the right; NULL for any other statement. */
 Expr **incremented_operand(const Stmt *stmt);

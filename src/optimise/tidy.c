@@ -26,24 +26,23 @@ static void sink_declarations(Block *block)
 {
     List *statements = list_copy(block);
     Sinking sinking = {map_new(), block};
-    const char *comment = NULL;
+    Stmt passed = {.kind = STMT_DECLARE}; /* holds the comments of the declarations passed over */
     g_ptr_array_set_size(block, 0);
+    FOR_EACH (Stmt, stmt, statements)
+        if (is_plain_declaration(stmt))
+            map_put(sinking.waiting, stmt->var, stmt);
     FOR_EACH (Stmt, stmt, statements) {
         if (is_plain_declaration(stmt)) {
-            map_put(sinking.waiting, stmt->var, stmt);
-            comment = comment ? comment : stmt->comment;
-            stmt->comment = NULL;
+            move_comment(&passed, stmt);
+            move_comment(stmt, &passed);
             continue;
         }
         int first = list_length(block);
         if (g_hash_table_size(sinking.waiting))
             block_walk(list_of(stmt), declare_waiting, &sinking);
         list_add(block, stmt);
-        Stmt *leader = list_at(block, first);
-        const char *own = stmt->comment;
-        stmt->comment = NULL;
-        leader->comment = comment && own ? arena_format("%s\n%s", comment, own) : comment ? comment : own;
-        comment = NULL;
+        move_comment(&passed, stmt);
+        move_comment(stmt, list_at(block, first));
         if (stmt->body)
             sink_declarations(stmt->body);
         if (stmt->other)
@@ -69,24 +68,61 @@ static void find_copies(const Values *values, Copies *copies)
             source->kind != EXPR_VAR || !source->value ||
             map_count(copies->assignments, source->var, 0) != 1 || source->value->kind == VALUE_UNDEFINED)
             continue;
-        Expr *further = map_get(copies->replacements, source->var);
-        map_put(copies->replacements, value->var, further ? further : expr_copy(source));
+        map_put(copies->replacements, value->var, expr_copy(source));
     }
 }
 
 static void replace_copy(Expr **slot, void *replacements)
 {
     const Expr *replacement = (*slot)->kind == EXPR_VAR ? map_get(replacements, (*slot)->var) : NULL;
-    if (replacement)
+    if (replacement) {
         *slot = expr_copy(replacement);
+        expr_walk(slot, replace_copy, replacements);
+    }
+}
+
+/* `block = malloc(n); p = block;` becomes `p = malloc(n);`. */
+static void name_allocations(const Block *block, const Copies *copies)
+{
+    Map *calls = map_new();
+    Map *declared = map_new();
+    FOR_EACH (Stmt, stmt, block) {
+        if (stmt->body) {
+            name_allocations(stmt->body, copies);
+            name_allocations(stmt->other, copies);
+        }
+        Var *var = stmt->kind == STMT_DECLARE ? stmt->var : stmt_assigned(stmt);
+        if (!var || map_count(copies->assignments, var, 0) != 1)
+            continue;
+        if (stmt->kind == STMT_DECLARE)
+            map_add(declared, var);
+        else if (stmt_callee(stmt) && !stmt_callee(stmt)->body && !var->span.line &&
+                 type_is_pointer(var->type) && var->type->element->kind == TYPE_VOID)
+            map_put(calls, var, stmt);
+        const Expr *source =
+            stmt->kind == STMT_ASSIGN && type_is_data_pointer(var->type) ? expr_uncast(stmt->value) : NULL;
+        Stmt *call =
+            source && source->kind == EXPR_VAR && map_has(declared, var) ? map_get(calls, source->var) : NULL;
+        if (!call || map_has(copies->replacements, source->var) || map_has(copies->replacements, var) ||
+            !stmt_callee(call)->is_library)
+            continue;
+        Function *typed = arena_copy(stmt_callee(call), sizeof(Function));
+        typed->result = type_unqualified(var->type);
+        map_put(copies->replacements, source->var, expr_convert(source->type, expr_var(var)));
+        call->value = expr_function(typed);
+        call->target = stmt->target;
+        *stmt = (Stmt){.kind = STMT_BLOCK, .span = stmt->span, .body = list_new()};
+    }
 }
 
 void tidy_variables(Function *function)
 {
     Copies copies = {map_new(), map_new()};
     find_copies(values_build(function), &copies);
+    name_allocations(function->body, &copies);
     FOR_EACH_STMT (stmt, function->body)
         stmt_walk_reads(stmt, replace_copy, copies.replacements);
+    sink_declarations(function->body);
     remove_dead_code(function);
     sink_declarations(function->body);
 }

@@ -5,6 +5,7 @@
  *
  *   - increments of one element become a reduction;
  *   - increments that collide across trips, as a stencil's adjoints do, go to a buffer and are added later;
+ *   - indirect reads and increments go through buffers too, if there is enough arithmetic to pay for it;
  *   - arrays that may overlap are tested before the loop, which stays as it was beside the fast one.
  */
 #ifndef ADJOIN_OPTIMISE_VECTORISE_H

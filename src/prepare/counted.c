@@ -219,7 +219,7 @@ static bool count_loop(Builder *at, Stmt *old, void *context)
     if (!match_test(&scope, at->block, inductions, &test))
         return false;
     bool is_plain = is_plain_counter(old, test.tested);
-    if (!counting->is_for_reverse && !is_innermost(old))
+    if (!counting->is_for_reverse && !is_innermost(old) && !(is_plain && list_length(inductions) == 1))
         return false;
     continues_to_breaks(old);
 

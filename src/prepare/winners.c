@@ -1,5 +1,6 @@
-/* A search for a least or greatest value depends only on the last trip that improved on it. So the loop merely
- * finds that trip, which is then made again; activity analysis sees that the loop itself needs no derivative.
+/* A search for a least or greatest value depends only on the last trip that improved on it. So the loop
+ * merely finds that trip, which is then made again; activity analysis sees that the loop itself needs no
+ * derivative.
  *
  *     for (i ...) {                      before = m;
  *         c = f(x, i);                   for (i ...) { c = f(x, i); if (c < m) { m = c; winner = i; } }
@@ -27,8 +28,10 @@ static Stmt *as_branch(const Stmt *stmt)
     Builder at = {list_new(), stmt->span};
     if (is_extreme) {
         /* A tie goes to the first operand, and a NaN is passed over. */
-        Expr *is_better = expr_binary(value->op == OP_FMAX ? OP_GE : OP_LE, takes_first, expr_copy(choices[1]));
-        takes_first = expr_binary(OP_OR, is_better, expr_op(OP_ISNAN, &type_int, expr_copy(choices[1]), NULL, NULL));
+        Expr *is_better =
+            expr_binary(value->op == OP_FMAX ? OP_GE : OP_LE, takes_first, expr_copy(choices[1]));
+        takes_first =
+            expr_binary(OP_OR, is_better, expr_op(OP_ISNAN, &type_int, expr_copy(choices[1]), NULL, NULL));
     }
     Stmt *branch = emit_if(&at, kept ? takes_first : expr_not(takes_first));
     emit_assign(&(Builder){branch->body, stmt->span}, expr_copy(stmt->target), expr_copy(choices[!kept]));
@@ -40,7 +43,9 @@ static bool has_effects(const Block *block, Map *seen)
 {
     FOR_EACH_STMT (stmt, block) {
         const Function *callee = stmt_callee(stmt);
-        if (stmt->kind == STMT_CALL && (stmt_call_kind(stmt) != CALL_DEFINED || !type_same(function_type(callee), function_type(function_origin(callee)))))
+        if (stmt->kind == STMT_CALL &&
+            (stmt_call_kind(stmt) != CALL_DEFINED ||
+             !type_same(function_type(callee), function_type(function_origin(callee)))))
             return true;
         if (callee && map_add(seen, callee) && has_effects(callee->body, seen))
             return true;
@@ -59,8 +64,8 @@ static bool is_active(const Stmt *stmt)
     return false;
 }
 
-/* The trip that wins, as a block of its own: the loop's body with its last branch taken. NULL unless only that
- * branch changes anything outside the body, and only its condition looks at what it changes. */
+/* The trip that wins, as a block of its own: the loop's body with its last branch taken. NULL unless only
+ * that branch changes anything outside the body, and only its condition looks at what it changes. */
 static Block *winning_trip(const Stmt *loop, const Stmt *branch, const List *results)
 {
     Block *trip = list_copy(loop->body);
@@ -84,8 +89,10 @@ static Block *winning_trip(const Stmt *loop, const Stmt *branch, const List *res
     Map *declared = map_new();
     FOR_EACH_STMT (stmt, trip) {
         map_add(declared, stmt->var ? (void *)stmt->var : stmt);
-        bool is_outer_part = stmt->target && stmt->target->kind != EXPR_VAR && !map_has(declared, place_variable(stmt->target));
-        if (is_outer_part || stmt->kind == STMT_RETURN || (stmt->construct && !map_has(declared, stmt->construct)))
+        bool is_outer_part = stmt->target && stmt->target->kind != EXPR_VAR &&
+                             !map_has(declared, place_variable(stmt->target));
+        if (is_outer_part || stmt->kind == STMT_RETURN ||
+            (stmt->construct && !map_has(declared, stmt->construct)))
             return NULL;
     }
     return block_copy(trip, map_new());
@@ -104,14 +111,17 @@ static bool split_search(Builder *at, Stmt *loop, void *addressed)
     const Stmt *last = loop->kind == STMT_FOR ? list_last(loop->body) : NULL;
     Stmt *branch = last && is_active(last) ? as_branch(last) : NULL;
     List *results = branch ? assigned_variables(loop) : NULL;
-    Block *trip = are_registers(results, addressed) && !has_effects(loop->body, map_new()) ? winning_trip(loop, branch, results) : NULL;
+    Block *trip = are_registers(results, addressed) && !has_effects(loop->body, map_new())
+                      ? winning_trip(loop, branch, results)
+                      : NULL;
     if (!trip)
         return false;
     /* The limit is the one value that the counter never has. */
     Var *winner = emit_let(at, "winner", expr_copy(loop->limit));
     Builder none = {list_new(), at->span};
     FOR_EACH (Var, result, results)
-        emit_assign(&none, expr_var(result), expr_var(emit_let(at, arena_format("first_%s", result->name), expr_var(result))));
+        emit_assign(&none, expr_var(result),
+                    expr_var(emit_let(at, arena_format("first_%s", result->name), expr_var(result))));
     emit_assign(&(Builder){branch->body, branch->span}, expr_var(winner), expr_var(loop->var));
     loop->body->pdata[list_length(loop->body) - 1] = branch;
     list_add(at->block, loop);

@@ -247,6 +247,7 @@ static void plan_level(Plan *plan, Level *level, Block *backward, Map *dropped)
     FOR_EACH (Stmt, stmt, backward) {
         Stmt *forward = map_get(plan->sweeps->mirrors, stmt);
         Site site = forward ? statement_site(plan, forward) : (Site){NULL};
+        int first = list_length(level->backward.block);
         if (forward) {
             level->current = site.index;
             level->backward.span = forward->span;
@@ -265,6 +266,7 @@ static void plan_level(Plan *plan, Level *level, Block *backward, Map *dropped)
             resolve_statement(plan, site, stmt, dropped);
         }
         list_add(level->backward.block, stmt);
+        move_comment(stmt, list_at(level->backward.block, first));
     }
     close_level(plan, level, backward);
 }
@@ -287,7 +289,8 @@ static void note_wanted(Expr **slot, void *wanted)
         map_add(wanted, (*slot)->value);
 }
 
-/* The values that the backward sweep needs, itself or to recompute another, and that have no one definition. */
+/* The values that the backward sweep needs, itself or to recompute another, and that have no one definition.
+ */
 static List *sure_records(const Plan *plan)
 {
     Map *needed = map_new();
@@ -335,7 +338,7 @@ Map *plan_storage(const Analysis *analysis, const Restoration *restoration, cons
                      .after = map_new(),
                      .declarations = map_new(),
                      .final_values = map_new(),
-                     
+
                      .wanted = map_new(),
                      .recalled = {map_new(), map_new()},
                      .costs = {map_new(), map_new()},

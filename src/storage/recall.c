@@ -82,8 +82,9 @@ static Expr *already_recorded(const Plan *plan, Site site, const Expr *expr)
         bool is_load = expr_is_place(expr) && expr->cells;
         int first = MIN(site.index, recorded->index);
         int last = MAX(site.index, recorded->index) - 1;
-        if (first > last || (is_load && !is_shadow(expr) && !place_reads_memory(expr) &&
-                             !is_written_between(plan, site.level, first, last, expr->cells)))
+        if (first > last || expr->value ||
+            (is_load && !is_shadow(expr) && !place_reads_memory(expr) &&
+             !is_written_between(plan, site.level, first, last, expr->cells)))
             return expr_copy(recorded->recalled);
     }
     return NULL;
@@ -180,6 +181,8 @@ static int cost(Plan *plan, Site site, const Expr *expr, bool is_exact)
     /* One record serves every trip of a loop that the value comes from outside of. */
     if (is_at_hand(plan, value) || cached(plan, value, is_exact) ||
         value_site(plan, value).level->loop_depth < site.level->loop_depth)
+        return 0;
+    if (already_recorded(plan, site, expr))
         return 0;
     if (map_has(plan->wanted, value) && (!is_exact || !type_is_floating(expr->type)))
         return 0;
@@ -282,6 +285,16 @@ static const char *record_name(const Expr *expr)
                                           : "factor";
 }
 
+/* A value that only a branch needs is recorded only when that branch is taken. */
+static bool is_better_recorded_here(const Plan *plan, Site site, const Value *value)
+{
+    if (value_definition(value) || is_at_hand(plan, value) || cached(plan, value, true) ||
+        site.level->indexed)
+        return false;
+    const Level *home = value_site(plan, value).level;
+    return home != site.level && home->loop_depth == site.level->loop_depth;
+}
+
 static Expr *record_whole(Plan *plan, Site site, const Expr *expr, const char *name)
 {
     Expr *recalled = already_recorded(plan, site, expr);
@@ -296,7 +309,9 @@ static Expr *recall_any(Plan *plan, Site site, const Expr *expr, bool is_exact, 
 {
     is_exact |= !type_is_floating(expr->type);
     if (expr->kind == EXPR_VAR && expr->value)
-        return recall_value(plan, expr->value, is_exact);
+        return is_better_recorded_here(plan, site, expr->value)
+                   ? record_whole(plan, site, expr, expr->var->name)
+                   : recall_value(plan, expr->value, is_exact);
     if (expr->count == 0 && expr->kind != EXPR_VAR)
         return expr_copy(expr);
     int records = may_record ? cost_of_parts(plan, site, expr, is_exact) : 0;
@@ -313,7 +328,8 @@ Expr *recall(Plan *plan, Site site, const Expr *expr, bool is_exact)
 
 Expr *recall_condition(Plan *plan, Site site, const Expr *condition)
 {
-    if (condition->kind != EXPR_OP || is_shadow(condition) || condition->is_approximate || cost_of_parts(plan, site, condition, true) == 0)
+    if (condition->kind != EXPR_OP || is_shadow(condition) || condition->is_approximate ||
+        cost_of_parts(plan, site, condition, true) == 0)
         return recall(plan, site, condition, true);
     return record_whole(plan, site, condition, "branch");
 }

@@ -1,0 +1,197 @@
+/* Moves what can't be done on several trips at once into loops of its own, which pass their data through
+ * buffers small enough to stay in the first-level cache. */
+#include "diff/shadows.h"
+#include "optimise/vectoriser.h"
+
+enum { ALL_BUFFERS_LENGTH = 2048, LONGEST_BUFFER = 256, SHORTEST_BUFFER = 32 };
+
+/* Some consecutive trips of the loop. */
+typedef struct {
+    const Vectoriser *vectoriser;
+    Builder at;
+    Var *start, *end;
+    int length;
+    Builder opening, closing, after; /* in the loop, first and last; and after it */
+} Stretch;
+
+Var *redirect_increments(Builder *at, const Access *access)
+{
+    Var *sum = emit_let(at, "sum", expr_zero(access->place->type));
+    FOR_EACH (Stmt, increment, access->increments) {
+        *incremented_operand(increment) = expr_var(sum);
+        increment->target = expr_var(sum);
+    }
+    sum->is_linear = is_shadow(access->place);
+    return sum;
+}
+
+void emit_increment(Builder *at, Expr *address, Expr *amount, bool is_sure)
+{
+    Builder guarded =
+        is_sure ? *at : inside(emit_if(at, expr_binary(OP_NE, expr_copy(amount), expr_zero(amount->type))));
+    Expr *place = expr_element(address, expr_zero(&type_int));
+    emit_assign(&guarded, place, expr_binary(OP_ADD, expr_copy(place), amount));
+}
+
+static bool is_from_real(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return node->kind == EXPR_OP && type_is_floating(node->operands[0]->type);
+}
+
+/* Addresses are made of the loop's integers and pointers. */
+static bool is_addressing(const Stmt *stmt)
+{
+    const Var *var = stmt->kind == STMT_DECLARE ? stmt->var : stmt_assigned(stmt);
+    return var && !type_is_floating(var->type);
+}
+
+bool can_stage(const Vectoriser *vectoriser)
+{
+    FOR_EACH (Var, sum, vectoriser->reductions)
+        if (!type_is_floating(sum->type))
+            return false;
+    FOR_EACH (Access, access, vectoriser->accesses)
+        if ((access_writes(access) && !type_is_floating(access->place->type)) ||
+            (!access->is_regular &&
+             (access->is_ever_conditional || access->is_set || (access->is_read && access_writes(access)))))
+            return false;
+    FOR_EACH (Stmt, outer, vectoriser->loop->body)
+        FOR_EACH_STMT (stmt, list_of(outer))
+            if (is_addressing(stmt) && (stmt != outer || expr_any(stmt->value, is_from_real, NULL)))
+                return false;
+    return true;
+}
+
+static Var *declare_buffer(Stretch *stretch, const char *name, const Type *element)
+{
+    Var *buffer = var_new(name, type_array(type_unqualified(element), stretch->length));
+    emit_declare(&stretch->at, buffer);
+    return buffer;
+}
+
+static Expr *slot_of(const Stretch *stretch, Var *buffer, Var *counter)
+{
+    return expr_element(expr_var(buffer), expr_binary(OP_SUB, expr_var(counter), expr_var(stretch->start)));
+}
+
+/* Collects the increments of an access in a buffer. */
+static Var *buffer_increments(Stretch *stretch, const Access *access)
+{
+    Var *buffer = declare_buffer(stretch, "shares", access->place->type);
+    emit_assign(&stretch->closing, slot_of(stretch, buffer, stretch->vectoriser->loop->var),
+                expr_var(redirect_increments(&stretch->opening, access)));
+    return buffer;
+}
+
+static void add_regular_buffer(Stretch *stretch, const Access *access)
+{
+    const Vectoriser *vectoriser = stretch->vectoriser;
+    Stmt *addition = emit_for(&stretch->after, vectoriser->loop->var->name, expr_var(stretch->start),
+                              expr_var(stretch->end));
+    Expr *address = address_on_trip(&vectoriser->scope, access, expr_var(addition->var));
+    Builder body = inside(addition);
+    emit_increment(&body, address, slot_of(stretch, buffer_increments(stretch, access), addition->var),
+                   access->is_unconditional);
+    addition->is_simd = true;
+}
+
+typedef struct {
+    Stretch *stretch;
+    Builder gather;
+    Map *buffers; /* of each Access */
+} Staging;
+
+static void gather_read(Expr **slot, void *context)
+{
+    Staging *staging = context;
+    const Vectoriser *vectoriser = staging->stretch->vectoriser;
+    FOR_EACH (Access, access, vectoriser->staged) {
+        if (!access->is_read || !expr_identical(access->place, *slot))
+            continue;
+        if (!map_has(staging->buffers, access)) {
+            map_put(staging->buffers, access,
+                    declare_buffer(staging->stretch, "gathered", access->place->type));
+            emit_assign(&staging->gather,
+                        slot_of(staging->stretch, map_get(staging->buffers, access), vectoriser->loop->var),
+                        expr_copy(*slot));
+        }
+        *slot = slot_of(staging->stretch, map_get(staging->buffers, access), vectoriser->loop->var);
+        return;
+    }
+}
+
+static void emit_copy_of_loop(const Stretch *stretch, Builder *at, const Block *body)
+{
+    Var *counter = stretch->vectoriser->loop->var;
+    Stmt *loop = emit_for(at, counter->name, expr_var(stretch->start), expr_var(stretch->end));
+    Map *renamed = map_new();
+    map_put(renamed, counter, loop->var);
+    loop->body = block_copy(body, renamed);
+    FOR_EACH (Stmt, stmt, loop->body)
+        stmt->comment = NULL;
+}
+
+/* The loops before and after repeat the address arithmetic; what each does not need is dead. */
+static void stage_irregular(Stretch *stretch)
+{
+    const Vectoriser *vectoriser = stretch->vectoriser;
+    Staging staging = {stretch, {list_new(), stretch->at.span}, map_new()};
+    Builder scatter = {list_new(), stretch->at.span};
+    FOR_EACH (Stmt, stmt, vectoriser->loop->body) {
+        if (is_addressing(stmt)) {
+            list_add(staging.gather.block, stmt);
+            list_add(scatter.block, stmt);
+            continue;
+        }
+        FOR_EACH (Access, access, vectoriser->staged)
+            if (list_at(access->increments, 0) == stmt) {
+                Expr *address = expr_address(expr_copy(access->place));
+                emit_increment(&scatter, address,
+                               slot_of(stretch, buffer_increments(stretch, access), vectoriser->loop->var),
+                               true);
+            }
+        stmt_walk_reads(stmt, gather_read, &staging);
+    }
+    emit_copy_of_loop(stretch, &stretch->at, staging.gather.block);
+    emit_copy_of_loop(stretch, &stretch->after, scatter.block);
+}
+
+void emit_buffered(const Vectoriser *vectoriser, Builder *at)
+{
+    Stmt *loop = vectoriser->loop;
+    int length = LONGEST_BUFFER;
+    while (length > SHORTEST_BUFFER &&
+           length * (list_length(vectoriser->buffered) + list_length(vectoriser->staged)) >
+               ALL_BUFFERS_LENGTH)
+        length /= 2;
+    Var *start = emit_let(at, "start", expr_copy(loop->value));
+    Stmt *stretches = emit(at, STMT_LOOP);
+    stretches->value = expr_binary(OP_LT, expr_var(start), expr_copy(loop->limit));
+    Stretch stretch = {vectoriser,
+                       inside(stretches),
+                       start,
+                       NULL,
+                       length,
+                       {list_new(), at->span},
+                       {list_new(), at->span},
+                       {list_new(), at->span}};
+    Expr *is_last = expr_binary(OP_LT, expr_binary(OP_SUB, expr_copy(loop->limit), expr_var(start)),
+                                expr_integer(&type_int, length));
+    stretch.end = emit_let(&stretch.at, "end",
+                           expr_convert(start->type, expr_select(is_last, expr_copy(loop->limit),
+                                                                 expr_plus(expr_var(start), length))));
+    FOR_EACH (Access, access, vectoriser->buffered)
+        add_regular_buffer(&stretch, access);
+    if (list_length(vectoriser->staged))
+        stage_irregular(&stretch);
+
+    list_add_all(stretch.opening.block, loop->body);
+    list_add_all(stretch.opening.block, stretch.closing.block);
+    loop->body = stretch.opening.block;
+    loop->value = expr_var(start);
+    loop->limit = expr_var(stretch.end);
+    list_add(stretch.at.block, loop);
+    list_add_all(stretch.at.block, stretch.after.block);
+    emit_assign(&stretch.at, expr_var(start), expr_var(stretch.end));
+}
