@@ -172,6 +172,17 @@ static Holds holds_for(const Type *scalar)
     return type_is_integral(scalar) ? HOLDS_INTEGER : HOLDS_POINTER;
 }
 
+/* Reals that are only ever read as something else still need cells, or their derivatives would vanish unseen.
+ */
+static void add_real_cells(Memory *memory, Cell *position, const Type *held)
+{
+    held = type_innermost(held);
+    if (type_is_floating(held))
+        position_cell(memory, position, held);
+    FOR_EACH (Field, field, held->kind == TYPE_RECORD ? held->record->fields : NULL)
+        add_real_cells(memory, position, field->type);
+}
+
 Cell *position_cell(Memory *memory, Cell *position, const Type *scalar)
 {
     position = position_current(position);
@@ -187,6 +198,8 @@ Cell *position_cell(Memory *memory, Cell *position, const Type *scalar)
             return child;
     Cell *cell = add_cell(memory, position->object, position, holds);
     cell->type = scalar;
+    if (position->type)
+        add_real_cells(memory, position, position->type);
     return cell;
 }
 

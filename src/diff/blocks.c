@@ -231,6 +231,24 @@ static Expr *result_of(Builder *at, Stmt *call)
     return expr_copy(call->target);
 }
 
+/* How many items scanf has read when it stores through a further argument. %n stores without counting. */
+static int items_through(const Expr *format, int further)
+{
+    const char *text = expr_uncast(format)->kind == EXPR_STRING ? expr_uncast(format)->spelling : "";
+    g_autoptr(GRegex) directive =
+        g_regex_new("%(\\*?)[0-9mhljztL]*(\\[\\^?]?[^]]*]|.)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int items = further + 1;
+    for (g_regex_match(directive, text, 0, &match); further > 0 && g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *star = g_match_info_fetch(match, 1);
+        g_autofree char *conversion = g_match_info_fetch(match, 2);
+        further -= !*star && *conversion != '%';
+        items -= !*star && *conversion == 'n';
+    }
+    return items;
+}
+
 /* Whatever is read from outside is passive, but only as much as was read. */
 static void emit_input(const Lineariser *lineariser, Builder *at, Stmt *call, CallKind kind)
 {
@@ -251,8 +269,8 @@ static void emit_input(const Lineariser *lineariser, Builder *at, Stmt *call, Ca
             !any_has_shadow(pointer_targets(pointer)))
             continue;
         Side to = block_side(lineariser, at, pointer, pointer->type->element, call->facts->writes);
-        Builder read =
-            inside(emit_if(at, expr_binary(OP_GT, expr_copy(items), expr_integer(&type_int, i - fixed))));
+        Expr *needed = expr_integer(&type_int, items_through(argument(call, fixed - 1), i - fixed));
+        Builder read = inside(emit_if(at, expr_binary(OP_GE, expr_copy(items), needed)));
         emit_transfer(lineariser, &read, pointer->type->element, element_of(to, expr_zero(&type_int)),
                       (Side){NULL});
     }

@@ -15,11 +15,17 @@ typedef struct {
     bool needs_starts;
 } Entry;
 
-static const Expr *declared_extent(const Object *object)
+/* The number of elements that a parameter is declared with, as a new expression; NULL if it is not. */
+static Expr *declared_extent(const Object *object)
 {
-    const Expr *extent = object->via ? NULL : list_at(object->var->shape, 0);
-    bool is_plain = extent && list_length(object->var->shape) == 1 && !expr_is_number(extent, -1);
-    return is_plain ? extent : NULL;
+    Expr *count = NULL;
+    FOR_EACH (Expr, extent, object->via ? NULL : object->var->shape) {
+        if (expr_is_number(extent, -1))
+            return NULL;
+        Expr *factor = expr_convert(&type_offset, expr_copy(extent));
+        count = count ? expr_binary(OP_MUL, count, factor) : factor;
+    }
+    return count;
 }
 
 bool has_known_extent(const Cell *cell)
@@ -46,7 +52,7 @@ typedef struct {
 
 static void enter_array(Cursor *cursor, Expr *count)
 {
-    Stmt *loop = emit_for(&cursor->at, "i", expr_zero(&type_int), count);
+    Stmt *loop = emit_for(&cursor->at, "i", expr_zero(count->type), count);
     cursor->at = inside(loop);
     cursor->primal = expr_element(cursor->primal, expr_var(loop->var));
     cursor->shadow = expr_element(cursor->shadow, expr_var(loop->var));
@@ -70,7 +76,7 @@ static void reach(const Entry *entry, Cursor *cursor, const Cell *position)
         /* An optional argument may be null. */
         cursor->at = inside(emit_if(&cursor->at, expr_copy(cursor->primal)));
         if (declared_extent(object)) {
-            enter_array(cursor, expr_convert(&type_offset, expr_copy(declared_extent(object))));
+            enter_array(cursor, declared_extent(object));
         } else {
             cursor->primal = expr_dereference(cursor->primal);
             cursor->shadow = expr_dereference(cursor->shadow);

@@ -43,6 +43,37 @@ static bool is_crossed(const Activity *activity, const Gap *gap)
     return spread_reaches(activity->varied, gap->node) && spread_reaches(activity->useful, gap->node);
 }
 
+static bool is_varied(const Activity *activity, const Expr *expr, const StmtFacts *when)
+{
+    if (expr_is_place(expr))
+        return spread_reaches_place(activity->varied, expr, when);
+    for (int i = 0; i < expr->count; i++)
+        if (is_varied(activity, expr->operands[i], when))
+            return true;
+    return false;
+}
+
+/* Whether a call is given nothing active, and can only have got it from state that it shares. */
+static bool is_fed_from_outside(const Activity *activity, const Stmt *call)
+{
+    bool is_given = false;
+    FOR_EACH (Expr, argument, call->arguments)
+        is_given |= (type_is_data_pointer(argument->type) && expr_uncast(argument)->kind != EXPR_STRING) ||
+                    is_varied(activity, argument, call->facts);
+    const Function *callee = stmt_callee(call);
+    return !is_given && callee && !callee->is_library && !callee->unreadable;
+}
+
+static void report_shared_state(const Stmt *call, Diagnostics *diags)
+{
+    diag_error(
+        diags, call->span,
+        "cannot differentiate '%s': its definition was not found, and it may return an active value that "
+        "is in a global or was given to another routine without source",
+        stmt_callee(call)->name);
+    diag_help(diags, "add the file that defines it, or call it before the head and pass in its result");
+}
+
 static void report_gaps(const Activity *activity, Diagnostics *diags)
 {
     /* Of a round trip through a file, the read is the place to show. */
@@ -59,6 +90,8 @@ static void report_gaps(const Activity *activity, Diagnostics *diags)
                        "another type");
             diag_help(diags, "use arithmetic, or frexp, ldexp, copysign or fabs, in place of the bits; copy "
                              "reals with memcpy");
+        } else if (is_fed_from_outside(activity, gap->stmt)) {
+            report_shared_state(gap->stmt, diags);
         } else if (!has_reader || reads_text_or_file(gap->stmt) || !callee || !callee->is_library) {
             report_call(gap->stmt, diags);
         }

@@ -143,9 +143,10 @@ const char *shadow_name(const Shadows *shadows, const char *name)
 Var *shadow_variable(Shadows *shadows, Var *var)
 {
     if (!map_has(shadows->variables, var)) {
-        Var *shadow = NEW(Var, shadow_name(shadows, var->name), shadow_type(shadows, var->type), var->kind,
-                          .is_linear = true, .starts_zero = true, .shape = var->shape, .file = var->file,
-                          .is_private = var->is_private, .is_thread_local = var->is_thread_local);
+        Var *shadow =
+            NEW(Var, shadow_name(shadows, var->name), shadow_type(shadows, var->type), var->kind,
+                .is_linear = true, .starts_zero = true, .shape = var->shape ? list_copy(var->shape) : NULL,
+                .file = var->file, .is_private = var->is_private, .is_thread_local = var->is_thread_local);
         map_put(shadows->variables, var, shadow);
         map_put(shadows->primals, shadow, var);
     }

@@ -149,7 +149,8 @@ struct Function {
     bool is_private; /* not linkable from other files */
     bool is_library; /* declared by a system header, the compiler or our runtime, so never printed */
     bool is_noreturn;
-    Op op; /* the operation that a library function computes, if it is one */
+    bool runs_at_start; /* by itself, before main */
+    Op op;              /* the operation that a library function computes, if it is one */
 
     /* What kept the front end from reading the body, which is then NULL. An error only if the body is needed.
      */

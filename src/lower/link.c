@@ -1,6 +1,7 @@
 #include "lower/link.h"
 
 #include "lower/state.h"
+#include "lower/tables.h"
 
 typedef struct {
     const LinkInput *input;
@@ -14,6 +15,7 @@ typedef struct {
     List *order;    /* of Unit */
     Map *defined;   /* Unit to the set of what it defines */
     Map *names;     /* the set of linkable names */
+    Tables *tables;
 } Linker;
 
 static bool has_private_address(const Expr *node, const void *unused)
@@ -26,7 +28,7 @@ static bool has_private_address(const Expr *node, const void *unused)
 /* The original's table would lead to the original's private functions and variables, not to the output's. */
 static bool is_tied_to_file(const Var *global)
 {
-    return global->file && !global->is_linear &&
+    return global->file && !global->is_linear && !is_shared_table(global) &&
            (global->is_private || expr_any(global->initial, has_private_address, NULL));
 }
 
@@ -246,6 +248,8 @@ static void use_mention(Expr **slot, void *context)
         expr->var = use_global(context, expr->var);
     if (expr->kind == EXPR_FUNCTION)
         expr->function = use_function(context, expr->function);
+    const User *user = context;
+    compare_with_original(user->linker->tables, user->unit, slot);
 }
 
 static void count_function(Expr **slot, void *counts)
@@ -266,8 +270,11 @@ static void find_addressed(const Linker *linker)
             if (stmt_callee(stmt))
                 map_count(counts, stmt_callee(stmt), -1);
         }
-    FOR_EACH (Var, global, used.globals)
+    FOR_EACH (Var, global, used.globals) {
         expr_walk(&global->initial, count_function, counts);
+        if (is_shared_table(global) && !map_has(linker->replaced, global->file))
+            tables_add(linker->tables, global);
+    }
     FOR_EACH (Function, function, used.functions) {
         if (map_count(counts, function, 0) == 0)
             continue;
@@ -329,8 +336,8 @@ static void reserve_names(const Linker *linker)
 
 List *link_units(const LinkInput *input)
 {
-    Linker linker = {input,     map_new(), map_new(),  map_new(), map_new(),        map_new(),
-                     map_new(), map_new(), list_new(), map_new(), map_new_by_text()};
+    Linker linker = {input,     map_new(), map_new(),  map_new(), map_new(),         map_new(),
+                     map_new(), map_new(), list_new(), map_new(), map_new_by_text(), tables_new()};
     find_owned_state(&linker);
     find_replaced_files(&linker);
     find_addressed(&linker);

@@ -119,6 +119,8 @@ static void print_parameter(Printer *printer, const Function *function, int posi
 static void print_signature(Printer *printer, const Function *function)
 {
     const Type *result = type_unqualified(function->result);
+    if (function->runs_at_start)
+        put_apart(printer->page, "__attribute__((constructor))");
     print_linkage(printer, function, function->is_private);
     /* A definition may not look to a compiler as if it never returns. */
     if (function->is_noreturn && !map_has(printer->definitions, function))

@@ -165,19 +165,21 @@ static char *harmless(const char *words)
     return text->str;
 }
 
-/* Adds the line, cut at spaces into parts that fit. */
+/* Adds the line, cut at spaces into parts that fit. The rest of an indented line hangs further in. */
 static void add_folded(List *lines, char *line, size_t room)
 {
-    for (size_t left = strlen(line); left > room;) {
-        char *cut = g_strrstr_len(line, (gssize)room + 1, " ");
+    int hang = (int)MIN(2 * strspn(line, " "), room / 2);
+    int indent = 0;
+    for (size_t left = strlen(line); left + (size_t)indent > room; indent = hang) {
+        char *cut = g_strrstr_len(line, (gssize)room - indent + 1, " ");
         if (!cut || cut < line + strspn(line, " "))
             break;
         *cut = '\0';
-        list_add(lines, g_strchomp(line));
+        list_add(lines, arena_format("%*s%s", indent, "", g_strchomp(line)));
         left -= (size_t)(cut + 1 - line);
         line = cut + 1;
     }
-    list_add(lines, line);
+    list_add(lines, arena_format("%*s%s", indent, "", line));
 }
 
 /* Each line after the first starts with a space, so a backslash before it splices nothing together. */
