@@ -1,5 +1,5 @@
 """The statements of a random program: the patterns of numerical code, around further random statements."""
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from .loops import MOST_TRIPS, bound, counted, loop
 from .writer import Integer, Writer
@@ -188,6 +188,7 @@ def ping_pong(w: Writer) -> None:
         assign(w)
 
 
-SIMPLE: list[Callable[[Writer], None]] = [assign] * 7 + [temporary, temporary, swap, leave, leave, call, call, vector]
-COMPOUND: list[Callable[[Writer], None]] = [repeat] * 5 + [elementwise, reduce] * 3 + [
+SIMPLE: Sequence[Callable[[Writer], None]] = [assign] * 7 + [
+    temporary, temporary, swap, leave, leave, call, call, vector]
+COMPOUND: Sequence[Callable[[Writer], None]] = [repeat] * 5 + [elementwise, reduce] * 3 + [
     branch, branch, call, call, switch, skip, search, product, scratch, scratch, ping_pong, copy]
