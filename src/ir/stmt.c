@@ -184,23 +184,21 @@ void block_rewrite(Block *block, StmtRewriter *rewrite, void *context)
 {
     if (!list_length(block))
         return;
-    gsize count = 0;
-    Stmt **old = (Stmt **)g_ptr_array_steal(block, &count);
-    for (gsize i = 0; i < count; i++) {
-        Stmt *stmt = old[i];
+    g_autoptr(GPtrArray) rewritten = g_ptr_array_sized_new(block->len);
+    FOR_EACH (Stmt, stmt, block) {
         block_rewrite(stmt->body, rewrite, context);
         block_rewrite(stmt->other, rewrite, context);
-        int first = list_length(block);
-        if (!rewrite(&(Builder){block, stmt->span}, stmt, context))
-            list_add(block, stmt);
+        int first = list_length(rewritten);
+        if (!rewrite(&(Builder){rewritten, stmt->span}, stmt, context))
+            list_add(rewritten, stmt);
         /* The user's comment stays above whatever the statement became. */
-        Stmt *leader = list_at(block, first);
+        Stmt *leader = list_at(rewritten, first);
         if (leader && !leader->comment) {
             leader->comment = stmt->comment;
             stmt->comment = NULL;
         }
     }
-    g_free((void *)old);
+    list_replace(block, rewritten);
 }
 
 /* Builds a node again from its operands, so that what the builders can fold is folded. */

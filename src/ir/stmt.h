@@ -56,7 +56,8 @@ void stmt_walk_reads(Stmt *stmt, ExprVisitor *visit, void *context);
 void block_walk(const Block *block, ExprVisitor *visit, void *context);
 
 /* Replaces each statement, inner ones first, with what `rewrite` appends at `at`. If it returns false, the
- * statement stays, after anything appended. */
+ * statement stays, after anything appended. A block changes only when all of it is done, so a recursive
+ * call sees its callee whole; `at` does not outlast that. */
 typedef bool StmtRewriter(Builder *at, Stmt *stmt, void *context);
 void block_rewrite(Block *block, StmtRewriter *rewrite, void *context);
 
