@@ -71,6 +71,9 @@ bool is_call_used_at_once(const Usage *usage, const Block *block, int at)
     const Stmt *call = initial_of(block, at);
     if (!is_kind(call, STMT_CALL))
         return false;
+    /* What comes from the runtime gets its type by being assigned. */
+    if (stmt_callee(call) && g_str_has_prefix(stmt_callee(call)->name, "adjoin_"))
+        return false;
     const Var *temporary = stmt_assigned(call);
     const VarUsage *uses = usage_of(usage, temporary);
     if (temporary->span.line || uses->reads != 1 || uses->assignments != 1 || uses->is_addressed)
