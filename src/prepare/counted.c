@@ -101,13 +101,15 @@ static bool match_side(const LoopScope *scope, const Block *before, Induction *i
     Expr *bound = condition->operands[!side];
     Op op = side ? mirrored[condition->op] : condition->op;
     Expr *start = starting_value(scope, before, induction->var);
-    /* A counter that is widened for the test takes the same values, unless it starts negative. */
+    /* A counter that is widened for the test takes the same values, unless it or the bound is negative. */
     if (expr_is_op(tested, OP_CONVERT) && tested->type->kind == TYPE_INTEGER &&
         tested->type->bytes >= induction->var->type->bytes && !induction->is_downward &&
-        (!tested->type->is_unsigned || (start->kind == EXPR_INTEGER && start->integer >= 0)))
+        (tested->type->is_unsigned ? start->kind == EXPR_INTEGER && start->integer >= 0
+                                   : !induction->var->type->is_unsigned))
         tested = tested->operands[0];
     if (tested->kind != EXPR_VAR || tested->var != induction->var || induction->step->kind != EXPR_INTEGER ||
-        induction->step->integer <= 0 || !is_loop_invariant(scope, bound))
+        induction->step->integer <= 0 || induction->step->integer > G_MAXINT ||
+        !is_loop_invariant(scope, bound))
         return false;
     bool is_unit = expr_is_number(induction->step, 1);
     bool is_towards = induction->is_downward ? op == OP_GT || op == OP_GE : op == OP_LT || op == OP_LE;

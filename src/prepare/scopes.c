@@ -24,7 +24,8 @@ static void declare_inside(Stmt *loop, const List *vars)
     Renaming renaming = {map_new(), map_new()};
     FOR_EACH (Var, var, vars)
         map_put(renaming.replacements, var,
-                NEW(Var, var->name, type_unqualified(var->type), VAR_LOCAL, var->span));
+                NEW(Var, var->name, type_unqualified(var->type), VAR_LOCAL, var->span,
+                    .is_linear = var->is_linear));
     block_walk(loop->body, rename_variable, &renaming);
     Builder at = {list_new(), loop->span};
     FOR_EACH (Var, var, vars)
