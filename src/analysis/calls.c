@@ -6,13 +6,43 @@ static Expr *argument(const Stmt *call, int index)
     return list_at(call->arguments, index);
 }
 
+static bool is_real_or_address(const Type *type)
+{
+    bool is_text = type_is_pointer(type) && type_is_const(type->element) && type_bytes(type->element) == 1;
+    return type_is_floating(type) || (type_is_data_pointer(type) && !is_text);
+}
+
+static void note_real(Expr **slot, void *found)
+{
+    *(bool *)found |= type_contains((*slot)->type, type_is_floating);
+}
+
+/* Copies of a routine that is given only integers and text, and works on no reals, would all be alike. Error
+ * handlers are of this kind, and are called from everywhere. */
+static bool is_worth_copying(const Solver *solver, const Function *origin)
+{
+    if (map_has(solver->worth_copying, origin))
+        return map_get(solver->worth_copying, origin);
+    map_put(solver->worth_copying, origin, origin);
+    bool is_worth = origin->is_variadic || type_contains(origin->result, is_real_or_address);
+    FOR_EACH (Var, parameter, origin->parameters)
+        is_worth |= type_contains(parameter->type, is_real_or_address);
+    if (!is_worth)
+        block_walk(origin->body, note_real, &is_worth);
+    FOR_EACH_STMT (stmt, is_worth ? NULL : origin->body)
+        is_worth |= stmt_call_kind(stmt) == CALL_DEFINED && stmt_callee(stmt) &&
+                    is_worth_copying(solver, stmt_callee(stmt));
+    map_put(solver->worth_copying, origin, is_worth ? origin : NULL);
+    return is_worth;
+}
+
 static Function *instantiate(Solver *solver, Function *origin, Function *caller)
 {
     const Analysis *analysis = solver->analysis;
     for (Function *above = caller; above != analysis->head; above = facts_of(analysis, above)->caller)
         if (above->origin == origin && type_same(function_type(above), function_type(origin)))
             return above;
-    if (solver->budget > 0)
+    if (solver->budget > 0 && is_worth_copying(solver, origin))
         return function_copy(origin);
     if (!map_has(solver->shared, origin))
         map_put(solver->shared, origin, function_copy(origin));

@@ -378,8 +378,8 @@ static void find_outliving(const Analysis *analysis)
 
 void pointers_solve(Analysis *analysis)
 {
-    Solver solver = {analysis,          analysis->memory, map_new(),
-                     map_new_by_text(), map_new(),        .budget = LEAST_BUDGET};
+    Solver solver = {analysis,  analysis->memory,      map_new(), map_new_by_text(), map_new(),
+                     map_new(), .budget = LEAST_BUDGET};
     FOR_EACH (Function, function, analysis->program->functions)
         solver.budget += (long)BUDGET_PER_STATEMENT * list_length(block_flatten(function->body));
     analysis->outside =
