@@ -13,9 +13,8 @@ typedef struct {
 
 static bool is_costly(const Expr *node, const void *unused)
 {
-    (void)unused;
-    return node->kind == EXPR_OP && type_is_floating(node->type) &&
-           (op_info(node->op)->form >= FORM_MATH || node->op == OP_DIV) && node->op != OP_CONVERT;
+    bool is_division = expr_is_op(node, OP_DIV) && type_is_floating(node->type) && node->operands[1]->kind != EXPR_REAL;
+    return is_division || expr_is_op(node, OP_SQRT) || op_is_expensive(node, unused);
 }
 
 static bool is_worth_naming(const Expr *expr)

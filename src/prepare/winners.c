@@ -110,7 +110,9 @@ static bool split_search(Builder *at, Stmt *loop, void *addressed)
 {
     const Stmt *last = loop->kind == STMT_FOR ? list_last(loop->body) : NULL;
     Stmt *branch = last && is_active(last) ? as_branch(last) : NULL;
-    List *results = branch ? assigned_variables(loop) : NULL;
+    if (!branch)
+        return false;
+    List *results = assigned_variables(loop);
     Block *trip = are_registers(results, addressed) && !has_effects(loop->body, map_new())
                       ? winning_trip(loop, branch, results)
                       : NULL;

@@ -221,18 +221,20 @@ static Expr *recall_value(Plan *plan, const Value *value, bool is_exact)
     return expr_copy(recalled);
 }
 
+/* A shadow that the backward sweep can't see is all zeros at this point, so it declares its own. */
 static Expr *recall_variable(Plan *plan, const Expr *place)
 {
     const Stmt *declaration = map_get(plan->declarations, place->var);
-    Site site = declaration ? statement_site(plan, declaration) : (Site){NULL};
-    Expr *recalled = declaration && !is_shared_level(plan, site.level) ? cached(plan, place->var, true)
-                                                                       : expr_var(place->var);
-    if (!recalled) {
-        Expr *length = declaration->value ? recall(plan, site, declaration->value, true) : NULL;
-        Var *twin = arena_copy(place->var, sizeof *place->var);
-        emit_declare(&site.level->backward, twin)->value = length;
-        map_put(plan->recalled[true], place->var, expr_var(twin));
-        recalled = expr_var(twin);
+    Expr *recalled = expr_var(place->var);
+    if (declaration && !is_shared_level(plan, statement_site(plan, declaration).level)) {
+        if (!cached(plan, place->var, true)) {
+            Site site = statement_site(plan, declaration);
+            Expr *length = declaration->value ? recall(plan, site, declaration->value, true) : NULL;
+            Var *twin = arena_copy(place->var, sizeof *place->var);
+            emit_declare(&site.level->backward, twin)->value = length;
+            map_put(plan->recalled[true], place->var, expr_var(twin));
+        }
+        recalled = cached(plan, place->var, true);
     }
     recalled->cells = place->value ? NULL : place->cells;
     return recalled;
