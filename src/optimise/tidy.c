@@ -127,13 +127,13 @@ void tidy_variables(Function *function)
     sink_declarations(function->body);
 }
 
-static bool drop_idle_call(Builder *at, Stmt *call, void *unused)
+/* The caller's own body looks empty while it is being rewritten. */
+static bool drop_idle_call(Builder *at, Stmt *call, void *caller)
 {
     (void)at;
-    (void)unused;
     const Function *callee = stmt_callee(call);
     const Stmt *first = callee ? list_at(callee->body, 0) : NULL;
-    return callee && callee->origin && !call->target && !call->shadow &&
+    return callee && callee != caller && callee->origin && !call->target && !call->shadow &&
            (!first || first->kind == STMT_RETURN);
 }
 
@@ -174,7 +174,7 @@ void remove_dead_interfaces(const List *functions, const List *heads, bool keeps
         has_changed = false;
         Map *calls = map_new();
         FOR_EACH (Function, function, functions) {
-            block_rewrite(function->body, drop_idle_call, NULL);
+            block_rewrite(function->body, drop_idle_call, function);
             remove_dead_code(function);
             FOR_EACH_STMT (stmt, function->body)
                 if (stmt_callee(stmt))
