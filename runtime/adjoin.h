@@ -200,6 +200,9 @@ static inline void *adjoin_pop_array(size_t count, size_t size)
     return adjoin_give_back(&adjoin_thread.arrays, adjoin_padded(count * size));
 }
 
+/* The same as adjoin_push_array, with the room zeroed. */
+void *adjoin_push_zeros(size_t count, size_t size);
+
 /* Saves a block of memory, and puts it back. */
 void adjoin_push_bytes(void *start, size_t bytes);
 void adjoin_pop_bytes(void *start, size_t bytes);

@@ -4,6 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+void *adjoin_push_zeros(size_t count, size_t size)
+{
+    return memset(adjoin_push_array(count, size), 0, count * size);
+}
+
 void adjoin_push_bytes(void *start, size_t bytes)
 {
     if (bytes)

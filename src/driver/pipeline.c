@@ -89,8 +89,10 @@ static void name_function(const Work *work, Function *function, const char *suff
 static bool make_tangent(const Work *work, Shadows *shadows)
 {
     open_head_with(work->signature->head, ignore_entry_derivatives(work->signature, work->activity, shadows));
-    FOR_EACH (Function, function, work->activity->analysis->active)
+    FOR_EACH (Function, function, work->activity->analysis->active) {
+        move_large_tangents(function);
         name_function(work, function, "_d");
+    }
     return true;
 }
 

@@ -19,6 +19,7 @@ static const struct {
     {"adjoin_block_size", "zc"},
     {"adjoin_free_later", "vp"},
     {"adjoin_push_array", "pzz"},
+    {"adjoin_push_zeros", "pzz"},
     {"adjoin_pop_array", "pzz"},
     {"adjoin_push_bytes", "vpz"},
     {"adjoin_pop_bytes", "vpz"},

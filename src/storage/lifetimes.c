@@ -2,6 +2,8 @@
 
 #include "ir/runtime.h"
 
+enum { LARGEST_ON_STACK = 1 << 14 };
+
 static void add_objects(Map *set, const CellSet *positions)
 {
     FOR_EACH_CELL(position, positions)
@@ -50,28 +52,44 @@ typedef struct {
     Map *replacements; /* variable to the place that now holds it */
 } Extension;
 
+/* The original may have used most of the machine's stack already. */
+static bool is_large_shadow(const Stmt *stmt)
+{
+    return stmt->kind == STMT_DECLARE && stmt->var->is_linear &&
+           (stmt->value || type_bytes(stmt->var->type) > LARGEST_ON_STACK);
+}
+
+static const Type *element_of(const Var *var)
+{
+    return type_unqualified(var->type->kind == TYPE_ARRAY ? var->type->element : var->type);
+}
+
+static Expr *length_of(const Stmt *declaration)
+{
+    const Type *type = declaration->var->type;
+    return declaration->value ? declaration->value
+                              : expr_integer(&type_size, type->kind == TYPE_ARRAY ? type->length : 1);
+}
+
 static bool move_local(Builder *at, Stmt *stmt, void *context)
 {
     const Extension *extension = context;
     Var *var = stmt->kind == STMT_DECLARE ? stmt->var : NULL;
     Var *primal = var && var->is_linear ? shadow_primal(extension->shadows, var) : var;
     const Object *object = primal ? map_get(extension->analysis->memory->variables, primal) : NULL;
-    if (!object ||
-        !(var->is_linear ? map_has(extension->pinned, object) : is_restored(extension->restoration, object)))
+    if (!object)
         return false;
-    if (map_has(extension->outermost, stmt)) {
-        /* Its first stores save what it held before, which must not be undefined. */
-        stmt->var->starts_zero = true;
+    bool must_last =
+        var->is_linear ? map_has(extension->pinned, object) : is_restored(extension->restoration, object);
+    bool lasts = map_has(extension->outermost, stmt);
+    /* Its first stores save what it held before, which must not be undefined. */
+    var->starts_zero |= lasts && must_last;
+    if (lasts ? !is_large_shadow(stmt) || var->type->kind != TYPE_ARRAY : !must_last)
         return false;
-    }
-    bool is_array = var->type->kind == TYPE_ARRAY;
-    const Type *element = type_unqualified(is_array ? var->type->element : var->type);
-    Expr *count = stmt->value ? stmt->value : expr_integer(&type_size, is_array ? var->type->length : 1);
-    Var *pointer = emit_runtime_let(at, var->name, type_pointer(element),
-                                    var->is_linear ? "adjoin_alloc_zeroed" : "adjoin_alloc",
-                                    expr_binary(OP_MUL, count, expr_sizeof(element)), NULL, NULL);
+    Var *pointer = emit_runtime_let(
+        at, var->name, type_pointer(element_of(var)), var->is_linear ? "adjoin_alloc_zeroed" : "adjoin_alloc",
+        expr_binary(OP_MUL, length_of(stmt), expr_sizeof(element_of(var))), NULL, NULL);
     pointer->is_linear = var->is_linear;
-    ((Stmt *)list_last(at->block))->facts = NULL;
     map_put(extension->replacements, var, pointer);
     return true;
 }
@@ -107,6 +125,63 @@ void extend_locals(const Analysis *analysis, const Restoration *restoration, con
         block_rewrite(function->body, move_local, &extension);
         block_walk(function->body, redirect, extension.replacements);
     }
+}
+
+/* A shadow on the runtime's stack, and the constructs that lie within its scope. */
+typedef struct {
+    const Expr *length;
+    const Type *element;
+    Map *inner;
+} Reservation;
+
+static void emit_release(Builder *at, const Reservation *reservation)
+{
+    emit_call(at, NULL, runtime_function("adjoin_pop_array"), expr_copy(reservation->length),
+              expr_sizeof(reservation->element), NULL);
+}
+
+static bool release_before_exit(Builder *at, Stmt *stmt, void *context)
+{
+    const Reservation *reservation = context;
+    if (stmt->kind == STMT_RETURN || (stmt->construct && !map_has(reservation->inner, stmt->construct)))
+        emit_release(at, reservation);
+    return false;
+}
+
+/* The last declared goes first, so that the first declared is released last. */
+static void reserve_shadows(Block *block, Map *replacements)
+{
+    FOR_EACH_REVERSED (Stmt, stmt, block) {
+        reserve_shadows(stmt->body, replacements);
+        reserve_shadows(stmt->other, replacements);
+        if (!is_large_shadow(stmt) || stmt->var->type->kind != TYPE_ARRAY)
+            continue;
+        Builder scope = {list_new(), stmt->span};
+        Reservation reservation = {emit_snapshot(&scope, "length", length_of(stmt)), element_of(stmt->var),
+                                   map_new()};
+        Var *pointer =
+            emit_runtime_let(&scope, stmt->var->name, type_pointer(reservation.element), "adjoin_push_zeros",
+                             expr_copy(reservation.length), expr_sizeof(reservation.element), NULL);
+        pointer->is_linear = true;
+        map_put(replacements, stmt->var, pointer);
+        move_comment(stmt, list_at(scope.block, 0));
+        for (int i = stmt_index + 1; i < list_length(block); i++)
+            list_add(scope.block, list_at(block, i));
+        FOR_EACH_STMT (inner, scope.block)
+            map_add(reservation.inner, inner);
+        block_rewrite(scope.block, release_before_exit, &reservation);
+        if (!block_never_ends(scope.block))
+            emit_release(&scope, &reservation);
+        g_ptr_array_set_size(block, stmt_index);
+        list_add_all(block, scope.block);
+    }
+}
+
+void move_large_tangents(Function *function)
+{
+    Map *replacements = map_new();
+    reserve_shadows(function->body, replacements);
+    block_walk(function->body, redirect, replacements);
 }
 
 typedef struct {

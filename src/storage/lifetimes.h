@@ -10,6 +10,9 @@
  * shadows of locals are zero all through the forward sweep, so the backward sweep declares its own. */
 void extend_locals(const Analysis *analysis, const Restoration *restoration, const Shadows *shadows);
 
+/* Moves a tangent's large local shadows to the runtime's stack, which has no limit. */
+void move_large_tangents(Function *function);
+
 /* Runs after planning. `reread` is the set of objects that the backward sweep reads or restores. */
 void extend_allocations(const Analysis *analysis, Map *reread);
 
