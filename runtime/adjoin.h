@@ -26,10 +26,13 @@ size_t adjoin_held(void);
 #ifdef __GNUC__
 #define ADJOIN_RARELY(condition) __builtin_expect(!!(condition), 0)
 #define ADJOIN_COLD __attribute__((__cold__))
+/* GCC's test of a thread-local's address for null misfires once the linker has relaxed the instruction. */
+#define ADJOIN_TAKES_THREAD_LOCAL __attribute__((__no_sanitize__("null", "alignment")))
 #define ADJOIN_FRESH_MEMORY __attribute__((__returns_nonnull__, __assume_aligned__(16)))
 #else
 #define ADJOIN_RARELY(condition) (condition)
 #define ADJOIN_COLD
+#define ADJOIN_TAKES_THREAD_LOCAL
 #define ADJOIN_FRESH_MEMORY
 #endif
 
@@ -103,7 +106,7 @@ static inline size_t adjoin_padded(size_t bytes)
     return (bytes + (bytes == 0) + ADJOIN_ALIGNMENT - 1) & ~(size_t)(ADJOIN_ALIGNMENT - 1);
 }
 
-static inline void *adjoin_take(struct adjoin_region *region, size_t bytes)
+ADJOIN_TAKES_THREAD_LOCAL static inline void *adjoin_take(struct adjoin_region *region, size_t bytes)
 {
     char *top = region->top;
     if (ADJOIN_RARELY(bytes > (uintptr_t)region->limit - (uintptr_t)top))
@@ -112,7 +115,7 @@ static inline void *adjoin_take(struct adjoin_region *region, size_t bytes)
     return top;
 }
 
-static inline void *adjoin_give_back(struct adjoin_region *region, size_t bytes)
+ADJOIN_TAKES_THREAD_LOCAL static inline void *adjoin_give_back(struct adjoin_region *region, size_t bytes)
 {
     char *block = region->top - bytes;
     region->top = ADJOIN_RARELY(block == region->base) ? adjoin_retreat(region) : block;
