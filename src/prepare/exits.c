@@ -149,9 +149,12 @@ static List *lower_block(Map *flags, Block *block, int depth)
     Block *guarded = list_new();
     g_ptr_array_set_size(block, 0);
     Builder at = {block, {0}};
+    int nesting = depth;
+    FOR_EACH (Stmt, stmt, statements)
+        nesting += only_way_on(stmt) != NULL;
     FOR_EACH (Stmt, stmt, statements) {
         at.span = stmt->span;
-        Block *onward = depth < DEEPEST_NESTING ? only_way_on(stmt) : NULL;
+        Block *onward = nesting <= DEEPEST_NESTING ? only_way_on(stmt) : NULL;
         for (int i = stmt_index + 1; onward && i < list_length(statements); i++)
             list_add(onward, list_at(statements, i));
         bool is_last = onward || stmt->kind == STMT_BREAK || stmt_index == list_length(statements) - 1;
@@ -178,8 +181,38 @@ static List *lower_block(Map *flags, Block *block, int depth)
     return pending;
 }
 
+static Stmt *next_in_chain(const Stmt *branch)
+{
+    Stmt *last = list_last(branch->other);
+    return last && last->kind == STMT_IF ? last : NULL;
+}
+
+/* Recording each decision of an `else if` chain would nest it deeper than C compilers accept. So the branches
+ * of a long one come one after another, and each leaves a block around them all. */
+static void flatten_long_chains(Block *block)
+{
+    FOR_EACH (Stmt, stmt, block) {
+        int length = 0;
+        for (const Stmt *link = stmt; stmt->kind == STMT_IF && link; link = next_in_chain(link))
+            length++;
+        if (length > DEEPEST_NESTING) {
+            Stmt *link = arena_copy(stmt, sizeof *stmt);
+            *stmt = (Stmt){STMT_BLOCK, link->span, .name = "chosen", .body = list_of(link)};
+            for (Stmt *next = NULL; link; link = next) {
+                next = next_in_chain(link);
+                emit_jump(&(Builder){link->body, link->span}, STMT_BREAK, stmt);
+                list_add_all(stmt->body, link->other);
+                link->other = list_new();
+            }
+        }
+        flatten_long_chains(stmt->body);
+        flatten_long_chains(stmt->other);
+    }
+}
+
 void remove_exits(Function *function)
 {
+    flatten_long_chains(function->body);
     Stmt *last = list_last(function->body);
     int returns = 0;
     FOR_EACH_STMT (stmt, function->body)

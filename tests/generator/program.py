@@ -67,7 +67,7 @@ def top(w: Writer) -> None:
         statements(w, 3)
         statements(w, 3)
         results(w)
-        w.say(*releases)
+        w.say("y[0] += 0.1 * x[7];", *releases)
 
 
 def generate(seed: int) -> Writer:
