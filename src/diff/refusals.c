@@ -98,10 +98,16 @@ static void report_gaps(const Activity *activity, Diagnostics *diags)
     }
 }
 
+/* Such a call becomes a choice among known routines, which stops the program at any other. */
+static bool is_dispatched(const Stmt *call)
+{
+    return call && !stmt_callee(call) && call->facts->callees && call->facts->is_active;
+}
+
 static void report_foreign_memory(const Analysis *analysis, Diagnostics *diags)
 {
     FOR_EACH (Object, object, analysis->memory->objects) {
-        if (object->kind != OBJECT_FOREIGN || !object->whole->has_shadow)
+        if (object->kind != OBJECT_FOREIGN || !object->whole->has_shadow || is_dispatched(object->site))
             continue;
         const Function *callee = object->site ? stmt_callee(object->site) : NULL;
         Span span = object->site ? object->site->span : analysis->head->span;

@@ -5,17 +5,18 @@
 struct Tables {
     Map *places;    /* private function to a place that starts with its address */
     Map *originals; /* Unit to a Map from such a function to the variable that keeps the address */
+    Map *followed;  /* the set of tables that were reached through a pointer */
 };
 
 static void find_private_state(Expr **slot, void *context)
 {
     bool *has_state = context;
     const Expr *node = *slot;
-    if (node->kind == EXPR_VAR)
-        *has_state |= node->var->is_private;
-    if (node->kind != EXPR_FUNCTION || !node->function->is_private)
+    bool is_variable = node->kind == EXPR_VAR && node->var->is_private;
+    if (!is_variable && (node->kind != EXPR_FUNCTION || !node->function->is_private))
         return;
-    const Mentions mentions = mentions_from(list_of(node->function), NULL, NULL);
+    const Mentions mentions = is_variable ? mentions_from(NULL, list_of(node->var), NULL)
+                                          : mentions_from(list_of(node->function), NULL, NULL);
     FOR_EACH (Var, global, mentions.globals)
         *has_state |= global->is_private && !type_is_const(global->type);
 }
@@ -32,7 +33,7 @@ bool is_shared_table(const Var *global)
 
 Tables *tables_new(void)
 {
-    return NEW(Tables, map_new(), map_new());
+    return NEW(Tables, map_new(), map_new(), map_new());
 }
 
 static void add_places(const Tables *tables, Expr *place, const Expr *initial)
@@ -40,6 +41,10 @@ static void add_places(const Tables *tables, Expr *place, const Expr *initial)
     const Expr *bare = expr_uncast(initial);
     if (bare->kind == EXPR_FUNCTION && bare->function->is_private)
         map_put(tables->places, bare->function, place);
+    const Var *pointee = initial->kind == EXPR_ADDRESS ? place_variable(initial->operands[0]) : NULL;
+    if (pointee && pointee->initial && type_same(pointee->type, place->type->element) &&
+        map_add(tables->followed, pointee))
+        add_places(tables, expr_dereference(expr_copy(place)), pointee->initial);
     for (int i = 0; initial->kind == EXPR_AGGREGATE && i < initial->count; i++) {
         const Record *record = initial->type->record;
         Expr *part = !record ? expr_element(expr_copy(place), expr_integer(&type_int, i))
