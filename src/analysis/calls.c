@@ -132,6 +132,22 @@ static void reach_from(Solver *solver, Reach *reach, const CellSet *positions)
     }
 }
 
+static bool is_text(const Type *type)
+{
+    return type_is_pointer(type) && type_same(type->element, &type_char);
+}
+
+/* The C library takes a string for characters, whatever else shares its memory. */
+static void reach_text(Solver *solver, Reach *reach, const CellSet *positions)
+{
+    FOR_EACH_CELL(cell, solver_cells(solver, positions, &type_char))
+    {
+        cell->object->is_subscripted |= !cell->parent->field;
+        list_add(reach->cells, cell);
+        list_add(reach->positions, cell->parent);
+    }
+}
+
 static void collect_read(Expr **slot, void *cells)
 {
     if (!(*slot)->value)
@@ -220,10 +236,12 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
     Reach written = reach_new();
     FOR_EACH (Expr, actual, call->arguments) {
         const CellSet *targets = solver_evaluate(solver, actual);
+        void (*reach)(Solver *, Reach *, const CellSet *) =
+            callee && callee->is_library && is_text(actual->type) ? reach_text : reach_from;
         if (may_read_through(call, kind, actual_index))
-            reach_from(solver, &read, targets);
+            reach(solver, &read, targets);
         if (may_write_through(call, kind, actual_index))
-            reach_from(solver, &written, targets);
+            reach(solver, &written, targets);
         /* A file descriptor says nothing of which file it is. */
         if (callee && callee->is_library &&
             g_strv_contains((const char *[]){"read", "write", "pread", "pwrite", NULL}, callee->name)) {
@@ -275,96 +293,6 @@ static const CellSet *solve_open(Solver *solver, const Stmt *call)
     }
     solver_point(solver, &solver->files, files);
     return names ? files : cells_of(solver_object(solver, (void *)call, OBJECT_FOREIGN, &type_char)->whole);
-}
-
-static bool carries_derivatives(const Type *type)
-{
-    return type_is_floating(type) || type_is_data_pointer(type);
-}
-
-/* What a block of memory holds, by the type of a pointer to it or else by what is known of its positions. */
-static const Type *block_element(Solver *solver, Expr *pointer)
-{
-    const Type *element = type_is_pointer(expr_uncast(pointer)->type)
-                              ? type_innermost(expr_uncast(pointer)->type->element)
-                              : &type_void;
-    FOR_EACH_CELL(position, solver_evaluate(solver, pointer))
-    {
-        const Type *held = position_current(position)->type;
-        if (held && type_bytes(element) <= 1)
-            element = held;
-        FOR_EACH (Cell, cell, position_current(position)->children)
-            if (cell_is_floating(cell) && type_bytes(element) <= 1)
-                element = cell->type;
-        position->object->is_subscripted = true;
-    }
-    return type_bytes(element) > 1 ? type_unqualified(element) : &type_char;
-}
-
-/* The positions of a block. One that starts at a field may run on into the next. */
-static const CellSet *block_positions(Solver *solver, const Stmt *call, int index)
-{
-    const CellSet *positions = solver_evaluate(solver, argument(call, index));
-    const Expr *bytes = list_last(call->arguments);
-    FOR_EACH_CELL(target, positions)
-    {
-        const Field *field = position_current(target)->field;
-        bool is_field_alone =
-            field && bytes->kind == EXPR_SIZEOF && type_bytes(bytes->measured) <= type_bytes(field->type);
-        if (field && field->type->kind != TYPE_ARRAY && !is_field_alone)
-            position_merge_object(solver->memory, target);
-    }
-    return positions;
-}
-
-static void solve_block_operation(Solver *solver, const Stmt *call, CallKind kind)
-{
-    StmtFacts *facts = call->facts;
-    const CellSet *to = block_positions(solver, call, 0);
-    facts->element = block_element(solver, argument(call, 0));
-    if (kind == CALL_COPY || kind == CALL_MOVE) {
-        const Type *source = block_element(solver, argument(call, 1));
-        if (!type_contains(facts->element, carries_derivatives) && type_bytes(source) > 1)
-            facts->element = source;
-        solver_copy(solver, facts, to, block_positions(solver, call, 1), facts->element);
-    } else if (kind == CALL_SORT) {
-        solver_copy(solver, facts, to, to, facts->element);
-    }
-    facts->writes = solver_cells(solver, to, facts->element);
-    solver_store(solver, facts->writes, NULL);
-}
-
-static const CellSet *block_cells(const CellSet *positions)
-{
-    List *below = list_new();
-    FOR_EACH_CELL(position, positions)
-    list_add(below, position->object->whole);
-    FOR_EACH (Cell, cell, below)
-        list_add_all(below, cell->children);
-    List *cells = list_new();
-    FOR_EACH (Cell, cell, below)
-        if (cell->holds != HOLDS_CELLS)
-            list_add(cells, cell);
-    return cells_from_list(cells);
-}
-
-static const CellSet *solve_allocation(Solver *solver, Stmt *call, CallKind kind)
-{
-    StmtFacts *facts = call->facts;
-    Object *object = solver_object(solver, call, OBJECT_HEAP, NULL);
-    facts->block = cells_of(object->whole);
-    if (kind == CALL_ALLOCATE_THROUGH) {
-        facts->writes =
-            solver_cells(solver, solver_evaluate(solver, argument(call, 0)), type_pointer(&type_void));
-        solver_store(solver, facts->writes, facts->block);
-    } else if (kind == CALL_REALLOCATE) {
-        facts->old_block = solver_evaluate(solver, argument(call, 0));
-        facts->clobbers = block_cells(facts->old_block);
-        facts->element = block_element(solver, argument(call, 0));
-        if (type_bytes(facts->element) > 1)
-            solver_copy(solver, facts, facts->block, facts->old_block, facts->element);
-    }
-    return facts->block;
 }
 
 static void solve_variadic(Solver *solver, const Stmt *call, CallKind kind)

@@ -1,4 +1,5 @@
-/* The points-to solver, shared by the files that know statements (pointers.c) and calls (calls.c). */
+/* The points-to solver, shared by the files that know statements (pointers.c) and calls (calls.c, blocks.c).
+ */
 #ifndef ADJOIN_ANALYSIS_POINTERS_H
 #define ADJOIN_ANALYSIS_POINTERS_H
 
@@ -13,7 +14,8 @@ typedef struct {
     Map *worth_copying;      /* a function of the source, to itself or NULL */
     const CellSet *integers; /* the targets of pointers that were converted to integers */
     const CellSet *files;
-    long budget; /* statements that may still be copied into new instances */
+    long budget;      /* statements that may still be copied into new instances */
+    const Type *word; /* made on first use: see block_element */
 } Solver;
 
 /* Finds the instances, and labels every place with its cells and every statement with its moves and effects.
@@ -36,5 +38,10 @@ void solver_copy(Solver *solver, StmtFacts *facts, const CellSet *to, const Cell
 const CellSet *solver_cells(Solver *solver, const CellSet *positions, const Type *type);
 
 void solve_call(Solver *solver, Stmt *call);
+void solve_block_operation(Solver *solver, const Stmt *call, CallKind kind);
+/* Returns the positions of the new block. */
+const CellSet *solve_allocation(Solver *solver, Stmt *call, CallKind kind);
+/* Every cell of the objects that these positions are in. */
+const CellSet *block_cells(const CellSet *positions);
 
 #endif

@@ -20,9 +20,12 @@ typedef struct {
     const CellSet *cells; /* NULL for scratch memory */
 } Side;
 
+typedef enum { STORES_ZEROS = 1, STORES_COPIES = 2 } Stores;
+
 typedef struct {
     const Lineariser *lineariser;
     Side to, from;
+    unsigned stores;
 } Transfer;
 
 static bool is_on_path(const Cell *position, const Path *path)
@@ -72,15 +75,33 @@ static void transfer_leaf(Builder *at, const Path *path, const Type *leaf, void 
     if (source && source->cells && type_is_floating(leaf) &&
         !is_active_read(lineariser->activity, source, lineariser->origin->facts))
         source = NULL;
+    if (!(transfer->stores & (source ? STORES_COPIES : STORES_ZEROS)))
+        return;
     if (source && transfer->from.guard)
         source = expr_select(expr_copy(transfer->from.guard), source, expr_zero(source->type));
     emit_assign(at, target, source ? source : expr_zero(target->type))->is_linear = type_is_floating(leaf);
 }
 
+static bool has_union(const Type *type)
+{
+    const Record *record = type_innermost(type)->record;
+    FOR_EACH (Field, field, record ? record->fields : NULL)
+        if (record->is_union || has_union(field->type))
+            return true;
+    return false;
+}
+
+/* In a union, the zero for a member that is not there must not land on the copy of one that is. */
 static void emit_transfer(const Lineariser *lineariser, Builder *at, const Type *type, Side to, Side from)
 {
     Builder guarded = to.guard ? inside(emit_if(at, expr_copy(to.guard))) : *at;
-    emit_leaves(&guarded, type, may_have_shadow, transfer_leaf, &(Transfer){lineariser, to, from});
+    Transfer transfer = {lineariser, to, from, STORES_ZEROS};
+    if (has_union(type)) {
+        emit_leaves(&guarded, type, may_have_shadow, transfer_leaf, &transfer);
+        transfer.stores = 0;
+    }
+    transfer.stores |= STORES_COPIES;
+    emit_leaves(&guarded, type, may_have_shadow, transfer_leaf, &transfer);
 }
 
 static Side aggregate_side(const Lineariser *lineariser, Builder *at, const Expr *place)
@@ -139,9 +160,19 @@ static bool is_size_of(const Expr *node, const void *element)
     return node->kind == EXPR_SIZEOF && type_bytes(node->measured) % type_bytes(element) == 0;
 }
 
-static Expr *element_count(Builder *at, const Type *element, const Expr *bytes)
+/* Memory that holds other things beside its reals may well end in one of them. */
+static bool is_mixed(const CellSet *cells)
 {
-    if (!expr_any(bytes, is_size_of, element) &&
+    FOR_EACH_CELL(cell, cells)
+    if (list_length(cell->parent->children) > 1)
+        return true;
+    return false;
+}
+
+static Expr *element_count(Builder *at, const Stmt *call, const Expr *bytes)
+{
+    const Type *element = call->facts->element;
+    if (!is_mixed(call->facts->writes) && !expr_any(bytes, is_size_of, element) &&
         !(bytes->kind == EXPR_INTEGER && bytes->integer % type_bytes(element) == 0)) {
         Builder partial = inside(emit_if(at, expr_binary(OP_REM, expr_copy(bytes), expr_sizeof(element))));
         emit_failure(&partial,
@@ -161,7 +192,7 @@ static const CellSet *copied_cells(const Stmt *call, bool is_source)
 static void emit_copy_shadow(const Lineariser *lineariser, Builder *at, const Stmt *call, CallKind kind)
 {
     const Type *element = call->facts->element;
-    Expr *count = element_count(at, element, list_last(call->arguments));
+    Expr *count = element_count(at, call, list_last(call->arguments));
     Side to = block_side(lineariser, at, argument(call, 0), element, call->facts->writes);
     Side from = kind == CALL_FILL
                     ? (Side){NULL}
@@ -197,7 +228,7 @@ static void emit_sort(const Lineariser *lineariser, Builder *at, Stmt *call)
     Expr *count = emit_snapshot(at, "count", argument(call, 1));
     Side block = block_side(lineariser, at, argument(call, 0), element, call->facts->writes);
     /* The elements that are sorted may be rows of several. */
-    Expr *width = element_count(at, element, argument(call, 2));
+    Expr *width = element_count(at, call, argument(call, 2));
     Expr *total = emit_snapshot(at, "total", expr_binary(OP_MUL, expr_copy(count), expr_copy(width)));
     Var *order = emit_runtime_let(at, "order", type_pointer(&type_size), "adjoin_calloc", argument(call, 0),
                                   expr_binary(OP_MUL, expr_copy(count), expr_sizeof(&type_size)), NULL);

@@ -3,7 +3,7 @@
  * a tangent may only be added, negated, converted, chosen between, or multiplied or divided by a coefficient,
  * and each appears at most once.
  *
- * strong_mul and strong_div stand where the value is finite and the slope is not: there a zero tangent must
+ * strong_mul and strong_div stand where the slope of a function can be infinite: there a zero tangent must
  * give zero rather than NaN. At kinks the choices are Tapenade's.
  */
 #include "diff/rules.h"
@@ -34,10 +34,10 @@ static const char *const rules[OP_COUNT] = {
     [OP_EXP10] = "da * (r * log(10))",
     /* Not r + 1, which loses every digit for large negative a. */
     [OP_EXPM1] = "da * exp(a)",
-    [OP_LOG] = "da / a",
-    [OP_LOG2] = "da / (a * log(2))",
-    [OP_LOG10] = "da / (a * log(10))",
-    [OP_LOG1P] = "da / (1 + a)",
+    [OP_LOG] = "strong_div(da, a)",
+    [OP_LOG2] = "strong_div(da, a * log(2))",
+    [OP_LOG10] = "strong_div(da, a * log(10))",
+    [OP_LOG1P] = "strong_div(da, 1 + a)",
     [OP_SIN] = "da * cos(a)",
     [OP_COS] = "-da * sin(a)",
     [OP_TAN] = "da * (1 + r * r)",
@@ -51,7 +51,7 @@ static const char *const rules[OP_COUNT] = {
     [OP_TANH] = "da * (1 - r * r)",
     [OP_ASINH] = "da / hypot(a, 1)",
     [OP_ACOSH] = "strong_div(da, sqrt(a - 1) * sqrt(a + 1))",
-    [OP_ATANH] = "da / ((1 - a) * (1 + a))",
+    [OP_ATANH] = "strong_div(da, (1 - a) * (1 + a))",
     [OP_ERF] = "da * (1.12837916709551257389615890312 * exp(-a * a))",
     [OP_ERFC] = "-da * (1.12837916709551257389615890312 * exp(-a * a))",
     [OP_LGAMMA] = "da * digamma(a)",
@@ -284,9 +284,11 @@ static Expr *build(const RuleInput *input, const Formula *formula)
     if ((formula->op == OP_ADD || formula->op == OP_SUB) && (!a || !b))
         return a ? a : b;
     OpForm form = op_info(formula->op)->form;
-    Expr *built = form == FORM_OPERATOR || form == FORM_COMPARISON ? build_operator(formula->op, a, b) : build_function(input, formula->op, a, b);
+    Expr *built = form == FORM_OPERATOR || form == FORM_COMPARISON ? build_operator(formula->op, a, b)
+                                                                   : build_function(input, formula->op, a, b);
     /* Either side of a kink will do for a value that is within rounding of it. */
-    built->is_approximate = built->kind == EXPR_OP && (type_is_integral(built->type) || built->op == OP_COPYSIGN);
+    built->is_approximate =
+        built->kind == EXPR_OP && (type_is_integral(built->type) || built->op == OP_COPYSIGN);
     return built;
 }
 
