@@ -1,5 +1,5 @@
 /* More branches in a row than the backward sweep may nest. */
-#define CHOICE(k) else if (x[0] + x[1] < 0.09 * (k)) y[0] *= x[(k) % 8] * (k);
+#define CHOICE(k) else if (x[0] + x[1] < 0.09 * (k)) y[0] *= x[(k) % 8] + 0.01 * (k);
 #define EXIT(k)                                                                                              \
     y[1] = sin(y[1] + x[(k) % 8]);                                                                           \
     if (x[2] + x[3] < 0.09 * (k))                                                                            \
