@@ -1,18 +1,30 @@
 #include "diff/lineariser.h"
 
-/* A branch may discard this statement's result after it has become infinite or NaN. The adjoint that comes
- * back is then zero, and must stay zero when multiplied. */
-static void strengthen(Expr **slot, void *unused)
+/* One that linearising made, so the analyses know nothing of it. */
+static bool is_temporary(const Expr *node, const void *unused)
 {
     (void)unused;
+    return node->kind == EXPR_VAR && type_is_floating(node->type) && !node->value && !node->cells;
+}
+
+/* A branch may discard this statement's result after it has become infinite or NaN. The adjoint that comes
+ * back is then zero, and must stay zero when multiplied. */
+static void strengthen(Expr **slot, void *context)
+{
+    const Lineariser *lineariser = context;
     Expr *expr = *slot;
     if (!(expr_is_op(expr, OP_MUL) || expr_is_op(expr, OP_DIV)) || !is_shadow(expr))
         return;
     int linear = is_shadow(expr->operands[1]);
-    if (expr->operands[!linear]->kind != EXPR_REAL)
+    Expr *coefficient = expr->operands[!linear];
+    bool may_be_infinite =
+        expr->op == OP_DIV ? coefficient->kind != EXPR_REAL
+                           : expr_any(coefficient, is_temporary, NULL) ||
+                                 is_hazardous(lineariser->activity, coefficient, lineariser->origin->facts);
+    if (may_be_infinite)
         *slot = expr_op(expr->op == OP_MUL ? OP_STRONG_MUL : OP_STRONG_DIV, expr->type,
                         expr_convert(expr->type, expr->operands[linear]),
-                        expr_convert(expr->type, expr->operands[!linear]), NULL);
+                        expr_convert(expr->type, coefficient), NULL);
 }
 
 static Expr *emit_shadow_value(const Lineariser *lineariser, Builder *at, Expr **slot)
@@ -145,11 +157,11 @@ static bool rewrite(Builder *at, Stmt *stmt, void *context)
         FOR_EACH_STMT (inner, added == stmt ? NULL : list_of(added)) {
             inner->facts = stmt->facts;
             if (is_strong && inner->is_linear)
-                expr_walk(&inner->value, strengthen, NULL);
+                expr_walk(&inner->value, strengthen, lineariser);
         }
     }
     if (is_strong && stmt->kind == STMT_RETURN)
-        expr_walk(&stmt->shadow, strengthen, NULL);
+        expr_walk(&stmt->shadow, strengthen, lineariser);
     return true;
 }
 

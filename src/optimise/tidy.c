@@ -122,6 +122,9 @@ void tidy_variables(Function *function)
     name_allocations(function->body, &copies);
     FOR_EACH_STMT (stmt, function->body)
         stmt_walk_reads(stmt, replace_copy, copies.replacements);
+    const Stmt *last = list_last(function->body);
+    if (last && last->kind == STMT_RETURN && !last->value)
+        g_ptr_array_set_size(function->body, list_length(function->body) - 1);
     sink_declarations(function->body);
     remove_dead_code(function);
     sink_declarations(function->body);
