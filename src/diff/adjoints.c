@@ -25,7 +25,8 @@ static Expr *added(Expr *sum, Expr *term)
 
 static Expr *doubled(Expr *term)
 {
-    return expr_is_op(term, OP_NEG) ? expr_negate(doubled(term->operands[0])) : expr_binary(OP_MUL, expr_integer(&type_int, 2), term);
+    return expr_is_op(term, OP_NEG) ? expr_negate(doubled(term->operands[0]))
+                                    : expr_binary(OP_MUL, expr_integer(&type_int, 2), term);
 }
 
 static void add_share(const Distribution *distribution, const Expr *place, Expr *amount)
@@ -34,7 +35,8 @@ static void add_share(const Distribution *distribution, const Expr *place, Expr 
          i < list_length(distribution->shares); i++) {
         Share *share = list_at(distribution->shares, i);
         if (expr_equal(share->place, place)) {
-            share->amount = expr_equal(share->amount, amount) ? doubled(amount) : added(share->amount, amount);
+            share->amount =
+                expr_equal(share->amount, amount) ? doubled(amount) : added(share->amount, amount);
             return;
         }
     }
@@ -159,10 +161,10 @@ static bool may_share_storage(const Expr *node, const void *context)
         return node->kind == EXPR_VAR && target->kind == EXPR_VAR && node->var == target->var;
     if (!node->cells || !target->cells)
         return true;
-    FOR_EACH_CELL(one, node->cells)
-    FOR_EACH_CELL(other, target->cells)
-    if (one->shadow_region == other->shadow_region)
-        return true;
+    FOR_EACH_CELL (one, node->cells)
+        FOR_EACH_CELL (other, target->cells)
+            if (one->shadow_region == other->shadow_region)
+                return true;
     return false;
 }
 
@@ -196,7 +198,8 @@ void emit_transposed_assignment(Builder *at, const Expr *target, const Expr *lin
     emit_transposed_value(&shares, rest, adjoint);
     /* If the target is the first to gain something back, it need not be zeroed before. */
     Stmt *first = list_at(shares.block, 0);
-    bool is_replaced = is_read_first && !is_increment && first && first->kind == STMT_ASSIGN && expr_equal(first->target, target);
+    bool is_replaced = is_read_first && !is_increment && first && first->kind == STMT_ASSIGN &&
+                       expr_equal(first->target, target);
     if (is_replaced)
         remove_self(&first->value, target);
     if (is_read_first && !is_increment && !is_replaced)

@@ -13,7 +13,8 @@ typedef struct {
 
 static bool is_costly(const Expr *node, const void *unused)
 {
-    bool is_division = expr_is_op(node, OP_DIV) && type_is_floating(node->type) && node->operands[1]->kind != EXPR_REAL;
+    bool is_division =
+        expr_is_op(node, OP_DIV) && type_is_floating(node->type) && node->operands[1]->kind != EXPR_REAL;
     return is_division || expr_is_op(node, OP_SQRT) || op_is_expensive(node, unused);
 }
 

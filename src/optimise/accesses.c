@@ -116,14 +116,13 @@ static Meeting cell_meeting(const Expr *a, const Expr *b)
     if (place_variable(a) && place_variable(b) && place_variable(a) != place_variable(b))
         return MEETING_NEVER;
     Meeting meeting = a->cells && b->cells ? MEETING_NEVER : MEETING_UNKNOWN;
-    FOR_EACH_CELL(one, a->cells)
-    FOR_EACH_CELL(other, b->cells)
-    {
-        if (one == other)
-            return MEETING_LIKELY;
-        if (is_shadow(a) ? one->shadow_region == other->shadow_region : one->region == other->region)
-            meeting = MEETING_UNKNOWN;
-    }
+    FOR_EACH_CELL (one, a->cells)
+        FOR_EACH_CELL (other, b->cells) {
+            if (one == other)
+                return MEETING_LIKELY;
+            if (is_shadow(a) ? one->shadow_region == other->shadow_region : one->region == other->region)
+                meeting = MEETING_UNKNOWN;
+        }
     return meeting;
 }
 

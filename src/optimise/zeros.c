@@ -7,6 +7,13 @@ static bool is_zero(const Expr *expr)
     return expr_is_number(expr, 0);
 }
 
+/* As in the tangent of a square. */
+static bool are_one_product(const Expr *a, const Expr *b)
+{
+    return expr_is_op(a, OP_MUL) && expr_is_op(b, OP_MUL) && expr_equal(a->operands[0], b->operands[1]) &&
+           expr_equal(a->operands[1], b->operands[0]);
+}
+
 /* Simplifies a linear expression, given the set of variables that are zero. */
 static Expr *simplified(Expr *expr, Map *zeros)
 {
@@ -25,6 +32,8 @@ static Expr *simplified(Expr *expr, Map *zeros)
         return expr_zero(expr->type);
     if (expr->op != OP_ADD && expr->op != OP_SUB)
         return expr;
+    if (expr->op == OP_ADD && are_one_product(expr->operands[0], expr->operands[1]))
+        return expr_binary(OP_MUL, expr_integer(&type_int, 2), expr->operands[1]);
     if (is_zero(expr->operands[1]))
         return expr_convert(expr->type, expr->operands[0]);
     if (is_zero(expr->operands[0]))

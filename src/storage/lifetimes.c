@@ -6,8 +6,8 @@ enum { LARGEST_ON_STACK = 1 << 14 };
 
 static void add_objects(Map *set, const CellSet *positions)
 {
-    FOR_EACH_CELL(position, positions)
-    map_add(set, position->object);
+    FOR_EACH_CELL (position, positions)
+        map_add(set, position->object);
 }
 
 static bool is_computable(const Value *value)
@@ -191,25 +191,25 @@ typedef struct {
 
 static bool are_all_in(Map *set, const CellSet *positions)
 {
-    FOR_EACH_CELL(position, positions)
-    if (!map_has(set, position->object))
-        return false;
+    FOR_EACH_CELL (position, positions)
+        if (!map_has(set, position->object))
+            return false;
     return positions != NULL;
 }
 
 static bool is_any_in(Map *set, const CellSet *positions)
 {
-    FOR_EACH_CELL(position, positions)
-    if (map_has(set, position->object))
-        return true;
+    FOR_EACH_CELL (position, positions)
+        if (map_has(set, position->object))
+            return true;
     return false;
 }
 
 static bool remove_objects(Map *set, const CellSet *positions)
 {
     bool has_changed = false;
-    FOR_EACH_CELL(position, positions)
-    has_changed |= g_hash_table_remove(set, position->object) != FALSE;
+    FOR_EACH_CELL (position, positions)
+        has_changed |= g_hash_table_remove(set, position->object) != FALSE;
     return has_changed;
 }
 

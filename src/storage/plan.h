@@ -1,8 +1,17 @@
-/* What the parts of the planner share: the walk and the records (planner.c), and the choices (recall.c). */
+/* What the parts of the planner share: the walk (planner.c), the choices (recall.c) and the records
+ * (records.c). */
 #ifndef ADJOIN_STORAGE_PLAN_H
 #define ADJOIN_STORAGE_PLAN_H
 
 #include "storage/planner.h"
+
+/* An innermost loop, whose records go to arrays. */
+typedef struct {
+    const Stmt *forward, *backward;
+    Block *forward_setup;
+    Expr *forward_trips; /* made with the first array */
+    List *arrays;        /* the backward sweep's variables, in the order pushed */
+} IndexedLoop;
 
 /* A forward block whose backward block is being planned. */
 typedef struct Level {
@@ -13,7 +22,7 @@ typedef struct Level {
     Block *start; /* goes at the start of the forward block */
     Block *pops;  /* goes at the start of the backward block */
     List *pushed; /* of Expr */
-    struct IndexedLoop *indexed;
+    IndexedLoop *indexed;
 } Level;
 
 /* Just before a forward statement. */
@@ -36,9 +45,11 @@ typedef struct {
     Map *wanted;           /* the set of values that the backward sweep names */
     Map *recalled[2];      /* value, or shadow variable, to its backward expression: roughly and exactly */
     Map *costs[2];
-    Map *records; /* forward block to the expressions recorded in it */
-    Map *writes;  /* forward statement to its cells */
-    Map *reread;
+    Map *records;      /* forward block to the expressions recorded in it */
+    Map *writes;       /* forward statement to its cells */
+    Map *reread;       /* the set of objects that the backward sweeps read or restore */
+    Map *offered;      /* backward sweep to its parameters before it dropped any */
+    Map *called_early; /* the set of backward sweeps that were called before they were planned */
 } Plan;
 
 /* Where a value is defined. */
@@ -51,6 +62,9 @@ bool is_shared_level(const Plan *plan, const Level *level);
 Expr *record_value(Plan *plan, const Value *value);
 Expr *record_expr(Plan *plan, Site site, const Expr *expr, const char *name);
 
+void pop_arrays(Builder *at, const IndexedLoop *loop);
+
+void note_reread(const Plan *plan, const CellSet *cells);
 /* The backward expression for a forward one. */
 Expr *recall(Plan *plan, Site site, const Expr *expr, bool is_exact);
 /* The same for a branch's condition. */

@@ -260,11 +260,16 @@ Expr *recall_place(Plan *plan, Site site, const Expr *place)
     return recall_path(plan, site, place, true);
 }
 
+void note_reread(const Plan *plan, const CellSet *cells)
+{
+    FOR_EACH_CELL (cell, cells)
+        map_add(plan->reread, cell->object);
+}
+
 static Expr *recall_parts(Plan *plan, Site site, const Expr *expr, bool is_exact, bool may_record)
 {
     if (expr_is_place(expr)) {
-        FOR_EACH_CELL(cell, expr->cells)
-        map_add(plan->reread, cell->object);
+        note_reread(plan, expr->cells);
         return recall_path(plan, site, expr, may_record);
     }
     Expr *recalled = expr_shallow_copy(expr);

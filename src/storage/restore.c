@@ -45,8 +45,7 @@ static Group *group_of(Region *region)
 static Group *join(const Restoration *restoration, const CellSet *cells)
 {
     Group *joined = group_of(region_of(restoration, cells->cells[0]));
-    FOR_EACH_CELL(cell, cells)
-    {
+    FOR_EACH_CELL (cell, cells) {
         Group *group = group_of(region_of(restoration, cell));
         if (group == joined)
             continue;
@@ -66,9 +65,9 @@ static bool region_is_restored(Region *region)
 
 static bool has_shadowed_pointer(const CellSet *cells)
 {
-    FOR_EACH_CELL(cell, cells)
-    if (cell->holds == HOLDS_POINTER && cell->has_shadow)
-        return true;
+    FOR_EACH_CELL (cell, cells)
+        if (cell->holds == HOLDS_POINTER && cell->has_shadow)
+            return true;
     return false;
 }
 
@@ -100,9 +99,9 @@ static const CellSet *written_cells(const Restoration *restoration, const Stmt *
 
 static void note_write_times(const Restoration *restoration, const Stmt *stmt)
 {
-    FOR_EACH_CELL(cell, written_cells(restoration, stmt))
-    region_of(restoration, cell)->last_write =
-        MAX(region_of(restoration, cell)->last_write, stmt->facts->latest);
+    FOR_EACH_CELL (cell, written_cells(restoration, stmt))
+        region_of(restoration, cell)->last_write =
+            MAX(region_of(restoration, cell)->last_write, stmt->facts->latest);
 }
 
 static bool is_stable(const Region *region, const StmtFacts *when)
@@ -112,8 +111,7 @@ static bool is_stable(const Region *region, const StmtFacts *when)
 
 static bool follows_need(const Restoration *restoration, const CellSet *cells, const StmtFacts *when)
 {
-    FOR_EACH_CELL(cell, cells)
-    {
+    FOR_EACH_CELL (cell, cells) {
         const Region *region = region_of(restoration, cell);
         if (region->first_need && region->first_need <= when->latest)
             return true;
@@ -138,9 +136,9 @@ static void note_write_costs(const Restoration *restoration, const Stmt *stmt)
         join(restoration, cells)->restore_cost += COST_OF_RESTORING * elements * stmt->facts->weight;
         return;
     }
-    FOR_EACH_CELL(cell, cells)
-    group_of(region_of(restoration, cell))->is_barred |=
-        follows_need(restoration, cells_of(cell), stmt->facts);
+    FOR_EACH_CELL (cell, cells)
+        group_of(region_of(restoration, cell))->is_barred |=
+            follows_need(restoration, cells_of(cell), stmt->facts);
 }
 
 typedef struct {
@@ -177,8 +175,7 @@ static void note_need(Expr **slot, void *context)
     }
     const StmtFacts *when = need->stmt->facts;
     bool is_lost = false;
-    FOR_EACH_CELL(cell, place->cells)
-    {
+    FOR_EACH_CELL (cell, place->cells) {
         Region *region = region_of(restoration, cell);
         if (!is_stable(region, when)) {
             region->first_need =
@@ -302,8 +299,7 @@ LoadFate load_fate(const Restoration *restoration, const Expr *place, const Stmt
     if (!when || !place->cells || place->type->qualifiers & QUALIFIER_VOLATILE)
         return LOAD_LOST;
     LoadFate fate = LOAD_STABLE;
-    FOR_EACH_CELL(cell, place->cells)
-    {
+    FOR_EACH_CELL (cell, place->cells) {
         Region *region = region_of(restoration, cell);
         if (is_stable(region, when))
             continue;

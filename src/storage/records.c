@@ -1,0 +1,117 @@
+/* The three ways to record: in an indexed array, on the stack, or in a variable that both sweeps see. */
+#include "ir/runtime.h"
+#include "storage/plan.h"
+
+Site statement_site(const Plan *plan, const Stmt *stmt)
+{
+    return (Site){map_get(plan->levels, map_get(plan->blocks, stmt)), map_count(plan->indices, stmt, 0)};
+}
+
+Site value_site(const Plan *plan, const Value *value)
+{
+    if (value->kind == VALUE_ENTRY)
+        return (Site){plan->outermost, -1};
+    if (value->kind == VALUE_CARRIED || value->kind == VALUE_COUNTER)
+        return (Site){map_get(plan->levels, value->stmt->body), -1};
+    return statement_site(plan, value->stmt);
+}
+
+bool is_shared_level(const Plan *plan, const Level *level)
+{
+    return level == plan->outermost && plan->sweeps->forward == plan->analysis->head;
+}
+
+static Expr *trips_of(const Stmt *loop)
+{
+    Expr *is_entered = expr_binary(OP_LT, expr_copy(loop->value), expr_copy(loop->limit));
+    return expr_convert(&type_size,
+                        expr_select(is_entered,
+                                    expr_binary(OP_SUB, expr_copy(loop->limit), expr_copy(loop->value)),
+                                    expr_zero(&type_int)));
+}
+
+static Expr *slot_of(Var *array, const Stmt *loop)
+{
+    return expr_element(expr_var(array), expr_binary(OP_SUB, expr_var(loop->var), expr_copy(loop->value)));
+}
+
+static Expr *record_indexed(Level *level, Builder *at, Expr *value, const char *name)
+{
+    IndexedLoop *loop = level->indexed;
+    Builder setup = {loop->forward_setup, loop->forward->span};
+    if (!loop->forward_trips)
+        loop->forward_trips = emit_snapshot(&setup, "trips", trips_of(loop->forward));
+    const Type *type = type_unqualified(value->type);
+    Var *array =
+        emit_runtime_let(&setup, arena_format("%s_saved", name), type_pointer(type), "adjoin_push_array",
+                         expr_copy(loop->forward_trips), expr_sizeof(type), NULL);
+    array->is_tape = true;
+    Var *again = arena_copy(array, sizeof *array);
+    list_add(loop->arrays, again);
+    emit_assign(at, slot_of(array, loop->forward), value);
+    return expr_var(emit_let(&level->backward, name, slot_of(again, loop->backward)));
+}
+
+/* `value` is a variable that keeps its value to the end of the block. */
+static Expr *record_held(const Plan *plan, Level *level, Expr *value, const char *name)
+{
+    if (is_shared_level(plan, level))
+        return value;
+    list_add(level->pushed, value);
+    return expr_var(emit_pop(&(Builder){level->pops, level->backward.span}, name, value->type));
+}
+
+static Expr *record(const Plan *plan, Level *level, Builder *at, Expr *value, const char *name, bool is_held)
+{
+    bool is_linear = is_shadow(value) && type_is_pointer(value->type);
+    if (!is_held && !level->indexed) {
+        value = expr_var(emit_let(at, name, value));
+        value->var->is_linear = is_linear;
+    }
+    Expr *recalled =
+        level->indexed ? record_indexed(level, at, value, name) : record_held(plan, level, value, name);
+    recalled->var->is_linear = is_linear;
+    return recalled;
+}
+
+Expr *record_value(Plan *plan, const Value *value)
+{
+    Site site = value_site(plan, value);
+    Builder at = {site.index < 0 ? site.level->start : map_list(plan->after, value->stmt),
+                  site.level->backward.span};
+    return record(plan, site.level, &at, expr_var(value->var), value->var->name,
+                  map_get(plan->final_values, value->var) == value);
+}
+
+Expr *record_expr(Plan *plan, Site site, const Expr *expr, const char *name)
+{
+    Stmt *stmt = list_at(site.level->forward, site.index);
+    Builder at = {map_list(plan->before, stmt), stmt->span};
+    Expr *value = expr_copy(expr);
+    /* A branch is decided once, and the decision is both followed and recorded. */
+    bool is_decision = stmt->kind == STMT_IF && expr_equal(stmt->value, expr);
+    if (is_decision) {
+        bool is_truth = value->kind == EXPR_OP && (op_info(value->op)->form == FORM_COMPARISON ||
+                                                   op_info(value->op)->form == FORM_LOGICAL);
+        value = is_truth ? value : expr_binary(OP_NE, value, expr_zero(value->type));
+        stmt->value = expr_var(emit_let(&at, name, value));
+        value = expr_copy(stmt->value);
+    }
+    Expr *recalled = record(plan, site.level, &at,
+                            is_decision && site.level->indexed ? expr_convert(&type_byte, value) : value,
+                            name, is_decision);
+    FOR_EACH (Stmt, added, at.block)
+        added->facts = stmt->facts;
+    return recalled;
+}
+
+void pop_arrays(Builder *at, const IndexedLoop *loop)
+{
+    Expr *trips = list_length(loop->arrays) ? emit_snapshot(at, "trips", trips_of(loop->backward)) : NULL;
+    FOR_EACH_REVERSED (Var, array, loop->arrays) {
+        Function *pop = runtime_function("adjoin_pop_array");
+        pop->result = array->type;
+        emit_declare(at, array);
+        emit_call(at, expr_var(array), pop, expr_copy(trips), expr_sizeof(array->type->element), NULL);
+    }
+}
