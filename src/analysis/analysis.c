@@ -21,48 +21,62 @@ const CellSet *pointer_targets(const Expr *pointer)
     return targets;
 }
 
-static void add_cells(List *list, const CellSet *cells)
-{
-    FOR_EACH_CELL(cell, cells)
-    list_add(list, cell);
-}
-
-static void collect_writes(const Analysis *analysis, const Stmt *stmt, List *cells)
+static void collect_writes(const Analysis *analysis, const Stmt *stmt, List *sets)
 {
     if (stmt->target && !stmt->target->value && !stmt->is_linear)
-        add_cells(cells, stmt->target->cells);
+        list_add(sets, stmt->target->cells);
     if (stmt->kind == STMT_CALL && stmt->facts) {
-        add_cells(cells, cells_union(stmt->facts->writes, stmt->facts->clobbers));
+        list_add(sets, cells_union(stmt->facts->writes, stmt->facts->clobbers));
         FOR_EACH (Copy, copy, stmt->facts->copies)
-            add_cells(cells, copy->to);
+            list_add(sets, copy->to);
         FOR_EACH (Function, callee, stmt->facts->callees)
-            add_cells(cells, facts_of(analysis, callee) ? facts_of(analysis, callee)->writes : NULL);
+            list_add(sets, facts_of(analysis, callee) ? facts_of(analysis, callee)->writes : NULL);
     }
     FOR_EACH (Stmt, inner, stmt->body)
-        collect_writes(analysis, inner, cells);
+        collect_writes(analysis, inner, sets);
     FOR_EACH (Stmt, inner, stmt->other)
-        collect_writes(analysis, inner, cells);
+        collect_writes(analysis, inner, sets);
 }
 
 const CellSet *stmt_writes(const Analysis *analysis, const Stmt *stmt)
 {
-    g_autoptr(GPtrArray) cells = g_ptr_array_new();
-    collect_writes(analysis, stmt, cells);
-    return cells_from_list(cells);
+    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    collect_writes(analysis, stmt, sets);
+    return cells_union_all(sets);
+}
+
+typedef struct {
+    const Analysis *analysis;
+    Map *begun, *ended;
+    bool has_cycle, has_changed;
+} Round;
+
+/* Callees come first, so one round is enough but for recursion. */
+static void summarise(Round *round, Function *function)
+{
+    FunctionFacts *facts = facts_of(round->analysis, function);
+    if (!facts || !map_add(round->begun, function)) {
+        round->has_cycle |= facts && !map_has(round->ended, function);
+        return;
+    }
+    FOR_EACH (Stmt, stmt, facts->statements)
+        FOR_EACH (Function, callee, stmt->facts->callees)
+            summarise(round, callee);
+    const CellSet *writes = cells_union(
+        facts->writes, stmt_writes(round->analysis, &(Stmt){.kind = STMT_BLOCK, .body = function->body}));
+    round->has_changed |= writes != facts->writes;
+    facts->writes = writes;
+    map_add(round->ended, function);
 }
 
 static void summarise_writes(const Analysis *analysis)
 {
-    for (bool has_changed = true; has_changed;) {
-        has_changed = false;
-        FOR_EACH_REVERSED (Function, function, analysis->functions) {
-            FunctionFacts *facts = facts_of(analysis, function);
-            const CellSet *writes = cells_union(
-                facts->writes, stmt_writes(analysis, &(Stmt){.kind = STMT_BLOCK, .body = function->body}));
-            has_changed |= writes != facts->writes;
-            facts->writes = writes;
-        }
-    }
+    Round round;
+    do {
+        round = (Round){analysis, map_new(), map_new(), false, false};
+        FOR_EACH (Function, function, analysis->functions)
+            summarise(&round, function);
+    } while (round.has_cycle && round.has_changed);
 }
 
 Analysis *analyse(Program *program, Function *head)

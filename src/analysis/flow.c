@@ -25,6 +25,7 @@ struct Spread {
     EdgeKind kinds;
     bool is_backward;
     int *times;
+    int *unfollowed; /* for each node, its first edge that is */
     GArray *pending;
 };
 
@@ -227,15 +228,41 @@ static void free_array(void *array)
     g_array_unref(array);
 }
 
+/* A statement sees what has reached a cell before this time. */
+static int deadline(const StmtFacts *when, bool is_backward)
+{
+    return !when ? UNREACHED : is_backward ? -when->earliest : when->latest;
+}
+
+static int by_deadline(const void *a, const void *b, void *side)
+{
+    int first = deadline((*(Edge *const *)a)->when, *(int *)side);
+    int second = deadline((*(Edge *const *)b)->when, *(int *)side);
+    return (first > second) - (first < second);
+}
+
+static void prepend_edge(const Graph *graph, Edge *edge, int side)
+{
+    edge->next[side] = graph->first[side][edge->ends[side]];
+    graph->first[side][edge->ends[side]] = (int)(edge - &g_array_index(graph->edges, Edge, 0));
+}
+
+/* A cell's edges are listed latest deadline first, so a spread need follow each only once. */
 static void index_edges(Graph *graph)
 {
     for (int side = 0; side < 2; side++) {
+        g_autoptr(GPtrArray) timed = g_ptr_array_new();
         graph->first[side] = NEW_ARRAY(int, graph->nodes);
-        for (int i = (int)graph->edges->len - 1; i > 0; i--) {
+        for (guint i = graph->edges->len - 1; i > 0; i--) {
             Edge *edge = &g_array_index(graph->edges, Edge, i);
-            edge->next[side] = graph->first[side][edge->ends[side]];
-            graph->first[side][edge->ends[side]] = i;
+            if (edge->ends[side] < graph->cells)
+                list_add(timed, edge);
+            else
+                prepend_edge(graph, edge, side);
         }
+        g_ptr_array_sort_with_data(timed, by_deadline, &side);
+        FOR_EACH (Edge, edge, timed)
+            prepend_edge(graph, edge, side);
     }
 }
 
@@ -272,6 +299,7 @@ const List *flow_gaps(const Graph *graph)
 static Spread *spread_new(const Graph *graph, EdgeKind kinds, bool is_backward)
 {
     Spread *spread = NEW(Spread, graph, kinds, is_backward, NEW_ARRAY(int, graph->nodes),
+                         arena_copy(graph->first[is_backward], sizeof(int) * (size_t)graph->nodes),
                          arena_adopt(g_array_new(FALSE, FALSE, sizeof(int)), free_array));
     for (int node = 0; node < graph->nodes; node++)
         spread->times[node] = UNREACHED;
@@ -299,7 +327,7 @@ static void visit(Spread *spread, int node, int time)
 
 static bool is_reached_by(const Spread *spread, int node, const StmtFacts *when)
 {
-    return spread->times[node] < (!when ? UNREACHED : spread->is_backward ? -when->earliest : when->latest);
+    return spread->times[node] < deadline(when, spread->is_backward);
 }
 
 static int time_of(const Spread *spread, const StmtFacts *when)
@@ -314,11 +342,13 @@ void spread_from(Spread *spread, int node, int time)
     visit(spread, node, time);
     for (guint i = 0; i < spread->pending->len; i++) {
         int from = g_array_index(spread->pending, int, i);
-        for (int at = graph->first[side][from]; at;) {
-            const Edge *edge = &g_array_index(graph->edges, Edge, at);
-            if (edge->kind & spread->kinds && is_reached_by(spread, from, edge->when))
+        while (spread->unfollowed[from]) {
+            const Edge *edge = &g_array_index(graph->edges, Edge, spread->unfollowed[from]);
+            if (!is_reached_by(spread, from, edge->when))
+                break;
+            if (edge->kind & spread->kinds)
                 visit(spread, edge->ends[!side], time_of(spread, edge->when));
-            at = edge->next[side];
+            spread->unfollowed[from] = edge->next[side];
         }
     }
     g_array_set_size(spread->pending, 0);

@@ -11,9 +11,12 @@ static CellSet *cells_new(int count)
 
 const CellSet *cells_of(Cell *cell)
 {
-    CellSet *set = cells_new(1);
-    set->cells[0] = cell;
-    return set;
+    if (!cell->alone) {
+        CellSet *set = cells_new(1);
+        set->cells[0] = cell;
+        cell->alone = set;
+    }
+    return cell->alone;
 }
 
 /* Writes the union to `merged`, if given, and returns its size. */
@@ -48,11 +51,33 @@ static int by_id(const void *a, const void *b)
     return (*(Cell *const *)a)->id - (*(Cell *const *)b)->id;
 }
 
+static bool is_ordered(const List *cells)
+{
+    for (guint i = 1; i < cells->len; i++)
+        if (by_id((const void *)&cells->pdata[i - 1], (const void *)&cells->pdata[i]) > 0)
+            return false;
+    return true;
+}
+
+static const CellSet *union_between(const List *sets, int first, int limit)
+{
+    if (limit - first <= 1)
+        return list_at(sets, first);
+    int middle = first + (limit - first) / 2;
+    return cells_union(union_between(sets, first, middle), union_between(sets, middle, limit));
+}
+
+const CellSet *cells_union_all(const List *sets)
+{
+    return union_between(sets, 0, list_length(sets));
+}
+
 const CellSet *cells_from_list(List *cells)
 {
-    if (!list_length(cells))
-        return NULL;
-    g_ptr_array_sort(cells, by_id);
+    if (list_length(cells) <= 1)
+        return list_length(cells) ? cells_of(list_last(cells)) : NULL;
+    if (!is_ordered(cells))
+        g_ptr_array_sort(cells, by_id);
     CellSet *set = cells_new(list_length(cells));
     set->count = 0;
     FOR_EACH (Cell, cell, cells)

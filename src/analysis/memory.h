@@ -61,6 +61,7 @@ struct Cell {
     List *views;            /* of Record: those that a merged position is seen as */
     const CellSet *targets; /* of a pointer cell */
     bool is_written;
+    const CellSet *alone; /* the set of just this, once made */
 
     /* Filled in by activity analysis. */
     bool has_shadow;
@@ -78,6 +79,8 @@ typedef struct {
 const CellSet *cells_of(Cell *cell);
 /* Returns `a` itself if `b` adds nothing. */
 const CellSet *cells_union(const CellSet *a, const CellSet *b);
+/* Of a List of CellSet, some of which may be NULL. */
+const CellSet *cells_union_all(const List *sets);
 const CellSet *cells_from_list(List *cells);
 bool cells_have(const CellSet *set, const Cell *cell);
 bool cells_may_overlap(const CellSet *a, const CellSet *b);

@@ -92,27 +92,28 @@ const CellSet *solver_load(Solver *solver, const CellSet *cells)
 
 static const CellSet *field_positions(Solver *solver, const CellSet *positions, const Field *field)
 {
-    const CellSet *fields = NULL;
+    g_autoptr(GPtrArray) fields = g_ptr_array_new();
     FOR_EACH_CELL(position, positions)
     if (position->object->kind != OBJECT_FUNCTION)
-        fields = cells_union(fields, cells_of(position_field(solver->memory, position, field)));
-    return fields;
+        list_add(fields, position_field(solver->memory, position, field));
+    return cells_from_list(fields);
 }
 
 const CellSet *solver_cells(Solver *solver, const CellSet *positions, const Type *type)
 {
-    const CellSet *cells = NULL;
     type = type_innermost(type);
     if (type->kind == TYPE_RECORD) {
+        const CellSet *cells = NULL;
         FOR_EACH (Field, field, type->record->fields)
             cells = cells_union(cells,
                                 solver_cells(solver, field_positions(solver, positions, field), field->type));
         return cells;
     }
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
     FOR_EACH_CELL(position, positions)
     if (position->object->kind != OBJECT_FUNCTION)
-        cells = cells_union(cells, cells_of(position_cell(solver->memory, position, type)));
-    return cells;
+        list_add(cells, position_cell(solver->memory, position, type));
+    return cells_from_list(cells);
 }
 
 static void initialise(Solver *solver, const CellSet *positions, Expr *initial)
@@ -135,7 +136,7 @@ static void initialise(Solver *solver, const CellSet *positions, Expr *initial)
 
 static const CellSet *step_pointer(Solver *solver, const Expr *element)
 {
-    const CellSet *positions = NULL;
+    g_autoptr(GPtrArray) positions = g_ptr_array_new();
     FOR_EACH_CELL(target, solver_evaluate(solver, element->operands[0]))
     {
         Cell *position = position_current(target);
@@ -147,9 +148,9 @@ static const CellSet *step_pointer(Solver *solver, const Expr *element)
             position_merge_object(solver->memory, position);
         if (!position->field && !element->is_dereference)
             position->object->is_subscripted = true;
-        positions = cells_union(positions, cells_of(position_current(position)));
+        list_add(positions, position_current(position));
     }
-    return positions;
+    return cells_from_list(positions);
 }
 
 static const CellSet *locate(Solver *solver, Expr *place)

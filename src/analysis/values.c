@@ -2,7 +2,7 @@
 
 /* The paths that meet at one point, and what each brings for the variables that may differ between them. */
 typedef struct {
-    List *vars;
+    const List *vars;
     List **arriving; /* for each variable, its distinct values */
     bool is_reached;
 } Junction;
@@ -12,6 +12,8 @@ typedef struct {
     Map *current;   /* register to Value */
     Map *breaks;    /* construct to Junction */
     Map *continues; /* loop to Junction */
+    Map *assigned;  /* construct to the variables that it assigns */
+    List *used;     /* of Value */
     bool is_reached;
 } Walk;
 
@@ -117,22 +119,52 @@ static void mark_used(Expr **slot, void *pending)
     }
 }
 
-static List *assigned_registers(const Walk *walk, const Stmt *stmt)
+static void label_statement(Walk *walk, Stmt *stmt)
 {
-    List *all = assigned_variables(stmt);
-    List *registers = list_new();
-    FOR_EACH (Var, var, all)
-        if (map_has(walk->current, var))
-            list_add(registers, var);
-    return registers;
+    stmt_walk(stmt, label_use, walk);
+    stmt_walk_reads(stmt, mark_used, walk->used);
 }
 
-static Junction *junction_new(List *vars)
+/* assigned_variables, from what is known of the constructs inside, which keeps deep nests linear. */
+static const List *assigned_within(const Walk *walk, const Stmt *construct)
 {
-    Junction *junction = NEW(Junction, .vars = vars, .arriving = NEW_ARRAY(List *, list_length(vars)));
-    for (int i = 0; i < list_length(vars); i++)
-        junction->arriving[i] = list_new();
-    return junction;
+    if (map_has(walk->assigned, construct))
+        return map_get(walk->assigned, construct);
+    List *vars = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    map_add(seen, construct->var);
+    for (int part = 0; part < 2; part++)
+        FOR_EACH (Stmt, stmt, part ? construct->other : construct->body) {
+            if (!stmt->body)
+                collect_assigned(stmt, seen, vars);
+            const List *inner = stmt->body ? assigned_within(walk, stmt) : NULL;
+            FOR_EACH (Var, var, inner)
+                if (map_add(seen, var))
+                    list_add(vars, var);
+        }
+    map_put(walk->assigned, construct, vars);
+    return vars;
+}
+
+static const List *assigned_registers(const Walk *walk, const Stmt *construct)
+{
+    List *vars = (List *)assigned_within(walk, construct);
+    FOR_EACH_REVERSED (Var, var, vars)
+        if (!map_has(walk->current, var))
+            g_ptr_array_remove_index(vars, (guint)var_index);
+    return vars;
+}
+
+static Junction *junction_new(const List *vars)
+{
+    return NEW(Junction, .vars = vars, .arriving = NEW_ARRAY(List *, list_length(vars)));
+}
+
+static List *arrivals(const Junction *junction, int index)
+{
+    if (!junction->arriving[index])
+        junction->arriving[index] = list_new();
+    return junction->arriving[index];
 }
 
 static void arrive(const Walk *walk, Junction *junction)
@@ -143,7 +175,7 @@ static void arrive(const Walk *walk, Junction *junction)
     FOR_EACH (Var, var, junction->vars) {
         Value *value = map_get(walk->current, var);
         if (list_last(junction->arriving[var_index]) != value)
-            list_add(junction->arriving[var_index], value);
+            list_add(arrivals(junction, var_index), value);
     }
 }
 
@@ -153,16 +185,16 @@ static void depart(Walk *walk, const Junction *junction, Stmt *stmt)
 {
     walk->is_reached = junction->is_reached;
     FOR_EACH (Var, var, junction->vars)
-        define(walk, VALUE_MERGED, var, stmt)->operands = junction->arriving[var_index];
+        define(walk, VALUE_MERGED, var, stmt)->operands = arrivals(junction, var_index);
 }
 
 static void walk_block(Walk *walk, const Block *block);
 
 static void walk_if(Walk *walk, Stmt *stmt)
 {
-    List *vars = assigned_registers(walk, stmt);
+    const List *vars = assigned_registers(walk, stmt);
     Junction *after = junction_new(vars);
-    List *before = list_new();
+    g_autoptr(GPtrArray) before = g_ptr_array_new();
     FOR_EACH (Var, var, vars)
         list_add(before, map_get(walk->current, var));
     bool was_reached = walk->is_reached;
@@ -178,7 +210,7 @@ static void walk_if(Walk *walk, Stmt *stmt)
 
 static void walk_loop(Walk *walk, Stmt *stmt)
 {
-    List *vars = assigned_registers(walk, stmt);
+    const List *vars = assigned_registers(walk, stmt);
     Junction *top = junction_new(vars);
     Junction *step = junction_new(vars);
     Junction *after = junction_new(vars);
@@ -186,11 +218,11 @@ static void walk_loop(Walk *walk, Stmt *stmt)
     map_put(walk->continues, stmt, step);
     arrive(walk, top);
     FOR_EACH (Var, var, vars)
-        define(walk, VALUE_CARRIED, var, stmt)->operands = top->arriving[var_index];
+        define(walk, VALUE_CARRIED, var, stmt)->operands = arrivals(top, var_index);
     if (stmt->kind == STMT_FOR)
         define(walk, VALUE_COUNTER, stmt->var, stmt);
     else
-        expr_walk(&stmt->value, label_use, walk);
+        label_statement(walk, stmt);
     if (stmt->value)
         arrive(walk, after);
     walk_block(walk, stmt->body);
@@ -211,7 +243,8 @@ static void define_target(Walk *walk, Expr *target, Stmt *stmt)
 
 static void walk_statement(Walk *walk, Stmt *stmt)
 {
-    stmt_walk(stmt, label_use, walk);
+    if (stmt->kind != STMT_LOOP)
+        label_statement(walk, stmt);
     switch (stmt->kind) {
     case STMT_DECLARE:
         define(walk, VALUE_UNDEFINED, stmt->var, stmt);
@@ -252,11 +285,8 @@ static void walk_block(Walk *walk, const Block *block)
         walk_statement(walk, stmt);
 }
 
-static void find_used(const Function *function)
+static void mark_operands_used(List *pending)
 {
-    List *pending = list_new();
-    FOR_EACH_STMT (stmt, function->body)
-        stmt_walk_reads(stmt, mark_used, pending);
     FOR_EACH (Value, value, pending)
         FOR_EACH (Value, operand, value->operands)
             if (!operand->is_used) {
@@ -268,10 +298,16 @@ static void find_used(const Function *function)
 Values *values_build(Function *function)
 {
     Values *values = NEW(Values, list_new(), map_new(), addressed_variables(function->body));
-    Walk walk = {values, map_new(), map_new(), map_new(), true};
+    g_autoptr(GHashTable) current = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) breaks = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) continues = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) assigned =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) used = g_ptr_array_new();
+    Walk walk = {values, current, breaks, continues, assigned, used, true};
     FOR_EACH (Var, parameter, function->parameters)
         map_put(values->entries, parameter, define(&walk, VALUE_ENTRY, parameter, NULL));
     walk_block(&walk, function->body);
-    find_used(function);
+    mark_operands_used(used);
     return values;
 }
