@@ -245,6 +245,11 @@ ADJOIN_ADDRESS_ONLY void *adjoin_calloc(const void *block, size_t bytes);
 /* The shadow of a block that has just been reallocated: its old one, which may be NULL, if that is large
  * enough, or else a new one as above. The caller moves the contents. */
 ADJOIN_ADDRESS_ONLY void *adjoin_regrow(const void *block, void *shadow, size_t bytes);
+/* The shadow for a global pointer to a workspace: the one that it has, if the caller or the derivative code
+ * gave it one, or else a place in memory that is reserved for this, with room for any extent. */
+ADJOIN_ADDRESS_ONLY void *adjoin_mirror(const void *pointer, void *shadow);
+/* The same for a block from malloc that may be reallocated: a shadow that is too small is replaced. */
+ADJOIN_ADDRESS_ONLY void *adjoin_fit(const void *block, void *shadow);
 
 /* First touch, for derivative arrays of unknown extent that arrive holding rubbish */
 

@@ -23,6 +23,8 @@ void adjoin_forget_seen(void);
 /* Has adjoin_free_pool called on `pool` when the calling thread ends; NULL cancels that. */
 void adjoin_free_at_thread_end(void *pool);
 void adjoin_advise_huge_pages(void *start, size_t bytes);
+/* Zeros that take memory only where they are touched, and are never given back; NULL on failure. */
+void *adjoin_reserve(size_t bytes);
 
 /* The distance from `address` up to the next that leaves `remainder` when divided by `period`, a power of 2.
  */

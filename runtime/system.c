@@ -47,6 +47,17 @@ size_t adjoin_block_size(const void *block)
 #endif
 }
 
+void *adjoin_reserve(size_t bytes)
+{
+#ifdef MAP_NORESERVE
+    void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+#else
+    (void)bytes;
+    return NULL;
+#endif
+}
+
 void adjoin_advise_huge_pages(void *start, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE

@@ -310,9 +310,7 @@ static void solve_variadic(Solver *solver, const Stmt *call, CallKind kind)
 /* Returns what the result may point to. */
 static const CellSet *solve_callee(Solver *solver, Stmt *call, const Function *callee)
 {
-    CallKind kind = stmt_callee(call) ? stmt_call_kind(call) : call_kind(callee);
-    if (kind > CALL_OPERATION && !stmt_callee(call) && kind != CALL_ALLOCATE && kind != CALL_FREE)
-        kind = CALL_UNKNOWN;
+    CallKind kind = stmt_callee(call) ? stmt_call_kind(call) : indirect_call_kind(callee);
     if (call_allocates(kind))
         return solve_allocation(solver, call, kind);
     switch (kind) {
@@ -383,7 +381,11 @@ void solve_call(Solver *solver, Stmt *call)
     else
         resolve_indirect(solver, call);
     facts->reads = facts->writes = NULL;
-    const CellSet *returned = facts->may_call_unknown ? solve_callee(solver, call, NULL) : NULL;
+    /* Whatever stands in for an allocator is taken to be one. */
+    bool is_unknown = facts->may_call_unknown;
+    FOR_EACH (Function, callee, facts->callees)
+        is_unknown &= indirect_call_kind(callee) <= CALL_OPERATION;
+    const CellSet *returned = is_unknown ? solve_callee(solver, call, NULL) : NULL;
     FOR_EACH (Function, callee, facts->callees)
         returned = cells_union(returned, solve_callee(solver, call, callee));
     if (call->target)

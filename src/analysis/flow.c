@@ -168,7 +168,7 @@ static bool is_opaque_call(const Stmt *call)
         return kind == CALL_UNKNOWN || kind == CALL_PRINT || kind == CALL_SCAN || kind == CALL_READ ||
                kind == CALL_SPLIT;
     FOR_EACH (Function, callee, call->facts->callees)
-        if (call_kind(callee) == CALL_UNKNOWN)
+        if (indirect_call_kind(callee) == CALL_UNKNOWN)
             return true;
     return call->facts->may_call_unknown && !call->facts->callees;
 }

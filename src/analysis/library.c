@@ -70,6 +70,14 @@ CallKind stmt_call_kind(const Stmt *stmt)
     return kind;
 }
 
+CallKind indirect_call_kind(const Function *callee)
+{
+    CallKind kind = call_kind(callee);
+    bool is_followed = kind <= CALL_OPERATION || (kind <= CALL_MOVE && list_length(callee->parameters) >=
+                                                                           known[row_of(callee)].arguments);
+    return is_followed ? kind : CALL_UNKNOWN;
+}
+
 bool call_allocates(CallKind kind)
 {
     return kind >= CALL_ALLOCATE && kind <= CALL_REALLOCATE;

@@ -36,6 +36,8 @@ typedef enum {
 CallKind call_kind(const Function *callee);
 /* CALL_UNKNOWN for anything but a direct call. */
 CallKind stmt_call_kind(const Stmt *stmt);
+/* For a call through a pointer, which is followed only into some of the library's routines. */
+CallKind indirect_call_kind(const Function *callee);
 bool call_allocates(CallKind kind);
 /* The size in bytes that a call asks for, as a new expression. */
 Expr *allocated_bytes(const Stmt *call);

@@ -4,6 +4,8 @@
  */
 #include "analysis/pointers.h"
 
+#include "analysis/state.h"
+
 enum { LEAST_BUDGET = 20000, BUDGET_PER_STATEMENT = 2, DEEPEST_ENTRY_OBJECT = 8 };
 
 Object *solver_object(Solver *solver, void *key, ObjectKind kind, const Type *type)
@@ -48,7 +50,8 @@ static bool is_set_outside(const Solver *solver, const Object *object)
     if (object->kind != OBJECT_VARIABLE)
         return object->kind == OBJECT_ENTRY;
     if (object->var->kind == VAR_GLOBAL)
-        return !object->var->enclosing && !(type_is_const(object->var->type) && object->var->file);
+        return !object->var->enclosing && !(type_is_const(object->var->type) && object->var->file) &&
+               !is_set_before_use(function_origin(solver->analysis->head), object->var);
     return list_has(solver->analysis->head->parameters, object->var);
 }
 
@@ -80,11 +83,8 @@ const CellSet *solver_load(Solver *solver, const CellSet *cells)
             continue;
         if (cell->object->kind == OBJECT_FOREIGN)
             solver_point(solver, &cell->targets, cells_of(cell->object->whole));
-        if (is_set_outside(solver, cell->object) && !map_has(solver->objects, cell)) {
-            Object *object = entry_object(solver, cell, cell->type);
-            map_put(solver->objects, cell, object);
-            solver_point(solver, &cell->targets, cells_of(object->whole));
-        }
+        if (map_add(solver->objects, cell) && is_set_outside(solver, cell->object))
+            solver_point(solver, &cell->targets, cells_of(entry_object(solver, cell, cell->type)->whole));
         targets = cells_union(targets, cell->targets);
     }
     return targets;

@@ -8,9 +8,9 @@
 typedef struct {
     Analysis *analysis;
     Memory *memory;
-    Map *objects;            /* for allocating statements and for functions */
-    Map *named;              /* for string literals and file names */
-    Map *shared;             /* a function of the source, to the instance used once the budget is spent */
+    Map *objects; /* for allocating statements and for functions; also the pointer cells loaded so far */
+    Map *named;   /* for string literals and file names */
+    Map *shared;  /* a function of the source, to the instance used once the budget is spent */
     Map *worth_copying;      /* a function of the source, to itself or NULL */
     const CellSet *integers; /* the targets of pointers that were converted to integers */
     const CellSet *files;

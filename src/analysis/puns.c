@@ -51,8 +51,37 @@ static bool is_through_field(const Expr *place)
     return place->kind == EXPR_FIELD;
 }
 
+static bool is_to_reals(const Type *pointer)
+{
+    return type_is_pointer(pointer) && type_contains(pointer->element, type_is_floating);
+}
+
+static bool is_bit_operation_on(const Expr *node, const void *place)
+{
+    bool is_bitwise = node->kind == EXPR_OP && node->op >= OP_BIT_AND && node->op <= OP_SHIFT_RIGHT;
+    return is_bitwise && (node->operands[0] == place || node->operands[node->count - 1] == place);
+}
+
+/* An integer as wide as a real that it lies over is taken for its bits if it is worked on as bits, or if it
+ * is unsigned and no structure is there to hold a tag. */
+static bool is_taken_as_bits(const Stmt *stmt, const Expr *place, const Cell *cell)
+{
+    bool is_as_wide = false;
+    FOR_EACH (Cell, other, cell->holds == HOLDS_INTEGER ? cell->parent->children : NULL)
+        is_as_wide |= cell_is_floating(other) && other->type->bytes == place->type->bytes;
+    const Type *held = cell->parent->type;
+    bool is_untagged =
+        held && !cell->parent->field && (held->record ? held->record->is_union : type_is_floating(held));
+    bool is_size = place->type->alias && g_str_equal(place->type->alias->name, "size_t");
+    return is_as_wide && (expr_any(stmt->value, is_bit_operation_on, place) ||
+                          (is_untagged && place->type->is_unsigned && !is_size &&
+                           (!is_through_field(place) || union_around(place))));
+}
+
 bool is_type_pun(const Stmt *stmt, const Expr *place, const Cell *cell)
 {
+    if (is_taken_as_bits(stmt, place, cell))
+        return true;
     const Expr *whole = union_around(place);
     if (whole)
         return is_union_pun(stmt, place, whole);
@@ -66,7 +95,8 @@ bool is_type_pun(const Stmt *stmt, const Expr *place, const Cell *cell)
     /* A work array that is carved into reals and integers has both stored in it, through separate pointers.
      */
     Expr **pointer = place_pointer(place);
-    bool is_cast_in_place = pointer && expr_is_op(*pointer, OP_CONVERT);
+    bool is_cast_in_place =
+        pointer && expr_is_op(*pointer, OP_CONVERT) && is_to_reals(expr_uncast(*pointer)->type);
     bool is_lone = cell->object->kind == OBJECT_VARIABLE && cell->object->var->type->kind != TYPE_ARRAY;
     return !cell->is_written || is_cast_in_place || is_lone;
 }

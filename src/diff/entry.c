@@ -1,6 +1,7 @@
 #include "diff/entry.h"
 
 #include "analysis/affine.h"
+#include "analysis/state.h"
 #include "ir/runtime.h"
 
 enum { LARGEST_CLEARED = 1 << 16 }; /* bytes of a global, of which a call may use only a little */
@@ -28,6 +29,12 @@ static Expr *declared_extent(const Object *object)
     return count;
 }
 
+/* A global pointer that the head sets may dangle until it does. */
+static bool is_behind_changing_global(const Object *object)
+{
+    return object->via && object->via->is_written && object->var->kind == VAR_GLOBAL;
+}
+
 bool has_known_extent(const Cell *cell)
 {
     const Object *object = cell->object;
@@ -38,6 +45,8 @@ bool has_known_extent(const Cell *cell)
         return type_bytes(object->var->type) > 0;
     if (object->kind != OBJECT_ENTRY || !object->whole->type ||
         (object->is_subscripted && !declared_extent(object)))
+        return false;
+    if (is_behind_changing_global(object))
         return false;
     const Type *pointer = object->via ? object->via->type : object->var->type;
     return type_same(type_innermost(pointer->element), object->whole->type) &&
@@ -317,6 +326,14 @@ static void guard_functions(Entry *entry, Pass pass)
     }
 }
 
+static bool may_lead_to_argument(const Cell *pointer)
+{
+    FOR_EACH_CELL(target, pointer->targets)
+    if (target->object->kind == OBJECT_ENTRY && target->object->var->kind != VAR_GLOBAL)
+        return true;
+    return false;
+}
+
 /* Tells the runtime where each array of the caller's starts, so that it can tell which one an address is in.
  */
 static void note_starts(const Entry *entry, Builder *at, const List *terminals)
@@ -327,6 +344,8 @@ static void note_starts(const Entry *entry, Builder *at, const List *terminals)
         if (object->kind != OBJECT_ENTRY || !terminal->cell->has_shadow ||
             !cell_is_floating(terminal->cell) || !map_add(seen, object))
             continue;
+        if (is_behind_changing_global(object) && may_lead_to_argument(object->via))
+            continue;
         Cursor cursor = {*at, NULL, expr_var(shadow_variable(entry->shadows, object->var))};
         if (object->via && has_known_extent(object->via))
             reach(entry, &cursor, object->via->parent);
@@ -336,24 +355,61 @@ static void note_starts(const Entry *entry, Builder *at, const List *terminals)
     }
 }
 
-/* A global that the head follows but does not set needs its shadow set by the caller. */
-static void check_global_pointers(const Entry *entry, Builder *at)
+static bool is_given_to(const Entry *entry, CallKind kind, const Cell *pointer)
 {
-    FOR_EACH (Port, port, entry->signature->ports) {
-        const Object *object = port->var && port->var->kind == VAR_GLOBAL
-                                   ? map_get(entry->analysis->memory->variables, port->var)
-                                   : NULL;
-        const Cell *cell =
-            object && type_is_pointer(port->var->type) ? list_at(object->whole->children, 0) : NULL;
-        if (!cell || !cell->has_shadow || cell->is_written || port->var->initial)
-            continue;
-        Var *shadow = shadow_variable(entry->shadows, port->var);
-        shadow->is_private = false;
+    FOR_EACH (Function, function, entry->analysis->functions)
+        FOR_EACH (Stmt, stmt, facts_of(entry->analysis, function)->statements)
+            FOR_EACH_CELL(block, stmt_call_kind(stmt) != kind ? NULL
+                                 : kind == CALL_FREE          ? stmt->facts->block
+                                                              : stmt->facts->old_block)
+    if (cells_have(pointer->targets, block))
+        return true;
+    return false;
+}
+
+/* Code without derivatives may have set a global pointer. Its shadow is then the caller's to set if it leads
+ * to a listed variable, and otherwise the runtime's. */
+static void settle_global_pointer(const Entry *entry, Builder *at, const Terminal *terminal)
+{
+    const Cell *cell = terminal->cell;
+    bool is_listed = terminal->is_independent || terminal->is_dependent;
+    bool is_freed = is_given_to(entry, CALL_FREE, cell);
+    if (!has_known_extent(cell) || (is_freed && cell->is_written) ||
+        is_set_before_use(entry->signature->head->origin, terminal->port->var))
+        return;
+    Cursor cursor = {*at, NULL, NULL};
+    reach(entry, &cursor, cell->parent);
+    if (is_listed && !cell->is_written) {
         Builder missing =
-            inside(emit_if(at, expr_binary(OP_AND, expr_var(port->var), expr_not(expr_var(shadow)))));
-        emit_failure(&missing,
-                     arena_format("set the global '%s' to an array as large as that of '%s' before this call",
-                                  shadow->name, port->var->name));
+            inside(emit_if(&cursor.at, expr_binary(OP_AND, cursor.primal, expr_not(cursor.shadow))));
+        emit_failure(
+            &missing,
+            arena_format("set the global '%s%s' to an array as large as that of '%s%s' before this call",
+                         shadow_name(entry->shadows, terminal->port->name), terminal->path,
+                         terminal->port->name, terminal->path));
+        return;
+    }
+    const char *provider = is_given_to(entry, CALL_REALLOCATE, cell) ? "adjoin_fit" : "adjoin_mirror";
+    Var *shadow = emit_runtime_let(&cursor.at, shadow_name(entry->shadows, "workspace"), cursor.shadow->type,
+                                   provider, cursor.primal, expr_copy(cursor.shadow), NULL);
+    shadow->is_linear = true;
+    cursor.shadow->cells = cells_of(terminal->cell);
+    emit_assign(&cursor.at, cursor.shadow, expr_var(shadow));
+}
+
+static void settle_global_pointers(const Entry *entry, Builder *at, const List *terminals)
+{
+    FOR_EACH (Terminal, terminal, terminals) {
+        const Var *var = terminal->port->var;
+        const Cell *cell = terminal->cell;
+        if (!var || var->kind != VAR_GLOBAL || cell->object->var != var || cell->holds != HOLDS_POINTER ||
+            !cell->has_shadow)
+            continue;
+        bool leads_to_variables = true;
+        FOR_EACH_CELL(target, cell->targets)
+        leads_to_variables &= target->object->kind == OBJECT_VARIABLE;
+        if (!leads_to_variables)
+            settle_global_pointer(entry, at, terminal);
     }
 }
 
@@ -376,7 +432,7 @@ Block *ignore_entry_derivatives(const Signature *signature, const Activity *acti
     FOR_EACH (Terminal, terminal, terminals)
         if (is_seed(signature, terminal) && !is_by_value(terminal->cell))
             map_add(seeds, terminal->cell);
-    check_global_pointers(&entry, &at);
+    settle_global_pointers(&entry, &at, terminals);
     Map *handled = map_new();
     FOR_EACH (Terminal, terminal, terminals) {
         Cell *cell = terminal->cell;

@@ -1,5 +1,7 @@
 #include "diff/refusals.h"
 
+#include "diff/entry.h"
+
 static bool reads_text_or_file(const Stmt *call)
 {
     CallKind kind = stmt_call_kind(call);
@@ -13,7 +15,7 @@ static void report_call(const Stmt *call, Diagnostics *diags)
 {
     const Function *callee = stmt_callee(call);
     FOR_EACH (Function, target, callee ? NULL : call->facts->callees)
-        callee = call_kind(target) == CALL_UNKNOWN ? target : callee;
+        callee = indirect_call_kind(target) == CALL_UNKNOWN ? target : callee;
     if (!callee) {
         diag_error(diags, call->span,
                    "cannot differentiate this call: no function that the pointer could lead to was found");
@@ -174,6 +176,27 @@ bool refuse_lost_derivatives(const Activity *activity, Diagnostics *diags)
     if (diags->errors == errors)
         report_foreign_memory(activity->analysis, diags);
     return diags->errors > errors;
+}
+
+bool refuse_hidden_workspaces(const List *terminals, Diagnostics *diags)
+{
+    FOR_EACH (Terminal, terminal, terminals) {
+        const Port *port = terminal->port;
+        const Cell *cell = terminal->cell;
+        bool is_hidden =
+            port->var && port->var->kind == VAR_GLOBAL && port->var->is_private && !port->is_named;
+        if (!is_hidden || cell->holds != HOLDS_POINTER || !cell->has_shadow || cell->is_written ||
+            cell->object->kind != OBJECT_ENTRY || cell->object->var != port->var ||
+            cell->object->via->is_written || has_known_extent(cell))
+            continue;
+        diag_error(
+            diags, port->var->span,
+            "'%s' leads to active values through an unknown number of pointers that are set outside the head",
+            port->name);
+        diag_help(diags, "pass it to the head as an argument, or make it one flat array");
+        return true;
+    }
+    return false;
 }
 
 bool refuse_unseedable(const Signature *signature, const List *terminals, Diagnostics *diags)

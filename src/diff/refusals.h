@@ -8,5 +8,7 @@
 bool refuse_lost_derivatives(const Activity *activity, Diagnostics *diags);
 /* Dependents for which a reverse routine's caller could give no seed. */
 bool refuse_unseedable(const Signature *signature, const List *terminals, Diagnostics *diags);
+/* Private pointers whose shadows nobody could set. */
+bool refuse_hidden_workspaces(const List *terminals, Diagnostics *diags);
 
 #endif

@@ -158,7 +158,8 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     Activity *activity = activity_new(analysis);
     seed(signature, activity, terminals);
     activity_settle(activity);
-    if (refuse_lost_derivatives(activity, diags) || refuse_unseedable(signature, terminals, diags))
+    if (refuse_lost_derivatives(activity, diags) || refuse_unseedable(signature, terminals, diags) ||
+        refuse_hidden_workspaces(terminals, diags))
         return NULL;
     keep_active_ports(signature, analysis, terminals);
     if (!has_active_port(signature)) {

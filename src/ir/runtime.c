@@ -16,6 +16,8 @@ static const struct {
     {"adjoin_alloc_zeroed", "pz"},
     {"adjoin_calloc", "pcz"},
     {"adjoin_regrow", "pcpz"},
+    {"adjoin_mirror", "pcp"},
+    {"adjoin_fit", "pcp"},
     {"adjoin_block_size", "zc"},
     {"adjoin_free_later", "vp"},
     {"adjoin_push_array", "pzz"},

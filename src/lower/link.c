@@ -1,6 +1,6 @@
 #include "lower/link.h"
 
-#include "lower/state.h"
+#include "analysis/state.h"
 #include "lower/tables.h"
 
 typedef struct {
@@ -99,7 +99,7 @@ static void find_replaced_files(const Linker *linker)
     FOR_EACH (Var, global, input->program->globals) {
         bool is_fresh = global->is_private;
         FOR_EACH (Function, head, map_has(linker->owned, global) && map_has(written, global) ? heads : NULL)
-            is_fresh &= is_set_before_use(head, global);
+            is_fresh &= ignores_entry_value(head, global);
         if (map_has(linker->owned, global) && !is_fresh && !map_has(linker->replaced, global->file))
             map_put(linker->replaced, global->file, global);
     }

@@ -1,6 +1,6 @@
 #include "lower/tables.h"
 
-#include "lower/state.h"
+#include "analysis/state.h"
 
 struct Tables {
     Map *places;    /* private function to a place that starts with its address */

@@ -1,6 +1,6 @@
 /* Who uses a file's private state, which decides whether the output may keep a copy of it. */
-#ifndef ADJOIN_LOWER_STATE_H
-#define ADJOIN_LOWER_STATE_H
+#ifndef ADJOIN_ANALYSIS_STATE_H
+#define ADJOIN_ANALYSIS_STATE_H
 
 #include "ir/stmt.h"
 
@@ -16,5 +16,7 @@ Mentions mentions_from(const List *functions, const List *globals, const List *o
 
 /* Whether the head gives all of a global a value before anything reads it. */
 bool is_set_before_use(const Function *head, const Var *global);
+/* The same, or it never mentions the global at all. */
+bool ignores_entry_value(const Function *head, const Var *global);
 
 #endif

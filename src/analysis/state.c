@@ -1,4 +1,4 @@
-#include "lower/state.h"
+#include "analysis/state.h"
 
 #include "analysis/library.h"
 
@@ -155,6 +155,11 @@ static FirstUse first_use(const Block *block, const Expr *place, const Var *glob
 }
 
 bool is_set_before_use(const Function *head, const Var *global)
+{
+    return first_use(head->body, expr_var((Var *)global), global, 0) == USE_SET;
+}
+
+bool ignores_entry_value(const Function *head, const Var *global)
 {
     return first_use(head->body, expr_var((Var *)global), global, 0) != USE_OTHER;
 }
