@@ -58,8 +58,7 @@ static const Type *block_element(Solver *solver, Expr *pointer)
                               : &type_void;
     bool is_untyped = type_bytes(element) <= 1;
     const Type *mixed = NULL;
-    FOR_EACH_CELL(position, solver_evaluate(solver, pointer))
-    {
+    FOR_EACH_CELL (position, solver_evaluate(solver, pointer)) {
         const Type *held = position_current(position)->type;
         if (held && type_bytes(element) <= 1)
             element = held;
@@ -96,8 +95,7 @@ static const CellSet *block_positions(Solver *solver, const Stmt *call, int inde
 {
     const CellSet *positions = solver_evaluate(solver, argument(call, index));
     const Expr *bytes = list_last(call->arguments);
-    FOR_EACH_CELL(target, positions)
-    {
+    FOR_EACH_CELL (target, positions) {
         const Field *field = position_current(target)->field;
         bool is_field_alone =
             field && bytes->kind == EXPR_SIZEOF && type_bytes(bytes->measured) <= type_bytes(field->type);
@@ -130,8 +128,8 @@ void solve_block_operation(Solver *solver, const Stmt *call, CallKind kind)
 const CellSet *block_cells(const CellSet *positions)
 {
     List *below = list_new();
-    FOR_EACH_CELL(position, positions)
-    list_add(below, position->object->whole);
+    FOR_EACH_CELL (position, positions)
+        list_add(below, position->object->whole);
     FOR_EACH (Cell, cell, below)
         list_add_all(below, cell->children);
     List *cells = list_new();
@@ -145,6 +143,8 @@ const CellSet *solve_allocation(Solver *solver, Stmt *call, CallKind kind)
 {
     StmtFacts *facts = call->facts;
     Object *object = solver_object(solver, call, OBJECT_HEAP, NULL);
+    /* A call through a pointer counts as unknown until the solver finds where the pointer leads. */
+    object->kind = OBJECT_HEAP;
     facts->block = cells_of(object->whole);
     if (kind == CALL_ALLOCATE_THROUGH) {
         facts->writes =

@@ -147,6 +147,9 @@ Var *shadow_variable(Shadows *shadows, Var *var)
             NEW(Var, shadow_name(shadows, var->name), shadow_type(shadows, var->type), var->kind,
                 .is_linear = true, .starts_zero = true, .shape = var->shape ? list_copy(var->shape) : NULL,
                 .file = var->file, .is_private = var->is_private, .is_thread_local = var->is_thread_local);
+        /* Reals may be copied into a buffer of bytes at any address, but their shadows are used as reals. */
+        if (var->type->kind == TYPE_ARRAY && type_innermost(var->type)->bytes == 1)
+            shadow->alignment = type_long_double.bytes;
         map_put(shadows->variables, var, shadow);
         map_put(shadows->primals, shadow, var);
     }

@@ -55,8 +55,8 @@ static void find_terminals(Search *search, Cell *cell, const char *path)
                      is_listed(port->dependent, path)));
     FOR_EACH (Cell, child, cell->children)
         find_terminals(search, child, path);
-    FOR_EACH_CELL(target, cell->targets)
-    find_terminals(search, position_current(target), path);
+    FOR_EACH_CELL (target, cell->targets)
+        find_terminals(search, position_current(target), path);
 }
 
 static const Expr *port_place(const Signature *signature, const Analysis *analysis, const Port *port)
@@ -77,8 +77,8 @@ List *signature_terminals(const Signature *signature, const Analysis *analysis)
         const Object *object = place->value ? NULL : map_get(analysis->memory->variables, place->var);
         if (object)
             find_terminals(&search, object->whole, "");
-        FOR_EACH_CELL(target, place->value ? place->value->targets : NULL)
-        find_terminals(&search, position_current(target), "");
+        FOR_EACH_CELL (target, place->value ? place->value->targets : NULL)
+            find_terminals(&search, position_current(target), "");
     }
     return terminals;
 }
@@ -105,8 +105,11 @@ static void seed(const Signature *signature, const Activity *activity, const Lis
         /* In a tangent, an independent that is overwritten is a dependent too. */
         bool is_result = terminal->is_dependent || (signature->mode == MODE_TANGENT &&
                                                     terminal->is_independent && terminal->cell->is_written);
-        if (is_result && !is_by_value(terminal->cell))
-            spread_from(activity->useful, terminal->cell->id, TIME_EXIT);
+        /* Bits that are stored over a result are part of it. */
+        FOR_EACH (Cell, cell,
+                  is_result && !is_by_value(terminal->cell) ? terminal->cell->parent->children : NULL)
+            if (cell == terminal->cell || (cell->holds == HOLDS_INTEGER && !cell->parent->is_merged))
+                spread_from(activity->useful, cell->id, TIME_EXIT);
     }
 }
 

@@ -186,6 +186,10 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
     const Request *request = &options->request;
     List *works = list_new();
     List *activities = list_new();
+    FOR_EACH (Function, function, program->functions) {
+        trace_integer_addresses(function);
+        widen_byte_loops(function);
+    }
     for (int i = 0; i < MAX(list_length(request->heads), 1); i++) {
         const Head *head = list_at(request->heads, i);
         Work *work = NEW(Work, options, diags, head ? head->tag : NULL, .backward_sweep = list_new(),

@@ -9,6 +9,7 @@ static const struct {
     {"malloc", "pz"},
     {"aligned_alloc", "pzz"},
     {"free", "vp"},
+    {"memmove", "ppcz"},
     {"adjoin_enter", "v"},
     {"adjoin_leave", "v"},
     {"adjoin_fail", "vs"},

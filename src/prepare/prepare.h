@@ -17,6 +17,10 @@ typedef struct {
     Diagnostics *diags;
 } Preparation;
 
+/* These two rewrite idioms of the source that would hide a derivative from the analyses. */
+void trace_integer_addresses(Function *function);
+void widen_byte_loops(Function *function);
+
 /* Makes a head return one local record, whose shadow is then the result's. Comes before any analysis. */
 void gather_record_result(Function *head);
 
