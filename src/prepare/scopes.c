@@ -35,10 +35,34 @@ static void declare_inside(Stmt *loop, const List *vars)
     loop->body = at.block;
 }
 
+/* Lists for each construct those around it that a jump from inside it goes to. */
+static void find_destinations(const Block *block, List *open, Map *destinations)
+{
+    FOR_EACH (Stmt, stmt, block) {
+        for (int i = list_length(open) - 1; stmt->construct && list_at(open, i) != stmt->construct; i--)
+            if (!list_add_once(map_list(destinations, list_at(open, i)), stmt->construct))
+                break;
+        if (!stmt->body)
+            continue;
+        list_add(open, stmt);
+        find_destinations(stmt->body, open, destinations);
+        find_destinations(stmt->other, open, destinations);
+        g_ptr_array_set_size(open, list_length(open) - 1);
+    }
+}
+
+static bool crosses_edges(Map *carried, Map *destinations, const Stmt *loop, const Var *var)
+{
+    bool crosses = list_has(map_get(carried, loop), var);
+    FOR_EACH (Stmt, construct, (List *)map_get(destinations, loop))
+        crosses |= list_has(map_get(carried, construct), var);
+    return crosses;
+}
+
 void narrow_scopes(Function *function)
 {
     const Values *values = values_build(function);
-    Map *carried = map_new(); /* loop to the variables whose values cross its edges */
+    Map *carried = map_new(); /* construct to the variables whose values cross its edges */
     Map *assigned = map_new();
     FOR_EACH (Value, value, values->all) {
         if (value->kind == VALUE_CARRIED)
@@ -46,13 +70,15 @@ void narrow_scopes(Function *function)
         if ((value->kind == VALUE_CARRIED || value->kind == VALUE_MERGED) && value->is_used)
             list_add(map_list(carried, value->stmt), value->var);
     }
+    Map *destinations = map_new();
+    find_destinations(function->body, list_new(), destinations);
     List *statements = block_flatten(function->body);
     FOR_EACH_REVERSED (Stmt, loop, statements) {
         if (!map_has(assigned, loop) || list_length(loop->other))
             continue;
         List *own = list_new();
         FOR_EACH (Var, var, map_list(assigned, loop))
-            if (!list_has(map_list(carried, loop), var))
+            if (!crosses_edges(carried, destinations, loop, var))
                 list_add(own, var);
         declare_inside(loop, own);
     }
