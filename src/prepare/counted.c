@@ -157,6 +157,22 @@ static Expr *advanced(const Induction *induction, const Expr *start, Expr *trips
         expr_element(expr_copy(start), induction->is_downward ? expr_negate(distance) : distance));
 }
 
+static bool may_fault(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return node->kind == EXPR_ELEMENT || expr_is_op(node, OP_DIV) || expr_is_op(node, OP_REM);
+}
+
+/* A loop that makes no trip does not compute its steps. */
+static Expr *final_value(const Induction *induction, const Expr *start, const Expr *trips)
+{
+    Expr *value = advanced(induction, start, expr_copy(trips));
+    return expr_any(induction->step, may_fault, NULL)
+               ? expr_select(expr_binary(OP_GT, expr_copy(trips), expr_zero(trips->type)), value,
+                             expr_copy(start))
+               : value;
+}
+
 static void note_mention(Expr **slot, void *context)
 {
     Var **sought = context;
@@ -236,7 +252,7 @@ static bool count_loop(Builder *at, Stmt *old, void *context)
         bool is_counter = is_plain && induction == test.tested;
         Expr *start = induction == test.tested ? expr_copy(test.start) : expr_var(var);
         start = is_counter ? start : emit_snapshot(at, arena_format("first_%s", var->name), start);
-        emit_assign(&after, expr_var(var), advanced(induction, start, expr_copy(trips)));
+        emit_assign(&after, expr_var(var), final_value(induction, start, trips));
         if (!is_counter) {
             emit_assign(&entry, expr_var(var), advanced(induction, start, trips_before(loop)));
             continue;

@@ -117,23 +117,40 @@ static void assign_parts(Builder *at, const Expr *target, const Expr *source)
     }
 }
 
+static bool is_part(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return node->kind == EXPR_ELEMENT || node->kind == EXPR_FIELD;
+}
+
+/* In `a = nodes[a.next]`, copying one part would change where the next comes from. */
+static void fix_location(Builder *at, Expr *place)
+{
+    for (; is_part(place, NULL); place = place->operands[0])
+        for (int i = 0; i < place->count; i++)
+            if (type_is_scalar(place->operands[i]->type) && expr_any(place->operands[i], is_part, NULL))
+                place->operands[i] = expr_var(emit_let(at, i ? "index" : "pointer", place->operands[i]));
+}
+
 static bool split_copy(Builder *at, Stmt *stmt, void *splitting)
 {
     if (stmt->kind != STMT_ASSIGN || !type_is_aggregate(stmt->target->type) ||
         !(is_split(splitting, stmt->target) || is_split(splitting, stmt->value)))
         return false;
+    fix_location(at, stmt->target);
+    fix_location(at, stmt->value);
     assign_parts(at, stmt->target, stmt->value);
     return true;
 }
 
-static const char *part_name(const Expr *place)
+static const char *part_name(const Expr *place, char separator)
 {
     if (place->kind == EXPR_VAR)
         return place->var->name;
-    const char *outer = part_name(place->operands[0]);
+    const char *outer = part_name(place->operands[0], separator);
     if (place->kind == EXPR_ELEMENT)
-        return arena_format("%s_%lld", outer, place->operands[1]->integer);
-    return place->field->name ? arena_format("%s_%s", outer, place->field->name) : outer;
+        return arena_format("%s%c%lld", outer, separator, place->operands[1]->integer);
+    return place->field->name ? arena_format("%s%c%s", outer, separator, place->field->name) : outer;
 }
 
 static void replace_part(Expr **slot, void *context)
@@ -143,9 +160,9 @@ static void replace_part(Expr **slot, void *context)
     if (!type_is_scalar(place->type) || !is_split(splitting, place))
         return;
     Var *whole = place_variable(place);
-    const char *key = arena_format("%p %s", (void *)whole, part_name(place));
+    const char *key = arena_format("%p %s", (void *)whole, part_name(place, '.'));
     if (!map_has(splitting->by_name, key)) {
-        map_put(splitting->by_name, key, var_new(part_name(place), type_unqualified(place->type)));
+        map_put(splitting->by_name, key, var_new(part_name(place, '_'), type_unqualified(place->type)));
         list_add(map_list(splitting->parts, whole), map_get(splitting->by_name, key));
     }
     *slot = expr_var(map_get(splitting->by_name, key));
@@ -161,23 +178,13 @@ static bool declare_parts(Builder *at, Stmt *stmt, void *context)
     return true;
 }
 
-static bool is_found_by_itself(const Expr *node, const void *unused)
-{
-    (void)unused;
-    return node->kind == EXPR_ELEMENT && type_is_pointer(node->operands[0]->type) &&
-           node->operands[0]->kind != EXPR_VAR;
-}
-
 void split_small_aggregates(Function *function, bool is_hot)
 {
     Splitting splitting = {map_new(), map_new(), map_new_by_text()};
     find_candidates(&splitting, function->body, is_hot);
     FOR_EACH_STMT (stmt, function->body) {
         stmt_walk(stmt, exclude_irregular, &splitting);
-        /* In `a = *a.next`, copying one part could change where the next comes from. */
-        bool is_plain_copy = stmt->kind == STMT_ASSIGN && !expr_any(stmt->value, is_found_by_itself, NULL) &&
-                             !expr_any(stmt->target, is_found_by_itself, NULL);
-        if (is_plain_copy)
+        if (stmt->kind == STMT_ASSIGN)
             continue;
         stmt_walk_reads(stmt, exclude_whole, &splitting);
         if (stmt->target)
