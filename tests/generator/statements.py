@@ -8,7 +8,7 @@ DEEPEST = 5
 
 
 def statements(w: Writer, most: int = 3) -> None:
-    for _ in range(w.rng.randint(1, most)):
+    for _ in range(w.rng.randint(min(most, 1), most)):
         is_simple = w.chance(0.15 + 0.85 * (w.scope.depth - 1) / (DEEPEST - 1))
         with w.part():
             w.pick(SIMPLE if is_simple else COMPOUND)(w)
@@ -129,8 +129,13 @@ def search(w: Writer) -> None:
         w.say(f"double {best} = {array}[0];", f"int {where} = 0;")
         with counted(w) as i:
             item = f"{array}[{i}] - 0.001 * {i}"
+            if w.chance(0.6):
+                statements(w, int(w.chance(0.3)))
+                w.say(f"double candidate = {w.real()} - 0.001 * {i} - 0.0003;")
+                item = "candidate"
             w.say(w.pick([f"if ({item} > {best}) {best} = {item};", f"{best} = fmin({best}, {item});",
                           f"if ({item} < {best}) {{ {best} = {item}; {where} = {i}; }}",
+                          f"if ({where} == 0 || {item} > {best}) {{ {best} = {item}; {where} = 1; }}",
                           f"{best} = {best} > {item} ? {best} : {item};"]))
         w.say(f"{w.place()} = 0.4 * {best} * {w.source()}[{where}];")
 
@@ -155,7 +160,7 @@ def declare_array(w: Writer, name: str) -> str:
     w.say(declaration)
     if not ("calloc" in declaration or "{0}" in declaration) or w.chance(0.5):
         with counted(w, Integer("length", w.length - 1), is_plain=True) as i:
-            seed = w.real(depth=1) if w.scope.arrays else f"x[{i} % 8]"
+            seed = w.real(depth=1) if w.scope.arrays or w.scope.depth > 1 else f"x[{i} % 8]"
             w.say(f"{name}[{i}] = {w.pick([f'{seed} * cos({w.number()} * {i})', f'{seed} - 0.001 * {i}'])};")
     w.scope.arrays.append(name)
     return f"free({name});" if "alloc" in declaration else ""
@@ -174,6 +179,57 @@ def scratch(w: Writer) -> None:
         w.say(f"{w.place()} = 0.4 * {name}[{w.subscript()}] * {name}[{w.subscript()}];", release)
 
 
+def terms(w: Writer) -> None:
+    """A sum over independent trips, as in a likelihood."""
+    total = w.name("total")
+    with w.block() as outer:
+        w.say(f"double {total} = 0.0;")
+        outer.exits = []
+        with counted(w, is_plain=w.chance(0.7)):
+            scope, own = w.scope, w.name("own")
+            scope.sources, scope.arrays = scope.sources + scope.arrays, []
+            scope.constants, scope.scalars = scope.constants + scope.scalars, [own]
+            scope.vectors, scope.exits = [], []
+            w.say(f"double {own} = {w.pick(scope.sources)}[{w.subscript()}];")
+            release = declare_array(w, w.name("work")) if scope.trips * w.length < 5 * MOST_TRIPS else ""
+            if scope.arrays:
+                statements(w)
+            w.say(f"{total} += {w.weight()} * {w.real()};", release)
+        w.say(f"{w.place()} = {total};")
+
+
+def gather(w: Writer) -> None:
+    """Fluxes along edges."""
+    a, b = w.name("left"), w.name("right")
+    with counted(w, is_plain=w.chance(0.7)) as i:
+        source, target = w.source(), w.array()
+        w.say(f"int {a} = order[{i}], {b} = order[{i} + 1];")
+        flux = w.real(lambda: w.pick([f"{source}[{a}]", f"{source}[{b}]", f"{source}[{a}]", w.leaf()]), 3)
+        w.say(f"double flux = {w.weight()} * {flux};", f"{target}[{a}] += flux;", f"{target}[{b}] -= flux;")
+
+
+def alias(w: Writer) -> None:
+    """Another name for a scalar, an array or a structure's member."""
+    name, scope = w.name("alias"), w.scope
+    kind = w.rng.randrange(5)
+    if kind == 0:
+        w.say(f"double *{name} = {w.condition()} ? &{w.place()} : &{w.place()};")
+        scope.scalars.append(f"{name}[0]")
+    elif kind == 1:
+        w.say(f"double *{name} = {w.condition()} ? {w.array()} : {w.array()};")
+        scope.arrays.append(name)
+    elif kind == 2:
+        w.say(f"struct {{ double *data, scale; }} {name} = {{{w.array()}, {w.leaf()}}};")
+        scope.arrays.append(f"{name}.data")
+        scope.scalars.append(f"{name}.scale")
+    elif kind == 3:
+        w.say(f"int {name} = (int)(2.9 * fabs(sin({w.leaf()} + 0.1)));")
+        scope.counters.append(Integer(name, 3))
+    else:
+        w.say(f"double {name}[2][3] = {{{{{w.leaf()}, {w.leaf()}}}, {{{w.real()}}}}};")
+        scope.scalars += [f"{name}[{w.counter().text} % 2][{w.counter().text} % 3]", f"{name}[1][0]"]
+
+
 def ping_pong(w: Writer) -> None:
     old, new = w.name("old"), w.name("new")
     with w.block() as outer:
@@ -189,6 +245,6 @@ def ping_pong(w: Writer) -> None:
 
 
 SIMPLE: Sequence[Callable[[Writer], None]] = [assign] * 7 + [
-    temporary, temporary, swap, leave, leave, call, call, vector]
+    temporary, temporary, swap, leave, leave, call, call, vector, alias]
 COMPOUND: Sequence[Callable[[Writer], None]] = [repeat] * 5 + [elementwise, reduce] * 3 + [
-    branch, branch, call, call, switch, skip, search, product, scratch, scratch, ping_pong, copy]
+    branch, branch, call, call, switch, skip, search, product, scratch, scratch, ping_pong, copy, terms, terms, gather]
