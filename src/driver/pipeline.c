@@ -103,12 +103,12 @@ static bool make_adjoint(const Work *work, Shadows *shadows)
     remove_needless_primal(signature, work->activity);
     open_head_with(signature->head, ignore_entry_derivatives(signature, work->activity, shadows));
     const Restoration *restoration = restoration_plan(signature, work->activity);
-    extend_locals(analysis, restoration, shadows);
+    Map *moved_locals = extend_locals(analysis, restoration, shadows);
     if (!finish_pass(work, analysis->active, "choosing what to restore"))
         return false;
     const List *all = transpose(analysis, shadows);
     settle_head_result(signature, shadows, list_last(all));
-    extend_allocations(analysis, plan_storage(analysis, restoration, all));
+    extend_allocations(analysis, all, plan_storage(analysis, restoration, moved_locals, all));
     const Sweeps *head = list_last(all);
     list_add_all(work->backward_sweep, head->backward->body);
     join_head_sweeps(signature, shadows, head);

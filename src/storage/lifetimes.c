@@ -50,6 +50,7 @@ typedef struct {
     Map *pinned;
     Map *outermost;    /* the head's declarations that last to its end */
     Map *replacements; /* variable to the place that now holds it */
+    Map *moved;
 } Extension;
 
 /* The original may have used most of the machine's stack already. */
@@ -91,6 +92,7 @@ static bool move_local(Builder *at, Stmt *stmt, void *context)
         expr_binary(OP_MUL, length_of(stmt), expr_sizeof(element_of(var))), NULL, NULL);
     pointer->is_linear = var->is_linear;
     map_put(extension->replacements, var, pointer);
+    map_put(extension->moved, pointer, var);
     return true;
 }
 
@@ -116,15 +118,17 @@ static void redirect(Expr **slot, void *replacements)
     }
 }
 
-void extend_locals(const Analysis *analysis, const Restoration *restoration, const Shadows *shadows)
+Map *extend_locals(const Analysis *analysis, const Restoration *restoration, const Shadows *shadows)
 {
-    Extension extension = {analysis, restoration, shadows, pinned_objects(analysis), map_new(), map_new()};
+    Extension extension = {analysis,  restoration, shadows,  pinned_objects(analysis),
+                           map_new(), map_new(),   map_new()};
     FOR_EACH (Stmt, stmt, analysis->head->body)
         map_add(extension.outermost, stmt);
     FOR_EACH (Function, function, analysis->active) {
         block_rewrite(function->body, move_local, &extension);
         block_walk(function->body, redirect, extension.replacements);
     }
+    return extension.moved;
 }
 
 /* A shadow on the runtime's stack, and the constructs that lie within its scope. */
@@ -251,7 +255,7 @@ static bool place_block(Builder *at, Stmt *call, void *context)
     return true;
 }
 
-void extend_allocations(const Analysis *analysis, Map *reread)
+void extend_allocations(const Analysis *analysis, const List *all, Map *reread)
 {
     Placement placement = {reread, map_new(), map_new()};
     FOR_EACH (Object, object, analysis->memory->objects) {
@@ -267,6 +271,8 @@ void extend_allocations(const Analysis *analysis, Map *reread)
     }
     keep_droppable(analysis, placement.shadows);
     keep_droppable(analysis, placement.primals);
-    FOR_EACH (Function, function, analysis->active)
-        block_rewrite(function->body, place_block, &placement);
+    FOR_EACH (Sweeps, sweeps, all) {
+        block_rewrite(sweeps->forward->body, place_block, &placement);
+        block_rewrite(sweeps->backward->body, place_block, &placement);
+    }
 }

@@ -3,17 +3,19 @@
 #ifndef ADJOIN_STORAGE_LIFETIMES_H
 #define ADJOIN_STORAGE_LIFETIMES_H
 
-#include "diff/shadows.h"
+#include "diff/transpose.h"
 #include "storage/restore.h"
 
 /* Moves to the workspace the locals that are restored, and the shadows whose addresses may be recorded. Other
- * shadows of locals are zero all through the forward sweep, so the backward sweep declares its own. */
-void extend_locals(const Analysis *analysis, const Restoration *restoration, const Shadows *shadows);
+ * shadows of locals are zero all through the forward sweep, so the backward sweep declares its own. Returns,
+ * for each pointer that now stands for a local, that local. */
+Map *extend_locals(const Analysis *analysis, const Restoration *restoration, const Shadows *shadows);
 
 /* Moves a tangent's large local shadows to the runtime's stack, which has no limit. */
 void move_large_tangents(Function *function);
 
-/* Runs after planning. `reread` is the set of objects that the backward sweep reads or restores. */
-void extend_allocations(const Analysis *analysis, Map *reread);
+/* Runs on all the Sweeps, after planning. `reread` is the set of objects that the backward sweep reads or
+ * restores. */
+void extend_allocations(const Analysis *analysis, const List *all, Map *reread);
 
 #endif

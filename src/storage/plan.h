@@ -1,5 +1,5 @@
-/* What the parts of the planner share: the walk (planner.c), the choices (recall.c) and the records
- * (records.c). */
+/* What the parts of the planner share: the walk (planner.c), the choices (recall.c), the records (records.c)
+ * and fusion (fusion.c). */
 #ifndef ADJOIN_STORAGE_PLAN_H
 #define ADJOIN_STORAGE_PLAN_H
 
@@ -18,6 +18,7 @@ typedef struct Level {
     Block *forward;
     int current; /* the backward sweep has undone everything after this statement */
     int loop_depth;
+    bool is_shared; /* both sweeps see its variables */
     Builder backward;
     Block *start; /* goes at the start of the forward block */
     Block *pops;  /* goes at the start of the backward block */
@@ -45,9 +46,11 @@ typedef struct {
     Map *wanted;           /* the set of values that the backward sweep names */
     Map *recalled[2];      /* value, or shadow variable, to its backward expression: roughly and exactly */
     Map *costs[2];
-    Map *records;      /* forward block to the expressions recorded in it */
-    Map *writes;       /* forward statement to its cells */
-    Map *reread;       /* the set of objects that the backward sweeps read or restore */
+    Map *records;  /* forward block to the expressions recorded in it */
+    Map *writes;   /* forward statement to its cells */
+    Map *reread;   /* the set of objects that the backward sweeps read or restore */
+    Map *carrying; /* the set of constructs that pass a needed value on, to another trip or to what follows */
+    Map *moved_locals;
     Map *offered;      /* backward sweep to its parameters before it dropped any */
     Map *called_early; /* the set of backward sweeps that were called before they were planned */
 } Plan;
@@ -55,8 +58,8 @@ typedef struct {
 /* Where a value is defined. */
 Site value_site(const Plan *plan, const Value *value);
 Site statement_site(const Plan *plan, const Stmt *stmt);
-/* Whether both sweeps see the variables of this level. */
-bool is_shared_level(const Plan *plan, const Level *level);
+/* Whether the backward sweep sees the variable that a place is part of. */
+bool is_in_reach(const Plan *plan, const Expr *place);
 
 /* Each returns the backward expression. */
 Expr *record_value(Plan *plan, const Value *value);
@@ -71,5 +74,9 @@ Expr *recall(Plan *plan, Site site, const Expr *expr, bool is_exact);
 Expr *recall_condition(Plan *plan, Site site, const Expr *condition);
 /* The same place, whatever it holds by now. */
 Expr *recall_place(Plan *plan, Site site, const Expr *place);
+
+bool can_fuse(Plan *plan, Site site, const Stmt *loop);
+/* Moves the planned forward body into the backward loop. */
+void fuse(Plan *plan, Site site, Stmt *forward, Stmt *backward);
 
 #endif

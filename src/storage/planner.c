@@ -59,8 +59,9 @@ static bool is_innermost(const Stmt *backward)
 
 static Level *open_level(const Plan *plan, Block *forward, Span span, int loop_depth, IndexedLoop *indexed)
 {
-    Level *level = NEW(Level, forward, list_length(forward) - 1, loop_depth, {list_new(), span}, list_new(),
-                       list_new(), list_new(), indexed);
+    Level *level = NEW(Level, .forward = forward, .current = list_length(forward) - 1,
+                       .loop_depth = loop_depth, .backward = {list_new(), span}, .start = list_new(),
+                       .pops = list_new(), .pushed = list_new(), .indexed = indexed);
     map_put(plan->levels, forward, level);
     return level;
 }
@@ -88,21 +89,25 @@ static void close_level(const Plan *plan, const Level *level, Block *backward)
 
 static void plan_level(Plan *plan, Level *level, Block *backward);
 
-static void plan_loop(Plan *plan, Site site, const Stmt *forward, Stmt *backward)
+static void plan_loop(Plan *plan, Site site, Stmt *forward, Stmt *backward)
 {
     backward->value = recall(plan, site, backward->value, true);
     backward->limit = recall(plan, site, backward->limit, true);
-    IndexedLoop *indexed = NULL;
-    if (forward->kind == STMT_FOR) {
-        map_put(plan->recalled[true], forward->var, expr_var(backward->var));
-        if (is_innermost(backward))
-            indexed =
-                NEW(IndexedLoop, forward, backward, map_list(plan->before, forward), .arrays = list_new());
+    Level *level = open_level(plan, forward->body, forward->span, site.level->loop_depth + 1, NULL);
+    if (forward->kind == STMT_FOR && is_innermost(backward)) {
+        level->indexed =
+            NEW(IndexedLoop, forward, backward, map_list(plan->before, forward), .arrays = list_new());
+    } else if (forward->kind == STMT_FOR && can_fuse(plan, site, forward)) {
+        level->is_shared = true;
+        backward->var = forward->var;
     }
-    plan_level(plan, open_level(plan, forward->body, forward->span, site.level->loop_depth + 1, indexed),
-               backward->body);
-    if (indexed)
-        pop_arrays(&site.level->backward, indexed);
+    if (forward->kind == STMT_FOR)
+        map_put(plan->recalled[true], forward->var, expr_var(backward->var));
+    plan_level(plan, level, backward->body);
+    if (level->indexed)
+        pop_arrays(&site.level->backward, level->indexed);
+    if (level->is_shared)
+        fuse(plan, site, forward, backward);
 }
 
 static void plan_level(Plan *plan, Level *level, Block *backward)
@@ -195,11 +200,16 @@ static void plan_function(Plan *plan, const Sweeps *sweeps)
     block_walk(sweeps->backward->body, note_wanted, plan->wanted);
     plan->live = find_live_code(forward->body, sure_records(plan));
     plan->outermost = open_level(plan, forward->body, forward->span, 0, NULL);
+    plan->outermost->is_shared = forward == plan->analysis->head;
+    FOR_EACH (Value, value, sweeps->values->all)
+        if ((value->kind == VALUE_CARRIED || value->kind == VALUE_MERGED) && map_has(plan->live, value))
+            map_add(plan->carrying, value->stmt);
     plan_level(plan, plan->outermost, sweeps->backward->body);
     drop_parameters(plan);
 }
 
-Map *plan_storage(const Analysis *analysis, const Restoration *restoration, const List *all)
+Map *plan_storage(const Analysis *analysis, const Restoration *restoration, Map *moved_locals,
+                  const List *all)
 {
     Plan plan = {.analysis = analysis,
                  .restoration = restoration,
@@ -217,7 +227,9 @@ Map *plan_storage(const Analysis *analysis, const Restoration *restoration, cons
                  .writes = map_new(),
                  .reread = map_new(),
                  .offered = map_new(),
-                 .called_early = map_new()};
+                 .called_early = map_new(),
+                 .carrying = map_new(),
+                 .moved_locals = moved_locals};
     FOR_EACH (Sweeps, sweeps, all)
         plan_function(&plan, sweeps);
     FOR_EACH (Sweeps, sweeps, all) {

@@ -12,7 +12,9 @@
 #include "diff/transpose.h"
 #include "storage/restore.h"
 
-/* `all` holds Sweeps, callees first. Returns the set of objects that the backward sweeps read or restore. */
-Map *plan_storage(const Analysis *analysis, const Restoration *restoration, const List *all);
+/* `moved_locals` is from extend_locals; `all` holds Sweeps, callees first. Returns the set of objects that
+ * the backward sweeps read or restore. */
+Map *plan_storage(const Analysis *analysis, const Restoration *restoration, Map *moved_locals,
+                  const List *all);
 
 #endif

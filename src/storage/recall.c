@@ -25,14 +25,13 @@ static bool is_written_between(const Plan *plan, const Level *level, int first, 
     return false;
 }
 
-/* Whether the backward sweep sees the variable that a place is part of. */
-static bool is_in_reach(const Plan *plan, const Expr *place)
+bool is_in_reach(const Plan *plan, const Expr *place)
 {
     const Var *var = place_variable(place);
     const Stmt *declaration = var ? map_get(plan->declarations, var) : NULL;
     if (!var || var->kind == VAR_GLOBAL || var->is_linear)
         return true;
-    return is_shared_level(plan, declaration ? statement_site(plan, declaration).level : plan->outermost);
+    return (declaration ? statement_site(plan, declaration).level : plan->outermost)->is_shared;
 }
 
 static bool can_load_again(const Plan *plan, Site site, const Expr *place)
@@ -166,7 +165,7 @@ static int cost_of_definition(Plan *plan, const Value *value, bool is_exact)
 static bool is_at_hand(const Plan *plan, const Value *value)
 {
     return value->kind == VALUE_COUNTER || value->kind == VALUE_UNDEFINED || value->kind == VALUE_ENTRY ||
-           is_shared_level(plan, value_site(plan, value).level);
+           value_site(plan, value).level->is_shared;
 }
 
 /* The records that an expression adds, taking the best choice at its root: 0 or 1. */
@@ -198,7 +197,7 @@ static Expr *recall_value(Plan *plan, const Value *value, bool is_exact)
     if (value->kind == VALUE_UNDEFINED)
         return expr_zero(var->type);
     Site site = value_site(plan, value);
-    bool is_shared = is_shared_level(plan, site.level);
+    bool is_shared = site.level->is_shared;
     if (value->kind == VALUE_ENTRY && !is_shared)
         return expr_var(map_get(plan->sweeps->twins, var));
     const Expr *definition = is_shared ? NULL : value_definition(value);
@@ -226,7 +225,7 @@ static Expr *recall_variable(Plan *plan, const Expr *place)
 {
     const Stmt *declaration = map_get(plan->declarations, place->var);
     Expr *recalled = expr_var(place->var);
-    if (declaration && !is_shared_level(plan, statement_site(plan, declaration).level)) {
+    if (declaration && !statement_site(plan, declaration).level->is_shared) {
         if (!cached(plan, place->var, true)) {
             Site site = statement_site(plan, declaration);
             Expr *length = declaration->value ? recall(plan, site, declaration->value, true) : NULL;

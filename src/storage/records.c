@@ -16,11 +16,6 @@ Site value_site(const Plan *plan, const Value *value)
     return statement_site(plan, value->stmt);
 }
 
-bool is_shared_level(const Plan *plan, const Level *level)
-{
-    return level == plan->outermost && plan->sweeps->forward == plan->analysis->head;
-}
-
 static Expr *trips_of(const Stmt *loop)
 {
     Expr *is_entered = expr_binary(OP_LT, expr_copy(loop->value), expr_copy(loop->limit));
@@ -53,15 +48,15 @@ static Expr *record_indexed(Level *level, Builder *at, Expr *value, const char *
 }
 
 /* `value` is a variable that keeps its value to the end of the block. */
-static Expr *record_held(const Plan *plan, Level *level, Expr *value, const char *name)
+static Expr *record_held(Level *level, Expr *value, const char *name)
 {
-    if (is_shared_level(plan, level))
+    if (level->is_shared)
         return value;
     list_add(level->pushed, value);
     return expr_var(emit_pop(&(Builder){level->pops, level->backward.span}, name, value->type));
 }
 
-static Expr *record(const Plan *plan, Level *level, Builder *at, Expr *value, const char *name, bool is_held)
+static Expr *record(Level *level, Builder *at, Expr *value, const char *name, bool is_held)
 {
     bool is_linear = is_shadow(value) && type_is_pointer(value->type);
     if (!is_held && !level->indexed) {
@@ -69,7 +64,7 @@ static Expr *record(const Plan *plan, Level *level, Builder *at, Expr *value, co
         value->var->is_linear = is_linear;
     }
     Expr *recalled =
-        level->indexed ? record_indexed(level, at, value, name) : record_held(plan, level, value, name);
+        level->indexed ? record_indexed(level, at, value, name) : record_held(level, value, name);
     recalled->var->is_linear = is_linear;
     return recalled;
 }
@@ -79,7 +74,7 @@ Expr *record_value(Plan *plan, const Value *value)
     Site site = value_site(plan, value);
     Builder at = {site.index < 0 ? site.level->start : map_list(plan->after, value->stmt),
                   site.level->backward.span};
-    return record(plan, site.level, &at, expr_var(value->var), value->var->name,
+    return record(site.level, &at, expr_var(value->var), value->var->name,
                   map_get(plan->final_values, value->var) == value);
 }
 
@@ -97,9 +92,9 @@ Expr *record_expr(Plan *plan, Site site, const Expr *expr, const char *name)
         stmt->value = expr_var(emit_let(&at, name, value));
         value = expr_copy(stmt->value);
     }
-    Expr *recalled = record(plan, site.level, &at,
-                            is_decision && site.level->indexed ? expr_convert(&type_byte, value) : value,
-                            name, is_decision);
+    Expr *recalled =
+        record(site.level, &at, is_decision && site.level->indexed ? expr_convert(&type_byte, value) : value,
+               name, is_decision);
     FOR_EACH (Stmt, added, at.block)
         added->facts = stmt->facts;
     return recalled;

@@ -7,8 +7,9 @@
 
 void iterate_b(int n, int steps, const double *matrix, double *matrixb, double *norm, double *normb);
 void waves_b(int count, double x, double *xb, double wavesb);
+void paths_b(int count, int steps, double rate, double *rateb, double pathsb);
 
-enum { N = 200, STEPS = 400, TERMS = 4000000 };
+enum { N = 200, STEPS = 400, TERMS = 4000000, PATHS = 20000 };
 
 static double matrix[N * N], matrixb[N * N];
 
@@ -29,6 +30,10 @@ int main(void)
     waves_b(TERMS, 0.5, &xb, 2.0 / TERMS);
     EXPECT(fabs(xb - (sin(0.5) + 0.5 * cos(0.5))) < 1e-9);
     EXPECT(adjoin_held() == 0);
+
+    paths_b(PATHS, STEPS, 1, &xb, 1);
+    EXPECT_NEAR(xb, (double)PATHS * STEPS);
+    EXPECT(adjoin_held() < sizeof(double) * PATHS * STEPS / 100);
 
     check_iteration();
     size_t held = adjoin_held();

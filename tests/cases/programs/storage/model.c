@@ -32,3 +32,16 @@ double waves(int count, double x)
         sum += sin(x * (i % 2)) * x;
     return sum;
 }
+
+/* Each path overwrites its own state, and only adds to the result. */
+double paths(int count, int steps, double rate)
+{
+    double sum = 0;
+    for (int path = 0; path < count; path++) {
+        double state = 1;
+        for (int step = 0; step < steps; step++)
+            state *= rate;
+        sum += state;
+    }
+    return sum;
+}
