@@ -24,6 +24,7 @@ static bool reshape(Preparation *preparation, const Analysis *analysis, const Li
         split_small_aggregates(function, is_hot(analysis, function));
     }
     FOR_EACH (Function, function, pending) {
+        limit_expression_depth(function);
         if (preparation->is_for_reverse)
             remove_exits(function);
         flatten_blocks(function->body);

@@ -38,6 +38,7 @@ void unroll_small_loops(Block *block, bool is_hot);
 void inline_small_calls(const Analysis *analysis, Function *function, bool is_for_reverse);
 void split_small_aggregates(Function *function, bool is_hot);
 void split_searches(Function *function);
+void limit_expression_depth(Function *function);
 void narrow_scopes(Function *function);
 void remove_exits(Function *function);
 /* Turns returns into breaks from a block around the body; `result` (optional) gets the value. */
