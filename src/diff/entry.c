@@ -135,17 +135,17 @@ static void emit_clearing(const Entry *entry, Builder *at, const Terminal *termi
 
 static bool has_any(Map *set, const CellSet *cells)
 {
-    FOR_EACH_CELL(cell, cells)
-    if (map_has(set, cell))
-        return true;
+    FOR_EACH_CELL (cell, cells)
+        if (map_has(set, cell))
+            return true;
     return false;
 }
 
 static bool has_seed(const Entry *entry, const CellSet *cells)
 {
-    FOR_EACH_CELL(cell, cells)
-    if (cell->has_shadow && cell->object->kind == OBJECT_ENTRY && !map_has(entry->unset, cell))
-        return true;
+    FOR_EACH_CELL (cell, cells)
+        if (cell->has_shadow && cell->object->kind == OBJECT_ENTRY && !map_has(entry->unset, cell))
+            return true;
     return false;
 }
 
@@ -221,8 +221,8 @@ static void guard_reads(const Guarding *guarding, const Expr *tangent)
             guard_reads(guarding, tangent->operands[i]);
     } else if (type_is_floating(tangent->type) && is_shadow(tangent) &&
                has_any(guarding->entry->unset, tangent->cells) && !is_just_written(guarding, tangent)) {
-        FOR_EACH_CELL(cell, tangent->cells)
-        map_add(guarding->entry->read, cell);
+        FOR_EACH_CELL (cell, tangent->cells)
+            map_add(guarding->entry->read, cell);
         emit_guard(guarding, GUARD_TOUCH, tangent);
     }
 }
@@ -311,7 +311,7 @@ static void guard_block(Guarding guarding, Block *block, Pass pass)
             FOR_EACH_STMT (added, list_of(list_at(block, i)))
                 added->facts = stmt->facts;
         if (stmt->is_linear && !stmt->target->value && !place_reads_memory(stmt->target)) {
-            guarding.written = list_copy(guarding.written);
+            guarding.written = still_written(guarding.written, stmt);
             list_add(guarding.written, stmt->target);
         }
         list_add(block, stmt);
@@ -328,9 +328,9 @@ static void guard_functions(Entry *entry, Pass pass)
 
 static bool may_lead_to_argument(const Cell *pointer)
 {
-    FOR_EACH_CELL(target, pointer->targets)
-    if (target->object->kind == OBJECT_ENTRY && target->object->var->kind != VAR_GLOBAL)
-        return true;
+    FOR_EACH_CELL (target, pointer->targets)
+        if (target->object->kind == OBJECT_ENTRY && target->object->var->kind != VAR_GLOBAL)
+            return true;
     return false;
 }
 
@@ -359,11 +359,11 @@ static bool is_given_to(const Entry *entry, CallKind kind, const Cell *pointer)
 {
     FOR_EACH (Function, function, entry->analysis->functions)
         FOR_EACH (Stmt, stmt, facts_of(entry->analysis, function)->statements)
-            FOR_EACH_CELL(block, stmt_call_kind(stmt) != kind ? NULL
-                                 : kind == CALL_FREE          ? stmt->facts->block
-                                                              : stmt->facts->old_block)
-    if (cells_have(pointer->targets, block))
-        return true;
+            FOR_EACH_CELL (block, stmt_call_kind(stmt) != kind ? NULL
+                                  : kind == CALL_FREE          ? stmt->facts->block
+                                                               : stmt->facts->old_block)
+                if (cells_have(pointer->targets, block))
+                    return true;
     return false;
 }
 
@@ -406,8 +406,8 @@ static void settle_global_pointers(const Entry *entry, Builder *at, const List *
             !cell->has_shadow)
             continue;
         bool leads_to_variables = true;
-        FOR_EACH_CELL(target, cell->targets)
-        leads_to_variables &= target->object->kind == OBJECT_VARIABLE;
+        FOR_EACH_CELL (target, cell->targets)
+            leads_to_variables &= target->object->kind == OBJECT_VARIABLE;
         if (!leads_to_variables)
             settle_global_pointer(entry, at, terminal);
     }
