@@ -11,17 +11,17 @@ Activity *activity_new(Analysis *analysis)
 
 bool any_has_shadow(const CellSet *cells)
 {
-    FOR_EACH_CELL(cell, cells)
-    if (cell->has_shadow)
-        return true;
+    FOR_EACH_CELL (cell, cells)
+        if (cell->has_shadow)
+            return true;
     return false;
 }
 
 bool all_have_shadows(const CellSet *cells)
 {
-    FOR_EACH_CELL(cell, cells)
-    if (!position_current(cell)->has_shadow)
-        return false;
+    FOR_EACH_CELL (cell, cells)
+        if (!position_current(cell)->has_shadow)
+            return false;
     return true;
 }
 
@@ -38,16 +38,16 @@ static bool give_shadow(const Activity *activity, Cell *cell)
 static void shadow_reached(const Activity *activity, const Spread *spread, const CellSet *cells,
                            const StmtFacts *when)
 {
-    FOR_EACH_CELL(cell, cells)
-    if (cell_is_floating(cell) && spread_reaches_cell(spread, cell, when))
-        give_shadow(activity, cell);
+    FOR_EACH_CELL (cell, cells)
+        if (cell_is_floating(cell) && spread_reaches_cell(spread, cell, when))
+            give_shadow(activity, cell);
 }
 
 static bool reaches_any(const Spread *spread, const CellSet *cells, const StmtFacts *when)
 {
-    FOR_EACH_CELL(cell, cells)
-    if (spread_reaches_cell(spread, cell, when))
-        return true;
+    FOR_EACH_CELL (cell, cells)
+        if (spread_reaches_cell(spread, cell, when))
+            return true;
     return false;
 }
 
@@ -102,10 +102,10 @@ static void shadow_alternatives(Expr **slot, void *context)
     if (!expr_is_place(place) || !type_is_scalar(place->type) || !place_pointer(place) ||
         !any_has_shadow(place->cells))
         return;
-    FOR_EACH_CELL(cell, place->cells)
-    for (const Cell *above = cell->parent; above && !cell->has_shadow; above = above->parent)
-        if (above->has_shadow && cells_have(pointer_targets(*place_pointer(place)), above))
-            closure->has_changed |= give_shadow(closure->activity, cell);
+    FOR_EACH_CELL (cell, place->cells)
+        for (const Cell *above = cell->parent; above && !cell->has_shadow; above = above->parent)
+            if (above->has_shadow && cells_have(pointer_targets(*place_pointer(place)), above))
+                closure->has_changed |= give_shadow(closure->activity, cell);
 }
 
 static void shadow_pointers(const Activity *activity)
@@ -145,9 +145,9 @@ bool is_active_read(const Activity *activity, const Expr *place, const StmtFacts
 {
     if (place->value)
         return place->value->has_shadow && spread_reaches(activity->varied, place->value->node);
-    FOR_EACH_CELL(cell, place->cells)
-    if (cell->has_shadow && spread_reaches_cell(activity->varied, cell, when))
-        return true;
+    FOR_EACH_CELL (cell, place->cells)
+        if (cell->has_shadow && spread_reaches_cell(activity->varied, cell, when))
+            return true;
     return false;
 }
 
@@ -173,8 +173,7 @@ static bool starts_clean(const Object *object)
 
 bool is_active_store(const Activity *activity, const CellSet *cells, const StmtFacts *when, bool is_varied)
 {
-    FOR_EACH_CELL(cell, cells)
-    {
+    FOR_EACH_CELL (cell, cells) {
         if (!cell->has_shadow)
             continue;
         if (cell->holds == HOLDS_POINTER)
@@ -186,8 +185,21 @@ bool is_active_store(const Activity *activity, const CellSet *cells, const StmtF
     return false;
 }
 
+bool erases_derivative(const Activity *activity, const Expr *place, const StmtFacts *when)
+{
+    bool is_bits = place->type->kind == TYPE_INTEGER && !place->value &&
+                   (place->type->bytes == 1 || (place->type->is_unsigned && !place->type->enumeration));
+    FOR_EACH_CELL (cell, is_bits ? place->cells : NULL)
+        FOR_EACH (Cell, real, cell->parent->children)
+            if (cell_is_floating(real) && is_active_store(activity, cells_of(real), when, false))
+                return true;
+    return false;
+}
+
 static bool is_active_move(const Activity *activity, const Move *move, const StmtFacts *when)
 {
+    if (erases_derivative(activity, move->target, when))
+        return true;
     if (move->target->value)
         return move->target->value->has_shadow;
     return is_active_store(activity, move->target->cells, when, is_active_expr(activity, move->source, when));

@@ -32,6 +32,8 @@ bool is_active_read(const Activity *activity, const Expr *place, const StmtFacts
 bool is_active_expr(const Activity *activity, const Expr *expr, const StmtFacts *when);
 /* Whether a store must set the shadow too, if only to zero. */
 bool is_active_store(const Activity *activity, const CellSet *cells, const StmtFacts *when, bool is_varied);
+/* Whether storing to this place may put raw bits over a real whose derivative would otherwise live on. */
+bool erases_derivative(const Activity *activity, const Expr *place, const StmtFacts *when);
 bool is_hazardous(const Activity *activity, const Expr *expr, const StmtFacts *when);
 bool has_singular_operation(const Expr *expr);
 

@@ -115,8 +115,7 @@ static void reach_below(Solver *solver, Reach *reach, Cell *cell)
 
 static void reach_from(Solver *solver, Reach *reach, const CellSet *positions)
 {
-    FOR_EACH_CELL(target, positions)
-    {
+    FOR_EACH_CELL (target, positions) {
         Cell *position = position_current(target);
         if (position->object->kind == OBJECT_FUNCTION) {
             list_add_once(reach->functions, position->object->function);
@@ -140,8 +139,7 @@ static bool is_text(const Type *type)
 /* The C library takes a string for characters, whatever else shares its memory. */
 static void reach_text(Solver *solver, Reach *reach, const CellSet *positions)
 {
-    FOR_EACH_CELL(cell, solver_cells(solver, positions, &type_char))
-    {
+    FOR_EACH_CELL (cell, solver_cells(solver, positions, &type_char)) {
         cell->object->is_subscripted |= !cell->parent->field;
         list_add(reach->cells, cell);
         list_add(reach->positions, cell->parent);
@@ -151,8 +149,8 @@ static void reach_text(Solver *solver, Reach *reach, const CellSet *positions)
 static void collect_read(Expr **slot, void *cells)
 {
     if (!(*slot)->value)
-        FOR_EACH_CELL(cell, (*slot)->cells)
-    list_add(cells, cell);
+        FOR_EACH_CELL (cell, (*slot)->cells)
+            list_add(cells, cell);
 }
 
 /* A callback's effects count as those of the routine that calls it. */
@@ -168,10 +166,10 @@ static void add_callback_effects(Solver *solver, const Function *instance, Map *
             collect_read(&stmt->target, reads);
             collect_read(&stmt->target, writes);
         }
-        FOR_EACH_CELL(cell, stmt->facts->reads)
-        list_add(reads, cell);
-        FOR_EACH_CELL(cell, cells_union(stmt->facts->writes, stmt->facts->clobbers))
-        list_add(writes, cell);
+        FOR_EACH_CELL (cell, stmt->facts->reads)
+            list_add(reads, cell);
+        FOR_EACH_CELL (cell, cells_union(stmt->facts->writes, stmt->facts->clobbers))
+            list_add(writes, cell);
         FOR_EACH (Function, callee, stmt->facts->callees)
             add_callback_effects(solver, callee, seen, reads, writes);
     }
@@ -268,8 +266,13 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
     facts->reads = cells_union(facts->reads, cells_from_list(read.cells));
     facts->writes = cells_union(facts->writes, cells_from_list(writes));
     solver_store(solver, facts->writes, NULL);
-    if (kind == CALL_SEARCH)
-        return solver_evaluate(solver, argument(call, 1));
+    if (kind == CALL_SEARCH) {
+        const Type *base = expr_uncast(argument(call, 1))->type;
+        const CellSet *searched = solver_evaluate(solver, argument(call, 1));
+        if (!type_is_pointer(base) || base->element->kind != TYPE_RECORD)
+            solver_count_in_bytes(solver, searched);
+        return searched;
+    }
     const CellSet *returned = foreign;
     FOR_EACH (Cell, position, read.positions)
         if (call->target && type_is_pointer(call->target->type) && position->type &&
@@ -284,8 +287,7 @@ static const CellSet *solve_open(Solver *solver, const Stmt *call)
 {
     const CellSet *files = NULL;
     const CellSet *names = argument(call, 0) ? solver_evaluate(solver, argument(call, 0)) : NULL;
-    FOR_EACH_CELL(name, names)
-    {
+    FOR_EACH_CELL (name, names) {
         bool is_built = name->object->kind != OBJECT_FOREIGN && name->object->kind != OBJECT_ENTRY;
         files = cells_union(files,
                             cells_of(solver_named_object(solver, arena_format("file %d", name->id))->whole));
@@ -355,8 +357,7 @@ static void resolve_indirect(Solver *solver, Stmt *call)
 {
     StmtFacts *facts = call->facts;
     const Type *signature = call->value->type->element;
-    FOR_EACH_CELL(target, solver_evaluate(solver, call->value))
-    {
+    FOR_EACH_CELL (target, solver_evaluate(solver, call->value)) {
         Function *function = target->object->function;
         if (function && list_length(function->parameters) <= list_length(call->arguments))
             resolve(solver, call, &facts->callees, function);

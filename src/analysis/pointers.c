@@ -36,8 +36,7 @@ void solver_point(Solver *solver, const CellSet **pointer, const CellSet *target
 
 void solver_store(Solver *solver, const CellSet *cells, const CellSet *targets)
 {
-    FOR_EACH_CELL(cell, cells)
-    {
+    FOR_EACH_CELL (cell, cells) {
         cell->is_written = true;
         if (cell->holds == HOLDS_POINTER)
             solver_point(solver, &cell->targets, targets);
@@ -77,8 +76,7 @@ static Object *entry_object(Solver *solver, Cell *via, const Type *pointer)
 const CellSet *solver_load(Solver *solver, const CellSet *cells)
 {
     const CellSet *targets = NULL;
-    FOR_EACH_CELL(cell, cells)
-    {
+    FOR_EACH_CELL (cell, cells) {
         if (cell->holds != HOLDS_POINTER)
             continue;
         if (cell->object->kind == OBJECT_FOREIGN)
@@ -93,9 +91,9 @@ const CellSet *solver_load(Solver *solver, const CellSet *cells)
 static const CellSet *field_positions(Solver *solver, const CellSet *positions, const Field *field)
 {
     g_autoptr(GPtrArray) fields = g_ptr_array_new();
-    FOR_EACH_CELL(position, positions)
-    if (position->object->kind != OBJECT_FUNCTION)
-        list_add(fields, position_field(solver->memory, position, field));
+    FOR_EACH_CELL (position, positions)
+        if (position->object->kind != OBJECT_FUNCTION)
+            list_add(fields, position_field(solver->memory, position, field));
     return cells_from_list(fields);
 }
 
@@ -110,9 +108,9 @@ const CellSet *solver_cells(Solver *solver, const CellSet *positions, const Type
         return cells;
     }
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
-    FOR_EACH_CELL(position, positions)
-    if (position->object->kind != OBJECT_FUNCTION)
-        list_add(cells, position_cell(solver->memory, position, type));
+    FOR_EACH_CELL (position, positions)
+        if (position->object->kind != OBJECT_FUNCTION)
+            list_add(cells, position_cell(solver->memory, position, type));
     return cells_from_list(cells);
 }
 
@@ -122,8 +120,8 @@ static void initialise(Solver *solver, const CellSet *positions, Expr *initial)
         return;
     if (initial->kind != EXPR_AGGREGATE) {
         const CellSet *targets = solver_evaluate(solver, initial);
-        FOR_EACH_CELL(cell, solver_cells(solver, positions, initial->type))
-        solver_point(solver, &cell->targets, targets);
+        FOR_EACH_CELL (cell, solver_cells(solver, positions, initial->type))
+            solver_point(solver, &cell->targets, targets);
         return;
     }
     for (int i = 0; i < initial->count; i++) {
@@ -137,8 +135,7 @@ static void initialise(Solver *solver, const CellSet *positions, Expr *initial)
 static const CellSet *step_pointer(Solver *solver, const Expr *element)
 {
     g_autoptr(GPtrArray) positions = g_ptr_array_new();
-    FOR_EACH_CELL(target, solver_evaluate(solver, element->operands[0]))
-    {
+    FOR_EACH_CELL (target, solver_evaluate(solver, element->operands[0])) {
         Cell *position = position_current(target);
         bool is_lone_field =
             position->field && position->field->type->kind != TYPE_ARRAY && !position->is_merged;
@@ -171,6 +168,13 @@ bool is_pointer_to_integer(const Expr *expr, const void *unused)
            type_is_pointer(expr->operands[0]->type);
 }
 
+void solver_count_in_bytes(Solver *solver, const CellSet *positions)
+{
+    FOR_EACH_CELL (position, positions)
+        if (position->field || (position->type && position->type->kind == TYPE_RECORD))
+            position_merge_object(solver->memory, position);
+}
+
 static const CellSet *evaluate_operation(Solver *solver, Expr *expr)
 {
     const CellSet *targets = NULL;
@@ -184,9 +188,11 @@ static const CellSet *evaluate_operation(Solver *solver, Expr *expr)
     if (expr->op == OP_CONVERT && type_is_pointer(expr->type)) {
         /* Allocated memory is taken to hold what its pointer is first converted to. */
         const Type *element = type_innermost(expr->type->element);
-        FOR_EACH_CELL(position, targets)
-        if (!position->type && !position->children && type_bytes(element) > 1)
-            solver_cells(solver, cells_of(position), element);
+        FOR_EACH_CELL (position, targets)
+            if (!position->type && !position->children && type_bytes(element) > 1)
+                solver_cells(solver, cells_of(position), element);
+        if (type_is_integral(expr->operands[0]->type))
+            solver_count_in_bytes(solver, targets);
         if (type_is_integral(expr->operands[0]->type) && !expr_any(expr, is_pointer_to_integer, NULL))
             targets = cells_union(solver->integers, cells_of(solver_named_object(solver, "address")->whole));
     }
@@ -349,8 +355,7 @@ static void enter_head(Solver *solver)
 
 static void mark_outliving(const CellSet *positions)
 {
-    FOR_EACH_CELL(position, positions)
-    {
+    FOR_EACH_CELL (position, positions) {
         Object *object = position->object;
         bool is_local = object->kind == OBJECT_VARIABLE && object->var->kind != VAR_GLOBAL;
         object->outlives |= !is_local;

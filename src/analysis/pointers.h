@@ -30,6 +30,8 @@ const CellSet *solver_evaluate(Solver *solver, Expr *expr);
 const CellSet *solver_load(Solver *solver, const CellSet *cells);
 void solver_point(Solver *solver, const CellSet **pointer, const CellSet *targets);
 void solver_store(Solver *solver, const CellSet *cells, const CellSet *targets);
+/* For a pointer that moves by a number of bytes, which holds among shadows only if they keep every member. */
+void solver_count_in_bytes(Solver *solver, const CellSet *positions);
 /* Gives a place new targets. */
 void solver_assign(Solver *solver, Expr *place, const CellSet *targets);
 void solver_move(Solver *solver, StmtFacts *facts, Expr *target, Expr *source);

@@ -52,10 +52,10 @@ static Expr *shadow_along(const Lineariser *lineariser, const Path *path, const 
 static Expr *shadow_leaf(const Lineariser *lineariser, const Side *side, const Path *path, const Type *leaf)
 {
     List *cells = list_new();
-    FOR_EACH_CELL(cell, side->cells)
-    if (cell->has_shadow && cell_is_floating(cell) == type_is_floating(leaf) &&
-        is_on_path(cell->parent, path))
-        list_add(cells, cell);
+    FOR_EACH_CELL (cell, side->cells)
+        if (cell->has_shadow && cell_is_floating(cell) == type_is_floating(leaf) &&
+            is_on_path(cell->parent, path))
+            list_add(cells, cell);
     Expr *shadow = side->place && (!side->cells || list_length(cells))
                        ? shadow_along(lineariser, path, side->place)
                        : NULL;
@@ -163,9 +163,9 @@ static bool is_size_of(const Expr *node, const void *element)
 /* Memory that holds other things beside its reals may well end in one of them. */
 static bool is_mixed(const CellSet *cells)
 {
-    FOR_EACH_CELL(cell, cells)
-    if (list_length(cell->parent->children) > 1)
-        return true;
+    FOR_EACH_CELL (cell, cells)
+        if (list_length(cell->parent->children) > 1)
+            return true;
     return false;
 }
 
@@ -220,6 +220,16 @@ static void emit_free(Builder *at, Expr *pointer)
     emit_call(at, NULL, runtime_function("free"), pointer, NULL);
 }
 
+/* Zeros that go with a block. The backward sweep needs them again, so there they come from the workspace. */
+static Var *emit_scratch(const Lineariser *lineariser, Builder *at, const char *name, const Type *element,
+                         const Expr *count, Expr *block)
+{
+    Expr *bytes = expr_binary(OP_MUL, expr_copy(count), expr_sizeof(element));
+    if (lineariser->signature->mode == MODE_REVERSE)
+        return emit_runtime_let(at, name, type_pointer(element), "adjoin_alloc_zeroed", bytes, NULL, NULL);
+    return emit_runtime_let(at, name, type_pointer(element), "adjoin_calloc", block, bytes, NULL);
+}
+
 /* The sort reports where each element came from, and the shadows follow by way of a scratch copy. */
 static void emit_sort(const Lineariser *lineariser, Builder *at, Stmt *call)
 {
@@ -230,11 +240,10 @@ static void emit_sort(const Lineariser *lineariser, Builder *at, Stmt *call)
     /* The elements that are sorted may be rows of several. */
     Expr *width = element_count(at, call, argument(call, 2));
     Expr *total = emit_snapshot(at, "total", expr_binary(OP_MUL, expr_copy(count), expr_copy(width)));
-    Var *order = emit_runtime_let(at, "order", type_pointer(&type_size), "adjoin_calloc", argument(call, 0),
-                                  expr_binary(OP_MUL, expr_copy(count), expr_sizeof(&type_size)), NULL);
-    Var *scratch = emit_shadow_let(at, shadow_name(lineariser->shadows, "unsorted"),
-                                   type_pointer(shadow_element), "adjoin_calloc", argument(call, 0),
-                                   expr_binary(OP_MUL, expr_copy(total), expr_sizeof(shadow_element)), NULL);
+    Var *order = emit_scratch(lineariser, at, "order", &type_size, count, argument(call, 0));
+    Var *scratch = emit_scratch(lineariser, at, shadow_name(lineariser->shadows, "unsorted"), shadow_element,
+                                total, argument(call, 0));
+    scratch->is_linear = true;
     Side unsorted = {expr_var(scratch), NULL, NULL};
     emit_block_transfer(lineariser, at, element, total, unsorted, block);
     call->value = expr_function(runtime_function("adjoin_sort"));
@@ -249,8 +258,10 @@ static void emit_sort(const Lineariser *lineariser, Builder *at, Stmt *call)
                                        expr_binary(OP_REM, expr_var(loop->var), expr_copy(width))));
     emit_transfer(lineariser, &body, element, element_of(block, expr_var(loop->var)),
                   element_of(unsorted, expr_var(source)));
-    emit_free(at, expr_var(scratch));
-    emit_free(at, expr_var(order));
+    if (lineariser->signature->mode == MODE_TANGENT) {
+        emit_free(at, expr_var(scratch));
+        emit_free(at, expr_var(order));
+    }
 }
 
 static Expr *result_of(Builder *at, Stmt *call)
@@ -351,9 +362,9 @@ static void emit_allocation(const Lineariser *lineariser, Builder *at, Stmt *cal
 /* The shadow of a block that the head's caller allocated is the caller's to free. */
 static bool frees_own_block(const Stmt *call)
 {
-    FOR_EACH_CELL(position, call->facts->block)
-    if (position->object->kind == OBJECT_HEAP && position->has_shadow)
-        return true;
+    FOR_EACH_CELL (position, call->facts->block)
+        if (position->object->kind == OBJECT_HEAP && position->has_shadow)
+            return true;
     return false;
 }
 

@@ -42,6 +42,16 @@ static bool needs_shadow_store(const Stmt *stmt)
     return stmt->facts->is_active;
 }
 
+/* The same bytes of the shadow become zero: of a tangent now, and of an adjoint on the way back. */
+static void linearise_erasure(const Lineariser *lineariser, Builder *at, Stmt *stmt)
+{
+    int first = list_length(at->block);
+    emit_shadow_store(lineariser, at, stmt->target, NULL);
+    FOR_EACH_STMT (added, list_of(list_at(at->block, first)))
+        added->is_undo = added->kind == STMT_ASSIGN && lineariser->signature->mode == MODE_REVERSE;
+    list_add(at->block, stmt);
+}
+
 static void linearise_assignment(const Lineariser *lineariser, Builder *at, Stmt *stmt)
 {
     const Expr *target = stmt->target;
@@ -123,6 +133,10 @@ static void linearise_call(const Lineariser *lineariser, Builder *at, Stmt *call
 
 static void linearise_statement(const Lineariser *lineariser, Builder *at, Stmt *stmt)
 {
+    if (stmt->kind == STMT_ASSIGN && erases_derivative(lineariser->activity, stmt->target, stmt->facts)) {
+        linearise_erasure(lineariser, at, stmt);
+        return;
+    }
     if (stmt->kind == STMT_ASSIGN && needs_shadow_store(stmt)) {
         linearise_assignment(lineariser, at, stmt);
         return;

@@ -25,6 +25,9 @@ Shadows *shadows_new(Mode mode, const List *activities)
                 continue;
             if (position->field)
                 map_add(shadows->active_fields, position->field);
+            /* Unpacked, a shadow could outgrow the block that is allocated for it. */
+            if (position->field && position->field->owner->packing)
+                keep_whole(shadows, type_record(position->field->owner));
             if (position->is_merged && position->type)
                 keep_whole(shadows, position->type);
             FOR_EACH (Record, view, position->views)

@@ -4,7 +4,7 @@
 
 void top(const double *x, double *y)
 {
-    float complex a = x[0] + I * x[1], b = CMPLXF(x[2], x[3]);
+    float complex a = x[0] + I * x[1], b = (float)x[2] + (float)x[3] * I;
     a *= b;
     a /= (float)x[4];
     b = cexpf(b) + csqrtf(b) - 1;

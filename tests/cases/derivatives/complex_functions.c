@@ -10,7 +10,7 @@ static void twiddle(double complex *z, int n)
 
 void top(const double *x, double *y)
 {
-    double complex a = CMPLX(x[0], x[1]), b = x[2] - I * x[3];
+    double complex a = __builtin_complex(x[0], x[1]), b = x[2] - I * x[3];
     double complex s =
         csqrt(a) + clog(b) * cpow(a, b) + csin(a) / ccos(b) + ctan(a) + csinh(b) * ccosh(a) + ctanh(b);
     s += casin(a) * cacos(b) + catan(a) + casinh(b) - cacosh(a) * catanh(b) + cproj(a) * conj(b) +

@@ -1,11 +1,13 @@
 #include "expect.h"
 typedef void Primal(int n, const double *x, double *y);
-typedef void Derivative(int n, const double *x, double *xb, double *y, double *yb);
+typedef void Tangent(int n, const double *x, const double *xd, double *y, double *yd);
+typedef void Adjoint(int n, const double *x, double *xb, double *y, double *yb);
 Primal lazy, grown, through, carved;
-Derivative lazy_d, lazy_b, grown_d, grown_b, through_d, through_b, carved_d, carved_b;
+Tangent lazy_d, grown_d, through_d, carved_d;
+Adjoint lazy_b, grown_b, through_b, carved_b;
 extern double *all, *half;
 
-static void check(Primal *primal, Derivative *tangent, Derivative *adjoint)
+static void check(Primal *primal, Tangent *tangent, Adjoint *adjoint)
 {
     for (int n = 2; n < 64; n *= 3) {
         double x[64] = {2}, xd[64] = {0}, y, yd = 1;
