@@ -246,6 +246,32 @@ static void add_post_order(const Analysis *analysis, Function *function, Map *se
     list_add(order, function);
 }
 
+static void note_cells(Expr **slot, void *cells)
+{
+    FOR_EACH_CELL (cell, (*slot)->value ? NULL : (*slot)->cells)
+        if (cell_is_floating(cell) && !cell->object->outlives)
+            map_add(cells, cell);
+}
+
+/* A routine that keeps refilling what derivatives read gets sweeps of its own, so that its stores can be undone. */
+static void add_refilling_functions(const Analysis *analysis)
+{
+    Map *read = map_new();
+    FOR_EACH (Function, function, analysis->functions)
+        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->is_active ? facts_of(analysis, function)->statements : NULL)
+            if (stmt->facts->is_repeated)
+                stmt_walk_reads(stmt, note_cells, read);
+    FOR_EACH (Function, function, analysis->functions) {
+        FunctionFacts *facts = facts_of(analysis, function);
+        const Stmt *first = list_at(facts->statements, 0);
+        if (!first || !first->facts->is_repeated || facts->is_callback || function->is_variadic)
+            continue;
+        FOR_EACH (Stmt, stmt, facts->statements)
+            FOR_EACH_CELL (cell, stmt->target && !stmt->target->value ? stmt->target->cells : NULL)
+                facts->is_active |= map_has(read, cell) && cell->object->kind != OBJECT_FOREIGN;
+    }
+}
+
 static void find_active_functions(const Activity *activity)
 {
     const Analysis *analysis = activity->analysis;
@@ -257,6 +283,8 @@ static void find_active_functions(const Activity *activity)
             facts->is_active |= stmt->facts->is_active;
         }
     }
+    if (activity->is_for_reverse)
+        add_refilling_functions(analysis);
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         FOR_EACH_REVERSED (Function, function, analysis->functions) {

@@ -21,6 +21,7 @@ typedef struct {
     Spread *varied, *useful; /* for the caller to seed */
     Map *barred;             /* cells that must stay without a shadow */
     Spread *hazardous;       /* may be infinite or NaN in a program that is working as meant */
+    bool is_for_reverse;
 } Activity;
 
 Activity *activity_new(Analysis *analysis);

@@ -91,6 +91,25 @@ bool place_reads_memory(const Expr *place)
     return is_found;
 }
 
+static bool may_divide_by_zero(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return (expr_is_op(node, OP_DIV) || expr_is_op(node, OP_REM)) && type_is_integral(node->type) &&
+           (node->operands[1]->kind != EXPR_INTEGER || node->operands[1]->integer <= 0);
+}
+
+static void note_unsafe_read(Expr **slot, void *found)
+{
+    *(bool *)found |= (*slot)->kind != EXPR_VAR;
+}
+
+bool may_trap(const Expr *expr)
+{
+    bool is_found = expr_any(expr, may_divide_by_zero, NULL);
+    expr_walk_reads((Expr **)&expr, note_unsafe_read, &is_found);
+    return is_found;
+}
+
 static Value *define(Walk *walk, ValueKind kind, Var *var, Stmt *stmt)
 {
     if (var->kind == VAR_GLOBAL || !type_is_scalar(var->type) || var->type->qualifiers & QUALIFIER_VOLATILE ||

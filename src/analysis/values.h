@@ -50,5 +50,7 @@ bool expr_identical(const Expr *a, const Expr *b);
 bool reads_memory(const Expr *expr);
 /* Whether finding where a place is does. */
 bool place_reads_memory(const Expr *place);
+/* Whether an expression must not be evaluated where the source would not have. */
+bool may_trap(const Expr *expr);
 
 #endif

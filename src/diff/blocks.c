@@ -349,6 +349,12 @@ static void emit_allocation(const Lineariser *lineariser, Builder *at, Stmt *cal
     }
     Expr *bytes = allocated_bytes(call);
     Expr *shadow = shadow_place(lineariser->shadows, call->target);
+    if (kind == CALL_ALLOCATE_LOCAL && lineariser->signature->mode == MODE_TANGENT) {
+        list_add(at->block, call);
+        emit_call(at, shadow, stmt_callee(call), bytes, NULL);
+        emit_call(at, NULL, runtime_function("memset"), expr_copy(shadow), expr_zero(&type_int), expr_copy(bytes), NULL);
+        return;
+    }
     Function *allocator =
         runtime_function(kind == CALL_ALLOCATE_LOCAL ? "adjoin_alloc_zeroed" : "adjoin_calloc");
     allocator->result = shadow->type;

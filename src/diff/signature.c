@@ -209,6 +209,7 @@ Activity *signature_activity(const Signature *signature, Analysis *analysis)
 {
     const List *terminals = signature_terminals(signature, analysis);
     Activity *activity = activity_new(analysis);
+    activity->is_for_reverse = signature->mode == MODE_REVERSE;
     seed(signature, activity, terminals);
     FOR_EACH (Cell, cell, analysis->memory->cells)
         if (cell->object->kind == OBJECT_FOREIGN ||

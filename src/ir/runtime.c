@@ -9,6 +9,7 @@ static const struct {
     {"malloc", "pz"},
     {"aligned_alloc", "pzz"},
     {"free", "vp"},
+    {"memset", "ppiz"},
     {"memmove", "ppcz"},
     {"adjoin_enter", "v"},
     {"adjoin_leave", "v"},

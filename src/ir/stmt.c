@@ -201,6 +201,39 @@ void block_rewrite(Block *block, StmtRewriter *rewrite, void *context)
     list_replace(block, rewritten);
 }
 
+static bool is_variable_address(const Expr *pointer)
+{
+    pointer = expr_uncast(pointer);
+    return pointer->kind == EXPR_FUNCTION || pointer->kind == EXPR_STRING ||
+           (pointer->kind == EXPR_ADDRESS && place_variable(pointer->operands[0]));
+}
+
+/* The outcome of a test that can have only one, which a compiler would warn of; else NULL. */
+static Expr *foregone_test(Expr *test)
+{
+    OpForm form = op_info(test->op)->form;
+    for (int i = 0; i < (form == FORM_LOGICAL ? test->count : test->op == OP_SELECT); i++)
+        if (is_variable_address(test->operands[i]))
+            test->operands[i] = expr_integer(&type_int, 1);
+    if (test->op == OP_NOT && test->operands[0]->kind == EXPR_INTEGER)
+        return expr_integer(&type_int, !test->operands[0]->integer);
+    if (form != FORM_COMPARISON || type_is_floating(test->operands[0]->type))
+        return NULL;
+    if (expr_equal(test->operands[0], test->operands[1]))
+        return expr_integer(&type_int, test->op == OP_EQ || test->op == OP_LE || test->op == OP_GE);
+    for (int side = 0; side < 2; side++) {
+        const Expr *other = test->operands[!side];
+        if (!expr_is_number(test->operands[side], 0))
+            continue;
+        if (is_variable_address(other) && (test->op == OP_EQ || test->op == OP_NE))
+            return expr_integer(&type_int, test->op == OP_NE);
+        if (other->type->is_unsigned &&
+            (test->op == (side ? OP_GE : OP_LE) || test->op == (side ? OP_LT : OP_GT)))
+            return expr_integer(&type_int, test->op == OP_GE || test->op == OP_LE);
+    }
+    return NULL;
+}
+
 /* Builds a node again from its operands, so that what the builders can fold is folded. */
 static Expr *refolded(Expr *expr)
 {
@@ -212,6 +245,9 @@ static Expr *refolded(Expr *expr)
         element->cells = expr->cells;
         return element;
     }
+    Expr *verdict = expr->kind == EXPR_OP ? foregone_test(expr) : NULL;
+    if (verdict)
+        return verdict;
     if (expr->kind != EXPR_OP ||
         expr->operands[expr->op == OP_SELECT ? 0 : expr->count - 1]->kind != EXPR_INTEGER)
         return expr;
@@ -239,6 +275,9 @@ void expr_substitute(Expr **slot, Map *replacements)
 void block_substitute(const Block *block, Map *replacements)
 {
     block_walk(block, substitute, replacements);
+    FOR_EACH_STMT (stmt, block)
+        if (stmt->kind == STMT_IF && is_variable_address(stmt->value))
+            stmt->value = expr_integer(&type_int, 1);
 }
 
 static void rename_variable(Expr **slot, void *renamed)

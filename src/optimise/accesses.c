@@ -156,5 +156,5 @@ Expr *address_on_trip(const LoopScope *scope, const Access *access, const Expr *
 bool is_computable(const LoopScope *scope, const Access *access)
 {
     Expr *address = access->is_regular ? address_on_trip(scope, access, scope->loop->value) : NULL;
-    return address && (access->is_unconditional || !reads_memory(address));
+    return address && (access->is_unconditional || !may_trap(address));
 }

@@ -31,7 +31,8 @@ Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b)
 
 /* For a regular access; NULL if it can't be said outside the loop. */
 Expr *address_on_trip(const LoopScope *scope, const Access *access, const Expr *counter);
-/* Whether its address can be worked out ahead of the loop, reading nothing that the loop might not have. */
+/* Whether its address can be worked out ahead of the loop, evaluating nothing unsafe that the loop might not
+ * have. */
 bool is_computable(const LoopScope *scope, const Access *access);
 
 /* Of `v = v + rest` or `v = v - rest`, the slot of the v on the right; NULL for any other statement. */

@@ -33,10 +33,9 @@ void emit_increment(Builder *at, Expr *address, Expr *amount, bool is_sure)
     emit_assign(&guarded, place, expr_binary(OP_ADD, expr_copy(place), amount));
 }
 
-static bool is_from_real(const Expr *node, const void *unused)
+static void note_real(Expr **slot, void *found)
 {
-    (void)unused;
-    return node->kind == EXPR_OP && type_is_floating(node->operands[0]->type);
+    *(bool *)found |= type_is_floating((*slot)->type);
 }
 
 /* Addresses are made of the loop's integers and pointers. */
@@ -48,19 +47,25 @@ static bool is_addressing(const Stmt *stmt)
 
 bool can_stage(const Vectoriser *vectoriser)
 {
+    /* The loops that repeat the address arithmetic have no reals, and must see the same integers. */
+    bool is_barred = false;
     FOR_EACH (Var, sum, vectoriser->reductions)
-        if (!type_is_floating(sum->type))
-            return false;
-    FOR_EACH (Access, access, vectoriser->accesses)
-        if ((access_writes(access) && !type_is_floating(access->place->type)) ||
-            (!access->is_regular &&
-             (access->is_ever_conditional || access->is_set || (access->is_read && access_writes(access)))))
-            return false;
+        is_barred |= !type_is_floating(sum->type);
+    FOR_EACH (Access, access, vectoriser->accesses) {
+        is_barred |= access_writes(access) && !type_is_floating(access->place->type);
+        if (access->is_regular)
+            continue;
+        is_barred |=
+            access->is_ever_conditional || access->is_set || (access->is_read && access_writes(access));
+        place_walk_reads((Expr *)access->place, note_real, &is_barred);
+    }
     FOR_EACH (Stmt, outer, vectoriser->loop->body)
         FOR_EACH_STMT (stmt, list_of(outer))
-            if (is_addressing(stmt) && (stmt != outer || expr_any(stmt->value, is_from_real, NULL)))
-                return false;
-    return true;
+            if (is_addressing(stmt)) {
+                is_barred |= stmt != outer;
+                stmt_walk_reads(stmt, note_real, &is_barred);
+            }
+    return !is_barred;
 }
 
 static Var *declare_buffer(Stretch *stretch, const char *name, const Type *element)

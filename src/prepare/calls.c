@@ -137,7 +137,7 @@ static bool expand(Builder *at, Stmt *call, void *context)
         expand_split(at, call);
     } else if (kind == CALL_ALLOCATE_THROUGH && call->facts->is_active) {
         expand_posix_memalign(at, call);
-    } else if (kind == CALL_ALLOCATE_LOCAL && !stmt_calls(call, "adjoin_alloc")) {
+    } else if (kind == CALL_ALLOCATE_LOCAL && rewriting->activity->is_for_reverse && !stmt_calls(call, "adjoin_alloc")) {
         /* The backward sweep may need it after the routine has returned. */
         emit_call(at, call->target, runtime_function("adjoin_alloc"), argument(call, 0), NULL);
     } else if (is_block_operation && call->target) {

@@ -81,6 +81,7 @@ typedef struct {
     Induction *tested;
     Expr *start, *bound;
     bool is_inclusive;
+    bool is_exact; /* it stops only on reaching the bound, so an unsigned one may wrap on the way */
 } Test;
 
 static Expr *starting_value(const LoopScope *scope, const Block *before, Var *var)
@@ -116,8 +117,8 @@ static bool match_side(const LoopScope *scope, const Block *before, Induction *i
     /* An unsigned counter may be meant to wrap past a bound that it can't reach. */
     bool may_wrap = tested->type->is_unsigned && (op == OP_NE ? tested->type->bytes < type_size.bytes
                                                               : induction->is_downward && !is_unit);
-    *test =
-        (Test){induction, start, expr_convert(tested->type, expr_copy(bound)), op == OP_LE || op == OP_GE};
+    *test = (Test){induction, start, expr_convert(tested->type, expr_copy(bound)), op == OP_LE || op == OP_GE,
+                   op == OP_NE};
     return (is_towards || (op == OP_NE && is_unit)) && !may_wrap;
 }
 
@@ -140,6 +141,8 @@ static Expr *trip_count(const Test *test)
     Expr *is_entered = expr_binary(test->is_inclusive ? OP_LE : OP_LT, expr_copy(low), expr_copy(high));
     Expr *span = type_is_pointer(low->type) ? expr_op(OP_DISTANCE, &type_offset, high, low, NULL)
                                             : expr_binary(OP_SUB, high, low);
+    if (test->is_exact)
+        return span;
     Expr *steps = expr_binary(OP_DIV, expr_plus(span, test->is_inclusive ? 0 : -1),
                               expr_integer(&type_int, tested->step->integer));
     return expr_select(is_entered, expr_plus(steps, 1), expr_zero(&type_int));
@@ -252,7 +255,8 @@ static bool count_loop(Builder *at, Stmt *old, void *context)
         bool is_counter = is_plain && induction == test.tested;
         Expr *start = induction == test.tested ? expr_copy(test.start) : expr_var(var);
         start = is_counter ? start : emit_snapshot(at, arena_format("first_%s", var->name), start);
-        emit_assign(&after, expr_var(var), final_value(induction, start, trips));
+        Builder moved = may_trap(induction->step) ? inside(emit_if(&after, expr_copy(trips))) : after;
+        emit_assign(&moved, expr_var(var), final_value(induction, start, trips));
         if (!is_counter) {
             emit_assign(&entry, expr_var(var), advanced(induction, start, trips_before(loop)));
             continue;

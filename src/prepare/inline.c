@@ -61,8 +61,8 @@ static bool is_candidate(const Inlining *inlining, const Stmt *call)
 {
     const Function *callee = stmt_callee(call);
     const FunctionFacts *facts = callee ? facts_of(inlining->analysis, callee) : NULL;
-    if (!facts || callee == inlining->caller || !call->facts || !call->facts->is_repeated || callee->is_variadic ||
-        inlining->size > LARGEST_CALLER)
+    if (!facts || callee == inlining->caller || !call->facts || !call->facts->is_repeated ||
+        callee->is_variadic || inlining->size > LARGEST_CALLER)
         return false;
     /* Another file's private state must stay there, and a tangent that others could call must exist. */
     if (callee->file != inlining->caller->file || (!inlining->is_for_reverse && !callee->is_private))
@@ -74,7 +74,8 @@ static bool is_straight(const Block *block)
 {
     FOR_EACH_STMT (stmt, block)
         if (stmt_is_loop(stmt) || (stmt->kind == STMT_DECLARE && stmt->value) ||
-            stmt_call_kind(stmt) == CALL_DEFINED || stmt_call_kind(stmt) >= CALL_VA_START)
+            stmt_call_kind(stmt) == CALL_DEFINED || stmt_call_kind(stmt) == CALL_ALLOCATE_LOCAL ||
+            stmt_call_kind(stmt) >= CALL_VA_START)
             return false;
     return true;
 }

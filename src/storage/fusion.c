@@ -70,7 +70,8 @@ static void check_load(Expr **slot, void *context)
 {
     Trip *trip = context;
     const Expr *place = *slot;
-    if (!place->value && place->cells && !are_own(trip, place->cells))
+    bool is_adjoint = is_shadow(place) && type_is_floating(place->type);
+    if (!place->value && !is_adjoint && place->cells && !are_own(trip, place->cells))
         trip->is_movable &= load_fate(trip->plan->restoration, place, trip->current->facts) != LOAD_LOST;
 }
 
@@ -104,7 +105,18 @@ static bool is_movable_store(const Trip *trip, const Expr *target)
     return are_own(trip, target->cells) || ((*pointer)->kind == EXPR_VAR && (*pointer)->var->is_tape);
 }
 
-bool can_fuse(Plan *plan, Site site, const Stmt *loop)
+/* What the backward sweep reads may yet be recorded, and so become part of the trip. */
+static void check_backward(Trip *trip, const Block *backward)
+{
+    FOR_EACH_STMT (stmt, backward) {
+        const Stmt *mirrored = map_get(trip->plan->sweeps->mirrors, stmt);
+        trip->current = mirrored ? mirrored : trip->current;
+        stmt_walk_reads(stmt, check_load, trip);
+        stmt_walk(stmt, check_reach, trip);
+    }
+}
+
+bool can_fuse(Plan *plan, Site site, const Stmt *loop, const Stmt *backward)
 {
     if (map_has(plan->carrying, loop))
         return false;
@@ -118,6 +130,7 @@ bool can_fuse(Plan *plan, Site site, const Stmt *loop)
             return false;
     }
     block_walk(loop->body, check_reach, &trip);
+    check_backward(&trip, backward->body);
     return trip.is_movable;
 }
 

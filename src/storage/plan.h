@@ -65,17 +65,19 @@ bool is_in_reach(const Plan *plan, const Expr *place);
 Expr *record_value(Plan *plan, const Value *value);
 Expr *record_expr(Plan *plan, Site site, const Expr *expr, const char *name);
 
+/* The decision of the branch at `site`. */
+Expr *record_decision(Plan *plan, Site site);
 void pop_arrays(Builder *at, const IndexedLoop *loop);
 
 void note_reread(const Plan *plan, const CellSet *cells);
 /* The backward expression for a forward one. */
 Expr *recall(Plan *plan, Site site, const Expr *expr, bool is_exact);
-/* The same for a branch's condition. */
+/* The same for the condition of the branch at `site`, which need only be as true. */
 Expr *recall_condition(Plan *plan, Site site, const Expr *condition);
 /* The same place, whatever it holds by now. */
 Expr *recall_place(Plan *plan, Site site, const Expr *place);
 
-bool can_fuse(Plan *plan, Site site, const Stmt *loop);
+bool can_fuse(Plan *plan, Site site, const Stmt *loop, const Stmt *backward);
 /* Moves the planned forward body into the backward loop. */
 void fuse(Plan *plan, Site site, Stmt *forward, Stmt *backward);
 

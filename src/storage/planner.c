@@ -41,7 +41,7 @@ static void resolve_statement(Plan *plan, Site site, Stmt *stmt)
     } else if (stmt->kind == STMT_CALL) {
         resolve_call(plan, site, stmt);
     } else if (stmt->kind == STMT_IF) {
-        stmt->value = recall_condition(plan, site, stmt->value);
+        stmt->value = recall(plan, site, stmt->value, true);
         FOR_EACH (Stmt, inner, stmt->body)
             resolve_statement(plan, site, inner);
         FOR_EACH (Stmt, inner, stmt->other)
@@ -97,7 +97,7 @@ static void plan_loop(Plan *plan, Site site, Stmt *forward, Stmt *backward)
     if (forward->kind == STMT_FOR && is_innermost(backward)) {
         level->indexed =
             NEW(IndexedLoop, forward, backward, map_list(plan->before, forward), .arrays = list_new());
-    } else if (forward->kind == STMT_FOR && can_fuse(plan, site, forward)) {
+    } else if (forward->kind == STMT_FOR && can_fuse(plan, site, forward, backward)) {
         level->is_shared = true;
         backward->var = forward->var;
     }
@@ -108,6 +108,18 @@ static void plan_loop(Plan *plan, Site site, Stmt *forward, Stmt *backward)
         pop_arrays(&site.level->backward, level->indexed);
     if (level->is_shared)
         fuse(plan, site, forward, backward);
+}
+
+static void plan_branch(Plan *plan, Site site, const Stmt *forward, Stmt *backward)
+{
+    backward->value = recall_condition(plan, site, backward->value);
+    /* A branch with one side may be taken rarely, and an array would have a slot for every trip. */
+    IndexedLoop *indexed =
+        list_length(backward->body) && list_length(backward->other) ? site.level->indexed : NULL;
+    plan_level(plan, open_level(plan, forward->body, forward->span, site.level->loop_depth, indexed),
+               backward->body);
+    plan_level(plan, open_level(plan, forward->other, forward->span, site.level->loop_depth, indexed),
+               backward->other);
 }
 
 static void plan_level(Plan *plan, Level *level, Block *backward)
@@ -123,13 +135,7 @@ static void plan_level(Plan *plan, Level *level, Block *backward)
         if (forward && stmt_is_loop(forward)) {
             plan_loop(plan, site, forward, stmt);
         } else if (forward && forward->kind == STMT_IF) {
-            stmt->value = recall_condition(plan, site, stmt->value);
-            plan_level(plan,
-                       open_level(plan, forward->body, forward->span, level->loop_depth, level->indexed),
-                       stmt->body);
-            plan_level(plan,
-                       open_level(plan, forward->other, forward->span, level->loop_depth, level->indexed),
-                       stmt->other);
+            plan_branch(plan, site, forward, stmt);
         } else if (forward) {
             resolve_statement(plan, site, stmt);
         }

@@ -334,8 +334,7 @@ Expr *recall(Plan *plan, Site site, const Expr *expr, bool is_exact)
 
 Expr *recall_condition(Plan *plan, Site site, const Expr *condition)
 {
-    if (condition->kind != EXPR_OP || is_shadow(condition) || condition->is_approximate ||
-        cost_of_parts(plan, site, condition, true) == 0)
+    if (condition->kind != EXPR_OP || is_shadow(condition) || cost_of_parts(plan, site, condition, true) == 0)
         return recall(plan, site, condition, true);
-    return record_whole(plan, site, condition, "branch");
+    return record_decision(plan, site);
 }

@@ -78,26 +78,34 @@ Expr *record_value(Plan *plan, const Value *value)
                   map_get(plan->final_values, value->var) == value);
 }
 
-Expr *record_expr(Plan *plan, Site site, const Expr *expr, const char *name)
+static Expr *record_before(Plan *plan, Site site, Expr *value, const char *name, bool is_held)
 {
-    Stmt *stmt = list_at(site.level->forward, site.index);
+    const Stmt *stmt = list_at(site.level->forward, site.index);
     Builder at = {map_list(plan->before, stmt), stmt->span};
-    Expr *value = expr_copy(expr);
-    /* A branch is decided once, and the decision is both followed and recorded. */
-    bool is_decision = stmt->kind == STMT_IF && expr_equal(stmt->value, expr);
-    if (is_decision) {
-        bool is_truth = value->kind == EXPR_OP && (op_info(value->op)->form == FORM_COMPARISON ||
-                                                   op_info(value->op)->form == FORM_LOGICAL);
-        value = is_truth ? value : expr_binary(OP_NE, value, expr_zero(value->type));
-        stmt->value = expr_var(emit_let(&at, name, value));
-        value = expr_copy(stmt->value);
-    }
-    Expr *recalled =
-        record(site.level, &at, is_decision && site.level->indexed ? expr_convert(&type_byte, value) : value,
-               name, is_decision);
+    Expr *recalled = record(site.level, &at, value, name, is_held);
     FOR_EACH (Stmt, added, at.block)
         added->facts = stmt->facts;
     return recalled;
+}
+
+Expr *record_expr(Plan *plan, Site site, const Expr *expr, const char *name)
+{
+    return record_before(plan, site, expr_copy(expr), name, false);
+}
+
+/* The branch is decided once, and that decision is both followed and recorded. */
+Expr *record_decision(Plan *plan, Site site)
+{
+    Stmt *branch = list_at(site.level->forward, site.index);
+    Expr *test = branch->value;
+    OpForm form = op_info(test->op)->form;
+    if (form != FORM_COMPARISON && form != FORM_LOGICAL)
+        test = expr_binary(OP_NE, test, expr_zero(test->type));
+    Var *decision = emit_let(&(Builder){map_list(plan->before, branch), branch->span}, "branch", test);
+    branch->value = expr_var(decision);
+    return record_before(plan, site,
+                         expr_convert(site.level->indexed ? &type_byte : &type_int, expr_var(decision)),
+                         "branch", true);
 }
 
 void pop_arrays(Builder *at, const IndexedLoop *loop)
