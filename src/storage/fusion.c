@@ -71,7 +71,8 @@ static void check_load(Expr **slot, void *context)
     Trip *trip = context;
     const Expr *place = *slot;
     bool is_adjoint = is_shadow(place) && type_is_floating(place->type);
-    if (!place->value && !is_adjoint && place->cells && !are_own(trip, place->cells))
+    bool is_register = place->value || (place->kind == EXPR_VAR && !place->cells);
+    if (!is_register && !is_adjoint && !are_own(trip, place->cells))
         trip->is_movable &= load_fate(trip->plan->restoration, place, trip->current->facts) != LOAD_LOST;
 }
 
