@@ -6,13 +6,25 @@
 typedef struct {
     const Port *port;
     const char *path;
-    bool is_independent, is_dependent, is_written, has_unknown_extent;
+    bool is_independent, is_dependent, is_written, is_read, has_unknown_extent;
 } Role;
 
 typedef struct {
     const char *status; /* Tapenade's word for it */
     const char *words;
 } Fate;
+
+static bool is_global(const Role *role)
+{
+    return role->port->var && role->port->var->kind == VAR_GLOBAL;
+}
+
+static Fate workspace_fate(const Role *role)
+{
+    return (Fate){"(loc)", is_global(role)
+                               ? "workspace; it needs no setting, and is meaningless on exit"
+                               : "workspace as large as its argument; ignored on entry, meaningless on exit"};
+}
 
 static Fate tangent_fate(const Role *role)
 {
@@ -24,7 +36,7 @@ static Fate tangent_fate(const Role *role)
                    : (Fate){"in", "the direction; left as it is"};
     if (role->is_dependent)
         return (Fate){"out", "ignored on entry; on exit, the derivative of each element that is written"};
-    return (Fate){"(loc)", "workspace as large as its argument; ignored on entry, meaningless on exit"};
+    return workspace_fate(role);
 }
 
 static Fate reverse_fate(const Role *role, const Type *result)
@@ -33,9 +45,14 @@ static Fate reverse_fate(const Role *role, const Type *result)
         return type_is_pointer(result)
                    ? (Fate){"in-killed", "not used: put the seed in the adjoint of what the result points to"}
                    : (Fate){"in-killed", "the seed of the result"};
+    if (role->is_dependent && role->is_written && !role->is_read)
+        return (Fate){type_is_scalar(role->port->var->type) && !type_is_pointer(role->port->var->type)
+                          ? "in-zero"
+                          : "in-out",
+                      "the seed on entry; on exit, zero where the original writes and unchanged elsewhere"};
     if (role->is_dependent && role->is_written)
-        return (Fate){"in-out", "the seed on entry; on exit the adjoint of the entry value, which is zero "
-                                "for an element that is written before it is read"};
+        return (Fate){"in-out", "the seed on entry; on exit, the adjoint of the entry value: zero where the "
+                                "original writes before it reads"};
     if (role->is_dependent)
         return (Fate){"incr", "the gradient is added to what it holds"};
     if (role->is_independent && role->has_unknown_extent)
@@ -43,12 +60,36 @@ static Fate reverse_fate(const Role *role, const Type *result)
                       "the gradient is added to what it holds, since its extent is unknown: zero it first"};
     if (role->is_independent)
         return (Fate){"out", "ignored on entry; overwritten with the gradient"};
-    return (Fate){"(loc)", "workspace as large as its argument; ignored on entry, meaningless on exit"};
+    return workspace_fate(role);
+}
+
+static void add_cells(Map *set, const CellSet *cells)
+{
+    FOR_EACH_CELL (cell, cells)
+        map_add(set, cell);
+}
+
+static void note_read(Expr **slot, void *read)
+{
+    add_cells(read, (*slot)->value ? NULL : (*slot)->cells);
+}
+
+static Map *read_cells(const Analysis *analysis)
+{
+    Map *read = map_new();
+    FOR_EACH (Function, function, analysis->active)
+        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
+            stmt_walk_reads(stmt, note_read, read);
+            FOR_EACH (Copy, copy, stmt->facts->copies)
+                add_cells(read, copy->from);
+        }
+    return read;
 }
 
 static List *find_roles(const Signature *signature, const Analysis *analysis)
 {
     List *roles = list_new();
+    Map *read = read_cells(analysis);
     const List *terminals = signature_terminals(signature, analysis);
     FOR_EACH (Port, port, signature->ports) {
         bool is_hidden =
@@ -66,6 +107,7 @@ static List *find_roles(const Signature *signature, const Analysis *analysis)
             }
             Role *role = map_get(by_path, terminal->path);
             role->is_written |= terminal->cell->is_written && !is_by_value(terminal->cell);
+            role->is_read |= map_has(read, terminal->cell);
             role->has_unknown_extent |= !has_known_extent(terminal->cell);
         }
         if (g_hash_table_size(by_path) == 0)
@@ -85,16 +127,15 @@ const char *describe_head(const Signature *signature, const Analysis *analysis, 
     const List *roles = find_roles(signature, analysis);
     FOR_EACH (Role, role, roles) {
         Fate fate = is_tangent ? tangent_fate(role) : reverse_fate(role, origin->result);
-        bool is_global = role->port->var && role->port->var->kind == VAR_GLOBAL;
         g_string_append_printf(text, "  %s%s%s: %s\n", shadow_name(shadows, role->port->name), role->path,
-                               is_global ? " (global)" : "", fate.words);
+                               is_global(role) ? " (global)" : "", fate.words);
         g_string_append_printf(statuses, " %s%s:%s", role->port->name, role->path, fate.status);
     }
     if (is_tangent || signature->with_value)
         g_string_append_printf(text, "\nIt also delivers everything that %s computes.\n", origin->name);
     else
         g_string_append_printf(
-            text, "\nThe real results of %s are not delivered: what it writes is unspecified afterwards.\n",
+            text, "\nIt does not deliver the results of %s: the reals that it writes are left unspecified.\n",
             origin->name);
     g_string_append_printf(text, "RW status of diff variables:%s", statuses->str);
     if (origin->comment)

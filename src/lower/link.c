@@ -80,6 +80,27 @@ static void find_owned_state(const Linker *linker)
         map_put(linker->copies, function, function);
 }
 
+static bool is_private_global(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return node->kind == EXPR_VAR && node->var->is_private;
+}
+
+/* In `if (!ready) init(4)`, the head falls back on a routine that its caller may have run with other
+ * arguments. */
+static void add_fallbacks(const Function *function, List *outside)
+{
+    FOR_EACH_STMT (test, function->body) {
+        if (test->kind != STMT_IF || !expr_any(test->value, is_private_global, NULL))
+            continue;
+        FOR_EACH_STMT (call, list_of(test)) {
+            Function *callee = stmt_callee(call);
+            if (callee && callee->body && !callee->is_private && list_length(callee->parameters))
+                list_add_once(outside, callee);
+        }
+    }
+}
+
 static void find_replaced_files(const Linker *linker)
 {
     const LinkInput *input = linker->input;
@@ -91,6 +112,8 @@ static void find_replaced_files(const Linker *linker)
     FOR_EACH_REVERSED (Function, function, outside)
         if (map_has(tree.seen, function))
             g_ptr_array_remove_index(outside, (guint)function_index);
+    FOR_EACH (Function, function, tree.functions)
+        add_fallbacks(function, outside);
     List *linkable = list_new();
     FOR_EACH (Var, global, input->program->globals)
         if (!global->is_private && !map_has(tree.seen, global))
