@@ -1,6 +1,8 @@
 /* The points-to solver's knowledge of calls: instances for routines with source, effects for the rest. */
 #include "analysis/pointers.h"
 
+#include <string.h>
+
 static Expr *argument(const Stmt *call, int index)
 {
     return list_at(call->arguments, index);
@@ -261,7 +263,7 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
         if (cell->holds == HOLDS_POINTER && kind == CALL_UNKNOWN)
             solver_store(solver, cells_of(cell), foreign);
     call_back(solver, call, &read, writes);
-    if (kind == CALL_UNKNOWN && !(callee && callee->is_library))
+    if (kind == CALL_UNKNOWN && !(callee && (callee->is_library || callee->is_stateless)))
         share_outside_state(solver, facts, &read, writes);
     facts->reads = cells_union(facts->reads, cells_from_list(read.cells));
     facts->writes = cells_union(facts->writes, cells_from_list(writes));
@@ -281,19 +283,46 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
     return returned;
 }
 
+/* How a name starts, in the spelling of a literal, if the statement before the call has just printed it. */
+static const char *printed_start(const Stmt *call)
+{
+    const Stmt *parent = call->facts->parent;
+    const Block *block = !parent                        ? call->facts->function->body
+                         : list_has(parent->body, call) ? parent->body
+                                                        : parent->other;
+    const Stmt *previous = NULL;
+    for (int i = 0; list_at(block, i) != call; i++)
+        previous = ((const Stmt *)list_at(block, i))->kind == STMT_DECLARE ? previous : list_at(block, i);
+    if (!previous || stmt_call_kind(previous) != CALL_PRINT || !stmt_callee(previous)->is_variadic ||
+        !expr_equal(expr_uncast(argument(previous, 0)), expr_uncast(argument(call, 0))))
+        return NULL;
+    const Expr *format = argument(previous, list_length(stmt_callee(previous)->parameters) - 1);
+    const char *text =
+        format && expr_uncast(format)->kind == EXPR_STRING ? expr_uncast(format)->spelling : NULL;
+    return text ? arena_format("%.*s", (int)strcspn(text, "%\\"), text) : NULL;
+}
+
+static bool may_be_same_name(const char *start, const char *other)
+{
+    return !start || !other || g_str_has_prefix(start, other) || g_str_has_prefix(other, start);
+}
+
 /* Files are told apart by their names: a literal by its text, the caller's by where it came from. A name that
- * the program builds may be any file's. */
+ * the program builds may be that of any file whose name can start in the same way. */
 static const CellSet *solve_open(Solver *solver, const Stmt *call)
 {
     const CellSet *files = NULL;
     const CellSet *names = argument(call, 0) ? solver_evaluate(solver, argument(call, 0)) : NULL;
     FOR_EACH_CELL (name, names) {
         bool is_built = name->object->kind != OBJECT_FOREIGN && name->object->kind != OBJECT_ENTRY;
-        files = cells_union(files,
-                            cells_of(solver_named_object(solver, arena_format("file %d", name->id))->whole));
-        files = cells_union(files, is_built ? solver->files : NULL);
+        const char *start = is_built ? printed_start(call) : name->object->text;
+        Object *file = solver_named_object(solver, arena_format("file %d %s", name->id, start ? start : ""));
+        file->text = start;
+        solver_point(solver, &solver->files, cells_of(file->whole));
+        FOR_EACH_CELL (other, solver->files)
+            if (other == file->whole || (is_built && may_be_same_name(start, other->object->text)))
+                files = cells_union(files, cells_of(other));
     }
-    solver_point(solver, &solver->files, files);
     return names ? files : cells_of(solver_object(solver, (void *)call, OBJECT_FOREIGN, &type_char)->whole);
 }
 

@@ -32,6 +32,7 @@ typedef struct {
     Var *var; /* for an entry object, the parameter or global that it is reached from */
     Stmt *site;
     Function *function;
+    const char *text; /* a literal as it is spelt, or how the name of a file starts; may be NULL */
     Cell *via;
     Cell *whole;         /* the root position */
     bool is_subscripted; /* so it may have any number of elements */

@@ -214,8 +214,11 @@ const CellSet *solver_evaluate(Solver *solver, Expr *expr)
     if (expr->kind == EXPR_FUNCTION)
         return expr->cells = cells_of(
                    solver_object(solver, function_origin(expr->function), OBJECT_FUNCTION, NULL)->whole);
-    if (expr->kind == EXPR_STRING)
-        return expr->cells = cells_of(solver_named_object(solver, expr->spelling)->whole);
+    if (expr->kind == EXPR_STRING) {
+        Object *literal = solver_named_object(solver, expr->spelling);
+        literal->text = expr->spelling;
+        return expr->cells = cells_of(literal->whole);
+    }
     return expr->kind == EXPR_OP ? (expr->cells = evaluate_operation(solver, expr)) : NULL;
 }
 

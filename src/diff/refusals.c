@@ -73,7 +73,8 @@ static void report_shared_state(const Stmt *call, Diagnostics *diags)
         "cannot differentiate '%s': its definition was not found, and it may return an active value that "
         "is in a global or was given to another routine without source",
         stmt_callee(call)->name);
-    diag_help(diags, "add the file that defines it, or call it before the head and pass in its result");
+    diag_help(diags, "add the file that defines it; if it depends on its arguments alone, declare it "
+                     "__attribute__((const))");
 }
 
 static void report_gaps(const Activity *activity, Diagnostics *diags)

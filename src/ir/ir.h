@@ -72,7 +72,8 @@ struct Expr {
     const Type *type; /* a place keeps its qualifiers */
     int count;
     bool is_dereference; /* an element 0 that the source wrote as `*p` or `p->f` */
-    /* A math operation that may come from a vector library, or a test whose operands may be off by rounding. */
+    /* A math operation that may come from a vector library, or a test whose operands may be off by rounding.
+     */
     bool is_approximate;
     Expr **operands;
     union {
@@ -149,6 +150,7 @@ struct Function {
     bool is_private; /* not linkable from other files */
     bool is_library; /* declared by a system header, the compiler or our runtime, so never printed */
     bool is_noreturn;
+    bool is_stateless;  /* declared to depend on its arguments alone */
     bool runs_at_start; /* by itself, before main */
     Op op;              /* the operation that a library function computes, if it is one */
 

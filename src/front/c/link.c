@@ -99,7 +99,8 @@ static Function *function_new(Reader *reader, const AstDecl *decl)
         NEW(Function, .name = decl->name, .result = type_unqualified(lower_type(reader, decl->type->element)),
             .parameters = list_new(), .span = span_of(decl->position), .is_variadic = decl->type->is_variadic,
             .is_private = decl->is_private || decl->definition == AST_DEFINED_INLINE,
-            .is_library = is_library(reader, decl), .is_noreturn = decl->is_noreturn);
+            .is_library = is_library(reader, decl), .is_noreturn = decl->is_noreturn,
+            .is_stateless = decl->is_stateless);
     for (int i = 0; i < decl->count; i++)
         list_add(function->parameters, parameter_of(reader, decl, i));
     if (decl->definition != AST_DECLARED)

@@ -81,7 +81,7 @@ struct AstDecl {
     const AstDecl **members; /* parameters, fields or enumerators */
     int count;
     AstDefinition definition;
-    bool is_library, is_private, is_thread_local, is_noreturn;
+    bool is_library, is_private, is_thread_local, is_noreturn, is_stateless;
 
     const char *typedef_name; /* of a record without a tag */
     bool is_union, is_anonymous_member;

@@ -28,9 +28,9 @@ void top(const double *x, double *y)
     double w[8], s = x[0];
     int k = 0;
     for (int i = 0; i < 8; i++)
-        w[i] = x[7 - i];
-    axpy(7, x[1], x, w);
-    axpy(5, w[6], x + 2, w);
+        w[i] = 0.2 * x[7 - i];
+    axpy(7, 0.3 * x[1], x, w);
+    axpy(5, 0.2 * w[6], x + 2, w);
     if (x[2] > 1)
         goto second;
 first:
@@ -47,7 +47,7 @@ done:
     y[0] = s;
     y[1] = w[0] * w[4];
     for (unsigned i = 8; i-- > 0;)
-        s = i % 2 ? (w[i] *= s) : (k++, s + w[i]), s = cos(s);
+        s = i % 2 ? (w[i] *= s) : (k++, s + w[i]), s = 0.5 * cos(s);
     y[2] = s * k;
     for (size_t i = 7; i < 8; i--)
         s = s * 0.5 + w[i];

@@ -199,6 +199,7 @@ void Converter::fill_function(AstDecl &result, const FunctionDecl *source)
     result.kind = AST_DECL_FUNCTION;
     result.is_private = !source->isExternallyVisible();
     result.is_noreturn = source->isNoReturn();
+    result.is_stateless = source->getMostRecentDecl()->hasAttr<ConstAttr>();
     fill_members(result, source->parameters());
     if (source->doesThisDeclarationHaveABody()) {
         const bool is_inline_only =
