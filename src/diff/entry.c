@@ -413,6 +413,40 @@ static void settle_global_pointers(const Entry *entry, Builder *at, const List *
     }
 }
 
+static Var *array_parameter(const Terminal *terminal)
+{
+    const Cell *cell = terminal->cell;
+    bool is_direct = cell->object->kind == OBJECT_ENTRY && !cell->object->via;
+    return is_direct && cell->has_shadow && cell_is_floating(cell) ? cell->object->var : NULL;
+}
+
+static void refuse_calls_in_place(Builder *at, const List *terminals)
+{
+    List *written = list_new();
+    List *inputs = list_new();
+    FOR_EACH (Terminal, terminal, terminals) {
+        if (array_parameter(terminal) && terminal->cell->is_written)
+            list_add_once(written, array_parameter(terminal));
+        if (array_parameter(terminal) && terminal->is_independent)
+            list_add_once(inputs, array_parameter(terminal));
+    }
+    FOR_EACH (Var, output, written) {
+        Expr *is_input = NULL;
+        FOR_EACH (Var, input, inputs) {
+            if (input == output || !type_same(input->type, output->type))
+                continue;
+            Expr *is_same = expr_binary(OP_EQ, expr_var(output), expr_var(input));
+            is_input = is_input ? expr_binary(OP_OR, is_input, is_same) : is_same;
+        }
+        if (!is_input)
+            continue;
+        Builder overlap = inside(emit_if(at, expr_binary(OP_AND, expr_var(output), is_input)));
+        emit_failure(
+            &overlap,
+            arena_format("with -with-value, '%s' must not be one of the inputs; pass a copy", output->name));
+    }
+}
+
 static bool is_cleared_on_entry(const Entry *entry, const Terminal *terminal)
 {
     const Cell *cell = terminal->cell;
@@ -432,6 +466,8 @@ Block *ignore_entry_derivatives(const Signature *signature, const Activity *acti
     FOR_EACH (Terminal, terminal, terminals)
         if (is_seed(signature, terminal) && !is_by_value(terminal->cell))
             map_add(seeds, terminal->cell);
+    if (needs_arguments_apart(signature))
+        refuse_calls_in_place(&at, terminals);
     settle_global_pointers(&entry, &at, terminals);
     Map *handled = map_new();
     FOR_EACH (Terminal, terminal, terminals) {

@@ -177,6 +177,11 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     return signature;
 }
 
+bool needs_arguments_apart(const Signature *signature)
+{
+    return signature->mode == MODE_REVERSE && signature->with_value;
+}
+
 static bool is_declared_restrict(const Object *object)
 {
     const Type *pointer = object->via ? object->via->type : object->var->type;
@@ -185,7 +190,7 @@ static bool is_declared_restrict(const Object *object)
 
 /* The caller may pass one array twice, with one derivative for both. A promise that it does not covers only
  * what the original writes: the shadows of two arrays that it only reads may still be one. */
-static void join_regions(const List *terminals)
+static void join_regions(const Signature *signature, const List *terminals)
 {
     Cell *primal[HOLDS_POINTER] = {NULL};
     Cell *shadow[HOLDS_POINTER] = {NULL};
@@ -200,7 +205,7 @@ static void join_regions(const List *terminals)
         if (!is_promised || !cell->is_written)
             cell->shadow_region = shadow[cell->holds] =
                 shadow[cell->holds] ? shadow[cell->holds] : cell->region;
-        if (!is_promised && list_length(cell->parent->children) == 1)
+        if (!is_promised && !needs_arguments_apart(signature) && list_length(cell->parent->children) == 1)
             cell->region = primal[cell->holds] = primal[cell->holds] ? primal[cell->holds] : cell->region;
     }
 }
@@ -233,6 +238,6 @@ Activity *signature_activity(const Signature *signature, Analysis *analysis)
             map_add(activity->barred, cell);
     }
     activity_settle(activity);
-    join_regions(terminals);
+    join_regions(signature, terminals);
     return activity;
 }

@@ -42,6 +42,9 @@ Activity *signature_activity(const Signature *signature, Analysis *analysis);
 
 List *signature_terminals(const Signature *signature, const Analysis *analysis);
 Port *signature_port(const Signature *signature, const Var *var);
+/* Whether what the head writes must not overlap its other arguments. A result that is delivered can't be
+ * undone, so allowing for an input under it would mean recording every load of that input. */
+bool needs_arguments_apart(const Signature *signature);
 /* Whether the caller sees nothing of what the head does to this cell. */
 bool is_by_value(const Cell *cell);
 

@@ -137,6 +137,8 @@ const char *describe_head(const Signature *signature, const Analysis *analysis, 
         g_string_append_printf(
             text, "\nIt does not deliver the results of %s: the reals that it writes are left unspecified.\n",
             origin->name);
+    if (needs_arguments_apart(signature))
+        g_string_append(text, "What it writes must not overlap another argument.\n");
     g_string_append_printf(text, "RW status of diff variables:%s", statuses->str);
     if (origin->comment)
         g_string_append_printf(text, "\n\n%s", origin->comment);
