@@ -7,6 +7,7 @@ typedef struct {
     Map *all;      /* linearised function to Sweeps */
     Map *done;     /* the set of those whose bodies are transposed */
     Map *comments; /* the facts of a source statement, to the user's words on it until they are used */
+    Map *totals;   /* loop that is not counted, to the assignment that reads its number of trips */
     Sweeps *sweeps;
 } Transposer;
 
@@ -16,9 +17,8 @@ static bool is_linear_value(const Var *var)
 }
 
 /* A loop that is not counted counts its own trips, and the statement after it says how many there were. */
-static bool count_trips(Builder *at, Stmt *loop, void *unused)
+static bool count_trips(Builder *at, Stmt *loop, void *totals)
 {
-    (void)unused;
     if (loop->kind != STMT_LOOP)
         return false;
     Var *trips = emit_let(at, "trips", expr_zero(&type_long_long));
@@ -26,6 +26,7 @@ static bool count_trips(Builder *at, Stmt *loop, void *unused)
     emit_assign(&body, expr_var(trips), expr_plus(expr_var(trips), 1));
     list_add(at->block, loop);
     emit_let(at, "trips", expr_var(trips));
+    map_put(totals, loop, list_last(at->block));
     return true;
 }
 
@@ -82,8 +83,7 @@ static void transpose_call(const Transposer *transposer, Builder *at, Stmt *call
 
 static void transpose_block(const Transposer *transposer, Block *forward, Builder *at);
 
-static void transpose_construct(const Transposer *transposer, Builder *at, const Stmt *stmt,
-                                const Stmt *total)
+static void transpose_construct(const Transposer *transposer, Builder *at, const Stmt *stmt)
 {
     Builder body = {list_new(), stmt->span};
     Builder other = {list_new(), stmt->span};
@@ -100,14 +100,14 @@ static void transpose_construct(const Transposer *transposer, Builder *at, const
         reversed = emit_for(at, stmt->var->name, expr_copy(stmt->value), expr_copy(stmt->limit));
         reversed->is_reversed = !stmt->is_reversed;
     } else {
+        const Stmt *total = map_get(transposer->totals, stmt);
         reversed = emit_for(at, "trip", expr_zero(&type_int), expr_copy(total->value));
     }
     reversed->body = body.block;
 }
 
-static void transpose_statement(const Transposer *transposer, Builder *at, const Block *forward, int index)
+static void transpose_statement(const Transposer *transposer, Builder *at, Stmt *stmt)
 {
-    Stmt *stmt = list_at(forward, index);
     if (stmt->is_linear) {
         emit_transposed_assignment(at, stmt->target, stmt->value);
         leave_anchor(stmt);
@@ -117,7 +117,7 @@ static void transpose_statement(const Transposer *transposer, Builder *at, const
         list_add(at->block, undo);
         leave_anchor(stmt);
     } else if (stmt->body) {
-        transpose_construct(transposer, at, stmt, list_at(forward, index + 2));
+        transpose_construct(transposer, at, stmt);
     } else if (stmt->kind == STMT_CALL && map_has(transposer->all, stmt_callee(stmt))) {
         transpose_call(transposer, at, stmt);
     } else if (stmt->kind == STMT_RETURN && stmt->shadow && !type_is_pointer(stmt->shadow->type)) {
@@ -143,7 +143,7 @@ static void transpose_block(const Transposer *transposer, Block *forward, Builde
             emit_adjoint_variable(&declarations, stmt->var);
             leave_anchor(stmt);
         }
-        transpose_statement(transposer, &statements, forward, stmt_index);
+        transpose_statement(transposer, &statements, stmt);
         mirror(transposer, &statements, first, mirrored);
     }
     if (list_length(statements.block)) {
@@ -197,7 +197,7 @@ static void transpose_function(const Transposer *transposer)
 {
     Sweeps *sweeps = transposer->sweeps;
     Function *forward = sweeps->forward;
-    block_rewrite(forward->body, count_trips, NULL);
+    block_rewrite(forward->body, count_trips, transposer->totals);
     sweeps->values = values_build(forward);
     Builder before = {list_new(), forward->span};
     Builder body = {list_new(), forward->span};
@@ -235,7 +235,7 @@ static void note_comments(Map *comments, const List *statements)
 
 List *transpose(const Analysis *analysis, Shadows *shadows)
 {
-    Transposer transposer = {shadows, map_new(), map_new(), map_new(), NULL};
+    Transposer transposer = {shadows, map_new(), map_new(), map_new(), map_new(), NULL};
     List *all = list_new();
     FOR_EACH (Function, function, analysis->active) {
         note_comments(transposer.comments, facts_of(analysis, function)->statements);

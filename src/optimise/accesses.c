@@ -62,7 +62,7 @@ static void collect_read(Expr **slot, void *context)
 }
 
 /* Whether an operation may skip a load. */
-static bool is_lazy(const Expr *node, const void *unused)
+static bool may_skip_load(const Expr *node, const void *unused)
 {
     (void)unused;
     bool may_skip = expr_is_op(node, OP_SELECT) || expr_is_op(node, OP_AND) || expr_is_op(node, OP_OR);
@@ -76,7 +76,7 @@ static void collect(Collection *collection, const Block *block, bool is_uncondit
         collection->skipped = is_store && type_is_floating(stmt->target->type) && may_be_approximate(stmt)
                                   ? incremented_operand(stmt)
                                   : NULL;
-        collection->is_unconditional = is_unconditional && !expr_any(stmt->value, is_lazy, NULL);
+        collection->is_unconditional = is_unconditional && !expr_any(stmt->value, may_skip_load, NULL);
         stmt_walk_reads(stmt, collect_read, collection);
         collection->is_unconditional = is_unconditional;
         if (is_store) {

@@ -75,7 +75,7 @@ static Var *declare_buffer(Stretch *stretch, const char *name, const Type *eleme
     return buffer;
 }
 
-static Expr *slot_of(const Stretch *stretch, Var *buffer, Var *counter)
+static Expr *buffer_slot(const Stretch *stretch, Var *buffer, Var *counter)
 {
     return expr_element(expr_var(buffer), expr_binary(OP_SUB, expr_var(counter), expr_var(stretch->start)));
 }
@@ -84,7 +84,7 @@ static Expr *slot_of(const Stretch *stretch, Var *buffer, Var *counter)
 static Var *buffer_increments(Stretch *stretch, const Access *access)
 {
     Var *buffer = declare_buffer(stretch, "shares", access->place->type);
-    emit_assign(&stretch->closing, slot_of(stretch, buffer, stretch->vectoriser->loop->var),
+    emit_assign(&stretch->closing, buffer_slot(stretch, buffer, stretch->vectoriser->loop->var),
                 expr_var(redirect_increments(&stretch->opening, access)));
     return buffer;
 }
@@ -96,7 +96,7 @@ static void add_regular_buffer(Stretch *stretch, const Access *access)
                               expr_var(stretch->end));
     Expr *address = address_on_trip(&vectoriser->scope, access, expr_var(addition->var));
     Builder body = inside(addition);
-    emit_increment(&body, address, slot_of(stretch, buffer_increments(stretch, access), addition->var),
+    emit_increment(&body, address, buffer_slot(stretch, buffer_increments(stretch, access), addition->var),
                    access->is_unconditional);
     addition->is_simd = true;
 }
@@ -117,11 +117,12 @@ static void gather_read(Expr **slot, void *context)
         if (!map_has(staging->buffers, access)) {
             map_put(staging->buffers, access,
                     declare_buffer(staging->stretch, "gathered", access->place->type));
-            emit_assign(&staging->gather,
-                        slot_of(staging->stretch, map_get(staging->buffers, access), vectoriser->loop->var),
-                        expr_copy(*slot));
+            emit_assign(
+                &staging->gather,
+                buffer_slot(staging->stretch, map_get(staging->buffers, access), vectoriser->loop->var),
+                expr_copy(*slot));
         }
-        *slot = slot_of(staging->stretch, map_get(staging->buffers, access), vectoriser->loop->var);
+        *slot = buffer_slot(staging->stretch, map_get(staging->buffers, access), vectoriser->loop->var);
         return;
     }
 }
@@ -152,9 +153,9 @@ static void stage_irregular(Stretch *stretch)
         FOR_EACH (Access, access, vectoriser->staged)
             if (list_at(access->increments, 0) == stmt) {
                 Expr *address = expr_address(expr_copy(access->place));
-                emit_increment(&scatter, address,
-                               slot_of(stretch, buffer_increments(stretch, access), vectoriser->loop->var),
-                               true);
+                emit_increment(
+                    &scatter, address,
+                    buffer_slot(stretch, buffer_increments(stretch, access), vectoriser->loop->var), true);
             }
         stmt_walk_reads(stmt, gather_read, &staging);
     }

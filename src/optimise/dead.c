@@ -64,18 +64,15 @@ static void find_roots(const Marking *marking, const Block *block, Stmt *parent)
     }
 }
 
-static void follow_statement(Marking *marking, Stmt *stmt)
+static void follow_statement(Marking *marking, const Stmt *stmt)
 {
-    Expr *target = stmt->target;
-    Expr *shadow = stmt->shadow;
     /* A register that is assigned is not thereby read. */
-    if (target && target->value)
-        stmt->target = NULL;
-    if (stmt->kind == STMT_CALL && shadow && shadow->value)
-        stmt->shadow = NULL;
-    stmt_walk(stmt, mark_variable, marking);
-    stmt->target = target;
-    stmt->shadow = shadow;
+    Stmt reader = *stmt;
+    if (stmt->target && stmt->target->value)
+        reader.target = NULL;
+    if (stmt->kind == STMT_CALL && stmt->shadow && stmt->shadow->value)
+        reader.shadow = NULL;
+    stmt_walk(&reader, mark_variable, marking);
     mark_statement(marking, map_get(marking->parents, stmt));
     FOR_EACH (Stmt, jump, (List *)map_get(marking->dependants, stmt))
         mark_statement(marking, jump);

@@ -18,39 +18,42 @@ static bool has_vector_form(Op op)
     return has_form[op];
 }
 
-/* Whether the loop can be vectorised with this expression in it; if `is_marking`, also picks vector libm. */
-static bool check_expr(Vectoriser *vectoriser, Expr *expr, bool may_differ, bool is_marking)
+/* `may_differ`: whether the last digits of the result are free to change. */
+static bool can_vectorise(const Expr *expr, bool may_differ)
 {
     if (expr->type->kind == TYPE_COMPLEX ||
         (expr->type->kind == TYPE_REAL && expr->type->bytes > type_double.bytes) ||
         expr->type->qualifiers & QUALIFIER_VOLATILE || (expr->kind == EXPR_FIELD && expr->field->bits))
         return false;
-    if (op_is_expensive(expr, NULL) || expr_is_op(expr, OP_DIGAMMA)) {
-        if (!may_differ || !has_vector_form(expr->op))
-            return false;
-        vectoriser->has_library_math = true;
-        expr->is_approximate = is_marking;
-    }
+    if ((op_is_expensive(expr, NULL) || expr_is_op(expr, OP_DIGAMMA)) &&
+        !(may_differ && has_vector_form(expr->op)))
+        return false;
     for (int i = 0; i < expr->count; i++)
-        if (!check_expr(vectoriser, expr->operands[i],
-                        may_differ && expr->kind == EXPR_OP && operand_has_derivative(expr, i), is_marking))
+        if (!can_vectorise(expr->operands[i],
+                           may_differ && expr->kind == EXPR_OP && operand_has_derivative(expr, i)))
             return false;
     return true;
 }
 
-static bool check_statements(Vectoriser *vectoriser, const Block *body, bool is_marking)
+static bool is_scalar_code(const Block *body)
 {
     FOR_EACH_STMT (stmt, body) {
         bool is_scalar = stmt->kind == STMT_IF ||
                          (stmt->kind == STMT_DECLARE && type_is_scalar(stmt->var->type)) ||
                          (stmt->kind == STMT_ASSIGN && type_is_scalar(stmt->target->type));
         if (!is_scalar || stmt_index > LARGEST_BODY ||
-            (stmt->target && !check_expr(vectoriser, stmt->target, false, false)) ||
-            (stmt->value && !check_expr(vectoriser, stmt->value,
-                                        stmt->kind == STMT_ASSIGN && may_be_approximate(stmt), is_marking)))
+            (stmt->target && !can_vectorise(stmt->target, false)) ||
+            (stmt->value &&
+             !can_vectorise(stmt->value, stmt->kind == STMT_ASSIGN && may_be_approximate(stmt))))
             return false;
     }
     return true;
+}
+
+static void collect_library_math(Expr **slot, void *calls)
+{
+    if (op_is_expensive(*slot, NULL))
+        list_add(calls, *slot);
 }
 
 static void count_read(Expr **slot, void *reads)
@@ -90,7 +93,7 @@ static bool is_sum_only(const Access *access)
     return list_length(access->increments) && !access->is_read && !access->is_set;
 }
 
-static bool is_fixed(const Access *access)
+static bool is_stationary(const Access *access)
 {
     return access->is_regular && access->stream.stride == 0;
 }
@@ -99,9 +102,10 @@ static bool is_fixed(const Access *access)
 static bool is_put_off(const Vectoriser *vectoriser, const Access *access)
 {
     return is_sum_only(access) &&
-           (is_fixed(access) || !access->is_regular || list_has(vectoriser->buffered, access));
+           (is_stationary(access) || !access->is_regular || list_has(vectoriser->buffered, access));
 }
 
+/* Arranges that two accesses do not meet within the loop; false if that can't be done. */
 static bool separate(const Vectoriser *vectoriser, const Access *earlier, const Access *later)
 {
     Meeting meeting = access_writes(earlier) || access_writes(later)
@@ -123,14 +127,15 @@ static bool separate(const Vectoriser *vectoriser, const Access *earlier, const 
 static bool plan_accesses(const Vectoriser *vectoriser)
 {
     /* Gathering and scattering through buffers pays only if there is much to do in between. */
-    bool is_heavy = vectoriser->has_library_math || list_length(vectoriser->loop->body) >= LEAST_STAGED_BODY;
+    bool is_heavy =
+        list_length(vectoriser->library_math) || list_length(vectoriser->loop->body) >= LEAST_STAGED_BODY;
     bool is_staged = is_heavy && can_stage(vectoriser);
     int balance = 0;
     FOR_EACH (Access, access, vectoriser->accesses) {
         bool is_summed = is_sum_only(access) && is_computable(&vectoriser->scope, access);
         if (is_staged && !access->is_regular && type_is_floating(access->place->type))
             list_add(vectoriser->staged, access);
-        else if (access_writes(access) && (!access->is_regular || (is_fixed(access) && !is_summed)))
+        else if (access_writes(access) && (!access->is_regular || (is_stationary(access) && !is_summed)))
             return false;
         for (int i = 0; i < access_index; i++)
             if (!separate(vectoriser, list_at(vectoriser->accesses, i), access))
@@ -138,7 +143,7 @@ static bool plan_accesses(const Vectoriser *vectoriser)
         /* Fields of an array of records lie close enough to be loaded together. */
         bool is_dense =
             access->is_regular && ABS(access->stream.stride) <= 4 * type_bytes(access->place->type);
-        balance += is_fixed(access) ? 0 : is_dense ? 1 : -1;
+        balance += is_stationary(access) ? 0 : is_dense ? 1 : -1;
     }
     return balance > 0 || is_heavy;
 }
@@ -149,9 +154,10 @@ static void emit_vector_loop(Vectoriser *vectoriser, Builder *at)
     Builder opening = {list_new(), at->span};
     Builder closing = {list_new(), at->span};
     Builder after = {list_new(), at->span};
-    check_statements(vectoriser, loop->body, true);
+    FOR_EACH (Expr, call, vectoriser->library_math)
+        call->is_approximate = true;
     FOR_EACH (Access, access, vectoriser->accesses) {
-        if (is_sum_only(access) && is_fixed(access)) {
+        if (is_sum_only(access) && is_stationary(access)) {
             Expr *address = address_on_trip(&vectoriser->scope, access, loop->value);
             Var *sum = redirect_increments(at, access);
             list_add(vectoriser->reductions, sum);
@@ -190,10 +196,12 @@ static bool vectorise_loop(Builder *at, Stmt *loop, void *analysis)
                              .reductions = list_new(),
                              .buffered = list_new(),
                              .staged = list_new(),
+                             .library_math = list_new(),
                              .ranges = list_new(),
                              .tests = list_new()};
-    if (!check_statements(&vectoriser, loop->body, false) || !find_reductions(&vectoriser))
+    if (!is_scalar_code(loop->body) || !find_reductions(&vectoriser))
         return false;
+    block_walk(loop->body, collect_library_math, vectoriser.library_math);
     vectoriser.scope = loop_scope(loop, stmt_writes(analysis, loop));
     vectoriser.accesses = loop_accesses(&vectoriser.scope);
     if (!plan_accesses(&vectoriser))

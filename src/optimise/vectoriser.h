@@ -9,12 +9,12 @@ typedef struct {
     Stmt *loop;
     LoopScope scope;
     List *accesses;
-    List *reductions; /* of Var */
-    List *buffered;   /* the regular accesses whose increments go through a buffer */
-    List *staged;     /* the irregular ones that are gathered into a buffer, or scattered from one */
-    List *ranges;     /* of addresses to test */
-    List *tests;      /* pairs of ranges that must be apart */
-    bool has_library_math;
+    List *reductions;   /* of Var */
+    List *buffered;     /* the regular accesses whose increments go through a buffer */
+    List *staged;       /* the irregular ones that are gathered into a buffer, or scattered from one */
+    List *ranges;       /* of addresses to test */
+    List *tests;        /* pairs of ranges that must be apart */
+    List *library_math; /* of Expr */
 } Vectoriser;
 
 /* Asks for a test that two accesses are apart; false if there can be none. */

@@ -10,7 +10,7 @@ static void add_objects(Map *set, const CellSet *positions)
         map_add(set, position->object);
 }
 
-static bool is_computable(const Value *value)
+static bool has_one_definition(const Value *value)
 {
     return value->kind == VALUE_ENTRY || value_definition(value) != NULL;
 }
@@ -36,7 +36,7 @@ static Map *pinned_objects(const Analysis *analysis)
         const FunctionFacts *facts = facts_of(analysis, function);
         FOR_EACH (Value, value, facts->values->all)
             if ((value->is_used || !value->stmt) &&
-                (!is_computable(value) || !all_have_shadows(value->targets)))
+                (!has_one_definition(value) || !all_have_shadows(value->targets)))
                 add_objects(pinned, value->targets);
         block_walk(function->body, pin_selected, pinned);
     }

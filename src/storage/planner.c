@@ -49,7 +49,7 @@ static void resolve_statement(Plan *plan, Site site, Stmt *stmt)
     }
 }
 
-static bool is_innermost(const Stmt *backward)
+static bool has_no_loop_or_call(const Stmt *backward)
 {
     FOR_EACH_STMT (stmt, backward->body)
         if (stmt->kind == STMT_FOR || stmt->kind == STMT_CALL)
@@ -94,7 +94,7 @@ static void plan_loop(Plan *plan, Site site, Stmt *forward, Stmt *backward)
     backward->value = recall(plan, site, backward->value, true);
     backward->limit = recall(plan, site, backward->limit, true);
     Level *level = open_level(plan, forward->body, forward->span, site.level->loop_depth + 1, NULL);
-    if (forward->kind == STMT_FOR && is_innermost(backward)) {
+    if (forward->kind == STMT_FOR && has_no_loop_or_call(backward)) {
         level->indexed =
             NEW(IndexedLoop, forward, backward, map_list(plan->before, forward), .arrays = list_new());
     } else if (forward->kind == STMT_FOR && can_fuse(plan, site, forward, backward)) {

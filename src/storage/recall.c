@@ -60,7 +60,7 @@ static bool is_operand_exact(const Expr *expr, int index, bool is_exact)
     return !expr->is_approximate && (is_exact || !operand_has_derivative(expr, index));
 }
 
-static bool is_lazy(const Expr *expr, int index)
+static bool is_lazy_operand(const Expr *expr, int index)
 {
     return index > 0 && (expr->op == OP_SELECT || expr->op == OP_AND || expr->op == OP_OR);
 }
@@ -133,11 +133,21 @@ static int cost_of_parts(Plan *plan, Site site, const Expr *expr, bool is_exact)
     int total = 0;
     for (int i = 0; i < expr->count; i++) {
         bool is_exact_here = is_operand_exact(expr, i, is_exact);
-        if (is_lazy(expr, i) && !needs_no_record(plan, site, expr->operands[i], is_exact_here))
+        if (is_lazy_operand(expr, i) && !needs_no_record(plan, site, expr->operands[i], is_exact_here))
             return IMPOSSIBLE;
         total += cost(plan, site, expr->operands[i], is_exact_here);
     }
     return total;
+}
+
+/* Whether to compute an expression again, at the price of some records, rather than record it. A tie goes to
+ * the operands, which others may share, except that a load is no cheaper for having its address. A shadow
+ * pointer is always computed, since a local's shadow may be another array in each sweep. */
+static bool is_worth_redoing(const Expr *expr, int records)
+{
+    if (expr_is_place(expr) && !expr->value)
+        return records == 0;
+    return records <= 1 || (is_shadow(expr) && records < IMPOSSIBLE);
 }
 
 static Expr *cached(const Plan *plan, const void *key, bool is_exact)
@@ -173,15 +183,13 @@ static int cost(Plan *plan, Site site, const Expr *expr, bool is_exact)
 {
     const Value *value = expr->kind == EXPR_VAR ? expr->value : NULL;
     is_exact |= !type_is_floating(expr->type);
+    if ((expr->count == 0 && expr->kind != EXPR_VAR) || already_recorded(plan, site, expr))
+        return 0;
     if (!value)
-        return expr->count == 0 && expr->kind != EXPR_VAR ? 0
-               : already_recorded(plan, site, expr)       ? 0
-                                                          : MIN(cost_of_parts(plan, site, expr, is_exact), 1);
+        return MIN(cost_of_parts(plan, site, expr, is_exact), 1);
     /* One record serves every trip of a loop that the value comes from outside of. */
     if (is_at_hand(plan, value) || cached(plan, value, is_exact) ||
         value_site(plan, value).level->loop_depth < site.level->loop_depth)
-        return 0;
-    if (already_recorded(plan, site, expr))
         return 0;
     if (map_has(plan->wanted, value) && (!is_exact || !type_is_floating(expr->type)))
         return 0;
@@ -201,9 +209,7 @@ static Expr *recall_value(Plan *plan, const Value *value, bool is_exact)
     if (value->kind == VALUE_ENTRY && !is_shared)
         return expr_var(map_get(plan->sweeps->twins, var));
     const Expr *definition = is_shared ? NULL : value_definition(value);
-    /* A local's shadow may be another array in each sweep, so a pointer into it is never recorded. */
-    if (definition && (cost_of_definition(plan, value, is_exact) <= !expr_is_place(definition) ||
-                       var->is_linear || (definition->kind == EXPR_VAR && definition->value))) {
+    if (definition && is_worth_redoing(definition, cost_of_definition(plan, value, is_exact))) {
         recalled = recall(plan, site, definition, is_exact);
         if (recalled->count > 0) {
             recalled = expr_var(emit_let(&site.level->backward, var->name, recalled));
@@ -276,7 +282,7 @@ static Expr *recall_parts(Plan *plan, Site site, const Expr *expr, bool is_exact
         recalled->operands[0] = recall_path(plan, site, expr->operands[0], may_record);
     for (int i = 0; expr->kind == EXPR_OP && i < expr->count; i++)
         recalled->operands[i] = recall_any(plan, site, expr->operands[i], is_operand_exact(expr, i, is_exact),
-                                           may_record && !is_lazy(expr, i));
+                                           may_record && !is_lazy_operand(expr, i));
     return recalled;
 }
 
@@ -320,9 +326,7 @@ static Expr *recall_any(Plan *plan, Site site, const Expr *expr, bool is_exact, 
                    : recall_value(plan, expr->value, is_exact);
     if (expr->count == 0 && expr->kind != EXPR_VAR)
         return expr_copy(expr);
-    int records = may_record ? cost_of_parts(plan, site, expr, is_exact) : 0;
-    bool is_pointer_into_shadow = is_shadow(expr) && !expr_is_place(expr) && records < IMPOSSIBLE;
-    if (records <= !expr_is_place(expr) || is_pointer_into_shadow)
+    if (!may_record || is_worth_redoing(expr, cost_of_parts(plan, site, expr, is_exact)))
         return recall_parts(plan, site, expr, is_exact, may_record);
     return record_whole(plan, site, expr, record_name(expr));
 }

@@ -146,16 +146,17 @@ typedef struct {
     const Stmt *stmt;
 } Need;
 
-static bool is_repeated_load(const Need *need, const Expr *place)
+/* False if the same load has been counted nearby. */
+static bool count_load(const Need *need, const Expr *place)
 {
     const StmtFacts *facts = need->stmt->facts;
     List *loads =
         map_list(need->restoration->loads, facts->parent ? (const void *)facts->parent : facts->function);
     for (int i = MAX(list_length(loads) - NEARBY_LOADS, 0); i < list_length(loads); i++)
         if (expr_equal(list_at(loads, i), place))
-            return true;
+            return false;
     list_add(loads, place);
-    return false;
+    return true;
 }
 
 /* The backward sweep needs this, and may recompute a value from what its definition reads. */
@@ -183,7 +184,7 @@ static void note_need(Expr **slot, void *context)
             is_lost = true;
         }
     }
-    if (is_lost && !is_repeated_load(need, place))
+    if (is_lost && count_load(need, place))
         join(restoration, place->cells)->record_cost += when->weight;
 }
 
