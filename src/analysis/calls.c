@@ -349,7 +349,7 @@ static const CellSet *solve_callee(Solver *solver, Stmt *call, const Function *c
         bind(solver, call, callee);
         return NULL;
     case CALL_OPERATION:
-        if (call->target && list_length(call->arguments) == op_info(callee->op)->operands)
+        if (callee && call->target && list_length(call->arguments) == op_info(callee->op)->operands)
             solver_move(solver, call->facts, call->target,
                         expr_op(callee->op, call->target->type, argument(call, 0), argument(call, 1),
                                 argument(call, 2)));
