@@ -229,6 +229,22 @@ static void share_outside_state(Solver *solver, StmtFacts *facts, Reach *read, L
     list_add(writes, solver->analysis->outside);
 }
 
+/* Whether a call is unknown only because the caller could redirect a global that starts out at a constant
+ * table of methods. Another table's methods are taken to link memory, and to call back, as the known ones do.
+ */
+static bool is_method_call(const Stmt *call)
+{
+    FOR_EACH_CELL (target, pointer_targets(call->value)) {
+        const Object *object = target->object;
+        const Var *root = object->kind == OBJECT_ENTRY ? object->var : NULL;
+        bool is_in_table = root && root->initial && root->initial->kind == EXPR_ADDRESS &&
+                           type_is_const(root->type->element);
+        if (object->kind != OBJECT_FUNCTION && !is_in_table)
+            return false;
+    }
+    return true;
+}
+
 static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *callee, CallKind kind)
 {
     StmtFacts *facts = call->facts;
@@ -253,6 +269,12 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
     FOR_EACH (Cell, cell, written.cells)
         if (cell->object->kind != OBJECT_VARIABLE || !type_is_const(cell->object->var->type))
             list_add(writes, cell);
+    if (!callee && is_method_call(call)) {
+        facts->reads = cells_union(facts->reads, cells_from_list(read.cells));
+        facts->writes = cells_union(facts->writes, cells_from_list(writes));
+        solver_store(solver, facts->writes, NULL);
+        return NULL;
+    }
     const CellSet *foreign = cells_of(solver_object(solver, call, OBJECT_FOREIGN, NULL)->whole);
     if (call->target && type_contains(call->target->type, type_is_data_pointer) && kind == CALL_UNKNOWN) {
         Reach returned = reach_new();
