@@ -92,6 +92,8 @@ static bool make_tangent(const Work *work, Shadows *shadows)
     FOR_EACH (Function, function, work->activity->analysis->active) {
         move_large_tangents(function);
         name_function(work, function, "_d");
+        if (function != work->signature->head)
+            function->comment = describe_callee(function, PART_TANGENT);
     }
     return true;
 }
@@ -115,9 +117,11 @@ static bool make_adjoint(const Work *work, Shadows *shadows)
     FOR_EACH (Sweeps, sweeps, all) {
         bool is_head = sweeps->forward == signature->head;
         name_function(work, sweeps->forward, is_head ? "_b" : "_fwd");
-        if (!is_head)
-            name_function(work, sweeps->backward, "_bwd");
-        sweeps->backward->comment = arena_format("The backward sweep of %s.", sweeps->forward->origin->name);
+        if (is_head)
+            continue;
+        name_function(work, sweeps->backward, "_bwd");
+        sweeps->forward->comment = describe_callee(sweeps->forward, PART_FORWARD);
+        sweeps->backward->comment = describe_callee(sweeps->backward, PART_BACKWARD);
     }
     return finish_pass(work, work->functions, "planning storage");
 }

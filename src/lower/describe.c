@@ -144,3 +144,24 @@ const char *describe_head(const Signature *signature, const Analysis *analysis, 
         g_string_append_printf(text, "\n\n%s", origin->comment);
     return text->str;
 }
+
+const char *describe_callee(const Function *function, Part part)
+{
+    const Function *origin = function->origin;
+    if (part == PART_BACKWARD)
+        return arena_format(
+            "The backward sweep of %s. It adds to the adjoints of what %s reads, from those of\n"
+            "what it writes and returns, and takes back what the forward sweep stored.",
+            origin->name, origin->name);
+    const char *text =
+        part == PART_FORWARD
+            ? arena_format("The forward sweep of %s. It computes and stores what the gradient needs.",
+                           origin->name)
+        : function->shadow_result
+            ? arena_format(
+                  "The tangent of %s. It returns the derivative, and the value goes to the last argument.",
+                  origin->name)
+            : arena_format("The tangent of %s. It also sets the derivatives of what it writes.",
+                           origin->name);
+    return origin->comment ? arena_format("%s\n\n%s", text, origin->comment) : text;
+}

@@ -1,4 +1,4 @@
-/* The comment above a generated head: what it does to each derivative argument, in plain words. */
+/* The comment above a generated routine: what it does to each derivative argument, in plain words. */
 #ifndef ADJOIN_LOWER_DESCRIBE_H
 #define ADJOIN_LOWER_DESCRIBE_H
 
@@ -6,5 +6,9 @@
 #include "diff/signature.h"
 
 const char *describe_head(const Signature *signature, const Analysis *analysis, const Shadows *shadows);
+
+typedef enum { PART_TANGENT, PART_FORWARD, PART_BACKWARD } Part;
+
+const char *describe_callee(const Function *function, Part part);
 
 #endif
