@@ -16,8 +16,8 @@ const CellSet *pointer_targets(const Expr *pointer)
     if (!expr_is_place(pointer))
         return pointer->cells;
     const CellSet *targets = NULL;
-    FOR_EACH_CELL(cell, pointer->cells)
-    targets = cells_union(targets, cell->targets);
+    FOR_EACH_CELL (cell, pointer->cells)
+        targets = cells_union(targets, cell->targets);
     return targets;
 }
 

@@ -29,7 +29,8 @@ def formula(w: Writer) -> None:
 
 def kernel(w: Writer) -> None:
     name, w.cost = w.name("kernel"), 0
-    w.scope = Scope(["s", "shared", w.pick(["s", "state"])], [], ["out"], ["in"] * 2, spare_counters=["j", "i"], exits=["return s;"])
+    w.scope = Scope(["s", "shared", w.pick(["s", "state"])], [], ["out"], ["in"] * 2,
+                    spare_counters=["j", "i"], exits=["return s;"])
     is_recursive = w.chance(0.25)
     with w.part(), w.block(f"static double {name}(int n, int m, double *out, const double *in, double s, int depth)"):
         w.say("int i, j;", "double shared = 0.5;")

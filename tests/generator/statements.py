@@ -155,7 +155,8 @@ def product(w: Writer) -> None:
 def declare_array(w: Writer, name: str) -> str:
     """Returns the statement that ends its life."""
     declaration = w.pick([f"double {name}[LENGTH];", f"double {name}[length];", f"static double {name}[LENGTH];",
-                          f"double *{name} = malloc((unsigned)length * sizeof *{name});", f"double {name}[LENGTH] = {{0}};",
+                          f"double *{name} = malloc((unsigned)length * sizeof *{name});",
+                          f"double {name}[LENGTH] = {{0}};",
                           f"double *{name} = calloc((unsigned)length, sizeof(double));"])
     w.say(declaration)
     if not ("calloc" in declaration or "{0}" in declaration) or w.chance(0.5):
