@@ -106,6 +106,8 @@ static bool drop_dead(Builder *at, Stmt *stmt, void *live)
         !map_has(live, stmt->target->value) && !stmt_calls(stmt, "va_arg") && stmt_callee(stmt) &&
         (stmt_callee(stmt)->body || g_str_has_prefix(stmt_callee(stmt)->name, "adjoin_")))
         stmt->target = NULL;
+    if (stmt->kind == STMT_FOR && expr_equal(stmt->value, stmt->limit))
+        return true;
     if (stmt->kind == STMT_IF && map_has(live, stmt) && stmt->value->kind == EXPR_INTEGER) {
         list_add_all(at->block, stmt->value->integer ? stmt->body : stmt->other);
         return true;
