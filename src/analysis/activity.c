@@ -253,12 +253,14 @@ static void note_cells(Expr **slot, void *cells)
             map_add(cells, cell);
 }
 
-/* A routine that keeps refilling what derivatives read gets sweeps of its own, so that its stores can be undone. */
+/* A routine that keeps refilling what derivatives read gets sweeps of its own, so that its stores can be
+ * undone. */
 static void add_refilling_functions(const Analysis *analysis)
 {
     Map *read = map_new();
     FOR_EACH (Function, function, analysis->functions)
-        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->is_active ? facts_of(analysis, function)->statements : NULL)
+        FOR_EACH (Stmt, stmt,
+                  facts_of(analysis, function)->is_active ? facts_of(analysis, function)->statements : NULL)
             if (stmt->facts->is_repeated)
                 stmt_walk_reads(stmt, note_cells, read);
     FOR_EACH (Function, function, analysis->functions) {

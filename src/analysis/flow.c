@@ -102,8 +102,7 @@ static void link_read(Expr **slot, void *context)
         add_edge(link, place->value->node, link->target, link->kind);
         return;
     }
-    FOR_EACH_CELL(cell, place->cells)
-    {
+    FOR_EACH_CELL (cell, place->cells) {
         add_edge(link, cell->id, link->target, link->kind);
         if (list_length(cell->parent->children) > 1)
             link_overlapping(link, cell, type_is_scalar(place->type) && is_type_pun(link->stmt, place, cell));
@@ -125,16 +124,16 @@ static void link_write(const Link *link, int source, const Expr *place, EdgeKind
     if (place->value)
         add_edge(link, source, place->value->node, kind);
     else
-        FOR_EACH_CELL(cell, place->cells)
-    add_edge(link, source, cell->id, kind);
+        FOR_EACH_CELL (cell, place->cells)
+            add_edge(link, source, cell->id, kind);
 }
 
 static void link_cells(const Link *link, const CellSet *from, int node, const CellSet *to, EdgeKind kind)
 {
-    FOR_EACH_CELL(cell, from)
-    add_edge(link, cell->id, node, cell->holds == HOLDS_POINTER ? EDGE_VALUE : kind);
-    FOR_EACH_CELL(cell, to)
-    add_edge(link, node, cell->id, cell->holds == HOLDS_POINTER ? EDGE_VALUE : kind);
+    FOR_EACH_CELL (cell, from)
+        add_edge(link, cell->id, node, cell->holds == HOLDS_POINTER ? EDGE_VALUE : kind);
+    FOR_EACH_CELL (cell, to)
+        add_edge(link, node, cell->id, cell->holds == HOLDS_POINTER ? EDGE_VALUE : kind);
 }
 
 static void link_transfers(Link link)
@@ -155,8 +154,8 @@ static void link_transfers(Link link)
         link.target = link.graph->nodes++;
         link.kind = EDGE_DERIVATIVE;
         link_cells(&link, copy->from, link.target, copy->to, EDGE_DERIVATIVE);
-        FOR_EACH_CELL(cell, copy->from)
-        link_overlapping(&link, cell, facts->element && type_bytes(facts->element) == 1);
+        FOR_EACH_CELL (cell, copy->from)
+            link_overlapping(&link, cell, facts->element && type_bytes(facts->element) == 1);
         add_edge(&link, facts->node, link.target, EDGE_CONTROL);
     }
 }
@@ -359,9 +358,9 @@ void spread_from_read(Spread *spread, const Expr *place, const StmtFacts *when)
     if (place->value)
         spread_from(spread, place->value->node, TIME_ENTRY);
     else
-        FOR_EACH_CELL(cell, place->cells)
-    FOR_EACH (Cell, overlapping, cell->parent->children)
-        spread_from(spread, overlapping->id, time_of(spread, when));
+        FOR_EACH_CELL (cell, place->cells)
+            FOR_EACH (Cell, overlapping, cell->parent->children)
+                spread_from(spread, overlapping->id, time_of(spread, when));
 }
 
 bool spread_reaches(const Spread *spread, int node)
@@ -378,9 +377,9 @@ bool spread_reaches_place(const Spread *spread, const Expr *place, const StmtFac
 {
     if (place->value)
         return spread_reaches(spread, place->value->node);
-    FOR_EACH_CELL(cell, place->cells)
-    if (spread_reaches_cell(spread, cell, when))
-        return true;
+    FOR_EACH_CELL (cell, place->cells)
+        if (spread_reaches_cell(spread, cell, when))
+            return true;
     return false;
 }
 

@@ -94,10 +94,10 @@ bool cells_have(const CellSet *set, const Cell *cell)
 
 bool cells_may_overlap(const CellSet *a, const CellSet *b)
 {
-    FOR_EACH_CELL(one, a)
-    FOR_EACH_CELL(other, b)
-    if (one->region == other->region)
-        return true;
+    FOR_EACH_CELL (one, a)
+        FOR_EACH_CELL (other, b)
+            if (one->region == other->region)
+                return true;
     return false;
 }
 

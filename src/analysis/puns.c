@@ -37,8 +37,8 @@ static bool is_union_pun(const Stmt *stmt, const Expr *place, const Expr *whole)
     if (store && store->facts->guard == stmt->facts->guard)
         return type_is_floating(store->target->type) && !type_same(store->target->type, place->type);
     bool is_ever_stored = false;
-    FOR_EACH_CELL(cell, place->cells)
-    is_ever_stored |= cell->is_written && cell->object->kind != OBJECT_ENTRY;
+    FOR_EACH_CELL (cell, place->cells)
+        is_ever_stored |= cell->is_written && cell->object->kind != OBJECT_ENTRY;
     if (store && !is_ever_stored)
         return place_variable(whole) != NULL;
     return !stmt->facts->guard && !is_ever_stored;

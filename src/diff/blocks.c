@@ -352,7 +352,8 @@ static void emit_allocation(const Lineariser *lineariser, Builder *at, Stmt *cal
     if (kind == CALL_ALLOCATE_LOCAL && lineariser->signature->mode == MODE_TANGENT) {
         list_add(at->block, call);
         emit_call(at, shadow, stmt_callee(call), bytes, NULL);
-        emit_call(at, NULL, runtime_function("memset"), expr_copy(shadow), expr_zero(&type_int), expr_copy(bytes), NULL);
+        emit_call(at, NULL, runtime_function("memset"), expr_copy(shadow), expr_zero(&type_int),
+                  expr_copy(bytes), NULL);
         return;
     }
     Function *allocator =

@@ -30,8 +30,8 @@ static bool has_active_inputs(const Activity *activity, const Stmt *call)
         is_active |= type_is_floating(argument->type) && expr_is_place(argument)
                          ? spread_reaches_place(activity->varied, argument, call->facts)
                          : is_active_expr(activity, argument, call->facts);
-    FOR_EACH_CELL(cell, call->facts->reads)
-    is_active |= spread_reaches_cell(activity->varied, cell, call->facts);
+    FOR_EACH_CELL (cell, call->facts->reads)
+        is_active |= spread_reaches_cell(activity->varied, cell, call->facts);
     return is_active;
 }
 
@@ -137,7 +137,8 @@ static bool expand(Builder *at, Stmt *call, void *context)
         expand_split(at, call);
     } else if (kind == CALL_ALLOCATE_THROUGH && call->facts->is_active) {
         expand_posix_memalign(at, call);
-    } else if (kind == CALL_ALLOCATE_LOCAL && rewriting->activity->is_for_reverse && !stmt_calls(call, "adjoin_alloc")) {
+    } else if (kind == CALL_ALLOCATE_LOCAL && rewriting->activity->is_for_reverse &&
+               !stmt_calls(call, "adjoin_alloc")) {
         /* The backward sweep may need it after the routine has returned. */
         emit_call(at, call->target, runtime_function("adjoin_alloc"), argument(call, 0), NULL);
     } else if (is_block_operation && call->target) {
