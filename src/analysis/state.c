@@ -12,11 +12,24 @@ static void note_mention(Expr **slot, void *context)
         list_add(mentions->globals, expr->var);
 }
 
+/* Whoever gets this pointer may write through it. */
+static void note_lent(const Mentions *mentions, const Expr *pointer)
+{
+    if (pointer && pointer->kind == EXPR_FIELD && type_is_pointer(pointer->type))
+        map_add(mentions->written, pointer->field);
+    for (int i = 0;
+         pointer && (expr_is_op(pointer, OP_CONVERT) || expr_is_op(pointer, OP_SELECT)) && i < pointer->count;
+         i++)
+        note_lent(mentions, pointer->operands[i]);
+}
+
 static void note_written(const Mentions *mentions, const Expr *place)
 {
     const Var *var = place_variable(place);
     if (var && var->kind == VAR_GLOBAL && !type_is_const(var->type))
         map_add(mentions->written, var);
+    if (!var)
+        note_lent(mentions, *place_pointer(place));
 }
 
 static void note_escape(Expr **slot, void *mentions)
@@ -31,15 +44,35 @@ static bool is_read_only(const Type *destination)
 }
 
 /* An address counts as a write, unless it goes straight into a pointer to const. */
-static void note_writes(Mentions *mentions, Stmt *stmt)
+static void note_passed(Mentions *mentions, Expr *value, const Type *destination)
+{
+    if (is_read_only(destination))
+        return;
+    expr_walk(&value, note_escape, mentions);
+    note_lent(mentions, value);
+}
+
+static void note_writes(Mentions *mentions, const Stmt *stmt)
 {
     if (stmt->target)
         note_written(mentions, stmt->target);
-    if (!stmt->target || !is_read_only(stmt->target->type))
-        expr_walk(&stmt->value, note_escape, mentions);
+    if (!stmt->body)
+        note_passed(mentions, stmt->value, stmt->target ? stmt->target->type : NULL);
     FOR_EACH (Expr, argument, stmt->arguments)
-        if (!is_read_only(list_at(stmt->value->type->element->parameters, argument_index)))
-            expr_walk(&argument, note_escape, mentions);
+        note_passed(mentions, argument, list_at(stmt->value->type->element->parameters, argument_index));
+}
+
+/* An address in a member of a global's initial value, such as a table's coefficients, is written through only
+ * if that member is somewhere, or if the global itself is at large. */
+static void note_initial(Mentions *mentions, const Var *global, Expr *initial, const Field *member)
+{
+    const Record *record = initial->type->record;
+    for (int i = 0; initial->kind == EXPR_AGGREGATE && i < initial->count; i++)
+        note_initial(mentions, global, initial->operands[i],
+                     record && !record->is_union ? list_at(record->fields, i) : NULL);
+    if (initial->kind != EXPR_AGGREGATE &&
+        (!member || map_has(mentions->written, member) || map_has(mentions->written, global)))
+        note_passed(mentions, initial, member ? member->type : NULL);
 }
 
 Mentions mentions_from(const List *functions, const List *globals, const List *opaque)
@@ -57,10 +90,14 @@ Mentions mentions_from(const List *functions, const List *globals, const List *o
             stmt_walk(stmt, note_mention, &mentions);
             note_writes(&mentions, stmt);
         }
-        if (global) {
+        if (global)
             expr_walk(&global->initial, note_mention, &mentions);
-            expr_walk(&global->initial, note_escape, &mentions);
-        }
+    }
+    for (guint before = G_MAXUINT; before != g_hash_table_size(mentions.written);) {
+        before = g_hash_table_size(mentions.written);
+        FOR_EACH (Var, global, mentions.globals)
+            if (global->initial && type_contains(global->type, type_is_pointer))
+                note_initial(&mentions, global, global->initial, NULL);
     }
     return mentions;
 }

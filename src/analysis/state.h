@@ -8,7 +8,8 @@
 typedef struct {
     List *functions, *globals;
     Map *seen;
-    Map *written; /* the set of globals that it may change */
+    Map *
+        written; /* the set of globals that it may change, and of pointer members that it may write through */
 } Mentions;
 
 /* Does not look into the functions in `opaque`. */

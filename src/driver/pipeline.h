@@ -12,8 +12,7 @@ typedef struct {
     GString *trace;   /* if not NULL, receives the IR's text after every pass */
 } PipelineOptions;
 
-/* The Units that hold the derivatives; NULL after reporting errors. Leaves the program's functions as they
- * are. */
+/* The Units that hold the derivatives; NULL after reporting errors. */
 List *pipeline_differentiate(Program *program, const PipelineOptions *options, Diagnostics *diags);
 
 #endif
