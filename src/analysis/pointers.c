@@ -48,9 +48,11 @@ static bool is_set_outside(const Solver *solver, const Object *object)
 {
     if (object->kind != OBJECT_VARIABLE)
         return object->kind == OBJECT_ENTRY;
+    /* The search is long, and a record that starts out filled in is seldom set whole again. */
+    bool is_table = object->var->initial && type_innermost(object->var->type)->kind == TYPE_RECORD;
     if (object->var->kind == VAR_GLOBAL)
         return !object->var->enclosing && !(type_is_const(object->var->type) && object->var->file) &&
-               !is_set_before_use(function_origin(solver->analysis->head), object->var);
+               (is_table || !is_set_before_use(function_origin(solver->analysis->head), object->var));
     return list_has(solver->analysis->head->parameters, object->var);
 }
 
