@@ -167,6 +167,7 @@ Cell *position_field(Memory *memory, Cell *position, const Field *field)
     position = position_current(position);
     if (!position->type)
         set_type(position, type_record(field->owner));
+    g_assert(position->type);
     if (!position->is_merged &&
         (position->type->kind != TYPE_RECORD || position->type->record != field->owner)) {
         position_merge_object(memory, position);

@@ -158,7 +158,7 @@ static FirstUse first_use(const Block *block, const Expr *place, const Var *glob
                                                                                             : USE_OTHER;
         const Expr *bytes = list_last(stmt->arguments);
         const Expr *start = bytes ? expr_uncast(list_at(stmt->arguments, 0)) : NULL;
-        if (stmt_call_kind(stmt) == CALL_FILL || stmt_call_kind(stmt) == CALL_COPY)
+        if (start && (stmt_call_kind(stmt) == CALL_FILL || stmt_call_kind(stmt) == CALL_COPY))
             return start->kind == EXPR_ADDRESS && place_variable(start->operands[0]) == global &&
                            bytes->kind == EXPR_SIZEOF &&
                            type_bytes(bytes->measured) == type_bytes(global->type)

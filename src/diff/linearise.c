@@ -98,6 +98,7 @@ static void pass_shadows(const Lineariser *lineariser, Builder *at, Stmt *call)
     List *arguments = list_new();
     FOR_EACH (Expr, entry, facts_of(lineariser->activity->analysis, callee)->entries) {
         Expr *argument = list_at(call->arguments, entry_index);
+        g_assert(argument);
         Expr *shadow =
             takes_shadow(lineariser, callee, entry) ? emit_shadow_value(lineariser, at, &argument) : NULL;
         /* The adjoint of a value comes back through a variable's address. */

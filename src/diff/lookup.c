@@ -92,7 +92,7 @@ static Function *named_routine(const Program *program, const char *name, Diagnos
             list_add(found, function);
     }
     const SourceFile *first = list_at(program->files, 0);
-    if (list_length(found) > 1) {
+    if (declared && list_length(found) > 1) {
         diag_error(diags, declared->span, "several files define a static routine named '%s'", name);
         diag_help(diags, "leave out the files that define the others");
     } else if (list_length(found) == 0 && declared) {

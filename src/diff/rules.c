@@ -232,6 +232,7 @@ static Expr *build_power(const Type *type, Expr *base, Expr *exponent)
 static Expr *build_function(const RuleInput *input, Op op, Expr *a, Expr *b)
 {
     const Type *real = real_part(input->operation->type);
+    g_assert(a && (b || (op != OP_JN && op != OP_YN)));
     if (op == OP_JN || op == OP_YN)
         return expr_op(op, b->type, a, b, NULL);
     if (op == OP_OR || op == OP_ISNAN)
