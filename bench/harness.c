@@ -25,11 +25,14 @@ typedef struct {
     double *p, *x, *direction, *gradient;
 } Problem;
 
+/* Counted from the first call, or a double could not hold the nanoseconds. */
 static double now(void)
 {
+    static time_t first;
     struct timespec time;
     (void)timespec_get(&time, TIME_UTC);
-    return (double)time.tv_sec + (1e-9 * (double)time.tv_nsec);
+    first = first ? first : time.tv_sec;
+    return (double)(time.tv_sec - first) + (1e-9 * (double)time.tv_nsec);
 }
 
 /* Numbers from `low` to `low` + 1. */

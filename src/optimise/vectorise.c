@@ -4,7 +4,7 @@
 #include "optimise/tidy.h"
 #include "optimise/vectoriser.h"
 
-enum { FEWEST_TRIPS = 8, LARGEST_BODY = 600, LEAST_STAGED_BODY = 80 };
+enum { FEWEST_TRIPS = 8, LARGEST_BODY = 600, LEAST_STAGED_BODY = 80, COST_OF_GATHERING = 2 };
 
 static bool has_vector_form(Op op)
 {
@@ -143,7 +143,7 @@ static bool plan_accesses(const Vectoriser *vectoriser)
         /* Fields of an array of records lie close enough to be loaded together. */
         bool is_dense =
             access->is_regular && ABS(access->stream.stride) <= 4 * type_bytes(access->place->type);
-        balance += is_stationary(access) ? 0 : is_dense ? 1 : -1;
+        balance += is_stationary(access) ? 0 : is_dense ? 1 : -COST_OF_GATHERING;
     }
     return balance > 0 || is_heavy;
 }
