@@ -191,12 +191,13 @@ void block_rewrite(Block *block, StmtRewriter *rewrite, void *context)
         int first = list_length(rewritten);
         if (!rewrite(&(Builder){rewritten, stmt->span}, stmt, context))
             list_add(rewritten, stmt);
-        /* The user's comment stays above whatever the statement became. */
+        /* The user's comment stays above whatever the statement became, or else the rest of its line. */
         Stmt *leader = list_at(rewritten, first);
-        if (leader && !leader->comment) {
-            leader->comment = stmt->comment;
-            stmt->comment = NULL;
-        }
+        Stmt *next = list_at(block, stmt_index + 1);
+        if (!leader && next && next->span.line == stmt->span.line)
+            leader = next;
+        if (leader && g_strcmp0(leader->comment, stmt->comment) != 0)
+            move_comment(stmt, leader);
     }
     list_replace(block, rewritten);
 }

@@ -73,6 +73,26 @@ typedef struct {
     Map *addressed;
 } Lowering;
 
+static bool has_union(const Type *type)
+{
+    type = type_innermost(type);
+    FOR_EACH (Field, field, type->kind == TYPE_RECORD ? type->record->fields : NULL)
+        if (type->record->is_union || has_union(field->type))
+            return true;
+    return false;
+}
+
+/* An initialiser sets only a union's first member. */
+static void emit_zeroing(Builder *at, const Stmt *declaration)
+{
+    Var *var = declaration->var;
+    if (!has_union(var->type) || declaration->value)
+        emit_assign(at, expr_var(var), expr_zero(var->type));
+    else
+        emit_call(at, NULL, runtime_function("memset"), expr_address(expr_var(var)), expr_zero(&type_int),
+                  expr_sizeof(var->type), NULL);
+}
+
 static bool lower_statement(Builder *at, Stmt *stmt, void *context)
 {
     const Lowering *lowering = context;
@@ -93,7 +113,7 @@ static bool lower_statement(Builder *at, Stmt *stmt, void *context)
     } else if (stmt->kind == STMT_DECLARE && stmt->var->starts_zero &&
                (!type_is_scalar(stmt->var->type) || map_has(lowering->addressed, stmt->var))) {
         list_add(at->block, stmt);
-        emit_assign(at, expr_var(stmt->var), expr_zero(stmt->var->type));
+        emit_zeroing(at, stmt);
         return true;
     }
     return false;
