@@ -82,21 +82,12 @@ static void transfer_leaf(Builder *at, const Path *path, const Type *leaf, void 
     emit_assign(at, target, source ? source : expr_zero(target->type))->is_linear = type_is_floating(leaf);
 }
 
-static bool has_union(const Type *type)
-{
-    const Record *record = type_innermost(type)->record;
-    FOR_EACH (Field, field, record ? record->fields : NULL)
-        if (record->is_union || has_union(field->type))
-            return true;
-    return false;
-}
-
 /* In a union, the zero for a member that is not there must not land on the copy of one that is. */
 static void emit_transfer(const Lineariser *lineariser, Builder *at, const Type *type, Side to, Side from)
 {
     Builder guarded = to.guard ? inside(emit_if(at, expr_copy(to.guard))) : *at;
     Transfer transfer = {lineariser, to, from, STORES_ZEROS};
-    if (has_union(type)) {
+    if (type_has_union(type)) {
         emit_leaves(&guarded, type, may_have_shadow, transfer_leaf, &transfer);
         transfer.stores = 0;
     }

@@ -218,3 +218,33 @@ bool refuse_unseedable(const Signature *signature, const List *terminals, Diagno
     }
     return false;
 }
+
+static bool copies_mixed_reals(const Stmt *stmt)
+{
+    const CellSet *copied = NULL;
+    FOR_EACH (Copy, copy, stmt->facts->copies)
+        copied = cells_union(copied, copy->to);
+    FOR_EACH_CELL (cell, copied) {
+        const Type *held = cell->parent->type;
+        if (!cell->has_shadow || !cell_is_floating(cell) || !held || !type_has_union(held))
+            continue;
+        FOR_EACH (Cell, other, cell->parent->children)
+            if (other != cell && other->has_shadow && cell_is_floating(other) && cells_have(copied, other))
+                return true;
+    }
+    return false;
+}
+
+bool refuse_mixed_copies(const Analysis *analysis, Diagnostics *diags)
+{
+    FOR_EACH (Function, function, analysis->functions)
+        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements)
+            if (copies_mixed_reals(stmt)) {
+                diag_error(diags, stmt->span,
+                           "this copies a union that has active reals of two sizes, and reverse mode cannot "
+                           "tell which it holds");
+                diag_help(diags, "copy the member that is in use, or make the union a structure");
+                return true;
+            }
+    return false;
+}

@@ -10,5 +10,8 @@ bool refuse_lost_derivatives(const Activity *activity, Diagnostics *diags);
 bool refuse_unseedable(const Signature *signature, const List *terminals, Diagnostics *diags);
 /* Private pointers whose shadows nobody could set. */
 bool refuse_hidden_workspaces(const List *terminals, Diagnostics *diags);
+/* Copies of a union with active reals of two sizes, whose adjoints could only be added knowing which it
+ * holds. */
+bool refuse_mixed_copies(const Analysis *analysis, Diagnostics *diags);
 
 #endif

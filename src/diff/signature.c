@@ -162,6 +162,7 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     seed(signature, activity, terminals);
     activity_settle(activity);
     if (refuse_lost_derivatives(activity, diags) || refuse_unseedable(signature, terminals, diags) ||
+        (request->mode == MODE_REVERSE && refuse_mixed_copies(analysis, diags)) ||
         refuse_hidden_workspaces(terminals, diags))
         return NULL;
     keep_active_ports(signature, analysis, terminals);

@@ -147,6 +147,15 @@ bool type_contains(const Type *type, bool (*test)(const Type *))
     return false;
 }
 
+bool type_has_union(const Type *type)
+{
+    type = type_innermost(type);
+    FOR_EACH (Field, field, type->kind == TYPE_RECORD ? type->record->fields : NULL)
+        if (type->record->is_union || type_has_union(field->type))
+            return true;
+    return false;
+}
+
 bool type_is_floating(const Type *type)
 {
     return type->kind == TYPE_REAL || type->kind == TYPE_COMPLEX;

@@ -104,6 +104,7 @@ const Type *type_innermost(const Type *type);
 const Type *type_common(const Type *a, const Type *b);
 /* Whether a value of this type is, or directly contains, a scalar that satisfies the test. */
 bool type_contains(const Type *type, bool (*test)(const Type *));
+bool type_has_union(const Type *type);
 
 bool type_is_floating(const Type *type); /* real or complex */
 bool type_is_integral(const Type *type); /* integer or bool */

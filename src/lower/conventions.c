@@ -73,20 +73,11 @@ typedef struct {
     Map *addressed;
 } Lowering;
 
-static bool has_union(const Type *type)
-{
-    type = type_innermost(type);
-    FOR_EACH (Field, field, type->kind == TYPE_RECORD ? type->record->fields : NULL)
-        if (type->record->is_union || has_union(field->type))
-            return true;
-    return false;
-}
-
 /* An initialiser sets only a union's first member. */
 static void emit_zeroing(Builder *at, const Stmt *declaration)
 {
     Var *var = declaration->var;
-    if (!has_union(var->type) || declaration->value)
+    if (!type_has_union(var->type) || declaration->value)
         emit_assign(at, expr_var(var), expr_zero(var->type));
     else
         emit_call(at, NULL, runtime_function("memset"), expr_address(expr_var(var)), expr_zero(&type_int),
