@@ -11,9 +11,17 @@ typedef struct {
     };
 } number;
 
-static double get(number n)
+static double get(const number *n)
 {
-    return n.is_single ? n.f : n.d;
+    return n->is_single ? n->f : n->d;
+}
+
+static void copy(number *to, const number *from)
+{
+    if ((to->is_single = from->is_single))
+        to->f = from->f;
+    else
+        to->d = from->d;
 }
 
 static void set(void *to, int is_single, int i, double v)
@@ -36,10 +44,10 @@ void top(const double *x, double *y)
             n[i].f = f[i] * d[i];
         else
             n[i].d = d[i] + f[i];
-    t = n[0];
-    n[0] = n[1];
-    n[1] = t;
+    copy(&t, &n[0]);
+    copy(&n[0], &n[1]);
+    copy(&n[1], &t);
     for (int i = 0; i < 4; i++)
-        y[i] = get(n[i]) * get(t);
+        y[i] = get(&n[i]) * get(&t);
     free(d);
 }
