@@ -6,11 +6,6 @@ static Expr *argument(const Stmt *call, int index)
     return list_at(call->arguments, index);
 }
 
-static bool carries_derivatives(const Type *type)
-{
-    return type_is_floating(type) || type_is_data_pointer(type);
-}
-
 /* A double, an address or an integer: whichever is there. */
 static const Type *word_type(Solver *solver)
 {
@@ -29,7 +24,7 @@ static bool is_open_ended(const Type *type)
 {
     const Field *last = type->record && !type->record->is_union ? list_last(type->record->fields) : NULL;
     return last && last->type->kind == TYPE_ARRAY && last->type->length <= 1 &&
-           type_contains(type_innermost(last->type), carries_derivatives);
+           type_contains(type_innermost(last->type), type_may_have_shadow);
 }
 
 /* Where a block is laid out in several ways, no one type describes it, and it is handled a word at a time.
@@ -114,7 +109,7 @@ void solve_block_operation(Solver *solver, const Stmt *call, CallKind kind)
     facts->element = block_element(solver, argument(call, 0));
     if (kind == CALL_COPY || kind == CALL_MOVE) {
         const Type *source = block_element(solver, argument(call, 1));
-        if ((!type_contains(facts->element, carries_derivatives) && type_bytes(source) > 1) ||
+        if ((!type_contains(facts->element, type_may_have_shadow) && type_bytes(source) > 1) ||
             source == word_type(solver))
             facts->element = source;
         solver_copy(solver, facts, to, block_positions(solver, call, 1), facts->element);

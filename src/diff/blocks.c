@@ -8,11 +8,6 @@ static Expr *argument(const Stmt *call, int index)
     return expr_copy(list_at(call->arguments, index));
 }
 
-static bool may_have_shadow(const Type *type)
-{
-    return type_is_floating(type) || type_is_data_pointer(type);
-}
-
 /* One side of a copy: the shadow of an aggregate, and the cells that its scalars may be. */
 typedef struct {
     Expr *place; /* NULL stands for zeros */
@@ -88,11 +83,11 @@ static void emit_transfer(const Lineariser *lineariser, Builder *at, const Type 
     Builder guarded = to.guard ? inside(emit_if(at, expr_copy(to.guard))) : *at;
     Transfer transfer = {lineariser, to, from, STORES_ZEROS};
     if (type_has_union(type)) {
-        emit_leaves(&guarded, type, may_have_shadow, transfer_leaf, &transfer);
+        emit_leaves(&guarded, type, type_may_have_shadow, transfer_leaf, &transfer);
         transfer.stores = 0;
     }
     transfer.stores |= STORES_COPIES;
-    emit_leaves(&guarded, type, may_have_shadow, transfer_leaf, &transfer);
+    emit_leaves(&guarded, type, type_may_have_shadow, transfer_leaf, &transfer);
 }
 
 static Side aggregate_side(const Lineariser *lineariser, Builder *at, const Expr *place)

@@ -47,16 +47,6 @@ static void emit_adjoint_variable(Builder *at, Var *var)
     emit_assign(at, expr_var(var), expr_zero(var->type));
 }
 
-/* An empty block keeps a linear statement's place in the forward sweep. */
-static void leave_anchor(Stmt *stmt)
-{
-    *stmt = (Stmt){.kind = STMT_BLOCK,
-                   .span = stmt->span,
-                   .comment = stmt->comment,
-                   .body = list_new(),
-                   .facts = stmt->facts};
-}
-
 static void transpose_call(const Transposer *transposer, Builder *at, Stmt *call)
 {
     const Sweeps *callee = map_get(transposer->all, stmt_callee(call));

@@ -103,6 +103,15 @@ void move_comment(Stmt *from, Stmt *to)
         to->comment = to->comment ? arena_format("%s\n%s", comment, to->comment) : comment;
 }
 
+void leave_anchor(Stmt *stmt)
+{
+    *stmt = (Stmt){.kind = STMT_BLOCK,
+                   .span = stmt->span,
+                   .comment = stmt->comment,
+                   .body = list_new(),
+                   .facts = stmt->facts};
+}
+
 Function *stmt_callee(const Stmt *stmt)
 {
     return stmt->kind == STMT_CALL && stmt->value->kind == EXPR_FUNCTION ? stmt->value->function : NULL;

@@ -33,6 +33,9 @@ Builder inside(const Stmt *stmt);
 /* Puts the comment of `from` before any that `to` has. */
 void move_comment(Stmt *from, Stmt *to);
 
+/* Makes a statement an empty block, which keeps its place, comment and facts. */
+void leave_anchor(Stmt *stmt);
+
 /* The function that a statement calls by name, or NULL. */
 Function *stmt_callee(const Stmt *stmt);
 /* The variable that a statement assigns whole, or NULL. */

@@ -176,6 +176,11 @@ bool type_is_data_pointer(const Type *type)
     return type->kind == TYPE_POINTER && type->element->kind != TYPE_FUNCTION;
 }
 
+bool type_may_have_shadow(const Type *type)
+{
+    return type_is_floating(type) || type_is_data_pointer(type);
+}
+
 bool type_is_scalar(const Type *type)
 {
     return type_is_floating(type) || type_is_integral(type) || type_is_pointer(type);

@@ -110,6 +110,7 @@ bool type_is_floating(const Type *type); /* real or complex */
 bool type_is_integral(const Type *type); /* integer or bool */
 bool type_is_pointer(const Type *type);
 bool type_is_data_pointer(const Type *type);
+bool type_may_have_shadow(const Type *type); /* floating, or a pointer to data */
 bool type_is_scalar(const Type *type);
 bool type_is_aggregate(const Type *type);
 bool type_is_const(const Type *type);

@@ -111,7 +111,7 @@ static void name_allocations(const Block *block, const Copies *copies)
         map_put(copies->replacements, source->var, expr_convert(source->type, expr_var(var)));
         call->value = expr_function(typed);
         call->target = stmt->target;
-        *stmt = (Stmt){.kind = STMT_BLOCK, .span = stmt->span, .body = list_new()};
+        leave_anchor(stmt);
     }
 }
 

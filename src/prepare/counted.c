@@ -5,6 +5,7 @@
  * it.
  */
 #include "analysis/affine.h"
+#include "optimise/dead.h"
 #include "prepare/prepare.h"
 
 typedef struct {
@@ -176,13 +177,6 @@ static Expr *final_value(const Induction *induction, const Expr *start, const Ex
                : value;
 }
 
-static void note_mention(Expr **slot, void *context)
-{
-    Var **sought = context;
-    if ((*slot)->kind == EXPR_VAR && (*slot)->var == *sought)
-        *sought = NULL;
-}
-
 /* Whether the counter can simply take the variable's place. */
 static bool is_plain_counter(const Stmt *loop, const Induction *induction)
 {
@@ -194,9 +188,8 @@ static bool is_plain_counter(const Stmt *loop, const Induction *induction)
                 list_add(after, stmt);
             is_after |= stmt == induction->update;
         }
-    Var *unmentioned = induction->var;
-    block_walk(after, note_mention, (void *)&unmentioned);
-    return unmentioned && induction->var->type->kind == TYPE_INTEGER && expr_is_number(induction->step, 1);
+    return !map_has(mentioned_variables(after), induction->var) &&
+           induction->var->type->kind == TYPE_INTEGER && expr_is_number(induction->step, 1);
 }
 
 /* Its bounds are the variable's own, so the loop reads as it was written. */

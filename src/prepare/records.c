@@ -2,18 +2,17 @@
  * copy that passing by value promises. The head keeps its signature. */
 #include "prepare/prepare.h"
 
-static bool may_have_shadow(const Type *type)
+static bool is_record_with_shadow(const Type *type)
 {
-    return type->kind == TYPE_RECORD &&
-           (type_contains(type, type_is_floating) || type_contains(type, type_is_data_pointer));
+    return type->kind == TYPE_RECORD && type_contains(type, type_may_have_shadow);
 }
 
 static bool passes_records(const Function *function)
 {
     FOR_EACH (Var, parameter, function->parameters)
-        if (may_have_shadow(parameter->type))
+        if (is_record_with_shadow(parameter->type))
             return true;
-    return may_have_shadow(function->result);
+    return is_record_with_shadow(function->result);
 }
 
 static bool rewrite_call(Builder *at, Stmt *call, void *converted)
@@ -22,10 +21,10 @@ static bool rewrite_call(Builder *at, Stmt *call, void *converted)
     if (!callee || !map_has(converted, callee))
         return false;
     FOR_EACH (Var, parameter, callee->parameters)
-        if (may_have_shadow(parameter->type))
+        if (is_record_with_shadow(parameter->type))
             call->arguments->pdata[parameter_index] = expr_address(
                 expr_var(emit_let(at, parameter->name, list_at(call->arguments, parameter_index))));
-    if (!may_have_shadow(callee->result))
+    if (!is_record_with_shadow(callee->result))
         return false;
     /* The callee may read the call's target while it writes its result. */
     Var *result = var_new("result", type_unqualified(callee->result));
@@ -52,7 +51,7 @@ static void rewrite_callee(Function *function)
 {
     Map *replacements = map_new();
     FOR_EACH (Var, parameter, function->parameters) {
-        if (!may_have_shadow(parameter->type))
+        if (!is_record_with_shadow(parameter->type))
             continue;
         Var *pointer = NEW(Var, parameter->name, type_pointer(type_unqualified(parameter->type)),
                            VAR_PARAMETER, parameter->span);
@@ -60,7 +59,7 @@ static void rewrite_callee(Function *function)
         function->parameters->pdata[parameter_index] = pointer;
     }
     block_substitute(function->body, replacements);
-    if (may_have_shadow(function->result)) {
+    if (is_record_with_shadow(function->result)) {
         Var *pointer = NEW(Var, "result", type_pointer(type_unqualified(function->result)), VAR_PARAMETER);
         list_add(function->parameters, pointer);
         block_rewrite(function->body, return_through, pointer);
@@ -70,7 +69,7 @@ static void rewrite_callee(Function *function)
 
 void gather_record_result(Function *head)
 {
-    if (!may_have_shadow(head->result))
+    if (!is_record_with_shadow(head->result))
         return;
     Var *result = var_new(head->name, type_unqualified(head->result));
     returns_to_breaks(head->body, result);

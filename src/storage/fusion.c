@@ -179,5 +179,5 @@ void fuse(Plan *plan, Site site, Stmt *forward, Stmt *backward)
     if (allocates)
         emit_call(&at, NULL, runtime_function("adjoin_leave"), NULL);
     backward->body = at.block;
-    *forward = (Stmt){.kind = STMT_BLOCK, .span = forward->span, .body = list_new(), .facts = forward->facts};
+    leave_anchor(forward);
 }
