@@ -41,6 +41,7 @@ foreach(source IN LISTS runtime_tests)
 endforeach()
 
 file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cases cases/*/*.c cases/*/*/commands)
+list(FILTER cases EXCLUDE REGEX "^programs/fortran_")
 list(TRANSFORM cases REPLACE "/commands$" "")
 foreach(case IN LISTS cases)
     add_test(NAME ${case} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}

@@ -1,4 +1,4 @@
-"""Checks the derivatives of `void top(const double *x, double *y)`.
+"""Checks the derivatives of `top(x, y)`, in C or Fortran.
 
 Each mode's whole Jacobian is held against central differences of the original. Those are good to a few digits
 only, so the modes are also held against each other, to near rounding, by the identity yb . (J xd) = (yb J) . xd.
@@ -6,17 +6,25 @@ One process evaluates all the points, so state that one call leaves behind shows
 """
 import random
 import re
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from .tools import BUILDS, LENIENT, SUPPORT, Failure, Tools, make_folder, run
+from .fortran import is_fortran
+from .processes import Failure, make_folder, run
+from .tools import BUILDS, SUPPORT, Builder, Tools, is_source
 
 INPUTS, OUTPUTS = 8, 4
 POINTS, FEWEST_SMOOTH_POINTS = 12, 3
 LOWEST, HIGHEST = 0.27, 1.73
 MODES = {"tangent": ["-tangent"], "reverse": ["-reverse"], "with-value": ["-reverse", "-with-value"]}
+PLAIN_MODES = {"plain tangent": ["-tangent", "-plain"], "plain reverse": ["-reverse", "-plain"]}
+TRANSLATED = "also in the other language"
+DRIVERS = tempfile.TemporaryDirectory(prefix="adjoin-drivers-")
 
 Vector = list[float]
 
@@ -31,9 +39,9 @@ class Precision(NamedTuple):
     rounding: float  # and between results that differ by rounding alone
 
     @staticmethod
-    def of(case: Path) -> "Precision":
+    def of(text: str) -> "Precision":
         """A case that computes in float says so with a comment such as `tolerance: 1e-3`."""
-        stated = re.search(r"tolerance: (\S+e-\d+)", case.read_text(errors="replace"))
+        stated = re.search(r"tolerance: (\S+e-\d+)", text)
         tolerance = float(stated[1]) if stated else 1e-6
         return Precision(1e-5, tolerance, 1e-11) if tolerance < 1e-4 else Precision(1e-2, tolerance, 2e-5)
 
@@ -145,33 +153,53 @@ def check_reverse(program: Path, points: list[Point], precision: Precision, prod
             raise Failure(f"xb . xd is {sum(terms)!r}, but yb . yd is {sum(tangent_terms)!r}, at x = {point.x}")
 
 
-def compile_drivers(tools: Tools, scratch: Path) -> dict[str, Path]:
-    return {entry: tools.compile(SUPPORT / "call_top.c", [f"-D{entry}"], make_folder(scratch / "drivers" / entry))
-            for entry in ("PRIMAL", "TANGENT", "REVERSE")}
+@cache
+def compile_driver(cc: tuple[str, ...], routine: str, source_suffix: str) -> Path:
+    """The object that calls a routine from such a source. It is shared by all cases."""
+    symbol = routine if source_suffix == ".c" else f"{routine}_"
+    target = Path(tempfile.mkdtemp(dir=DRIVERS.name)) / "call_top.o"
+    run([*cc, f"-D{routine.upper()}", f"-DENTRY={symbol}", "-c", SUPPORT / "call_top.c", "-o", target], target.parent)
+    return target
+
+
+def modes_of(case: Path, text: str) -> dict[str, list[str]]:
+    """The options of each way in which the case is differentiated. The tangent comes first."""
+    modes = MODES | PLAIN_MODES if is_fortran(case) else dict(MODES)
+    if TRANSLATED in text:
+        language = ["-outputlanguage", "c" if is_fortran(case) else "fortran"]
+        modes |= {f"translated {mode}": [*MODES[mode], *language] for mode in ("tangent", "reverse")}
+    return modes
 
 
 def check(case: Path, tools: Tools, scratch: Path) -> None:
-    check_builds(case, tools, scratch, compile_drivers(tools, scratch), list(BUILDS))
+    check_builds(case, tools, scratch, list(BUILDS))
 
 
-def check_builds(case: Path, tools: Tools, scratch: Path, drivers: dict[str, Path], builds: Sequence[str]) -> None:
+def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str]) -> None:
+    text = case.read_text(errors="replace")
+    modes = modes_of(case, text)
     generated = {mode: tools.generate([*options, "-head", "top(y)/(x)", case], make_folder(scratch / mode))
-                 for mode, options in MODES.items()}
-    original = tools.compile(case, ["-O2", *LENIENT], make_folder(scratch / "original"))
-    precision = Precision.of(case)
-    primal = tools.link([drivers["PRIMAL"], original], [], scratch / "original" / "program")
+                 for mode, options in modes.items()}
+    home = make_folder(scratch / "original")
+    fortran_flags = [f"-I{home}", f"-I{case.parent}", *re.findall(r"fflags: (\S+)", text)]
+    builder = Builder.of([case], chain(*generated.values()), tools, scratch, fortran_flags=fortran_flags)
+    original = builder.compile_original(case, home)
+    precision = Precision.of(text)
+    primal = builder.link([compile_driver(tuple(tools.cc), "top", case.suffix), original], "native", home)
     points = smooth_points(primal, precision, random.Random(f"{case.name} {tools.seed}"))
 
+    builds = [build for build in builder.builds if build in builds]
     for build in builds:
-        flags = BUILDS[build]
         products: list[Vector] = []
-        for mode, sources in generated.items():
+        for mode in modes if build == builds[0] else MODES:
             folder = make_folder(scratch / mode / build)
+            is_tangent = "-tangent" in modes[mode]
+            suffix = next(filter(is_source, generated[mode])).suffix
             try:
-                objects = [tools.compile_generated(source, flags, folder) for source in sources]
-                driver = drivers["TANGENT" if mode == "tangent" else "REVERSE"]
-                program = tools.link([driver, original, *objects], flags, folder / "program")
-                if mode == "tangent":
+                driver = compile_driver(tuple(tools.cc), "top_d" if is_tangent else "top_b", suffix)
+                objects = builder.compile(generated[mode], [], build, folder)
+                program = builder.link([driver, original, *objects], build, folder)
+                if is_tangent:
                     products = check_tangent(program, points, precision)
                 else:
                     check_reverse(program, points, precision, products, mode == "with-value")

@@ -4,9 +4,10 @@ import shlex
 import shutil
 from pathlib import Path
 
-from .tools import Failure, Tools, attempt
+from .processes import Failure, attempt
+from .tools import Tools
 
-EXPECTATION = re.compile(r"(?://|/\*) (adjoin|error|says): (.*?)(?: \*/)?$")
+EXPECTATION = re.compile(r"(?://|/\*|!) (adjoin|error|says): (.*?)(?: \*/)?$")
 EXCERPT = re.compile(r" *\d* \| ")
 
 

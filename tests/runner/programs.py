@@ -3,16 +3,21 @@ import shlex
 import shutil
 from pathlib import Path
 
-from .tools import BUILDS, STRICT, SUPPORT, Failure, Tools, make_folder, require_same_output, run
+from .fortran import is_fortran
+from .processes import Failure, make_folder, require_same_output, run
+from .tools import SUPPORT, Builder, Tools, is_source
 
 COMMANDS = "commands"
+DRIVER = "driver"
 SIGNATURES = "signatures.h"
 EXPECTED_OUTPUT = "expected-output"
+EXPECTED_TEXT = "expected-text"
 
 
-def obey_commands(folder: Path, tools: Tools) -> list[Path]:
-    """Returns the files generated, having deleted the sources that they replace."""
+def obey_commands(folder: Path, tools: Tools) -> tuple[list[Path], list[str]]:
+    """Returns the files generated, having deleted the sources that they replace, and the options for Fortran."""
     generated: list[Path] = []
+    fortran_flags: list[str] = []
     for line in (folder / COMMANDS).read_text().splitlines():
         match shlex.split(line, comments=True):
             case ["adjoin", *arguments]:
@@ -20,23 +25,37 @@ def obey_commands(folder: Path, tools: Tools) -> list[Path]:
             case ["rm", *names]:
                 for name in names:
                     (folder / name).unlink()
+            case ["fflags", *flags]:
+                fortran_flags += flags
             case [word, *_]:
                 raise Failure(f"unknown command '{word}'")
-    return [path for path in dict.fromkeys(generated) if path.exists()]
+    return [path for path in dict.fromkeys(generated) if path.exists()], fortran_flags
+
+
+def require_text(folder: Path) -> None:
+    """Each line of the list is a file's name, a colon, and text that the file must hold."""
+    for line in (folder / EXPECTED_TEXT).read_text().splitlines():
+        name, text = line.split(": ", 1)
+        if not (folder / name).exists() or text not in (folder / name).read_text():
+            raise Failure(f"{name} does not hold {text!r}")
 
 
 def check(case: Path, tools: Tools, scratch: Path) -> None:
     folder = shutil.copytree(case, scratch / "sources")
-    generated = obey_commands(folder, tools)
-    written_by_hand = [path for path in sorted(folder.glob("*.c")) if path not in generated]
+    generated, fortran_flags = obey_commands(folder, tools)
+    if (folder / EXPECTED_TEXT).exists():
+        require_text(folder)
+    by_hand = [path for path in sorted(folder.iterdir()) if is_source(path) and path not in generated]
+    if any(is_fortran(path) and path.stem == DRIVER for path in by_hand):
+        by_hand.append(SUPPORT / "expectations.f90")
+    originals = [path for path in sorted(case.iterdir()) if path.stem != DRIVER]
+    fortran_flags += [f"-I{path}" for path in sorted(folder.glob("**/"))]
+    builder = Builder.of(originals, [*generated, *by_hand], tools, scratch, ["-pthread", f"-I{SUPPORT}"], fortran_flags)
     # With the prototypes in sight, the compiler refuses a definition that differs from one.
     signatures = ["-include", str(folder / SIGNATURES)] if (folder / SIGNATURES).exists() else []
-    for build, build_flags in BUILDS.items():
-        flags = [*build_flags, "-pthread"]
+    for build in builder.builds:
         target = make_folder(scratch / build)
-        objects = [tools.compile_generated(source, flags + signatures, target) for source in generated]
-        objects += [tools.compile(source, [*flags, *STRICT, *tools.cflags, f"-I{SUPPORT}"], target)
-                    for source in written_by_hand]
-        output = run([tools.link(objects, flags, target / "program")], target)
+        objects = builder.compile(generated, by_hand, build, target, signatures)
+        output = run([builder.link(objects, build, target)], target)
         if (folder / EXPECTED_OUTPUT).exists():
             require_same_output(output, (folder / EXPECTED_OUTPUT).read_text(), f"the {build} build")

@@ -1,19 +1,24 @@
-"""Checks that a whole program, printed back directly or through IR text, compiles without warnings and does the same."""
+"""Checks that a whole program, printed back, compiles and does the same. C is also printed by way of IR text."""
 from pathlib import Path
 
-from .tools import BUILDS, LENIENT, Tools, make_folder, require_same_output, run
+from .fortran import is_fortran
+from .processes import make_folder, require_same_output, run
+from .tools import Builder, Tools
 
 # Contraction into fused multiply-adds depends on how expressions are grouped into statements.
 EXACT = ["-ffp-contract=off"]
 
 
 def check(case: Path, tools: Tools, scratch: Path) -> None:
+    builder = Builder.of([case], [], tools, scratch, EXACT, [*EXACT, f"-I{case.parent}"])
+    build = builder.builds[0]
     folder = make_folder(scratch / "original")
-    wanted = run([tools.link([tools.compile(case, LENIENT + EXACT, folder)], [], folder / "program")], folder)
+    wanted = run([builder.link([builder.compile_original(case, folder)], "native", folder)], folder)
 
-    [ir_text] = tools.generate(["-p", "-outputlanguage", "ir", case], scratch)
-    flags = BUILDS["sanitized"] + EXACT
-    for route, source in {"direct": case, "through-ir": ir_text}.items():
+    routes = {"direct": case}
+    if not is_fortran(case):
+        [routes["through-ir"]] = tools.generate(["-p", "-outputlanguage", "ir", case], scratch)
+    for route, source in routes.items():
         folder = make_folder(scratch / route)
-        objects = [tools.compile_generated(path, flags, folder) for path in tools.generate(["-p", source], folder)]
-        require_same_output(run([tools.link(objects, flags, folder / "program")], folder), wanted, f"the {route} print")
+        objects = builder.compile(tools.generate(["-p", source], folder), [], build, folder)
+        require_same_output(run([builder.link(objects, build, folder)], folder), wanted, f"the {route} print")

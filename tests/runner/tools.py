@@ -1,13 +1,13 @@
-"""Runs adjoin, the C compiler and the programs that they make."""
+"""Runs adjoin, and builds programs from C and Fortran."""
 import shlex
-import subprocess
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import fortran
+from .processes import Failure, Word, make_folder, run
+
 SUPPORT = Path(__file__).resolve().parent.parent / "support"
-SECONDS_BEFORE_HUNG = 300
-LINES_REPORTED = 25
 
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 # For sources that may be in any style. Clang takes these old ones for errors.
@@ -19,51 +19,24 @@ BUILDS = {
     "native": ["-O3", "-march=native"],
 }
 
-Word = str | Path
 
-
-class Failure(Exception):
-    """A case has failed, for the reason given."""
-
-
-def attempt(command: Sequence[Word], folder: Path, text: str = "") -> subprocess.CompletedProcess[str]:
-    """Runs a command to its end, whatever its status."""
-    try:
-        return subprocess.run(command, cwd=folder, input=text, text=True, errors="replace", capture_output=True,
-                              timeout=SECONDS_BEFORE_HUNG, check=False)
-    except subprocess.TimeoutExpired:
-        raise Failure(f"{shlex.join(map(str, command))} did not end") from None
-
-
-def run(command: Sequence[Word], folder: Path, text: str = "") -> str:
-    """The standard output of a command that must succeed."""
-    done = attempt(command, folder, text)
-    if done.returncode:
-        lines = (done.stderr or done.stdout).splitlines()[:LINES_REPORTED]
-        raise Failure("\n".join([f"status {done.returncode} from {shlex.join(map(str, command))}", *lines]))
-    return done.stdout
-
-
-def require_same_output(got: str, wanted: str, what: str) -> None:
-    if got == wanted:
-        return
-    got_lines, wanted_lines = got.split("\n") + ["(the end)"], wanted.split("\n") + ["(the end)"]
-    number, line, other = next((i, a, b) for i, (a, b) in enumerate(zip(got_lines, wanted_lines), 1) if a != b)
-    raise Failure(f"line {number} of the output of {what} is {line!r}, not {other!r}")
+def is_source(path: Path) -> bool:
+    return path.suffix == ".c" or fortran.is_fortran(path)
 
 
 @dataclass(frozen=True)
 class Tools:
     adjoin: Path
     cc: list[str]
+    fc: fortran.Compiler
     cflags: list[str]
     libs: list[str]
     seed: str
 
     @staticmethod
-    def find(adjoin: Path, cc: str, seed: str) -> "Tools":
+    def find(adjoin: Path, cc: str, seed: str, fc: str = "gfortran") -> "Tools":
         cflags, libs = (shlex.split(run([adjoin, option], Path.cwd())) for option in ("-cflags", "-libs"))
-        return Tools(adjoin, shlex.split(cc), cflags, libs, seed)
+        return Tools(adjoin, shlex.split(cc), fortran.Compiler(shlex.split(fc)), cflags, libs, seed)
 
     def generate(self, arguments: Iterable[Word], folder: Path) -> list[Path]:
         """Runs adjoin, and returns the files that it wrote."""
@@ -74,20 +47,56 @@ class Tools:
             raise Failure("adjoin succeeded, but wrote nothing")
         return written
 
-    def compile(self, source: Path, flags: Iterable[Word], folder: Path) -> Path:
+    def compile_c(self, source: Path, flags: Iterable[Word], folder: Path) -> Path:
         """Returns an object file in `folder`, which may not hold another from a source of that name."""
         target = folder / f"{source.stem}.o"
         run([*self.cc, "-std=gnu11", *flags, "-c", source, "-o", target], folder)
         return target
 
-    def compile_generated(self, source: Path, flags: Iterable[Word], folder: Path) -> Path:
-        return self.compile(source, [*flags, *STRICT, *self.cflags], folder)
 
-    def link(self, objects: Iterable[Path], flags: Iterable[Word], program: Path) -> Path:
-        run([*self.cc, *flags, *objects, *self.libs, "-o", program], program.parent)
-        return program
+@dataclass(frozen=True)
+class Builder:
+    """Builds the programs of one case."""
+    tools: Tools
+    has_fortran: bool
+    c_flags: Sequence[str]
+    fortran_flags: Sequence[str]
+    standard: Sequence[str]  # that generated Fortran must keep to
 
+    @staticmethod
+    def of(originals: Sequence[Path], others: Iterable[Path], tools: Tools, scratch: Path,
+           c_flags: Sequence[str] = (), fortran_flags: Sequence[str] = ()) -> "Builder":
+        """`originals` are what adjoin read, and `others` the rest of what will be built."""
+        flags = tools.fc.usable(fortran_flags)
+        standard = tools.fc.strictest_standard(filter(fortran.is_fortran, originals), flags,
+                                               make_folder(scratch / "standard"))
+        return Builder(tools, any(map(fortran.is_fortran, [*originals, *others])), c_flags, flags, standard)
 
-def make_folder(path: Path) -> Path:
-    path.mkdir(parents=True)
-    return path
+    @property
+    def builds(self) -> list[str]:
+        return list(self.tools.fc.builds if self.has_fortran else BUILDS)
+
+    def compile_original(self, source: Path, folder: Path) -> Path:
+        """As its author might: with no checks."""
+        if fortran.is_fortran(source):
+            return self.tools.fc.compile(source, ["-O2", *self.tools.fc.lenient, *self.fortran_flags], folder)
+        return self.tools.compile_c(source, ["-O2", *LENIENT, *self.c_flags], folder)
+
+    def compile(self, generated: Sequence[Path], by_hand: Sequence[Path], build: str, folder: Path,
+                generated_flags: Sequence[str] = ()) -> list[Path]:
+        """Files that are not sources, such as includes, are passed over. `generated_flags` are for C."""
+        tools, sources = self.tools, [*generated, *by_hand]
+        c_flags = [*BUILDS[build], *STRICT, *tools.cflags, *self.c_flags]
+        objects = [tools.compile_c(source, [*c_flags, *(generated_flags if source in generated else [])], folder)
+                   for source in sources if source.suffix == ".c"]
+        for source in fortran.in_module_order(filter(fortran.is_fortran, sources)):
+            standard = self.standard if source in generated else tools.fc.lenient
+            flags = [*tools.fc.builds[build], *standard, *tools.fc.usable(tools.cflags), *self.fortran_flags]
+            objects.append(tools.fc.compile(source, flags, folder))
+        return objects
+
+    def link(self, objects: Iterable[Path], build: str, folder: Path) -> Path:
+        tools = self.tools
+        linker = [*tools.fc.command, *tools.fc.builds[build]] if self.has_fortran else [*tools.cc, *BUILDS[build]]
+        run([*linker, "-pthread", *objects, *tools.libs, "-o", folder / "program"], folder)
+        return folder / "program"

@@ -1,13 +1,17 @@
-/* Calls a case's `top`, or with -DTANGENT or -DREVERSE its derivative, once for each set of arguments on
- * standard input. Results go to the file named by the argument, since a case may print. */
+/* Calls a case's `top`, or with -DTOP_D or -DTOP_B its derivative, once for each set of arguments on standard
+ * input. ENTRY is its symbol. Results go to the file named by the argument, since a case may print. */
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { INPUTS = 8, OUTPUTS = 4, STALE = 7 };
 
-void top(const double *x, double *y);
-void top_d(const double *x, const double *xd, double *y, double *yd);
-void top_b(const double *x, double *xb, double *y, double *yb);
+#if defined TOP_D
+void ENTRY(const double *x, const double *xd, double *y, double *yd);
+#elif defined TOP_B
+void ENTRY(const double *x, double *xb, double *y, double *yb);
+#else
+void ENTRY(const double *x, double *y);
+#endif
 
 static int read_vector(double *vector, int length)
 {
@@ -38,12 +42,10 @@ int main(int argc, char **argv)
            read_vector(y_derivative, OUTPUTS)) {
         for (int i = 0; i < OUTPUTS; i++)
             y[i] = STALE;
-#if defined TANGENT
-        top_d(x, x_derivative, y, y_derivative);
-#elif defined REVERSE
-        top_b(x, x_derivative, y, y_derivative);
+#if defined TOP_D || defined TOP_B
+        ENTRY(x, x_derivative, y, y_derivative);
 #else
-        top(x, y);
+        ENTRY(x, y);
 #endif
         write_vector(results, x, INPUTS);
         write_vector(results, x_derivative, INPUTS);
