@@ -83,7 +83,7 @@ Expr *expr_element(Expr *base, Expr *index)
 {
     if (base->kind == EXPR_ADDRESS) {
         Expr *place = base->operands[0];
-        if (place->kind == EXPR_ELEMENT) {
+        if (place->kind == EXPR_ELEMENT && !type_is_described(place->operands[0]->type)) {
             Expr *offset = place->operands[1];
             if (expr_is_number(offset, 0))
                 return expr_element(place->operands[0], index);
@@ -112,7 +112,7 @@ Expr *expr_dereference(Expr *pointer)
 Expr *expr_address(Expr *place)
 {
     if (place->kind == EXPR_ELEMENT && type_is_pointer(place->operands[0]->type) &&
-        expr_is_number(place->operands[1], 0))
+        !type_is_described(place->operands[0]->type) && expr_is_number(place->operands[1], 0))
         return place->operands[0];
     Expr *expr = expr_new(EXPR_ADDRESS, type_pointer(place->type), 1);
     expr->operands[0] = place;

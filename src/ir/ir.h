@@ -16,13 +16,34 @@ typedef struct Var Var;
 typedef struct Function Function;
 typedef List Block; /* of Stmt */
 
+typedef enum { SOURCE_C, SOURCE_FIXED_FORM, SOURCE_FREE_FORM } SourceForm;
+
 typedef struct {
     const char *path;
     List *prologue; /* of strings: the lines that give its code the same system headers and feature macros */
     List
         *functions; /* that it defines, in order; one defined in a header belongs to each file that uses it */
     List *globals;  /* that it defines, in order, static locals among them */
+    SourceForm form;
+    List *passages; /* of Passage: a Fortran file's program units as text, for copying. See ir/source.h. */
 } SourceFile;
+
+struct Module {
+    const char *name;
+    SourceFile *file; /* NULL if it has no source */
+    Module *parent;   /* of a submodule */
+    List *uses;       /* of Module: those that it, or anything in it, uses directly */
+    bool is_intrinsic;
+};
+
+/* A COMMON block. */
+typedef struct {
+    const char *name;  /* "" for the blank one */
+    const char *label; /* from BIND(C); may be NULL */
+    List *members;     /* of Var, in order and with no gaps between them */
+} SharedBlock;
+
+typedef enum { INTENT_UNSTATED, INTENT_IN, INTENT_OUT, INTENT_INOUT } Intent;
 
 typedef enum { VAR_LOCAL, VAR_PARAMETER, VAR_GLOBAL } VarKind;
 
@@ -48,6 +69,18 @@ struct Var {
     bool is_library;     /* declared by a system header */
     bool is_thread_local;
     const char *comment;
+    Module *module;     /* may be NULL; `is_private` then means private to it */
+    SharedBlock *block; /* may be NULL */
+    const char *label;  /* from BIND(C); may be NULL */
+
+    /* What Fortran declares. It passes a scalar parameter by reference unless `is_value`, but the function
+     * still has a copy of its own. A parameter with a rank has lower bounds of 1. */
+    Intent intent : 2;
+    bool is_value : 1;
+    bool is_optional : 1; /* a pointer, null when absent */
+    bool is_target : 1;
+    bool is_result : 1;   /* the last parameter, which leads to a result that is not a number or a pointer */
+    bool may_overlap : 1; /* a parameter that may lead to the same memory as another, or as a global */
 };
 
 typedef enum {
@@ -75,6 +108,9 @@ struct Expr {
     /* A math operation that may come from a vector library, or a test whose operands may be off by rounding.
      */
     bool is_approximate;
+    bool is_eager;         /* a logical operation or choice whose operands may all be evaluated */
+    bool is_parenthesised; /* in the source, which forbids a Fortran compiler to regroup it */
+    bool is_named;         /* a constant whose `spelling` is its name in the source */
     Expr **operands;
     union {
         long long integer;
@@ -138,6 +174,37 @@ struct Stmt {
     struct StmtFacts *facts; /* left by the latest analysis: analysis/analysis.h */
 };
 
+typedef enum { ROUTE_NAME, ROUTE_GENERIC, ROUTE_OPERATOR, ROUTE_ASSIGNMENT, ROUTE_BINDING } RouteKind;
+
+/* What a Fortran procedure's callers rely on, beside its parameters. */
+typedef struct {
+    const char *label; /* from BIND(C); may be NULL */
+    bool is_pure, is_elemental, is_recursive;
+    bool is_implicit; /* has no source or interface, so its parameters are those of one call */
+    /* Where each `*` stands among the dummies, as GINT_TO_POINTER(position + 1). The function returns the
+     * number of the one taken, or 0. */
+    List *alternate_returns;
+
+    /* A public way to call it, if its own name is private to its module. */
+    RouteKind route;
+    const char *route_name; /* of the generic, operator or binding */
+    Module *route_module;
+    int passed; /* the parameter that holds a binding; -1 for none */
+} Interface;
+
+/* Source text that stands for a routine without a body: passive code that the IR has no form for. In `text`,
+ * `{2}` stands for argument 2, and `{{` for a brace. It is an expression if the routine has a result, and
+ * otherwise statements, one on each line. The routine reads what its arguments lead to, writes what they do
+ * not lead to as const, and keeps no address.
+ *
+ * A bare pointer stands for the one element that it points to, and a described pointer for its array. Where
+ * the text goes on with `(`, that array is a name with the pointer's own bounds. `{&2}` stands for the
+ * pointer or owner that the argument points to. An argument need not be mentioned. */
+typedef struct {
+    const char *text;
+    const List *imports; /* of Import */
+} Verbatim;
+
 struct Function {
     const char *name;
     const Type *result;
@@ -161,6 +228,11 @@ struct Function {
     Function *origin; /* the source's function that this one was made from; NULL for that one itself */
     /* Between linearising and lowering, the type of the derivative that it returns too; NULL if none. */
     const Type *shadow_result;
+
+    Module *module;             /* may be NULL; `is_private` then means private to it */
+    Function *host;             /* of an internal procedure, whose variables it takes as further parameters */
+    const Interface *interface; /* NULL for a function of C, and for a generated one that is not a head */
+    const Verbatim *verbatim;   /* may be NULL */
 };
 
 typedef struct {
@@ -168,6 +240,8 @@ typedef struct {
     List
         *functions; /* every one defined or mentioned; a linkable name stands for one Function in all files */
     List *globals;  /* likewise */
+    List *modules;  /* of Module, each after those that it uses */
+    List *records;  /* those that modules and Fortran procedures define, each after those that it holds */
 } Program;
 
 #endif

@@ -14,8 +14,11 @@ typedef enum {
     FORM_PART,       /* the same, from a complex operand to a real result */
     FORM_TO_INTEGER, /* the same, with an integer result */
     FORM_CLASSIFY,   /* a type-generic test of math.h; gives int */
+    FORM_ARRAY,      /* described in ir/arrays.h */
     FORM_SPECIAL,    /* described beside it */
 } OpForm;
+
+enum { OPERANDS_ANY = -1 };
 
 /* X(constant, name, operands, form). A math operation's name is that of its C function for double. */
 #define IR_OPS(X)                                                                                            \
@@ -47,6 +50,21 @@ typedef enum {
     X(STRONG_MUL, "strong_mul", 2, FORM_SPECIAL) /* a * b, but 0 when a is 0, whatever b is */               \
     X(STRONG_DIV, "strong_div", 2, FORM_SPECIAL) /* a / b, likewise */                                       \
     X(DIGAMMA, "digamma", 1, FORM_SPECIAL)       /* the derivative of lgamma */                              \
+    X(POWI, "powi", 2, FORM_SPECIAL)             /* any number, to a power of any integer type */            \
+    X(IMIN, "min", 2, FORM_SPECIAL)              /* of integers */                                           \
+    X(IMAX, "max", 2, FORM_SPECIAL)              /* likewise */                                              \
+    X(OFFSET, "offset", 3, FORM_ARRAY)                                                                       \
+    X(SUBSCRIPTS, "subscripts", OPERANDS_ANY, FORM_ARRAY)                                                    \
+    X(TRIPLET, "triplet", 3, FORM_ARRAY)                                                                     \
+    X(SECTION, "section", OPERANDS_ANY, FORM_ARRAY)                                                          \
+    X(VIEW, "view", OPERANDS_ANY, FORM_ARRAY)                                                                \
+    X(REBOUND, "rebound", OPERANDS_ANY, FORM_ARRAY)                                                          \
+    X(LOWER, "lower", 2, FORM_ARRAY)                                                                         \
+    X(UPPER, "upper", 2, FORM_ARRAY)                                                                         \
+    X(EXTENT, "extent", 2, FORM_ARRAY)                                                                       \
+    X(IS_CONTIGUOUS, "is_contiguous", 1, FORM_ARRAY)                                                         \
+    X(IS_TYPE, "is_type", 2, FORM_ARRAY)                                                                     \
+    X(EXTENDS, "extends", 2, FORM_ARRAY)                                                                     \
     X(SQRT, "sqrt", 1, FORM_MATH)                                                                            \
     X(CBRT, "cbrt", 1, FORM_MATH)                                                                            \
     X(POW, "pow", 2, FORM_MATH)                                                                              \

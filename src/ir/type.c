@@ -22,6 +22,36 @@ const Type *type_pointer(const Type *target)
     return NEW(Type, .kind = TYPE_POINTER, .bytes = sizeof(void *), .element = target);
 }
 
+const Type *type_described(const Type *target, int rank, bool is_polymorphic)
+{
+    int words = 1 + 3 * rank + is_polymorphic;
+    return NEW(Type, .kind = TYPE_POINTER, .bytes = words * (int)sizeof(void *), .element = target,
+               .rank = (unsigned char)rank, .is_polymorphic = is_polymorphic, .is_single = words == 1);
+}
+
+const Type *type_contiguous(const Type *described)
+{
+    Type *copy = arena_copy(described, sizeof *described);
+    copy->is_contiguous = copy->rank > 0;
+    return copy;
+}
+
+const Type *type_bounded(const Type *array_or_pointer, const Bounds *bounds)
+{
+    Type *copy = arena_copy(array_or_pointer, sizeof *array_or_pointer);
+    copy->bounds = bounds;
+    return copy;
+}
+
+const Type *type_with_element(const Type *type, const Type *element)
+{
+    Type *copy = arena_copy(type, sizeof *type);
+    copy->element = element;
+    copy->qualifiers = 0;
+    copy->alias = NULL;
+    return copy;
+}
+
 const Type *type_array(const Type *element, long length)
 {
     return NEW(Type, .kind = TYPE_ARRAY, .element = element, .length = length);
@@ -49,7 +79,7 @@ const Type *type_qualified(const Type *type, unsigned qualifiers)
     if ((type_innermost(type)->qualifiers & qualifiers) == qualifiers)
         return type;
     if (type->kind == TYPE_ARRAY)
-        return type_array(type_qualified(type->element, qualifiers), type->length);
+        return type_with_element(type, type_qualified(type->element, qualifiers));
     Type *copy = arena_copy(type, sizeof *type);
     copy->qualifiers |= qualifiers;
     return copy;
@@ -60,7 +90,7 @@ const Type *type_unqualified(const Type *type)
     if (!type_innermost(type)->qualifiers)
         return type;
     if (type->kind == TYPE_ARRAY)
-        return type_array(type_unqualified(type->element), type->length);
+        return type_with_element(type, type_unqualified(type->element));
     Type *copy = arena_copy(type, sizeof *type);
     copy->qualifiers = 0;
     if (copy->alias && copy->alias->type->qualifiers)
@@ -86,7 +116,8 @@ bool type_same(const Type *a, const Type *b)
         return false;
     switch (a->kind) {
     case TYPE_POINTER:
-        return type_same(a->element, b->element);
+        return a->rank == b->rank && a->is_polymorphic == b->is_polymorphic &&
+               type_same(a->element, b->element);
     case TYPE_ARRAY:
         return a->length == b->length && type_same(a->element, b->element);
     case TYPE_RECORD:
@@ -116,7 +147,8 @@ const Type *type_innermost(const Type *type)
 
 static const Type *promoted(const Type *type)
 {
-    return type_is_integral(type) && type->bytes < type_int.bytes ? &type_int : type_unqualified(type);
+    bool is_narrow = type->kind == TYPE_BOOL || (type->kind == TYPE_INTEGER && type->bytes < type_int.bytes);
+    return is_narrow ? &type_int : type_unqualified(type);
 }
 
 const Type *type_common(const Type *a, const Type *b)
@@ -176,6 +208,16 @@ bool type_is_data_pointer(const Type *type)
     return type->kind == TYPE_POINTER && type->element->kind != TYPE_FUNCTION;
 }
 
+bool type_is_described(const Type *type)
+{
+    return type->rank || type->is_polymorphic;
+}
+
+bool type_is_owner(const Type *type)
+{
+    return type->qualifiers & QUALIFIER_OWNER;
+}
+
 bool type_may_have_shadow(const Type *type)
 {
     return type_is_floating(type) || type_is_data_pointer(type);
@@ -194,4 +236,20 @@ bool type_is_aggregate(const Type *type)
 bool type_is_const(const Type *type)
 {
     return type_innermost(type)->qualifiers & QUALIFIER_CONST;
+}
+
+Record *record_parent(const Record *record)
+{
+    const Field *first = list_at(record->fields, 0);
+    return first && first->is_parent ? first->type->record : NULL;
+}
+
+Record *record_root(const Record *record)
+{
+    return record_parent(record) ? record_root(record_parent(record)) : (Record *)record;
+}
+
+bool record_extends(const Record *record, const Record *ancestor)
+{
+    return record && (record == ancestor || record_extends(record_parent(record), ancestor));
 }

@@ -17,19 +17,44 @@ typedef enum {
     TYPE_OPAQUE, /* known by its spelling alone, such as va_list */
 } TypeKind;
 
-enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_RESTRICT = 4 };
-enum { LENGTH_UNKNOWN = -1 };
+enum {
+    QUALIFIER_CONST = 1,
+    QUALIFIER_VOLATILE = 2,
+    QUALIFIER_RESTRICT = 4,
+    /* A place that owns what it points to, such as an ALLOCATABLE. Only the calls of ir/allocation.h change
+     * it, but for an assignment of null, which says that it holds nothing yet. */
+    QUALIFIER_OWNER = 8,
+};
+enum { LENGTH_UNKNOWN = -1, MOST_DIMENSIONS = 15 };
 
 typedef struct Type Type;
 typedef struct Record Record;
+typedef struct Module Module;
+
+/* How the source divides a flat array into dimensions, the fastest first. */
+typedef struct {
+    int rank;
+    struct {
+        long lower;  /* 1 where it is not a constant */
+        long extent; /* LENGTH_UNKNOWN where it is not a constant */
+    } dimensions[];
+} Bounds;
+
+/* A name that verbatim text takes from a module. */
+typedef struct {
+    Module *module;
+    const char *name;  /* in the module; NULL stands for all of its names */
+    const char *local; /* in the text */
+} Import;
 
 typedef struct {
     const char *name; /* NULL for an anonymous member or padding */
     const Type *type;
     Record *owner;
-    long offset;   /* in bytes */
-    int bits;      /* the width of a bit-field, else 0 */
-    int alignment; /* that the source asked for, else 0 */
+    long offset;    /* in bytes */
+    int bits;       /* the width of a bit-field, else 0 */
+    int alignment;  /* that the source asked for, else 0 */
+    bool is_parent; /* the first field of an extension, which holds the record that it extends */
 } Field;
 
 /* A structure or union. One that several files declare alike is one Record, with the same Fields. */
@@ -42,6 +67,12 @@ struct Record {
     bool is_union;
     bool is_library; /* declared by a system header, so never printed */
     Span span;
+
+    Module *module;   /* that defines it; may be NULL */
+    List *extensions; /* of Record: those whose parent it is */
+    bool is_private;  /* to its module */
+    bool is_abstract;
+    bool is_sequence, is_interoperable; /* either makes it the same type wherever it is declared alike */
 };
 
 /* An enumeration only lends names to an integer type and its constants. */
@@ -79,6 +110,19 @@ struct Type {
     Record *record;
     List *parameters; /* of Type */
     bool is_variadic;
+
+    /* A pointer with a rank, or a polymorphic one, is *described*: its value holds bounds, strides and a
+     * dynamic type beside the address. ir/arrays.h has the operations on it. Any other pointer is *bare*. */
+    unsigned char rank;
+    bool is_polymorphic;
+
+    /* These change nothing in type_same. */
+    bool is_contiguous;   /* a pointer with a rank, whose elements are known to follow each other */
+    bool is_single;       /* a bare pointer that the source declares to lead to one element */
+    bool is_default_kind; /* spelt INTEGER, REAL, DOUBLE PRECISION, COMPLEX or LOGICAL, with no kind */
+    bool is_verbatim;     /* an opaque type that only verbatim text handles, and that holds no address */
+    const Bounds *bounds; /* of an array, or of what a bare pointer leads to; may be NULL */
+    const List *imports;  /* of Import: what an opaque type's spelling needs */
 };
 
 extern const Type type_void, type_bool, type_char, type_byte, type_int, type_long_long;
@@ -86,7 +130,13 @@ extern const Type type_size, type_offset; /* size_t and ptrdiff_t */
 extern const Type type_float, type_double, type_long_double;
 
 const Type *type_pointer(const Type *target);
+/* With rank 0 and not polymorphic, it is a bare pointer to a single element. */
+const Type *type_described(const Type *target, int rank, bool is_polymorphic);
+const Type *type_contiguous(const Type *described);
 const Type *type_array(const Type *element, long length);
+const Type *type_bounded(const Type *array_or_pointer, const Bounds *bounds);
+/* The same array or pointer in every other respect, without qualifiers of its own. */
+const Type *type_with_element(const Type *type, const Type *element);
 const Type *type_complex(const Type *part);
 const Type *type_record(Record *record);
 const Type *type_function(const Type *result, List *parameters, bool is_variadic);
@@ -110,9 +160,18 @@ bool type_is_floating(const Type *type); /* real or complex */
 bool type_is_integral(const Type *type); /* integer or bool */
 bool type_is_pointer(const Type *type);
 bool type_is_data_pointer(const Type *type);
+bool type_is_described(const Type *type);
+bool type_is_owner(const Type *type);
 bool type_may_have_shadow(const Type *type); /* floating, or a pointer to data */
 bool type_is_scalar(const Type *type);
 bool type_is_aggregate(const Type *type);
 bool type_is_const(const Type *type);
+
+/* NULL if it extends none. */
+Record *record_parent(const Record *record);
+/* The ancestor that extends nothing, or the record itself. */
+Record *record_root(const Record *record);
+/* Whether it is `ancestor`, or descends from it. */
+bool record_extends(const Record *record, const Record *ancestor);
 
 #endif

@@ -1,0 +1,24 @@
+/* Fortran to IR, in three steps: syntax/ parses, meaning/ resolves names and types, translate/ builds the IR.
+ */
+#ifndef ADJOIN_FRONT_FORTRAN_READ_H
+#define ADJOIN_FRONT_FORTRAN_READ_H
+
+#include "ir/ir.h"
+
+typedef struct {
+    const char *path;
+    SourceForm form;
+    bool is_preprocessed;
+    List *options; /* of strings: -I, -D and -U, each with its value attached */
+} FortranInput;
+
+/* In bytes. */
+typedef struct {
+    int integer, real, double_precision;
+} DefaultKinds;
+
+/* `inputs` (of FortranInput) come in any order. NULL after reporting errors. A fault that only concerns one
+ * procedure's meaning makes that procedure unreadable, and is no error yet. */
+Program *read_fortran(const List *inputs, DefaultKinds kinds, Diagnostics *diags);
+
+#endif

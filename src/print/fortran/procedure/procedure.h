@@ -1,0 +1,36 @@
+/* Procedures and declarations as Fortran text.
+ *
+ * Where each thing lives has been settled: a global is in a module or a COMMON block, a record is in a module
+ * unless it is a sequence or interoperable type or one procedure alone mentions it, and a function is in a
+ * module or external. Their names, and their modules', are final.
+ */
+#ifndef ADJOIN_PRINT_FORTRAN_PROCEDURE_PROCEDURE_H
+#define ADJOIN_PRINT_FORTRAN_PROCEDURE_PROCEDURE_H
+
+#include "print/fortran/page.h"
+
+/* The runtime's interfaces and the small helpers that one file's procedures use. They go in a module at the
+ * top of that file. */
+typedef struct Support Support;
+
+Support *support_new(const char *module_name);
+/* Prints nothing if nothing was asked of it. */
+void print_support(FortranPage *page, const Support *support);
+
+/* Rewrites the functions, which are all that are to be printed, into the part of the IR that Fortran can say,
+ * and settles how they pass arguments to each other. Reports what it cannot say. */
+void lower_for_fortran(const List *functions, Diagnostics *diags);
+
+void print_procedure(FortranPage *page, Support *support, const Function *function);
+/* An interface body. */
+void print_interface(FortranPage *page, const Function *function);
+
+/* The parts of a module's specification: the USE statements that these records and globals need, and then
+ * their definitions. */
+void print_module_uses(FortranPage *page, const Module *module, const List *records, const List *globals);
+void print_module_definitions(FortranPage *page, const Module *module, const List *records,
+                              const List *globals);
+/* Sets the initial values of a block's members. */
+void print_block_data(FortranPage *page, const char *name, const SharedBlock *block);
+
+#endif
