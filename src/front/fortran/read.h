@@ -10,6 +10,8 @@ typedef struct {
     SourceForm form;
     bool is_preprocessed;
     List *options; /* of strings: -I, -D and -U, each with its value attached */
+    /* The last column of fixed form; 0 to tell it from the file. */
+    int line_length;
 } FortranInput;
 
 /* In bytes. */
