@@ -373,6 +373,8 @@ static bool is_singular(const Expr *expr, const void *unused)
     if (expr->kind != EXPR_OP || !type_is_floating(expr->type))
         return false;
     const Expr *last = expr->operands[expr->count - 1];
+    if (expr->op == OP_POWI)
+        return last->kind != EXPR_INTEGER || last->integer < 0;
     if (last->kind == EXPR_REAL &&
         (expr->op == OP_DIV || (expr->op == OP_POW && last->real >= 0 && last->real == floorl(last->real))))
         return false;

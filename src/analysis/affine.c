@@ -1,6 +1,7 @@
 #include "analysis/affine.h"
 
 #include "analysis/memory.h"
+#include "ir/arrays.h"
 
 enum { MOST_TERMS = 24, MOST_FACTORS = 4, DEEPEST_DEFINITION = 12, LARGEST_COEFFICIENT = 1 << 28 };
 
@@ -88,6 +89,10 @@ static Polynomial *expand_operation(const Expr *expr, int depth)
         return add_scaled(list_new(), expand(first, depth), -1);
     if (expr->op == OP_MUL)
         return multiply(expand(first, depth), expand(expr->operands[1], depth));
+    if (expr->op == OP_OFFSET) {
+        const Polynomial *rows = multiply(expand(expr->operands[1], depth), expand(expr->operands[2], depth));
+        return rows ? add_scaled(expand(first, depth), rows, 1) : NULL;
+    }
     if (expr->op == OP_ADD || expr->op == OP_SUB)
         return add_scaled(expand(first, depth), expand(expr->operands[1], depth),
                           expr->op == OP_ADD ? 1 : -1);
@@ -181,6 +186,19 @@ bool is_loop_invariant(const LoopScope *scope, const Expr *expr)
 
 static bool add_address(const LoopScope *scope, const Expr *pointer, Stream *stream, int depth);
 
+/* The number of an element among all those of a described array. */
+static Expr *element_number(const Expr *element)
+{
+    Expr *array = element->operands[0];
+    const Expr *subscripts = element->operands[1];
+    Expr *number = NULL;
+    for (int i = subscripts->count - 1; i >= 0; i--) {
+        Expr *within = expr_binary(OP_SUB, subscripts->operands[i], expr_bound(OP_LOWER, array, i));
+        number = number ? expr_offset(within, expr_bound(OP_EXTENT, array, i), number) : within;
+    }
+    return number;
+}
+
 static bool add_place(const LoopScope *scope, const Expr *place, Stream *stream, int depth)
 {
     if (place->kind == EXPR_VAR) {
@@ -188,10 +206,13 @@ static bool add_place(const LoopScope *scope, const Expr *place, Stream *stream,
         return is_loop_invariant(scope, expr_address((Expr *)place));
     }
     const Expr *outer = place->operands[0];
+    stream->has_gaps |= outer->type->rank && (!outer->type->is_contiguous || outer->type->is_polymorphic);
     if (place->kind == EXPR_FIELD)
         add_term(stream->offset, (Term){.coefficient = place->field->offset});
     else
-        add_scaled(stream->offset, polynomial_of(place->operands[1]), type_bytes(place->type));
+        add_scaled(stream->offset,
+                   polynomial_of(outer->type->rank ? element_number(place) : place->operands[1]),
+                   type_bytes(place->type));
     return type_is_pointer(outer->type) ? add_address(scope, outer, stream, depth)
                                         : add_place(scope, outer, stream, depth);
 }
@@ -227,6 +248,34 @@ bool stream_of(const LoopScope *scope, const Expr *place, Stream *stream)
     }
     stream->offset = fixed;
     return true;
+}
+
+static bool always_differ(const LoopScope *scope, const Expr *a, const Expr *b)
+{
+    long long difference = 0;
+    return polynomial_is_constant(polynomial_difference(polynomial_of(a), polynomial_of(b)), &difference) &&
+           difference && is_loop_invariant(scope, a) && is_loop_invariant(scope, b);
+}
+
+static bool differ_in_a_dimension(const LoopScope *scope, const Expr *a, const Expr *b)
+{
+    if (expr_is_op(a, OP_SUBSCRIPTS) && expr_is_op(b, OP_SUBSCRIPTS)) {
+        for (int i = 0; i < a->count; i++)
+            if (always_differ(scope, a->operands[i], b->operands[i]))
+                return true;
+        return false;
+    }
+    if (expr_is_op(a, OP_OFFSET) && expr_is_op(b, OP_OFFSET) &&
+        expr_identical(a->operands[1], b->operands[1]))
+        return differ_in_a_dimension(scope, a->operands[2], b->operands[2]);
+    return always_differ(scope, a, b);
+}
+
+bool are_in_different_rows(const LoopScope *scope, const Expr *a, const Expr *b)
+{
+    return a->kind == EXPR_ELEMENT && b->kind == EXPR_ELEMENT &&
+           expr_identical(a->operands[0], b->operands[0]) &&
+           differ_in_a_dimension(scope, a->operands[1], b->operands[1]);
 }
 
 bool streams_share_base(const Stream *a, const Stream *b)

@@ -35,11 +35,15 @@ typedef struct {
     const Expr *base; /* a variable that holds the place, or a pointer */
     Polynomial *offset;
     long long stride;
+    bool has_gaps; /* the array may be strided, and the bytes are counted as if it were not */
 } Stream;
 
 /* False if the address has no such form. */
 bool stream_of(const LoopScope *scope, const Expr *place, Stream *stream);
 bool streams_share_base(const Stream *a, const Stream *b);
+/* Whether two places with streams are in one array, at subscripts that differ in a dimension which the loop
+ * does not move along. */
+bool are_in_different_rows(const LoopScope *scope, const Expr *a, const Expr *b);
 /* A copy of the address of a place that has a stream, for the trip whose counter is `counter`, in terms of
  * what is known outside the loop. NULL if that would take more than substituting definitions. */
 Expr *expr_on_trip(const LoopScope *scope, const Expr *expr, const Expr *counter);

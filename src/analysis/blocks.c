@@ -141,6 +141,8 @@ const CellSet *solve_allocation(Solver *solver, Stmt *call, CallKind kind)
     /* A call through a pointer counts as unknown until the solver finds where the pointer leads. */
     object->kind = OBJECT_HEAP;
     facts->block = cells_of(object->whole);
+    if (stmt_allocation(call).kind)
+        solver_cells(solver, facts->block, argument(call, kind == CALL_ALLOCATE_THROUGH)->measured);
     if (kind == CALL_ALLOCATE_THROUGH) {
         facts->writes =
             solver_cells(solver, solver_evaluate(solver, argument(call, 0)), type_pointer(&type_void));
@@ -153,4 +155,23 @@ const CellSet *solve_allocation(Solver *solver, Stmt *call, CallKind kind)
             solver_copy(solver, facts, facts->block, facts->old_block, facts->element);
     }
     return facts->block;
+}
+
+void solve_release(Solver *solver, const Stmt *call, CallKind kind)
+{
+    StmtFacts *facts = call->facts;
+    const CellSet *first = solver_evaluate(solver, argument(call, 0));
+    if (kind != CALL_FREE) {
+        const Type *owner = argument(call, 0)->type->element;
+        facts->reads = facts->writes = solver_cells(solver, first, owner);
+        solver_store(solver, facts->writes, NULL);
+        if (kind == CALL_HAND_OVER) {
+            const CellSet *to = solver_evaluate(solver, argument(call, 1));
+            solver_copy(solver, facts, to, first, owner);
+            facts->writes = cells_union(facts->writes, solver_cells(solver, to, owner));
+            return;
+        }
+    }
+    facts->block = kind == CALL_FREE ? first : solver_load(solver, facts->reads);
+    facts->clobbers = block_cells(facts->block);
 }

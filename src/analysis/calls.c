@@ -10,7 +10,9 @@ static Expr *argument(const Stmt *call, int index)
 
 static bool is_real_or_address(const Type *type)
 {
-    bool is_text = type_is_pointer(type) && type_is_const(type->element) && type_bytes(type->element) == 1;
+    bool is_text =
+        type_is_pointer(type) &&
+        (type->element->is_verbatim || (type_is_const(type->element) && type_bytes(type->element) == 1));
     return type_is_floating(type) || (type_is_data_pointer(type) && !is_text);
 }
 
@@ -211,13 +213,15 @@ static bool may_read_through(const Stmt *call, CallKind kind, int index)
     return !(kind == CALL_SPLIT || (kind == CALL_READ && index == 0));
 }
 
-/* The user's own routines may share state with each other, and with the program through its globals. */
-static void share_outside_state(Solver *solver, StmtFacts *facts, Reach *read, List *writes)
+/* The user's own routines may share state with each other, and with the program through its globals. A module
+ * without source is taken for a library, which knows nothing of those. */
+static void share_outside_state(Solver *solver, StmtFacts *facts, bool sees_globals, Reach *read,
+                                List *writes)
 {
     Reach linkable = reach_new();
     FOR_EACH (Cell, position, read->positions)
         position->object->is_exposed = true;
-    FOR_EACH (Object, object, solver->memory->objects) {
+    FOR_EACH (Object, object, sees_globals ? solver->memory->objects : NULL) {
         const Var *var = object->kind == OBJECT_VARIABLE ? object->var : NULL;
         if (var && var->kind == VAR_GLOBAL && !var->is_private && !var->is_library &&
             !type_is_const(var->type))
@@ -286,7 +290,7 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
             solver_store(solver, cells_of(cell), foreign);
     call_back(solver, call, &read, writes);
     if (kind == CALL_UNKNOWN && !(callee && (callee->is_library || callee->is_stateless)))
-        share_outside_state(solver, facts, &read, writes);
+        share_outside_state(solver, facts, !callee || !callee->verbatim, &read, writes);
     facts->reads = cells_union(facts->reads, cells_from_list(read.cells));
     facts->writes = cells_union(facts->writes, cells_from_list(writes));
     solver_store(solver, facts->writes, NULL);
@@ -377,8 +381,9 @@ static const CellSet *solve_callee(Solver *solver, Stmt *call, const Function *c
                                 argument(call, 2)));
         return NULL;
     case CALL_FREE:
-        call->facts->block = solver_evaluate(solver, argument(call, 0));
-        call->facts->clobbers = block_cells(call->facts->block);
+    case CALL_FREE_THROUGH:
+    case CALL_HAND_OVER:
+        solve_release(solver, call, kind);
         return NULL;
     case CALL_SORT:
     case CALL_READ:

@@ -53,6 +53,16 @@ CallKind call_kind(const Function *callee)
 {
     if (!callee || callee->unreadable)
         return CALL_UNKNOWN;
+    static const CallKind typed[] = {[ALLOCATION_NEW] = CALL_ALLOCATE,
+                                     [ALLOCATION_DELETE] = CALL_FREE,
+                                     [ALLOCATION_ALLOCATE] = CALL_ALLOCATE_THROUGH,
+                                     [ALLOCATION_DEALLOCATE] = CALL_FREE_THROUGH,
+                                     [ALLOCATION_MOVE] = CALL_HAND_OVER};
+    AllocationKind allocation = function_allocation(callee).kind;
+    if (allocation)
+        return typed[allocation];
+    if (callee->verbatim || (callee->interface && !callee->body))
+        return CALL_UNKNOWN;
     if (callee->op)
         return CALL_OPERATION;
     if (callee->body && !callee->is_library)
@@ -65,7 +75,8 @@ CallKind stmt_call_kind(const Stmt *stmt)
 {
     const Function *callee = stmt_callee(stmt);
     CallKind kind = call_kind(callee);
-    if (kind > CALL_OPERATION && list_length(stmt->arguments) < known[row_of(callee)].arguments)
+    if (kind > CALL_OPERATION && !function_allocation(callee).kind &&
+        list_length(stmt->arguments) < known[row_of(callee)].arguments)
         return CALL_UNKNOWN;
     return kind;
 }
@@ -81,6 +92,11 @@ CallKind indirect_call_kind(const Function *callee)
 bool call_allocates(CallKind kind)
 {
     return kind >= CALL_ALLOCATE && kind <= CALL_REALLOCATE;
+}
+
+bool call_frees(CallKind kind)
+{
+    return kind == CALL_FREE || kind == CALL_FREE_THROUGH;
 }
 
 Expr *allocated_bytes(const Stmt *call)

@@ -2,22 +2,26 @@
 #ifndef ADJOIN_ANALYSIS_LIBRARY_H
 #define ADJOIN_ANALYSIS_LIBRARY_H
 
-#include "ir/stmt.h"
+#include "ir/allocation.h"
 
 typedef enum {
     /* Reads all that its arguments lead to, and writes what they don't lead to as const. */
     CALL_UNKNOWN,
     CALL_DEFINED,
-    CALL_OPERATION,        /* Function.op */
-    CALL_ALLOCATE,         /* its last argument is the size in bytes */
+    CALL_OPERATION, /* Function.op */
+    /* These include the typed allocations of ir/allocation.h. Any other's last argument is the size in bytes.
+     */
+    CALL_ALLOCATE,
     CALL_ALLOCATE_ZEROED,  /* calloc */
     CALL_ALLOCATE_LOCAL,   /* alloca */
     CALL_ALLOCATE_THROUGH, /* posix_memalign */
     CALL_REALLOCATE,
     CALL_FREE,
-    CALL_COPY, /* memcpy */
-    CALL_MOVE, /* memmove */
-    CALL_FILL, /* memset */
+    CALL_FREE_THROUGH, /* empties an owner */
+    CALL_HAND_OVER,    /* from one owner to another */
+    CALL_COPY,         /* memcpy */
+    CALL_MOVE,         /* memmove */
+    CALL_FILL,         /* memset */
     CALL_SORT,
     CALL_SEARCH, /* bsearch */
     CALL_SPLIT,  /* frexp and its kin: mathematics, with part of the result stored through a pointer */
@@ -39,6 +43,7 @@ CallKind stmt_call_kind(const Stmt *stmt);
 /* For a call through a pointer, which is followed only into some of the library's routines. */
 CallKind indirect_call_kind(const Function *callee);
 bool call_allocates(CallKind kind);
+bool call_frees(CallKind kind);
 /* The size in bytes that a call asks for, as a new expression. */
 Expr *allocated_bytes(const Stmt *call);
 

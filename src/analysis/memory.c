@@ -162,6 +162,12 @@ void position_merge_object(Memory *memory, const Cell *position)
     position->object->whole->is_merged = true;
 }
 
+bool are_related_records(const Type *a, const Type *b)
+{
+    return a->kind == TYPE_RECORD && b->kind == TYPE_RECORD &&
+           record_root(a->record) == record_root(b->record);
+}
+
 Cell *position_field(Memory *memory, Cell *position, const Field *field)
 {
     position = position_current(position);
@@ -169,7 +175,7 @@ Cell *position_field(Memory *memory, Cell *position, const Field *field)
         set_type(position, type_record(field->owner));
     g_assert(position->type);
     if (!position->is_merged &&
-        (position->type->kind != TYPE_RECORD || position->type->record != field->owner)) {
+        !are_related_records(position->type, &(Type){.kind = TYPE_RECORD, .record = field->owner})) {
         position_merge_object(memory, position);
         position = position->object->whole;
     }
@@ -178,6 +184,8 @@ Cell *position_field(Memory *memory, Cell *position, const Field *field)
         list_add_once(position->views, field->owner);
         return position;
     }
+    if (field->is_parent)
+        return position;
     FOR_EACH (Cell, child, position->children)
         if (child->field == field)
             return child;
@@ -195,7 +203,7 @@ static Holds holds_for(const Type *scalar)
         return scalar->bytes == type_float.bytes    ? HOLDS_FLOAT
                : scalar->bytes == type_double.bytes ? HOLDS_DOUBLE
                                                     : HOLDS_LONG_DOUBLE;
-    return type_is_integral(scalar) ? HOLDS_INTEGER : HOLDS_POINTER;
+    return type_is_integral(scalar) || scalar->is_verbatim ? HOLDS_INTEGER : HOLDS_POINTER;
 }
 
 /* Reals that are only ever read as something else still need cells, or their derivatives would vanish unseen.
@@ -232,6 +240,11 @@ Cell *position_cell(Memory *memory, Cell *position, const Type *scalar)
 bool cell_is_floating(const Cell *cell)
 {
     return cell->holds >= HOLDS_FLOAT && cell->holds <= HOLDS_LONG_DOUBLE;
+}
+
+bool cell_is_owner(const Cell *cell)
+{
+    return cell->holds == HOLDS_POINTER && cell->parent->type && type_is_owner(cell->parent->type);
 }
 
 bool cell_is_current(Cell *cell)

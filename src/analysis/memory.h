@@ -4,7 +4,8 @@
  * pointers lead to. Its positions form a tree, by field; all the elements of an array share one. Pointers
  * point to positions. A position holds one cell for each kind of scalar that is read or written there, and
  * the cells of one position overlap. Where fields can't be told apart (a union, a structure used as an array)
- * their position is merged: it stands for everything below it.
+ * their position is merged: it stands for everything below it. A record shares its position with its parent,
+ * so a pointer to it means the same as whichever ancestor or extension it is seen.
  */
 #ifndef ADJOIN_ANALYSIS_MEMORY_H
 #define ADJOIN_ANALYSIS_MEMORY_H
@@ -36,6 +37,7 @@ typedef struct {
     Cell *via;
     Cell *whole;         /* the root position */
     bool is_subscripted; /* so it may have any number of elements */
+    bool is_linked;      /* stands for those that it leads to as well */
     bool outlives;       /* the head's caller can see it afterwards */
     bool is_exposed;     /* to a routine without source, which might keep or free it */
 } Object;
@@ -107,7 +109,11 @@ void position_merge_object(Memory *memory, const Cell *position);
 Cell *position_field(Memory *memory, Cell *position, const Field *field);
 Cell *position_cell(Memory *memory, Cell *position, const Type *scalar);
 
+/* Whether both are records with a common ancestor, or the same one. */
+bool are_related_records(const Type *a, const Type *b);
+
 bool cell_is_floating(const Cell *cell);
+bool cell_is_owner(const Cell *cell);
 /* False for what was made before a position above it was merged. */
 bool cell_is_current(Cell *cell);
 

@@ -5,6 +5,7 @@
 #include "analysis/pointers.h"
 
 #include "analysis/state.h"
+#include "ir/arrays.h"
 
 enum { LEAST_BUDGET = 20000, BUDGET_PER_STATEMENT = 2, DEEPEST_ENTRY_OBJECT = 8 };
 
@@ -63,9 +64,8 @@ static Object *entry_object(Solver *solver, Cell *via, const Type *pointer)
     int depth = 0;
     for (const Cell *link = via; link && link->object->kind == OBJECT_ENTRY; link = link->object->via) {
         const Type *held = link->object->whole->type;
-        if ((target->kind == TYPE_RECORD && held && type_same(held, target)) ||
-            ++depth == DEEPEST_ENTRY_OBJECT) {
-            link->object->is_subscripted = true;
+        if ((held && are_related_records(held, target)) || ++depth == DEEPEST_ENTRY_OBJECT) {
+            link->object->is_subscripted = link->object->is_linked = true;
             return link->object;
         }
     }
@@ -142,7 +142,7 @@ static const CellSet *step_pointer(Solver *solver, const Expr *element)
         bool is_lone_field =
             position->field && position->field->type->kind != TYPE_ARRAY && !position->is_merged;
         bool is_other_stride = position->type && position->type->kind == TYPE_RECORD &&
-                               !type_same(position->type, type_innermost(element->type));
+                               !are_related_records(position->type, type_innermost(element->type));
         if ((is_lone_field || is_other_stride) && !expr_is_number(element->operands[1], 0))
             position_merge_object(solver->memory, position);
         if (!position->field && !element->is_dereference)
@@ -198,8 +198,8 @@ static const CellSet *evaluate_operation(Solver *solver, Expr *expr)
         if (type_is_integral(expr->operands[0]->type) && !expr_any(expr, is_pointer_to_integer, NULL))
             targets = cells_union(solver->integers, cells_of(solver_named_object(solver, "address")->whole));
     }
-    bool is_address =
-        expr->op == OP_CONVERT || expr->op == OP_SELECT || op_info(expr->op)->form == FORM_OPERATOR;
+    bool is_address = expr->op == OP_CONVERT || expr->op == OP_SELECT ||
+                      op_info(expr->op)->form == FORM_OPERATOR || expr_is_reshaping(expr);
     return is_address ? targets : NULL;
 }
 

@@ -43,6 +43,8 @@ void solve_call(Solver *solver, Stmt *call);
 void solve_block_operation(Solver *solver, const Stmt *call, CallKind kind);
 /* Returns the positions of the new block. */
 const CellSet *solve_allocation(Solver *solver, Stmt *call, CallKind kind);
+/* For a call that frees a block, or hands it over. */
+void solve_release(Solver *solver, const Stmt *call, CallKind kind);
 /* Every cell of the objects that these positions are in. */
 const CellSet *block_cells(const CellSet *positions);
 

@@ -27,7 +27,7 @@ static bool is_on_path(const Cell *position, const Path *path)
 {
     if (position->is_merged)
         return true;
-    while (path && !path->field)
+    while (path && (!path->field || path->field->is_parent))
         path = path->before;
     return !path || (position->field == path->field && is_on_path(position->parent, path->before));
 }
@@ -352,8 +352,7 @@ static void emit_allocation(const Lineariser *lineariser, Builder *at, Stmt *cal
         emit_call(at, shadow, allocator, expr_copy(call->target), bytes, NULL);
 }
 
-/* The shadow of a block that the head's caller allocated is the caller's to free. */
-static bool frees_own_block(const Stmt *call)
+bool frees_own_block(const Stmt *call)
 {
     FOR_EACH_CELL (position, call->facts->block)
         if (position->object->kind == OBJECT_HEAP && position->has_shadow)
@@ -364,7 +363,9 @@ static bool frees_own_block(const Stmt *call)
 void linearise_block_call(const Lineariser *lineariser, Builder *at, Stmt *call)
 {
     CallKind kind = stmt_call_kind(call);
-    if (kind == CALL_REALLOCATE) {
+    if (stmt_allocation(call).kind) {
+        linearise_allocation(lineariser, at, call);
+    } else if (kind == CALL_REALLOCATE) {
         emit_reallocation(lineariser, at, call);
     } else if (call_allocates(kind) && any_has_shadow(call->facts->block)) {
         emit_allocation(lineariser, at, call, kind);

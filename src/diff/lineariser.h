@@ -1,5 +1,5 @@
-/* What the parts of the lineariser share: statements (linearise.c), expressions (tangents.c) and blocks of
- * memory (blocks.c). */
+/* What the parts of the lineariser share: statements (linearise.c), expressions (tangents.c), blocks of
+ * memory (blocks.c) and typed allocations (allocations.c). */
 #ifndef ADJOIN_DIFF_LINEARISER_H
 #define ADJOIN_DIFF_LINEARISER_H
 
@@ -28,5 +28,9 @@ Var *emit_linear_let(const Lineariser *lineariser, Builder *at, const char *name
 void emit_aggregate_shadow(const Lineariser *lineariser, Builder *at, const Expr *target, const Expr *source);
 /* Emits a library call that works on memory, with what it does to shadows. */
 void linearise_block_call(const Lineariser *lineariser, Builder *at, Stmt *call);
+/* The same for a call of ir/allocation.h. */
+void linearise_allocation(const Lineariser *lineariser, Builder *at, Stmt *call);
+/* False where the head's caller allocated the block, since its shadow is then the caller's to free. */
+bool frees_own_block(const Stmt *call);
 
 #endif

@@ -20,6 +20,7 @@ typedef struct {
     Mode mode;
     List *heads; /* of Head; if empty, a root of the call graph is chosen */
     bool with_value;
+    bool is_plain; /* statement by statement, with none of the steps that only gain speed */
 } Request;
 
 #endif

@@ -28,6 +28,7 @@ static const char *const rules[OP_COUNT] = {
     [OP_SQRT] = "strong_mul(da, r == 0 ? 0 : 0.5 / r)",
     [OP_CBRT] = "strong_div(da, 3 * r * r)",
     [OP_POW] = "strong_mul(da, b == 0 ? 0 : b * pow(a, b - 1)) + strong_mul(db, a <= 0 ? 0 : r * log(a))",
+    [OP_POWI] = "strong_mul(da, b == 0 ? 0 : b * powi(a, b - 1))",
     [OP_HYPOT] = "da * (r == 0 ? 0 : a / r) + db * (r == 0 ? 0 : b / r)",
     [OP_EXP] = "da * r",
     [OP_EXP2] = "da * (r * log(2))",
@@ -226,15 +227,17 @@ static Expr *build_power(const Type *type, Expr *base, Expr *exponent)
         return base;
     if (expr_is_number(exponent, 2))
         return expr_binary(OP_MUL, base, expr_copy(base));
-    return expr_op(OP_POW, type, base, exponent, NULL);
+    return expr_op(type_is_integral(exponent->type) ? OP_POWI : OP_POW, type, base, exponent, NULL);
 }
 
 static Expr *build_function(const RuleInput *input, Op op, Expr *a, Expr *b)
 {
     const Type *real = real_part(input->operation->type);
-    g_assert(a && (b || (op != OP_JN && op != OP_YN)));
+    g_assert(a && (b || (op != OP_JN && op != OP_YN && op != OP_POWI)));
     if (op == OP_JN || op == OP_YN)
         return expr_op(op, b->type, a, b, NULL);
+    if (op == OP_POWI)
+        return build_power(a->type, a, b);
     if (op == OP_OR || op == OP_ISNAN)
         return expr_op(op, &type_int, a, b, NULL);
     if (op == OP_LDEXP || op == OP_SCALBLN)
@@ -244,6 +247,10 @@ static Expr *build_function(const RuleInput *input, Op op, Expr *a, Expr *b)
     /* A slope that is finite wherever the operands are needs no guard. */
     if (op == OP_STRONG_MUL && !has_singular_operation(b))
         return expr_binary(OP_MUL, a, b);
+    /* Where a logarithm's slope is infinite so is its value, which only a branch can discard. */
+    if (op == OP_STRONG_DIV && input->is_plain && input->operation->op >= OP_LOG &&
+        input->operation->op <= OP_LOG1P)
+        return expr_binary(OP_DIV, a, b);
     const Type *type = type_common(real, b ? type_common(a->type, b->type) : a->type);
     a = expr_convert(type, a);
     b = b ? expr_convert(type, b) : NULL;

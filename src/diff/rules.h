@@ -11,6 +11,7 @@ typedef struct {
     Expr *tangents[3]; /* of the operands; NULL stands for zero */
     Expr *(*value)(void *context, int index);
     void *context;
+    bool is_plain;
 } RuleInput;
 
 enum { RULE_RESULT = -1 };

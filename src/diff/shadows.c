@@ -1,10 +1,13 @@
 #include "diff/shadows.h"
 
+#include "ir/arrays.h"
+
 struct Shadows {
     Mode mode;
     Map *active_fields;
-    Map *whole_records; /* those that keep every member */
-    Map *types;         /* Record or Alias to its shadow */
+    Map *active_families; /* the root of each record with an active field */
+    Map *whole_records;   /* those that keep every member */
+    Map *types;           /* Record or Alias to its shadow */
     Map *fields, *variables, *primals;
 };
 
@@ -18,13 +21,14 @@ static void keep_whole(const Shadows *shadows, const Type *type)
 
 Shadows *shadows_new(Mode mode, const List *activities)
 {
-    Shadows *shadows = NEW(Shadows, mode, map_new(), map_new(), map_new(), map_new(), map_new(), map_new());
+    Shadows *shadows =
+        NEW(Shadows, mode, map_new(), map_new(), map_new(), map_new(), map_new(), map_new(), map_new());
     FOR_EACH (Activity, activity, activities)
         FOR_EACH (Cell, position, activity->analysis->memory->cells) {
             if (!position->has_shadow || !cell_is_current(position))
                 continue;
-            if (position->field)
-                map_add(shadows->active_fields, position->field);
+            if (position->field && map_add(shadows->active_fields, position->field))
+                map_add(shadows->active_families, record_root(position->field->owner));
             /* Unpacked, a shadow could outgrow the block that is allocated for it. */
             if (position->field && position->field->owner->packing)
                 keep_whole(shadows, type_record(position->field->owner));
@@ -38,7 +42,18 @@ Shadows *shadows_new(Mode mode, const List *activities)
 
 static bool is_kept(const Shadows *shadows, const Field *field)
 {
-    return map_has(shadows->whole_records, field->owner) || map_has(shadows->active_fields, field);
+    return map_has(shadows->whole_records, field->owner) || map_has(shadows->active_fields, field) ||
+           (field->is_parent && map_has(shadows->active_families, record_root(field->owner)));
+}
+
+/* The records that one polymorphic pointer may lead to, ancestors first. They all have shadows of their own,
+ * or none does. */
+static List *family_of(const Record *record)
+{
+    List *family = list_of(record_root(record));
+    FOR_EACH (Record, member, family)
+        list_add_all(family, member->extensions);
+    return family;
 }
 
 /* Whether a type can serve as its own shadow. A record that is being asked about is assumed to. */
@@ -48,22 +63,26 @@ static bool serves_as_shadow(const Shadows *shadows, const Type *type, Map *assu
         bool blocks_adjoint = shadows->mode == MODE_REVERSE && type_is_const(type->element);
         return !blocks_adjoint && serves_as_shadow(shadows, type->element, assumed);
     }
-    if (type->kind != TYPE_RECORD || !map_add(assumed, type->record))
+    if (type->kind != TYPE_RECORD || !map_add(assumed, record_root(type->record)))
         return true;
     bool has_kept = false;
     bool is_same = true;
-    FOR_EACH (Field, field, type->record->fields) {
-        has_kept |= is_kept(shadows, field);
-        is_same &= is_kept(shadows, field) && !type_is_const(field->type) &&
-                   serves_as_shadow(shadows, field->type, assumed);
-    }
+    const List *family = family_of(type->record);
+    FOR_EACH (Record, member, family)
+        FOR_EACH (Field, field, member->fields) {
+            has_kept |= is_kept(shadows, field);
+            is_same &= is_kept(shadows, field) && !type_is_const(field->type) &&
+                       serves_as_shadow(shadows, field->type, assumed);
+        }
     return is_same || !has_kept;
 }
 
 static long alignment_of(const Type *type)
 {
     type = type_innermost(type);
-    long alignment = type->kind == TYPE_COMPLEX ? type->element->bytes : MAX(type->bytes, 1);
+    long alignment = type->kind == TYPE_COMPLEX ? type->element->bytes
+                     : type_is_pointer(type)    ? type_size.bytes
+                                                : MAX(type->bytes, 1);
     FOR_EACH (Field, field, type->kind == TYPE_RECORD ? type->record->fields : NULL)
         alignment = MAX(alignment, alignment_of(field->type));
     return alignment;
@@ -74,19 +93,14 @@ static long aligned(long offset, long alignment)
     return (offset + alignment - 1) / alignment * alignment;
 }
 
-static Record *shadow_record(Shadows *shadows, Record *record)
+/* The type of the shadow of a variable or a field, which owns its target if the primal does. */
+static const Type *shadow_holder(Shadows *shadows, const Type *type)
 {
-    if (map_has(shadows->types, record))
-        return map_get(shadows->types, record);
-    if (serves_as_shadow(shadows, type_record(record), map_new())) {
-        map_put(shadows->types, record, record);
-        return record;
-    }
-    Record *shadow = arena_copy(record, sizeof *record);
-    map_put(shadows->types, record, shadow);
-    shadow->name = record->name ? arena_format("%s_diff", record->name) : NULL;
-    shadow->is_library = false;
-    shadow->fields = list_new();
+    return type_qualified(shadow_type(shadows, type_unqualified(type)), type->qualifiers & QUALIFIER_OWNER);
+}
+
+static void add_shadow_fields(Shadows *shadows, const Record *record, Record *shadow)
+{
     bool is_whole = map_has(shadows->whole_records, record);
     long end = 0;
     FOR_EACH (Field, field, record->fields) {
@@ -94,7 +108,8 @@ static Record *shadow_record(Shadows *shadows, Record *record)
             continue;
         Field *member = arena_copy(field, sizeof *field);
         member->owner = shadow;
-        member->type = shadow_type(shadows, type_unqualified(field->type));
+        member->name = field->is_parent ? arena_format("%s_diff", field->name) : field->name;
+        member->type = shadow_holder(shadows, field->type);
         member->alignment = is_whole ? member->alignment : 0;
         member->offset = is_whole ? field->offset : aligned(end, alignment_of(member->type));
         end = member->offset + type_bytes(member->type);
@@ -105,7 +120,30 @@ static Record *shadow_record(Shadows *shadows, Record *record)
         shadow->size = aligned(end, alignment_of(type_record(shadow)));
         shadow->packing = shadow->alignment = 0;
     }
-    return shadow;
+    if (record_parent(shadow))
+        record_add_extension(record_parent(shadow), shadow);
+}
+
+static Record *shadow_record(Shadows *shadows, Record *record)
+{
+    if (map_has(shadows->types, record))
+        return map_get(shadows->types, record);
+    if (serves_as_shadow(shadows, type_record(record), map_new())) {
+        map_put(shadows->types, record, record);
+        return record;
+    }
+    const List *family = family_of(record);
+    FOR_EACH (Record, member, family) {
+        Record *shadow = arena_copy(member, sizeof *member);
+        map_put(shadows->types, member, shadow);
+        shadow->name = member->name ? arena_format("%s_diff", member->name) : NULL;
+        shadow->is_library = false;
+        shadow->fields = list_new();
+        shadow->extensions = NULL;
+    }
+    FOR_EACH (Record, member, family)
+        add_shadow_fields(shadows, member, map_get(shadows->types, member));
+    return map_get(shadows->types, record);
 }
 
 static const Alias *shadow_alias(Shadows *shadows, const Alias *alias, Record *record)
@@ -118,13 +156,13 @@ static const Alias *shadow_alias(Shadows *shadows, const Alias *alias, Record *r
 const Type *shadow_type(Shadows *shadows, const Type *type)
 {
     if (type->kind == TYPE_ARRAY)
-        return type_array(shadow_type(shadows, type->element), type->length);
+        return type_with_element(type, shadow_type(shadows, type->element));
     if (type_is_data_pointer(type)) {
         /* An adjoint is written where its primal is read. */
-        const Type *target = shadow_type(shadows, type->element);
-        return type_pointer(shadows->mode == MODE_TANGENT && type_is_const(type->element)
-                                ? type_qualified(target, QUALIFIER_CONST)
-                                : target);
+        const Type *target = shadow_holder(shadows, type->element);
+        return type_with_element(type, shadows->mode == MODE_TANGENT && type_is_const(type->element)
+                                           ? type_qualified(target, QUALIFIER_CONST)
+                                           : target);
     }
     Record *record = type->kind == TYPE_RECORD ? shadow_record(shadows, type->record) : NULL;
     if (record == type->record)
@@ -147,9 +185,16 @@ Var *shadow_variable(Shadows *shadows, Var *var)
 {
     if (!map_has(shadows->variables, var)) {
         Var *shadow =
-            NEW(Var, shadow_name(shadows, var->name), shadow_type(shadows, var->type), var->kind,
+            NEW(Var, shadow_name(shadows, var->name), shadow_holder(shadows, var->type), var->kind,
                 .is_linear = true, .starts_zero = true, .shape = var->shape ? list_copy(var->shape) : NULL,
-                .file = var->file, .is_private = var->is_private, .is_thread_local = var->is_thread_local);
+                .file = var->file, .is_private = var->is_private, .is_thread_local = var->is_thread_local,
+                .module = var->module, .block = var->block,
+                .label = var->label ? shadow_name(shadows, var->label) : NULL,
+                .is_optional = var->is_optional, .is_target = var->is_target);
+        if (shadows->mode == MODE_TANGENT) {
+            shadow->intent = var->intent;
+            shadow->is_value = var->is_value;
+        }
         /* Reals may be copied into a buffer of bytes at any address, but their shadows are used as reals. */
         if (var->type->kind == TYPE_ARRAY && type_innermost(var->type)->bytes == 1)
             shadow->alignment = type_long_double.bytes;
@@ -225,6 +270,13 @@ static Expr *unguarded_pointer(Shadows *shadows, const Expr *pointer)
         return shadow_place(shadows, pointer);
     if (pointer->kind == EXPR_ADDRESS)
         return expr_address(shadow_place(shadows, pointer->operands[0]));
+    if (expr_is_reshaping(pointer)) {
+        Expr *shadow = expr_copy(pointer);
+        shadow->type = type;
+        shadow->cells = NULL;
+        shadow->operands[0] = unguarded_pointer(shadows, pointer->operands[0]);
+        return shadow;
+    }
     if (pointer->op == OP_SELECT)
         return expr_op(OP_SELECT, type, expr_copy(pointer->operands[0]),
                        shadow_pointer(shadows, pointer->operands[1]),
@@ -234,15 +286,26 @@ static Expr *unguarded_pointer(Shadows *shadows, const Expr *pointer)
     return shadow_rebased(shadows, integer_origin(pointer->operands[0]), pointer);
 }
 
+/* What must hold for the shadow of a pointer to be worked out. A null one has no parts to take. */
+static Expr *pointer_guard(Shadows *shadows, const Expr *pointer)
+{
+    const Expr *source = pointer;
+    bool takes_part = false;
+    for (; expr_is_reshaping(source) || expr_uncast(source) != source; source = source->operands[0])
+        takes_part |= type_is_described(source->type) || type_is_described(source->operands[0]->type);
+    if (takes_part && source->kind != EXPR_ADDRESS && !all_have_shadows(pointer_targets(source)))
+        return shadow_pointer(shadows, source);
+    const Expr *place = source->kind == EXPR_ADDRESS ? source->operands[0] : source;
+    return expr_is_place(place) ? shadow_guard(shadows, place) : NULL;
+}
+
 Expr *shadow_pointer(Shadows *shadows, const Expr *pointer)
 {
     const Type *type = shadow_type(shadows, pointer->type);
     bool is_unshadowed_cell = expr_is_place(pointer) && !pointer->value && !any_has_shadow(pointer->cells);
     if (!any_has_shadow(pointer_targets(pointer)) || is_unshadowed_cell)
         return expr_zero(type);
-    const Expr *bare = expr_uncast(pointer);
-    const Expr *place = bare->kind == EXPR_ADDRESS ? bare->operands[0] : bare;
-    Expr *guard = expr_is_place(place) ? shadow_guard(shadows, place) : NULL;
+    Expr *guard = pointer_guard(shadows, pointer);
     Expr *shadow = unguarded_pointer(shadows, pointer);
     return guard ? expr_op(OP_SELECT, type, guard, shadow, expr_zero(type)) : shadow;
 }

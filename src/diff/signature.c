@@ -154,7 +154,8 @@ static void report_dropped(const Signature *signature, Diagnostics *diags)
 
 Signature *signature_fix(Analysis *analysis, const Head *head, const Request *request, Diagnostics *diags)
 {
-    Signature *signature = NEW(Signature, request->mode, request->with_value, analysis->head, list_new());
+    Signature *signature =
+        NEW(Signature, request->mode, request->with_value, request->is_plain, analysis->head, list_new());
     if (!lookup_ports(signature, analysis, head, diags))
         return NULL;
     const List *terminals = signature_terminals(signature, analysis);

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     Mode mode;
-    bool with_value;
+    bool with_value, is_plain;
     Function *head; /* the instance */
     List *ports;    /* of Port: the parameters, in order, then the result, then globals */
 } Signature;

@@ -103,7 +103,7 @@ Expr *emit_tangent(const Lineariser *lineariser, Builder *at, Expr **slot, const
                    : NULL;
 
     Application application = {at, slot, expr, result};
-    RuleInput input = {expr, {NULL}, shared_value, &application};
+    RuleInput input = {expr, {NULL}, shared_value, &application, lineariser->signature->is_plain};
     bool is_active = false;
     for (int i = 0; i < expr->count; i++) {
         input.tangents[i] =

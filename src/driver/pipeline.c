@@ -59,7 +59,7 @@ static bool analyse_and_prepare(Work *work, Program *program, const Head *head)
     work->signature = signature_fix(analyse(program, instance), head, request, work->diags);
     if (!work->signature)
         return false;
-    Preparation preparation = {request->mode == MODE_REVERSE, map_new(), work->diags};
+    Preparation preparation = {request->mode == MODE_REVERSE, map_new(), work->diags, request->is_plain};
     while (true) {
         work->activity = signature_activity(work->signature, analyse(program, instance));
         if (!prepare_step(&preparation, work->activity))
@@ -175,7 +175,8 @@ static bool differentiate(const Work *work, Shadows *shadows)
     FOR_EACH (Function, function, derivatives) {
         narrow_scopes(function);
         tidy_variables(function);
-        vectorise(analysis, function);
+        if (!work->signature->is_plain)
+            vectorise(analysis, function);
     }
     if (!finish_pass(work, derivatives, "optimising"))
         return false;

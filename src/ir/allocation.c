@@ -2,27 +2,28 @@
 
 #include <string.h>
 
-/* No source can spell these names. */
+/* No library has such names. */
 static const struct {
     const char *name;
     Allocation allocation;
 } variants[] = {
-    {"@new", {ALLOCATION_NEW}},
-    {"@new_zeroed", {ALLOCATION_NEW, .is_zeroed = true}},
-    {"@new_in_workspace", {ALLOCATION_NEW, .is_in_workspace = true}},
-    {"@new_zeroed_in_workspace", {ALLOCATION_NEW, .is_zeroed = true, .is_in_workspace = true}},
-    {"@delete", {ALLOCATION_DELETE}},
-    {"@delete_later", {ALLOCATION_DELETE, .is_deferred = true}},
-    {"@allocate", {ALLOCATION_ALLOCATE}},
-    {"@allocate_zeroed", {ALLOCATION_ALLOCATE, .is_zeroed = true}},
-    {"@deallocate", {ALLOCATION_DEALLOCATE}},
-    {"@deallocate_later", {ALLOCATION_DEALLOCATE, .is_deferred = true}},
-    {"@move_alloc", {ALLOCATION_MOVE}},
+    {"$new", {ALLOCATION_NEW}},
+    {"$new_zeroed", {ALLOCATION_NEW, .is_zeroed = true}},
+    {"$new_in_workspace", {ALLOCATION_NEW, .is_in_workspace = true}},
+    {"$new_zeroed_in_workspace", {ALLOCATION_NEW, .is_zeroed = true, .is_in_workspace = true}},
+    {"$delete", {ALLOCATION_DELETE}},
+    {"$delete_later", {ALLOCATION_DELETE, .is_deferred = true}},
+    {"$allocate", {ALLOCATION_ALLOCATE}},
+    {"$allocate_zeroed", {ALLOCATION_ALLOCATE, .is_zeroed = true}},
+    {"$deallocate", {ALLOCATION_DEALLOCATE}},
+    {"$deallocate_later", {ALLOCATION_DEALLOCATE, .is_deferred = true}},
+    {"$move_alloc", {ALLOCATION_MOVE}},
 };
 
 Allocation function_allocation(const Function *function)
 {
-    for (size_t i = 0; function && function->name[0] == '@' && i < G_N_ELEMENTS(variants); i++)
+    bool is_ours = function && function->is_library && function->name[0] == '$';
+    for (size_t i = 0; is_ours && i < G_N_ELEMENTS(variants); i++)
         if (strcmp(function->name, variants[i].name) == 0)
             return variants[i].allocation;
     return (Allocation){ALLOCATION_NONE};

@@ -87,6 +87,8 @@ Expr *expr_element(Expr *base, Expr *index)
             Expr *offset = place->operands[1];
             if (expr_is_number(offset, 0))
                 return expr_element(place->operands[0], index);
+            if (expr_is_number(index, 0))
+                return place;
             /* Unsigned subscripts would wrap around where the pointer arithmetic does not. */
             if (is_signed_index(offset) && is_signed_index(index))
                 return expr_element(place->operands[0], expr_binary(OP_ADD, offset, index));
@@ -428,6 +430,8 @@ bool op_is_expensive(const Expr *node, const void *unused)
         [OP_TRUNC] = true, [OP_CONJ] = true, [OP_COPYSIGN] = true};
     if (node->kind != EXPR_OP || (node->op == OP_POW && expr_is_number(node->operands[1], 2)))
         return false;
+    if (node->op == OP_POWI)
+        return node->operands[1]->kind != EXPR_INTEGER;
     return (op_info(node->op)->form == FORM_MATH && !is_quick[node->op]) || node->op == OP_CABS ||
            node->op == OP_CARG;
 }

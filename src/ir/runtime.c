@@ -120,7 +120,7 @@ static const char *stack_kind(const Type **type)
         return "integer";
     }
     if (type_is_data_pointer(given))
-        return "pointer";
+        return type_is_described(given) ? "described" : "pointer";
     if (type_is_pointer(given)) {
         *type = type_pointer(type_function(&type_void, list_new(), false));
         return "function";

@@ -1,5 +1,7 @@
 #include "ir/stmt.h"
 
+#include "ir/arrays.h"
+
 Var *var_new(const char *name, const Type *type)
 {
     return NEW(Var, .name = name, .type = type, .kind = VAR_LOCAL);
@@ -263,6 +265,8 @@ static Expr *refolded(Expr *expr)
         return expr;
     if (expr->op == OP_CONVERT)
         return expr_convert(expr->type, operands[0]);
+    if (expr->op == OP_OFFSET)
+        return expr_offset(operands[0], operands[1], operands[2]);
     if (expr->op == OP_SELECT)
         return operands[operands[0]->integer ? 1 : 2];
     bool is_arithmetic = expr->op >= OP_ADD && expr->op <= OP_REM;

@@ -14,7 +14,8 @@
  *
  * Things that share a name are told apart by order of appearance: x, x'1, x'2. The text keeps all that
  * decides what a program does, and its comments. It leaves out positions, analyses, the spelling of numbers,
- * and the user's own typedefs and enumerations. text_read.c and text_read_expr.c give the grammar.
+ * the user's own typedefs and enumerations, and what only a Fortran printer needs, such as modules.
+ * text_read.c and text_read_expr.c give the grammar.
  */
 #ifndef ADJOIN_IR_TEXT_H
 #define ADJOIN_IR_TEXT_H

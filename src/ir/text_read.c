@@ -257,7 +257,7 @@ static void postpone(TextReader *reader, List *postponed, PartParser *parse, voi
     token_expect(tokens, last);
 }
 
-/* "(" ("linear"? variable ("shape" list)? | "...") , ... ")" */
+/* "(" ("linear"? variable "overlapping"? ("shape" list)? | "...") , ... ")" */
 static void parse_parameters(TextReader *reader, Function *function, List *postponed)
 {
     Tokens *tokens = reader->tokens;
@@ -270,12 +270,13 @@ static void parse_parameters(TextReader *reader, Function *function, List *postp
         Var *parameter =
             parse_variable(reader, reader->locals, VAR_PARAMETER, token_accept(tokens, "linear"));
         list_add(function->parameters, parameter);
+        parameter->may_overlap = token_accept(tokens, "overlapping");
         if (token_accept(tokens, "shape"))
             postpone(reader, postponed, parse_shape, parameter, ")");
     }
 }
 
-/* "function" "@" NAME parameters "->" type ("computes" OPERATION)? (";" | body) */
+/* "function" "@" NAME parameters "->" type ("computes" OPERATION)? ("verbatim" TEXT)? (";" | body) */
 static void parse_function(TextReader *reader, Function *function, List *postponed)
 {
     Tokens *tokens = reader->tokens;
@@ -293,6 +294,8 @@ static void parse_function(TextReader *reader, Function *function, List *postpon
         if (!function->op)
             tokens_fail(tokens, op->span, "'%s' is not an operation", op->text);
     }
+    if (token_accept(tokens, "verbatim"))
+        function->verbatim = NEW(Verbatim, token_unquoted(tokens));
     if (!token_accept(tokens, ";")) {
         function->body = list_new();
         postpone(reader, postponed, parse_body, function, "}");

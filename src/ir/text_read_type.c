@@ -88,9 +88,10 @@ static bool is_spelling(const char *text)
     return *text;
 }
 
-/* NAME | "unsigned"? ("integer" | "real" | "opaque") BYTES SPELLING */
+/* NAME | "verbatim"? "unsigned"? ("logical" | "integer" | "real" | "opaque") BYTES SPELLING */
 static const Type *parse_basic_type(TextReader *reader)
 {
+    bool is_verbatim = token_accept(reader->tokens, "verbatim");
     bool is_unsigned = token_accept(reader->tokens, "unsigned");
     const Token *name = token_take(reader->tokens, TOKEN_NAME, "a type");
     for (TypeKind kind = 0; kind <= TYPE_OPAQUE; kind++) {
@@ -100,7 +101,8 @@ static const Type *parse_basic_type(TextReader *reader)
         const char *spelling = token_unquoted(reader->tokens);
         if (!is_spelling(spelling) || (!bytes && kind != TYPE_OPAQUE))
             tokens_fail(reader->tokens, name->span, "this type needs a size and a printable spelling");
-        return NEW(Type, .kind = kind, .bytes = bytes, .is_unsigned = is_unsigned, .spelling = spelling);
+        return NEW(Type, .kind = kind, .bytes = bytes, .is_unsigned = is_unsigned, .spelling = spelling,
+                   .is_verbatim = is_verbatim && kind == TYPE_OPAQUE);
     }
     const Type *type = is_unsigned ? NULL : text_named_type(name->text);
     if (!type)
@@ -117,7 +119,22 @@ static const Type *parse_complex(TextReader *reader)
     return part->kind == TYPE_REAL ? type_complex(part) : &type_int;
 }
 
-/* type: QUALIFIER type | "*" type | "complex" type | array | signature | record name | alias | basic type */
+/* pointer: "contiguous"? "single"? "class"? ("rank" COUNT)? "*" type */
+static const Type *parse_pointer(TextReader *reader)
+{
+    bool is_contiguous = token_accept(reader->tokens, "contiguous");
+    bool is_single = token_accept(reader->tokens, "single");
+    bool is_polymorphic = token_accept(reader->tokens, "class");
+    int rank = (int)parse_attribute(reader, "rank", MOST_DIMENSIONS);
+    token_expect(reader->tokens, "*");
+    const Type *target = parse_type(reader);
+    if (!is_single && !is_polymorphic && !rank)
+        return type_pointer(target);
+    const Type *type = type_described(target, rank, is_polymorphic);
+    return is_contiguous ? type_contiguous(type) : type;
+}
+
+/* type: QUALIFIER type | pointer | "complex" type | array | signature | record name | alias | basic type */
 static const Type *parse_nested_type(TextReader *reader)
 {
     Tokens *tokens = reader->tokens;
@@ -127,8 +144,11 @@ static const Type *parse_nested_type(TextReader *reader)
         return type_qualified(parse_type(reader), QUALIFIER_VOLATILE);
     if (token_accept(tokens, "restrict"))
         return type_qualified(parse_type(reader), QUALIFIER_RESTRICT);
-    if (token_accept(tokens, "*"))
-        return type_pointer(parse_type(reader));
+    if (token_accept(tokens, "owner"))
+        return type_qualified(parse_type(reader), QUALIFIER_OWNER);
+    if (g_strv_contains((const char *[]){"*", "contiguous", "single", "class", "rank", NULL},
+                        token_peek(tokens, 0)->text))
+        return parse_pointer(reader);
     if (token_accept(tokens, "complex"))
         return parse_complex(reader);
     if (token_accept(tokens, "["))
@@ -149,7 +169,8 @@ const Type *parse_type(TextReader *reader)
     return type;
 }
 
-/* NAME ":" type ("at" OFFSET)? ("bits" WIDTH)? ("align" BYTES)? ";", where `_'3` is an anonymous field 3 */
+/* NAME ":" type ("at" OFFSET)? ("bits" WIDTH)? ("align" BYTES)? "parent"? ";", where `_'3` is an anonymous
+ * field 3 */
 static Field *parse_field(TextReader *reader, Record *record)
 {
     const Token *name = token_take(reader->tokens, TOKEN_NAME, "the name of a field");
@@ -159,12 +180,17 @@ static Field *parse_field(TextReader *reader, Record *record)
     field->offset = parse_attribute(reader, "at", LONG_MAX / TEXT_DEEPEST_NESTING);
     field->bits = (int)parse_attribute(reader, "bits", (long)LARGEST_SCALAR * CHAR_BIT);
     field->alignment = (int)parse_attribute(reader, "align", LARGEST_ALIGNMENT);
+    field->is_parent = token_accept(reader->tokens, "parent");
     token_expect(reader->tokens, ";");
 
     Map *fields = map_get(reader->fields, record);
     if (map_has(fields, name->text))
         tokens_fail(reader->tokens, name->span, "there are two fields '%s'", name->text);
     map_put(fields, name->text, field);
+    if (field->is_parent && (field->type->kind != TYPE_RECORD || g_hash_table_size(fields) > 1))
+        tokens_fail(reader->tokens, name->span, "a parent is a record, and comes first");
+    else if (field->is_parent)
+        record_add_extension(field->type->record, record);
     if (field->bits && !type_is_integral(field->type))
         tokens_fail(reader->tokens, name->span, "a bit-field is an integer");
     if (type_innermost(field->type)->kind == TYPE_RECORD && !type_innermost(field->type)->record->fields)

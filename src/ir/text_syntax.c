@@ -9,7 +9,7 @@ static const Infix infixes[OP_COUNT] = {
 };
 
 const char *const text_kind_names[TYPE_OPAQUE + 1] = {
-    [TYPE_INTEGER] = "integer", [TYPE_REAL] = "real", [TYPE_OPAQUE] = "opaque"};
+    [TYPE_BOOL] = "logical", [TYPE_INTEGER] = "integer", [TYPE_REAL] = "real", [TYPE_OPAQUE] = "opaque"};
 
 #define INTEGER(c_type, sign)                                                                                \
     (&(const Type){.kind = TYPE_INTEGER, .bytes = sizeof(c_type), .is_unsigned = (sign), .spelling = #c_type})
@@ -52,7 +52,7 @@ const Type *text_implied_type(const Expr *operation)
         return &type_int;
     if (form == FORM_PART && first->kind == TYPE_COMPLEX)
         return first->element;
-    if (op == OP_DISTANCE)
+    if (op == OP_DISTANCE || (form == FORM_ARRAY && op != OP_SECTION && op != OP_REBOUND))
         return &type_offset;
     if (op == OP_COMPLEX && first->kind == TYPE_REAL)
         return type_complex(first);

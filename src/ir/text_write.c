@@ -148,6 +148,7 @@ static void write_parameters(Writer *writer, const Function *function)
     FOR_EACH (const Var, parameter, function->parameters) {
         write_if(writer, parameter_index, ", ");
         write_variable(writer, "", parameter);
+        write_if(writer, parameter->may_overlap, " overlapping");
         bool has_shape = list_length(parameter->shape);
         FOR_EACH (const Expr, extent, parameter->shape)
             has_shape &= !expr_any(extent, is_stranger, function->parameters);
@@ -184,6 +185,9 @@ static void write_function(Writer *writer, const Function *function)
     write_parameters(writer, function);
     if (function->op)
         g_string_append_printf(writer->out, " computes %s", op_info(function->op)->name);
+    write_if(writer, function->verbatim, " verbatim ");
+    if (function->verbatim)
+        write_quoted(writer, function->verbatim->text);
     if (function->body)
         write_body(writer, function);
     else
@@ -266,6 +270,7 @@ static void write_record(Writer *writer, const Record *record, Map *written)
         write_number(writer, "at", field->offset);
         write_number(writer, "bits", field->bits);
         write_number(writer, "align", field->alignment);
+        write_if(writer, field->is_parent, " parent");
         write_text(writer, ";\n");
     }
     write_if(writer, record->fields, "}\n");

@@ -90,13 +90,16 @@ static void write_unqualified(Writer *writer, const Type *type)
         write_text(writer, type->length == LENGTH_UNKNOWN ? "[]" : arena_format("[%ld]", type->length));
         write_type(writer, type->element);
     } else if (type->element) {
+        write_if(writer, type->is_contiguous, "contiguous ");
+        write_if(writer, type->is_single, "single ");
+        write_if(writer, type->is_polymorphic, "class ");
+        write_if(writer, type->rank, type->rank ? arena_format("rank %d ", type->rank) : "");
         write_text(writer, type->kind == TYPE_POINTER ? "*" : "complex ");
         write_type(writer, type->element);
-    } else if (text_type_name(type) || !text_kind_names[type->kind]) {
-        write_text(writer, type->kind == TYPE_VOID   ? "void"
-                           : type->kind == TYPE_BOOL ? "bool"
-                                                     : text_type_name(type));
+    } else if (type->kind == TYPE_VOID || text_type_name(type)) {
+        write_text(writer, type->kind == TYPE_VOID ? "void" : text_type_name(type));
     } else {
+        write_if(writer, type->is_verbatim, "verbatim ");
         g_string_append_printf(writer->out, "%s%s %d ", type->is_unsigned ? "unsigned " : "",
                                text_kind_names[type->kind], type->bytes);
         write_quoted(writer, type->spelling);
@@ -109,6 +112,7 @@ void write_type(Writer *writer, const Type *type)
     write_if(writer, qualifiers & QUALIFIER_CONST, "const ");
     write_if(writer, qualifiers & QUALIFIER_VOLATILE, "volatile ");
     write_if(writer, qualifiers & QUALIFIER_RESTRICT, "restrict ");
+    write_if(writer, qualifiers & QUALIFIER_OWNER, "owner ");
     write_unqualified(writer, type);
 }
 

@@ -238,6 +238,12 @@ bool type_is_const(const Type *type)
     return type_innermost(type)->qualifiers & QUALIFIER_CONST;
 }
 
+void record_add_extension(Record *parent, const Record *extension)
+{
+    parent->extensions = parent->extensions ? parent->extensions : list_new();
+    list_add(parent->extensions, extension);
+}
+
 Record *record_parent(const Record *record)
 {
     const Field *first = list_at(record->fields, 0);

@@ -167,6 +167,7 @@ bool type_is_scalar(const Type *type);
 bool type_is_aggregate(const Type *type);
 bool type_is_const(const Type *type);
 
+void record_add_extension(Record *parent, const Record *extension);
 /* NULL if it extends none. */
 Record *record_parent(const Record *record);
 /* The ancestor that extends nothing, or the record itself. */

@@ -116,6 +116,8 @@ static void check_assign(Verifier *verifier, const Stmt *stmt)
     const Expr *target = stmt->target, *value = stmt->value;
     if (!check_target(verifier, target) || !check_typed(verifier, value, target->type, "an assigned value"))
         return;
+    require(verifier, !type_is_owner(target->type) || expr_is_number(value, 0),
+            "an owner is assigned something other than null");
     if (value->kind == EXPR_AGGREGATE)
         require(verifier, !expr_any(value, is_variable, NULL), "an assigned aggregate mentions a variable");
     else

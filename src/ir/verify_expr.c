@@ -1,5 +1,6 @@
 #include "ir/verify_expr.h"
 
+#include "ir/arrays.h"
 #include "ir/stmt.h"
 
 static bool is_real(const Type *type)
@@ -94,10 +95,61 @@ static bool is_sound_special(const Expr *expr, const Type *a, const Type *b)
         return is_part_of(a, type) && type_same(a, b);
     case OP_DIGAMMA:
         return is_real(type) && type_same(a, type);
+    case OP_POWI:
+        return is_arithmetic(type) && type_same(a, type) && b->kind == TYPE_INTEGER;
+    case OP_IMIN:
+    case OP_IMAX:
+        return type->kind == TYPE_INTEGER && all_have_type(expr, 0, type);
     case OP_IABS:
         return type->kind == TYPE_INTEGER && !type->is_unsigned && type_same(a, type);
     default:
         return type_is_floating(type) && all_have_type(expr, 0, type);
+    }
+}
+
+static bool are_integers(const Expr *expr, int first)
+{
+    for (int i = first; i < expr->count; i++)
+        if (expr->operands[i]->type->kind != TYPE_INTEGER || expr_is_op(expr->operands[i], OP_SUBSCRIPTS))
+            return false;
+    return true;
+}
+
+static bool is_sound_reshaping(const Expr *expr, const Type *a)
+{
+    const Type *type = expr->type;
+    if (!type_is_data_pointer(a) || !type_is_pointer(type) || !type_same(a->element, type->element) ||
+        !are_integers(expr, 1))
+        return false;
+    if (expr->op == OP_VIEW)
+        return !type_is_described(a) && type->rank == expr->count - 1;
+    if (expr->op == OP_REBOUND || expr->count == 1)
+        return a->rank && type_same(a, type) && (expr->op == OP_SECTION || a->rank == expr->count - 1);
+    int rank = 0;
+    for (int i = 1; i < expr->count; i++)
+        rank += expr_is_op(expr->operands[i], OP_TRIPLET);
+    return a->rank == expr->count - 1 && type->rank == rank;
+}
+
+static bool is_sound_array_operation(const Expr *expr, const Type *a)
+{
+    const Expr *last = expr->operands[expr->count - 1];
+    if (expr_is_reshaping(expr))
+        return is_sound_reshaping(expr, a);
+    if (expr->type->kind != TYPE_INTEGER)
+        return false;
+    switch (expr->op) {
+    case OP_LOWER:
+    case OP_UPPER:
+    case OP_EXTENT:
+        return last->kind == EXPR_INTEGER && last->integer >= 0 && last->integer < a->rank;
+    case OP_IS_CONTIGUOUS:
+        return a->rank > 0;
+    case OP_IS_TYPE:
+    case OP_EXTENDS:
+        return a->is_polymorphic && last->kind == EXPR_SIZEOF;
+    default:
+        return are_integers(expr, 0);
     }
 }
 
@@ -119,6 +171,8 @@ static bool is_sound_operation(const Expr *expr)
         return is_part_of(expr->type, a);
     case FORM_TO_INTEGER:
         return expr->type->kind == TYPE_INTEGER && is_real(a);
+    case FORM_ARRAY:
+        return is_sound_array_operation(expr, a);
     case FORM_CLASSIFY:
         return gives_int && is_real(a) && is_real(b);
     default:
@@ -131,7 +185,7 @@ static const char *operation_fault(const Expr *expr)
     if (expr->op <= OP_NONE || expr->op >= OP_COUNT)
         return "an operation is of no known kind";
     const OpInfo *info = op_info(expr->op);
-    if (expr->count != info->operands)
+    if (info->operands == OPERANDS_ANY ? expr->count == 0 : expr->count != info->operands)
         return arena_format("'%s' has %d operands, not %d", info->name, expr->count, info->operands);
     return is_sound_operation(expr) ? NULL
                                     : arena_format("the types of '%s' and its operands disagree", info->name);
@@ -165,6 +219,8 @@ static const char *element_fault(const Expr *expr)
         return "what is subscripted is neither a pointer nor an array place";
     if (!type_is_integral(expr->operands[1]->type))
         return "a subscript is not an integer";
+    if (base->type->rank != (expr_is_op(expr->operands[1], OP_SUBSCRIPTS) ? expr->operands[1]->count : 0))
+        return "the subscripts do not match the rank of their pointer";
     return type_same(expr->type, base->type->element) ? NULL : "an element does not have its array's type";
 }
 

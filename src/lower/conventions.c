@@ -132,7 +132,8 @@ void lower_results(const List *functions)
 static bool uses_workspace(const Function *function)
 {
     FOR_EACH_STMT (stmt, function->body)
-        if (stmt_calls(stmt, "adjoin_alloc") || stmt_calls(stmt, "adjoin_alloc_zeroed") ||
+        if (stmt_allocation(stmt).is_deferred || stmt_allocation(stmt).is_in_workspace ||
+            stmt_calls(stmt, "adjoin_alloc") || stmt_calls(stmt, "adjoin_alloc_zeroed") ||
             stmt_calls(stmt, "adjoin_free_later") || stmt_calls(stmt, "adjoin_touch") ||
             stmt_calls(stmt, "adjoin_mark") || stmt_calls(stmt, "adjoin_note_start"))
             return true;

@@ -5,7 +5,8 @@
 static void note_identity(Expr **slot, void *key)
 {
     const Expr *expr = *slot;
-    if (expr->kind == EXPR_FUNCTION && (expr->function->body || expr->function->is_private))
+    if (expr->kind == EXPR_FUNCTION &&
+        (expr->function->body || expr->function->is_private || expr->function->verbatim))
         g_string_append_printf(key, " %p", (void *)function_origin(expr->function));
     if (expr->kind == EXPR_VAR && expr->var->kind == VAR_GLOBAL)
         g_string_append_printf(key, " %p", (void *)expr->var);

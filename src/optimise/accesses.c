@@ -130,6 +130,8 @@ Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b)
 {
     Meeting meeting = cell_meeting(a->place, b->place);
     long long stride = a->stream.stride;
+    if (meeting && a->is_regular && b->is_regular && are_in_different_rows(scope, a->place, b->place))
+        return MEETING_NEVER;
     if (!meeting || !a->is_regular || !b->is_regular || !streams_share_base(&a->stream, &b->stream) ||
         stride != b->stream.stride)
         return meeting;

@@ -29,7 +29,7 @@ bool add_overlap_test(const Vectoriser *vectoriser, const Access *a, const Acces
 {
     long long distance = 0;
     if (!is_computable(&vectoriser->scope, a) || !is_computable(&vectoriser->scope, b) ||
-        access_distance(a, b, &distance))
+        a->stream.has_gaps || b->stream.has_gaps || access_distance(a, b, &distance))
         return false;
     Range *one = range_of(vectoriser, a);
     Range *other = range_of(vectoriser, b);

@@ -39,7 +39,8 @@ static bool is_scalar_code(const Block *body)
 {
     FOR_EACH_STMT (stmt, body) {
         bool is_scalar = stmt->kind == STMT_IF ||
-                         (stmt->kind == STMT_DECLARE && type_is_scalar(stmt->var->type)) ||
+                         (stmt->kind == STMT_DECLARE && type_is_scalar(stmt->var->type) &&
+                          !type_is_described(stmt->var->type)) ||
                          (stmt->kind == STMT_ASSIGN && type_is_scalar(stmt->target->type));
         if (!is_scalar || stmt_index > LARGEST_BODY ||
             (stmt->target && !can_vectorise(stmt->target, false)) ||

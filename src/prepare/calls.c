@@ -135,7 +135,7 @@ static bool expand(Builder *at, Stmt *call, void *context)
                             argument(call, 2)));
     } else if (kind == CALL_SPLIT && call->facts->is_active) {
         expand_split(at, call);
-    } else if (kind == CALL_ALLOCATE_THROUGH && call->facts->is_active) {
+    } else if (kind == CALL_ALLOCATE_THROUGH && call->facts->is_active && !stmt_allocation(call).kind) {
         expand_posix_memalign(at, call);
     } else if (kind == CALL_ALLOCATE_LOCAL && rewriting->activity->is_for_reverse &&
                !stmt_calls(call, "adjoin_alloc")) {

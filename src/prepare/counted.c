@@ -214,6 +214,25 @@ static Expr *trips_before(const Stmt *loop)
     return expr_binary(OP_SUB, expr_var(loop->var), expr_copy(loop->value));
 }
 
+/* Before a loop, at the top of each trip, and after it. */
+typedef struct {
+    Builder *before, *entry, *after;
+} Around;
+
+static void emit_final_value(Builder *after, const Induction *induction, const Expr *start, const Expr *trips)
+{
+    Builder moved = may_trap(induction->step) ? inside(emit_if(after, expr_copy(trips))) : *after;
+    emit_assign(&moved, expr_var(induction->var), final_value(induction, start, trips));
+}
+
+static void derive_induction(const Around *around, const Stmt *loop, const Induction *induction, Expr *start,
+                             const Expr *trips)
+{
+    start = emit_snapshot(around->before, arena_format("first_%s", induction->var->name), start);
+    emit_final_value(around->after, induction, start, trips);
+    emit_assign(around->entry, expr_var(induction->var), advanced(induction, start, trips_before(loop)));
+}
+
 static bool is_innermost(const Stmt *loop)
 {
     FOR_EACH_STMT (stmt, loop->body)
@@ -222,9 +241,64 @@ static bool is_innermost(const Stmt *loop)
     return true;
 }
 
+/* The backward sweep can't know its trips from its bounds, so it has to count them. */
+static void uncount_loop(Builder *at, Stmt *loop)
+{
+    Var *counter = loop->var;
+    Expr *bound = loop->is_reversed ? loop->value : loop->limit;
+    emit_declare(at, counter);
+    emit_assign(at, expr_var(counter), loop->is_reversed ? expr_plus(loop->limit, -1) : loop->value);
+    Builder step = {list_new(), at->span};
+    emit_assign(&step, expr_var(counter), expr_plus(expr_var(counter), loop->is_reversed ? -1 : 1));
+    *loop = (Stmt){.kind = STMT_LOOP,
+                   .span = loop->span,
+                   .comment = loop->comment,
+                   .name = loop->name,
+                   .value = expr_binary(loop->is_reversed ? OP_GE : OP_LT, expr_var(counter), bound),
+                   .body = loop->body,
+                   .other = step.block,
+                   .facts = loop->facts};
+}
+
+/* For a loop that the front end has counted. */
+static bool derive_inductions(const Counting *counting, Builder *at, Stmt *loop)
+{
+    bool has_candidate = false;
+    FOR_EACH (Stmt, stmt, loop->body)
+        has_candidate |= stmt->kind == STMT_ASSIGN && stmt->target->value &&
+                         !type_is_floating(stmt->target->type) &&
+                         expr_mentions(stmt->value, stmt->target->var);
+    if (!has_candidate || !counting->is_for_reverse)
+        return false;
+    LoopScope scope = loop_scope(loop, stmt_writes(counting->analysis, loop));
+    const List *inductions = find_inductions(&scope, loop);
+    if (!list_length(inductions))
+        return false;
+    Builder entry = {list_new(), at->span};
+    Builder after = {list_new(), at->span};
+    Expr *span = expr_binary(OP_SUB, expr_copy(loop->limit), expr_copy(loop->value));
+    Expr *trips =
+        emit_snapshot(at, "trips",
+                      expr_select(expr_binary(OP_LT, expr_copy(loop->value), expr_copy(loop->limit)), span,
+                                  expr_zero(&type_int)));
+    FOR_EACH (Induction, induction, inductions)
+        derive_induction(&(Around){at, &entry, &after}, loop, induction, expr_var(induction->var), trips);
+    list_add_all(entry.block, loop->body);
+    loop->body = entry.block;
+    list_add(at->block, loop);
+    list_add_all(at->block, after.block);
+    return true;
+}
+
 static bool count_loop(Builder *at, Stmt *old, void *context)
 {
     const Counting *counting = context;
+    if (old->kind == STMT_FOR && !is_left_early(old))
+        return derive_inductions(counting, at, old);
+    if (old->kind == STMT_FOR && counting->is_for_reverse) {
+        uncount_loop(at, old);
+        return false;
+    }
     if (old->kind != STMT_LOOP || !old->value || is_left_early(old))
         return false;
     LoopScope scope = loop_scope(old, stmt_writes(counting->analysis, old));
@@ -247,13 +321,11 @@ static bool count_loop(Builder *at, Stmt *old, void *context)
         Var *var = induction->var;
         bool is_counter = is_plain && induction == test.tested;
         Expr *start = induction == test.tested ? expr_copy(test.start) : expr_var(var);
-        start = is_counter ? start : emit_snapshot(at, arena_format("first_%s", var->name), start);
-        Builder moved = may_trap(induction->step) ? inside(emit_if(&after, expr_copy(trips))) : after;
-        emit_assign(&moved, expr_var(var), final_value(induction, start, trips));
         if (!is_counter) {
-            emit_assign(&entry, expr_var(var), advanced(induction, start, trips_before(loop)));
+            derive_induction(&(Around){at, &entry, &after}, loop, induction, start, trips);
             continue;
         }
+        emit_final_value(&after, induction, start, trips);
         Map *replacements = map_new();
         map_put(replacements, var, expr_var(loop->var));
         g_ptr_array_remove(old->body, induction->update);

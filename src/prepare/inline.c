@@ -57,6 +57,27 @@ static Block *instantiate(const Stmt *call, Function *callee)
     return at.block;
 }
 
+static bool is_private_to_module(const Expr *node, const void *caller)
+{
+    const Var *var = node->kind == EXPR_VAR ? node->var : NULL;
+    return var && var->module && var->is_private && !type_is_const(var->type) &&
+           var->module != ((const Function *)caller)->module;
+}
+
+/* No variable can hold the address of text, and another module's private state must stay there. */
+static bool can_move(const Function *callee, const Function *caller)
+{
+    FOR_EACH (Var, parameter, callee->parameters)
+        if (type_is_pointer(parameter->type) &&
+            (parameter->type->element->is_verbatim || type_is_owner(parameter->type->element)))
+            return false;
+    FOR_EACH_STMT (stmt, callee->module != caller->module ? callee->body : NULL)
+        if (expr_any(stmt->value, is_private_to_module, caller) ||
+            expr_any(stmt->target, is_private_to_module, caller))
+            return false;
+    return true;
+}
+
 static bool is_candidate(const Inlining *inlining, const Stmt *call)
 {
     const Function *callee = stmt_callee(call);
@@ -67,7 +88,9 @@ static bool is_candidate(const Inlining *inlining, const Stmt *call)
     /* Another file's private state must stay there, and a tangent that others could call must exist. */
     if (callee->file != inlining->caller->file || (!inlining->is_for_reverse && !callee->is_private))
         return false;
-    return list_length(block_flatten(callee->body)) <= (facts->is_active ? LARGEST_INLINED : LARGEST_PASSIVE);
+    return list_length(block_flatten(callee->body)) <=
+               (facts->is_active ? LARGEST_INLINED : LARGEST_PASSIVE) &&
+           can_move(callee, inlining->caller);
 }
 
 static bool is_straight(const Block *block)

@@ -18,7 +18,7 @@ static bool reshape(Preparation *preparation, const Analysis *analysis, const Li
     /* This needs the analysis, which the other steps outdate. */
     FOR_EACH (Function, function, pending)
         count_loops(analysis, function, preparation->is_for_reverse);
-    FOR_EACH (Function, function, pending) {
+    FOR_EACH (Function, function, preparation->is_plain ? NULL : pending) {
         inline_small_calls(analysis, function, preparation->is_for_reverse);
         unroll_small_loops(function->body, is_hot(analysis, function));
         split_small_aggregates(function, is_hot(analysis, function));
@@ -30,7 +30,8 @@ static bool reshape(Preparation *preparation, const Analysis *analysis, const Li
         flatten_blocks(function->body);
         remove_dead_code(function);
         narrow_scopes(function);
-        split_searches(function);
+        if (!preparation->is_plain)
+            split_searches(function);
     }
     return list_length(pending) > 0;
 }

@@ -15,6 +15,7 @@ typedef struct {
     bool is_for_reverse;
     Map *reshaped; /* the set of those whose loops and exits are done */
     Diagnostics *diags;
+    bool is_plain;
 } Preparation;
 
 /* These two rewrite idioms of the source that would hide a derivative from the analyses. */

@@ -93,7 +93,9 @@ static bool is_movable_call(const Trip *trip, const Stmt *call)
         return true;
     if (kind == CALL_COPY || kind == CALL_MOVE || !call->facts)
         return false;
-    return kind == CALL_FILL
+    if (stmt_allocation(call).kind && call->facts->writes && !are_own(trip, call->facts->writes))
+        return false;
+    return kind == CALL_FILL || kind == CALL_HAND_OVER
                ? are_own(trip, call->facts->writes)
                : kind != CALL_REALLOCATE && !call->facts->callbacks && are_own(trip, call->facts->block);
 }
@@ -119,7 +121,7 @@ static void check_backward(Trip *trip, const Block *backward)
 
 bool can_fuse(Plan *plan, Site site, const Stmt *loop, const Stmt *backward)
 {
-    if (map_has(plan->carrying, loop))
+    if (plan->is_plain || map_has(plan->carrying, loop))
         return false;
     Trip trip = trip_of(plan, site, loop);
     FOR_EACH (Stmt, stmt, trip.statements) {

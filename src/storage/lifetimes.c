@@ -29,7 +29,8 @@ static Map *pinned_objects(const Analysis *analysis)
     Map *pinned = map_new();
     FOR_EACH (Cell, cell, analysis->memory->cells)
         if (cell->holds == HOLDS_POINTER && cell->has_shadow) {
-            map_add(pinned, cell->object);
+            if (!cell_is_owner(cell))
+                map_add(pinned, cell->object);
             add_objects(pinned, cell->targets);
         }
     FOR_EACH (Function, function, analysis->active) {
@@ -57,12 +58,20 @@ typedef struct {
 static bool is_large_shadow(const Stmt *stmt)
 {
     return stmt->kind == STMT_DECLARE && stmt->var->is_linear &&
+           !type_contains(stmt->var->type, type_is_owner) &&
            (stmt->value || type_bytes(stmt->var->type) > LARGEST_ON_STACK);
 }
 
 static const Type *element_of(const Var *var)
 {
-    return type_unqualified(var->type->kind == TYPE_ARRAY ? var->type->element : var->type);
+    const Type *element = var->type->kind == TYPE_ARRAY ? var->type->element : var->type;
+    return type_qualified(type_unqualified(element), element->qualifiers & QUALIFIER_OWNER);
+}
+
+static const Type *pointer_to(const Var *var)
+{
+    return type_bounded(type_pointer(element_of(var)),
+                        var->type->kind == TYPE_ARRAY ? var->type->bounds : NULL);
 }
 
 static Expr *length_of(const Stmt *declaration)
@@ -88,7 +97,7 @@ static bool move_local(Builder *at, Stmt *stmt, void *context)
     if (lasts ? !is_large_shadow(stmt) || var->type->kind != TYPE_ARRAY : !must_last)
         return false;
     Var *pointer = emit_runtime_let(
-        at, var->name, type_pointer(element_of(var)), var->is_linear ? "adjoin_alloc_zeroed" : "adjoin_alloc",
+        at, var->name, pointer_to(var), var->is_linear ? "adjoin_alloc_zeroed" : "adjoin_alloc",
         expr_binary(OP_MUL, length_of(stmt), expr_sizeof(element_of(var))), NULL, NULL);
     pointer->is_linear = var->is_linear;
     map_put(extension->replacements, var, pointer);
@@ -164,7 +173,7 @@ static void reserve_shadows(Block *block, Map *replacements)
         Reservation reservation = {emit_snapshot(&scope, "length", length_of(stmt)), element_of(stmt->var),
                                    map_new()};
         Var *pointer =
-            emit_runtime_let(&scope, stmt->var->name, type_pointer(reservation.element), "adjoin_push_zeros",
+            emit_runtime_let(&scope, stmt->var->name, pointer_to(stmt->var), "adjoin_push_zeros",
                              expr_copy(reservation.length), expr_sizeof(reservation.element), NULL);
         pointer->is_linear = true;
         map_put(replacements, stmt->var, pointer);
@@ -233,10 +242,25 @@ static void keep_droppable(const Analysis *analysis, Map *set)
     }
 }
 
+/* True if the call is no longer needed. */
+static bool place_typed_block(const Placement *placement, Stmt *call, const CellSet *block)
+{
+    Allocation allocation = stmt_allocation(call);
+    bool is_of_shadow = is_shadow(call->target ? call->target : list_at(call->arguments, 0));
+    bool is_in_workspace = are_all_in(is_of_shadow ? placement->shadows : placement->primals, block);
+    allocation.is_in_workspace = allocation.kind == ALLOCATION_NEW && is_in_workspace;
+    allocation.is_deferred =
+        call_frees(stmt_call_kind(call)) && (is_of_shadow || is_any_in(placement->reread, block));
+    set_allocation(call, allocation);
+    return allocation.kind == ALLOCATION_DELETE && is_in_workspace;
+}
+
 static bool place_block(Builder *at, Stmt *call, void *context)
 {
     const Placement *placement = context;
     const CellSet *block = call->kind == STMT_CALL && call->facts ? call->facts->block : NULL;
+    if (stmt_allocation(call).kind)
+        return call->facts && place_typed_block(placement, call, block);
     if (stmt_calls(call, "free")) {
         bool is_of_shadow = is_shadow(list_at(call->arguments, 0));
         if (is_of_shadow || is_any_in(placement->reread, block))
@@ -255,17 +279,26 @@ static bool place_block(Builder *at, Stmt *call, void *context)
     return true;
 }
 
+static bool has_workspace_form(const Stmt *site)
+{
+    AllocationKind typed = stmt_allocation(site).kind;
+    if (!typed)
+        return stmt_call_kind(site) != CALL_REALLOCATE;
+    return typed == ALLOCATION_NEW && site->target && !site->target->type->is_polymorphic &&
+           (type_is_floating(site->target->type->element) || type_is_integral(site->target->type->element));
+}
+
 void extend_allocations(const Analysis *analysis, const List *all, Map *reread)
 {
     Placement placement = {reread, map_new(), map_new()};
     FOR_EACH (Object, object, analysis->memory->objects) {
         const Stmt *site = object->site;
         if (object->kind != OBJECT_HEAP || object->outlives || object->is_exposed ||
-            stmt_call_kind(site) == CALL_REALLOCATE)
+            !has_workspace_form(site))
             continue;
         map_add(placement.shadows, object);
         /* A block that is freed in a loop and not needed again should be, or memory would grow. */
-        if ((stmt_calls(site, "malloc") || stmt_calls(site, "calloc")) &&
+        if ((stmt_calls(site, "malloc") || stmt_calls(site, "calloc") || stmt_allocation(site).kind) &&
             (map_has(reread, object) || !site->facts->is_repeated))
             map_add(placement.primals, object);
     }

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     const Analysis *analysis;
     const Restoration *restoration;
+    bool is_plain;
     const Sweeps *sweeps;
     Level *outermost;
     Map *blocks, *indices; /* of each forward statement */

@@ -94,7 +94,7 @@ static void plan_loop(Plan *plan, Site site, Stmt *forward, Stmt *backward)
     backward->value = recall(plan, site, backward->value, true);
     backward->limit = recall(plan, site, backward->limit, true);
     Level *level = open_level(plan, forward->body, forward->span, site.level->loop_depth + 1, NULL);
-    if (forward->kind == STMT_FOR && has_no_loop_or_call(backward)) {
+    if (forward->kind == STMT_FOR && !plan->is_plain && has_no_loop_or_call(backward)) {
         level->indexed =
             NEW(IndexedLoop, forward, backward, map_list(plan->before, forward), .arrays = list_new());
     } else if (forward->kind == STMT_FOR && can_fuse(plan, site, forward, backward)) {
@@ -219,6 +219,7 @@ Map *plan_storage(const Analysis *analysis, const Restoration *restoration, Map 
 {
     Plan plan = {.analysis = analysis,
                  .restoration = restoration,
+                 .is_plain = restoration_signature(restoration)->is_plain,
                  .blocks = map_new(),
                  .indices = map_new(),
                  .levels = map_new(),

@@ -2,6 +2,8 @@
  */
 #include "storage/plan.h"
 
+#include "ir/arrays.h"
+
 enum { FARTHEST_LOOKED = 400, NEARBY_RECORDS = 32 };
 
 typedef struct {
@@ -100,9 +102,17 @@ static int place_cost(Plan *plan, Site site, const Expr *place)
     return total + (place->kind == EXPR_ELEMENT ? cost(plan, site, place->operands[1], true) : 0);
 }
 
+/* It can't be recorded, since its length travels apart from it. */
+static bool is_text_pointer(const Expr *expr)
+{
+    return type_is_pointer(expr->type) && expr->type->element->is_verbatim;
+}
+
 /* Whether all of an operand that may not have been evaluated can be left to the backward sweep. */
 static bool needs_no_record(const Plan *plan, Site site, const Expr *expr, bool is_exact)
 {
+    if (is_text_pointer(expr))
+        return false;
     if (expr->kind == EXPR_VAR && expr->value)
         return true;
     if (expr->kind == EXPR_OP
@@ -140,11 +150,19 @@ static int cost_of_parts(Plan *plan, Site site, const Expr *expr, bool is_exact)
     return total;
 }
 
+/* Subscripts are recalled one by one, so that an array keeps its dimensions. */
+static bool is_subscripts(const Expr *expr)
+{
+    return expr_is_tuple(expr) || expr_is_op(expr, OP_OFFSET);
+}
+
 /* Whether to compute an expression again, at the price of some records, rather than record it. A tie goes to
  * the operands, which others may share, except that a load is no cheaper for having its address. A shadow
  * pointer is always computed, since a local's shadow may be another array in each sweep. */
 static bool is_worth_redoing(const Expr *expr, int records)
 {
+    if (is_subscripts(expr))
+        return true;
     if (expr_is_place(expr) && !expr->value)
         return records == 0;
     return records <= 1 || (is_shadow(expr) && records < IMPOSSIBLE);
@@ -185,8 +203,10 @@ static int cost(Plan *plan, Site site, const Expr *expr, bool is_exact)
     is_exact |= !type_is_floating(expr->type);
     if ((expr->count == 0 && expr->kind != EXPR_VAR) || already_recorded(plan, site, expr))
         return 0;
+    if (is_text_pointer(expr))
+        return IMPOSSIBLE;
     if (!value)
-        return MIN(cost_of_parts(plan, site, expr, is_exact), 1);
+        return MIN(cost_of_parts(plan, site, expr, is_exact), is_subscripts(expr) ? IMPOSSIBLE : 1);
     /* One record serves every trip of a loop that the value comes from outside of. */
     if (is_at_hand(plan, value) || cached(plan, value, is_exact) ||
         value_site(plan, value).level->loop_depth < site.level->loop_depth)
@@ -338,7 +358,10 @@ Expr *recall(Plan *plan, Site site, const Expr *expr, bool is_exact)
 
 Expr *recall_condition(Plan *plan, Site site, const Expr *condition)
 {
-    if (condition->kind != EXPR_OP || is_shadow(condition) || cost_of_parts(plan, site, condition, true) == 0)
-        return recall(plan, site, condition, true);
-    return record_decision(plan, site);
+    bool is_bulky = type_is_described(condition->type) || is_text_pointer(condition);
+    int records = condition->kind == EXPR_OP ? cost_of_parts(plan, site, condition, true)
+                  : is_bulky                 ? cost(plan, site, condition, true)
+                                             : 0;
+    return records == 0 || is_shadow(condition) ? recall(plan, site, condition, true)
+                                                : record_decision(plan, site);
 }

@@ -59,12 +59,12 @@ static Expr *record_held(Level *level, Expr *value, const char *name)
 static Expr *record(Level *level, Builder *at, Expr *value, const char *name, bool is_held)
 {
     bool is_linear = is_shadow(value) && type_is_pointer(value->type);
-    if (!is_held && !level->indexed) {
+    bool is_indexed = level->indexed && !type_is_described(value->type);
+    if (!is_held && !is_indexed) {
         value = expr_var(emit_let(at, name, value));
         value->var->is_linear = is_linear;
     }
-    Expr *recalled =
-        level->indexed ? record_indexed(level, at, value, name) : record_held(level, value, name);
+    Expr *recalled = is_indexed ? record_indexed(level, at, value, name) : record_held(level, value, name);
     recalled->var->is_linear = is_linear;
     return recalled;
 }
@@ -98,7 +98,7 @@ Expr *record_decision(Plan *plan, Site site)
 {
     Stmt *branch = list_at(site.level->forward, site.index);
     Expr *test = branch->value;
-    OpForm form = op_info(test->op)->form;
+    OpForm form = test->kind == EXPR_OP ? op_info(test->op)->form : FORM_SPECIAL;
     if (form != FORM_COMPARISON && form != FORM_LOGICAL)
         test = expr_binary(OP_NE, test, expr_zero(test->type));
     Var *decision = emit_let(&(Builder){map_list(plan->before, branch), branch->span}, "branch", test);

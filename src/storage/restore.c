@@ -90,6 +90,8 @@ static const CellSet *written_cells(const Restoration *restoration, const Stmt *
         return stmt->target->cells;
     const FunctionFacts *callee =
         stmt_callee(stmt) ? facts_of(restoration->analysis, stmt_callee(stmt)) : NULL;
+    if (stmt->facts && stmt_call_kind(stmt) == CALL_FREE_THROUGH)
+        return stmt->facts->writes;
     /* An active routine's stores are met in it, and it can put off a free. */
     if (stmt->kind != STMT_CALL || !stmt->facts || stmt_call_kind(stmt) == CALL_FREE ||
         (callee && callee->is_active))
@@ -231,7 +233,7 @@ static void find_dying(const Restoration *restoration, const Activity *activity)
             !var || var->kind == VAR_GLOBAL || list_has(analysis->head->parameters, var) ||
             (declaration && declaration->facts->function == analysis->head && !declaration->facts->parent);
         region->dies |= !is_lasting || is_overlaid;
-        region->group.is_barred |= is_overlaid || (!is_lasting && !declaration);
+        region->group.is_barred |= cell_is_owner(cell) || is_overlaid || (!is_lasting && !declaration);
         if (!is_lasting && declaration)
             region->group.restore_cost += elements_in(var->type) * declaration->facts->weight;
     }
@@ -322,4 +324,9 @@ static bool has_restored_cell(const Restoration *restoration, const Cell *cell)
 bool is_restored(const Restoration *restoration, const Object *object)
 {
     return has_restored_cell(restoration, object->whole);
+}
+
+const Signature *restoration_signature(const Restoration *restoration)
+{
+    return restoration->signature;
 }

@@ -25,4 +25,6 @@ LoadFate load_fate(const Restoration *restoration, const Expr *place, const Stmt
 /* Whether a local variable is restored, and so must last beyond its scope. */
 bool is_restored(const Restoration *restoration, const Object *object);
 
+const Signature *restoration_signature(const Restoration *restoration);
+
 #endif
