@@ -9,7 +9,7 @@
 const char command_help[] =
     "usage: adjoin [-tangent | -reverse] [-head 'f(y)/(x)'] [OPTION...] FILE...\n"
     "\n"
-    "Writes C source that computes derivatives. A FILE is C source or a compile_commands.json.\n"
+    "Writes source that computes derivatives. A FILE is C, Fortran or a compile_commands.json.\n"
     "\n"
     "What to write:\n"
     "  -tangent, -d, -forward     directional derivatives, in NAME_d.c (the default)\n"
@@ -17,16 +17,22 @@ const char command_help[] =
     "  -primal, -p                the source as it was read, in NAME_p.c\n"
     "  -head, -root 'f(y)/(x)'    differentiate f's outputs y with respect to its inputs x; repeatable\n"
     "  -with-value                the reverse routine delivers the original's results too\n"
+    "  -plain                     statement by statement, to be read rather than to be fast\n"
+    "  -outputlanguage LANGUAGE   C, fortran (fixed form) or fortran90; the default is each input's\n"
     "\n"
     "Where:\n"
     "  -O, -outputdirectory DIR   an existing folder; the default is the current one\n"
     "  -o, -output NAME           one file, such as NAME_b.c, for all inputs\n"
     "\n"
-    "Reading C:\n"
+    "Reading:\n"
     "  -I DIR, -isystem DIR, -D NAME[=VALUE], -U NAME, -include FILE, -std=STANDARD\n"
-    "                             as for a C compiler\n"
+    "                             as for a compiler\n"
     "  -cppoptions 'OPTION...'    the same, in one word\n"
-    "  -inputlanguage C           read the files as C, whatever their names\n"
+    "  -inputlanguage LANGUAGE    read the files so, whatever their names\n"
+    "  -i2, -i4, -i8, -r4, -r8, -dr4, -dr8, -dr16\n"
+    "                             the bytes in an INTEGER, a REAL and a DOUBLE PRECISION: 4, 4 and 8\n"
+    "  -cpp, -ffixed-form, -ffree-form, -ffixed-line-length-N, -fdefault-real-8 and its kin\n"
+    "                             as for gfortran\n"
     "\n"
     "Building the output:\n"
     "  -cflags                    print the options that compile it\n"
@@ -44,6 +50,7 @@ typedef enum {
     OPTION_PRIMAL,
     OPTION_HEAD,
     OPTION_WITH_VALUE,
+    OPTION_PLAIN,
     OPTION_OUTPUT_FOLDER,
     OPTION_OUTPUT_NAME,
     OPTION_CPP_OPTIONS,
@@ -72,6 +79,7 @@ static const Option options[] = {
     {OPTION_PRIMAL, "-primal -p", NULL},
     {OPTION_HEAD, "-head -root", "what to differentiate"},
     {OPTION_WITH_VALUE, "-with-value", NULL},
+    {OPTION_PLAIN, "-plain", NULL},
     {OPTION_OUTPUT_FOLDER, "-outputdirectory -O", "a folder"},
     {OPTION_OUTPUT_NAME, "-output -o", "a name"},
     {OPTION_CPP_OPTIONS, "-cppoptions", "the preprocessor's options"},
@@ -84,12 +92,11 @@ static const Option options[] = {
     {OPTION_VERIFY, "-verify", NULL},
     {OPTION_TRACE, "-trace", NULL},
     {OPTION_NO_OPTIMISATION, "-nooptim", "the name of an optimisation"},
-    {OPTION_NO_EFFECT, "-html -msginfile -nolib -profile -noisize -noisize77", NULL},
+    {OPTION_NO_EFFECT, "-html -msginfile -nolib -profile -noisize -noisize77 -noinclude -p4 -p8", NULL},
     {OPTION_NO_EFFECT, "-java -tracelevel -dump -linelength -msglevel", "a value"},
     {OPTION_UNSUPPORTED,
-     "-fixinterface -context -openmp -defaultnocheckpoint -multi -vector -noinclude -splitoutputfiles "
-     "-standalonediff -associationbyaddress -complexstep -adolc -directvalid -debugTGT -debugADJ "
-     "-i2 -i4 -i8 -r4 -r8 -dr4 -dr8 -dr16 -p4 -p8",
+     "-fixinterface -context -openmp -defaultnocheckpoint -multi -vector -splitoutputfiles "
+     "-standalonediff -associationbyaddress -complexstep -adolc -directvalid -debugTGT -debugADJ",
      NULL},
     {OPTION_UNSUPPORTED,
      "-adjvarname -tgtvarname -adjfuncname -tgtfuncname -adjmodulename -tgtmodulename -modulename -copyname "
@@ -167,12 +174,16 @@ static void choose_task(Reader *reader, Task task, const char *word)
 
 static Language language_named(const char *name, Diagnostics *diags)
 {
-    if (g_ascii_strcasecmp(name, "C") == 0)
-        return LANGUAGE_C;
-    if (g_ascii_strcasecmp(name, "ir") == 0)
-        return LANGUAGE_IR;
+    static const char *const names[] = {[LANGUAGE_C] = "c",
+                                        [LANGUAGE_FIXED_FORM] = "fortran fortran77",
+                                        [LANGUAGE_FREE_FORM] = "fortran90 fortran95 fortran2003",
+                                        [LANGUAGE_IR] = "ir"};
+    g_autofree char *lowered = g_ascii_strdown(name, -1);
+    for (Language language = LANGUAGE_C; language <= LANGUAGE_IR; language++)
+        if (is_one_of(lowered, names[language]))
+            return language;
     diag_error(diags, (Span){0}, "this version of adjoin does not support the language '%s'", name);
-    diag_help(diags, "the languages are C and ir");
+    diag_help(diags, "the languages are C, fortran, fortran90, fortran95 and ir");
     return LANGUAGE_DEFAULT;
 }
 
@@ -214,6 +225,9 @@ static void obey(Reader *reader, OptionKind kind, const char *word, const char *
         break;
     case OPTION_WITH_VALUE:
         job->with_value = true;
+        break;
+    case OPTION_PLAIN:
+        job->is_plain = true;
         break;
     case OPTION_OUTPUT_FOLDER:
         command->output_folder = value;

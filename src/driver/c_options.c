@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
     const char *name;
     Takes takes;
+    bool is_for_fortran;
 } COption;
 
 static const COption c_options[] = {
@@ -30,6 +31,22 @@ static const COption c_options[] = {
     {"-pthread", TAKES_NOTHING},
     {"-fsigned-char", TAKES_NOTHING},
     {"-funsigned-char", TAKES_NOTHING},
+    {"-cpp", TAKES_NOTHING, true},
+    {"-ffixed-form", TAKES_NOTHING, true},
+    {"-ffree-form", TAKES_NOTHING, true},
+    {"-ffixed-line-length-", TAKES_SUFFIX, true},
+    {"-ffree-line-length-", TAKES_SUFFIX, true},
+    {"-fdefault-integer-8", TAKES_NOTHING, true},
+    {"-fdefault-real-8", TAKES_NOTHING, true},
+    {"-fdefault-double-8", TAKES_NOTHING, true},
+    {"-i2", TAKES_NOTHING, true},
+    {"-i4", TAKES_NOTHING, true},
+    {"-i8", TAKES_NOTHING, true},
+    {"-r4", TAKES_NOTHING, true},
+    {"-r8", TAKES_NOTHING, true},
+    {"-dr4", TAKES_NOTHING, true},
+    {"-dr8", TAKES_NOTHING, true},
+    {"-dr16", TAKES_NOTHING, true},
 };
 
 static const COption *find_option(const char *word)
@@ -71,6 +88,23 @@ COptionResult take_c_option(const List *words, int *position, const char *folder
     list_add(options, option->name);
     list_add(options, is_path ? path : value);
     return C_OPTION_TAKEN;
+}
+
+bool c_option_has_value(const char *name)
+{
+    return find_option(name)->takes > TAKES_SUFFIX;
+}
+
+List *options_for_c(const List *options)
+{
+    List *kept = list_new();
+    FOR_EACH (const char, name, options) {
+        if (!find_option(name)->is_for_fortran)
+            list_add(kept, name);
+        if (c_option_has_value(name))
+            list_add(kept, list_at(options, ++name_index));
+    }
+    return kept;
 }
 
 List *c_option_names(void)

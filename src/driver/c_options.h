@@ -1,5 +1,5 @@
-/* The options of a C compiler that change what a source file means, wherever they were written: on our
- * command line, in -cppoptions or in a compilation database. */
+/* The options of a C or Fortran compiler that change what a source file means, wherever they were written: on
+ * our command line, in -cppoptions or in a compilation database. */
 #ifndef ADJOIN_DRIVER_C_OPTIONS_H
 #define ADJOIN_DRIVER_C_OPTIONS_H
 
@@ -10,6 +10,11 @@ typedef enum { C_OPTION_TAKEN, C_OPTION_UNKNOWN, C_OPTION_LACKS_VALUE } COptionR
 /* If word `*position` of `words` starts such an option, appends it to `options` and moves `*position` to its
  * last word. Relative paths are taken to start in `folder`, unless that is NULL. */
 COptionResult take_c_option(const List *words, int *position, const char *folder, List *options);
+
+/* Whether an option that was taken is followed by its value, as a word of its own. */
+bool c_option_has_value(const char *name);
+/* Those of the options taken that a C compiler knows. */
+List *options_for_c(const List *options);
 
 /* The options' names, for suggestions. */
 List *c_option_names(void);

@@ -1,6 +1,7 @@
 /* Runs a job: finds the inputs, reads them, transforms the program, and prints and names the results. */
 #include "driver/driver.h"
 
+#include "driver/fortran_inputs.h"
 #include "driver/head.h"
 #include "driver/inputs.h"
 #include "driver/pipeline.h"
@@ -40,11 +41,25 @@ static SourceFile *file_of_all(const Program *program, const char *path)
     return file;
 }
 
+static Program *read_sources(const Job *job, const List *inputs, Diagnostics *diags)
+{
+    List *c = list_new(), *fortran = list_new();
+    FOR_EACH (SourceInput, input, inputs)
+        list_add(language_is_fortran(language_of(job, input->path)) ? fortran : c, input);
+    if (!list_length(fortran))
+        return read_c(c, job->shim, diags);
+    if (!list_length(c))
+        return read_fortran_inputs(job, fortran, diags);
+    diag_error(diags, (Span){0}, "this version of adjoin cannot read C and Fortran together");
+    diag_help(diags, "name the files of one language");
+    return NULL;
+}
+
 static Program *read_program(const Job *job, const List *inputs, Diagnostics *diags)
 {
     const SourceInput *first = list_at(inputs, 0);
-    if (language_of(job, first->path) == LANGUAGE_C)
-        return read_c(inputs, job->shim, diags);
+    if (language_of(job, first->path) != LANGUAGE_IR)
+        return read_sources(job, inputs, diags);
     const char *text = read_text_file(first->path, diags);
     Program *program = text ? ir_read_text(first->path, text, diags) : NULL;
     if (program && !list_length(program->files))
@@ -60,12 +75,25 @@ static List *transform(const Run *run, Program *program, List *heads, Diagnostic
     PipelineOptions options = {
         .request = {.mode = job->task == TASK_REVERSE ? MODE_REVERSE : MODE_TANGENT,
                     .heads = heads,
-                    .with_value = job->with_value},
+                    .with_value = job->with_value,
+                    .is_plain = job->is_plain},
         .single_unit = job->output_name != NULL,
         .verify = job->verify,
         .trace = job->trace ? run->outcome->trace : NULL,
     };
     return pipeline_differentiate(program, &options, diags);
+}
+
+static const char *output_extension(const Job *job, const SourceFile *source)
+{
+    static const char *const asked[] = {
+        [LANGUAGE_C] = "c", [LANGUAGE_FIXED_FORM] = "f", [LANGUAGE_FREE_FORM] = "f90", [LANGUAGE_IR] = "ir"};
+    static const char *const own[] = {
+        [SOURCE_C] = "c", [SOURCE_FIXED_FORM] = "f", [SOURCE_FREE_FORM] = "f90"};
+    if (job->output_language != LANGUAGE_DEFAULT)
+        return asked[job->output_language];
+    return source->form == SOURCE_FREE_FORM && g_str_has_suffix(source->path, ".f03") ? "f03"
+                                                                                      : own[source->form];
 }
 
 /* As Tapenade names it: an input loses its folder and last extension, a name from -o only its folder. */
@@ -78,8 +106,7 @@ static const char *output_name(const Job *job, const Unit *unit)
     char *dot = strrchr(stem, '.');
     if (dot && !job->output_name)
         *dot = '\0';
-    return arena_format("%s%s.%s", stem, suffixes[job->task],
-                        job->output_language == LANGUAGE_IR ? "ir" : "c");
+    return arena_format("%s%s.%s", stem, suffixes[job->task], output_extension(job, unit->source));
 }
 
 static bool names_differ(const Job *job, const List *units, Diagnostics *diags)

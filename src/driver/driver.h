@@ -10,8 +10,8 @@
 
 typedef enum { TASK_TANGENT, TASK_REVERSE, TASK_PRIMAL } Task;
 
-/* LANGUAGE_DEFAULT: an input's is told by its name, and the output's is C. */
-typedef enum { LANGUAGE_DEFAULT, LANGUAGE_C, LANGUAGE_IR } Language;
+/* LANGUAGE_DEFAULT: an input's is told by its name, and an output's is its input's. */
+typedef enum { LANGUAGE_DEFAULT, LANGUAGE_C, LANGUAGE_FIXED_FORM, LANGUAGE_FREE_FORM, LANGUAGE_IR } Language;
 
 /* The lists hold strings, and may be NULL. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     List *heads;             /* each as given to -head */
     const char *output_name; /* asks for one output file, named after this; may be NULL */
     Language input_language, output_language;
-    bool with_value;
+    bool with_value, is_plain;
     bool verify, trace;
     const char *shim;            /* the module that wraps Clang */
     const char *runtime_headers; /* the folder of adjoin.h, which earlier output includes */

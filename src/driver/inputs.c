@@ -1,5 +1,6 @@
 #include "driver/inputs.h"
 
+#include "driver/c_options.h"
 #include "driver/database.h"
 
 #include <errno.h>
@@ -21,7 +22,16 @@ Language language_of(const Job *job, const char *path)
         return job->input_language;
     if (has_extension(path, " .c .h .i "))
         return LANGUAGE_C;
+    if (has_extension(path, " .f .for .ftn .f77 .fpp "))
+        return LANGUAGE_FIXED_FORM;
+    if (has_extension(path, " .f90 .f95 .f03 .f08 .f18 "))
+        return LANGUAGE_FREE_FORM;
     return has_extension(path, " .ir ") ? LANGUAGE_IR : LANGUAGE_DEFAULT;
+}
+
+bool language_is_fortran(Language language)
+{
+    return language == LANGUAGE_FIXED_FORM || language == LANGUAGE_FREE_FORM;
 }
 
 const char *file_identity(const char *path)
@@ -67,20 +77,21 @@ static void refuse_language(const char *path, Diagnostics *diags)
     static const struct {
         const char *name, *extensions;
     } others[] = {
-        {"Fortran", " .f .for .ftn .f77 .f90 .f95 .f03 .f08 "},
         {"C++", " .cpp .cc .cxx .c++ .hpp .hh .hxx "},
         {"MATLAB", " .m "},
         {"XAIF", " .xaif "},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         if (has_extension(path, others[i].extensions)) {
-            diag_error(diags, (Span){.file = path}, "this version of adjoin reads C, not %s", others[i].name);
+            diag_error(diags, (Span){.file = path}, "this version of adjoin reads C and Fortran, not %s",
+                       others[i].name);
             diag_help(diags, "leave the file out; if it does hold C, add -inputlanguage C");
             return;
         }
     }
-    diag_error(diags, (Span){.file = path}, "this is not the name of a C source file");
-    diag_help(diags, "name a .c file or a compile_commands.json; if this one holds C, add -inputlanguage C");
+    diag_error(diags, (Span){.file = path}, "this is not the name of a C or Fortran source file");
+    diag_help(diags, "name a .c, .f or .f90 file or a compile_commands.json, or say what this one holds: "
+                     "-inputlanguage C, fortran or fortran90");
 }
 
 /* The entries of all the job's databases. */
@@ -107,7 +118,7 @@ static List *source_paths(const Job *job, const List *entries)
         return paths;
     /* Builds tell C from C++ by letter case. */
     FOR_EACH (SourceInput, entry, entries)
-        if (g_str_has_suffix(entry->path, ".c"))
+        if (g_str_has_suffix(entry->path, ".c") || language_is_fortran(language_of(&(Job){0}, entry->path)))
             list_add(paths, entry->path);
     return paths;
 }
@@ -129,8 +140,11 @@ static SourceInput *input_for(const Job *job, const char *path, const List *reco
 {
     List *options = list_copy(recorded);
     list_add_all(options, job->c_options);
-    list_add(options, "-isystem");
-    list_add(options, job->runtime_headers);
+    if (language_of(job, path) == LANGUAGE_C) {
+        options = options_for_c(options);
+        list_add(options, "-isystem");
+        list_add(options, job->runtime_headers);
+    }
     return NEW(SourceInput, .path = path, .options = options);
 }
 
@@ -138,8 +152,9 @@ static void require_usable(const Job *job, const List *inputs, Diagnostics *diag
 {
     if (!list_length(inputs) && !diags->errors) {
         diag_error(diags, (Span){0},
-                   list_length(job->inputs) ? "the compilation database lists no C file" : "no input files");
-        diag_help(diags, "name the C files, as in: adjoin -reverse -head 'f(y)/(x)' model.c");
+                   list_length(job->inputs) ? "the compilation database lists no C or Fortran file"
+                                            : "no input files");
+        diag_help(diags, "name the source files, as in: adjoin -reverse -head 'f(y)/(x)' model.c");
     }
     FOR_EACH (SourceInput, input, inputs) {
         Language language = language_of(job, input->path);

@@ -5,13 +5,15 @@
 #include "base/diagnostics.h"
 #include "driver/driver.h"
 
-/* SourceInputs: the source files that the job names or, if it names none, the C files of its compilation
- * databases. Unless errors were reported there is at least one, each can be read and appears once, and they
- * are all C or else a single file of IR text. */
+/* SourceInputs: the source files that the job names or, if it names none, the C and Fortran files of its
+ * compilation databases. Unless errors were reported there is at least one, each can be read and appears
+ * once, and they are source or else a single file of IR text. */
 List *gather_inputs(const Job *job, Diagnostics *diags);
 
 /* LANGUAGE_DEFAULT if it is none that we read. */
 Language language_of(const Job *job, const char *path);
+
+bool language_is_fortran(Language language);
 
 /* The text without any byte-order mark; NULL after reporting an error. */
 const char *read_text_file(const char *path, Diagnostics *diags);

@@ -44,7 +44,7 @@ class Options(CommandTest):
         self.refuse(["-multi", "a.c"], "does not support", "'-multi'")
         self.refuse(["-adjfuncname", "_ad", "a.c"], "'-adjfuncname'")
         self.refuse(["-nooptim", "activity", "a.c"], "'-nooptim activity'")
-        self.refuse(["-outputlanguage", "fortran", "a.c"], "'fortran'")
+        self.refuse(["-outputlanguage", "pascal", "a.c"], "'pascal'")
 
     def test_faulty_head_is_shown(self):
         self.refuse(["-head", "f(y[0])/(x)", "a.c"], "| f(y[0])/(x)\n      |    ^\n", "subscript")
