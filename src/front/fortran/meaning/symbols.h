@@ -54,8 +54,9 @@ typedef struct {
     Node *lower, *upper;
 } Dimension;
 
-/* Variables that overlap, by EQUIVALENCE or by the layouts of a COMMON block. One that overlaps no other is
- * alone in its area, and so are members that every layout declares alike. */
+/* Variables that overlap, by EQUIVALENCE or by the layouts of a COMMON block. Where several layouts declare a
+ * variable alike, all of those Symbols have the area, but only the first is a member; it has their initial
+ * values. So an area with one member needs no overlay. */
 typedef struct {
     const char *name; /* of its first member */
     long bytes;
@@ -74,7 +75,9 @@ typedef struct Common {
 /* A run of elements that DATA or an initialiser sets to one constant expression. */
 typedef struct {
     long first, count;
-    Node *value; /* scalar, or an array of `count` elements; resolved, but not converted */
+    /* A literal of the variable's type, or a NODE_STRUCTURE of those and of flat NODE_ARRAYs of them. What
+     * cannot be folded stays an expression, unconverted: a scalar, or an array of `count` elements. */
+    Node *value;
 } Initial;
 
 typedef struct {
@@ -103,7 +106,8 @@ struct Symbol {
     const char *comment;
     Scope *scope; /* that declares it; NULL for an external procedure */
     bool is_private;
-    const char *label; /* from BIND(C) */
+    const char *label;               /* from BIND(C) */
+    struct Declaration *declaration; /* private to meaning/ */
 
     /* Variables, constants and components. */
     const DataType *type;
@@ -113,6 +117,7 @@ struct Symbol {
     Intent intent;
     bool is_dummy, is_result, is_optional, is_value, is_pointer, is_allocatable, is_target, is_contiguous;
     bool is_volatile, is_thread_local;
+    bool is_index;  /* of a FORALL, a DO CONCURRENT or an array constructor; the last is in no `symbols` */
     bool is_static; /* in a module or COMMON, or saved in any way */
     List *initial;  /* of Initial, in order */
     Area *area;     /* may be NULL */
@@ -129,9 +134,10 @@ struct Symbol {
     /* Types. */
     Symbol *parent;
     List *extensions;
-    List *components; /* its own; an extension's first is its parent, named after it */
-    List *bindings;   /* of Binding: the specific ones, inherited ones too */
-    List *finals;     /* of Symbol */
+    List *components;          /* its own; an extension's first is its parent, named after it */
+    List *bindings;            /* of Binding: the specific ones, inherited ones too */
+    List *finals;              /* of Symbol */
+    const Binding *assignment; /* that assigns one of this type to another; may be NULL */
     long bytes;
     bool is_abstract, is_sequence, is_interoperable;
     Symbol *same_as; /* an earlier sequence or interoperable type that is declared alike; may be NULL */
@@ -143,7 +149,10 @@ struct Symbol {
     Symbol *result;
     Interface interface;
     bool is_addressed; /* passed as an argument or assigned to a pointer */
-    Node *expression;  /* of a statement function */
+    /* An intrinsic that is passed as an argument, under its specific name. Its `definition` is made up, and
+     * has no lines in any file. */
+    bool is_intrinsic;
+    Node *expression; /* of a statement function */
 
     List *members;       /* of a generic or a namelist */
     const List *imports; /* of a foreign name: the modules that it may come from */
@@ -164,7 +173,7 @@ struct Scope {
     /* Of an internal procedure: the variables of its host, but static ones, that it or the internal
      * procedures that it calls use, with those that their bounds mention. */
     List *captured;
-    Map *names;
+    struct Names *names;     /* private to meaning/ */
     const Diagnostic *fault; /* the first thing in it that could not be resolved */
 };
 
@@ -179,10 +188,14 @@ typedef struct {
 } Meaning;
 
 /* Resolves every declaration and statement in place. A defined assignment becomes a STATEMENT_CALL, and the
- * definition of a statement function a STATEMENT_DECLARE; a use of one is a NODE_CALL. A fault in a procedure
- * goes in its scope; any other is reported. */
+ * definition of a statement function a STATEMENT_DECLARE; a use of one is a NODE_CALL. Alternate returns
+ * follow the other arguments of a call that has an interface. A fault in a procedure or a main program goes
+ * in its scope. What a module declares wrongly is left out of every list, and is a fault of the procedures
+ * that use it. Any other fault is reported. */
 Meaning *resolve_program(List *files, DefaultKinds kinds, Diagnostics *diags);
 
+/* What a name that is not generic means in a scope; NULL if nothing has declared or used it. */
+Symbol *find_symbol(Scope *scope, const char *name);
 /* NULL if the type has none of that name. */
 const Binding *find_binding(const Symbol *type, const char *name);
 /* Whether it names storage, rather than giving a value. */

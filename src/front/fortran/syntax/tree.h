@@ -85,6 +85,8 @@ struct TypeSpec {
     const char *name; /* of a derived type or an interface; "*" in CLASS(*) and TYPE(*) */
     List *parameters; /* of Node: those of a parameterised type */
     TypeSpec *result; /* as in PROCEDURE(REAL) */
+
+    const struct DataType *type; /* once resolved, in an ALLOCATE or a guard of a SELECT TYPE */
 };
 
 /* Something that a statement declares or names. */
