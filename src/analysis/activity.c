@@ -114,8 +114,12 @@ static void shadow_pointers(const Activity *activity)
     for (Closure closure = {activity, true}; closure.has_changed;) {
         closure.has_changed = false;
         FOR_EACH_REVERSED (Cell, cell, analysis->memory->cells)
-            if (cell->holds == HOLDS_POINTER && cell_is_current(cell) && any_has_shadow(cell->targets))
+            if (cell->holds == HOLDS_POINTER && cell_is_current(cell) && any_has_shadow(cell->targets)) {
                 closure.has_changed |= give_shadow(activity, cell);
+                /* An owner's shadow is allocated whenever the owner is. */
+                FOR_EACH_CELL (block, cell->has_shadow && cell_is_owner(cell) ? cell->targets : NULL)
+                    closure.has_changed |= give_shadow(activity, block);
+            }
         FOR_EACH (Function, function, analysis->functions)
             block_walk(function->body, shadow_alternatives, &closure);
     }

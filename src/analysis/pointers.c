@@ -52,8 +52,9 @@ static bool is_set_outside(const Solver *solver, const Object *object)
     /* The search is long, and a record that starts out filled in is seldom set whole again. */
     bool is_table = object->var->initial && type_innermost(object->var->type)->kind == TYPE_RECORD;
     if (object->var->kind == VAR_GLOBAL)
-        return !object->var->enclosing && !(type_is_const(object->var->type) && object->var->file) &&
-               (is_table || !is_set_before_use(function_origin(solver->analysis->head), object->var));
+        return type_contains(object->var->type, type_is_owner) ||
+               (!object->var->enclosing && !(type_is_const(object->var->type) && object->var->file) &&
+                (is_table || !is_set_before_use(function_origin(solver->analysis->head), object->var)));
     return list_has(solver->analysis->head->parameters, object->var);
 }
 

@@ -1,7 +1,8 @@
 #include "diff/entry.h"
 
 #include "analysis/affine.h"
-#include "analysis/state.h"
+#include "diff/cursor.h"
+#include "diff/provision.h"
 #include "ir/runtime.h"
 
 enum { LARGEST_CLEARED = 1 << 16 }; /* bytes of a global, of which a call may use only a little */
@@ -16,90 +17,6 @@ typedef struct {
     bool needs_starts;
 } Entry;
 
-/* The number of elements that a parameter is declared with, as a new expression; NULL if it is not. */
-static Expr *declared_extent(const Object *object)
-{
-    Expr *count = NULL;
-    FOR_EACH (Expr, extent, object->via ? NULL : object->var->shape) {
-        if (expr_is_number(extent, -1))
-            return NULL;
-        Expr *factor = expr_convert(&type_offset, expr_copy(extent));
-        count = count ? expr_binary(OP_MUL, count, factor) : factor;
-    }
-    return count;
-}
-
-/* A global pointer that the head sets may dangle until it does. */
-static bool is_behind_changing_global(const Object *object)
-{
-    return object->via && object->via->is_written && object->var->kind == VAR_GLOBAL;
-}
-
-bool has_known_extent(const Cell *cell)
-{
-    const Object *object = cell->object;
-    for (const Cell *above = cell->parent; above; above = above->parent)
-        if (above->is_merged || (above->field && type_bytes(above->field->type) == 0))
-            return false;
-    if (object->kind == OBJECT_VARIABLE)
-        return type_bytes(object->var->type) > 0;
-    if (object->kind != OBJECT_ENTRY || !object->whole->type ||
-        (object->is_subscripted && !declared_extent(object)))
-        return false;
-    if (is_behind_changing_global(object))
-        return false;
-    const Type *pointer = object->via ? object->via->type : object->var->type;
-    return type_same(type_innermost(pointer->element), object->whole->type) &&
-           (!object->via || has_known_extent(object->via));
-}
-
-/* A primal place and its shadow, on the way to a cell. */
-typedef struct {
-    Builder at;
-    Expr *primal, *shadow;
-} Cursor;
-
-static void enter_array(Cursor *cursor, Expr *count)
-{
-    Stmt *loop = emit_for(&cursor->at, "i", expr_zero(count->type), count);
-    cursor->at = inside(loop);
-    cursor->primal = expr_element(cursor->primal, expr_var(loop->var));
-    cursor->shadow = expr_element(cursor->shadow, expr_var(loop->var));
-}
-
-/* Opens the loops and tests that reach every element at a position. */
-static void reach(const Entry *entry, Cursor *cursor, const Cell *position)
-{
-    const Object *object = position->object;
-    if (position->parent) {
-        reach(entry, cursor, position->parent);
-        cursor->primal = expr_field(cursor->primal, position->field);
-        cursor->shadow = expr_field(cursor->shadow, shadow_field(entry->shadows, position->field));
-    } else if (object->via) {
-        reach(entry, cursor, object->via->parent);
-    } else {
-        cursor->primal = expr_var(object->var);
-        cursor->shadow = expr_var(shadow_variable(entry->shadows, object->var));
-    }
-    if (!position->parent && object->kind == OBJECT_ENTRY) {
-        /* An optional argument may be null. */
-        cursor->at = inside(emit_if(&cursor->at, expr_copy(cursor->primal)));
-        if (declared_extent(object)) {
-            enter_array(cursor, declared_extent(object));
-        } else {
-            cursor->primal = expr_dereference(cursor->primal);
-            cursor->shadow = expr_dereference(cursor->shadow);
-        }
-    }
-    while (cursor->primal->type->kind == TYPE_ARRAY)
-        enter_array(cursor, expr_integer(&type_offset, cursor->primal->type->length));
-}
-
-static bool is_seed(const Signature *signature, const Terminal *terminal)
-{
-    return signature->mode == MODE_TANGENT ? terminal->is_independent : terminal->is_dependent;
-}
-
 /* If the caller passes one variable as both an input and an output, their one derivative holds the seed. */
 static Expr *is_no_seed(const Entry *entry, const Terminal *cleared, const List *terminals)
 {
@@ -111,7 +28,8 @@ static Expr *is_no_seed(const Entry *entry, const Terminal *cleared, const List 
         if (!is_seed(entry->signature, other) || !other->cell->has_shadow || object == own ||
             object->kind != OBJECT_ENTRY || object->via ||
             other->cell->shadow_region != cleared->cell->shadow_region ||
-            !type_same(object->var->type, own->var->type) || !map_add(seen, object))
+            !type_same(object->var->type, own->var->type) || type_is_described(own->var->type) ||
+            !map_add(seen, object))
             continue;
         Expr *differs = expr_binary(OP_NE, expr_var(shadow_variable(entry->shadows, own->var)),
                                     expr_var(shadow_variable(entry->shadows, object->var)));
@@ -123,8 +41,8 @@ static Expr *is_no_seed(const Entry *entry, const Terminal *cleared, const List 
 static void emit_clearing(const Entry *entry, Builder *at, const Terminal *terminal, const List *terminals)
 {
     Expr *condition = is_no_seed(entry, terminal, terminals);
-    Cursor cursor = {condition ? inside(emit_if(at, condition)) : *at, NULL, NULL};
-    reach(entry, &cursor, terminal->cell->parent);
+    Cursor cursor = {entry->shadows, condition ? inside(emit_if(at, condition)) : *at};
+    cursor_reach(&cursor, terminal->cell->parent);
     Expr *target = cursor.shadow;
     /* A tangent's shadow is const where its primal is. */
     if (type_is_const(target->type))
@@ -177,7 +95,7 @@ static void emit_range_guard(const Guarding *guarding, Builder *at, Guard guard,
 static bool hoist_guard(const Guarding *guarding, Guard guard, const Expr *place)
 {
     Stream stream;
-    if (!guarding->before_loop || !stream_of(guarding->scope, place, &stream) ||
+    if (!guarding->before_loop || !stream_of(guarding->scope, place, &stream) || stream.has_gaps ||
         (stream.stride && stream.stride != type_bytes(place->type)))
         return false;
     const Stmt *loop = guarding->scope->loop;
@@ -346,70 +264,12 @@ static void note_starts(const Entry *entry, Builder *at, const List *terminals)
             continue;
         if (is_behind_changing_global(object) && may_lead_to_argument(object->via))
             continue;
-        Cursor cursor = {*at, NULL, expr_var(shadow_variable(entry->shadows, object->var))};
+        Cursor cursor = {entry->shadows, *at, NULL, expr_var(shadow_variable(entry->shadows, object->var))};
         if (object->via && has_known_extent(object->via))
-            reach(entry, &cursor, object->via->parent);
+            cursor_reach(&cursor, object->via->parent);
         if (!object->via || has_known_extent(object->via))
             emit_call(&cursor.at, NULL, runtime_function("adjoin_note_start"), cursor.shadow,
                       expr_integer(&type_int, map_has(entry->unset, terminal->cell)), NULL);
-    }
-}
-
-static bool is_given_to(const Entry *entry, CallKind kind, const Cell *pointer)
-{
-    FOR_EACH (Function, function, entry->analysis->functions)
-        FOR_EACH (Stmt, stmt, facts_of(entry->analysis, function)->statements)
-            FOR_EACH_CELL (block, stmt_call_kind(stmt) != kind ? NULL
-                                  : kind == CALL_FREE          ? stmt->facts->block
-                                                               : stmt->facts->old_block)
-                if (cells_have(pointer->targets, block))
-                    return true;
-    return false;
-}
-
-/* Code without derivatives may have set a global pointer. Its shadow is then the caller's to set if it leads
- * to a listed variable, and otherwise the runtime's. */
-static void settle_global_pointer(const Entry *entry, Builder *at, const Terminal *terminal)
-{
-    const Cell *cell = terminal->cell;
-    bool is_listed = terminal->is_independent || terminal->is_dependent;
-    bool is_freed = is_given_to(entry, CALL_FREE, cell);
-    if (!has_known_extent(cell) || (is_freed && cell->is_written) ||
-        is_set_before_use(entry->signature->head->origin, terminal->port->var))
-        return;
-    Cursor cursor = {*at, NULL, NULL};
-    reach(entry, &cursor, cell->parent);
-    if (is_listed && !cell->is_written) {
-        Builder missing =
-            inside(emit_if(&cursor.at, expr_binary(OP_AND, cursor.primal, expr_not(cursor.shadow))));
-        emit_failure(
-            &missing,
-            arena_format("set the global '%s%s' to an array as large as that of '%s%s' before this call",
-                         shadow_name(entry->shadows, terminal->port->name), terminal->path,
-                         terminal->port->name, terminal->path));
-        return;
-    }
-    const char *provider = is_given_to(entry, CALL_REALLOCATE, cell) ? "adjoin_fit" : "adjoin_mirror";
-    Var *shadow = emit_runtime_let(&cursor.at, shadow_name(entry->shadows, "workspace"), cursor.shadow->type,
-                                   provider, cursor.primal, expr_copy(cursor.shadow), NULL);
-    shadow->is_linear = true;
-    cursor.shadow->cells = cells_of(terminal->cell);
-    emit_assign(&cursor.at, cursor.shadow, expr_var(shadow));
-}
-
-static void settle_global_pointers(const Entry *entry, Builder *at, const List *terminals)
-{
-    FOR_EACH (Terminal, terminal, terminals) {
-        const Var *var = terminal->port->var;
-        const Cell *cell = terminal->cell;
-        if (!var || var->kind != VAR_GLOBAL || cell->object->var != var || cell->holds != HOLDS_POINTER ||
-            !cell->has_shadow)
-            continue;
-        bool leads_to_variables = true;
-        FOR_EACH_CELL (target, cell->targets)
-            leads_to_variables &= target->object->kind == OBJECT_VARIABLE;
-        if (!leads_to_variables)
-            settle_global_pointer(entry, at, terminal);
     }
 }
 
@@ -433,7 +293,8 @@ static void refuse_calls_in_place(Builder *at, const List *terminals)
     FOR_EACH (Var, output, written) {
         Expr *is_input = NULL;
         FOR_EACH (Var, input, inputs) {
-            if (input == output || !type_same(input->type, output->type))
+            if (input == output || !type_same(input->type, output->type) ||
+                output->type->qualifiers & QUALIFIER_RESTRICT)
                 continue;
             Expr *is_same = expr_binary(OP_EQ, expr_var(output), expr_var(input));
             is_input = is_input ? expr_binary(OP_OR, is_input, is_same) : is_same;
@@ -457,10 +318,11 @@ static bool is_cleared_on_entry(const Entry *entry, const Terminal *terminal)
     return cell->object->kind != OBJECT_VARIABLE || type_bytes(cell->object->var->type) <= LARGEST_CLEARED;
 }
 
-Block *ignore_entry_derivatives(const Signature *signature, const Activity *activity, Shadows *shadows)
+Boundary settle_boundary(const Signature *signature, const Activity *activity, Shadows *shadows)
 {
     Entry entry = {signature, activity->analysis, shadows, map_new(), map_new(), map_new(), false};
-    Builder at = {list_new(), signature->head->span};
+    Boundary boundary = {list_new(), list_new(), list_new()};
+    Builder at = {boundary.opening, signature->head->span};
     const List *terminals = signature_terminals(signature, entry.analysis);
     Map *seeds = map_new();
     FOR_EACH (Terminal, terminal, terminals)
@@ -468,16 +330,17 @@ Block *ignore_entry_derivatives(const Signature *signature, const Activity *acti
             map_add(seeds, terminal->cell);
     if (needs_arguments_apart(signature))
         refuse_calls_in_place(&at, terminals);
-    settle_global_pointers(&entry, &at, terminals);
+    provide_shadows(signature, entry.analysis, shadows, terminals, &boundary);
     Map *handled = map_new();
     FOR_EACH (Terminal, terminal, terminals) {
         Cell *cell = terminal->cell;
         bool is_given = is_by_value(cell) && terminal->port->has_derivative && !is_seed(signature, terminal);
         /* What the head allocates starts clean, unless an earlier call may have allocated it. */
         bool is_old = cell->object->kind != OBJECT_HEAP ||
-                      (terminal->port->var && terminal->port->var->kind == VAR_GLOBAL);
+                      (terminal->port->var && terminal->port->var->kind == VAR_GLOBAL &&
+                       stmt_allocation(cell->object->site).kind != ALLOCATION_ALLOCATE);
         if (!cell->has_shadow || !cell_is_floating(cell) || !(cell->object->outlives || is_given) ||
-            !is_old || map_has(seeds, cell) || !map_add(handled, cell))
+            !is_old || terminal->port->is_local || map_has(seeds, cell) || !map_add(handled, cell))
             continue;
         if (is_cleared_on_entry(&entry, terminal)) {
             emit_clearing(&entry, &at, terminal, terminals);
@@ -493,5 +356,5 @@ Block *ignore_entry_derivatives(const Signature *signature, const Activity *acti
     }
     if (entry.needs_starts)
         note_starts(&entry, &at, terminals);
-    return at.block;
+    return boundary;
 }

@@ -10,10 +10,12 @@
 #include "diff/shadows.h"
 #include "diff/signature.h"
 
-/* Runs on linearised code. Returns the statements that must open the head. */
-Block *ignore_entry_derivatives(const Signature *signature, const Activity *activity, Shadows *shadows);
+/* The statements that open the head and, in reverse mode, that go between its sweeps and close it. */
+typedef struct {
+    Block *opening, *turn, *closing;
+} Boundary;
 
-/* Whether all of a cell's elements can be named on entry. */
-bool has_known_extent(const Cell *cell);
+/* Runs on linearised code. */
+Boundary settle_boundary(const Signature *signature, const Activity *activity, Shadows *shadows);
 
 #endif

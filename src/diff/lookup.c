@@ -47,7 +47,8 @@ static Function *default_routine(const Program *program, Diagnostics *diags)
     int roots = 0;
     int largest = -1;
     FOR_EACH (Function, function, program->functions) {
-        if (!is_source_routine(function) || map_has(called, function) || strcmp(function->name, "main") == 0)
+        if (!is_source_routine(function) || function->host || map_has(called, function) ||
+            strcmp(function->name, "main") == 0)
             continue;
         int size = function->is_private ? 0 : 1 + call_tree_size(function);
         roots += size > 0;
@@ -75,26 +76,77 @@ static void suggest(Diagnostics *diags, const char *name, const List *candidates
         diag_help(diags, "%s", otherwise);
 }
 
-static Function *named_routine(const Program *program, const char *name, Diagnostics *diags)
+static bool is_name(const char *name, const char *written, bool is_fortran)
 {
+    return (is_fortran ? g_ascii_strcasecmp : strcmp)(name, written) == 0;
+}
+
+static bool is_in_module(const Function *function, const char *written)
+{
+    for (const Module *module = function->module; module; module = module->parent)
+        if (is_name(module->name, written, true))
+            return true;
+    return false;
+}
+
+/* A public routine goes before a private one, and an external one before a module's. */
+static int precedence(const Function *function)
+{
+    return function->is_private ? 0 : function->module ? 1 : 2;
+}
+
+static List *best_matches(const List *matches)
+{
+    int best = 0;
+    List *found = list_new();
+    FOR_EACH (Function, function, matches)
+        best = MAX(best, precedence(function));
+    FOR_EACH (Function, function, matches)
+        if (precedence(function) == best)
+            list_add(found, function);
+    return found;
+}
+
+static void report_ambiguous(const List *found, Diagnostics *diags)
+{
+    const Function *last = list_last(found);
+    if (last->module) {
+        diag_error(diags, last->span, "several modules define a routine named '%s'", last->name);
+        diag_help(diags, "say which, as in -head '%s%%%s'", last->module->name, last->name);
+    } else {
+        diag_error(diags, last->span, "several files define a static routine named '%s'", last->name);
+        diag_help(diags, "leave out the files that define the others");
+    }
+}
+
+static Function *named_routine(const Program *program, const Head *head, Diagnostics *diags)
+{
+    const char *name = head->routine;
     List *names = list_new();
     List *found = list_new();
     Function *declared = NULL;
     FOR_EACH (Function, function, program->functions) {
-        bool is_match = strcmp(function->name, name) == 0;
+        bool is_match = is_name(function->name, name, function->interface || function->host);
         declared = is_match ? function : declared;
-        if (!is_source_routine(function))
+        if (!is_source_routine(function) || function->host)
             continue;
         list_add(names, function->name);
-        if (is_match && !function->is_private)
-            return function;
-        if (is_match)
+        if (is_match && (!head->module || is_in_module(function, head->module)))
             list_add(found, function);
     }
+    found = best_matches(found);
     const SourceFile *first = list_at(program->files, 0);
-    if (declared && list_length(found) > 1) {
-        diag_error(diags, declared->span, "several files define a static routine named '%s'", name);
-        diag_help(diags, "leave out the files that define the others");
+    if (list_length(found) > 1) {
+        report_ambiguous(found, diags);
+    } else if (list_length(found) == 0 && declared && declared->host) {
+        diag_error(diags, declared->span,
+                   "'%s' is internal to '%s', so nothing else could call its derivative", name,
+                   declared->host->name);
+        diag_help(diags, "differentiate '%s', or move '%s' into a module", declared->host->name, name);
+    } else if (list_length(found) == 0 && declared && is_source_routine(declared)) {
+        diag_error(diags, declared->span, "the head puts '%s' in module '%s', but it is in %s", name,
+                   head->module, declared->module ? arena_format("'%s'", declared->module->name) : "none");
+        diag_help(diags, "name the routine alone");
     } else if (list_length(found) == 0 && declared) {
         diag_error(diags, declared->span, "cannot differentiate '%s': its definition was not found", name);
         diag_help(diags, "add the file that defines it");
@@ -111,16 +163,10 @@ static Function *named_routine(const Program *program, const char *name, Diagnos
 
 Function *lookup_routine(const Program *program, const Head *head, Diagnostics *diags)
 {
-    Function *routine = head ? named_routine(program, head->routine, diags) : default_routine(program, diags);
+    Function *routine = head ? named_routine(program, head, diags) : default_routine(program, diags);
     if (routine && routine->unreadable) {
         diag_error(diags, routine->unreadable->span, "%s", routine->unreadable->cause);
         diag_help(diags, "%s", routine->unreadable->remedy);
-        return NULL;
-    }
-    if (routine && head && head->module) {
-        diag_error(diags, routine->span, "the head puts '%s' in module '%s', but it is in none",
-                   routine->name, head->module);
-        diag_help(diags, "name the routine alone");
         return NULL;
     }
     return routine;
@@ -133,6 +179,12 @@ static Port *add_port(Signature *signature, Var *var, const char *name)
     return port;
 }
 
+/* Fortran's names are kept in lower case. */
+static const char *folded(const Signature *signature, const char *written)
+{
+    return signature->head->interface ? arena_adopt(g_ascii_strdown(written, -1), g_free) : written;
+}
+
 static const Type *without_indirection(const Type *type)
 {
     while (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER)
@@ -143,10 +195,21 @@ static const Type *without_indirection(const Type *type)
 static void collect_members(const Type *type, List *members)
 {
     FOR_EACH (Field, field, type->kind == TYPE_RECORD ? type->record->fields : NULL) {
-        if (field->name)
+        if (field->name && !field->is_parent)
             list_add(members, field);
         else
             collect_members(field->type, members);
+    }
+}
+
+/* A polymorphic object may have these too. */
+static void collect_extended_members(const Type *type, List *members)
+{
+    FOR_EACH (Record, extension, type->kind == TYPE_RECORD ? type->record->extensions : NULL) {
+        FOR_EACH (Field, field, extension->fields)
+            if (!field->is_parent)
+                list_add(members, field);
+        collect_extended_members(type_record(extension), members);
     }
 }
 
@@ -158,10 +221,11 @@ static const char *resolve_components(const Signature *signature, const Port *po
     const Type *type = without_indirection(port->var ? port->var->type : signature->head->result);
     const char *path = "";
     for (int i = 1; i < list_length(words); i++) {
-        const char *word = list_at(words, i);
+        const char *word = folded(signature, list_at(words, i));
         List *members = list_new();
         List *names = list_new();
         collect_members(type, members);
+        collect_extended_members(type, members);
         type = NULL;
         FOR_EACH (Field, member, members) {
             list_add(names, member->name);
@@ -183,21 +247,56 @@ static const char *resolve_components(const Signature *signature, const Port *po
     return path;
 }
 
-static Port *find_port(Signature *signature, const Program *program, const char *name, Diagnostics *diags)
+static bool may_be_listed(const Signature *signature, const Var *global)
 {
+    return !global->enclosing && !global->is_library &&
+           !(global->is_private && global->file != signature->head->file);
+}
+
+/* Of several globals with one name, the head's own module has the first claim, and then those that it uses.
+ */
+static int nearness(const Signature *signature, const Var *global)
+{
+    if (global->module && global->module == signature->head->module)
+        return 3;
+    return signature_port(signature, global) ? 2 : 1;
+}
+
+static Port *find_port(Signature *signature, const Program *program, const char *written, Diagnostics *diags)
+{
+    const char *name = folded(signature, written);
     List *names = list_new();
     FOR_EACH (Port, port, signature->ports) {
-        if (strcmp(port->name, name) == 0)
+        if (port->var && port->var->kind == VAR_GLOBAL)
+            continue;
+        if (strcmp(port->name, name) == 0 ||
+            (port->var && port->var->is_result && strcmp(port->var->name, name) == 0))
             return port;
         list_add(names, port->name);
     }
+    List *nearest = list_new();
     FOR_EACH (Var, global, program->globals) {
-        if (global->enclosing || global->is_library ||
-            (global->is_private && global->file != signature->head->file))
+        if (!may_be_listed(signature, global))
             continue;
-        if (strcmp(global->name, name) == 0)
-            return add_port(signature, global, name);
         list_add(names, global->name);
+        int lead = strcmp(global->name, name) != 0
+                       ? -1
+                       : nearness(signature, global) -
+                             (list_length(nearest) ? nearness(signature, list_last(nearest)) : 0);
+        if (lead > 0)
+            nearest = list_new();
+        if (lead >= 0)
+            list_add(nearest, global);
+    }
+    Var *global = list_last(nearest);
+    if (list_length(nearest) == 1)
+        return signature_port(signature, global) ? signature_port(signature, global)
+                                                 : add_port(signature, global, global->name);
+    if (global) {
+        diag_error(diags, global->span, "several modules or COMMON blocks have a variable named '%s'", name);
+        diag_help(diags, "rename one of them, or pass the one that is meant to '%s' as an argument",
+                  signature->head->name);
+        return NULL;
     }
     diag_error(diags, signature->head->span, "'%s' has no argument, result or global named '%s'",
                signature->head->name, name);
@@ -220,7 +319,7 @@ static void list_ports(Signature *signature, const Program *program, const List 
     FOR_EACH (Port, port, list_length(listed) ? NULL : signature->ports) {
         bool is_hidden = port->var && port->var->kind == VAR_GLOBAL &&
                          (port->var->is_private || type_is_const(port->var->type));
-        if (!is_hidden && (port->var || is_dependent))
+        if (!is_hidden && ((port->var && !port->var->is_result) || is_dependent))
             list_add(is_dependent ? port->dependent : port->independent, "");
     }
 }
@@ -229,7 +328,10 @@ bool lookup_ports(Signature *signature, const Analysis *analysis, const Head *he
 {
     int errors = diags->errors;
     FOR_EACH (Var, parameter, signature->head->parameters)
-        add_port(signature, parameter, parameter->name ? parameter->name : "");
+        add_port(signature, parameter,
+                 parameter->is_result ? signature->head->name
+                 : parameter->name    ? parameter->name
+                                      : "");
     if (signature->head->result->kind != TYPE_VOID)
         add_port(signature, NULL, signature->head->name);
     FOR_EACH (Var, global, analysis->program->globals)

@@ -1,6 +1,7 @@
 #include "diff/refusals.h"
 
-#include "diff/entry.h"
+#include "diff/cursor.h"
+#include "diff/provision.h"
 
 static bool reads_text_or_file(const Stmt *call)
 {
@@ -9,6 +10,27 @@ static bool reads_text_or_file(const Stmt *call)
     return kind == CALL_SCAN || kind == CALL_READ ||
            (callee && callee->is_library &&
             (g_str_has_prefix(callee->name, "strto") || g_str_equal(callee->name, "atof")));
+}
+
+static void report_verbatim(const Stmt *call, Diagnostics *diags)
+{
+    const Function *callee = stmt_callee(call);
+    GString *modules = text_new();
+    FOR_EACH (Import, import, callee->verbatim->imports)
+        if (!import->module->file && !import->module->is_intrinsic)
+            g_string_append_printf(modules, "%s'%s'", modules->len ? " or " : "", import->module->name);
+    if (modules->len) {
+        diag_error(diags, call->span,
+                   "a derivative may pass through '%s', from module %s, which is in none of the input files",
+                   callee->name, modules->str);
+        diag_help(diags, "add the file that defines the module; compiled module files are not read");
+    } else {
+        diag_error(diags, call->span,
+                   "a derivative is lost in this '%s', which passes an active value on as text, as bits or "
+                   "through a file",
+                   callee->name);
+        diag_help(diags, "keep the value in a real variable or array instead");
+    }
 }
 
 static void report_call(const Stmt *call, Diagnostics *diags)
@@ -30,13 +52,16 @@ static void report_call(const Stmt *call, Diagnostics *diags)
         diag_error(diags, callee->unreadable->span, "cannot differentiate '%s': %s", callee->name,
                    callee->unreadable->cause);
         diag_help(diags, "%s", callee->unreadable->remedy);
+    } else if (callee->verbatim) {
+        report_verbatim(call, diags);
     } else {
         diag_error(
             diags, call->span,
             "cannot differentiate '%s': its definition was not found, and a derivative may pass through it",
             callee->name);
-        diag_help(diags, "add the file that defines it; if it only reads what it is given, declare its "
-                         "pointer parameters const");
+        diag_help(diags, "add the file that defines it; if it only reads what it is given, %s",
+                  callee->interface ? "give it an interface whose dummies are INTENT(IN)"
+                                    : "declare its pointer parameters const");
     }
 }
 
@@ -63,7 +88,7 @@ static bool is_fed_from_outside(const Activity *activity, const Stmt *call)
         is_given |= (type_is_data_pointer(argument->type) && expr_uncast(argument)->kind != EXPR_STRING) ||
                     is_varied(activity, argument, call->facts);
     const Function *callee = stmt_callee(call);
-    return !is_given && callee && !callee->is_library && !callee->unreadable;
+    return !is_given && callee && !callee->is_library && !callee->unreadable && !callee->verbatim;
 }
 
 static void report_shared_state(const Stmt *call, Diagnostics *diags)
@@ -73,8 +98,9 @@ static void report_shared_state(const Stmt *call, Diagnostics *diags)
         "cannot differentiate '%s': its definition was not found, and it may return an active value that "
         "is in a global or was given to another routine without source",
         stmt_callee(call)->name);
-    diag_help(diags, "add the file that defines it; if it depends on its arguments alone, declare it "
-                     "__attribute__((const))");
+    diag_help(diags, "add the file that defines it; if it depends on its arguments alone, %s",
+              stmt_callee(call)->interface ? "give it a PURE interface"
+                                           : "declare it __attribute__((const))");
 }
 
 static void report_gaps(const Activity *activity, Diagnostics *diags)
@@ -206,8 +232,20 @@ bool refuse_unseedable(const Signature *signature, const List *terminals, Diagno
         const Object *object = terminal->cell->object;
         const Var *var = terminal->port->var;
         /* A workspace that a global keeps between calls is no result, unless the user says so. */
+        if (var && var->kind == VAR_GLOBAL && !terminal->port->is_named)
+            continue;
+        if (needs_handover(signature, terminal) && !can_hand_over(terminal)) {
+            diag_error(
+                diags, var ? var->span : signature->head->span,
+                "'%s%s' is listed and may be reallocated, but it is polymorphic, or it holds or lies in "
+                "something else that may be",
+                terminal->port->name, g_strdelimit(arena_format("%s", terminal->path), ".", '%'));
+            diag_help(diags, "allocate it outside the head and assign to its elements, or list only the "
+                             "components that are not reallocated");
+            return true;
+        }
         if (object->kind != OBJECT_HEAP || !terminal->is_dependent || !terminal->cell->has_shadow ||
-            (var && var->kind == VAR_GLOBAL && !terminal->port->is_named))
+            stmt_allocation(object->site).kind == ALLOCATION_ALLOCATE)
             continue;
         diag_error(diags, object->site->span,
                    "the dependent '%s' is allocated here, so the caller of the reverse routine has nowhere "

@@ -20,7 +20,8 @@ typedef struct {
     Mode mode;
     List *heads; /* of Head; if empty, a root of the call graph is chosen */
     bool with_value;
-    bool is_plain; /* statement by statement, with none of the steps that only gain speed */
+    bool is_for_fortran; /* some of the output is, and must say which of its parameters may overlap */
+    bool is_plain;       /* statement by statement, with none of the steps that only gain speed */
 } Request;
 
 #endif

@@ -113,6 +113,26 @@ static void seed(const Signature *signature, const Activity *activity, const Lis
     }
 }
 
+static bool is_borrowed(const Type *type)
+{
+    return type_is_pointer(type) && !type_is_owner(type);
+}
+
+/* As Tapenade has it for Fortran: a scalar, or an array whose size is a constant. */
+static bool has_local_derivative(const Signature *signature, const Port *port)
+{
+    const Var *var = port->var;
+    if (!signature->head->interface || !port->has_derivative || !var || var->kind != VAR_PARAMETER ||
+        list_length(port->independent) || list_length(port->dependent) || !type_is_pointer(var->type) ||
+        type_is_described(var->type) || type_is_pointer(var->type->element) ||
+        type_contains(var->type->element, is_borrowed))
+        return false;
+    bool is_fixed = var->type->is_single || list_length(var->shape);
+    FOR_EACH (Expr, extent, var->shape)
+        is_fixed &= extent->kind == EXPR_INTEGER && extent->integer >= 0;
+    return is_fixed;
+}
+
 static void keep_active_ports(const Signature *signature, const Analysis *analysis, const List *terminals)
 {
     FOR_EACH (Terminal, terminal, terminals) {
@@ -129,6 +149,7 @@ static void keep_active_ports(const Signature *signature, const Analysis *analys
         if (scalar)
             port->has_derivative =
                 scalar->has_shadow && list_length(port->var ? port->independent : port->dependent);
+        port->is_local = has_local_derivative(signature, port);
     }
 }
 
@@ -179,6 +200,11 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     return signature;
 }
 
+bool is_seed(const Signature *signature, const Terminal *terminal)
+{
+    return signature->mode == MODE_TANGENT ? terminal->is_independent : terminal->is_dependent;
+}
+
 bool needs_arguments_apart(const Signature *signature)
 {
     return signature->mode == MODE_REVERSE && signature->with_value;
@@ -186,8 +212,13 @@ bool needs_arguments_apart(const Signature *signature)
 
 static bool is_declared_restrict(const Object *object)
 {
+    /* In Fortran only a TARGET can be written under another name. What an owner holds is as its holder. */
+    if (object->kind == OBJECT_VARIABLE)
+        return (object->var->module || object->var->block) && !object->var->is_target;
+    if (object->via && cell_is_owner(object->via))
+        return is_declared_restrict(object->via->object);
     const Type *pointer = object->via ? object->via->type : object->var->type;
-    return object->kind == OBJECT_ENTRY && pointer->qualifiers & QUALIFIER_RESTRICT;
+    return pointer->qualifiers & QUALIFIER_RESTRICT;
 }
 
 /* The caller may pass one array twice, with one derivative for both. A promise that it does not covers only
@@ -204,7 +235,9 @@ static void join_regions(const Signature *signature, const List *terminals)
             (cell->object->kind != OBJECT_ENTRY && cell->object->kind != OBJECT_VARIABLE))
             continue;
         bool is_promised = is_declared_restrict(cell->object);
-        if (!is_promised || !cell->is_written)
+        bool is_named_apart =
+            is_promised && cell->object->var->kind == VAR_GLOBAL && !terminal->is_independent;
+        if ((!is_promised || !cell->is_written) && !is_named_apart)
             cell->shadow_region = shadow[cell->holds] =
                 shadow[cell->holds] ? shadow[cell->holds] : cell->region;
         if (!is_promised && !needs_arguments_apart(signature) && list_length(cell->parent->children) == 1)

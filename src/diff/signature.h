@@ -17,6 +17,7 @@ typedef struct {
     bool is_named;     /* by the user, rather than by an empty list */
     Map *active_paths; /* the set of those that have derivatives */
     bool has_derivative;
+    bool is_local; /* its derivative is workspace of a fixed size, so the head declares it for itself */
 } Port;
 
 typedef struct {
@@ -42,6 +43,8 @@ Activity *signature_activity(const Signature *signature, Analysis *analysis);
 
 List *signature_terminals(const Signature *signature, const Analysis *analysis);
 Port *signature_port(const Signature *signature, const Var *var);
+/* Whether the caller puts in its derivative what the routine starts from. */
+bool is_seed(const Signature *signature, const Terminal *terminal);
 /* Whether what the head writes must not overlap its other arguments. A result that is delivered can't be
  * undone, so allowing for an input under it would mean recording every load of that input. */
 bool needs_arguments_apart(const Signature *signature);

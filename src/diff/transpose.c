@@ -168,8 +168,8 @@ static Sweeps *sweeps_new(Shadows *shadows, Function *function)
     backward->is_noreturn = false;
     FOR_EACH (Var, parameter, function->parameters) {
         Var *twin = arena_copy(parameter, sizeof *parameter);
-        twin->type =
-            is_linear_value(parameter) ? type_pointer(parameter->type) : type_unqualified(parameter->type);
+        twin->type = is_linear_value(parameter) ? type_described(parameter->type, 0, false)
+                                                : type_unqualified(parameter->type);
         twin->shape = NULL;
         map_put(sweeps->twins, parameter, twin);
         list_add(backward->parameters, twin);

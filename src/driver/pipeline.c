@@ -1,5 +1,6 @@
 #include "driver/pipeline.h"
 
+#include "diff/aliasing.h"
 #include "diff/entry.h"
 #include "diff/linearise.h"
 #include "diff/lookup.h"
@@ -7,6 +8,7 @@
 #include "ir/verify.h"
 #include "lower/conventions.h"
 #include "lower/describe.h"
+#include "lower/interfaces.h"
 #include "lower/link.h"
 #include "lower/merge.h"
 #include "optimise/tidy.h"
@@ -88,7 +90,7 @@ static void name_function(const Work *work, Function *function, const char *suff
 
 static bool make_tangent(const Work *work, Shadows *shadows)
 {
-    open_head_with(work->signature->head, ignore_entry_derivatives(work->signature, work->activity, shadows));
+    open_head_with(work->signature->head, settle_boundary(work->signature, work->activity, shadows).opening);
     FOR_EACH (Function, function, work->activity->analysis->active) {
         move_large_tangents(function);
         name_function(work, function, "_d");
@@ -103,16 +105,22 @@ static bool make_adjoint(const Work *work, Shadows *shadows)
     const Signature *signature = work->signature;
     const Analysis *analysis = work->activity->analysis;
     remove_needless_primal(signature, work->activity);
-    open_head_with(signature->head, ignore_entry_derivatives(signature, work->activity, shadows));
+    Block *releases = take_final_releases(signature->head);
+    Boundary boundary = settle_boundary(signature, work->activity, shadows);
+    open_head_with(signature->head, boundary.opening);
     const Restoration *restoration = restoration_plan(signature, work->activity);
     Map *moved_locals = extend_locals(analysis, restoration, shadows);
     if (!finish_pass(work, analysis->active, "choosing what to restore"))
         return false;
     const List *all = transpose(analysis, shadows);
     settle_head_result(signature, shadows, list_last(all));
-    extend_allocations(analysis, all, plan_storage(analysis, restoration, moved_locals, all));
+    extend_allocations(analysis, all, plan_storage(analysis, restoration, moved_locals, all), releases);
     const Sweeps *head = list_last(all);
     list_add_all(work->backward_sweep, head->backward->body);
+    list_add_all(boundary.turn, head->backward->body);
+    list_add_all(boundary.turn, releases);
+    list_add_all(boundary.turn, boundary.closing);
+    head->backward->body = boundary.turn;
     join_head_sweeps(signature, shadows, head);
     FOR_EACH (Sweeps, sweeps, all) {
         bool is_head = sweeps->forward == signature->head;
@@ -164,6 +172,8 @@ static bool differentiate(const Work *work, Shadows *shadows)
     bool is_tangent = work->signature->mode == MODE_TANGENT;
     head->comment = describe_head(work->signature, analysis, shadows);
     linearise(work->signature, work->activity, shadows);
+    if (work->options->request.is_for_fortran)
+        mark_overlapping_parameters(work->signature, analysis, shadows);
     if (!finish_pass(work, analysis->active, "linearising") ||
         !(is_tangent ? make_tangent : make_adjoint)(work, shadows))
         return false;
@@ -181,6 +191,7 @@ static bool differentiate(const Work *work, Shadows *shadows)
     if (!finish_pass(work, derivatives, "optimising"))
         return false;
     settle_passive_calls(work);
+    settle_interfaces(work->signature, shadows, work->functions);
     lower_results(work->functions);
     bracket_workspace(head, work->functions);
     return finish_pass(work, work->functions, "lowering");

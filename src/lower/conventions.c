@@ -116,7 +116,7 @@ void lower_results(const List *functions)
         Lowering lowering = {NULL, addressed_variables(function->body)};
         if (function->shadow_result) {
             lowering.value = NEW(Var, function->origin->name,
-                                 type_pointer(type_unqualified(function->result)), VAR_PARAMETER);
+                                 type_described(type_unqualified(function->result), 0, false), VAR_PARAMETER);
             list_add(function->parameters, lowering.value);
         }
         block_rewrite(function->body, lower_statement, &lowering);

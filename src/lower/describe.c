@@ -1,6 +1,6 @@
 #include "lower/describe.h"
 
-#include "diff/entry.h"
+#include "diff/cursor.h"
 
 /* The role of one port, or of one listed component of it. */
 typedef struct {
@@ -28,7 +28,7 @@ static Fate workspace_fate(const Role *role)
 
 static Fate tangent_fate(const Role *role)
 {
-    if (!role->port->var)
+    if (!role->port->var || role->port->var->is_result)
         return (Fate){"out", "returned; the value itself goes to the last argument"};
     if (role->is_independent)
         return role->is_written
@@ -41,14 +41,13 @@ static Fate tangent_fate(const Role *role)
 
 static Fate reverse_fate(const Role *role, const Type *result)
 {
-    if (!role->port->var)
+    if (!role->port->var || role->port->var->is_result)
         return type_is_pointer(result)
                    ? (Fate){"in-killed", "not used: put the seed in the adjoint of what the result points to"}
                    : (Fate){"in-killed", "the seed of the result"};
     if (role->is_dependent && role->is_written && !role->is_read)
-        return (Fate){type_is_scalar(role->port->var->type) && !type_is_pointer(role->port->var->type)
-                          ? "in-zero"
-                          : "in-out",
+        return (Fate){type_is_floating(role->port->var->type) || role->port->var->type->is_single ? "in-zero"
+                                                                                                  : "in-out",
                       "the seed on entry; on exit, zero where the original writes and unchanged elsewhere"};
     if (role->is_dependent && role->is_written)
         return (Fate){"in-out", "the seed on entry; on exit, the adjoint of the entry value: zero where the "
@@ -94,7 +93,7 @@ static List *find_roles(const Signature *signature, const Analysis *analysis)
     FOR_EACH (Port, port, signature->ports) {
         bool is_hidden =
             port->var && port->var->kind == VAR_GLOBAL && port->var->is_private && !port->is_named;
-        if (!port->has_derivative || is_hidden)
+        if (!port->has_derivative || port->is_local || is_hidden)
             continue;
         Map *by_path = map_new_by_text();
         FOR_EACH (Terminal, terminal, port->var ? terminals : NULL) {
@@ -127,9 +126,10 @@ const char *describe_head(const Signature *signature, const Analysis *analysis, 
     const List *roles = find_roles(signature, analysis);
     FOR_EACH (Role, role, roles) {
         Fate fate = is_tangent ? tangent_fate(role) : reverse_fate(role, origin->result);
-        g_string_append_printf(text, "  %s%s%s: %s\n", shadow_name(shadows, role->port->name), role->path,
+        const char *path = g_strdelimit(arena_format("%s", role->path), ".", origin->interface ? '%' : '.');
+        g_string_append_printf(text, "  %s%s%s: %s\n", shadow_name(shadows, role->port->name), path,
                                is_global(role) ? " (global)" : "", fate.words);
-        g_string_append_printf(statuses, " %s%s:%s", role->port->name, role->path, fate.status);
+        g_string_append_printf(statuses, " %s%s:%s", role->port->name, path, fate.status);
     }
     if (is_tangent || signature->with_value)
         g_string_append_printf(text, "\nIt also delivers everything that %s computes.\n", origin->name);

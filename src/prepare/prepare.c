@@ -50,5 +50,10 @@ bool prepare_step(Preparation *preparation, const Activity *activity)
         has_changed |= expand_library_calls(activity, function);
         has_changed |= use_registers(analysis, function);
     }
-    return has_changed || reshape(preparation, analysis, active);
+    if (has_changed || reshape(preparation, analysis, active))
+        return true;
+    FOR_EACH (Function, function, preparation->is_for_reverse && !preparation->has_hoisted ? active : NULL)
+        has_changed |= hoist_holders(analysis, function);
+    preparation->has_hoisted = true;
+    return has_changed;
 }

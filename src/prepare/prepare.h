@@ -16,6 +16,7 @@ typedef struct {
     Map *reshaped; /* the set of those whose loops and exits are done */
     Diagnostics *diags;
     bool is_plain;
+    bool has_hoisted;
 } Preparation;
 
 /* These two rewrite idioms of the source that would hide a derivative from the analyses. */
@@ -34,6 +35,7 @@ bool expand_library_calls(const Activity *activity, Function *function);
 bool use_registers(const Analysis *analysis, Function *function);
 bool pass_records_by_address(const Analysis *analysis);
 bool fix_variadic_calls(const Analysis *analysis, Diagnostics *diags);
+bool hoist_holders(const Analysis *analysis, Function *function);
 void count_loops(const Analysis *analysis, Function *function, bool is_for_reverse);
 void unroll_small_loops(Block *block, bool is_hot);
 void inline_small_calls(const Analysis *analysis, Function *function, bool is_for_reverse);

@@ -197,7 +197,54 @@ void move_large_tangents(Function *function)
     block_walk(function->body, redirect, replacements);
 }
 
+static void check_release_input(Expr **slot, void *is_movable)
+{
+    *(bool *)is_movable &=
+        (*slot)->value || type_is_owner((*slot)->type) || ((*slot)->kind == EXPR_VAR && !(*slot)->cells);
+}
+
+static bool none_outlives(const CellSet *cells)
+{
+    FOR_EACH_CELL (cell, cells)
+        if (cell->object->outlives)
+            return false;
+    return true;
+}
+
+/* Whether a statement only lets go of the head's own blocks, and reads nothing that the backward sweep may
+ * put back. */
+static bool is_private_release(Stmt *outer)
+{
+    bool is_movable = true;
+    FOR_EACH_STMT (stmt, list_of(outer)) {
+        if (stmt->kind == STMT_CALL)
+            is_movable &= stmt_allocation(stmt).kind && call_frees(stmt_call_kind(stmt)) && stmt->facts &&
+                          none_outlives(stmt->facts->block) && none_outlives(stmt->facts->writes);
+        else if (stmt->kind == STMT_ASSIGN)
+            is_movable &= stmt->target->kind == EXPR_VAR && stmt->target->var->kind == VAR_LOCAL &&
+                          type_is_described(stmt->target->type) && expr_is_number(stmt->value, 0);
+        else
+            is_movable &= stmt->kind == STMT_IF || stmt->kind == STMT_FOR;
+        stmt_walk_reads(stmt, check_release_input, &is_movable);
+    }
+    return is_movable;
+}
+
+Block *take_final_releases(const Function *head)
+{
+    Block *releases = list_new();
+    FOR_EACH_REVERSED (Stmt, stmt, head->body) {
+        if (stmt->kind == STMT_RETURN)
+            continue;
+        if (!is_private_release(stmt))
+            break;
+        g_ptr_array_insert(releases, 0, g_ptr_array_remove_index(head->body, (guint)stmt_index));
+    }
+    return releases;
+}
+
 typedef struct {
+    bool is_last; /* the backward sweep is over */
     Map *reread;
     Map *primals, *shadows; /* the sets of objects whose blocks, or shadows, go in the workspace */
 } Placement;
@@ -249,8 +296,8 @@ static bool place_typed_block(const Placement *placement, Stmt *call, const Cell
     bool is_of_shadow = is_shadow(call->target ? call->target : list_at(call->arguments, 0));
     bool is_in_workspace = are_all_in(is_of_shadow ? placement->shadows : placement->primals, block);
     allocation.is_in_workspace = allocation.kind == ALLOCATION_NEW && is_in_workspace;
-    allocation.is_deferred =
-        call_frees(stmt_call_kind(call)) && (is_of_shadow || is_any_in(placement->reread, block));
+    allocation.is_deferred = !placement->is_last && call_frees(stmt_call_kind(call)) &&
+                             (is_of_shadow || is_any_in(placement->reread, block));
     set_allocation(call, allocation);
     return allocation.kind == ALLOCATION_DELETE && is_in_workspace;
 }
@@ -288,9 +335,9 @@ static bool has_workspace_form(const Stmt *site)
            (type_is_floating(site->target->type->element) || type_is_integral(site->target->type->element));
 }
 
-void extend_allocations(const Analysis *analysis, const List *all, Map *reread)
+void extend_allocations(const Analysis *analysis, const List *all, Map *reread, Block *releases)
 {
-    Placement placement = {reread, map_new(), map_new()};
+    Placement placement = {false, reread, map_new(), map_new()};
     FOR_EACH (Object, object, analysis->memory->objects) {
         const Stmt *site = object->site;
         if (object->kind != OBJECT_HEAP || object->outlives || object->is_exposed ||
@@ -308,4 +355,6 @@ void extend_allocations(const Analysis *analysis, const List *all, Map *reread)
         block_rewrite(sweeps->forward->body, place_block, &placement);
         block_rewrite(sweeps->backward->body, place_block, &placement);
     }
+    placement.is_last = true;
+    block_rewrite(releases, place_block, &placement);
 }

@@ -16,6 +16,8 @@ void move_large_tangents(Function *function);
 
 /* Runs on all the Sweeps, after planning. `reread` is the set of objects that the backward sweep reads or
  * restores. */
-void extend_allocations(const Analysis *analysis, const List *all, Map *reread);
+void extend_allocations(const Analysis *analysis, const List *all, Map *reread, Block *releases);
+/* Takes out the deallocations that end a linearised head, so that they can follow its backward sweep. */
+Block *take_final_releases(const Function *head);
 
 #endif

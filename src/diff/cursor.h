@@ -1,0 +1,24 @@
+/* Code that visits what the head's caller can see: every element at a position, beside its shadow. */
+#ifndef ADJOIN_DIFF_CURSOR_H
+#define ADJOIN_DIFF_CURSOR_H
+
+#include "diff/shadows.h"
+
+/* A primal place and its shadow, and where the code for them goes. */
+typedef struct {
+    Shadows *shadows;
+    Builder at;
+    Expr *primal, *shadow;
+} Cursor;
+
+/* Whether a cursor can reach all of a cell when the head is called. */
+bool has_known_extent(const Cell *cell);
+/* A global pointer that the head sets may dangle until it does. */
+bool is_behind_changing_global(const Object *object);
+
+/* Opens the loops and tests that reach every element at the position of such a cell. */
+void cursor_reach(Cursor *cursor, const Cell *position);
+/* Goes from a pointer that is described, or leads to one element, to each of its elements. */
+void cursor_enter(Cursor *cursor);
+
+#endif
