@@ -189,7 +189,7 @@ Var *shadow_variable(Shadows *shadows, Var *var)
                 .is_linear = true, .starts_zero = true, .shape = var->shape ? list_copy(var->shape) : NULL,
                 .file = var->file, .is_private = var->is_private, .is_thread_local = var->is_thread_local,
                 .module = var->module, .block = var->block,
-                .label = var->label ? shadow_name(shadows, var->label) : NULL,
+
                 .is_optional = var->is_optional, .is_target = var->is_target);
         if (shadows->mode == MODE_TANGENT) {
             shadow->intent = var->intent;

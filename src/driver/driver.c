@@ -67,6 +67,16 @@ static Program *read_program(const Job *job, const List *inputs, Diagnostics *di
     return program;
 }
 
+static bool writes_fortran(const Job *job, const Program *program)
+{
+    bool has_fortran = false;
+    FOR_EACH (SourceFile, file, program->files)
+        has_fortran |= file->form != SOURCE_C;
+    return job->output_language == LANGUAGE_DEFAULT
+               ? has_fortran
+               : job->output_language != LANGUAGE_C && job->output_language != LANGUAGE_IR;
+}
+
 static List *transform(const Run *run, Program *program, List *heads, Diagnostics *diags)
 {
     const Job *job = run->job;
@@ -76,7 +86,8 @@ static List *transform(const Run *run, Program *program, List *heads, Diagnostic
         .request = {.mode = job->task == TASK_REVERSE ? MODE_REVERSE : MODE_TANGENT,
                     .heads = heads,
                     .with_value = job->with_value,
-                    .is_plain = job->is_plain},
+                    .is_plain = job->is_plain,
+                    .is_for_fortran = writes_fortran(job, program)},
         .single_unit = job->output_name != NULL,
         .verify = job->verify,
         .trace = job->trace ? run->outcome->trace : NULL,

@@ -1,7 +1,5 @@
 #include "lower/interfaces.h"
 
-#include <string.h>
-
 static Expr *element_count(const List *shape)
 {
     Expr *count = NULL;
@@ -84,11 +82,8 @@ static void settle_head(const Signature *signature, Shadows *shadows)
     list_add_all(at.block, head->body);
     head->body = at.block;
     const Interface *old = head->interface;
-    const char *suffix = head->name + strlen(head->origin->name);
-    head->interface = NEW(
-        Interface, .label = old->label && *old->label ? arena_format("%s%s", old->label, suffix) : old->label,
-        .is_recursive = old->is_recursive, .alternate_returns = moved_alternate_returns(signature),
-        .passed = -1);
+    head->interface = NEW(Interface, .label = old->label, .is_recursive = old->is_recursive,
+                          .alternate_returns = moved_alternate_returns(signature), .passed = -1);
 }
 
 void settle_interfaces(const Signature *signature, Shadows *shadows, const List *functions)

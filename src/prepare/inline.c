@@ -57,25 +57,30 @@ static Block *instantiate(const Stmt *call, Function *callee)
     return at.block;
 }
 
-static bool is_private_to_module(const Expr *node, const void *caller)
+/* Only a module with derivatives is copied, and can then show what it hides. Its private state stays there.
+ */
+static bool may_be_hidden(const Expr *node, const void *facts)
 {
-    const Var *var = node->kind == EXPR_VAR ? node->var : NULL;
-    return var && var->module && var->is_private && !type_is_const(var->type) &&
-           var->module != ((const Function *)caller)->module;
+    bool is_global = node->kind == EXPR_VAR && node->var->kind == VAR_GLOBAL;
+    if (((const FunctionFacts *)facts)->is_active)
+        return is_global && node->var->is_private && !type_is_const(node->var->type);
+    return (is_global && node->var->is_private) || node->kind == EXPR_FIELD;
 }
 
-/* No variable can hold the address of text, and another module's private state must stay there. */
-static bool can_move(const Function *callee, const Function *caller)
+/* No variable can hold the address of text or of an owner. */
+static bool can_move(const Function *callee, const FunctionFacts *facts, const Function *caller)
 {
     FOR_EACH (Var, parameter, callee->parameters)
         if (type_is_pointer(parameter->type) &&
             (parameter->type->element->is_verbatim || type_is_owner(parameter->type->element)))
             return false;
-    FOR_EACH_STMT (stmt, callee->module != caller->module ? callee->body : NULL)
-        if (expr_any(stmt->value, is_private_to_module, caller) ||
-            expr_any(stmt->target, is_private_to_module, caller))
+    if (!callee->module || callee->module == caller->module)
+        return true;
+    FOR_EACH_STMT (stmt, callee->body)
+        if (expr_any(stmt->value, may_be_hidden, facts) || expr_any(stmt->target, may_be_hidden, facts) ||
+            stmt->kind == STMT_CALL)
             return false;
-    return true;
+    return !callee->module->parent;
 }
 
 static bool is_candidate(const Inlining *inlining, const Stmt *call)
@@ -90,7 +95,7 @@ static bool is_candidate(const Inlining *inlining, const Stmt *call)
         return false;
     return list_length(block_flatten(callee->body)) <=
                (facts->is_active ? LARGEST_INLINED : LARGEST_PASSIVE) &&
-           can_move(callee, inlining->caller);
+           can_move(callee, facts, inlining->caller);
 }
 
 static bool is_straight(const Block *block)
