@@ -96,7 +96,7 @@ static void define_tagged(Definer *definer, const Type *type)
         provide_fields(definer, record);
     map_add(definer->declared, tagged_entity(type));
 
-    put_blank_line(printer->page);
+    put_c_blank_line(printer->page);
     bool has_pragma = record && is_packed_by_pragma(record);
     if (has_pragma)
         put_line(printer->page, arena_format("#pragma pack(push, %d)", record->packing));
@@ -112,7 +112,7 @@ static void define_tagged(Definer *definer, const Type *type)
     put_line(printer->page, ";");
     if (has_pragma)
         put_line(printer->page, "#pragma pack(pop)");
-    put_blank_line(printer->page);
+    put_c_blank_line(printer->page);
 }
 
 static void provide_tagged(Definer *definer, const Type *type, bool needs_size)

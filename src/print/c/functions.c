@@ -169,8 +169,8 @@ static void print_flat_view(Printer *printer, const Var *parameter)
 
 void print_function(Printer *printer, const Function *function)
 {
-    put_blank_line(printer->page);
-    put_comment(printer->page, function->comment);
+    put_c_blank_line(printer->page);
+    put_c_comment(printer->page, function->comment);
     map_add(printer->needs.defined, function);
     print_signature(printer, function);
     put_line(printer->page, "");

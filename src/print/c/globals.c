@@ -78,7 +78,7 @@ void print_global_declaration(Printer *printer, const Var *var)
 
 void print_global(Printer *printer, const Var *var)
 {
-    put_comment(printer->page, var->comment);
+    put_c_comment(printer->page, var->comment);
     map_add(printer->needs.defined, var);
     print_head(printer, var);
     if (var->initial) {

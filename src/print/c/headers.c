@@ -94,12 +94,12 @@ const char *library_macro(Printer *printer, const char *name, const char *equiva
 static void print_includes(Printer *printer)
 {
     FOR_EACH (const char, line, printer->unit->prologue)
-        put_directive(printer->page, line);
+        put_c_directive(printer->page, line);
     for (Header header = HEADER_NONE + 1; header < HEADER_COUNT; header++)
         if (!printer->is_in_prologue[header] && is_needed(printer, header))
-            put_directive(printer->page, arena_format("#include <%s>", header_file(header)));
+            put_c_directive(printer->page, arena_format("#include <%s>", header_file(header)));
     if (uses_runtime(printer))
-        put_directive(printer->page, "#include <adjoin.h>");
+        put_c_directive(printer->page, "#include <adjoin.h>");
 }
 
 void define_if_missing(Printer *printer, const char *name, const char *rest)
@@ -112,24 +112,24 @@ void define_if_missing(Printer *printer, const char *name, const char *rest)
 static void print_directives(Printer *printer)
 {
     FOR_EACH (const char, lines, printer->needs.macros.items) {
-        put_blank_line(printer->page);
-        put_directive(printer->page, lines);
+        put_c_blank_line(printer->page);
+        put_c_directive(printer->page, lines);
     }
     if (printer->needs.has_unused) {
-        put_blank_line(printer->page);
-        put_directive(printer->page, "#ifdef __GNUC__\n"
-                                     "#define ADJOIN_MAYBE_UNUSED __attribute__((unused))\n"
-                                     "#else\n"
-                                     "#define ADJOIN_MAYBE_UNUSED\n"
-                                     "#endif");
+        put_c_blank_line(printer->page);
+        put_c_directive(printer->page, "#ifdef __GNUC__\n"
+                                       "#define ADJOIN_MAYBE_UNUSED __attribute__((unused))\n"
+                                       "#else\n"
+                                       "#define ADJOIN_MAYBE_UNUSED\n"
+                                       "#endif");
     }
     if (printer->needs.has_simd) {
-        put_comment(printer->page, "The simd directives are hints, which a compiler is free to ignore.");
-        put_directive(printer->page, "#if defined __clang__\n"
-                                     "#pragma clang diagnostic ignored \"-Wpass-failed\"\n"
-                                     "#elif defined __GNUC__\n"
-                                     "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"\n"
-                                     "#endif");
+        put_c_comment(printer->page, "The simd directives are hints, which a compiler is free to ignore.");
+        put_c_directive(printer->page, "#if defined __clang__\n"
+                                       "#pragma clang diagnostic ignored \"-Wpass-failed\"\n"
+                                       "#elif defined __GNUC__\n"
+                                       "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"\n"
+                                       "#endif");
     }
 }
 

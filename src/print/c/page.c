@@ -116,12 +116,12 @@ void put_line(Page *page, const char *piece)
     g_string_truncate(page->line, 0);
 }
 
-void put_directive(Page *page, const char *lines)
+void put_c_directive(Page *page, const char *lines)
 {
     g_string_append_printf(page->text, "%s\n", lines);
 }
 
-void put_blank_line(Page *page)
+void put_c_blank_line(Page *page)
 {
     const GString *text = page->text;
     if (text->len > 1 && !strchr("\n{:", text->str[text->len - 2]))
@@ -132,7 +132,7 @@ void put_page(Page *page, const Page *other)
 {
     if (!other->text->len)
         return;
-    put_blank_line(page);
+    put_c_blank_line(page);
     g_string_append(page->text, other->text->str);
 }
 
@@ -183,7 +183,7 @@ static void add_folded(List *lines, char *line, size_t room)
 }
 
 /* Each line after the first starts with a space, so a backslash before it splices nothing together. */
-void put_comment(Page *page, const char *words)
+void put_c_comment(Page *page, const char *words)
 {
     if (!words)
         return;
@@ -196,7 +196,7 @@ void put_comment(Page *page, const char *words)
         add_folded(lines, g_strchomp(line), room);
     }
     if (list_length(lines))
-        put_blank_line(page);
+        put_c_blank_line(page);
     FOR_EACH (const char, line, lines) {
         put(page, line_index == 0 ? "/* " : *line ? " * " : " *");
         put(page, line);

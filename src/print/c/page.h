@@ -29,12 +29,12 @@ void put_apart(Page *page, const char *piece);
 void put_line(Page *page, const char *piece);
 
 /* Whole lines, neither indented nor searched for marks. */
-void put_directive(Page *page, const char *lines);
+void put_c_directive(Page *page, const char *lines);
 
 /* Leaves one empty line, except at the top of the page or of a block, or after a label. */
-void put_blank_line(Page *page);
+void put_c_blank_line(Page *page);
 /* A comment on lines of its own, which no text can escape from. Does nothing with NULL. */
-void put_comment(Page *page, const char *words);
+void put_c_comment(Page *page, const char *words);
 /* Appends another page, if it has anything on it, after an empty line. */
 void put_page(Page *page, const Page *other);
 

@@ -24,7 +24,7 @@ static void print_declarations(Printer *printer)
     FOR_EACH (const Var, global, printer->needs.globals.items)
         print_global_declaration(printer, global);
     if (list_length(printer->needs.functions.items))
-        put_blank_line(printer->page);
+        put_c_blank_line(printer->page);
     FOR_EACH (const Function, function, printer->needs.functions.items)
         print_prototype(printer, function);
 }
@@ -45,7 +45,7 @@ static const char *print_unit(Printer *printer)
         list_add(pages, printer->page);
     }
     Page *whole = page_new();
-    put_comment(whole, printer->unit->comment);
+    put_c_comment(whole, printer->unit->comment);
     FOR_EACH_REVERSED (const Page, page, pages)
         put_page(whole, page);
     return whole->text->str;

@@ -155,7 +155,7 @@ static void print_trip(Body *body, const char *opening, const Stmt *loop, const 
     }
     print_label(body, map_get(body->trip_ends, loop), list_at(rest, 0) == test ? NULL : list_at(rest, 0));
     print_block(body, rest, test);
-    put_comment(body->page, test ? test->comment : NULL);
+    put_c_comment(body->page, test ? test->comment : NULL);
     close_brace(body, scope);
     body->loop = outer;
 }
@@ -300,7 +300,7 @@ static void print_statement(Body *body, const Stmt *stmt)
 static void print_comments(Body *body, const Block *block, int at, int count)
 {
     for (int i = at; i < at + count; i++)
-        put_comment(body->page, ((const Stmt *)list_at(block, i))->comment);
+        put_c_comment(body->page, ((const Stmt *)list_at(block, i))->comment);
 }
 
 /* These two print one C statement, and return how many of the block's it stands for. */
