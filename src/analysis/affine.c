@@ -30,7 +30,7 @@ static void add_term(Polynomial *sum, Term term)
     FOR_EACH (Term, like, sum)
         if (same_factors(like, &term)) {
             term.coefficient += like->coefficient;
-            g_ptr_array_remove_index(sum, (guint)like_index);
+            list_remove_at(sum, like_index);
             break;
         }
     if (term.coefficient)

@@ -40,7 +40,7 @@ static void collect_writes(const Analysis *analysis, const Stmt *stmt, List *set
 
 const CellSet *stmt_writes(const Analysis *analysis, const Stmt *stmt)
 {
-    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    g_autoptr(List) sets = list_on_heap();
     collect_writes(analysis, stmt, sets);
     return cells_union_all(sets);
 }

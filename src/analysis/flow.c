@@ -250,7 +250,7 @@ static void prepend_edge(const Graph *graph, Edge *edge, int side)
 static void index_edges(Graph *graph)
 {
     for (int side = 0; side < 2; side++) {
-        g_autoptr(GPtrArray) timed = g_ptr_array_new();
+        g_autoptr(List) timed = list_on_heap();
         graph->first[side] = NEW_ARRAY(int, graph->nodes);
         for (guint i = graph->edges->len - 1; i > 0; i--) {
             Edge *edge = &g_array_index(graph->edges, Edge, i);
@@ -259,7 +259,7 @@ static void index_edges(Graph *graph)
             else
                 prepend_edge(graph, edge, side);
         }
-        g_ptr_array_sort_with_data(timed, by_deadline, &side);
+        list_sort(timed, by_deadline, &side);
         FOR_EACH (Edge, edge, timed)
             prepend_edge(graph, edge, side);
     }

@@ -77,7 +77,7 @@ const CellSet *cells_from_list(List *cells)
     if (list_length(cells) <= 1)
         return list_length(cells) ? cells_of(list_last(cells)) : NULL;
     if (!is_ordered(cells))
-        g_ptr_array_sort(cells, by_id);
+        qsort((void *)cells->pdata, cells->len, sizeof(Cell *), by_id);
     CellSet *set = cells_new(list_length(cells));
     set->count = 0;
     FOR_EACH (Cell, cell, cells)

@@ -93,7 +93,7 @@ const CellSet *solver_load(Solver *solver, const CellSet *cells)
 
 static const CellSet *field_positions(Solver *solver, const CellSet *positions, const Field *field)
 {
-    g_autoptr(GPtrArray) fields = g_ptr_array_new();
+    g_autoptr(List) fields = list_on_heap();
     FOR_EACH_CELL (position, positions)
         if (position->object->kind != OBJECT_FUNCTION)
             list_add(fields, position_field(solver->memory, position, field));
@@ -110,7 +110,7 @@ const CellSet *solver_cells(Solver *solver, const CellSet *positions, const Type
                                 solver_cells(solver, field_positions(solver, positions, field), field->type));
         return cells;
     }
-    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    g_autoptr(List) cells = list_on_heap();
     FOR_EACH_CELL (position, positions)
         if (position->object->kind != OBJECT_FUNCTION)
             list_add(cells, position_cell(solver->memory, position, type));
@@ -137,7 +137,7 @@ static void initialise(Solver *solver, const CellSet *positions, Expr *initial)
 
 static const CellSet *step_pointer(Solver *solver, const Expr *element)
 {
-    g_autoptr(GPtrArray) positions = g_ptr_array_new();
+    g_autoptr(List) positions = list_on_heap();
     FOR_EACH_CELL (target, solver_evaluate(solver, element->operands[0])) {
         Cell *position = position_current(target);
         bool is_lone_field =
@@ -269,9 +269,9 @@ static void solve_statement(Solver *solver, Stmt *stmt)
 {
     StmtFacts *facts = stmt->facts;
     if (facts->moves)
-        g_ptr_array_set_size(facts->moves, 0);
+        list_truncate(facts->moves, 0);
     if (facts->copies)
-        g_ptr_array_set_size(facts->copies, 0);
+        list_truncate(facts->copies, 0);
     Expr *result = facts_of(solver->analysis, facts->function)->result;
     if (stmt->kind == STMT_ASSIGN) {
         solver_move(solver, facts, stmt->target, stmt->value);

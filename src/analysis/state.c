@@ -93,8 +93,8 @@ Mentions mentions_from(const List *functions, const List *globals, const List *o
         if (global)
             expr_walk(&global->initial, note_mention, &mentions);
     }
-    for (guint before = G_MAXUINT; before != g_hash_table_size(mentions.written);) {
-        before = g_hash_table_size(mentions.written);
+    for (int before = -1; before != map_size(mentions.written);) {
+        before = map_size(mentions.written);
         FOR_EACH (Var, global, mentions.globals)
             if (global->initial && type_contains(global->type, type_is_pointer))
                 note_initial(&mentions, global, global->initial, NULL);

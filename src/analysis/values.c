@@ -31,7 +31,7 @@ Map *addressed_variables(const Block *block)
     return addressed;
 }
 
-static void collect_assigned(const Stmt *stmt, GHashTable *seen, List *vars)
+static void collect_assigned(const Stmt *stmt, Map *seen, List *vars)
 {
     if (stmt->var)
         map_add(seen, stmt->var);
@@ -48,7 +48,7 @@ static void collect_assigned(const Stmt *stmt, GHashTable *seen, List *vars)
 List *assigned_variables(const Stmt *stmt)
 {
     List *vars = list_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(Map) seen = map_on_heap();
     collect_assigned(stmt, seen, vars);
     return vars;
 }
@@ -149,8 +149,8 @@ static const List *assigned_within(const Walk *walk, const Stmt *construct)
 {
     if (map_has(walk->assigned, construct))
         return map_get(walk->assigned, construct);
-    List *vars = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    List *vars = list_new();
+    g_autoptr(Map) seen = map_on_heap();
     map_add(seen, construct->var);
     for (int part = 0; part < 2; part++)
         FOR_EACH (Stmt, stmt, part ? construct->other : construct->body) {
@@ -170,7 +170,7 @@ static const List *assigned_registers(const Walk *walk, const Stmt *construct)
     List *vars = (List *)assigned_within(walk, construct);
     FOR_EACH_REVERSED (Var, var, vars)
         if (!map_has(walk->current, var))
-            g_ptr_array_remove_index(vars, (guint)var_index);
+            list_remove_at(vars, var_index);
     return vars;
 }
 
@@ -213,7 +213,7 @@ static void walk_if(Walk *walk, Stmt *stmt)
 {
     const List *vars = assigned_registers(walk, stmt);
     Junction *after = junction_new(vars);
-    g_autoptr(GPtrArray) before = g_ptr_array_new();
+    g_autoptr(List) before = list_on_heap();
     FOR_EACH (Var, var, vars)
         list_add(before, map_get(walk->current, var));
     bool was_reached = walk->is_reached;
@@ -317,12 +317,11 @@ static void mark_operands_used(List *pending)
 Values *values_build(Function *function)
 {
     Values *values = NEW(Values, list_new(), map_new(), addressed_variables(function->body));
-    g_autoptr(GHashTable) current = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) breaks = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) continues = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) assigned =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) used = g_ptr_array_new();
+    g_autoptr(Map) current = map_on_heap();
+    g_autoptr(Map) breaks = map_on_heap();
+    g_autoptr(Map) continues = map_on_heap();
+    g_autoptr(Map) assigned = map_on_heap();
+    g_autoptr(List) used = list_on_heap();
     Walk walk = {values, current, breaks, continues, assigned, used, true};
     FOR_EACH (Var, parameter, function->parameters)
         map_put(values->entries, parameter, define(&walk, VALUE_ENTRY, parameter, NULL));

@@ -3,7 +3,22 @@
 #include <stdalign.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 18 };
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size)
+#endif
+
+/* Pools are made of chunks, which are cut from larger slabs and used again. */
+enum { CHUNK_BYTES = 1 << 16, SLAB_BYTES = 1 << 21 };
+
+struct Pool {
+    GPtrArray *chunks;
+    GPtrArray *blocks; /* too large for a chunk */
+    char *chunk;       /* the one being filled */
+    size_t room;       /* at its start, since it fills from the end */
+};
 
 typedef struct {
     void *object;
@@ -12,15 +27,30 @@ typedef struct {
 
 static _Thread_local struct {
     GArray *adopted;
-    char *next;
-    size_t room;
+    GPtrArray *spare; /* chunks */
+    Pool lasting;
+    Pool *current;
 } arena;
+
+static void release_pool(void *pool)
+{
+    g_ptr_array_unref(((Pool *)pool)->chunks);
+    g_ptr_array_unref(((Pool *)pool)->blocks);
+}
+
+static Pool *open_pool(Pool *pool)
+{
+    *pool = (Pool){g_ptr_array_new(), g_ptr_array_new_with_free_func(g_free)};
+    return arena_adopt(pool, release_pool);
+}
 
 void arena_open(void)
 {
     g_assert(!arena.adopted);
     arena.adopted = g_array_new(FALSE, FALSE, sizeof(Adopted));
-    arena.room = 0;
+    arena.spare = g_ptr_array_new();
+    arena.current = NULL;
+    open_pool(&arena.lasting);
 }
 
 void arena_close(void)
@@ -29,6 +59,7 @@ void arena_close(void)
         const Adopted *entry = &g_array_index(arena.adopted, Adopted, i);
         entry->release(entry->object);
     }
+    g_ptr_array_unref(arena.spare);
     g_array_unref(arena.adopted);
     arena.adopted = NULL;
 }
@@ -40,31 +71,107 @@ void *arena_adopt(void *object, GDestroyNotify release)
     return object;
 }
 
+Pool *pool_new(void)
+{
+    return open_pool(NEW(Pool, 0));
+}
+
+static void add_spare(void *chunk)
+{
+    ASAN_POISON_MEMORY_REGION(chunk, CHUNK_BYTES);
+    g_ptr_array_add(arena.spare, chunk);
+}
+
+void pool_clear(Pool *pool)
+{
+    while (pool->chunks->len)
+        add_spare(g_ptr_array_steal_index_fast(pool->chunks, pool->chunks->len - 1));
+    g_ptr_array_set_size(pool->blocks, 0);
+    pool->room = 0;
+}
+
+Pool *pool_enter(Pool *pool)
+{
+    Pool *previous = arena.current;
+    arena.current = pool;
+    return previous;
+}
+
+Pool *pool_current(void)
+{
+    return arena.current;
+}
+
+static void add_chunk(Pool *pool)
+{
+    if (!arena.spare->len) {
+        char *slab = arena_adopt(g_malloc(SLAB_BYTES), g_free);
+        for (size_t at = 0; at < SLAB_BYTES; at += CHUNK_BYTES)
+            add_spare(slab + at);
+    }
+    pool->chunk = g_ptr_array_steal_index_fast(arena.spare, arena.spare->len - 1);
+    pool->room = CHUNK_BYTES;
+    ASAN_UNPOISON_MEMORY_REGION(pool->chunk, CHUNK_BYTES);
+    g_ptr_array_add(pool->chunks, pool->chunk);
+}
+
+static void *add_block(const Pool *pool, size_t size)
+{
+    void *block = g_malloc(size);
+    g_ptr_array_add(pool->blocks, block);
+    return block;
+}
+
+void *pool_take(Pool *pool, size_t size)
+{
+    pool = pool ? pool : &arena.lasting;
+    size = MAX(size, 1);
+    if (size > pool->room) {
+        if (size > CHUNK_BYTES / 4)
+            return add_block(pool, size);
+        add_chunk(pool);
+    }
+    /* A type's alignment divides its size. */
+    size_t alignment = size % alignof(max_align_t) ? alignof(long long) : alignof(max_align_t);
+    pool->room = (pool->room - size) & ~(alignment - 1);
+    return pool->chunk + pool->room;
+}
+
 void *arena_alloc(size_t size)
 {
-    size = (MAX(size, 1) + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
-    if (size > CHUNK_BYTES / 8)
-        return arena_adopt(g_malloc0(size), g_free);
-    if (size > arena.room) {
-        arena.next = arena_adopt(g_malloc0(CHUNK_BYTES), g_free);
-        arena.room = CHUNK_BYTES;
-    }
-    void *memory = arena.next;
-    arena.next += size;
-    arena.room -= size;
-    return memory;
+    return memset(pool_take(NULL, size), 0, size);
 }
 
 void *arena_copy(const void *source, size_t size)
 {
-    return memcpy(arena_alloc(size), source, size);
+    return memcpy(pool_take(NULL, size), source, size);
+}
+
+void *scratch_alloc(size_t size)
+{
+    return memset(pool_take(arena.current, size), 0, size);
+}
+
+void *scratch_copy(const void *source, size_t size)
+{
+    return memcpy(pool_take(arena.current, size), source, size);
 }
 
 char *arena_format(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return arena_adopt(text, g_free);
+    return arena_copy(text, strlen(text) + 1);
+}
+
+static void free_text(void *text)
+{
+    g_string_free(text, TRUE);
+}
+
+GString *text_new(void)
+{
+    return arena_adopt(g_string_new(NULL), free_text);
 }

@@ -1,4 +1,7 @@
-/* GLib's containers, owned by the open arena.
+/* Lists and maps of pointers, which live in the arena or pool that is current when they are made.
+ *
+ * They are not GLib's, because a large program makes millions, mostly of a few items, and those can't be
+ * released by pool.
  *
  * Never iterate over a Map: its order depends on addresses, and output must be the same on every run.
  */
@@ -9,19 +12,42 @@
 
 #include <stdbool.h>
 
-typedef GPtrArray List;
-typedef GHashTable Map;
+typedef struct {
+    void **pdata;
+    guint len;
+    guint room : 31;
+    bool is_on_heap : 1;
+    Pool *pool;
+} List;
+
+typedef struct Map Map;
 
 List *list_new(void);
+/* One that the arena does not own, for g_autoptr or list_free. */
+List *list_on_heap(void);
+void list_free(List *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(List, list_free)
+
 List *list_of(void *item);
 List *list_copy(const List *list);
 void list_add(List *list, const void *item);
 void list_add_all(List *list, const List *items);
 bool list_has(const List *list, const void *item);
+bool list_has_text(const List *strings, const char *text);
 /* Adds the item unless it is there; true if it was added. */
 bool list_add_once(List *list, const void *item);
 /* Makes `list` hold exactly what `items` holds. */
 void list_replace(List *list, const List *items);
+/* Keeps the first `length` items. */
+void list_truncate(List *list, int length);
+void list_insert(List *list, int index, const void *item);
+/* These two keep the order of the rest. The second removes the first match, and says if there was one. */
+void *list_remove_at(List *list, int index);
+bool list_remove(List *list, const void *item);
+/* The position of the first match, or -1. */
+int list_index(const List *list, const void *item);
+/* Stable. `compare` gets the addresses of two items. */
+void list_sort(List *list, GCompareDataFunc compare, void *context);
 
 /* An absent list is an empty one. */
 static inline int list_length(const List *list)
@@ -53,16 +79,24 @@ static inline void *list_last(const List *list)
 /* Keyed by address, or by the text of a string. */
 Map *map_new(void);
 Map *map_new_by_text(void);
+/* One keyed by address that the arena does not own, for g_autoptr or map_free. */
+Map *map_on_heap(void);
+void map_free(Map *map);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Map, map_free)
+
 void *map_get(Map *map, const void *key);
 void map_put(Map *map, const void *key, const void *value);
 bool map_has(Map *map, const void *key);
 /* Uses the map as a set; true if the key is new. */
 bool map_add(Map *map, const void *key);
+/* True if the key was there. */
+bool map_remove(Map *map, const void *key);
+int map_size(const Map *map);
 /* Uses the map as a table of counts; returns the new count. */
 int map_count(Map *map, const void *key, int increment);
 /* The list stored under a key, made on first use. */
 List *map_list(Map *map, const void *key);
 
-GString *text_new(void);
+#include "base/glib_names.h"
 
 #endif

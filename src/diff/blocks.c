@@ -233,7 +233,7 @@ static void emit_sort(const Lineariser *lineariser, Builder *at, Stmt *call)
     Side unsorted = {expr_var(scratch), NULL, NULL};
     emit_block_transfer(lineariser, at, element, total, unsorted, block);
     call->value = expr_function(runtime_function("adjoin_sort"));
-    g_ptr_array_insert(call->arguments, 0, expr_convert(type_pointer(&type_void), expr_var(order)));
+    list_insert(call->arguments, 0, expr_convert(type_pointer(&type_void), expr_var(order)));
     list_add(at->block, call);
 
     Stmt *loop = emit_for(at, "i", expr_zero(&type_size), expr_copy(total));

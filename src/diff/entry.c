@@ -203,7 +203,7 @@ static List *still_written(const List *written, const Stmt *stmt)
 static void guard_block(Guarding guarding, Block *block, Pass pass)
 {
     List *statements = list_copy(block);
-    g_ptr_array_set_size(block, 0);
+    list_truncate(block, 0);
     FOR_EACH (Stmt, stmt, statements) {
         guarding.at = NEW(Builder, block, stmt->span);
         int first = list_length(block);
@@ -350,7 +350,7 @@ Boundary settle_boundary(const Signature *signature, const Activity *activity, S
         if (terminal->is_independent)
             map_add(entry.accumulated, cell);
     }
-    if (g_hash_table_size(entry.unset)) {
+    if (map_size(entry.unset)) {
         guard_functions(&entry, PASS_READS);
         guard_functions(&entry, PASS_WRITES);
     }

@@ -259,7 +259,7 @@ Activity *signature_activity(const Signature *signature, Analysis *analysis)
         Cell *cell = terminal->cell;
         if (!map_has(terminal->port->active_paths, terminal->path) || !cell_is_floating(cell))
             continue;
-        g_hash_table_remove(activity->barred, cell);
+        map_remove(activity->barred, cell);
         cell->has_shadow = true;
         /* A dependent that is read leaves with the adjoint of its entry value. */
         if (signature->mode == MODE_REVERSE && terminal->is_dependent && cell->object->kind != OBJECT_HEAP &&

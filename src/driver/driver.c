@@ -151,7 +151,7 @@ static void print_units(const Run *run, const List *units)
         OutputFile *file = g_new(OutputFile, 1);
         file->name = g_strdup(output_name(run->job, unit));
         file->text = g_strdup(run->job->output_language == LANGUAGE_IR ? print_ir(unit) : print_c(unit));
-        g_ptr_array_add(run->outcome->files, file);
+        list_add(run->outcome->files, file);
     }
 }
 
@@ -164,7 +164,7 @@ static bool compile(const Run *run, Diagnostics *diags)
     if (diags->errors)
         return false;
     FOR_EACH (SourceInput, input, inputs)
-        g_ptr_array_add(run->outcome->sources, g_strdup(input->path));
+        list_add(run->outcome->sources, g_strdup(input->path));
 
     Program *program = read_program(run->job, inputs, diags);
     if (!program || (run->job->verify && !verify_program(program, diags)))
@@ -187,9 +187,8 @@ static void *run_in_arena(void *argument)
     return NULL;
 }
 
-static void free_output_file(void *item)
+static void free_output_file(OutputFile *file)
 {
-    OutputFile *file = item;
     g_free(file->name);
     g_free(file->text);
     g_free(file);
@@ -198,8 +197,8 @@ static void free_output_file(void *item)
 Outcome *driver_run(const Job *job)
 {
     Outcome *outcome = g_new0(Outcome, 1);
-    outcome->files = g_ptr_array_new_with_free_func(free_output_file);
-    outcome->sources = g_ptr_array_new_with_free_func(g_free);
+    outcome->files = list_on_heap();
+    outcome->sources = list_on_heap();
     outcome->trace = g_string_new(NULL);
 
     /* GLib's threads have no stack size to set. */
@@ -221,8 +220,12 @@ Outcome *driver_run(const Job *job)
 
 void outcome_free(Outcome *outcome)
 {
-    g_ptr_array_unref(outcome->files);
-    g_ptr_array_unref(outcome->sources);
+    FOR_EACH (OutputFile, file, outcome->files)
+        free_output_file(file);
+    list_free(outcome->files);
+    FOR_EACH (char, path, outcome->sources)
+        g_free(path);
+    list_free(outcome->sources);
     g_free(outcome->messages);
     g_string_free(outcome->trace, TRUE);
     g_free(outcome);

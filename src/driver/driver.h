@@ -34,10 +34,10 @@ typedef struct {
 
 typedef struct {
     bool succeeded;
-    GPtrArray *files;   /* of OutputFile; empty unless it succeeded */
-    GPtrArray *sources; /* of strings: the paths of the source files, which no output may replace */
-    char *messages;     /* errors and notes, ready to show */
-    GString *trace;     /* the IR after each pass, if the job asked for it */
+    List *files;    /* of OutputFile; empty unless it succeeded */
+    List *sources;  /* of strings: the paths of the source files, which no output may replace */
+    char *messages; /* errors and notes, ready to show */
+    GString *trace; /* the IR after each pass, if the job asked for it */
 } Outcome;
 
 Outcome *driver_run(const Job *job);

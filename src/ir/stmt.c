@@ -140,20 +140,19 @@ bool block_never_ends(const Block *block)
            last->kind == STMT_GOTO;
 }
 
-static void flatten_into(List *all, const Block *block)
+List *block_gather(List *all, const Block *block)
 {
     FOR_EACH (Stmt, stmt, block) {
         list_add(all, stmt);
-        flatten_into(all, stmt->body);
-        flatten_into(all, stmt->other);
+        if (stmt->body)
+            block_gather(block_gather(all, stmt->body), stmt->other);
     }
+    return all;
 }
 
 List *block_flatten(const Block *block)
 {
-    List *all = list_new();
-    flatten_into(all, block);
-    return all;
+    return block_gather(list_new(), block);
 }
 
 typedef void ExprWalker(Expr **slot, ExprVisitor *visit, void *context);
@@ -195,7 +194,7 @@ void block_rewrite(Block *block, StmtRewriter *rewrite, void *context)
 {
     if (!list_length(block))
         return;
-    g_autoptr(GPtrArray) rewritten = g_ptr_array_sized_new(block->len);
+    g_autoptr(List) rewritten = list_on_heap();
     FOR_EACH (Stmt, stmt, block) {
         block_rewrite(stmt->body, rewrite, context);
         block_rewrite(stmt->other, rewrite, context);
@@ -348,14 +347,14 @@ Block *block_copy(const Block *block, Map *renamed)
 
 Function *function_copy(const Function *function)
 {
-    Map *renamed = g_hash_table_new(NULL, NULL);
+    Map *renamed = map_on_heap();
     Function *copy = arena_copy(function, sizeof *function);
     copy->origin = function_origin(function);
     copy->parameters = list_new();
     FOR_EACH (Var, parameter, function->parameters)
         list_add(copy->parameters, copy_variable(parameter, renamed));
     copy->body = block_copy(function->body, renamed);
-    g_hash_table_unref(renamed);
+    map_free(renamed);
     return copy;
 }
 

@@ -46,10 +46,13 @@ bool block_never_ends(const Block *block);
 
 /* Every statement at any depth, each before those inside it. */
 List *block_flatten(const Block *block);
+/* Adds the same to `all`, and returns it. */
+List *block_gather(List *all, const Block *block);
 
 /* Visits, as `Stmt *stmt`, the statements that were in the block at any depth when the loop began. */
 #define FOR_EACH_STMT(stmt, block)                                                                           \
-    for (List *stmt##_all = block_flatten(block); stmt##_all; stmt##_all = NULL)                             \
+    for (g_autoptr(List) stmt##_all = block_gather(list_on_heap(), block); stmt##_all;                       \
+         list_free(g_steal_pointer(&stmt##_all)))                                                            \
         FOR_EACH (Stmt, stmt, stmt##_all)
 
 /* expr_walk and expr_walk_reads over a statement's own expressions, not those of statements inside it. */

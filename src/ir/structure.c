@@ -37,9 +37,11 @@ typedef struct {
 /* Nested blocks are searched once for each level, so this memory does not wait for the arena. */
 static void release_jumps(Jumps *jumps)
 {
-    g_hash_table_unref(jumps->labels);
-    g_ptr_array_unref(jumps->gotos);
-    g_ptr_array_unref(jumps->sites);
+    map_free(jumps->labels);
+    list_free(jumps->gotos);
+    FOR_EACH (Site, site, jumps->sites)
+        g_free(site);
+    list_free(jumps->sites);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Jumps, release_jumps)
@@ -58,7 +60,7 @@ static void find_sites(const Jumps *jumps, Stmt *stmt, int index, Block *part)
 
 static Jumps find_jumps(const Block *block)
 {
-    Jumps jumps = {g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_ptr_array_new_with_free_func(g_free)};
+    Jumps jumps = {map_on_heap(), list_on_heap(), list_on_heap()};
     FOR_EACH (Stmt, stmt, block)
         find_sites(&jumps, stmt, stmt_index, NULL);
     FOR_EACH (Site, site, jumps.sites)
@@ -82,7 +84,7 @@ static void move_tail(Block *block, int first, Block *into)
 {
     for (int i = first; i < list_length(block); i++)
         list_add(into, list_at(block, i));
-    g_ptr_array_set_size(block, first);
+    list_truncate(block, first);
 }
 
 static bool holds_label(const Stmt *stmt)
@@ -147,7 +149,7 @@ static void admit(Structurer *structurer, Stmt *construct, Block *part, int numb
     test->value = entry_is(structurer, OP_EQ, number);
     Builder onward = inside(test);
     map_count(structurer->numbers, emit_jump(&onward, STMT_GOTO, label), number);
-    g_ptr_array_insert(part, 0, test);
+    list_insert(part, 0, test);
 }
 
 /* Leaves only gotos whose label is in this block itself, or in the same part as they are. */
@@ -170,7 +172,7 @@ static void reroute_entries(Structurer *structurer, Block *block)
         jump->stmt->construct = map_get(doors, construct);
     }
     const Block *old = list_copy(block);
-    g_ptr_array_set_size(block, 0);
+    list_truncate(block, 0);
     FOR_EACH (Stmt, stmt, old) {
         if (map_has(doors, stmt))
             list_add(block, map_get(doors, stmt));
@@ -274,7 +276,7 @@ static void close_loop(const Structurer *structurer, Stmt *loop)
 {
     Stmt *last = list_last(loop->body);
     if (is_plain_jump(structurer, last, STMT_CONTINUE, loop)) {
-        g_ptr_array_set_size(loop->body, list_length(loop->body) - 1);
+        list_truncate(loop->body, list_length(loop->body) - 1);
     } else if (is_guarded_jump(structurer, last, STMT_CONTINUE, loop)) {
         last->value = expr_not(last->value);
         retarget(list_at(last->body, 0), STMT_BREAK, loop);
@@ -294,7 +296,7 @@ static void make_loops(const Structurer *structurer, Block *block)
             list_add(map_list(returning, label->stmt), jump);
     }
     const Block *old = list_copy(block);
-    g_ptr_array_set_size(block, 0);
+    list_truncate(block, 0);
     Stmt *loop = NULL;
     int end = 0;
     FOR_EACH (Stmt, stmt, old) {
@@ -335,7 +337,7 @@ static void use_loop_exits(const Structurer *structurer, const Block *block, Stm
 static void add_block(const Structurer *structurer, Block *into, Stmt *scope, int breaks)
 {
     if (is_plain_jump(structurer, list_last(scope->body), STMT_BREAK, scope)) {
-        g_ptr_array_set_size(scope->body, list_length(scope->body) - 1);
+        list_truncate(scope->body, list_length(scope->body) - 1);
         breaks--;
     }
     Stmt *first = list_at(scope->body, 0);
@@ -363,7 +365,7 @@ static void make_blocks(const Structurer *structurer, Block *block)
     const Block *old = list_copy(block);
     int *holders =
         NEW_ARRAY(int, list_length(old)); /* where in the new block each old statement's holder is */
-    g_ptr_array_set_size(block, 0);
+    list_truncate(block, 0);
     FOR_EACH (Stmt, stmt, old) {
         const List *sources = map_get(arriving, stmt);
         if (sources) {

@@ -133,11 +133,8 @@ static void write_unless_implied(Writer *writer, const Type *type, const Type *i
 
 static void write_field(Writer *writer, const Field *field)
 {
-    guint position = 0;
-    if (!field->name)
-        g_ptr_array_find(field->owner->fields, field, &position);
     write_text(writer, field->name ? arena_format(".%s", readable_name(field->name))
-                                   : arena_format("._'%u", position));
+                                   : arena_format("._'%d", list_index(field->owner->fields, field)));
 }
 
 static void write_items(Writer *writer, const Expr *aggregate)

@@ -176,7 +176,7 @@ static void check_block(Verifier *verifier, const Block *block)
     check_statements(verifier, block);
     FOR_EACH (const Stmt, stmt, block)
         if (stmt->kind == STMT_DECLARE)
-            g_hash_table_remove(verifier->visible, stmt->var);
+            map_remove(verifier->visible, stmt->var);
 }
 
 static void check_construct(Verifier *verifier, const Stmt *stmt)
@@ -185,9 +185,9 @@ static void check_construct(Verifier *verifier, const Stmt *stmt)
     if (stmt_is_loop(stmt))
         map_add(verifier->continuable, stmt);
     check_block(verifier, stmt->body);
-    g_hash_table_remove(verifier->continuable, stmt);
+    map_remove(verifier->continuable, stmt);
     check_block(verifier, stmt->other);
-    g_hash_table_remove(verifier->breakable, stmt);
+    map_remove(verifier->breakable, stmt);
 }
 
 static void check_for(Verifier *verifier, const Stmt *stmt)
@@ -206,8 +206,8 @@ static void check_for(Verifier *verifier, const Stmt *stmt)
     declare(verifier, counter, VAR_LOCAL);
     map_add(verifier->counters, counter);
     check_construct(verifier, stmt);
-    g_hash_table_remove(verifier->counters, counter);
-    g_hash_table_remove(verifier->visible, counter);
+    map_remove(verifier->counters, counter);
+    map_remove(verifier->visible, counter);
 }
 
 static bool has_stray_parts(const Stmt *stmt)
@@ -287,13 +287,13 @@ static const char *verify(const Function *function, const Var *global, Span *pos
     Map **maps[] = {&verifier.nodes,    &verifier.declared,  &verifier.visible,
                     &verifier.counters, &verifier.breakable, &verifier.continuable};
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
-        *maps[i] = g_hash_table_new(NULL, NULL);
+        *maps[i] = map_on_heap();
     if (function)
         check_function(&verifier, function);
     else if (global->initial)
         check_typed(&verifier, global->initial, global->type, "an initial value");
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
-        g_hash_table_unref(*maps[i]);
+        map_free(*maps[i]);
     return verifier.fault;
 }
 

@@ -7,7 +7,7 @@ static Stmt *take_return(Block *body)
     Stmt *last = list_last(body);
     if (!last || last->kind != STMT_RETURN)
         return NULL;
-    g_ptr_array_set_size(body, list_length(body) - 1);
+    list_truncate(body, list_length(body) - 1);
     return last;
 }
 
@@ -64,7 +64,7 @@ void join_head_sweeps(const Signature *signature, Shadows *shadows, const Sweeps
     if (exit && exit->value)
         list_add(at.block, exit);
     head->body = at.block;
-    if (g_hash_table_size(by_address))
+    if (map_size(by_address))
         block_substitute(head->body, by_address);
 }
 

@@ -109,7 +109,7 @@ static List *find_roles(const Signature *signature, const Analysis *analysis)
             role->is_read |= map_has(read, terminal->cell);
             role->has_unknown_extent |= !has_known_extent(terminal->cell);
         }
-        if (g_hash_table_size(by_path) == 0)
+        if (map_size(by_path) == 0)
             list_add(roles, NEW(Role, port, "", list_length(port->independent) > 0,
                                 list_length(port->dependent) > 0));
     }

@@ -74,7 +74,7 @@ static void find_owned_state(const Linker *linker)
                 map_add(linker->owned, global);
         FOR_EACH_REVERSED (Function, function, originals)
             if (reaches_any(function, linker->owned))
-                g_ptr_array_remove_index(originals, (guint)function_index);
+                list_remove_at(originals, function_index);
     }
     FOR_EACH (Function, function, originals)
         map_put(linker->copies, function, function);
@@ -111,7 +111,7 @@ static void find_replaced_files(const Linker *linker)
     List *outside = linkable_functions(input->program);
     FOR_EACH_REVERSED (Function, function, outside)
         if (map_has(tree.seen, function))
-            g_ptr_array_remove_index(outside, (guint)function_index);
+            list_remove_at(outside, function_index);
     FOR_EACH (Function, function, tree.functions)
         add_fallbacks(function, outside);
     List *linkable = list_new();
@@ -143,7 +143,7 @@ static Unit *unit_for(const Linker *linker, SourceFile *file)
 static void add_prologue(const Unit *unit, const SourceFile *file)
 {
     FOR_EACH (const char, line, file ? file->prologue : NULL)
-        if (!g_ptr_array_find_with_equal_func(unit->prologue, line, g_str_equal, NULL))
+        if (!list_has_text(unit->prologue, line))
             list_add(unit->prologue, line);
 }
 

@@ -54,8 +54,8 @@ List *merge_instances(const List *heads)
         block_walk(function->body, note_identity, key);
         map_put(kept, function, first_with(firsts, key->str, function));
     }
-    for (guint classes = 0; classes != g_hash_table_size(firsts);) {
-        classes = g_hash_table_size(firsts);
+    for (int classes = 0; classes != map_size(firsts);) {
+        classes = map_size(firsts);
         Map *refined = map_new();
         firsts = map_new_by_text();
         FOR_EACH (Function, function, functions) {

@@ -18,7 +18,7 @@ static void declare_waiting(Expr **slot, void *context)
     Stmt *declaration = (*slot)->kind == EXPR_VAR ? map_get(sinking->waiting, (*slot)->var) : NULL;
     if (declaration) {
         list_add(sinking->block, declaration);
-        g_hash_table_remove(sinking->waiting, declaration->var);
+        map_remove(sinking->waiting, declaration->var);
     }
 }
 
@@ -27,7 +27,7 @@ static void sink_declarations(Block *block)
     List *statements = list_copy(block);
     Sinking sinking = {map_new(), block};
     Stmt passed = {.kind = STMT_DECLARE}; /* holds the comments of the declarations passed over */
-    g_ptr_array_set_size(block, 0);
+    list_truncate(block, 0);
     FOR_EACH (Stmt, stmt, statements)
         if (is_plain_declaration(stmt))
             map_put(sinking.waiting, stmt->var, stmt);
@@ -38,7 +38,7 @@ static void sink_declarations(Block *block)
             continue;
         }
         int first = list_length(block);
-        if (g_hash_table_size(sinking.waiting))
+        if (map_size(sinking.waiting))
             block_walk(list_of(stmt), declare_waiting, &sinking);
         list_add(block, stmt);
         move_comment(&passed, stmt);
@@ -124,7 +124,7 @@ void tidy_variables(Function *function)
         stmt_walk_reads(stmt, replace_copy, copies.replacements);
     const Stmt *last = list_last(function->body);
     if (last && last->kind == STMT_RETURN && !last->value)
-        g_ptr_array_set_size(function->body, list_length(function->body) - 1);
+        list_truncate(function->body, list_length(function->body) - 1);
     sink_declarations(function->body);
     remove_dead_code(function);
     sink_declarations(function->body);
@@ -148,9 +148,9 @@ static bool drop_parameters(Function *function, const List *calls, bool keeps_pr
         if (map_has(mentioned, parameter) ||
             (keeps_primals && !(parameter->is_linear && function->is_private)))
             continue;
-        g_ptr_array_remove_index(function->parameters, (guint)parameter_index);
+        list_remove_at(function->parameters, parameter_index);
         FOR_EACH (Stmt, call, calls)
-            g_ptr_array_remove_index(call->arguments, (guint)parameter_index);
+            list_remove_at(call->arguments, parameter_index);
     }
     FOR_EACH (Var, parameter, keeps_primals ? NULL : function->parameters)
         parameter->shape = NULL;
@@ -165,7 +165,7 @@ static bool drop_result(Function *function, const List *calls)
     Stmt *last = list_last(function->body);
     if (!last || last->kind != STMT_RETURN)
         return false;
-    g_ptr_array_set_size(function->body, list_length(function->body) - 1);
+    list_truncate(function->body, list_length(function->body) - 1);
     function->result = &type_void;
     function->shadow_result = NULL;
     return true;

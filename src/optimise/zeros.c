@@ -45,7 +45,7 @@ static Expr *simplified(Expr *expr, Map *zeros)
 static void forget(Map *zeros, const List *vars)
 {
     FOR_EACH (Var, var, vars)
-        g_hash_table_remove(zeros, var);
+        map_remove(zeros, var);
 }
 
 static void propagate(Block *block, Map *zeros);
@@ -71,7 +71,7 @@ static void propagate(Block *block, Map *zeros)
 {
     List *statements = list_copy(block);
     if (block)
-        g_ptr_array_set_size(block, 0);
+        list_truncate(block, 0);
     FOR_EACH (Stmt, stmt, statements) {
         if (stmt->body)
             propagate_into(stmt, zeros);
@@ -84,7 +84,7 @@ static void propagate(Block *block, Map *zeros)
             if (stmt->target->value && is_zero(stmt->value))
                 map_add(zeros, stmt->target->var);
             else if (stmt->target->value)
-                g_hash_table_remove(zeros, stmt->target->var);
+                map_remove(zeros, stmt->target->var);
         }
         list_add(block, stmt);
     }

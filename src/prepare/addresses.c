@@ -30,8 +30,8 @@ static Expr *origin_of(Map *origins, const Expr *integer)
 static bool find_origins(Map *origins, const Function *function)
 {
     Map *addressed = addressed_variables(function->body);
-    for (guint before = G_MAXUINT; before != g_hash_table_size(origins);) {
-        before = g_hash_table_size(origins);
+    for (int before = -1; before != map_size(origins);) {
+        before = map_size(origins);
         FOR_EACH_STMT (stmt, function->body) {
             const Var *var = stmt->kind == STMT_ASSIGN ? stmt_assigned(stmt) : NULL;
             if (var && var->kind == VAR_LOCAL && var->type->kind == TYPE_INTEGER && !map_has(origins, var) &&
@@ -40,7 +40,7 @@ static bool find_origins(Map *origins, const Function *function)
                         var_new(arena_format("%s_origin", var->name), type_pointer(&type_char)));
         }
     }
-    return g_hash_table_size(origins) > 0;
+    return map_size(origins) > 0;
 }
 
 typedef struct {

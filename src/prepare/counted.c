@@ -328,7 +328,7 @@ static bool count_loop(Builder *at, Stmt *old, void *context)
         emit_final_value(&after, induction, start, trips);
         Map *replacements = map_new();
         map_put(replacements, var, expr_var(loop->var));
-        g_ptr_array_remove(old->body, induction->update);
+        list_remove(old->body, induction->update);
         block_substitute(old->body, replacements);
     }
     list_add_all(loop->body, entry.block);

@@ -25,7 +25,7 @@ static void drop_final_jump(Block *block, const Stmt *construct)
 {
     const Stmt *last = list_last(block);
     if (last && last->kind == STMT_BREAK && last->construct == construct) {
-        g_ptr_array_set_size(block, list_length(block) - 1);
+        list_truncate(block, list_length(block) - 1);
     } else if (last && last->kind == STMT_IF) {
         drop_final_jump(last->body, construct);
         drop_final_jump(last->other, construct);
@@ -126,7 +126,7 @@ static List *lower_statement(Map *flags, Builder *at, Stmt *stmt, int depth)
     if (own) {
         emit_declare(at, own);
         emit_assign(at, expr_var(own), expr_zero(&type_int));
-        g_ptr_array_remove(pending, own);
+        list_remove(pending, own);
     }
     list_add(at->block, stmt);
     return pending;
@@ -147,7 +147,7 @@ static List *lower_block(Map *flags, Block *block, int depth)
     List *pending = list_new();
     Block *declarations = list_new();
     Block *guarded = list_new();
-    g_ptr_array_set_size(block, 0);
+    list_truncate(block, 0);
     Builder at = {block, {0}};
     int nesting = depth;
     FOR_EACH (Stmt, stmt, statements)
@@ -219,7 +219,7 @@ void remove_exits(Function *function)
         returns += stmt->kind == STMT_RETURN;
     bool ends_with_return = last && last->kind == STMT_RETURN;
     if (returns == 1 && ends_with_return && last->value) {
-        g_ptr_array_set_size(function->body, list_length(function->body) - 1);
+        list_truncate(function->body, list_length(function->body) - 1);
         /* What it returns is declared outside any guard, since no jump gets past it. */
         lower_block(map_new(), function->body, 0);
         list_add(function->body, last);

@@ -93,7 +93,7 @@ bool pass_records_by_address(const Analysis *analysis)
             (facts_of(analysis, function)->is_active || has_active_copy))
             map_add(converted, function);
     }
-    if (g_hash_table_size(converted) == 0)
+    if (map_size(converted) == 0)
         return false;
     FOR_EACH (Function, function, analysis->functions)
         block_rewrite(function->body, rewrite_call, converted);

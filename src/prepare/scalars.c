@@ -71,7 +71,7 @@ static void find_candidates(const Splitting *splitting, const Block *block, bool
 
 static void exclude(const Splitting *splitting, const Expr *place)
 {
-    g_hash_table_remove(splitting->candidates, place_variable(place));
+    map_remove(splitting->candidates, place_variable(place));
 }
 
 static void exclude_irregular(Expr **slot, void *splitting)

@@ -47,7 +47,7 @@ static void find_destinations(const Block *block, List *open, Map *destinations)
         list_add(open, stmt);
         find_destinations(stmt->body, open, destinations);
         find_destinations(stmt->other, open, destinations);
-        g_ptr_array_set_size(open, list_length(open) - 1);
+        list_truncate(open, list_length(open) - 1);
     }
 }
 

@@ -49,7 +49,7 @@ static void pack_arguments(Builder *at, const Conversion *conversion, Stmt *call
         Expr *slot = expr_element(expr_var(slots), expr_integer(&type_int, i));
         emit_assign(at, expr_field(slot, slot_member(conversion, argument->type)), argument);
     }
-    g_ptr_array_set_size(call->arguments, fixed);
+    list_truncate(call->arguments, fixed);
     list_add(call->arguments, expr_address(expr_element(expr_var(slots), expr_integer(&type_int, 0))));
 }
 

@@ -69,7 +69,7 @@ static bool is_active(const Stmt *stmt)
 static Block *winning_trip(const Stmt *loop, const Stmt *branch, const List *results)
 {
     Block *trip = list_copy(loop->body);
-    g_ptr_array_set_size(trip, list_length(trip) - 1);
+    list_truncate(trip, list_length(trip) - 1);
     Map *before = mentioned_variables(trip);
     Map *inputs = map_new();
     List *assigned = list_new();

@@ -185,7 +185,7 @@ static void reserve_shadows(Block *block, Map *replacements)
         block_rewrite(scope.block, release_before_exit, &reservation);
         if (!block_never_ends(scope.block))
             emit_release(&scope, &reservation);
-        g_ptr_array_set_size(block, stmt_index);
+        list_truncate(block, stmt_index);
         list_add_all(block, scope.block);
     }
 }
@@ -269,7 +269,7 @@ static bool remove_objects(Map *set, const CellSet *positions)
 {
     bool has_changed = false;
     FOR_EACH_CELL (position, positions)
-        has_changed |= g_hash_table_remove(set, position->object) != FALSE;
+        has_changed |= map_remove(set, position->object);
     return has_changed;
 }
 

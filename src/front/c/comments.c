@@ -76,7 +76,7 @@ static bool is_same_position(AstPosition a, AstPosition b)
 
 void index_comments(Reader *reader, const AstFile *tree)
 {
-    g_hash_table_remove_all(reader->comments);
+    reader->comments = map_new_by_text();
     const char *run = NULL;
     for (const AstComment **each = tree->comments; *each; each++) {
         const AstComment *comment = *each;
@@ -100,13 +100,13 @@ static const char *take(Reader *reader, AstPosition position)
 {
     const char *key = key_of(position);
     const char *words = map_get(reader->comments, key);
-    g_hash_table_remove(reader->comments, key);
+    map_remove(reader->comments, key);
     return words;
 }
 
 const char *take_comments(Reader *reader, AstPosition start, int last_line)
 {
-    if (!start.file || !g_hash_table_size(reader->comments))
+    if (!start.file || !map_size(reader->comments))
         return NULL;
     const char *words = take(reader, start);
     for (int line = start.line; line <= MAX(start.line, last_line); line++)

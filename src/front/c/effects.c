@@ -131,7 +131,7 @@ void keep_value(Reader *reader, int mark, Expr **value)
     *value = save_value(reader, earlier_name(*value), *value);
     const Block *saving = divert(reader, block);
     FOR_EACH (Stmt, stmt, saving)
-        g_ptr_array_insert(block, mark + stmt_index, stmt);
+        list_insert(block, mark + stmt_index, stmt);
 }
 
 void keep_location(Reader *reader, int mark, Expr *place)
@@ -150,7 +150,7 @@ void cancel_increment(Reader *reader, const Var *var)
 {
     FOR_EACH_REVERSED (Stmt, increment, reader->frame.increments)
         if (stmt_assigned(increment) == var)
-            g_ptr_array_remove_index(reader->frame.increments, (guint)increment_index);
+            list_remove_at(reader->frame.increments, increment_index);
 }
 
 /* Emits the waiting increments. `*value`, if there is one, goes on seeing the variables as they were. */

@@ -67,7 +67,7 @@ static Expr *fill_leaf(Filling *filling, Expr *place, const Type *type, const As
     const Stmt *assignment = list_last(block);
     if (next_statement(reader) != mark + 1 || expr_any(assignment->value, is_variable_part, NULL))
         return NULL;
-    g_ptr_array_set_size(block, mark);
+    list_truncate(block, mark);
     filling->needs_constants = true;
     return assignment->value;
 }

@@ -39,8 +39,7 @@ static void lower_declaration(Reader *reader, const AstDecl *decl)
         assign_variable(reader, var, expr_zero(var->type)); /* Assigning one part reads the other. */
     Stmt *declaration = emit_declare(&(Builder){list_new(), reader->frame.at.span}, var);
     declaration->value = length;
-    g_ptr_array_insert(reader->frame.at.block, first_mention(reader->frame.at.block, first, var),
-                       declaration);
+    list_insert(reader->frame.at.block, first_mention(reader->frame.at.block, first, var), declaration);
 }
 
 static void lower_statements(Reader *reader, const AstNode *node)
@@ -71,7 +70,7 @@ void dissolve_if_needless(Reader *reader, const Stmt *block)
     if (map_has(reader->left, block))
         return;
     Block *outer = reader->frame.at.block;
-    g_ptr_array_set_size(outer, list_length(outer) - 1);
+    list_truncate(outer, list_length(outer) - 1);
     list_add_all(outer, block->body);
 }
 
@@ -299,7 +298,7 @@ static void lower_in_scope(Reader *reader, const AstNode *node)
     frame->at.span = span_of(node->position);
     lower_commented(reader, node);
     FOR_EACH (Stmt, declaration, frame->literals)
-        g_ptr_array_insert(frame->scope, first + declaration_index, declaration);
+        list_insert(frame->scope, first + declaration_index, declaration);
     frame->scope = outer.scope;
     frame->literals = outer.literals;
     frame->at.span = outer.at.span;

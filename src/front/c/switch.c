@@ -66,7 +66,7 @@ static void open_last_scope(Reader *reader, Block *arm)
         return;
     Stmt *leader = list_at(last->body, 0);
     leader->comment = join_comments(last->comment, leader->comment);
-    g_ptr_array_set_size(arm, list_length(arm) - 1);
+    list_truncate(arm, list_length(arm) - 1);
     list_add_all(arm, last->body);
 }
 
@@ -100,7 +100,7 @@ static void drop_final_break(Block *arm, const Stmt *construct)
 {
     Stmt *last = list_last(arm);
     if (last && last->kind == STMT_BREAK && last->construct == construct) {
-        g_ptr_array_set_size(arm, list_length(arm) - 1);
+        list_truncate(arm, list_length(arm) - 1);
     } else if (last && (last->kind == STMT_IF || last->kind == STMT_BLOCK)) {
         drop_final_break(last->body, construct);
         drop_final_break(last->other, construct);
@@ -130,7 +130,7 @@ static void chain_groups(Reader *reader, const List *groups, Stmt *construct)
     }
     construct->body = list_new();
     emit_chain(inside(construct), groups, NULL);
-    g_hash_table_remove(reader->left, construct);
+    map_remove(reader->left, construct);
     FOR_EACH_STMT (stmt, construct->body)
         if (stmt->construct == construct)
             map_add(reader->left, construct);

@@ -37,7 +37,7 @@ static void print_designated(Printer *printer, const Expr *aggregate, int *count
 {
     const Record *record = aggregate->type->record;
     for (int i = 0; i < aggregate->count; i++) {
-        const Field *field = record->is_union ? aggregate->field : g_ptr_array_index(record->fields, i);
+        const Field *field = record->is_union ? aggregate->field : list_at(record->fields, i);
         const Expr *value = aggregate->operands[i];
         if (field->name && !is_zero(value)) {
             print_separator(printer, count);

@@ -91,7 +91,7 @@ void scope_close(Names *names, int scope)
     List *visible = names->frame->visible;
     for (int i = scope; i < list_length(visible); i++)
         ((LocalName *)list_at(visible, i))->end = list_length(names->frame->locals);
-    g_ptr_array_set_size(visible, scope);
+    list_truncate(visible, scope);
 }
 
 static bool is_word(const Names *names, const char *name)

@@ -45,7 +45,7 @@ static void undo(Survey *survey, int length, List *undone)
         if (undone)
             list_add(undone, var);
     }
-    g_ptr_array_set_size(survey->trail, length);
+    list_truncate(survey->trail, length);
 }
 
 static void note_mention(Expr **slot, void *context)
@@ -108,19 +108,19 @@ static bool survey_block(Survey *survey, const Block *block)
 static bool survey_branches(Survey *survey, const Stmt *branch)
 {
     int before = list_length(survey->trail);
-    List *set_by_body = g_ptr_array_new();
+    List *set_by_body = list_on_heap();
     bool body_ends = survey_block(survey, branch->body);
     undo(survey, before, set_by_body);
     bool other_ends = survey_block(survey, branch->other);
     if (body_ends) {
         for (int i = list_length(set_by_body) - 1; other_ends && i >= 0; i--)
             if (!((VarUsage *)list_at(set_by_body, i))->is_set)
-                g_ptr_array_remove_index_fast(set_by_body, (guint)i);
+                list_remove_at(set_by_body, i);
         undo(survey, before, NULL);
         FOR_EACH (VarUsage, var, set_by_body)
             set(survey, var);
     }
-    g_ptr_array_unref(set_by_body);
+    list_free(set_by_body);
     return body_ends || other_ends;
 }
 

@@ -83,7 +83,7 @@ void close_construct(Parser *p)
     const Open *open = innermost(p);
     if (open->unit)
         open->unit->end_line = list_length(p->file->lines);
-    g_ptr_array_set_size(p->open, list_length(p->open) - 1);
+    list_truncate(p->open, list_length(p->open) - 1);
 }
 
 void report_unclosed(Parser *p)

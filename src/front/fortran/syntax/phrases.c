@@ -171,7 +171,7 @@ static void include_file(Reader *r, const char *name, Span span)
     if (!path)
         return;
     char *canonical = arena_adopt(g_canonicalize_filename(path, NULL), g_free);
-    if (g_ptr_array_find_with_equal_func(r->open_files, canonical, g_str_equal, NULL)) {
+    if (list_has_text(r->open_files, canonical)) {
         diag_error(r->diags, span, "'%s' includes itself", name);
         diag_help(r->diags, "remove one of the INCLUDE lines that form the cycle");
         return;
@@ -189,7 +189,7 @@ static void include_file(Reader *r, const char *name, Span span)
         return;
     list_add(r->open_files, canonical);
     read_lines(r, lines);
-    g_ptr_array_set_size(r->open_files, list_length(r->open_files) - 1);
+    list_truncate(r->open_files, list_length(r->open_files) - 1);
 }
 
 /* include: INCLUDE string. NULL for any other phrase. */
@@ -246,7 +246,7 @@ static void end_statement(Reader *r)
         end_phrase(r);
         r->phrase.directive = NULL;
     }
-    g_ptr_array_set_size(r->directives, 0);
+    list_truncate(r->directives, 0);
 }
 
 /* ---- Lines ---- */

@@ -1,0 +1,143 @@
+#include "base/containers.h"
+
+#include <string.h>
+
+enum { LEAST_ROOM_ON_HEAP = 32 };
+
+List *list_new(void)
+{
+    return SCRATCH(List, .pool = pool_current());
+}
+
+List *list_on_heap(void)
+{
+    List *list = g_new(List, 1);
+    *list = (List){.is_on_heap = true};
+    return list;
+}
+
+void list_free(List *list)
+{
+    g_assert(list->is_on_heap);
+    g_free((void *)list->pdata);
+    g_free(list);
+}
+
+static void grow(List *list, guint length)
+{
+    guint room = MAX(MAX(length, 2U * list->room), list->is_on_heap ? LEAST_ROOM_ON_HEAP : 2);
+    if (list->is_on_heap) {
+        list->pdata = g_renew(void *, list->pdata, room);
+    } else {
+        void **items = (void **)pool_take(list->pool, sizeof(void *) * room);
+        if (list->len)
+            memcpy((void *)items, (const void *)list->pdata, sizeof(void *) * list->len);
+        list->pdata = items;
+    }
+    list->room = room & G_MAXINT;
+}
+
+List *list_of(void *item)
+{
+    List *list = list_new();
+    list_add(list, item);
+    return list;
+}
+
+List *list_copy(const List *list)
+{
+    List *copy = list_new();
+    list_add_all(copy, list);
+    return copy;
+}
+
+void list_add(List *list, const void *item)
+{
+    if (list->len == list->room)
+        grow(list, list->len + 1);
+    list->pdata[list->len++] = (void *)item;
+}
+
+void list_add_all(List *list, const List *items)
+{
+    if (!list_length(items))
+        return;
+    if (list->len + items->len > list->room)
+        grow(list, list->len + items->len);
+    memcpy((void *)(list->pdata + list->len), (const void *)items->pdata, sizeof(void *) * items->len);
+    list->len += items->len;
+}
+
+int list_index(const List *list, const void *item)
+{
+    for (int i = 0; i < list_length(list); i++)
+        if (list->pdata[i] == item)
+            return i;
+    return -1;
+}
+
+bool list_has(const List *list, const void *item)
+{
+    return list_index(list, item) >= 0;
+}
+
+bool list_has_text(const List *strings, const char *text)
+{
+    FOR_EACH (const char, string, strings)
+        if (g_str_equal(string, text))
+            return true;
+    return false;
+}
+
+bool list_add_once(List *list, const void *item)
+{
+    if (list_has(list, item))
+        return false;
+    list_add(list, item);
+    return true;
+}
+
+void list_replace(List *list, const List *items)
+{
+    list->len = 0;
+    list_add_all(list, items);
+}
+
+void list_truncate(List *list, int length)
+{
+    g_assert(length >= 0 && length <= list_length(list));
+    list->len = (guint)length;
+}
+
+void list_insert(List *list, int index, const void *item)
+{
+    g_assert(index >= 0 && index <= list_length(list));
+    list_add(list, item);
+    void **at = list->pdata + index;
+    memmove((void *)(at + 1), (const void *)at, sizeof(void *) * (list->len - 1 - (guint)index));
+    *at = (void *)item;
+}
+
+void *list_remove_at(List *list, int index)
+{
+    g_assert(index >= 0 && index < list_length(list));
+    void **at = list->pdata + index;
+    void *item = *at;
+    list->len--;
+    memmove((void *)at, (const void *)(at + 1), sizeof(void *) * (list->len - (guint)index));
+    return item;
+}
+
+bool list_remove(List *list, const void *item)
+{
+    int index = list_index(list, item);
+    if (index >= 0)
+        list_remove_at(list, index);
+    return index >= 0;
+}
+
+void list_sort(List *list, GCompareDataFunc compare, void *context)
+{
+    if (list_length(list) > 1)
+        g_qsort_with_data((const void *)list->pdata, list_length(list), sizeof(void *), compare, context);
+}
