@@ -273,8 +273,11 @@ static bool differ_in_a_dimension(const LoopScope *scope, const Expr *a, const E
 
 bool are_in_different_rows(const LoopScope *scope, const Expr *a, const Expr *b)
 {
-    return a->kind == EXPR_ELEMENT && b->kind == EXPR_ELEMENT &&
-           expr_identical(a->operands[0], b->operands[0]) &&
+    if (a->kind != EXPR_ELEMENT || b->kind != EXPR_ELEMENT || !expr_identical(a->operands[0], b->operands[0]))
+        return false;
+    /* Through a pointer that moves, one trip's element 0 is another's element 1. */
+    Expr *base = a->operands[0];
+    return is_loop_invariant(scope, type_is_pointer(base->type) ? base : expr_address(base)) &&
            differ_in_a_dimension(scope, a->operands[1], b->operands[1]);
 }
 
