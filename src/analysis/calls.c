@@ -208,6 +208,9 @@ static bool may_write_through(const Stmt *call, CallKind kind, int index)
 
 static bool may_read_through(const Stmt *call, CallKind kind, int index)
 {
+    const Var *formal = stmt_callee(call) ? list_at(stmt_callee(call)->parameters, index) : NULL;
+    if (formal && formal->intent == INTENT_OUT && stmt_callee(call)->verbatim)
+        return false;
     if (kind == CALL_SCAN)
         return index < list_length(call->value->type->element->parameters);
     return !(kind == CALL_SPLIT || (kind == CALL_READ && index == 0));

@@ -25,11 +25,11 @@ static Installation *installation_at(const char *prefix)
     if (!g_file_test(library, G_FILE_TEST_EXISTS))
         return NULL;
     /* The first option honours the output's `omp simd` pragmas; the second lets its conditional arithmetic
-     * vectorise. Neither changes a value. */
+     * vectorise. Neither changes a value, and flang rejects both. */
     return NEW(Installation, .runtime_headers = headers,
                .shim =
                    arena_adopt(g_build_filename(prefix, "lib", "adjoin", "adjoin-clang.so", NULL), g_free),
-               .cflags = arena_format("-I%s -fopenmp-simd -fno-trapping-math", quoted(headers)),
+               .cflags = arena_format("-I%s -fopenmp-simd -fno-trapping-math", quoted(headers)), .fflags = "",
                .libs = arena_format("%s %s", quoted(library), ADJOIN_SYSTEM_LIBS));
 }
 

@@ -7,7 +7,7 @@
 typedef struct {
     const char *shim;
     const char *runtime_headers;
-    const char *cflags, *libs; /* what builds generated code, quoted for a shell */
+    const char *cflags, *fflags, *libs; /* what builds generated code, quoted for a shell */
 } Installation;
 
 /* NULL after reporting an error. */

@@ -37,9 +37,12 @@ static bool run_command(const List *words, Diagnostics *diags)
         return false;
     if (command->wants_cflags)
         puts(installation->cflags);
+    if (command->wants_fflags)
+        puts(installation->fflags);
     if (command->wants_libs)
         puts(installation->libs);
-    return command->wants_cflags || command->wants_libs || run_job(command, installation, diags);
+    return command->wants_cflags || command->wants_fflags || command->wants_libs ||
+           run_job(command, installation, diags);
 }
 
 int main(int argc, char **argv)

@@ -35,7 +35,8 @@ const char command_help[] =
     "                             as for gfortran\n"
     "\n"
     "Building the output:\n"
-    "  -cflags                    print the options that compile it\n"
+    "  -cflags                    print the options that compile it, for gcc, clang or gfortran\n"
+    "  -fflags                    print those that every Fortran compiler needs\n"
     "  -libs                      print the options that link it\n"
     "\n"
     "About adjoin:\n"
@@ -57,6 +58,7 @@ typedef enum {
     OPTION_INPUT_LANGUAGE,
     OPTION_OUTPUT_LANGUAGE,
     OPTION_CFLAGS,
+    OPTION_FFLAGS,
     OPTION_LIBS,
     OPTION_HELP,
     OPTION_VERSION,
@@ -86,6 +88,7 @@ static const Option options[] = {
     {OPTION_INPUT_LANGUAGE, "-inputlanguage", "a language"},
     {OPTION_OUTPUT_LANGUAGE, "-outputlanguage", "a language"},
     {OPTION_CFLAGS, "-cflags", NULL},
+    {OPTION_FFLAGS, "-fflags", NULL},
     {OPTION_LIBS, "-libs", NULL},
     {OPTION_HELP, "-help -h", NULL},
     {OPTION_VERSION, "-version", NULL},
@@ -246,6 +249,9 @@ static void obey(Reader *reader, OptionKind kind, const char *word, const char *
         break;
     case OPTION_CFLAGS:
         command->wants_cflags = true;
+        break;
+    case OPTION_FFLAGS:
+        command->wants_fflags = true;
         break;
     case OPTION_LIBS:
         command->wants_libs = true;

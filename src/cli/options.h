@@ -9,7 +9,7 @@ typedef struct {
     Job job;
     const char *output_folder; /* NULL for the current one */
     /* Each of these asks for a text in place of the job. */
-    bool wants_help, wants_version, wants_cflags, wants_libs;
+    bool wants_help, wants_version, wants_cflags, wants_fflags, wants_libs;
 } Command;
 
 /* `words` holds the arguments, without the program's name. NULL after reporting errors. */

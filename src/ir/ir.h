@@ -199,7 +199,8 @@ typedef struct {
  *
  * A bare pointer stands for the one element that it points to, and a described pointer for its array. Where
  * the text goes on with `(`, that array is a name with the pointer's own bounds. `{&2}` stands for the
- * pointer or owner that the argument points to. An argument need not be mentioned. */
+ * pointer or owner that the argument points to. An argument need not be mentioned, and one
+ * whose parameter is INTENT_OUT is not read. */
 typedef struct {
     const char *text;
     const List *imports; /* of Import */

@@ -190,7 +190,7 @@ static const struct {
     {"open", STATEMENT_IO, parse_file_action, "open"},
     {"close", STATEMENT_IO, parse_file_action, "close"},
     {"rewind", STATEMENT_IO, parse_file_action, "rewind"},
-    {"back space", STATEMENT_IO, parse_file_action, "backspace"},
+    {"backspace", STATEMENT_IO, parse_file_action, "backspace"},
     {"end file", STATEMENT_IO, parse_file_action, "endfile"},
     {"flush", STATEMENT_IO, parse_file_action, "flush"},
     {"wait", STATEMENT_IO, parse_file_action, "wait"},

@@ -85,7 +85,7 @@ static void report_preprocessor(const char *path, const char *messages, Diagnost
         char **parts = arena_adopt(g_match_info_fetch_all(match), (GDestroyNotify)g_strfreev);
         diag_error(diags, (Span){parts[1], (int)strtol(parts[2], NULL, 10)}, "%s", parts[3]);
         diag_help(diags,
-                  strstr(parts[3], "No such file")
+                  strstr(parts[3], "No such file") || strstr(parts[3], "no include path")
                       ? "it was looked for beside this file and in each -I folder; add its folder with -I"
                       : "correct the directive, or give the -D options that the file is built with");
     }

@@ -261,6 +261,8 @@ static bool starts_with(const Lines *line, int at, const char *word)
 static void read_comment(Reader *r, const Lines *line, int at, int end)
 {
     bool is_openmp = starts_with(line, at, "$omp");
+    if (starts_with(line, skip_blanks(line, at), "$ad "))
+        at = MIN(skip_blanks(line, at), end);
     if (!is_openmp && !starts_with(line, at, "$ad ")) {
         add_remark(r->remarks, line->text + at, line->length - at);
         return;

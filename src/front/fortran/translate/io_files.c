@@ -1,0 +1,99 @@
+/* Lets the analysis see a value that goes out to a file and comes back, so that its lost derivative is
+ * refused.
+ *
+ * Hidden globals stand for three stages of data: written to a unit, readable from a unit, and in a closed
+ * file. Each is kept apart by unit number or file name where that is a constant; anything else may be any of
+ * them. Written data only becomes readable by positioning, so a log and an input file do not meet.
+ */
+#include "front/fortran/translate/text.h"
+
+#include <string.h>
+
+static Expr *hidden(Text *text, const char *stage, const char *key)
+{
+    Map *globals = text_state(text->t)->hidden;
+    const char *name = arena_format("%s_%s", stage, key);
+    Var *global = map_get(globals, name);
+    if (!global) {
+        global = NEW(Var, arena_format("adjoin_file%u", g_hash_table_size(globals)), &type_int, VAR_GLOBAL,
+                     .is_library = true);
+        map_put(globals, name, global);
+    }
+    return expr_address(expr_var(global));
+}
+
+/* In both of these, a NULL key is one that is not known. */
+static void takes(Text *text, const char *stage, const char *key)
+{
+    text_input(text, hidden(text, stage, key ? key : "all"));
+    if (key)
+        text_input(text, hidden(text, stage, "unknown"));
+}
+
+static void gives(Text *text, const char *stage, const char *key)
+{
+    text_output(text, hidden(text, stage, key ? key : "unknown"));
+    text_only_writes(text);
+    text_output(text, hidden(text, stage, "all"));
+    text_only_writes(text);
+}
+
+static const char *file_key(const Statement *open)
+{
+    const Node *file = find_specifier(open, "file");
+    if (!file || file->kind != NODE_STRING)
+        return NULL;
+    return arena_format("'%s", g_strchomp(arena_adopt(g_path_get_basename(file->text), g_free)));
+}
+
+/* The OPEN statements of this procedure for a unit, since its last CLOSE. */
+static List *openings(Text *text, const Node *unit)
+{
+    const void *variable = unit->kind == NODE_VARIABLE ? unit->symbol : (const void *)unit;
+    return map_list(text_state(text->t)->opened,
+                    unit->kind == NODE_INTEGER
+                        ? arena_format("%p %lld", (void *)text->t->function, unit->integer)
+                        : arena_format("%p %p", (void *)text->t->function, variable));
+}
+
+static void link_close(Text *text, const Node *unit, const char *key)
+{
+    List *opens = openings(text, unit);
+    takes(text, "written", key);
+    FOR_EACH (Statement, open, opens)
+        gives(text, "closed", file_key(open));
+    if (!opens->len)
+        gives(text, "closed", NULL);
+    g_ptr_array_set_size(opens, 0);
+}
+
+void link_files(Text *text, const Statement *statement)
+{
+    const char *action = statement->name;
+    bool is_read = g_str_equal(action, "read");
+    const Node *unit = find_specifier(statement, "unit");
+    unit = unit ? unit : find_specifier(statement, "newunit");
+    if (!unit || unit->kind == NODE_STAR || (unit->type && unit->type->class == DATA_CHARACTER))
+        return;
+    const char *key = unit->kind == NODE_INTEGER ? arena_format("%lld", unit->integer) : NULL;
+    /* The standard streams cannot be read back. */
+    if (key && (unit->integer == 0 || unit->integer == 6) && !g_str_equal(action, "open"))
+        return;
+    bool positions = find_specifier(statement, "rec") || find_specifier(statement, "pos") ||
+                     g_str_equal(action, "rewind") || g_str_equal(action, "backspace");
+    if (positions) {
+        takes(text, "written", key);
+        gives(text, "readable", key);
+    }
+    if (is_read) {
+        takes(text, "readable", key);
+    } else if (g_str_equal(action, "write")) {
+        gives(text, "written", key);
+    } else if (g_str_equal(action, "close")) {
+        link_close(text, unit, key);
+    } else if (g_str_equal(action, "open")) {
+        list_add(openings(text, unit), statement);
+        takes(text, "closed", file_key(statement));
+        gives(text, "readable", key);
+    }
+}
