@@ -59,7 +59,7 @@ static const Node *as_section(const Node *item, List *controls)
 {
     List *own = list_new();
     for (; item->kind == NODE_IMPLIED && list_length(item->items) == 1; item = list_at(item->items, 0))
-        g_ptr_array_insert(own, 0, item->a);
+        list_insert(own, 0, item->a);
     if (item->kind != NODE_SUBSCRIPT || item->rank > 0 || node_has(item->a, is_counter_or_call, own))
         return NULL;
     Node *section = arena_copy(item, sizeof *item);

@@ -15,7 +15,7 @@ static Expr *hidden(Text *text, const char *stage, const char *key)
     const char *name = arena_format("%s_%s", stage, key);
     Var *global = map_get(globals, name);
     if (!global) {
-        global = NEW(Var, arena_format("adjoin_file%u", g_hash_table_size(globals)), &type_int, VAR_GLOBAL,
+        global = NEW(Var, arena_format("adjoin_file%u", (unsigned)map_size(globals)), &type_int, VAR_GLOBAL,
                      .is_library = true);
         map_put(globals, name, global);
     }
@@ -64,7 +64,7 @@ static void link_close(Text *text, const Node *unit, const char *key)
         gives(text, "closed", file_key(open));
     if (!opens->len)
         gives(text, "closed", NULL);
-    g_ptr_array_set_size(opens, 0);
+    list_truncate(opens, 0);
 }
 
 void link_files(Text *text, const Statement *statement)

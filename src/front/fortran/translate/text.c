@@ -203,7 +203,7 @@ static void copy_substring_back(Translator *t, const Node *substring, const Expr
             text->arguments->pdata[argument_index] = emit_snapshot(&t->at, "position", argument);
     Block *block = t->at.block;
     t->at.block = list_new();
-    g_ptr_array_insert(t->cleanup, 0, emit_text(text, NULL));
+    list_insert(t->cleanup, 0, emit_text(text, NULL));
     t->at.block = block;
 }
 

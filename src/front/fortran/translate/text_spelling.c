@@ -191,7 +191,7 @@ void say_implied(Text *text, const Node *implied, ItemSayer *say_item)
     say_items(text, implied->items, say_item);
     say(text, ", ");
     say_value(text, control->d);
-    g_ptr_array_set_size(text->counters, list_length(text->counters) - 1);
+    list_truncate(text->counters, list_length(text->counters) - 1);
     say(text, " = ");
     say_value(text, control->a);
     say(text, ", ");
@@ -215,7 +215,7 @@ static void say_tabulated(Text *text, const Node *call)
     Text others = *text;
     FOR_EACH (Counter, candidate, text->counters) {
         others.counters = list_copy(text->counters);
-        g_ptr_array_remove(others.counters, candidate);
+        list_remove(others.counters, candidate);
         if (!depends_on_text(&others, call) && !depends_on_text(&others, candidate->control))
             counter = candidate;
     }
@@ -281,7 +281,7 @@ static void say_constructor(Text *text, const Node *node)
     /* The counters of a constructor are its own. */
     int finished = list_length(text->finished);
     say_items(text, node->items, say_value);
-    g_ptr_array_set_size(text->finished, finished);
+    list_truncate(text->finished, finished);
     say(text, "]");
 }
 
