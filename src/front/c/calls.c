@@ -89,10 +89,10 @@ static Expr *emit_checked_call(Reader *reader, const AstNode *node, Expr *callee
     const Type *signature = callee->type->element;
     if (!can_call(signature, arguments, wanted)) {
         const Function *function = callee->function;
-        refuse(reader, node->position,
-               arena_format("this call does not match '%s' at %s:%d", function->name, function->span.file,
-                            function->span.line),
-               "declare the function with its prototype in a header that both files include");
+        refuse_code(reader, node->position,
+                    arena_format("this call does not match '%s' at %s:%d", function->name,
+                                 function->span.file, function->span.line),
+                    "declare the function with its prototype in a header that both files include");
         return wanted ? expr_var(declare_temporary(reader, "result", wanted)) : NULL;
     }
     Var *result = NULL;

@@ -190,9 +190,9 @@ static void initialise_static(Reader *reader, Var *var, const AstNode *initialis
     bool is_varying = list_length(divert(reader, outer)) > 0;
     expr_walk_reads(&var->initial, find_varying_read, &is_varying);
     if (is_varying || expr_any(var->initial, is_local, NULL))
-        refuse(reader, initialiser->position,
-               arena_format("the initial value of '%s' is not constant", var->name),
-               "write the value out, or assign it when the program starts");
+        refuse_code(reader, initialiser->position,
+                    arena_format("the initial value of '%s' is not constant", var->name),
+                    "write the value out, or assign it when the program starts");
     frame->is_static = was_static;
     var->enclosing = frame->function;
     var->file = frame->file;
@@ -211,8 +211,8 @@ void define_global(Reader *reader, const AstDecl *decl)
     }
     /* Whatever uses a variable of such a type is unreadable anyway. */
     if (!var->is_private || type_innermost(var->type)->kind != TYPE_OPAQUE)
-        refuse(reader, decl->position, obstacle->cause,
-               "move this definition to a file that adjoin is not given");
+        refuse_code(reader, decl->position, obstacle->cause,
+                    "move this definition to a file that adjoin is not given");
 }
 
 Expr *lower_literal(Reader *reader, const AstNode *node)

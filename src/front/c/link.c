@@ -158,7 +158,7 @@ Var *variable_of(Reader *reader, const AstDecl *decl)
     return map_get(reader->entities, decl);
 }
 
-void refuse(Reader *reader, AstPosition position, const char *cause, const char *remedy)
+void refuse_code(Reader *reader, AstPosition position, const char *cause, const char *remedy)
 {
     Function *function = reader->frame.function;
     if (!function) {

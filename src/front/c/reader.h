@@ -66,7 +66,7 @@ bool is_defined(Reader *reader, const AstDecl *decl);
 /* Gives a function that has neither prototype nor definition the parameters that a call implies. */
 void infer_parameters(Reader *reader, const AstDecl *decl, const AstNode *call);
 /* Makes the function being lowered unreadable; outside one, reports an error. */
-void refuse(Reader *reader, AstPosition position, const char *cause, const char *remedy);
+void refuse_code(Reader *reader, AstPosition position, const char *cause, const char *remedy);
 
 /* types.c */
 
