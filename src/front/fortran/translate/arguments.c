@@ -54,9 +54,8 @@ static Expr *scalar_reference(Translator *t, Actual actual, Intent intent)
     Expr *place = actual.element;
     if (!place && is_text(node))
         return pass_text(t, node, intent);
-    const Storage *storage = !place && node->kind == NODE_VARIABLE && !node->symbol->selector
-                                 ? storage_of(t, node->symbol)
-                                 : NULL;
+    const Storage *storage =
+        !place && node->kind == NODE_VARIABLE && !node->symbol->selector ? storage_of(t, node->symbol) : NULL;
     if (storage && storage->presence && storage->place && storage->place->kind != EXPR_VAR)
         return expr_copy(storage->presence);
     const Expr *named = storage ? storage->place : place;
@@ -112,7 +111,8 @@ static Expr *pass_holder(Translator *t, const Formal *formal, const Node *actual
     if (!formal->dummy->is_pointer && !is_null_intrinsic(actual))
         refuse(t, actual->span, "pass an allocatable variable", "the dummy '%s' is ALLOCATABLE",
                formal->dummy->name);
-    Var *holder = var_new(formal->dummy->name, type_qualified(type_unqualified(wanted), wanted->qualifiers & QUALIFIER_OWNER));
+    Var *holder = var_new(formal->dummy->name,
+                          type_qualified(type_unqualified(wanted), wanted->qualifiers & QUALIFIER_OWNER));
     Expr *target = is_null_intrinsic(actual) ? expr_zero(wanted) : translate_target(t, actual, wanted);
     emit_declare(&t->at, holder);
     emit_assign(&t->at, expr_var(holder), target);
@@ -136,7 +136,8 @@ static Expr *pass_present(Translator *t, const Formal *formal, Actual actual)
     if (takes_procedure && (is_procedure_value(node) || is_null_intrinsic(node)))
         return pass_procedure(t, formal, node);
     /* A dummy that is only passed on need not be declared EXTERNAL for compilers to accept it. */
-    if (takes_procedure || is_procedure_value(node) || (dummy->shape == SHAPE_ASSUMED && node->rank != dummy->rank)) {
+    if (takes_procedure || is_procedure_value(node) ||
+        (dummy->shape == SHAPE_ASSUMED && node->rank != dummy->rank)) {
         if (dummy->is_used)
             refuse(t, node->span, "declare both alike, with EXTERNAL if they are procedures",
                    "this argument does not match the dummy '%s'", dummy->name);
@@ -173,7 +174,7 @@ static void emit_guarded(Builder *at, const Block *statements, const Expr *test)
             guard = NULL;
         }
         if (stmt->kind == STMT_DECLARE) {
-            g_ptr_array_insert(at->block, list_length(at->block) - (guard != NULL), stmt);
+            list_insert(at->block, list_length(at->block) - (guard != NULL), stmt);
             continue;
         }
         guard = guard ? guard : emit_if(at, expr_copy(test));
@@ -206,7 +207,8 @@ Expr *pass_argument(Translator *t, const Signature *signature, int index, Actual
     const Symbol *dummy = list_at(signature->procedure->dummies, index);
     const Var *parameter = list_at(signature->function->parameters, index);
     bool is_only_read = dummy->is_value || (signature->is_exact && !dummy->is_written);
-    Formal formal = {dummy, signature->passings[index], parameter->type, is_only_read ? INTENT_IN : dummy->intent};
+    Formal formal = {dummy, signature->passings[index], parameter->type,
+                     is_only_read ? INTENT_IN : dummy->intent};
     bool takes_null = dummy->is_pointer || dummy->is_allocatable;
     if (actual.node->kind == NODE_ABSENT || (is_null_intrinsic(actual.node) && !takes_null))
         return expr_zero(formal.type);
@@ -230,8 +232,9 @@ Expr *pass_capture(Translator *t, const Capture *capture)
     const Storage *storage = storage_of(t, capture->variable);
     const Type *type = capture->var->type;
     if (capture->kind != CAPTURE_VARIABLE)
-        return expr_convert(type, expr_copy((capture->kind == CAPTURE_LOWER ? storage->lower
-                                                                            : storage->extent)[capture->dimension]));
+        return expr_convert(
+            type, expr_copy((capture->kind == CAPTURE_LOWER ? storage->lower
+                                                            : storage->extent)[capture->dimension]));
     Expr *place = expr_copy(storage->place ? storage->place : storage->pointer);
     if (capture->passing == PASS_VALUE || capture->passing == PASS_DESCRIBED)
         return place;

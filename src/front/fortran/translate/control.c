@@ -28,7 +28,8 @@ static Expr *case_test(Translator *t, const Expr *selector, const Statement *bra
         if (item->kind == NODE_LOGICAL)
             match = item->integer ? expr_copy(selector) : expr_not(expr_copy(selector));
         else if (item->kind == NODE_RANGE)
-            match = joined(OP_AND, compared(t, OP_GE, selector, item->a), compared(t, OP_LE, selector, item->b));
+            match =
+                joined(OP_AND, compared(t, OP_GE, selector, item->a), compared(t, OP_LE, selector, item->b));
         else
             match = compared(t, OP_EQ, selector, item);
         test = joined(OP_OR, test, match);
@@ -47,7 +48,8 @@ static void take_comment(Translator *t, const Statement *statement)
 {
     const char *waiting = t->control->comment;
     if (statement->comment)
-        t->control->comment = waiting ? arena_format("%s\n%s", waiting, statement->comment) : statement->comment;
+        t->control->comment =
+            waiting ? arena_format("%s\n%s", waiting, statement->comment) : statement->comment;
 }
 
 static void translate_statement(Translator *t, const Statement *statement);
@@ -116,8 +118,9 @@ static int guard_priority(const Statement *guard)
     return type->is_polymorphic ? depth : G_MAXINT;
 }
 
-static int compare_guards(const void *a, const void *b)
+static int compare_guards(const void *a, const void *b, void *unused)
 {
+    (void)unused;
     int first = guard_priority(*(const Statement *const *)a);
     int second = guard_priority(*(const Statement *const *)b);
     return (first < second) - (first > second);
@@ -132,7 +135,8 @@ static const Node *named_selector(Translator *t, const Statement *select, const 
                         .shape = selector->rank ? SHAPE_ASSOCIATED : SHAPE_SCALAR, .rank = selector->rank,
                         .selector = (Node *)selector);
     translate_association(t, value);
-    Node *name = NEW(Node, NODE_VARIABLE, selector->rank, selector->span, .type = selector->type, .symbol = value);
+    Node *name =
+        NEW(Node, NODE_VARIABLE, selector->rank, selector->span, .type = selector->type, .symbol = value);
     FOR_EACH (const Statement, guard, select->body)
         if (guard_name(guard))
             guard_name(guard)->selector = name;
@@ -154,11 +158,12 @@ static void translate_select_type(Translator *t, const Statement *select)
                "SELECT TYPE is on an object of an unlimited or unknown class");
         return;
     }
-    g_ptr_array_sort(guards, compare_guards);
+    list_sort(guards, compare_guards, NULL);
     Block *outer = t->at.block;
     selector = named_selector(t, select, selector);
     const Type *type = type_described(element_type(t, selector->type), selector->rank, true);
-    const Expr *object = selector->rank ? translate_target(t, selector, type) : translate_reference(t, selector);
+    const Expr *object =
+        selector->rank ? translate_target(t, selector, type) : translate_reference(t, selector);
     FOR_EACH (const Statement, guard, guards) {
         const DataType *tested = guard_type(guard);
         translate_branch(t, guard,
@@ -183,7 +188,8 @@ static void check_data_statement(Translator *t, const Statement *statement)
         check_finalisation(t, target->type);
     FOR_EACH (const Node, item, statement->kind == STATEMENT_DEALLOCATE ? statement->items : NULL)
         check_finalisation(t, item->type);
-    const Storage *storage = target && target->kind == NODE_VARIABLE ? map_get(t->storage, target->symbol) : NULL;
+    const Storage *storage =
+        target && target->kind == NODE_VARIABLE ? map_get(t->storage, target->symbol) : NULL;
     if (storage && storage->place && is_counter(t, storage->place))
         refuse(t, statement->span, "use DO WHILE for a loop whose variable changes",
                "the DO variable '%s' is assigned inside its loop", target->symbol->name);
@@ -201,7 +207,7 @@ static void call_into_variable(Block *block)
         !type_is_scalar(copy->value->type) || type_is_pointer(copy->value->type))
         return;
     call->target = copy->target;
-    g_ptr_array_set_size(block, length - 3);
+    list_truncate(block, length - 3);
     list_add(block, call);
 }
 
@@ -274,7 +280,7 @@ static void enclose_variable_arrays(Translator *t, int start)
     Block *inner = list_new();
     for (int i = start; i < list_length(block); i++)
         list_add(inner, list_at(block, i));
-    g_ptr_array_set_size(block, start);
+    list_truncate(block, start);
     emit(&t->at, STMT_BLOCK)->body = inner;
 }
 

@@ -47,8 +47,10 @@ static const Type *character_type(const DataType *data)
                          : data->length == LENGTH_ASSUMED ? "*"
                                                           : ":";
     const char *kind = data->kind > 1 ? arena_format(", kind=%d", data->kind) : "";
+    const char *attribute = data->length == LENGTH_COMPUTED ? ", ALLOCATABLE" : "";
     return NEW(Type, TYPE_OPAQUE, (int)CLAMP(data->length * MAX(data->kind, 1), 1, G_MAXINT),
-               .spelling = arena_format("character(len=%s%s)", length, kind), .is_verbatim = true);
+               .spelling = arena_format("CHARACTER(len=%s%s)%s", length, kind, attribute),
+               .is_verbatim = true);
 }
 
 static const Symbol *first_alike(const Symbol *derived)
@@ -77,7 +79,7 @@ static void define_fields(Translator *t, const Symbol *derived, Record *record)
     FOR_EACH (const Symbol, component, derived->components)
         ((Field *)list_at(record->fields, component_index))->type = stored_type(t, component);
     if (derived->parent)
-        list_add(derived_type(t, derived->parent)->record->extensions, record);
+        record_add_extension(derived_type(t, derived->parent)->record, record);
 }
 
 static const Type *derived_type(Translator *t, const Symbol *derived)
@@ -92,11 +94,11 @@ static const Type *derived_type(Translator *t, const Symbol *derived)
             map_put(t->globals->fields, component, list_at(type->record->fields, component_index));
         return type;
     }
-    Record *record = NEW(Record, .name = derived->name, .fields = list_new(), .size = derived->bytes,
-                         .span = derived->span, .module = defining_module(derived->scope),
-                         .extensions = list_new(), .is_private = derived->is_private,
-                         .is_abstract = derived->is_abstract, .is_sequence = derived->is_sequence,
-                         .is_interoperable = derived->is_interoperable);
+    Record *record =
+        NEW(Record, .name = derived->name, .fields = list_new(), .size = derived->bytes,
+            .span = derived->span, .module = defining_module(derived->scope), .extensions = list_new(),
+            .is_private = derived->is_private, .is_abstract = derived->is_abstract,
+            .is_sequence = derived->is_sequence, .is_interoperable = derived->is_interoperable);
     map_put(t->globals->records, derived, type = type_record(record));
     define_fields(t, derived, record);
     return type;
@@ -114,8 +116,9 @@ const Type *element_type(Translator *t, const DataType *type)
     case DATA_PROCEDURE:
         return procedure_type(t, type);
     case DATA_FOREIGN:
-        return NEW(Type, TYPE_OPAQUE, sizeof(void *), .spelling = type->spelling ? type->spelling : "class(*)",
-                   .is_verbatim = true, .imports = type->imports);
+        return NEW(Type, TYPE_OPAQUE, sizeof(void *),
+                   .spelling = type->spelling ? type->spelling : "CLASS(*)", .is_verbatim = true,
+                   .imports = type->imports);
     default:
         return number_type(t, type);
     }
@@ -167,21 +170,21 @@ bool has_holder(const Symbol *symbol)
 {
     if (!symbol->type || symbol->type->class == DATA_PROCEDURE)
         return false;
-    return symbol->is_pointer || symbol->is_allocatable ||
-           (symbol->type->class == DATA_CHARACTER && symbol->type->length == LENGTH_COMPUTED &&
-            !symbol->is_dummy);
+    return symbol->is_pointer || symbol->is_allocatable;
 }
 
-static const Type *qualified_element(Translator *t, const Symbol *symbol)
+const Type *declared_element(Translator *t, const Symbol *symbol, long computed_length)
 {
-    const Type *type = symbol->type ? element_type(t, symbol->type) : &type_int;
-    return symbol->is_volatile ? type_qualified(type, QUALIFIER_VOLATILE) : type;
+    DataType data = symbol->type ? *symbol->type : (DataType){DATA_INTEGER, type_int.bytes};
+    if (data.class == DATA_CHARACTER && data.length == LENGTH_COMPUTED)
+        data.length = computed_length;
+    return type_qualified(element_type(t, &data), symbol->is_volatile ? QUALIFIER_VOLATILE : 0);
 }
 
 const Type *holder_type(Translator *t, const Symbol *symbol)
 {
     bool is_polymorphic = symbol->type->is_polymorphic && symbol->type->class == DATA_DERIVED;
-    const Type *element = qualified_element(t, symbol);
+    const Type *element = declared_element(t, symbol, LENGTH_DEFERRED);
     const Type *type = type_described(element, symbol->rank, is_polymorphic);
     if (symbol->is_pointer)
         return symbol->is_contiguous ? type_contiguous(type) : type;
@@ -194,7 +197,7 @@ const Type *stored_type(Translator *t, const Symbol *symbol)
 {
     if (has_holder(symbol))
         return holder_type(t, symbol);
-    const Type *element = qualified_element(t, symbol);
+    const Type *element = declared_element(t, symbol, LENGTH_COMPUTED);
     return symbol->rank ? type_bounded(type_array(element, declared_length(symbol)), declared_bounds(symbol))
                         : element;
 }

@@ -1,4 +1,5 @@
-/* DO loops. A counted one is a STMT_FOR, whose counter stands in for the variable when the step is 1 or -1. */
+/* DO loops. A counted one is a STMT_FOR, whose counter stands in for the variable when the step is 1 or -1.
+ */
 #include "front/fortran/translate/procedures.h"
 
 /* Values that hold throughout the loop. */
@@ -81,7 +82,8 @@ static bool has_unit_step(const Range *range)
 {
     const Type *type = range->first->type;
     const Expr *top = expr_is_number(range->step, 1) ? range->last : range->first;
-    bool reaches_huge = top->kind == EXPR_INTEGER && (top->integer == G_MAXINT32 || top->integer == G_MAXINT64);
+    bool reaches_huge =
+        top->kind == EXPR_INTEGER && (top->integer == G_MAXINT32 || top->integer == G_MAXINT64);
     return (expr_is_number(range->step, 1) || expr_is_number(range->step, -1)) &&
            type->bytes >= type_int.bytes && !reaches_huge;
 }
@@ -140,8 +142,8 @@ static void translate_unit_loop(Translator *t, const Statement *statement, Expr 
     Stmt *loop = frame->loop = emit_unit_loop(t, variable, range);
     frame->variable = place;
     Storage *own = storage_of(t, variable);
-    map_put(t->storage, variable, NEW(Storage, variable->type, .place = expr_var(loop->var),
-                                      .presence = own->presence));
+    map_put(t->storage, variable,
+            NEW(Storage, variable->type, .place = expr_var(loop->var), .presence = own->presence));
     translate_statements(t, statement->body, loop->body);
     map_put(t->storage, variable, own);
     set_final_value(t, place,
@@ -203,7 +205,7 @@ void translate_do(Translator *t, const Statement *statement)
     Writes writes = statement_writes(statement);
     Range range = loop_range(t, control, type_unqualified(place->type), &writes);
     bool is_seen = is_watched(t, control->d->symbol, &writes);
-    g_hash_table_unref(writes.variables);
+    map_free(writes.variables);
     if (has_unit_step(&range) && !is_seen)
         translate_unit_loop(t, statement, place, &range);
     else
@@ -235,7 +237,7 @@ void translate_concurrent(Translator *t, const Statement *statement)
     Range *ranges = NEW_ARRAY(Range, list_length(statement->items));
     FOR_EACH (const Node, control, statement->items)
         ranges[control_index] = loop_range(t, control, element_type(t, control->d->type), &writes);
-    g_hash_table_unref(writes.variables);
+    map_free(writes.variables);
 
     /* The first index varies fastest. While the body is translated, each loop names the one around it. */
     Frame *frame = t->control->frame;
@@ -256,6 +258,6 @@ void translate_concurrent(Translator *t, const Statement *statement)
     for (Stmt *loop = frame->loop; loop;)
         loop = g_steal_pointer(&loop->construct);
     FOR_EACH (const Node, control, statement->items)
-        g_hash_table_remove(t->storage, control->d->symbol);
+        map_remove(t->storage, control->d->symbol);
     t->at = outer;
 }

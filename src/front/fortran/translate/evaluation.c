@@ -54,10 +54,8 @@ static Expr **slot_of(Machine *machine, const Expr *place)
     machine->has_failed |= !type_is_aggregate(whole->type);
     if (machine->has_failed)
         return NEW_ARRAY(Expr *, 1);
-    guint field = 0;
-    if (place->kind == EXPR_FIELD)
-        g_ptr_array_find(whole->type->record->fields, place->field, &field);
-    long long index = place->kind == EXPR_FIELD ? field : integer_of(machine, place->operands[1]);
+    long long index = place->kind == EXPR_FIELD ? list_index(whole->type->record->fields, place->field)
+                                                : integer_of(machine, place->operands[1]);
     return part_of(machine, slot_of(machine, whole), whole->type, index);
 }
 
@@ -96,12 +94,14 @@ static bool compute(Op op, long long a, long long b, long long c, long long *res
     const struct {
         Op op;
         long long result;
-    } results[] = {{OP_CONVERT, a},      {OP_IMIN, MIN(a, b)}, {OP_IMAX, MAX(a, b)},
-                   {OP_EQ, a == b},      {OP_NE, a != b},      {OP_LT, a < b},
-                   {OP_LE, a <= b},      {OP_GT, a > b},       {OP_GE, a >= b},
-                   {OP_AND, a && b},     {OP_OR, a || b},      {OP_NOT, !a},
-                   {OP_BIT_AND, a & b},  {OP_BIT_OR, a | b},   {OP_BIT_XOR, a ^ b},
-                   {OP_IABS, a < 0 && a != G_MININT64 ? -a : a}};
+    } results[] = {{OP_CONVERT, a},      {OP_IMIN, MIN(a, b)},
+                   {OP_IMAX, MAX(a, b)}, {OP_EQ, a == b},
+                   {OP_NE, a != b},      {OP_LT, a < b},
+                   {OP_LE, a <= b},      {OP_GT, a > b},
+                   {OP_GE, a >= b},      {OP_AND, a && b},
+                   {OP_OR, a || b},      {OP_NOT, !a},
+                   {OP_BIT_AND, a & b},  {OP_BIT_OR, a | b},
+                   {OP_BIT_XOR, a ^ b},  {OP_IABS, a < 0 && a != G_MININT64 ? -a : a}};
     for (size_t i = 0; i < G_N_ELEMENTS(results); i++)
         if (results[i].op == op) {
             *result = results[i].result;

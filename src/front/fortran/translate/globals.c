@@ -204,8 +204,8 @@ static Storage *global_storage(Translator *t, const Symbol *variable)
         return storage;
     Translator *scratch = scratch_translator(t, variable->scope ? variable->scope : t->scope);
     scratch->at.span = variable->span;
-    const Type *type = type_qualified(stored_type(t, variable),
-                                      variable->kind == SYMBOL_CONSTANT ? QUALIFIER_CONST : 0);
+    const Type *type =
+        type_qualified(stored_type(t, variable), variable->kind == SYMBOL_CONSTANT ? QUALIFIER_CONST : 0);
     Var *var = global_new(t, variable->name, type, scratch->scope);
     describe(t, var, variable);
     storage = stored_in(variable, expr_var(var));

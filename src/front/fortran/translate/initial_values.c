@@ -87,8 +87,9 @@ static Expr *scalar_value(Translator *t, const Type *type, const Node *node)
         return value;
     }
     bool is_number = type_is_integral(type) || type_is_floating(type);
-    const List *elements =
-        (is_number && node->kind != NODE_STRING) || type->kind == TYPE_RECORD ? evaluate_elements(t, node) : NULL;
+    const List *elements = (is_number && node->kind != NODE_STRING) || type->kind == TYPE_RECORD
+                               ? evaluate_elements(t, node)
+                               : NULL;
     if (!elements) {
         refuse_value(t, node);
         return NULL;
@@ -130,8 +131,8 @@ static bool add_elements(Translator *t, List *elements, const Type *type, const 
         list_add(elements, value ? value : expr_zero(type));
         return true;
     }
-    bool is_listed = node->kind == NODE_ARRAY && !(node->spec && type_is_scalar(type) &&
-                                                   !type_same(type, element_type(t, node->type)));
+    bool is_listed = node->kind == NODE_ARRAY &&
+                     !(node->spec && type_is_scalar(type) && !type_same(type, element_type(t, node->type)));
     FOR_EACH (const Node, item, is_listed ? node->items : NULL)
         is_listed &= item->kind != NODE_IMPLIED;
     if (!is_listed) {
@@ -154,7 +155,8 @@ void set_initial_values(Translator *t, Expr **value, const Type *type, long firs
             continue;
         }
         if (!run->value->rank) {
-            set_elements(t, value, type, first + run->first, run->count, scalar_value(t, element, run->value));
+            set_elements(t, value, type, first + run->first, run->count,
+                         scalar_value(t, element, run->value));
             continue;
         }
         List *elements = list_new();

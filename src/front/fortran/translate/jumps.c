@@ -64,11 +64,6 @@ void emit_goto(Translator *t, int label)
     const Frame *kept = t->control->frame;
     while (kept->source && !list_has(around, kept->source))
         kept = kept->outer;
-    /* Where loops share a terminator, it ends the trip of the innermost one that the jump is in. */
-    if (kept->source != list_last(around) && is_terminator(kept->source, label)) {
-        jump_to_next_trip(t, kept);
-        return;
-    }
     leave_frames_within(t, kept);
     emit_jump(&t->at, STMT_GOTO, source_label(t, label));
 }
@@ -83,7 +78,8 @@ void emit_goto_if(Translator *t, Expr *condition, int label)
 
 static Expr *compared_with(Op op, const Expr *value, int number)
 {
-    return expr_binary(op, expr_copy(value), expr_number(type_is_floating(value->type) ? value->type : &type_int, number));
+    return expr_binary(op, expr_copy(value),
+                       expr_number(type_is_floating(value->type) ? value->type : &type_int, number));
 }
 
 static Expr *tested_value(Translator *t, const Node *node)
@@ -136,7 +132,8 @@ static void translate_return(Translator *t, const Statement *statement)
     while (procedure->outer)
         procedure = procedure->outer;
     bool has_alternatives = list_length(control->signature->procedure->interface.alternate_returns);
-    Expr *choice = statement->a && has_alternatives ? expr_convert(&type_int, translate_scalar(t, statement->a)) : NULL;
+    Expr *choice =
+        statement->a && has_alternatives ? expr_convert(&type_int, translate_scalar(t, statement->a)) : NULL;
     if (list_length(procedure->cleanup)) {
         if (choice)
             emit_assign(&t->at, expr_var(control->alternative), choice);
@@ -153,12 +150,14 @@ static void translate_return(Translator *t, const Statement *statement)
 static Frame *named_frame(Translator *t, const Statement *jump)
 {
     for (Frame *frame = t->control->frame->outer; frame->source; frame = frame->outer) {
-        bool is_named = jump->name ? g_strcmp0(frame->source->construct, jump->name) == 0 : frame->loop != NULL;
-        if (is_named && frame->source->kind != STATEMENT_CASE && (frame->loop || jump->kind == STATEMENT_EXIT))
+        bool is_named =
+            jump->name ? g_strcmp0(frame->source->construct, jump->name) == 0 : frame->loop != NULL;
+        if (is_named && frame->source->kind != STATEMENT_CASE &&
+            (frame->loop || jump->kind == STATEMENT_EXIT))
             return frame;
     }
-    refuse(t, jump->span, "name a construct that encloses it", "this %s is in no construct that it could leave",
-           jump->kind == STATEMENT_EXIT ? "EXIT" : "CYCLE");
+    refuse(t, jump->span, "name a construct that encloses it",
+           "this %s is in no construct that it could leave", jump->kind == STATEMENT_EXIT ? "EXIT" : "CYCLE");
     return NULL;
 }
 

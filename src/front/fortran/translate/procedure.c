@@ -143,7 +143,7 @@ static void emit_exit(Translator *t, const Frame *frame)
 {
     Stmt *last = list_last(t->at.block);
     if (last && last->kind == STMT_RETURN && !last->value && !last->comment)
-        g_ptr_array_set_size(t->at.block, list_length(t->at.block) - 1);
+        list_truncate(t->at.block, list_length(t->at.block) - 1);
     if (frame->end)
         list_add(t->at.block, frame->end);
     list_add_all(t->at.block, frame->cleanup);

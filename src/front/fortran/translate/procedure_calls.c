@@ -30,7 +30,8 @@ static void publish_captures(Translator *t, const Signature *signature)
     const Function *host = signature->function->host;
     if (list_length(signature->captures) && host->interface->is_recursive)
         refuse(t, t->at.span, "make it a module procedure, and pass it what it needs",
-               "'%s' uses variables of its recursive host, and is passed as an argument", signature->procedure->name);
+               "'%s' uses variables of its recursive host, and is passed as an argument",
+               signature->procedure->name);
     /* Its own globals hold them already. */
     FOR_EACH (const Capture, capture, signature->function == t->function ? NULL : signature->captures) {
         Expr *value = pass_capture(t, capture);
@@ -140,8 +141,9 @@ static void pass_result(Translator *t, Call *call, const Signature *signature)
                                  is_callers_length ? call->node->type : result->type,
                                  result_extents(t, call, signature));
     Expr *place = expr_copy(call->result->place);
-    list_add(call->arguments,
-             expr_convert(type, expr_address(result->rank ? expr_element(place, expr_zero(&type_int)) : place)));
+    list_add(
+        call->arguments,
+        expr_convert(type, expr_address(result->rank ? expr_element(place, expr_zero(&type_int)) : place)));
 }
 
 static bool check_match(Translator *t, const Call *call, const Signature *signature)
@@ -204,7 +206,8 @@ static void call_override(Translator *t, Builder *at, const Call *call, const Sy
         }
         if (type_is_pointer(argument->type) && !type_is_pointer(parameter->type))
             argument = expr_dereference(argument);
-        list_add(arguments, type_is_scalar(parameter->type) ? expr_convert(parameter->type, argument) : argument);
+        list_add(arguments,
+                 type_is_scalar(parameter->type) ? expr_convert(parameter->type, argument) : argument);
     }
     emit_call_of(at, call, expr_function(function), arguments);
 }
@@ -242,8 +245,10 @@ static void call_binding(Translator *t, Call *call)
     pass_arguments(t, call, signature);
     Overrides overrides = {binding->name, list_at(call->arguments, binding->passed), list_new(), map_new()};
     if (!overrides.object)
-        overrides.object = object->rank ? translate_target(t, object, type_described(element_type(t, object->type), object->rank, true))
-                                        : translate_reference(t, object);
+        overrides.object =
+            object->rank ? translate_target(t, object,
+                                            type_described(element_type(t, object->type), object->rank, true))
+                         : translate_reference(t, object);
     find_overrides(t, &overrides, object->type->derived);
     Builder branch = t->at;
     FOR_EACH (const Symbol, procedure, overrides.procedures) {
@@ -278,7 +283,8 @@ static void call_without_interface(Translator *t, Call *call)
         result = &type_void;
     } else if (result->kind != TYPE_VOID) {
         call->target = declare_result(t, call, result);
-        call->result = is_function_call(call) ? NEW(Storage, node->type, .place = expr_var(call->target)) : NULL;
+        call->result =
+            is_function_call(call) ? NEW(Storage, node->type, .place = expr_var(call->target)) : NULL;
     }
     if (!node->a) {
         Function *function = implicit_function(t, node->symbol, result, call->arguments);

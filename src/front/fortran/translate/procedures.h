@@ -17,7 +17,8 @@ typedef struct Globals {
     Map *implicit;   /* the Symbol of a procedure with no interface, to a List of Function */
     Map *surveys;    /* Scope to Survey */
     Map *sequenced;  /* the set of scalar dummies that are passed on as arrays or as another type */
-    List *bodiless;  /* of Signature */
+    struct TextState *text;
+    List *bodiless; /* of Signature */
 } Globals;
 
 /* ---- survey.c: what has to be known of statements before they are translated ---- */
@@ -42,8 +43,6 @@ const Survey *survey_of(Translator *t, const Scope *scope);
 /* The caller releases `variables`. */
 Writes statement_writes(const Statement *statement);
 bool may_change(const Writes *writes, const Node *node);
-/* Whether a loop ends in a CONTINUE with this label, which loops inside it may share. */
-bool is_terminator(const Statement *loop, int label);
 
 /* ---- data_types.c ---- */
 
@@ -51,8 +50,10 @@ bool is_terminator(const Statement *loop, int label);
 const Bounds *declared_bounds(const Symbol *symbol);
 /* LENGTH_UNKNOWN unless it is a constant. */
 long declared_length(const Symbol *symbol);
-/* Whether it is reached through a POINTER or an ALLOCATABLE; a character of computed length is one. */
+/* Whether it is reached through a POINTER or an ALLOCATABLE. */
 bool has_holder(const Symbol *symbol);
+/* `computed_length` stands in for a character's LENGTH_COMPUTED. */
+const Type *declared_element(Translator *t, const Symbol *symbol, long computed_length);
 const Type *holder_type(Translator *t, const Symbol *symbol);
 /* Of a component, or of a variable that is not a dummy. */
 const Type *stored_type(Translator *t, const Symbol *symbol);
@@ -106,7 +107,8 @@ const Signature *interface_signature(Translator *t, const Symbol *procedure);
 /* The type of a pointer to a procedure. */
 const Type *procedure_type(Translator *t, const DataType *type);
 /* A routine with neither source nor interface, as called with these arguments (of Expr). */
-Function *implicit_function(Translator *t, const Symbol *procedure, const Type *result, const List *arguments);
+Function *implicit_function(Translator *t, const Symbol *procedure, const Type *result,
+                            const List *arguments);
 Passing dummy_passing(const Symbol *dummy);
 const Type *parameter_type(Translator *t, const Symbol *dummy, Passing passing);
 

@@ -20,16 +20,17 @@ static bool mark_reached(Map *reached, const Block *block, bool is_reached)
 {
     FOR_EACH (Stmt, stmt, block) {
         is_reached |= map_has(reached, stmt);
-        guint before = g_hash_table_size(reached);
+        int before = map_size(reached);
         bool body_ends = mark_reached(reached, stmt->body, is_reached);
         bool other_ends = mark_reached(reached, stmt->other, is_reached);
-        is_reached |= g_hash_table_size(reached) > before;
+        is_reached |= map_size(reached) > before;
         if (!is_reached)
             continue;
         map_add(reached, stmt);
         if (stmt->kind == STMT_GOTO)
             map_add(reached, stmt->construct);
-        is_reached = stmt->kind == STMT_IF ? body_ends || other_ends : !stmt->construct && stmt->kind != STMT_RETURN;
+        is_reached =
+            stmt->kind == STMT_IF ? body_ends || other_ends : !stmt->construct && stmt->kind != STMT_RETURN;
     }
     return is_reached;
 }
@@ -37,8 +38,8 @@ static bool mark_reached(Map *reached, const Block *block, bool is_reached)
 void drop_unreachable(Block *body)
 {
     Map *reached = map_new();
-    for (guint before = G_MAXUINT; before != g_hash_table_size(reached);) {
-        before = g_hash_table_size(reached);
+    for (int before = -1; before != map_size(reached);) {
+        before = map_size(reached);
         mark_reached(reached, body, true);
     }
     block_rewrite(body, is_unreached, reached);
@@ -87,7 +88,7 @@ static Live reads_of(Liveness *liveness, Stmt *stmt)
 static Edges *edges_of(Liveness *liveness, const Stmt *stmt)
 {
     if (!map_has(liveness->edges, stmt))
-        map_put(liveness->edges, stmt, g_new0(Edges, 1));
+        map_put(liveness->edges, stmt, NEW_ARRAY(Edges, 1));
     return map_get(liveness->edges, stmt);
 }
 
@@ -136,7 +137,7 @@ static Live live_before_statement(Liveness *liveness, Stmt *stmt, Live live)
     }
     Live assigned = bit_of(liveness, stmt_assigned(stmt));
     if (live & assigned)
-        g_hash_table_remove(liveness->unread, stmt);
+        map_remove(liveness->unread, stmt);
     return assigned && map_has(liveness->unread, stmt) ? live : (live & ~assigned) | reads_of(liveness, stmt);
 }
 
@@ -151,13 +152,13 @@ void drop_unread(Block *body, const List *assignments)
 {
     if (!list_length(assignments))
         return;
-    g_autoptr(GHashTable) bits = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) edges = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GHashTable) unread = g_hash_table_new(NULL, NULL);
+    g_autoptr(Map) bits = map_on_heap();
+    g_autoptr(Map) edges = map_on_heap();
+    g_autoptr(Map) unread = map_on_heap();
     FOR_EACH (const Stmt, assignment, assignments) {
         const Var *var = stmt_assigned(assignment);
-        if (!map_has(bits, var) && g_hash_table_size(bits) < MOST_FOLLOWED)
-            map_put(bits, var, GUINT_TO_POINTER(g_hash_table_size(bits) + 1));
+        if (!map_has(bits, var) && map_size(bits) < MOST_FOLLOWED)
+            map_put(bits, var, GINT_TO_POINTER(map_size(bits) + 1));
         if (map_has(bits, var) && !assignment->comment)
             map_add(unread, assignment);
     }
@@ -177,11 +178,11 @@ static void note_mentioned(Expr **slot, void *mentioned)
 
 void drop_unused_declarations(Block *body)
 {
-    g_autoptr(GHashTable) mentioned = g_hash_table_new(NULL, NULL);
+    g_autoptr(Map) mentioned = map_on_heap();
     block_walk(body, note_mentioned, mentioned);
     int kept = 0;
     FOR_EACH (Stmt, stmt, body)
         if (stmt->kind != STMT_DECLARE || map_has(mentioned, stmt->var))
             body->pdata[kept++] = stmt;
-    g_ptr_array_set_size(body, kept);
+    list_truncate(body, kept);
 }

@@ -43,19 +43,12 @@ static bool can_be_copied(const Translator *t, const Symbol *variable)
            !map_has(t->globals->sequenced, variable);
 }
 
-static const Type *passed_element(Translator *t, const Symbol *dummy)
-{
-    if (!dummy->type)
-        return &type_int;
-    DataType type = *dummy->type;
-    if (type.class == DATA_CHARACTER && type.length == LENGTH_COMPUTED)
-        type.length = LENGTH_ASSUMED;
-    return type_qualified(element_type(t, &type), dummy->is_volatile ? QUALIFIER_VOLATILE : 0);
-}
-
 const Type *parameter_type(Translator *t, const Symbol *dummy, Passing passing)
 {
-    const Type *element = passing == PASS_HOLDER ? holder_type(t, dummy) : passed_element(t, dummy);
+    const Type *element =
+        passing == PASS_HOLDER
+            ? holder_type(t, dummy)
+            : declared_element(t, dummy, dummy->is_result ? LENGTH_COMPUTED : LENGTH_ASSUMED);
     if (passing == PASS_VALUE)
         return element;
     if (dummy->intent == INTENT_IN)
@@ -133,7 +126,8 @@ static void add_result(Translator *t, Signature *signature)
     const Symbol *result = signature->procedure->result;
     Function *function = signature->function;
     if (!result) {
-        function->result = list_length(signature->procedure->interface.alternate_returns) ? &type_int : &type_void;
+        function->result =
+            list_length(signature->procedure->interface.alternate_returns) ? &type_int : &type_void;
     } else if (result->is_pointer || !result->type ||
                (is_number(result->type) && !result->rank && !has_holder(result))) {
         function->result = type_unqualified(stored_type(t, result));
@@ -147,15 +141,17 @@ static void add_result(Translator *t, Signature *signature)
 /* It is in `cache` before its parameters are, since a dummy procedure may have this same interface. */
 static Signature *signature_new(Translator *t, const Symbol *procedure, bool is_exact, Map *cache)
 {
-    Function *function = NEW(Function, .name = procedure->name, .result = &type_void, .parameters = list_new(),
-                             .span = procedure->span, .interface = &procedure->interface);
-    Signature *signature = NEW(Signature, procedure, function, NEW_ARRAY(Passing, list_length(procedure->dummies)),
-                               list_new(), .is_exact = is_exact);
+    Function *function =
+        NEW(Function, .name = procedure->name, .result = &type_void, .parameters = list_new(),
+            .span = procedure->span, .interface = &procedure->interface);
+    Signature *signature =
+        NEW(Signature, procedure, function, NEW_ARRAY(Passing, list_length(procedure->dummies)), list_new(),
+            .is_exact = is_exact);
     map_put(cache, procedure, signature);
     bool has_known_callers = is_exact && !procedure->is_addressed && !procedure->interface.label;
     FOR_EACH (const Symbol, dummy, procedure->dummies) {
-        bool is_copied = has_known_callers && can_be_copied(t, dummy) && !dummy->is_written &&
-                         dummy->intent <= INTENT_IN;
+        bool is_copied =
+            has_known_callers && can_be_copied(t, dummy) && !dummy->is_written && dummy->intent <= INTENT_IN;
         signature->passings[dummy_index] = is_copied ? PASS_VALUE : dummy_passing(dummy);
         Var *parameter = parameter_new(t, dummy, signature->passings[dummy_index]);
         parameter->is_value = dummy->is_value;

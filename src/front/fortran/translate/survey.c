@@ -36,7 +36,7 @@ static void visit_operands(const Statement *statement, NodeVisitor *visit, void 
 static bool has_other_names(const Symbol *variable)
 {
     return variable->is_pointer || variable->is_target ||
-           (variable->area && (!variable->area->common || list_length(variable->area->members) > 1));
+           (variable->area && list_length(variable->area->members) > 1);
 }
 
 static void note_write(Writes *writes, const Node *node)
@@ -130,7 +130,7 @@ static void note_writes(Writes *writes, const Statement *statement)
 
 Writes statement_writes(const Statement *statement)
 {
-    Writes writes = {g_hash_table_new(NULL, NULL)};
+    Writes writes = {map_on_heap()};
     note_writes(&writes, statement);
     return writes;
 }
@@ -198,25 +198,16 @@ static void find_labels(const Walk *walk, const List *statements)
         list_add(walk->open, statement);
         find_labels(walk, statement->body);
         find_labels(walk, statement->other);
-        g_ptr_array_set_size(walk->open, list_length(walk->open) - 1);
+        list_truncate(walk->open, list_length(walk->open) - 1);
     }
-}
-
-bool is_terminator(const Statement *loop, int label)
-{
-    const Statement *last = loop && loop->kind == STATEMENT_DO ? list_last(loop->body) : NULL;
-    return last && (last->kind == STATEMENT_CONTINUE ? last->label == label : is_terminator(last, label));
 }
 
 static void note_jump(const Walk *walk, int label)
 {
     map_add(walk->survey->targets, GINT_TO_POINTER(label));
-    FOR_EACH (const Statement, holder, (List *)map_get(walk->survey->holders, GINT_TO_POINTER(label))) {
+    FOR_EACH (const Statement, holder, (List *)map_get(walk->survey->holders, GINT_TO_POINTER(label)))
         if (list_at(walk->open, holder_index) != holder)
             map_add(walk->survey->entered, holder);
-        else if (is_terminator(holder, label))
-            return;
-    }
 }
 
 static void note_node(const Node *node, void *context)
@@ -245,7 +236,7 @@ static void find_jumps(Walk *walk, const List *statements)
         list_add(walk->open, statement);
         find_jumps(walk, statement->body);
         find_jumps(walk, statement->other);
-        g_ptr_array_set_size(walk->open, list_length(walk->open) - 1);
+        list_truncate(walk->open, list_length(walk->open) - 1);
     }
 }
 

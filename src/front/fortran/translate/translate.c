@@ -1,10 +1,19 @@
 #include "front/fortran/translate/translate.h"
 
 #include "front/fortran/translate/procedures.h"
+#include "front/fortran/translate/text.h"
+
+TextState *text_state(Translator *t)
+{
+    if (!t->globals->text)
+        t->globals->text = NEW(TextState, map_new_by_text(), map_new(), map_new_by_text());
+    return t->globals->text;
+}
 
 static Translator *program_translator(const Meaning *meaning)
 {
-    Program *program = NEW(Program, list_new(), list_new(), list_new(), list_copy(meaning->modules), list_new());
+    Program *program =
+        NEW(Program, list_new(), list_new(), list_new(), list_copy(meaning->modules), list_new());
     FOR_EACH (const ParsedFile, parsed, meaning->files) {
         SourceFile *file = parsed->file;
         file->functions = list_new();
@@ -12,9 +21,9 @@ static Translator *program_translator(const Meaning *meaning)
         list_add(program->files, file);
     }
     Globals *globals = NEW(Globals, program, .bodiless = list_new());
-    Map **maps[] = {&globals->numbers,    &globals->records,  &globals->fields,  &globals->statics,
-                    &globals->areas,      &globals->faults,   &globals->signatures,
-                    &globals->interfaces, &globals->implicit, &globals->surveys, &globals->sequenced};
+    Map **maps[] = {&globals->numbers,  &globals->records, &globals->fields,     &globals->statics,
+                    &globals->areas,    &globals->faults,  &globals->signatures, &globals->interfaces,
+                    &globals->implicit, &globals->surveys, &globals->sequenced};
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
         *maps[i] = map_new();
     return scratch_translator(&(Translator){meaning, globals}, NULL);
@@ -53,6 +62,9 @@ Program *translate_program(const Meaning *meaning, Diagnostics *diags)
     FOR_EACH (const Scope, scope, meaning->scopes)
         if (scope->unit->kind != UNIT_PROGRAM)
             define_scope(t, scope);
+    FOR_EACH (const Symbol, procedure, meaning->procedures)
+        if (procedure->is_intrinsic && !list_has(meaning->scopes, procedure->definition))
+            define_procedure(t, procedure);
     FOR_EACH (const Signature, signature, t->globals->bodiless)
         describe_parameters(t, signature);
     return t->globals->program;

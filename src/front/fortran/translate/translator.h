@@ -29,7 +29,7 @@ typedef struct {
     Scope *scope;
     Function *function;
     Builder at;
-    /* Runs when the current statement is done: copying back, and releasing temporaries. Code that evaluates
+    /* Runs when the current statement is done, last added first: copying back, and releasing. Code that evaluates
      * something in an inner block brackets it with open_cleanup and close_cleanup. */
     Block *cleanup;
     Map *storage;      /* Symbol to Storage */
@@ -72,6 +72,9 @@ Storage *new_temporary(Translator *t, const char *name, const DataType *type, co
 /* A constant flat array or record, from a List of Initial, as the place of a private global. */
 Expr *constant_global(Translator *t, const char *name, const Type *type, const List *initial);
 
+/* Lists a generated function in the program, private and beside the procedure. */
+void add_helper(Translator *t, Function *helper);
+
 /* Returns the outer cleanup, for close_cleanup, which emits the inner one. */
 Block *open_cleanup(Translator *t);
 void close_cleanup(Translator *t, Block *outer);
@@ -93,6 +96,7 @@ Expr *translate_place(Translator *t, const Node *scalar_designator);
 Expr *translate_holder(Translator *t, const Node *designator);
 /* A pointer to a scalar, polymorphic if the scalar is. A value goes in a temporary. */
 Expr *translate_reference(Translator *t, const Node *scalar);
+Expr *place_reference(Translator *t, Expr *place, const DataType *type);
 
 Array *translate_array(Translator *t, const Node *node);
 Expr *array_extent(const Array *array, int dimension);

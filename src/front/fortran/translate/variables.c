@@ -182,13 +182,13 @@ static void start_life(Translator *t, const Symbol *variable, const Storage *sto
     }
     if (!variable->is_result)
         check_finalisation(t, variable->type);
-    bool is_allocatable = has_holder(variable);
+    bool is_allocatable = variable->is_allocatable;
+    if (!is_allocatable && has_computed_length(variable))
+        emit_text_length(t, variable);
     if (!is_allocatable && !needs_initialisation(variable->type))
         return;
     if (!(is_allocatable && variable->is_result))
         emit_initialisation(t, storage, is_allocatable);
-    if (!variable->is_allocatable && has_computed_length(variable))
-        emit_text_length(t, variable);
     if (!variable->is_result)
         release_later(t, storage, is_allocatable);
 }
@@ -265,7 +265,7 @@ void enter_scope(Translator *t, const Scope *scope)
     Span span = t->at.span;
     FOR_EACH (const Symbol, symbol, scope->symbols) {
         t->at.span = symbol->span;
-        if (symbol->kind == SYMBOL_VARIABLE && symbol->type && !is_elsewhere(symbol))
+        if (symbol->kind == SYMBOL_VARIABLE && symbol->type && !symbol->is_index && !is_elsewhere(symbol))
             enter_variable(t, symbol);
     }
     t->at.span = span;
