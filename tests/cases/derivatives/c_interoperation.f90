@@ -1,0 +1,46 @@
+! BIND(C) types and enumerations, C's own maths routines, and an array that travels as a C pointer.
+module interop
+  use, intrinsic :: iso_c_binding
+  implicit none
+  enum, bind(c)
+    enumerator :: cubic = 3, growing
+  end enum
+  type, bind(c) :: context
+    integer(c_int) :: law, n
+    real(c_double) :: gain
+    type(c_ptr) :: values
+  end type
+  interface
+    pure real(c_double) function cbrt(v) bind(c)
+      import :: c_double
+      real(c_double), value :: v
+    end function
+    pure real(c_double) function exp_minus_one(v) bind(c, name="expm1")
+      import :: c_double
+      real(c_double), value :: v
+    end function
+  end interface
+contains
+  subroutine transform(c) bind(c, name="transform_values")
+    type(context), value :: c
+    real(c_double), pointer :: v(:)
+    integer :: i
+    call c_f_pointer(c%values, v, [c%n])
+    do i = 1, c%n
+      if (c%law == cubic) v(i) = cbrt(v(i)*c%gain + v(1))
+      if (c%law == growing) v(i) = exp_minus_one(v(i)*c%gain/3)
+    end do
+  end subroutine
+end module
+
+subroutine top(x, y)
+  use interop
+  implicit none
+  real(c_double), intent(in) :: x(8)
+  real(c_double), intent(out) :: y(4)
+  real(c_double), target :: buffer(6)
+  buffer = x(1:6)
+  call transform(context(cubic, 6, x(7), c_loc(buffer)))
+  call transform(context(growing, 3, x(8), c_loc(buffer(3))))
+  y = buffer(1:4)*buffer(3:6)
+end subroutine

@@ -1,0 +1,4 @@
+      INTEGER NR
+      PARAMETER ( NR = LEVELS )
+      COMMON /TRACERS/ THETA, SALT
+      _RL THETA(NR), SALT(NR)

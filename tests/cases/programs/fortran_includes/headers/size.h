@@ -1,0 +1,2 @@
+      INTEGER N
+      PARAMETER (N = 2)

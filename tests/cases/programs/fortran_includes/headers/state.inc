@@ -1,0 +1,3 @@
+      INCLUDE 'size.h'
+      DOUBLE PRECISION Q(N), WEIGHT(N)
+      COMMON /STATE/ WEIGHT, Q

@@ -1,0 +1,5 @@
+      FUNCTION CUBE(V)
+      USE PRECISIONS
+      REAL(WP) CUBE, V
+      CUBE = V**3
+      END

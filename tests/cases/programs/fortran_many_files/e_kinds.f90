@@ -1,0 +1,3 @@
+module precisions
+  integer, parameter :: wp = selected_real_kind(15)
+end module

@@ -1,0 +1,3 @@
+subroutine greet
+  print *, 'hello'
+end subroutine

@@ -1,0 +1,4 @@
+module units
+  implicit none
+  real(8) :: day = 1
+end module
