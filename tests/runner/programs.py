@@ -1,4 +1,5 @@
 """Builds a folder of sources with the derivatives that its `commands` file asks for, and runs it."""
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -33,11 +34,12 @@ def obey_commands(folder: Path, tools: Tools) -> tuple[list[Path], list[str]]:
 
 
 def require_text(folder: Path) -> None:
-    """Each line of the list is a file's name, a colon, and text that the file must hold."""
-    for line in (folder / EXPECTED_TEXT).read_text().splitlines():
-        name, text = line.split(": ", 1)
-        if not (folder / name).exists() or text not in (folder / name).read_text():
-            raise Failure(f"{name} does not hold {text!r}")
+    """A line of the list is `FILE: text that it holds` or `FILE! text that it lacks`."""
+    for name, sign, text in re.findall(r"^(\S+)([:!]) (.+)$", (folder / EXPECTED_TEXT).read_text(), re.M):
+        if not (folder / name).exists():
+            raise Failure(f"{name} was not written")
+        if (text in (folder / name).read_text()) != (sign == ":"):
+            raise Failure(f"{name} {'lacks' if sign == ':' else 'holds'} {text!r}")
 
 
 def check(case: Path, tools: Tools, scratch: Path) -> None:

@@ -1,0 +1,1 @@
+../../../../examples/tutorial/sub1.f
