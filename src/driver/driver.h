@@ -7,11 +7,9 @@
 #define ADJOIN_DRIVER_DRIVER_H
 
 #include "base/containers.h"
+#include "ir/language.h"
 
 typedef enum { TASK_TANGENT, TASK_REVERSE, TASK_PRIMAL } Task;
-
-/* LANGUAGE_DEFAULT: an input's is told by its name, and an output's is its input's. */
-typedef enum { LANGUAGE_DEFAULT, LANGUAGE_C, LANGUAGE_FIXED_FORM, LANGUAGE_FREE_FORM, LANGUAGE_IR } Language;
 
 /* The lists hold strings, and may be NULL. */
 typedef struct {

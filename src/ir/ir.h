@@ -220,6 +220,8 @@ struct Function {
     bool is_noreturn;
     bool is_stateless;  /* declared to depend on its arguments alone */
     bool runs_at_start; /* by itself, before main */
+    bool is_bridge;     /* a declaration, whose body only calls the definition in another language */
+    bool is_separate;   /* defined in a submodule, with an interface in its module */
     Op op;              /* the operation that a library function computes, if it is one */
 
     /* What kept the front end from reading the body, which is then NULL. An error only if the body is needed.

@@ -3,6 +3,29 @@
 #define ADJOIN_IR_UNIT_H
 
 #include "ir/ir.h"
+#include "ir/language.h"
+
+typedef enum {
+    PIECE_TEXT,        /* `lines` */
+    PIECE_PROCEDURE,   /* `function` */
+    PIECE_INTERFACE,   /* an interface body for `function`, in `module` */
+    PIECE_USES,        /* what `module` needs for `records` and `globals` */
+    PIECE_DEFINITIONS, /* of those */
+    PIECE_BLOCK_DATA,  /* `name`, for `block` */
+} PieceKind;
+
+/* A stretch of a Fortran file. */
+typedef struct {
+    PieceKind kind;
+    int depth;         /* of indentation */
+    bool is_set_apart; /* by a blank line before it */
+    const List *lines; /* of TextLine */
+    const Function *function;
+    const Module *module;
+    const List *records, *globals;
+    const SharedBlock *block;
+    const char *name;
+} Piece;
 
 /* Whatever the definitions mention but the unit does not define (types, prototypes, external variables) is
  * for the printer to declare, unless it is a library's. Linkable names are printed as they are; private and
@@ -13,6 +36,11 @@ typedef struct {
     List *prologue;  /* of strings, as in SourceFile */
     List *globals;   /* of Var, to define */
     List *functions; /* to define, in this order */
+
+    /* A Fortran file is laid out by its linker. */
+    SourceForm form;
+    List *pieces;        /* of Piece */
+    const char *support; /* the name of the module for the printer's own helpers */
 } Unit;
 
 #endif

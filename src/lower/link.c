@@ -1,12 +1,12 @@
 #include "lower/link.h"
 
 #include "analysis/state.h"
+#include "lower/ownership.h"
 #include "lower/tables.h"
 
 typedef struct {
     const LinkInput *input;
-    Map *changing;  /* the set of private globals that something writes */
-    Map *owned;     /* the set of those that the output has its own of */
+    Ownership state;
     Map *addressed; /* the set of functions that are not only called */
     Map *replaced;  /* file to the global that forces it */
     Map *copies;    /* function or global to what the output uses in its place */
@@ -32,107 +32,17 @@ static bool is_tied_to_file(const Var *global)
            (global->is_private || expr_any(global->initial, has_private_address, NULL));
 }
 
-static bool reaches_any(const Function *function, Map *globals)
+static bool is_linkable(const Function *function)
 {
-    Mentions mentions = mentions_from(list_of((void *)function), NULL, NULL);
-    FOR_EACH (Var, global, mentions.globals)
-        if (map_has(globals, global))
-            return true;
-    return false;
-}
-
-static List *linkable_functions(const Program *program)
-{
-    List *linkable = list_new();
-    FOR_EACH (Function, function, program->functions)
-        if (function->body && !function->is_private && !function->is_library)
-            list_add(linkable, function);
-    return linkable;
-}
-
-/* The state that the output owns is what it reaches without going through a routine that can stay the
- * original's. A routine can't if it uses owned state, so this goes on until nothing more is drawn in. */
-static void find_owned_state(const Linker *linker)
-{
-    const Program *program = linker->input->program;
-    Map *written = mentions_from(program->functions, program->globals, NULL).written;
-    FOR_EACH (Var, global, program->globals)
-        if (is_tied_to_file(global) &&
-            (map_has(written, global) || !(global->is_private || type_is_const(global->type))))
-            map_add(linker->changing, global);
-    Mentions used = mentions_from(linker->input->functions, NULL, NULL);
-    List *originals = list_new();
-    FOR_EACH (Function, function, used.functions)
-        if (function->body && !function->origin && !function->is_private &&
-            reaches_any(function, linker->changing))
-            list_add(originals, function);
-    for (int before = -1; before != list_length(originals);) {
-        before = list_length(originals);
-        Mentions own = mentions_from(linker->input->functions, NULL, originals);
-        FOR_EACH (Var, global, own.globals)
-            if (map_has(linker->changing, global))
-                map_add(linker->owned, global);
-        FOR_EACH_REVERSED (Function, function, originals)
-            if (reaches_any(function, linker->owned))
-                list_remove_at(originals, function_index);
-    }
-    FOR_EACH (Function, function, originals)
-        map_put(linker->copies, function, function);
-}
-
-static bool is_private_global(const Expr *node, const void *unused)
-{
-    (void)unused;
-    return node->kind == EXPR_VAR && node->var->is_private;
-}
-
-/* In `if (!ready) init(4)`, the head falls back on a routine that its caller may have run with other
- * arguments. */
-static void add_fallbacks(const Function *function, List *outside)
-{
-    FOR_EACH_STMT (test, function->body) {
-        if (test->kind != STMT_IF || !expr_any(test->value, is_private_global, NULL))
-            continue;
-        FOR_EACH_STMT (call, list_of(test)) {
-            Function *callee = stmt_callee(call);
-            if (callee && callee->body && !callee->is_private && list_length(callee->parameters))
-                list_add_once(outside, callee);
-        }
-    }
-}
-
-static void find_replaced_files(const Linker *linker)
-{
-    const LinkInput *input = linker->input;
-    List *heads = list_new();
-    FOR_EACH (Function, head, input->heads)
-        list_add(heads, head->origin);
-    Mentions tree = mentions_from(heads, NULL, NULL);
-    List *outside = linkable_functions(input->program);
-    FOR_EACH_REVERSED (Function, function, outside)
-        if (map_has(tree.seen, function))
-            list_remove_at(outside, function_index);
-    FOR_EACH (Function, function, tree.functions)
-        add_fallbacks(function, outside);
-    List *linkable = list_new();
-    FOR_EACH (Var, global, input->program->globals)
-        if (!global->is_private && !map_has(tree.seen, global))
-            list_add(linkable, global);
-    Map *written = mentions_from(outside, linkable, heads).written;
-    FOR_EACH (Var, global, input->program->globals) {
-        bool is_fresh = global->is_private;
-        FOR_EACH (Function, head, map_has(linker->owned, global) && map_has(written, global) ? heads : NULL)
-            is_fresh &= ignores_entry_value(head, global);
-        if (map_has(linker->owned, global) && !is_fresh && !map_has(linker->replaced, global->file))
-            map_put(linker->replaced, global->file, global);
-    }
+    return !function->is_private;
 }
 
 static Unit *unit_for(const Linker *linker, SourceFile *file)
 {
-    SourceFile *key = linker->input->single_unit ? list_at(linker->input->program->files, 0) : file;
+    SourceFile *key = linker->input->single_name ? list_at(linker->input->program->files, 0) : file;
     if (!map_has(linker->units, key)) {
-        Unit *unit = NEW(Unit, key, NULL, list_new(), list_new(), list_new());
+        Unit *unit =
+            NEW(Unit, .source = key, .prologue = list_new(), .globals = list_new(), .functions = list_new());
         map_put(linker->units, key, unit);
         map_put(linker->defined, unit, map_new());
         list_add(linker->order, unit);
@@ -220,7 +130,7 @@ static Var *use_global(const User *user, Var *global)
     }
     Var *copy = map_get(linker->copies, global);
     bool has_identity =
-        primal || is_replaced || map_has(linker->changing, global) || map_has(linker->homes, copy);
+        primal || is_replaced || map_has(linker->state.changing, global) || map_has(linker->homes, copy);
     if (has_identity && !primal)
         map_put(linker->homes, copy, NULL);
     Unit *unit = claim(user, copy, has_identity ? copy->file : NULL, &copy->is_private, &copy->name);
@@ -253,7 +163,7 @@ static Function *use_function(const User *user, Function *function)
         copy->name =
             is_replaced || function->is_private ? function->name : arena_format("%s_nodiff", function->name);
         copy->is_private |= !is_replaced;
-        if (is_replaced || map_has(linker->addressed, function) || reaches_any(function, linker->owned))
+        if (is_replaced || map_has(linker->addressed, function) || map_has(linker->state.dependent, function))
             map_put(linker->homes, copy, function->file);
         map_put(linker->copies, function, copy);
     }
@@ -302,7 +212,7 @@ static void find_addressed(const Linker *linker)
         if (map_count(counts, function, 0) == 0)
             continue;
         map_add(linker->addressed, function);
-        if (!function->is_private && !reaches_any(function, linker->owned))
+        if (!function->is_private && !map_has(linker->state.dependent, function))
             map_put(linker->copies, function, function);
     }
 }
@@ -359,10 +269,16 @@ static void reserve_names(const Linker *linker)
 
 List *link_units(const LinkInput *input)
 {
-    Linker linker = {input,     map_new(), map_new(),  map_new(), map_new(),         map_new(),
-                     map_new(), map_new(), list_new(), map_new(), map_new_by_text(), tables_new()};
-    find_owned_state(&linker);
-    find_replaced_files(&linker);
+    Linker linker = {input,       find_ownership(input, (Visibility){is_tied_to_file, is_linkable}),
+                     map_new(),   map_new(),
+                     map_new(),   map_new(),
+                     map_new(),   list_new(),
+                     map_new(),   map_new_by_text(),
+                     tables_new()};
+    FOR_EACH (Function, function, linker.state.originals)
+        map_put(linker.copies, function, function);
+    FOR_EACH_REVERSED (Var, global, linker.state.stale)
+        map_put(linker.replaced, global->file, global);
     find_addressed(&linker);
     reserve_names(&linker);
     FOR_EACH (SourceFile, file, input->program->files)
@@ -379,7 +295,7 @@ List *link_units(const LinkInput *input)
         const char *name = arena_adopt(g_path_get_basename(unit->source->path), g_free);
         unit->comment = arena_format("Generated by adjoin%s%s. Build it with the flags that `adjoin -cflags` "
                                      "and `adjoin -libs` print.%s%s",
-                                     input->single_unit ? "" : " from ", input->single_unit ? "" : name,
+                                     input->single_name ? "" : " from ", input->single_name ? "" : name,
                                      unit->comment ? "\n" : "", unit->comment ? unit->comment : "");
     }
     return input->diags->errors ? NULL : linker.order;

@@ -15,11 +15,12 @@
 typedef struct {
     Program *program;
     Shadows *shadows;
-    const List *heads;
-    const List *functions; /* generated, callees first */
-    const char *suffix;    /* of this mode */
-    bool single_unit;
+    const List *heads;       /* NULL if the program is only printed back */
+    const List *functions;   /* generated, callees first */
+    const char *suffix;      /* of this mode */
+    const char *single_name; /* of the one output file; NULL for a file for each input */
     Diagnostics *diags;
+    Language language; /* of the output */
 } LinkInput;
 
 /* A List of Unit; NULL after reporting errors. */

@@ -22,8 +22,8 @@ void print_support(FortranPage *page, const Support *support);
 void lower_for_fortran(const List *functions, Diagnostics *diags);
 
 void print_procedure(FortranPage *page, Support *support, const Function *function);
-/* An interface body. */
-void print_interface(FortranPage *page, const Function *function);
+/* An interface body, in the specification of `within`. */
+void print_interface(FortranPage *page, const Function *function, const Module *within);
 
 /* The parts of a module's specification: the USE statements that these records and globals need, and then
  * their definitions. */

@@ -1,0 +1,259 @@
+/* Gives what the output adds or copies a name that hides nothing, and that nothing else has. */
+#include "lower/fortran/link/linker.h"
+
+#include <string.h>
+
+#define PREFIX "adjoin_"
+
+enum { ROOM_FOR_NUMBER = 4 };
+
+typedef struct {
+    Linker *linker;
+    Map *global;   /* the set of the names of modules, external procedures and COMMON blocks */
+    Map *declared; /* a name to the Homes that declare it */
+    Map *written;  /* a word to the Homes whose copied text has it */
+} Namer;
+
+static const char *candidate(const char *wish, int number)
+{
+    wish = g_ascii_isalpha(*wish) ? wish : arena_format("c%s", wish);
+    if (number < 0 && strlen(wish) <= LONGEST_NAME)
+        return wish;
+    return arena_format("%.*s%d", LONGEST_NAME - ROOM_FOR_NUMBER, wish, MAX(number, 0));
+}
+
+static const char *folded(const char *name)
+{
+    return arena_adopt(g_ascii_strdown(name, -1), g_free);
+}
+
+static const char *claim_global(const Namer *namer, const char *wish)
+{
+    for (int number = -1;; number++)
+        if (map_add(namer->global, folded(candidate(wish, number))))
+            return candidate(wish, number);
+}
+
+/* A new name in a module would capture an undeclared variable of any text that sees the module, or collide
+ * with a declared one. A head keeps its name even so, since such text may be calling it. */
+static bool is_free(const Namer *namer, Home *home, const char *name, bool is_head)
+{
+    const List *declarers = map_get(namer->declared, name);
+    FOR_EACH (Home, other, declarers)
+        if (other->root == home->root || (!is_head && other->passage && home->passage &&
+                                          (home_sees(home, other) || home_sees(other, home))))
+            return false;
+    const List *writers = is_head || !home->passage ? NULL : map_get(namer->written, name);
+    FOR_EACH (Home, other, writers)
+        if (other->root == home->root || home_sees(other, home))
+            return false;
+    return is_head || !map_has(namer->global, name);
+}
+
+static const char *claim_in(const Namer *namer, Home *home, const char *wish, bool is_head)
+{
+    int number = -1;
+    while (!is_free(namer, home, folded(candidate(wish, number)), is_head))
+        number++;
+    list_add(map_list(namer->declared, folded(candidate(wish, number))), home);
+    return candidate(wish, number);
+}
+
+static void note_words(const Namer *namer, const Passage *passage)
+{
+    Home *home = home_of_passage(namer->linker, passage);
+    FOR_EACH (TextLine, line, map_has(namer->linker->translated, passage) ? NULL : passage->lines)
+        FOR_EACH_WORD (word, line->text) {
+            List *homes = map_get(namer->written, word.name);
+            if (word.before != '%' && list_last(homes) != home)
+                list_add(homes ? homes : map_list(namer->written, arena_format("%s", word.name)), home);
+        }
+    FOR_EACH (Passage, inner, passage->inner)
+        note_words(namer, inner);
+}
+
+static void note_source_names(const Namer *namer)
+{
+    const Linker *linker = namer->linker;
+    const Program *program = linker->input->program;
+    FOR_EACH (Module, module, program->modules)
+        map_add(namer->global, module->name);
+    FOR_EACH (Function, function, program->functions)
+        if (!function->module && map_has(linker->passages, function))
+            map_add(namer->global, function->name);
+    FOR_EACH (Var, global, program->globals)
+        if (global->block && global->block->name)
+            map_add(namer->global, global->block->name);
+    FOR_EACH (Home, home, linker->modules)
+        FOR_EACH (const char, name, home->passage->names)
+            list_add(map_list(namer->declared, name), home);
+    FOR_EACH (SourceFile, source, list_length(linker->modules) ? program->files : NULL)
+        FOR_EACH (Passage, passage, source->passages)
+            if (linker->is_primal || copy_kind(linker, passage))
+                note_words(namer, passage);
+}
+
+static const char *own_name(const Linker *linker, const Home *file)
+{
+    const SourceFile *source = list_at(file->sources, 0);
+    const char *single = linker->input->single_name;
+    char *stem = arena_adopt(g_path_get_basename(single ? single : source->path), g_free);
+    char *dot = single ? NULL : strrchr(stem, '.');
+    if (dot)
+        *dot = '\0';
+    g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    return folded(arena_format(PREFIX "%.40s%s", stem, linker->input->suffix));
+}
+
+static void name_modules(const Namer *namer)
+{
+    const Linker *linker = namer->linker;
+    FOR_EACH (Home, home, linker->modules) {
+        if (!copy_kind(linker, home->passage))
+            continue;
+        const char *name = claim_global(namer, arena_format("%s_diff", home->module->name));
+        map_put(linker->old_names, home->module, home->module->name);
+        if (home->root == home)
+            map_put(linker->module_names, home->module->name, name);
+        home->module->name = home->is_open ? claim_global(namer, arena_format("%s_all", name)) : name;
+    }
+    FOR_EACH (Home, file, linker->files) {
+        file->support = claim_global(namer, own_name(linker, file));
+        file->module->name =
+            claim_global(namer, file == linker->pool ? arena_format("%s_data", file->support + strlen(PREFIX))
+                                                     : arena_format("%s_own", file->support));
+    }
+}
+
+static void relabel(Function *function, const char *label)
+{
+    Interface *interface = arena_copy(function->interface, sizeof *interface);
+    interface->label = label;
+    function->interface = interface;
+}
+
+static void name_copies(const Namer *namer, const Passage *passage)
+{
+    const Linker *linker = namer->linker;
+    CopyKind kind = copy_kind(linker, passage);
+    /* The other mode's output has copies of its own. */
+    const char *ending = arena_format("_nodiff%s", kind == COPY_FOR_STATE ? linker->input->suffix : "");
+    FOR_EACH (Function, function, kind ? passage->functions : NULL) {
+        const char *label = function->interface->label;
+        if (label && *label) {
+            relabel(function, arena_format("%s%s", label, ending));
+            map_put(linker->labels, label, function->interface->label);
+        }
+        if (!passage->module) {
+            map_put(linker->old_names, function, function->name);
+            function->name = claim_global(namer, arena_format("%s%s", function->name, ending));
+        }
+    }
+    FOR_EACH (Passage, inner, passage->inner)
+        name_copies(namer, inner);
+}
+
+static void name_function(const Namer *namer, const Addition *addition)
+{
+    const LinkInput *input = namer->linker->input;
+    Function *function = addition->function;
+    Home *home = addition->home;
+    bool is_head = list_has(input->heads, function);
+    bool is_expected = is_head || addition->is_original;
+    bool is_external = !home->passage && (is_expected || addition->is_shared || !function->is_private);
+    function->module = is_external ? NULL : home->root->module;
+    function->is_separate = home->root != home && addition->is_shared;
+    function->is_private = !is_external && function->is_private && addition->is_original;
+    if (addition->is_original)
+        return;
+    /* The two modes may make the same helper, with different bodies. */
+    bool is_ambiguous = !is_head && !g_str_has_suffix(function->name, input->suffix);
+    const char *wish =
+        is_external && is_ambiguous ? arena_format("%s%s", function->name, input->suffix) : function->name;
+    function->name = is_external ? claim_global(namer, wish) : claim_in(namer, home->root, wish, is_head);
+    function->host = NULL;
+    if (!is_head)
+        function->interface = NULL;
+    else if (function->interface && function->interface->label && *function->interface->label)
+        relabel(function,
+                arena_format("%s%s", function->interface->label,
+                             function->name + MIN(strlen(function->name), strlen(function->origin->name))));
+}
+
+static void name_data(const Namer *namer, const Addition *addition)
+{
+    Home *root = addition->home->root;
+    Var *global = addition->global;
+    Record *record = addition->record;
+    if (global) {
+        global->name = claim_in(
+            namer, root,
+            global->enclosing ? arena_format("%s_%s", global->enclosing->name, global->name) : global->name,
+            false);
+        global->module = global->block ? NULL : root->module;
+        global->enclosing = NULL;
+        global->label = global->is_linear ? global->label : NULL;
+        global->is_private = false;
+    } else if (record) {
+        /* The name is part of what makes it the same type as another. */
+        if (!record->is_sequence && !record->is_interoperable)
+            record->name = claim_in(namer, root, record->name ? record->name : "record", false);
+        record->module = root->module;
+        record->is_private = false;
+    } else if (addition->block) {
+        const Var *member = list_at(addition->block->members, 0);
+        addition->block->name =
+            claim_global(namer, arena_format("%s_common%s", member->name, namer->linker->input->suffix));
+    }
+}
+
+/* To a printer, what a submodule holds is part of its module. */
+static void join_submodules(const Linker *linker)
+{
+    const Program *program = linker->input->program;
+    FOR_EACH (Function, function, program->functions)
+        if (home_of(linker, function->module))
+            function->module = home_of(linker, function->module)->root->module;
+    FOR_EACH (Var, global, program->globals)
+        if (home_of(linker, global->module))
+            global->module = home_of(linker, global->module)->root->module;
+    FOR_EACH (Record, record, program->records)
+        if (home_of(linker, record->module))
+            record->module = home_of(linker, record->module)->root->module;
+}
+
+/* Whatever users call or declare goes first, so it is never the one to be numbered. */
+static void name_functions(const Namer *namer, bool are_public)
+{
+    const Linker *linker = namer->linker;
+    FOR_EACH (Function, function, linker->functions) {
+        const Addition *addition = map_get(linker->additions, function);
+        if (!list_has(linker->input->heads, function) && (addition->access == ACCESS_PUBLIC) == are_public)
+            name_function(namer, addition);
+    }
+}
+
+void name_everything(Linker *linker)
+{
+    const Program *program = linker->input->program;
+    Namer namer = {linker, map_new_by_text(), map_new_by_text(), map_new_by_text()};
+    note_source_names(&namer);
+    name_modules(&namer);
+    join_submodules(linker);
+    FOR_EACH (Function, head, linker->input->heads)
+        if (map_has(linker->additions, head))
+            name_function(&namer, map_get(linker->additions, head));
+    name_functions(&namer, true);
+    FOR_EACH (Function, function, program->functions)
+        if (!function->module && !function->body)
+            map_add(namer.global, function->name);
+    List *homes = list_copy(linker->modules);
+    list_add_all(homes, linker->files);
+    FOR_EACH (Home, home, homes)
+        FOR_EACH (Addition, addition, home->additions)
+            name_data(&namer, addition);
+    name_functions(&namer, false);
+    FOR_EACH (SourceFile, source, program->files)
+        FOR_EACH (Passage, passage, source->passages)
+            name_copies(&namer, passage);
+}
