@@ -1,0 +1,227 @@
+/* The operations on described pointers, as arithmetic on their parts. */
+#include "lower/descriptors/lowerer.h"
+
+enum { FIELD_BASE, FIELD_LOWER, FIELD_EXTENT, FIELD_STRIDE, FIELD_TYPE = FIELD_LOWER };
+
+static Expr *offset(long long value)
+{
+    return expr_integer(&type_offset, value);
+}
+
+static Expr *apply(Op op, const Expr *a, const Expr *b)
+{
+    return expr_binary(op, expr_copy(a), expr_copy(b));
+}
+
+static Expr *not_below_zero(Expr *count)
+{
+    if (count->kind == EXPR_INTEGER)
+        return offset(MAX(count->integer, 0));
+    return expr_select(apply(OP_GT, count, offset(0)), count, offset(0));
+}
+
+void set_dimension(Descriptor *descriptor, int dimension, Expr *lower, Expr *extent)
+{
+    descriptor->rank = dimension + 1;
+    descriptor->lower[dimension] = lower;
+    descriptor->extent[dimension] = not_below_zero(extent);
+    descriptor->stride[dimension] =
+        dimension ? apply(OP_MUL, descriptor->stride[dimension - 1], descriptor->extent[dimension - 1])
+                  : offset(1);
+}
+
+static Expr *member(const Expr *structure, int field)
+{
+    return expr_field(expr_copy(structure), list_at(structure->type->record->fields, field));
+}
+
+static Descriptor of_place(Lowerer *lowerer, const Expr *place)
+{
+    const Expr *structure = c_expr(lowerer, place);
+    Descriptor array = {place->type->rank, .base = member(structure, FIELD_BASE)};
+    if (!array.rank)
+        array.type = member(structure, FIELD_TYPE);
+    for (int d = 0; d < array.rank; d++) {
+        array.lower[d] = expr_element(member(structure, FIELD_LOWER), expr_integer(&type_int, d));
+        array.extent[d] = expr_element(member(structure, FIELD_EXTENT), expr_integer(&type_int, d));
+        array.stride[d] = d == 0 && place->type->is_contiguous
+                              ? offset(1)
+                              : expr_element(member(structure, FIELD_STRIDE), expr_integer(&type_int, d));
+    }
+    return array;
+}
+
+static Expr *distance_along(const Descriptor *array, int dimension, const Expr *subscript)
+{
+    return apply(OP_MUL, apply(OP_SUB, subscript, array->lower[dimension]), array->stride[dimension]);
+}
+
+static Descriptor of_section(Lowerer *lowerer, const Expr *section)
+{
+    Descriptor whole = describe(lowerer, section->operands[0]);
+    Descriptor part = whole;
+    Expr *start = offset(0);
+    part.rank = section->count == 1 ? whole.rank : 0;
+    for (int d = 0; d + 1 < section->count; d++) {
+        const Expr *subscript = section->operands[d + 1];
+        bool is_range = expr_is_op(subscript, OP_TRIPLET);
+        const Expr *first = c_index(lowerer, is_range ? subscript->operands[0] : subscript);
+        start = expr_binary(OP_ADD, start, distance_along(&whole, d, first));
+        if (!is_range)
+            continue;
+        const Expr *step = c_index(lowerer, subscript->operands[2]);
+        const Expr *span =
+            apply(OP_ADD, apply(OP_SUB, c_index(lowerer, subscript->operands[1]), first), step);
+        part.extent[part.rank] = not_below_zero(apply(OP_DIV, span, step));
+        part.stride[part.rank++] = apply(OP_MUL, whole.stride[d], step);
+    }
+    for (int d = 0; d < part.rank; d++)
+        part.lower[d] = offset(1);
+    part.base = expr_address(expr_element(expr_copy(whole.base), start));
+    return part;
+}
+
+static Expr *either(const Expr *condition, const Expr *a, const Expr *b)
+{
+    return !a || expr_equal(a, b) ? expr_copy(a)
+                                  : expr_select(expr_copy(condition), expr_copy(a), expr_copy(b));
+}
+
+static Descriptor of_choice(Lowerer *lowerer, const Expr *choice)
+{
+    const Expr *condition = c_condition(lowerer, choice->operands[0]);
+    Descriptor a = describe(lowerer, choice->operands[1]);
+    Descriptor b = describe(lowerer, choice->operands[2]);
+    a.base = either(condition, a.base, b.base);
+    a.type = either(condition, a.type, b.type);
+    for (int d = 0; d < a.rank; d++) {
+        a.lower[d] = either(condition, a.lower[d], b.lower[d]);
+        a.extent[d] = either(condition, a.extent[d], b.extent[d]);
+        a.stride[d] = either(condition, a.stride[d], b.stride[d]);
+    }
+    return a;
+}
+
+static Descriptor of_null(Lowerer *lowerer, const Type *type)
+{
+    Descriptor array = {.base = expr_zero(type_pointer(c_type(lowerer, type->element))),
+                        .type = expr_zero(&type_int)};
+    for (int d = 0; d < type->rank; d++)
+        set_dimension(&array, d, offset(1), offset(0));
+    return array;
+}
+
+Descriptor describe(Lowerer *lowerer, const Expr *pointer)
+{
+    const Type *type = pointer->type;
+    if (!type_is_described(type) && !expr_is_reshaping(pointer))
+        return (Descriptor){.base = c_expr(lowerer, pointer),
+                            .type = type->element->record ? type_number(lowerer, type->element) : NULL};
+    if (expr_is_place(pointer))
+        return of_place(lowerer, pointer);
+    if (pointer->kind != EXPR_OP)
+        return of_null(lowerer, type);
+    if (pointer->op == OP_SECTION)
+        return of_section(lowerer, pointer);
+    if (pointer->op == OP_SELECT)
+        return of_choice(lowerer, pointer);
+    Descriptor array = describe(lowerer, pointer->operands[0]);
+    for (int d = 0; d + 1 < pointer->count; d++) {
+        Expr *bound = c_index(lowerer, pointer->operands[d + 1]);
+        if (pointer->op == OP_VIEW)
+            set_dimension(&array, d, offset(1), bound);
+        else
+            array.lower[d] = bound;
+    }
+    if (!type_same(type->element, pointer->operands[0]->type->element))
+        array.base = expr_convert(type_pointer(c_type(lowerer, type->element)), array.base);
+    return array;
+}
+
+static Expr *row_of(const Type *type, Expr *const *items)
+{
+    Expr *row = expr_new(EXPR_AGGREGATE, type, (int)type->length);
+    for (int i = 0; i < row->count; i++)
+        row->operands[i] = expr_convert(type->element, expr_copy(items[i]));
+    return row;
+}
+
+Expr *c_pointer(Lowerer *lowerer, const Descriptor *descriptor, const Type *type)
+{
+    const Type *lowered = type_unqualified(c_type(lowerer, type));
+    if (!type_is_described(type))
+        return expr_convert(lowered, expr_copy(descriptor->base));
+    const List *fields = lowered->record->fields;
+    Expr *value = expr_new(EXPR_AGGREGATE, lowered, list_length(fields));
+    Expr *const *rows[] = {NULL, descriptor->lower, descriptor->extent, descriptor->stride};
+    FOR_EACH (Field, field, fields)
+        value->operands[field_index] = field_index == FIELD_BASE
+                                           ? expr_convert(field->type, expr_copy(descriptor->base))
+                                       : type->rank ? row_of(field->type, rows[field_index])
+                                                    : expr_copy(descriptor->type);
+    return value;
+}
+
+Expr *c_element(Lowerer *lowerer, const Expr *element)
+{
+    Descriptor array = describe(lowerer, element->operands[0]);
+    const Expr *subscripts = element->operands[1];
+    if (!array.rank)
+        return expr_dereference(array.base);
+    Expr *index = offset(0);
+    for (int d = 0; d < subscripts->count; d++)
+        index =
+            expr_binary(OP_ADD, index, distance_along(&array, d, c_index(lowerer, subscripts->operands[d])));
+    return expr_element(array.base, index);
+}
+
+static Expr *is_contiguous(const Descriptor *array)
+{
+    Expr *all = expr_integer(&type_int, 1);
+    Expr *wanted = offset(1);
+    for (int d = 0; d < array->rank; d++) {
+        Expr *fits = expr_binary(OP_OR, apply(OP_LE, array->extent[d], offset(1)),
+                                 apply(OP_EQ, array->stride[d], wanted));
+        all = d ? expr_binary(OP_AND, all, fits) : fits;
+        wanted = apply(OP_MUL, wanted, array->extent[d]);
+    }
+    return all;
+}
+
+static Expr *are_same(Lowerer *lowerer, const Expr *left, const Expr *right)
+{
+    Descriptor a = describe(lowerer, left);
+    Descriptor b = describe(lowerer, right);
+    Expr *same = apply(OP_EQ, a.base, b.base);
+    for (int d = 0; left->kind != EXPR_INTEGER && right->kind != EXPR_INTEGER && d < a.rank; d++)
+        same = expr_binary(OP_AND, expr_binary(OP_AND, same, apply(OP_EQ, a.extent[d], b.extent[d])),
+                           apply(OP_EQ, a.stride[d], b.stride[d]));
+    return same;
+}
+
+static Expr *has_type(Lowerer *lowerer, const Expr *number, Record *record, bool or_extension)
+{
+    Expr *test = apply(OP_EQ, number, type_number(lowerer, type_record(record)));
+    FOR_EACH (Record, extension, or_extension ? record->extensions : NULL)
+        test = expr_binary(OP_OR, test, has_type(lowerer, number, extension, true));
+    return test;
+}
+
+Expr *c_inquiry(Lowerer *lowerer, const Expr *expr)
+{
+    if (expr->op == OP_EQ || expr->op == OP_NE) {
+        Expr *same = are_same(lowerer, expr->operands[0], expr->operands[1]);
+        return expr->op == OP_EQ ? same : expr_not(same);
+    }
+    Descriptor array = describe(lowerer, expr->operands[0]);
+    if (expr->op == OP_IS_CONTIGUOUS)
+        return is_contiguous(&array);
+    if (expr->op == OP_IS_TYPE || expr->op == OP_EXTENDS)
+        return has_type(lowerer, array.type ? array.type : offset(0), expr->operands[1]->measured->record,
+                        expr->op == OP_EXTENDS);
+    long long d = expr->operands[1]->integer;
+    if (expr->op == OP_EXTENT)
+        return array.extent[d];
+    Expr *lower = either(array.extent[d], array.lower[d], offset(1));
+    return expr->op == OP_LOWER ? lower : expr_plus(apply(OP_ADD, lower, array.extent[d]), -1);
+}

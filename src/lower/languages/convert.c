@@ -1,0 +1,192 @@
+#include "lower/languages/convert.h"
+
+#include "analysis/state.h"
+#include "lower/fortran/link/link.h"
+#include "lower/languages/join.h"
+#include "print/c/standard.h"
+
+static bool is_entry_point(const Function *function)
+{
+    bool is_procedure = function->interface && !function->host;
+    return function->body && !function->is_library && !function->is_private &&
+           (is_in_c(function) ? !g_str_equal(function->name, "main") : is_procedure);
+}
+
+static bool sets_any(Function *function, const List *heads, const List *globals)
+{
+    Map *written = mentions_from(list_of(function), NULL, heads).written;
+    FOR_EACH (Var, global, globals)
+        if (map_has(written, global))
+            return true;
+    return false;
+}
+
+/* The routines outside the heads' call tree that give its variables their values. */
+static List *find_setters(const LinkInput *input)
+{
+    List *heads = list_new();
+    FOR_EACH (Function, head, input->heads)
+        list_add(heads, head->origin);
+    Mentions tree = mentions_from(heads, NULL, NULL);
+    List *setters = list_new();
+    FOR_EACH (Function, function, list_length(tree.globals) ? input->program->functions : NULL)
+        if (is_entry_point(function) && !map_has(tree.seen, function) &&
+            sets_any(function, heads, tree.globals))
+            list_add(setters, function);
+    FOR_EACH (Function, setter, setters) {
+        diag_note(input->diags, setter->span, "'%s' sets variables of which the output has its own",
+                  setter->name);
+        diag_help(input->diags, "call '%s_nodiff' to set those", setter->name);
+    }
+    return setters;
+}
+
+static void redirect(Expr **slot, void *copies)
+{
+    if ((*slot)->kind == EXPR_FUNCTION && map_has(copies, (*slot)->function))
+        (*slot)->function = map_get(copies, (*slot)->function);
+}
+
+/* Treats passive functions as generated ones that users call. */
+static LinkInput with_copies(const LinkInput *input, const List *passive, const char *ending, Map *copies)
+{
+    List *heads = list_copy(input->heads);
+    List *functions = list_copy(input->functions);
+    FOR_EACH (Function, function, passive) {
+        Function *copy = function_copy(function);
+        copy->name = arena_format("%s%s", function->name, ending);
+        map_put(copies, function, copy);
+        list_add(heads, copy);
+        list_add(functions, copy);
+    }
+    LinkInput widened = *input;
+    widened.heads = heads;
+    widened.functions = functions;
+    return widened;
+}
+
+static bool report_unreadable(const List *functions, Diagnostics *diags)
+{
+    FOR_EACH (Function, function, functions) {
+        if (!function->unreadable)
+            continue;
+        diag_error(diags, function->unreadable->span, "%s", function->unreadable->cause);
+        diag_help(diags, "'%s' must be read to be written in another language", function->name);
+    }
+    return diags->errors > 0;
+}
+
+/* Fortran reaches a routine without source, such as one of the C library's, by its binding label. */
+static void bind_declarations(const Program *program)
+{
+    FOR_EACH (Function, function, program->functions) {
+        if (function->body || function->is_library)
+            continue;
+        function->interface = NEW(Interface, .label = function->name, .passed = -1);
+        FOR_EACH (Var, parameter, function->parameters)
+            parameter->is_value = !type_is_pointer(parameter->type);
+    }
+}
+
+List *link_c_as_fortran(const LinkInput *input)
+{
+    const Program *program = input->program;
+    List *passive = input->heads ? find_setters(input) : list_new();
+    FOR_EACH (Function, function, input->heads ? NULL : program->functions)
+        if (function->body && !function->is_private && !function->is_library)
+            list_add(passive, function);
+    Map *copies = map_new();
+    LinkInput widened = with_copies(input, passive, input->heads ? "_nodiff" : "", copies);
+    Mentions used = mentions_from(widened.functions, NULL, NULL);
+    if (report_unreadable(input->heads ? used.functions : program->functions, input->diags))
+        return NULL;
+    FOR_EACH (Function, function, used.functions)
+        block_walk(function->body, redirect, copies);
+    bind_declarations(program);
+    return input->heads ? link_fortran(&widened) : link_fortran_primal(&widened);
+}
+
+/* Appends underscores to a name that C or something earlier has. */
+static const char *claim(Map *taken, Map *standard, const char *name)
+{
+    while (map_has(standard, name) || !map_add(taken, name))
+        name = arena_format("%s_", name);
+    return name;
+}
+
+static void name_functions(const Program *program, Map *taken, Map *standard)
+{
+    Map *counts = map_new_by_text();
+    FOR_EACH (Function, function, program->functions)
+        map_count(counts, function->name, function->body && !function->host);
+    FOR_EACH (Function, function, program->functions) {
+        if (is_in_c(function) || function->is_library || function->verbatim)
+            continue;
+        const char *label = function->interface ? function->interface->label : NULL;
+        const char *name = function->module && map_count(counts, function->name, 0) > 1
+                               ? arena_format("%s_%s", function->module->name, function->name)
+                               : function->name;
+        /* What a module keeps private may be called from another file, through a generic or a binding. */
+        function->is_private = function->body && (!function->interface || function->host);
+        if (label && *label)
+            function->name = label;
+        else if (function->body && !function->is_private)
+            function->name = claim(taken, standard, name);
+        else if (!function->body && map_has(standard, name))
+            function->name = arena_format("%s_", name);
+    }
+}
+
+static void name_global(const LinkInput *input, Var *global, Map *taken, Map *standard)
+{
+    const SharedBlock *block = global->block;
+    const char *owner = block ? (*block->name ? block->name : "blank") : global->module->name;
+    global->name = global->label
+                       ? global->label
+                       : claim(taken, standard,
+                               arena_format("%s%s_%s", owner, input->heads ? "_diff" : "", global->name));
+    global->is_private = false;
+    if (input->shadows && has_shadow_variable(input->shadows, global)) {
+        Var *shadow = shadow_variable(input->shadows, global);
+        shadow->name = shadow_name(input->shadows, global->name);
+        shadow->is_private = false;
+    }
+}
+
+void name_for_c(const LinkInput *input)
+{
+    const Program *program = input->program;
+    Map *taken = map_new_by_text();
+    Map *standard = standard_claims();
+    name_functions(program, taken, standard);
+    Map *listed = map_new();
+    FOR_EACH (SourceFile, file, program->files)
+        FOR_EACH (Var, global, file->globals)
+            map_add(listed, global);
+    FOR_EACH (Var, global, program->globals) {
+        bool is_shared = !global->enclosing && (global->block || (global->module && global->module->file));
+        if (is_shared && !(type_is_const(global->type) && global->is_private))
+            name_global(input, global, taken, standard);
+        if (is_shared && !map_has(listed, global)) {
+            global->file = global->file ? global->file : list_at(program->files, 0);
+            list_add(global->file->globals, global);
+        }
+    }
+}
+
+List *link_fortran_as_c(const LinkInput *input)
+{
+    name_for_c(input);
+    LinkInput widened = with_copies(input, find_setters(input), "_nodiff", map_new());
+    Mentions used = mentions_from(widened.functions, NULL, NULL);
+    if (report_unreadable(used.functions, input->diags))
+        return NULL;
+    /* No original is there to be called. */
+    FOR_EACH (Function, function, input->program->functions)
+        function->is_private |= function->body != NULL;
+    List *units = link_units(&widened);
+    FOR_EACH (Var, global, units ? used.globals : NULL)
+        if (!global->is_private && !global->is_linear && global->file)
+            list_add_once(((Unit *)list_at(units, 0))->globals, global);
+    return units;
+}
