@@ -227,7 +227,7 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
                        heads,
                        merge_instances(heads),
                        request->mode == MODE_TANGENT ? "_d" : "_b",
-                       options->single_unit,
+                       options->single_unit ? "" : NULL,
                        diags};
     List *units = link_units(&input);
     FOR_EACH (Unit, unit, units)
