@@ -28,8 +28,10 @@ typedef struct {
 static _Thread_local struct {
     GArray *adopted;
     GPtrArray *spare; /* chunks */
+    GPtrArray *idle;  /* pools, for scratch_open */
     Pool lasting;
     Pool *current;
+    void *root;
 } arena;
 
 static void release_pool(void *pool)
@@ -49,7 +51,9 @@ void arena_open(void)
     g_assert(!arena.adopted);
     arena.adopted = g_array_new(FALSE, FALSE, sizeof(Adopted));
     arena.spare = g_ptr_array_new();
+    arena.idle = g_ptr_array_new();
     arena.current = NULL;
+    arena.root = NULL;
     open_pool(&arena.lasting);
 }
 
@@ -60,6 +64,7 @@ void arena_close(void)
         entry->release(entry->object);
     }
     g_ptr_array_unref(arena.spare);
+    g_ptr_array_unref(arena.idle);
     g_array_unref(arena.adopted);
     arena.adopted = NULL;
 }
@@ -69,6 +74,11 @@ void *arena_adopt(void *object, GDestroyNotify release)
     Adopted entry = {object, release};
     g_array_append_val(arena.adopted, entry);
     return object;
+}
+
+void **arena_root(void)
+{
+    return &arena.root;
 }
 
 Pool *pool_new(void)
@@ -100,6 +110,19 @@ Pool *pool_enter(Pool *pool)
 Pool *pool_current(void)
 {
     return arena.current;
+}
+
+Pool *scratch_open(void)
+{
+    guint idle = arena.idle->len;
+    return pool_enter(idle ? g_ptr_array_steal_index_fast(arena.idle, idle - 1) : pool_new());
+}
+
+void scratch_close(Pool *outer)
+{
+    Pool *scratch = pool_enter(outer);
+    pool_clear(scratch);
+    g_ptr_array_add(arena.idle, scratch);
 }
 
 static void add_chunk(Pool *pool)

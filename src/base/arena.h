@@ -23,6 +23,9 @@ GString *text_new(void);
 /* Returns `object`, which is passed to `release` when the arena closes. */
 void *arena_adopt(void *object, GDestroyNotify release);
 
+/* A pointer that is NULL when the arena opens. map_cache has it. */
+void **arena_root(void);
+
 #define NEW(Type, ...) ((Type *)arena_copy(&(Type){__VA_ARGS__}, sizeof(Type)))
 #define NEW_ARRAY(Type, count) ((Type *)arena_alloc(sizeof(Type) * (size_t)(count)))
 
@@ -37,6 +40,11 @@ Pool *pool_enter(Pool *pool);
 Pool *pool_current(void);
 /* Not zeroed. */
 void *pool_take(Pool *pool, size_t size);
+
+/* Enters a pool of its own, which scratch_close clears. It takes what this returns: the one entered before.
+ */
+Pool *scratch_open(void);
+void scratch_close(Pool *outer);
 
 /* As arena_alloc and arena_copy, in the current pool. */
 void *scratch_alloc(size_t size);

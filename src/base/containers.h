@@ -30,6 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(List, list_free)
 
 List *list_of(void *item);
 List *list_copy(const List *list);
+/* The list itself if it lasts as long as the arena, or is NULL; else a copy that does. */
+List *list_lasting(List *list);
 void list_add(List *list, const void *item);
 void list_add_all(List *list, const List *items);
 bool list_has(const List *list, const void *item);
@@ -84,6 +86,8 @@ Map *map_on_heap(void);
 void map_free(Map *map);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Map, map_free)
 
+/* The one map that the arena keeps under this address, for results that are worth making only once. */
+Map *map_cache(const void *owner);
 void *map_get(Map *map, const void *key);
 void map_put(Map *map, const void *key, const void *value);
 bool map_has(Map *map, const void *key);

@@ -51,6 +51,15 @@ List *list_copy(const List *list)
     return copy;
 }
 
+List *list_lasting(List *list)
+{
+    if (!list || !(list->pool || list->is_on_heap))
+        return list;
+    List *copy = NEW(List, 0);
+    list_add_all(copy, list);
+    return copy;
+}
+
 void list_add(List *list, const void *item)
 {
     if (list->len == list->room)

@@ -46,6 +46,19 @@ void map_free(Map *map)
     g_free(map);
 }
 
+Map *map_cache(const void *owner)
+{
+    Map **caches = (Map **)arena_root();
+    if (!*caches)
+        *caches = NEW(Map, 0);
+    Map *cache = map_get(*caches, owner);
+    if (!cache) {
+        cache = NEW(Map, 0);
+        map_put(*caches, owner, cache);
+    }
+    return cache;
+}
+
 static size_t slot_count(const Map *map)
 {
     return map->bits ? (size_t)1 << map->bits : 0;

@@ -302,7 +302,11 @@ static Expr *build(const RuleInput *input, const Formula *formula)
 
 Expr *rule_apply(const RuleInput *input)
 {
-    const char *text = rule_text(input->operation);
-    const Formula *formula = parse(&text, 0);
+    Map *parsed = map_cache((const void *)rules);
+    const char *rule = rule_text(input->operation);
+    const char *text = rule;
+    if (!map_has(parsed, rule))
+        map_put(parsed, rule, parse(&text, 0));
+    const Formula *formula = map_get(parsed, rule);
     return vanishes(input, formula) ? NULL : expr_convert(input->operation->type, build(input, formula));
 }

@@ -7,8 +7,16 @@
 
 Expr *expr_new(ExprKind kind, const Type *type, int count)
 {
-    return NEW(Expr, .kind = kind, .type = type, .count = count,
-               .operands = count ? NEW_ARRAY(Expr *, count) : NULL);
+    Pool *pool = pool_current();
+    Expr *expr = pool_take(pool, sizeof(Expr) + sizeof(Expr *) * (size_t)count);
+    memset(expr, 0, sizeof(Expr));
+    expr->kind = kind;
+    expr->is_scratch = pool != NULL;
+    expr->count = count;
+    expr->type = type;
+    for (int i = 0; i < count; i++)
+        expr->operands[i] = NULL;
+    return expr;
 }
 
 Expr *expr_integer(const Type *type, long long integer)
@@ -155,7 +163,8 @@ Expr *expr_convert(const Type *type, Expr *value)
         return value;
     if (is_plain_integer(value) && can_hold(type, value->integer)) {
         Expr *constant = expr_number(type, (long double)value->integer);
-        constant->enumerator = type_is_integral(type) ? value->enumerator : NULL;
+        if (type_is_integral(type))
+            constant->enumerator = value->enumerator;
         return constant;
     }
     if (type_is_pointer(type) && expr_is_number(value, 0))
@@ -272,10 +281,21 @@ Expr *expr_plus(Expr *value, long long constant)
 
 Expr *expr_shallow_copy(const Expr *expr)
 {
-    Expr *copy = arena_copy(expr, sizeof *expr);
-    if (expr->count)
-        copy->operands = NEW_ARRAY(Expr *, expr->count);
+    Pool *pool = pool_current();
+    Expr *copy = pool_take(pool, sizeof(Expr) + sizeof(Expr *) * (size_t)expr->count);
+    *copy = *expr;
+    copy->is_scratch = pool != NULL;
+    copy->is_shared = false;
+    for (int i = 0; i < expr->count; i++)
+        copy->operands[i] = expr->operands[i];
     return copy;
+}
+
+Expr *expr_own(Expr **slot)
+{
+    if ((*slot)->is_shared)
+        *slot = expr_shallow_copy(*slot);
+    return *slot;
 }
 
 Expr *expr_copy(const Expr *expr)
@@ -284,7 +304,8 @@ Expr *expr_copy(const Expr *expr)
         return NULL;
     Expr *copy = expr_shallow_copy(expr);
     for (int i = 0; i < expr->count; i++)
-        copy->operands[i] = expr_copy(expr->operands[i]);
+        if (!expr->operands[i]->is_shared)
+            copy->operands[i] = expr_copy(expr->operands[i]);
     return copy;
 }
 
@@ -313,6 +334,8 @@ static bool same_node(const Expr *a, const Expr *b)
 
 bool expr_equal(const Expr *a, const Expr *b)
 {
+    if (a == b && a->is_shared)
+        return true;
     if (a->kind != b->kind || a->count != b->count || !same_node(a, b) || !type_same(a->type, b->type))
         return false;
     for (int i = 0; i < a->count; i++)
@@ -327,16 +350,6 @@ int expr_size(const Expr *expr)
     for (int i = 0; i < expr->count; i++)
         size += expr_size(expr->operands[i]);
     return size;
-}
-
-bool expr_is_place(const Expr *expr)
-{
-    return expr->kind == EXPR_VAR || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_FIELD;
-}
-
-bool expr_is_op(const Expr *expr, Op op)
-{
-    return expr->kind == EXPR_OP && expr->op == op;
 }
 
 bool expr_is_number(const Expr *expr, long double number)
@@ -364,7 +377,7 @@ Var *place_variable(const Expr *place)
 Expr **place_pointer(const Expr *place)
 {
     const Expr *root = place_root(place);
-    return root->kind == EXPR_VAR ? NULL : &root->operands[0];
+    return root->kind == EXPR_VAR ? NULL : (Expr **)&root->operands[0];
 }
 
 Expr *expr_uncast(const Expr *pointer)
@@ -374,12 +387,31 @@ Expr *expr_uncast(const Expr *pointer)
     return (Expr *)pointer;
 }
 
+typedef void Walker(Expr **slot, ExprVisitor *visit, void *context);
+
+/* A shared node gives way to a copy when one of its operands is replaced. */
+static inline void walk_operands(Expr **slot, Walker *walk, ExprVisitor *visit, void *context)
+{
+    Expr *expr = *slot;
+    for (int i = 0; i < expr->count; i++) {
+        Expr *operand = expr->operands[i];
+        if (!expr->is_shared) {
+            walk(&expr->operands[i], visit, context);
+            continue;
+        }
+        walk(&operand, visit, context);
+        if (operand != expr->operands[i]) {
+            expr = expr_own(slot);
+            expr->operands[i] = operand;
+        }
+    }
+}
+
 void expr_walk(Expr **slot, ExprVisitor *visit, void *context)
 {
     if (!*slot)
         return;
-    for (int i = 0; i < (*slot)->count; i++)
-        expr_walk(&(*slot)->operands[i], visit, context);
+    walk_operands(slot, expr_walk, visit, context);
     visit(slot, context);
 }
 
@@ -406,8 +438,7 @@ void expr_walk_reads(Expr **slot, ExprVisitor *visit, void *context)
     } else if (expr->kind == EXPR_ADDRESS) {
         place_walk_reads(expr->operands[0], visit, context);
     } else {
-        for (int i = 0; i < expr->count; i++)
-            expr_walk_reads(&expr->operands[i], visit, context);
+        walk_operands(slot, expr_walk_reads, visit, context);
     }
 }
 

@@ -34,14 +34,31 @@ Expr *expr_select(Expr *condition, Expr *chosen, Expr *otherwise);
 /* An integer plus a constant. */
 Expr *expr_plus(Expr *value, long long constant);
 
+/* Below the root, what is shared stays so. */
 Expr *expr_copy(const Expr *expr);
 /* A copy of the root alone, whose operands must then be replaced. */
 Expr *expr_shallow_copy(const Expr *expr);
+/* The node in a slot, ready to be changed: a shared one is first replaced by a copy. */
+Expr *expr_own(Expr **slot);
 bool expr_equal(const Expr *a, const Expr *b);
 int expr_size(const Expr *expr);
 
-bool expr_is_place(const Expr *expr);
-bool expr_is_op(const Expr *expr, Op op);
+static inline bool expr_is_place(const Expr *expr)
+{
+    return expr->kind == EXPR_VAR || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_FIELD;
+}
+
+static inline bool expr_is_op(const Expr *expr, Op op)
+{
+    return expr->kind == EXPR_OP && expr->op == op;
+}
+
+/* NULL unless it is an integer constant that was written as one. */
+static inline const Enumerator *expr_enumerator(const Expr *expr)
+{
+    return expr->kind == EXPR_INTEGER ? expr->enumerator : NULL;
+}
+
 bool expr_is_number(const Expr *expr, long double number);
 /* The variable that a place is part of; NULL if it is reached through a pointer. */
 Var *place_variable(const Expr *place);
@@ -50,7 +67,8 @@ Expr **place_pointer(const Expr *place);
 /* Without the conversions from one pointer type to another around it. */
 Expr *expr_uncast(const Expr *pointer);
 
-/* Calls `visit` on the slot of every node, operands first. It may replace the node. */
+/* Calls `visit` on the slot of every node, operands first. It may replace the node, or change it through
+ * expr_own. */
 typedef void ExprVisitor(Expr **slot, void *context);
 void expr_walk(Expr **slot, ExprVisitor *visit, void *context);
 

@@ -1,8 +1,8 @@
 /* The program as every pass sees it: structured statements over pure, typed expression trees.
  *
  * Expressions have no effects, so any may be dropped, repeated or moved while its operands stand. Each node
- * has one parent: copy it to use it twice. Every conversion is explicit. A front end has already fixed the
- * order of evaluation, by spilling to temporaries.
+ * has one parent, unless it `is_shared`: copy it to use it twice. Every conversion is explicit. A front end
+ * has already fixed the order of evaluation, by spilling to temporaries.
  */
 #ifndef ADJOIN_IR_IR_H
 #define ADJOIN_IR_IR_H
@@ -99,33 +99,42 @@ typedef enum {
     EXPR_OP,
 } ExprKind;
 
+/* A large program has millions of nodes, so they do without the padding that a long double asks for. */
+typedef long double PackedReal __attribute__((aligned(sizeof(void *))));
+
+/* Made only by expr_new and expr_shallow_copy, which leave room for the operands. */
 struct Expr {
-    ExprKind kind;
-    Op op;
-    const Type *type; /* a place keeps its qualifiers */
-    int count;
-    bool is_dereference; /* an element 0 that the source wrote as `*p` or `p->f` */
+    ExprKind kind : 8;
+    Op op : 8;
+    bool is_dereference : 1; /* an element 0 that the source wrote as `*p` or `p->f` */
     /* A math operation that may come from a vector library, or a test whose operands may be off by rounding.
      */
-    bool is_approximate;
-    bool is_eager;         /* a logical operation or choice whose operands may all be evaluated */
-    bool is_parenthesised; /* in the source, which forbids a Fortran compiler to regroup it */
-    bool is_named;         /* a constant whose `spelling` is its name in the source */
-    Expr **operands;
+    bool is_approximate : 1;
+    bool is_eager : 1;         /* a logical operation or choice whose operands may all be evaluated */
+    bool is_parenthesised : 1; /* in the source, which forbids a Fortran compiler to regroup it */
+    bool is_named : 1;         /* a constant whose `spelling` is its name in the source */
+    bool is_scratch : 1;       /* lives in a pool: see analysis/keep.h */
+    bool is_shared : 1;        /* may have many parents, and so never changes: likewise */
+    int count;
+    const Type *type; /* a place keeps its qualifiers */
+
+    /* Left by the latest analysis, and carried along by copies. */
+    struct Value *value;         /* which definition a variable has here: analysis/values.h */
+    const struct CellSet *cells; /* what memory a place may be: analysis/memory.h */
+
+    const char *spelling; /* of a constant, as the source wrote it; may be NULL */
     union {
-        long long integer;
-        long double real;
+        struct {
+            long long integer;
+            const Enumerator *enumerator; /* that it was written as; may be NULL. See expr_enumerator. */
+        };
+        PackedReal real;
         const Type *measured;
         Function *function;
         Var *var;
         const Field *field;
     };
-    const char *spelling;         /* of a constant, as the source wrote it; may be NULL */
-    const Enumerator *enumerator; /* that an integer constant was written as; may be NULL */
-
-    /* Left by the latest analysis, and carried along by copies. */
-    struct Value *value;         /* which definition a variable has here: analysis/values.h */
-    const struct CellSet *cells; /* what memory a place may be: analysis/memory.h */
+    Expr *operands[];
 };
 
 typedef enum {

@@ -60,7 +60,8 @@ static const Type *coded_type(char code)
 
 static Function *library_function(const char *name, const Type *result)
 {
-    return NEW(Function, .name = name, .result = result, .parameters = list_new(), .is_library = true);
+    return NEW(Function, .name = name, .result = result, .parameters = list_lasting(list_new()),
+               .is_library = true);
 }
 
 static void add_parameter(const Function *function, const Type *type)
@@ -68,16 +69,38 @@ static void add_parameter(const Function *function, const Type *type)
     list_add(function->parameters, NEW(Var, .name = "argument", .type = type, .kind = VAR_PARAMETER));
 }
 
-Function *runtime_function(const char *name)
+static Function *prototype_of(const char *name)
 {
+    static const char made;
     size_t row = 0;
     while (strcmp(routines[row].name, name) != 0)
         g_assert(++row < G_N_ELEMENTS(routines));
-    Function *function = library_function(name, coded_type(routines[row].types[0]));
+    Function *function = map_get(map_cache(&made), &routines[row]);
+    if (function)
+        return function;
+    function = library_function(routines[row].name, coded_type(routines[row].types[0]));
     for (const char *code = routines[row].types + 1; *code; code++)
         add_parameter(function, coded_type(*code));
     function->is_noreturn = strcmp(name, "adjoin_fail") == 0;
+    map_put(map_cache(&made), &routines[row], function);
     return function;
+}
+
+Function *runtime_function(const char *name)
+{
+    return arena_copy(prototype_of(name), sizeof(Function));
+}
+
+/* The one copy of a prototype that has this result. */
+static Function *with_result(Function *prototype, const Type *result)
+{
+    Map *variants = map_cache(prototype);
+    if (!map_has(variants, result)) {
+        Function *variant = arena_copy(prototype, sizeof *prototype);
+        variant->result = result;
+        map_put(variants, result, variant);
+    }
+    return map_get(variants, result);
 }
 
 bool stmt_calls(const Stmt *stmt, const char *name)
@@ -91,7 +114,7 @@ static Var *emit_result(Builder *at, const char *name, const Type *type, Functio
 {
     /* A pointer to void becomes any other pointer to data without a cast. */
     if (type_is_data_pointer(type) && type_is_pointer(callee->result))
-        callee->result = type_unqualified(type);
+        callee = with_result(callee, type_unqualified(type));
     Var *result = var_new(name, callee->result);
     emit_declare(at, result);
     emit_call(at, expr_var(result), callee, arguments[0], arguments[1], arguments[2], NULL);
@@ -101,7 +124,7 @@ static Var *emit_result(Builder *at, const char *name, const Type *type, Functio
 Var *emit_runtime_let(Builder *at, const char *name, const Type *type, const char *function, Expr *a, Expr *b,
                       Expr *c)
 {
-    return emit_result(at, name, type, runtime_function(function), (Expr *[]){a, b, c});
+    return emit_result(at, name, type, prototype_of(function), (Expr *[]){a, b, c});
 }
 
 void emit_failure(Builder *at, const char *message)
@@ -132,20 +155,30 @@ static const char *stack_kind(const Type **type)
     return given->kind == TYPE_COMPLEX ? arena_format("complex_%s", real) : real;
 }
 
+/* The routine that pushes values of an unqualified type, or pops them. */
+static Function *stack_routine(const Type *type, bool is_push)
+{
+    static const char made[2];
+    Function *routine = map_get(map_cache(&made[is_push]), type);
+    if (routine)
+        return routine;
+    const Type *carried = type;
+    const char *name = arena_format("adjoin_%s_%s", is_push ? "push" : "pop", stack_kind(&carried));
+    /* An integer comes back to the type that it left in, so the conversion can stay implicit. */
+    routine = library_function(name, is_push ? &type_void : type_is_integral(type) ? type : carried);
+    if (is_push)
+        add_parameter(routine, carried);
+    map_put(map_cache(&made[is_push]), type, routine);
+    return routine;
+}
+
 void emit_push(Builder *at, Expr *scalar)
 {
-    const Type *carried = type_unqualified(scalar->type);
-    Function *push = library_function(arena_format("adjoin_push_%s", stack_kind(&carried)), &type_void);
-    add_parameter(push, carried);
-    emit_call(at, NULL, push, scalar, NULL);
+    emit_call(at, NULL, stack_routine(type_unqualified(scalar->type), true), scalar, NULL);
 }
 
 Var *emit_pop(Builder *at, const char *name, const Type *type)
 {
-    const Type *carried = type_unqualified(type);
-    const char *routine = arena_format("adjoin_pop_%s", stack_kind(&carried));
-    /* An integer comes back to the type that it left in, so the conversion can stay implicit. */
-    return emit_result(at, name, type,
-                       library_function(routine, type_is_integral(type) ? type_unqualified(type) : carried),
+    return emit_result(at, name, type, stack_routine(type_unqualified(type), false),
                        (Expr *[]){NULL, NULL, NULL});
 }

@@ -155,6 +155,15 @@ List *block_flatten(const Block *block)
     return block_gather(list_new(), block);
 }
 
+int block_size(const Block *block)
+{
+    int size = list_length(block);
+    FOR_EACH (Stmt, stmt, block)
+        if (stmt->body)
+            size += block_size(stmt->body) + block_size(stmt->other);
+    return size;
+}
+
 typedef void ExprWalker(Expr **slot, ExprVisitor *visit, void *context);
 
 static void walk_inputs(Stmt *stmt, ExprWalker *walk, ExprVisitor *visit, void *context)
@@ -277,7 +286,10 @@ static Expr *refolded(Expr *expr)
 static void substitute(Expr **slot, void *replacements)
 {
     const Expr *replacement = (*slot)->kind == EXPR_VAR ? map_get(replacements, (*slot)->var) : NULL;
-    *slot = replacement ? expr_copy(replacement) : refolded(*slot);
+    if (replacement)
+        *slot = expr_copy(replacement);
+    else if (!(*slot)->is_shared)
+        *slot = refolded(*slot);
 }
 
 void expr_substitute(Expr **slot, Map *replacements)
@@ -297,7 +309,7 @@ static void rename_variable(Expr **slot, void *renamed)
 {
     Var *var = (*slot)->kind == EXPR_VAR ? map_get(renamed, (*slot)->var) : NULL;
     if (var)
-        (*slot)->var = var;
+        expr_own(slot)->var = var;
 }
 
 static Var *copy_variable(const Var *var, Map *renamed)
@@ -362,15 +374,30 @@ void retype_calls(const Block *block)
 {
     FOR_EACH_STMT (stmt, block)
         if (stmt_callee(stmt) && stmt_callee(stmt)->origin)
-            stmt->value = expr_function(stmt_callee(stmt));
+            stmt->value->type = type_pointer(function_type(stmt_callee(stmt)));
+}
+
+static bool has_type(const Function *function, const Type *type)
+{
+    bool is_same = type->element == function->result && type->is_variadic == function->is_variadic &&
+                   list_length(type->parameters) == list_length(function->parameters);
+    FOR_EACH (Var, parameter, is_same ? function->parameters : NULL)
+        is_same &= parameter->type == list_at(type->parameters, parameter_index);
+    return is_same;
 }
 
 const Type *function_type(const Function *function)
 {
-    List *parameters = list_new();
+    static const char latest;
+    const Type *type = map_get(map_cache(&latest), function->parameters);
+    if (type && has_type(function, type))
+        return type;
+    g_autoptr(List) parameters = list_on_heap();
     FOR_EACH (Var, parameter, function->parameters)
         list_add(parameters, parameter->type);
-    return type_function(function->result, parameters, function->is_variadic);
+    type = type_function(function->result, parameters, function->is_variadic);
+    map_put(map_cache(&latest), function->parameters, type);
+    return type;
 }
 
 Function *function_origin(const Function *function)

@@ -46,7 +46,9 @@ bool block_never_ends(const Block *block);
 
 /* Every statement at any depth, each before those inside it. */
 List *block_flatten(const Block *block);
-/* Adds the same to `all`, and returns it. */
+/* How many those are. */
+int block_size(const Block *block);
+/* Adds them to `all`, and returns it. */
 List *block_gather(List *all, const Block *block);
 
 /* Visits, as `Stmt *stmt`, the statements that were in the block at any depth when the loop began. */

@@ -19,7 +19,12 @@ const Type type_long_double = {ARITHMETIC(TYPE_REAL, long double)};
 
 const Type *type_pointer(const Type *target)
 {
-    return NEW(Type, .kind = TYPE_POINTER, .bytes = sizeof(void *), .element = target);
+    static const char made;
+    Map *pointers = map_cache(&made);
+    if (!map_has(pointers, target))
+        map_put(pointers, target,
+                NEW(Type, .kind = TYPE_POINTER, .bytes = sizeof(void *), .element = target));
+    return map_get(pointers, target);
 }
 
 const Type *type_described(const Type *target, int rank, bool is_polymorphic)
@@ -70,7 +75,7 @@ const Type *type_record(Record *record)
 
 const Type *type_function(const Type *result, List *parameters, bool is_variadic)
 {
-    return NEW(Type, .kind = TYPE_FUNCTION, .element = result, .parameters = parameters,
+    return NEW(Type, .kind = TYPE_FUNCTION, .element = result, .parameters = list_lasting(parameters),
                .is_variadic = is_variadic);
 }
 
@@ -85,10 +90,8 @@ const Type *type_qualified(const Type *type, unsigned qualifiers)
     return copy;
 }
 
-const Type *type_unqualified(const Type *type)
+static const Type *without_qualifiers(const Type *type)
 {
-    if (!type_innermost(type)->qualifiers)
-        return type;
     if (type->kind == TYPE_ARRAY)
         return type_with_element(type, type_unqualified(type->element));
     Type *copy = arena_copy(type, sizeof *type);
@@ -96,6 +99,17 @@ const Type *type_unqualified(const Type *type)
     if (copy->alias && copy->alias->type->qualifiers)
         copy->alias = NULL;
     return copy;
+}
+
+const Type *type_unqualified(const Type *type)
+{
+    if (!type_innermost(type)->qualifiers)
+        return type;
+    static const char made;
+    Map *plain = map_cache(&made);
+    if (!map_has(plain, type))
+        map_put(plain, type, without_qualifiers(type));
+    return map_get(plain, type);
 }
 
 static bool same_parameters(const Type *a, const Type *b)

@@ -41,8 +41,8 @@ static bool check_expr(Verifier *verifier, const Expr *expr)
 {
     if (!expr)
         return require(verifier, false, "an expression is missing");
-    if (!require(verifier, map_add(verifier->nodes, expr), "an expression%s has two parents",
-                 expr->kind == EXPR_VAR ? " for a variable" : ""))
+    if (!require(verifier, expr->is_shared || map_add(verifier->nodes, expr),
+                 "an expression%s has two parents", expr->kind == EXPR_VAR ? " for a variable" : ""))
         return false;
     for (int i = 0; i < expr->count; i++)
         if (!check_expr(verifier, expr->operands[i]))

@@ -13,7 +13,7 @@ static void rename_variable(Expr **slot, void *context)
     const Renaming *renaming = context;
     Var *own = (*slot)->kind == EXPR_VAR ? map_get(renaming->replacements, (*slot)->var) : NULL;
     if (own) {
-        (*slot)->var = own;
+        expr_own(slot)->var = own;
         (*slot)->type = own->type;
         map_add(renaming->mentioned, own);
     }

@@ -66,7 +66,7 @@ static Expr *lower_constant(Reader *reader, const AstNode *node)
         constant->integer = node->integer;
     if (node->decl && node->decl->is_library)
         constant->spelling = g_str_has_prefix(node->decl->name, "__") ? NULL : node->decl->name;
-    else if (node->decl)
+    else if (node->decl && constant->kind == EXPR_INTEGER)
         constant->enumerator = enumerator_of(reader, node->decl);
     return constant;
 }

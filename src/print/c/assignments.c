@@ -11,7 +11,7 @@ static bool is_value_of(const Expr *operand, const Expr *target)
 static void print_update(Printer *printer, const Expr *target, Op op, const Expr *amount)
 {
     if ((op == OP_ADD || op == OP_SUB) && amount->kind == EXPR_INTEGER && amount->integer == 1 &&
-        !amount->enumerator) {
+        !expr_enumerator(amount)) {
         print_place(printer, target, BINDS_POSTFIX);
         put(printer->page, op == OP_ADD ? "++" : "--");
         return;
@@ -63,12 +63,11 @@ static const Expr *writable(const Printer *printer, const Expr *target)
     const Type *type = printed_type(printer, target);
     if (!type_is_const(type))
         return target;
-    Expr *copy = arena_copy(target, sizeof *target);
+    Expr *copy = expr_shallow_copy(target);
     if (target->kind == EXPR_VAR)
         return expr_dereference((Expr *)cast(type_pointer(without_const(type)), expr_address(copy)));
     const Expr *base = target->operands[0];
     const Type *base_type = printed_type(printer, base);
-    copy->operands = arena_copy((const void *)target->operands, sizeof(Expr *) * (size_t)target->count);
     copy->operands[0] =
         (Expr *)(type_is_pointer(base_type) ? cast(type_pointer(without_const(type)), expr_uncast(base))
                                             : writable(printer, base));

@@ -35,7 +35,8 @@ static bool fits_int(const Expr *constant)
 
 static bool has_enumerator(const Expr *constant)
 {
-    return constant->enumerator && fits_int(constant) && constant->enumerator->value == integer_of(constant);
+    return expr_enumerator(constant) && fits_int(constant) &&
+           constant->enumerator->value == integer_of(constant);
 }
 
 static const Expr *retyped(const Expr *constant, const Type *type)
@@ -53,7 +54,7 @@ const Expr *plainest_constant(const Expr *constant)
 {
     if (constant->kind == EXPR_INTEGER && type_is_pointer(constant->type))
         return retyped(constant, type_pointer(&type_void));
-    if (is_name(constant->spelling) && !constant->enumerator)
+    if (is_name(constant->spelling) && !expr_enumerator(constant))
         return constant;
     if (constant->kind == EXPR_INTEGER && fits_int(constant))
         return retyped(constant, &type_int);
@@ -64,7 +65,7 @@ const Expr *plainest_constant(const Expr *constant)
 
 const Expr *negative_constant_magnitude(const Expr *expr)
 {
-    if (expr->spelling || expr->enumerator)
+    if (expr->spelling || expr_enumerator(expr))
         return NULL;
     if (expr->kind == EXPR_REAL && expr->type->kind == TYPE_REAL && expr->real < 0)
         return expr_number(expr->type, -expr->real);
@@ -130,7 +131,7 @@ static void print_integer(Printer *printer, const Expr *constant, Binding contex
         literal->type = fits_int(constant) ? &type_int : widest;
         print_expr(printer, cast(type, literal), context);
     } else if (has_enumerator(constant)) {
-        put(printer->page, enumerator_name(printer, constant->enumerator));
+        put(printer->page, enumerator_name(printer, expr_enumerator(constant)));
     } else if (is_spelt_as_int) {
         print_quoted(printer, constant->spelling);
     } else {
@@ -190,7 +191,7 @@ void print_constant(Printer *printer, const Expr *constant, Binding context)
         print_expr(printer, cast(type, plainest_constant(constant)), context);
     else if (type_is_pointer(type))
         put(printer->page, name_library(printer->names, "NULL"));
-    else if (is_name(constant->spelling) && !constant->enumerator)
+    else if (is_name(constant->spelling) && !expr_enumerator(constant))
         print_macro(printer, constant);
     else if (constant->kind == EXPR_INTEGER)
         print_integer(printer, constant, context);

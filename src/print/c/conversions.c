@@ -98,7 +98,7 @@ const Expr *promoted_bit_field(const Expr *expr)
         expr->kind == EXPR_FIELD && expr->field->bits && expr->field->bits < type_int.bytes * CHAR_BIT;
     if (!is_narrow || type_same(promoted(expr->type), &type_int))
         return expr;
-    Expr *copy = arena_copy(expr, sizeof *expr);
+    Expr *copy = expr_shallow_copy(expr);
     copy->type = &type_int;
     return copy;
 }
@@ -150,7 +150,7 @@ static bool is_routine(const Expr *expr, const Expr *plain)
 
 static const Enumeration *enumeration_of(const Expr *expr)
 {
-    return expr->enumerator ? expr->enumerator->owner : expr->type->enumeration;
+    return expr_enumerator(expr) ? expr->enumerator->owner : expr->type->enumeration;
 }
 
 static bool is_foreign(const Expr *expr, const Enumeration *enumeration)
@@ -210,7 +210,7 @@ const Expr *as_condition(const Expr *condition)
     const Expr *core = condition;
     while (expr_is_op(core, OP_NEG) || expr_is_op(core, OP_CONVERT))
         core = core->operands[0];
-    if (core->kind == EXPR_REAL || core->enumerator || expr_is_op(core, OP_MUL) ||
+    if (core->kind == EXPR_REAL || expr_enumerator(core) || expr_is_op(core, OP_MUL) ||
         expr_is_op(core, OP_SHIFT_LEFT) || expr_is_op(core, OP_SELECT))
         return expr_op(OP_NE, &type_int, (Expr *)condition, expr_zero(condition->type), NULL);
     return promoted_bit_field(condition);

@@ -170,7 +170,7 @@ static void start_memory_call(Printer *printer, const char *name, const Type *se
 
 void print_array_assignment(Printer *printer, const Expr *target, const Expr *aggregate)
 {
-    Expr *literal = arena_copy(aggregate, sizeof *aggregate);
+    Expr *literal = expr_shallow_copy(aggregate);
     if (is_zero(aggregate) || target->type->length == LENGTH_UNKNOWN) {
         start_memory_call(printer, "memset", &type_int, target);
         put(printer->page, "0," GAP "sizeof ");
