@@ -5,6 +5,8 @@
 Activity *activity_new(Analysis *analysis)
 {
     const Graph *graph = analysis->graph;
+    FOR_EACH (Cell, cell, analysis->memory->cells)
+        cell->has_shadow = false;
     return NEW(Activity, analysis, spread_forward(graph, EDGE_DERIVATIVE),
                spread_backward(graph, EDGE_DERIVATIVE), map_new(), spread_forward(graph, EDGE_DERIVATIVE));
 }
@@ -127,7 +129,7 @@ static void shadow_pointers(const Activity *activity)
 
 static void shadow_values(const Activity *activity, const Values *values)
 {
-    List *shadowed = list_new();
+    g_autoptr(List) shadowed = list_on_heap();
     FOR_EACH (Value, value, values->all) {
         value->has_shadow = type_is_floating(value->var->type)
                                 ? spread_reaches(activity->varied, value->node) &&

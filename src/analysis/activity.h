@@ -24,6 +24,7 @@ typedef struct {
     bool is_for_reverse;
 } Activity;
 
+/* Forgets what an earlier one has set. */
 Activity *activity_new(Analysis *analysis);
 /* Sets has_shadow on values and cells, and the facts that belong to activity. Keeps shadows already set. */
 void activity_settle(Activity *activity);

@@ -34,7 +34,7 @@ static void add_term(Polynomial *sum, Term term)
             break;
         }
     if (term.coefficient)
-        list_add(sum, arena_copy(&term, sizeof term));
+        list_add(sum, scratch_copy(&term, sizeof term));
 }
 
 static Polynomial *add_scaled(Polynomial *sum, const Polynomial *addend, long long scale)
@@ -113,7 +113,7 @@ static Polynomial *expand(const Expr *expr, int depth)
         polynomial = expand_operation(expr, depth);
     }
     return polynomial && list_length(polynomial) <= MOST_TERMS ? polynomial
-                                                               : list_of(NEW(Term, 1, 1, {expr}));
+                                                               : list_of(SCRATCH(Term, 1, 1, {expr}));
 }
 
 Polynomial *polynomial_of(const Expr *integer)

@@ -81,10 +81,18 @@ static void summarise_writes(const Analysis *analysis)
 
 Analysis *analyse(Program *program, Function *head)
 {
-    Analysis *analysis = NEW(Analysis, program, head, list_new(), NULL, map_new(), memory_new());
+    Pool *outer = pool_enter(pool_new());
+    Analysis *analysis =
+        NEW(Analysis, program, head, list_new(), NULL, map_new(), memory_new(), .pool = pool_current());
     pointers_solve(analysis);
     timeline_build(analysis);
     summarise_writes(analysis);
     analysis->graph = flow_build(analysis);
+    pool_enter(outer);
     return analysis;
+}
+
+void analysis_release(Analysis *analysis)
+{
+    pool_clear(analysis->pool);
 }

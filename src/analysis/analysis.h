@@ -74,12 +74,15 @@ typedef struct {
     Memory *memory;
     Cell *outside; /* the state that routines without source keep between calls */
     struct Graph *graph;
+    Pool *pool;
 } Analysis;
 
 enum { TIME_ENTRY = 0, TIME_EXIT = G_MAXINT - 1 };
 
 /* `head` is an instance, from function_copy. Calls in it are redirected to instances as they are found. */
 Analysis *analyse(Program *program, Function *head);
+/* For one that is out of date. The instances must be analysed again before their labels or facts are read. */
+void analysis_release(Analysis *analysis);
 
 FunctionFacts *facts_of(const Analysis *analysis, const Function *function);
 /* The positions that a pointer, as it stood when analysed, may point to. */

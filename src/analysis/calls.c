@@ -1,7 +1,12 @@
 /* The points-to solver's knowledge of calls: instances for routines with source, effects for the rest. */
 #include "analysis/pointers.h"
 
+#include "analysis/keep.h"
+
 #include <string.h>
+
+/* In statements. */
+enum { SMALL_TREE = 30000, SHARE_OF_LARGE_TREE = 10 };
 
 static Expr *argument(const Stmt *call, int index)
 {
@@ -40,6 +45,32 @@ static bool is_worth_copying(const Solver *solver, const Function *origin)
     return is_worth;
 }
 
+/* A small tree may grow to where it takes about a second; a large one, by a part of its size. */
+long instance_budget(const Function *head)
+{
+    g_autoptr(Map) seen = map_on_heap();
+    g_autoptr(List) tree = list_on_heap();
+    list_add(tree, function_origin(head));
+    long size = 0;
+    FOR_EACH (Function, function, tree)
+        FOR_EACH_STMT (stmt, function->body) {
+            size++;
+            if (stmt_callee(stmt) && stmt_callee(stmt)->body && map_add(seen, stmt_callee(stmt)))
+                list_add(tree, stmt_callee(stmt));
+        }
+    return MAX(SMALL_TREE - size, size / SHARE_OF_LARGE_TREE);
+}
+
+/* It outlasts the analysis. */
+static Function *new_instance(const Function *origin)
+{
+    Pool *outer = scratch_open();
+    Function *instance = function_copy(origin);
+    function_keep(instance);
+    scratch_close(outer);
+    return instance;
+}
+
 static Function *instantiate(Solver *solver, Function *origin, Function *caller)
 {
     const Analysis *analysis = solver->analysis;
@@ -47,9 +78,9 @@ static Function *instantiate(Solver *solver, Function *origin, Function *caller)
         if (above->origin == origin && type_same(function_type(above), function_type(origin)))
             return above;
     if (solver->budget > 0 && is_worth_copying(solver, origin))
-        return function_copy(origin);
+        return new_instance(origin);
     if (!map_has(solver->shared, origin))
-        map_put(solver->shared, origin, function_copy(origin));
+        map_put(solver->shared, origin, new_instance(origin));
     return map_get(solver->shared, origin);
 }
 

@@ -2,20 +2,29 @@
 
 #include "analysis/puns.h"
 
-enum { UNREACHED = G_MAXINT };
+enum { UNREACHED = G_MAXINT, MOST_NODES = (1 << 29) - 1 };
 
 typedef struct {
     int ends[2]; /* source, target */
-    int next[2]; /* the next edge with the same source, and with the same target */
     EdgeKind kind;
     const StmtFacts *when;
 } Edge;
 
+/* An edge as seen from one end. */
+typedef struct {
+    int deadline; /* it passes on what reaches that end before this */
+    int time;     /* at which that reaches the other */
+    unsigned node : 29;
+    EdgeKind kind : 3;
+} Arc;
+
 struct Graph {
     const Analysis *analysis;
     int cells, nodes;
-    GArray *edges;
-    int *first[2]; /* for each node, its first edge out and in; 0 for none */
+    GArray *edges; /* while it is being built */
+    /* Out and in. Those of node n start at first[n]. */
+    Arc *arcs[2];
+    int *first[2];
     List *gaps;
 };
 
@@ -25,8 +34,8 @@ struct Spread {
     EdgeKind kinds;
     bool is_backward;
     int *times;
-    int *unfollowed; /* for each node, its first edge that is */
-    GArray *pending;
+    int *unfollowed; /* for each cell, its first arc that is */
+    List *pending;   /* of nodes */
 };
 
 /* The statement whose edges are being added. */
@@ -39,13 +48,14 @@ typedef struct {
 
 static void add_edge(const Link *link, int source, int target, EdgeKind kind)
 {
-    Edge edge = {{source, target}, {0, 0}, kind, link->stmt ? link->stmt->facts : NULL};
+    const StmtFacts *when = link->stmt ? link->stmt->facts : NULL;
+    Edge edge = {{source, target}, kind, when};
     g_array_append_val(link->graph->edges, edge);
 }
 
 static int add_gap(const Link *link, bool is_pun)
 {
-    list_add(link->graph->gaps, NEW(Gap, link->stmt, link->graph->nodes, is_pun));
+    list_add(link->graph->gaps, SCRATCH(Gap, link->stmt, link->graph->nodes, is_pun));
     return link->graph->nodes++;
 }
 
@@ -222,55 +232,58 @@ static void link_values(Graph *graph, const Values *values)
     }
 }
 
-static void free_array(void *array)
-{
-    g_array_unref(array);
-}
-
 /* A statement sees what has reached a cell before this time. */
 static int deadline(const StmtFacts *when, bool is_backward)
 {
     return !when ? UNREACHED : is_backward ? -when->earliest : when->latest;
 }
 
-static int by_deadline(const void *a, const void *b, void *side)
+static int time_of(const StmtFacts *when, bool is_backward)
 {
-    int first = deadline((*(Edge *const *)a)->when, *(int *)side);
-    int second = deadline((*(Edge *const *)b)->when, *(int *)side);
-    return (first > second) - (first < second);
+    return !when ? TIME_ENTRY : is_backward ? when->latest : when->earliest;
 }
 
-static void prepend_edge(const Graph *graph, Edge *edge, int side)
+static int latest_first(const void *a, const void *b)
 {
-    edge->next[side] = graph->first[side][edge->ends[side]];
-    graph->first[side][edge->ends[side]] = (int)(edge - &g_array_index(graph->edges, Edge, 0));
+    int first = ((const Arc *)a)->deadline;
+    int second = ((const Arc *)b)->deadline;
+    return (first < second) - (first > second);
 }
 
-/* A cell's edges are listed latest deadline first, so a spread need follow each only once. */
-static void index_edges(Graph *graph)
+static bool is_ordered(const Arc *arcs, int count)
 {
-    for (int side = 0; side < 2; side++) {
-        g_autoptr(List) timed = list_on_heap();
-        graph->first[side] = NEW_ARRAY(int, graph->nodes);
-        for (guint i = graph->edges->len - 1; i > 0; i--) {
-            Edge *edge = &g_array_index(graph->edges, Edge, i);
-            if (edge->ends[side] < graph->cells)
-                list_add(timed, edge);
-            else
-                prepend_edge(graph, edge, side);
-        }
-        list_sort(timed, by_deadline, &side);
-        FOR_EACH (Edge, edge, timed)
-            prepend_edge(graph, edge, side);
+    for (int i = 1; i < count; i++)
+        if (arcs[i - 1].deadline < arcs[i].deadline)
+            return false;
+    return true;
+}
+
+/* A cell's arcs are listed latest deadline first, so a spread need follow each only once. */
+static void index_edges(Graph *graph, int side)
+{
+    const Edge *edges = (const Edge *)graph->edges->data;
+    int count = (int)graph->edges->len;
+    int *first = graph->first[side] = SCRATCH_ARRAY(int, graph->nodes + 1);
+    Arc *arcs = graph->arcs[side] = pool_take(pool_current(), sizeof(Arc) * (size_t)count);
+    for (int i = 0; i < count; i++)
+        first[edges[i].ends[side]]++;
+    for (int node = 0; node < graph->nodes; node++)
+        first[node + 1] += first[node];
+    for (int i = 0; i < count; i++) {
+        const Edge *edge = &edges[i];
+        arcs[--first[edge->ends[side]]] = (Arc){deadline(edge->when, side), time_of(edge->when, side),
+                                                (unsigned)edge->ends[!side] & MOST_NODES, edge->kind};
     }
+    for (int cell = 0; cell < graph->cells; cell++)
+        if (!is_ordered(arcs + first[cell], first[cell + 1] - first[cell]))
+            qsort(arcs + first[cell], (size_t)(first[cell + 1] - first[cell]), sizeof(Arc), latest_first);
 }
 
 Graph *flow_build(Analysis *analysis)
 {
     int cells = list_length(analysis->memory->cells);
-    Graph *graph = NEW(Graph, analysis, cells, cells, .gaps = list_new(),
-                       .edges = arena_adopt(g_array_new(FALSE, TRUE, sizeof(Edge)), free_array));
-    g_array_set_size(graph->edges, 1);
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(Edge));
+    Graph *graph = SCRATCH(Graph, analysis, cells, cells, edges, .gaps = list_new());
     FOR_EACH (Function, function, analysis->functions) {
         const FunctionFacts *facts = facts_of(analysis, function);
         FOR_EACH (Value, value, facts->values->all)
@@ -286,7 +299,10 @@ Graph *flow_build(Analysis *analysis)
         FOR_EACH (Stmt, stmt, facts->statements)
             link_statement(graph, stmt);
     }
-    index_edges(graph);
+    g_assert(graph->nodes <= MOST_NODES);
+    index_edges(graph, 0);
+    index_edges(graph, 1);
+    graph->edges = NULL;
     return graph;
 }
 
@@ -297,9 +313,11 @@ const List *flow_gaps(const Graph *graph)
 
 static Spread *spread_new(const Graph *graph, EdgeKind kinds, bool is_backward)
 {
-    Spread *spread = NEW(Spread, graph, kinds, is_backward, NEW_ARRAY(int, graph->nodes),
-                         arena_copy(graph->first[is_backward], sizeof(int) * (size_t)graph->nodes),
-                         arena_adopt(g_array_new(FALSE, FALSE, sizeof(int)), free_array));
+    Pool *outer = pool_enter(graph->analysis->pool);
+    Spread *spread =
+        SCRATCH(Spread, graph, kinds, is_backward, SCRATCH_ARRAY(int, graph->nodes),
+                scratch_copy(graph->first[is_backward], sizeof(int) * (size_t)graph->cells), list_new());
+    pool_enter(outer);
     for (int node = 0; node < graph->nodes; node++)
         spread->times[node] = UNREACHED;
     return spread;
@@ -320,7 +338,7 @@ static void visit(Spread *spread, int node, int time)
     time = node >= spread->graph->cells ? G_MININT : spread->is_backward ? -time : time;
     if (time < spread->times[node]) {
         spread->times[node] = time;
-        g_array_append_val(spread->pending, node);
+        list_add(spread->pending, GINT_TO_POINTER(node));
     }
 }
 
@@ -329,28 +347,25 @@ static bool is_reached_by(const Spread *spread, int node, const StmtFacts *when)
     return spread->times[node] < deadline(when, spread->is_backward);
 }
 
-static int time_of(const Spread *spread, const StmtFacts *when)
+static void follow_arcs(Spread *spread, int node)
 {
-    return !when ? TIME_ENTRY : spread->is_backward ? when->latest : when->earliest;
+    const Graph *graph = spread->graph;
+    const int *first = graph->first[spread->is_backward];
+    const Arc *arcs = graph->arcs[spread->is_backward];
+    int at = node < graph->cells ? spread->unfollowed[node] : first[node];
+    for (; at < first[node + 1] && spread->times[node] < arcs[at].deadline; at++)
+        if (arcs[at].kind & spread->kinds)
+            visit(spread, arcs[at].node, arcs[at].time);
+    if (node < graph->cells)
+        spread->unfollowed[node] = at;
 }
 
 void spread_from(Spread *spread, int node, int time)
 {
-    const Graph *graph = spread->graph;
-    int side = spread->is_backward;
     visit(spread, node, time);
-    for (guint i = 0; i < spread->pending->len; i++) {
-        int from = g_array_index(spread->pending, int, i);
-        while (spread->unfollowed[from]) {
-            const Edge *edge = &g_array_index(graph->edges, Edge, spread->unfollowed[from]);
-            if (!is_reached_by(spread, from, edge->when))
-                break;
-            if (edge->kind & spread->kinds)
-                visit(spread, edge->ends[!side], time_of(spread, edge->when));
-            spread->unfollowed[from] = edge->next[side];
-        }
-    }
-    g_array_set_size(spread->pending, 0);
+    while (list_length(spread->pending))
+        follow_arcs(spread,
+                    GPOINTER_TO_INT(list_remove_at(spread->pending, list_length(spread->pending) - 1)));
 }
 
 void spread_from_read(Spread *spread, const Expr *place, const StmtFacts *when)
@@ -360,7 +375,7 @@ void spread_from_read(Spread *spread, const Expr *place, const StmtFacts *when)
     else
         FOR_EACH_CELL (cell, place->cells)
             FOR_EACH (Cell, overlapping, cell->parent->children)
-                spread_from(spread, overlapping->id, time_of(spread, when));
+                spread_from(spread, overlapping->id, time_of(when, spread->is_backward));
 }
 
 bool spread_reaches(const Spread *spread, int node)

@@ -7,7 +7,7 @@
 #include "analysis/state.h"
 #include "ir/arrays.h"
 
-enum { LEAST_BUDGET = 20000, BUDGET_PER_STATEMENT = 2, DEEPEST_ENTRY_OBJECT = 8 };
+enum { DEEPEST_ENTRY_OBJECT = 8 };
 
 Object *solver_object(Solver *solver, void *key, ObjectKind kind, const Type *type)
 {
@@ -246,7 +246,7 @@ void solver_copy(Solver *solver, StmtFacts *facts, const CellSet *to, const Cell
                         field_positions(solver, from, field), field->type);
         return;
     }
-    Copy *copy = NEW(Copy, solver_cells(solver, to, type), solver_cells(solver, from, type));
+    Copy *copy = SCRATCH(Copy, solver_cells(solver, to, type), solver_cells(solver, from, type));
     solver_store(solver, copy->to, solver_load(solver, copy->from));
     facts->copies = facts->copies ? facts->copies : list_new();
     list_add(facts->copies, copy);
@@ -262,7 +262,7 @@ void solver_move(Solver *solver, StmtFacts *facts, Expr *target, Expr *source)
     }
     solver_assign(solver, target, targets);
     facts->moves = facts->moves ? facts->moves : list_new();
-    list_add(facts->moves, NEW(Move, target, source));
+    list_add(facts->moves, SCRATCH(Move, target, source));
 }
 
 static void solve_statement(Solver *solver, Stmt *stmt)
@@ -289,7 +289,7 @@ static void solve_statement(Solver *solver, Stmt *stmt)
 static void attach_facts(const Block *block, Function *function, Stmt *parent)
 {
     FOR_EACH (Stmt, stmt, block) {
-        stmt->facts = NEW(StmtFacts, .function = function, .parent = parent);
+        stmt->facts = SCRATCH(StmtFacts, .function = function, .parent = parent);
         attach_facts(stmt->body, function, stmt);
         attach_facts(stmt->other, function, stmt);
     }
@@ -300,8 +300,8 @@ void solver_add_instance(Solver *solver, Function *instance, Function *caller)
     Analysis *analysis = solver->analysis;
     if (map_has(analysis->facts, instance))
         return;
-    FunctionFacts *facts = NEW(FunctionFacts, .values = values_build(instance), .caller = caller,
-                               .statements = block_flatten(instance->body), .entries = list_new());
+    FunctionFacts *facts = SCRATCH(FunctionFacts, .values = values_build(instance), .caller = caller,
+                                   .statements = block_flatten(instance->body), .entries = list_new());
     FOR_EACH (Var, parameter, instance->parameters) {
         Expr *entry = expr_var(parameter);
         entry->value = map_get(facts->values->entries, parameter);
@@ -310,14 +310,15 @@ void solver_add_instance(Solver *solver, Function *instance, Function *caller)
     if (instance->result->kind != TYPE_VOID) {
         facts->result = expr_var(var_new(instance->name, instance->result));
         if (type_is_scalar(instance->result)) {
-            facts->result->value = NEW(Value, .kind = VALUE_MERGED, .var = facts->result->var);
+            facts->result->value = SCRATCH(Value, .kind = VALUE_MERGED, .var = facts->result->var);
             list_add(facts->values->all, facts->result->value);
         }
     }
     if (instance->is_variadic)
         facts->rest = var_new("...", type_array(&type_char, 1));
     attach_facts(instance->body, instance, NULL);
-    solver->budget -= list_length(facts->statements);
+    if (!map_add(solver->instantiated, instance->origin))
+        solver->budget -= list_length(facts->statements);
     solver->memory->has_changed = true;
     map_put(analysis->facts, instance, facts);
     list_add(analysis->functions, instance);
@@ -390,10 +391,8 @@ static void find_outliving(const Analysis *analysis)
 
 void pointers_solve(Analysis *analysis)
 {
-    Solver solver = {analysis,  analysis->memory,      map_new(), map_new_by_text(), map_new(),
-                     map_new(), .budget = LEAST_BUDGET};
-    FOR_EACH (Function, function, analysis->program->functions)
-        solver.budget += (long)BUDGET_PER_STATEMENT * list_length(block_flatten(function->body));
+    Solver solver = {analysis,  analysis->memory, map_new(), map_new_by_text(),
+                     map_new(), map_new(),        map_new(), .budget = instance_budget(analysis->head)};
     analysis->outside =
         position_cell(solver.memory, solver_named_object(&solver, "outside")->whole, &type_int);
     enter_head(&solver);

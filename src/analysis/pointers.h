@@ -12,9 +12,10 @@ typedef struct {
     Map *named;   /* for string literals and file names */
     Map *shared;  /* a function of the source, to the instance used once the budget is spent */
     Map *worth_copying;      /* a function of the source, to itself or NULL */
+    Map *instantiated;       /* the set of those that have an instance */
     const CellSet *integers; /* the targets of pointers that were converted to integers */
     const CellSet *files;
-    long budget;      /* statements that may still be copied into new instances */
+    long budget;      /* statements that may still be copied into further instances of a function */
     const Type *word; /* made on first use: see block_element */
 } Solver;
 
@@ -39,6 +40,7 @@ void solver_copy(Solver *solver, StmtFacts *facts, const CellSet *to, const Cell
 /* Every cell of a value of this type at these positions. */
 const CellSet *solver_cells(Solver *solver, const CellSet *positions, const Type *type);
 
+long instance_budget(const Function *head);
 void solve_call(Solver *solver, Stmt *call);
 void solve_block_operation(Solver *solver, const Stmt *call, CallKind kind);
 /* Returns the positions of the new block. */

@@ -13,21 +13,44 @@ typedef struct {
     Map *breaks;    /* construct to Junction */
     Map *continues; /* loop to Junction */
     Map *assigned;  /* construct to the variables that it assigns */
+    Map *noted;     /* variable to the last construct that it was listed for, or left out of */
+    Map *labelled;  /* the set of shared expressions that are */
     List *used;     /* of Value */
     bool is_reached;
 } Walk;
 
-static void note_address(Expr **slot, void *addressed)
+static void note_addresses(const Expr *expr, Map *addressed)
 {
-    Var *var = (*slot)->kind == EXPR_ADDRESS ? place_variable((*slot)->operands[0]) : NULL;
+    if (!expr || expr->is_shared)
+        return;
+    Var *var = expr->kind == EXPR_ADDRESS ? place_variable(expr->operands[0]) : NULL;
     if (var)
         map_add(addressed, var);
+    for (int i = 0; i < expr->count; i++)
+        if (expr->operands[i]->count)
+            note_addresses(expr->operands[i], addressed);
+}
+
+static void find_addressed(const Block *block, Map *addressed)
+{
+    FOR_EACH (Stmt, stmt, block) {
+        const Expr *own[] = {stmt->target, stmt->value, stmt->limit, stmt->shadow};
+        for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
+            if (own[i] && own[i]->count)
+                note_addresses(own[i], addressed);
+        FOR_EACH (Expr, argument, stmt->arguments)
+            note_addresses(argument, addressed);
+        if (stmt->body) {
+            find_addressed(stmt->body, addressed);
+            find_addressed(stmt->other, addressed);
+        }
+    }
 }
 
 Map *addressed_variables(const Block *block)
 {
     Map *addressed = map_new();
-    block_walk(block, note_address, addressed);
+    find_addressed(block, addressed);
     return addressed;
 }
 
@@ -61,7 +84,7 @@ Expr *value_definition(const Value *value)
 
 static bool have_same_values(const Expr *a, const Expr *b)
 {
-    for (int i = 0; i < a->count; i++)
+    for (int i = 0; a != b && i < a->count; i++)
         if (!have_same_values(a->operands[i], b->operands[i]))
             return false;
     return a->value == b->value;
@@ -115,59 +138,80 @@ static Value *define(Walk *walk, ValueKind kind, Var *var, Stmt *stmt)
     if (var->kind == VAR_GLOBAL || !type_is_scalar(var->type) || var->type->qualifiers & QUALIFIER_VOLATILE ||
         map_has(walk->values->in_memory, var))
         return NULL;
-    Value *value = NEW(Value, .kind = kind, .var = var, .stmt = stmt);
+    Value *value = SCRATCH(Value, .kind = kind, .var = var, .stmt = stmt);
     list_add(walk->values->all, value);
     map_put(walk->current, var, value);
     return value;
 }
 
-static void label_use(Expr **slot, void *context)
+static void label_reads(const Walk *walk, Expr *expr)
 {
-    const Walk *walk = context;
-    Expr *expr = *slot;
-    if (expr->kind == EXPR_VAR)
-        expr->value = map_get(walk->current, expr->var);
-}
-
-static void mark_used(Expr **slot, void *pending)
-{
-    Value *value = (*slot)->kind == EXPR_VAR ? (*slot)->value : NULL;
-    if (value && !value->is_used) {
-        value->is_used = true;
-        list_add(pending, value);
+    if (expr->kind == EXPR_VAR) {
+        Value *value = expr->var->kind == VAR_GLOBAL ? NULL : map_get(walk->current, expr->var);
+        expr->value = value;
+        if (value && !value->is_used) {
+            value->is_used = true;
+            list_add(walk->used, value);
+        }
+    } else if (expr->count && (!expr->is_shared || map_add(walk->labelled, expr))) {
+        for (int i = 0; i < expr->count; i++)
+            label_reads(walk, expr->operands[i]);
     }
 }
 
-static void label_statement(Walk *walk, Stmt *stmt)
+/* A variable that is assigned whole is labelled by define_target. */
+static void label_statement(const Walk *walk, const Stmt *stmt)
 {
-    stmt_walk(stmt, label_use, walk);
-    stmt_walk_reads(stmt, mark_used, walk->used);
+    if (stmt->value)
+        label_reads(walk, stmt->value);
+    if (stmt->limit)
+        label_reads(walk, stmt->limit);
+    FOR_EACH (Expr, argument, stmt->arguments)
+        label_reads(walk, argument);
+    if (stmt->target && stmt->target->kind != EXPR_VAR)
+        label_reads(walk, stmt->target);
+    if (stmt->shadow && (stmt->shadow->kind != EXPR_VAR || stmt->kind == STMT_RETURN))
+        label_reads(walk, stmt->shadow);
 }
 
-/* assigned_variables, from what is known of the constructs inside, which keeps deep nests linear. */
-static const List *assigned_within(const Walk *walk, const Stmt *construct)
+static void note_assigned(const Walk *walk, const Stmt *construct, List *vars, Var *var)
 {
-    if (map_has(walk->assigned, construct))
-        return map_get(walk->assigned, construct);
+    if (map_get(walk->noted, var) != construct) {
+        map_put(walk->noted, var, construct);
+        list_add(vars, var);
+    }
+}
+
+/* Finds assigned_variables for a construct and all those inside it, innermost first, which keeps deep nests
+ * linear. */
+static void find_assigned(const Walk *walk, const Stmt *construct)
+{
+    for (int part = 0; part < 2; part++)
+        FOR_EACH (Stmt, stmt, part ? construct->other : construct->body)
+            if (stmt->body)
+                find_assigned(walk, stmt);
     List *vars = list_new();
-    g_autoptr(Map) seen = map_on_heap();
-    map_add(seen, construct->var);
+    map_put(walk->noted, construct->var, construct);
     for (int part = 0; part < 2; part++)
         FOR_EACH (Stmt, stmt, part ? construct->other : construct->body) {
-            if (!stmt->body)
-                collect_assigned(stmt, seen, vars);
-            const List *inner = stmt->body ? assigned_within(walk, stmt) : NULL;
+            const List *inner = stmt->body ? map_get(walk->assigned, stmt) : NULL;
             FOR_EACH (Var, var, inner)
-                if (map_add(seen, var))
-                    list_add(vars, var);
+                note_assigned(walk, construct, vars, var);
+            if (stmt->kind == STMT_DECLARE)
+                map_put(walk->noted, stmt->var, construct);
+            if (stmt_assigned(stmt))
+                note_assigned(walk, construct, vars, stmt_assigned(stmt));
+            if (stmt->kind == STMT_CALL && stmt->shadow && stmt->shadow->kind == EXPR_VAR)
+                note_assigned(walk, construct, vars, stmt->shadow->var);
         }
     map_put(walk->assigned, construct, vars);
-    return vars;
 }
 
 static const List *assigned_registers(const Walk *walk, const Stmt *construct)
 {
-    List *vars = (List *)assigned_within(walk, construct);
+    if (!map_has(walk->assigned, construct))
+        find_assigned(walk, construct);
+    List *vars = map_get(walk->assigned, construct);
     FOR_EACH_REVERSED (Var, var, vars)
         if (!map_has(walk->current, var))
             list_remove_at(vars, var_index);
@@ -176,7 +220,7 @@ static const List *assigned_registers(const Walk *walk, const Stmt *construct)
 
 static Junction *junction_new(const List *vars)
 {
-    return NEW(Junction, .vars = vars, .arriving = NEW_ARRAY(List *, list_length(vars)));
+    return SCRATCH(Junction, .vars = vars, .arriving = SCRATCH_ARRAY(List *, list_length(vars)));
 }
 
 static List *arrivals(const Junction *junction, int index)
@@ -213,7 +257,7 @@ static void walk_if(Walk *walk, Stmt *stmt)
 {
     const List *vars = assigned_registers(walk, stmt);
     Junction *after = junction_new(vars);
-    g_autoptr(List) before = list_on_heap();
+    List *before = list_new();
     FOR_EACH (Var, var, vars)
         list_add(before, map_get(walk->current, var));
     bool was_reached = walk->is_reached;
@@ -316,13 +360,15 @@ static void mark_operands_used(List *pending)
 
 Values *values_build(Function *function)
 {
-    Values *values = NEW(Values, list_new(), map_new(), addressed_variables(function->body));
+    Values *values = SCRATCH(Values, list_new(), map_new(), addressed_variables(function->body));
     g_autoptr(Map) current = map_on_heap();
     g_autoptr(Map) breaks = map_on_heap();
     g_autoptr(Map) continues = map_on_heap();
     g_autoptr(Map) assigned = map_on_heap();
+    g_autoptr(Map) noted = map_on_heap();
+    g_autoptr(Map) labelled = map_on_heap();
     g_autoptr(List) used = list_on_heap();
-    Walk walk = {values, current, breaks, continues, assigned, used, true};
+    Walk walk = {values, current, breaks, continues, assigned, noted, labelled, used, true};
     FOR_EACH (Var, parameter, function->parameters)
         map_put(values->entries, parameter, define(&walk, VALUE_ENTRY, parameter, NULL));
     walk_block(&walk, function->body);

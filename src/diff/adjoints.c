@@ -40,7 +40,7 @@ static void add_share(const Distribution *distribution, const Expr *place, Expr 
             return;
         }
     }
-    list_add(distribution->shares, NEW(Share, place, amount));
+    list_add(distribution->shares, SCRATCH(Share, place, amount));
 }
 
 static void pay_shares(const Distribution *distribution)

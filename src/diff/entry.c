@@ -1,6 +1,7 @@
 #include "diff/entry.h"
 
 #include "analysis/affine.h"
+#include "analysis/keep.h"
 #include "diff/cursor.h"
 #include "diff/provision.h"
 #include "ir/runtime.h"
@@ -130,8 +131,8 @@ static void guard_reads(const Guarding *guarding, const Expr *tangent)
 {
     if (expr_is_op(tangent, OP_SELECT) && type_is_pointer(tangent->operands[0]->type)) {
         Guarding inner = *guarding;
-        inner.at =
-            NEW(Builder, emit_if(guarding->at, expr_copy(tangent->operands[0]))->body, guarding->at->span);
+        inner.at = SCRATCH(Builder, emit_if(guarding->at, expr_copy(tangent->operands[0]))->body,
+                           guarding->at->span);
         inner.before_loop = NULL;
         guard_reads(&inner, tangent->operands[1]);
     } else if (!expr_is_place(tangent)) {
@@ -205,7 +206,7 @@ static void guard_block(Guarding guarding, Block *block, Pass pass)
     List *statements = list_copy(block);
     list_truncate(block, 0);
     FOR_EACH (Stmt, stmt, statements) {
-        guarding.at = NEW(Builder, block, stmt->span);
+        guarding.at = SCRATCH(Builder, block, stmt->span);
         int first = list_length(block);
         guard_statement(&guarding, stmt, pass);
         if (stmt->body) {
@@ -239,8 +240,11 @@ static void guard_block(Guarding guarding, Block *block, Pass pass)
 static void guard_functions(Entry *entry, Pass pass)
 {
     FOR_EACH (Function, function, entry->analysis->active) {
+        Pool *outer = scratch_open();
         values_build(function);
         guard_block((Guarding){.entry = entry}, function->body, pass);
+        function_keep(function);
+        scratch_close(outer);
     }
 }
 
@@ -351,7 +355,8 @@ Boundary settle_boundary(const Signature *signature, const Activity *activity, S
             map_add(entry.accumulated, cell);
     }
     if (map_size(entry.unset)) {
-        guard_functions(&entry, PASS_READS);
+        if (signature->mode == MODE_TANGENT)
+            guard_functions(&entry, PASS_READS);
         guard_functions(&entry, PASS_WRITES);
     }
     if (entry.needs_starts)

@@ -34,7 +34,7 @@ bool access_distance(const Access *a, const Access *b, long long *bytes)
 
 static Access *find_access(const Collection *collection, const Expr *place)
 {
-    Access *access = NEW(Access, place, .increments = list_new());
+    Access *access = SCRATCH(Access, place, .increments = list_new());
     access->is_regular = stream_of(collection->scope, place, &access->stream);
     FOR_EACH (Access, known, collection->accesses) {
         long long bytes = 0;

@@ -21,7 +21,7 @@ static Range *range_of(const Vectoriser *vectoriser, const Access *access)
         range->lowest = above < 0 ? access : range->lowest;
         return range;
     }
-    list_add(vectoriser->ranges, NEW(Range, access));
+    list_add(vectoriser->ranges, SCRATCH(Range, access));
     return list_last(vectoriser->ranges);
 }
 

@@ -1,5 +1,6 @@
 #include "optimise/tidy.h"
 
+#include "analysis/keep.h"
 #include "optimise/dead.h"
 
 static bool is_plain_declaration(const Stmt *stmt)
@@ -130,14 +131,17 @@ void tidy_variables(Function *function)
     sink_declarations(function->body);
 }
 
-/* The caller's own body looks empty while it is being rewritten. */
+static bool is_idle(const Function *function)
+{
+    const Stmt *first = list_at(function->body, 0);
+    return !first || first->kind == STMT_RETURN;
+}
+
 static bool drop_idle_call(Builder *at, Stmt *call, void *caller)
 {
     (void)at;
     const Function *callee = stmt_callee(call);
-    const Stmt *first = callee ? list_at(callee->body, 0) : NULL;
-    return callee && callee != caller && callee->origin && !call->target && !call->shadow &&
-           (!first || first->kind == STMT_RETURN);
+    return callee && callee != caller && callee->origin && !call->target && !call->shadow && is_idle(callee);
 }
 
 static bool drop_parameters(Function *function, const List *calls, bool keeps_primals)
@@ -171,23 +175,67 @@ static bool drop_result(Function *function, const List *calls)
     return true;
 }
 
+typedef struct {
+    bool keeps_primals;
+    Map *heads;
+    Map *calls, *callers; /* function to List */
+    Map *visited, *clean; /* sets of functions: the second have no dead code */
+} Interfaces;
+
+static void find_calls(Interfaces *interfaces, const List *functions)
+{
+    interfaces->calls = map_new();
+    interfaces->callers = map_new();
+    FOR_EACH (Function, function, functions)
+        FOR_EACH_STMT (stmt, function->body)
+            if (stmt_callee(stmt) && stmt_callee(stmt)->origin) {
+                list_add(map_list(interfaces->calls, stmt_callee(stmt)), stmt);
+                list_add(map_list(interfaces->callers, stmt_callee(stmt)), function);
+            }
+}
+
+static void revisit_callers(const Interfaces *interfaces, const Function *function)
+{
+    const List *callers = map_get(interfaces->callers, function);
+    FOR_EACH (Function, caller, callers)
+        map_remove(interfaces->clean, caller);
+}
+
+static void clean(const Interfaces *interfaces, Function *function)
+{
+    Pool *outer = scratch_open();
+    if (map_add(interfaces->visited, function))
+        propagate_zeros(function);
+    bool was_idle = is_idle(function);
+    block_rewrite(function->body, drop_idle_call, function);
+    remove_dead_code(function);
+    bool has_changed =
+        !map_has(interfaces->heads, function) &&
+        drop_parameters(function, map_get(interfaces->calls, function), interfaces->keeps_primals);
+    if (has_changed || was_idle != is_idle(function))
+        revisit_callers(interfaces, function);
+    function_keep(function);
+    scratch_close(outer);
+}
+
+/* Callees come first, so parameters go in one round. A result goes a round after its last use. */
 void remove_dead_interfaces(const List *functions, const List *heads, bool keeps_primals)
 {
-    for (bool has_changed = true; has_changed;) {
-        has_changed = false;
-        Map *calls = map_new();
-        FOR_EACH (Function, function, functions) {
-            block_rewrite(function->body, drop_idle_call, function);
-            remove_dead_code(function);
-            FOR_EACH_STMT (stmt, function->body)
-                if (stmt_callee(stmt))
-                    list_add(map_list(calls, stmt_callee(stmt)), stmt);
-        }
-        FOR_EACH (Function, function, functions) {
-            if (list_has(heads, function))
+    Interfaces interfaces = {keeps_primals, map_new(), .visited = map_new(), .clean = map_new()};
+    FOR_EACH (Function, head, heads)
+        map_add(interfaces.heads, head);
+    find_calls(&interfaces, functions);
+    while (map_size(interfaces.clean) < list_length(functions)) {
+        FOR_EACH (Function, function, functions)
+            if (map_add(interfaces.clean, function))
+                clean(&interfaces, function);
+        FOR_EACH (Function, function, keeps_primals ? NULL : functions) {
+            if (map_has(interfaces.heads, function) ||
+                !drop_result(function, map_get(interfaces.calls, function)))
                 continue;
-            has_changed |= drop_parameters(function, map_list(calls, function), keeps_primals);
-            has_changed |= !keeps_primals && drop_result(function, map_list(calls, function));
+            map_remove(interfaces.clean, function);
+            if (is_idle(function))
+                revisit_callers(&interfaces, function);
         }
     }
     FOR_EACH (Function, function, functions)

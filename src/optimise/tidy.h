@@ -9,8 +9,9 @@
 void propagate_zeros(Function *function);
 /* Moves each declaration down to its variable's first use, and merges away copies. */
 void tidy_variables(Function *function);
-/* Removes dead code from the functions, and with it the parameters, results and calls that nothing needs.
- * `heads` keep their signatures, and with `keeps_primals` all keep their original parameters. */
+/* Removes zeros and dead code from the functions, which come callees first, and with them the parameters,
+ * results and calls that nothing needs. `heads` keep their signatures, and with `keeps_primals` all keep
+ * their original parameters. */
 void remove_dead_interfaces(const List *functions, const List *heads, bool keeps_primals);
 
 #endif

@@ -188,7 +188,7 @@ static bool is_written(const Cell *cell)
 
 bool use_registers(const Analysis *analysis, Function *function)
 {
-    int before = list_length(block_flatten(function->body));
+    int before = block_size(function->body);
     Map *addressed = addressed_variables(function->body);
     block_rewrite(function->body, call_into_register, addressed);
 
@@ -215,5 +215,5 @@ bool use_registers(const Analysis *analysis, Function *function)
         list_add_all(entry.block, function->body);
         function->body = entry.block;
     }
-    return list_length(block_flatten(function->body)) != before;
+    return block_size(function->body) != before;
 }

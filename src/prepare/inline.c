@@ -93,8 +93,7 @@ static bool is_candidate(const Inlining *inlining, const Stmt *call)
     /* Another file's private state must stay there, and a tangent that others could call must exist. */
     if (callee->file != inlining->caller->file || (!inlining->is_for_reverse && !callee->is_private))
         return false;
-    return list_length(block_flatten(callee->body)) <=
-               (facts->is_active ? LARGEST_INLINED : LARGEST_PASSIVE) &&
+    return block_size(callee->body) <= (facts->is_active ? LARGEST_INLINED : LARGEST_PASSIVE) &&
            can_move(callee, facts, inlining->caller);
 }
 
@@ -115,7 +114,7 @@ static bool inline_call(Builder *at, Stmt *call, void *context)
         return false;
     Block *body = instantiate(call, stmt_callee(call));
     unroll_small_loops(body, true);
-    int size = list_length(block_flatten(body));
+    int size = block_size(body);
     if (!is_straight(body) || size > 2 * LARGEST_INLINED)
         return false;
     inlining->size += size;
@@ -125,6 +124,6 @@ static bool inline_call(Builder *at, Stmt *call, void *context)
 
 void inline_small_calls(const Analysis *analysis, Function *function, bool is_for_reverse)
 {
-    Inlining inlining = {analysis, function, is_for_reverse, list_length(block_flatten(function->body))};
+    Inlining inlining = {analysis, function, is_for_reverse, block_size(function->body)};
     block_rewrite(function->body, inline_call, &inlining);
 }

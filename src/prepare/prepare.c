@@ -1,5 +1,6 @@
 #include "prepare/prepare.h"
 
+#include "analysis/keep.h"
 #include "optimise/dead.h"
 
 static bool is_hot(const Analysis *analysis, const Function *function)
@@ -15,15 +16,20 @@ static bool reshape(Preparation *preparation, const Analysis *analysis, const Li
     FOR_EACH (Function, function, active)
         if (map_add(preparation->reshaped, function))
             list_add(pending, function);
-    /* This needs the analysis, which the other steps outdate. */
-    FOR_EACH (Function, function, pending)
+    FOR_EACH (Function, function, pending) {
+        Pool *outer = scratch_open();
+        /* This needs the function's labels, which the other steps outdate. */
         count_loops(analysis, function, preparation->is_for_reverse);
-    FOR_EACH (Function, function, preparation->is_plain ? NULL : pending) {
-        inline_small_calls(analysis, function, preparation->is_for_reverse);
-        unroll_small_loops(function->body, is_hot(analysis, function));
-        split_small_aggregates(function, is_hot(analysis, function));
+        if (!preparation->is_plain) {
+            inline_small_calls(analysis, function, preparation->is_for_reverse);
+            unroll_small_loops(function->body, is_hot(analysis, function));
+            split_small_aggregates(function, is_hot(analysis, function));
+        }
+        function_keep(function);
+        scratch_close(outer);
     }
     FOR_EACH (Function, function, pending) {
+        Pool *outer = scratch_open();
         limit_expression_depth(function);
         if (preparation->is_for_reverse)
             remove_exits(function);
@@ -32,6 +38,8 @@ static bool reshape(Preparation *preparation, const Analysis *analysis, const Li
         narrow_scopes(function);
         if (!preparation->is_plain)
             split_searches(function);
+        function_keep(function);
+        scratch_close(outer);
     }
     return list_length(pending) > 0;
 }

@@ -19,7 +19,7 @@ static bool unroll(Builder *at, Stmt *loop, void *unused)
     long long first = loop->value->integer;
     long long limit = loop->limit->integer;
     if (first < 0 || limit < first || limit - first > MOST_TRIPS ||
-        (limit - first) * list_length(block_flatten(loop->body)) > MOST_UNROLLED)
+        (limit - first) * block_size(loop->body) > MOST_UNROLLED)
         return false;
     for (long long trip = 0; trip < limit - first; trip++) {
         Block *body = block_copy(loop->body, map_new());

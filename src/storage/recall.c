@@ -333,7 +333,7 @@ static Expr *record_whole(Plan *plan, Site site, const Expr *expr, const char *n
     if (recalled)
         return recalled;
     recalled = record_expr(plan, site, expr, name);
-    list_add(map_list(plan->records, site.level->forward), NEW(Recorded, expr, site.index, recalled));
+    list_add(map_list(plan->records, site.level->forward), SCRATCH(Recorded, expr, site.index, recalled));
     return expr_copy(recalled);
 }
 

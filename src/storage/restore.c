@@ -1,5 +1,6 @@
 #include "storage/restore.h"
 
+#include "analysis/keep.h"
 #include "diff/shadows.h"
 #include "ir/runtime.h"
 #include "storage/liveness.h"
@@ -278,20 +279,23 @@ Restoration *restoration_plan(const Signature *signature, const Activity *activi
 {
     const Analysis *analysis = activity->analysis;
     Restoration *restoration =
-        NEW(Restoration, signature, analysis, NEW_ARRAY(Region, list_length(analysis->memory->cells)),
-            map_new(), map_new());
+        NEW(Restoration, signature, analysis, NEW_ARRAY(Region, list_length(analysis->memory->cells)));
     find_dying(restoration, activity);
-    List *statements = list_new();
-    FOR_EACH (Function, function, analysis->active) {
-        values_build(function);
-        list_add_all(statements, block_flatten(function->body));
-    }
-    FOR_EACH (Stmt, stmt, statements)
-        note_write_times(restoration, stmt);
     FOR_EACH (Function, function, analysis->active)
+        FOR_EACH_STMT (stmt, function->body)
+            note_write_times(restoration, stmt);
+    FOR_EACH (Function, function, analysis->active) {
+        Pool *outer = scratch_open();
+        values_build(function);
+        restoration->seen = map_new();
+        restoration->loads = map_new();
         note_needs(restoration, function->body);
-    FOR_EACH (Stmt, stmt, statements)
-        note_write_costs(restoration, stmt);
+        function_keep(function);
+        scratch_close(outer);
+    }
+    FOR_EACH (Function, function, analysis->active)
+        FOR_EACH_STMT (stmt, function->body)
+            note_write_costs(restoration, stmt);
     FOR_EACH (Function, function, analysis->active)
         block_rewrite(function->body, add_save, restoration);
     return restoration;

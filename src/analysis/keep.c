@@ -1,0 +1,137 @@
+#include "analysis/keep.h"
+
+#include "analysis/values.h"
+
+#include <stdint.h>
+
+typedef struct {
+    Map *assigned; /* the set of variables */
+    Map *shared;   /* a hash, to a shared node that has it */
+} Keeping;
+
+static const Value some_value = {.kind = VALUE_MERGED};
+
+static bool is_index_arithmetic(Op op)
+{
+    return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_NEG || op == OP_CONVERT ||
+           op == OP_OFFSET || op == OP_SUBSCRIPTS || op == OP_IMAX;
+}
+
+static bool can_share(const Keeping *keeping, const Expr *expr)
+{
+    if (expr->type->kind != TYPE_INTEGER)
+        return false;
+    if (expr->kind == EXPR_VAR)
+        return expr->var->kind == VAR_GLOBAL || !map_has(keeping->assigned, expr->var);
+    for (int i = 0; i < expr->count; i++)
+        if (!expr->operands[i]->is_shared)
+            return false;
+    return expr->kind == EXPR_INTEGER || (expr->kind == EXPR_OP && is_index_arithmetic(expr->op));
+}
+
+static const void *hash_of(const Expr *expr)
+{
+    uintptr_t hash = (uintptr_t)expr->type + (uintptr_t)expr->spelling + expr->op +
+                     (expr->kind == EXPR_VAR ? (uintptr_t)expr->var : (uintptr_t)expr->integer << 24);
+    for (int i = 0; i < expr->count; i++)
+        hash = (hash ^ (uintptr_t)expr->operands[i]) * 0x01000193 + 1;
+    return GSIZE_TO_POINTER(hash);
+}
+
+/* Down to the spelling and the labels. The operands are shared already. */
+static bool are_interchangeable(const Expr *a, const Expr *b)
+{
+    if (a->kind != b->kind || a->op != b->op || a->count != b->count || a->type != b->type ||
+        a->spelling != b->spelling || a->is_parenthesised != b->is_parenthesised ||
+        a->is_named != b->is_named || a->is_approximate != b->is_approximate || a->value != b->value ||
+        a->cells != b->cells)
+        return false;
+    for (int i = 0; i < a->count; i++)
+        if (a->operands[i] != b->operands[i])
+            return false;
+    return a->kind == EXPR_VAR ? a->var == b->var
+                               : a->integer == b->integer && a->enumerator == b->enumerator;
+}
+
+static Expr *lasting(Expr *expr)
+{
+    return expr->is_scratch ? expr_shallow_copy(expr) : expr;
+}
+
+static Expr *shared(const Keeping *keeping, Expr *expr)
+{
+    const void *hash = hash_of(expr);
+    Expr *known = map_get(keeping->shared, hash);
+    if (known && are_interchangeable(known, expr))
+        return known;
+    expr = lasting(expr);
+    expr->is_shared = true;
+    map_put(keeping->shared, hash, expr);
+    return expr;
+}
+
+static void forget_values(Expr *expr)
+{
+    if (expr->value)
+        expr->value = (Value *)&some_value;
+    for (int i = 0; i < expr->count; i++)
+        forget_values(expr->operands[i]);
+}
+
+static Expr *kept(const Keeping *keeping, Expr *expr, bool is_subscript)
+{
+    if (!expr)
+        return NULL;
+    if (expr->is_shared) {
+        forget_values(expr);
+        return expr;
+    }
+    if (expr->value)
+        expr->value = (Value *)&some_value;
+    if (expr->kind == EXPR_FUNCTION)
+        expr->function->parameters = list_lasting(expr->function->parameters);
+    for (int i = 0; i < expr->count; i++)
+        expr->operands[i] =
+            kept(keeping, expr->operands[i], expr->kind == EXPR_ELEMENT ? i == 1 : is_subscript);
+    return is_subscript && can_share(keeping, expr) ? shared(keeping, expr) : lasting(expr);
+}
+
+static List *kept_all(const Keeping *keeping, List *exprs)
+{
+    FOR_EACH (Expr, expr, exprs)
+        exprs->pdata[expr_index] = kept(keeping, expr, false);
+    return list_lasting(exprs);
+}
+
+static void keep_statement(const Keeping *keeping, Stmt *stmt)
+{
+    stmt->target = kept(keeping, stmt->target, false);
+    stmt->value = kept(keeping, stmt->value, false);
+    stmt->limit = kept(keeping, stmt->limit, false);
+    stmt->shadow = kept(keeping, stmt->shadow, false);
+    stmt->arguments = kept_all(keeping, stmt->arguments);
+    stmt->body = list_lasting(stmt->body);
+    stmt->other = list_lasting(stmt->other);
+    stmt->reductions = list_lasting(stmt->reductions);
+    if (stmt->var)
+        stmt->var->shape = kept_all(keeping, stmt->var->shape);
+}
+
+void function_keep(Function *function)
+{
+    g_autoptr(Map) assigned = map_on_heap();
+    g_autoptr(Map) nodes = map_on_heap();
+    g_autoptr(List) statements = block_gather(list_on_heap(), function->body);
+    Keeping keeping = {assigned, nodes};
+    Pool *outer = pool_enter(NULL);
+    FOR_EACH (Stmt, stmt, statements)
+        if (stmt_assigned(stmt) && stmt->target->type->kind == TYPE_INTEGER)
+            map_add(assigned, stmt_assigned(stmt));
+    FOR_EACH (Stmt, stmt, statements)
+        keep_statement(&keeping, stmt);
+    FOR_EACH (Var, parameter, function->parameters)
+        parameter->shape = kept_all(&keeping, parameter->shape);
+    function->parameters = list_lasting(function->parameters);
+    function->body = list_lasting(function->body);
+    pool_enter(outer);
+}
