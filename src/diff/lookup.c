@@ -27,7 +27,7 @@ static int call_tree_size(Function *root)
     int size = 0;
     FOR_EACH (Function, function, tree)
         if (map_add(seen, function)) {
-            size += list_length(block_flatten(function->body));
+            size += block_size(function->body);
             list_add_all(tree, mentioned_functions(function));
         }
     return size;

@@ -3,9 +3,6 @@
 #include "diff/adjoints.h"
 
 typedef struct {
-    Shadows *shadows;
-    Map *all;      /* linearised function to Sweeps */
-    Map *done;     /* the set of those whose bodies are transposed */
     Map *comments; /* the facts of a source statement, to the user's words on it until they are used */
     Map *totals;   /* loop that is not counted, to the assignment that reads its number of trips */
     Sweeps *sweeps;
@@ -49,7 +46,7 @@ static void emit_adjoint_variable(Builder *at, Var *var)
 
 static void transpose_call(const Transposer *transposer, Builder *at, Stmt *call)
 {
-    const Sweeps *callee = map_get(transposer->all, stmt_callee(call));
+    const Sweeps *callee = map_get(transposer->sweeps->all, stmt_callee(call));
     List *forward = list_new();
     List *backward = list_new();
     FOR_EACH (Expr, argument, call->arguments) {
@@ -59,13 +56,13 @@ static void transpose_call(const Transposer *transposer, Builder *at, Stmt *call
             list_add(forward, argument);
     }
     call->arguments = forward;
-    const Var *seed = list_at(callee->backward->parameters, list_length(backward));
+    const Var *seed = callee->seed;
     Expr *adjoint = seed ? call->shadow : NULL;
     if (seed) {
         list_add(backward, adjoint ? expr_copy(adjoint) : expr_zero(seed->type));
         call->shadow = NULL;
     }
-    if (!map_has(transposer->done, callee->forward) || list_length(callee->backward->body))
+    if (!callee->is_done || list_length(callee->backward->body))
         emit_call(at, NULL, callee->backward, NULL)->arguments = backward;
     if (adjoint)
         emit_assign(at, adjoint, expr_zero(adjoint->type));
@@ -108,12 +105,11 @@ static void transpose_statement(const Transposer *transposer, Builder *at, Stmt 
         leave_anchor(stmt);
     } else if (stmt->body) {
         transpose_construct(transposer, at, stmt);
-    } else if (stmt->kind == STMT_CALL && map_has(transposer->all, stmt_callee(stmt))) {
+    } else if (stmt->kind == STMT_CALL && map_has(transposer->sweeps->all, stmt_callee(stmt))) {
         transpose_call(transposer, at, stmt);
     } else if (stmt->kind == STMT_RETURN && stmt->shadow && !type_is_pointer(stmt->shadow->type)) {
         if (type_is_scalar(stmt->shadow->type))
-            emit_transposed_value(at, stmt->shadow,
-                                  expr_var(list_last(transposer->sweeps->backward->parameters)));
+            emit_transposed_value(at, stmt->shadow, expr_var(transposer->sweeps->seed));
         stmt->shadow = NULL;
     }
 }
@@ -157,10 +153,10 @@ static Var *take_seed(Shadows *shadows, Function *function)
     return seed;
 }
 
-static Sweeps *sweeps_new(Shadows *shadows, Function *function)
+static Sweeps *sweeps_new(Shadows *shadows, Function *function, Map *all)
 {
     Function *backward = arena_copy(function, sizeof *function);
-    Sweeps *sweeps = NEW(Sweeps, function, backward, map_new(), map_new(), NULL);
+    Sweeps *sweeps = NEW(Sweeps, function, backward, .twins = map_new(), .all = all);
     backward->parameters = list_new();
     backward->body = list_new();
     backward->result = &type_void;
@@ -175,7 +171,8 @@ static Sweeps *sweeps_new(Shadows *shadows, Function *function)
         list_add(backward->parameters, twin);
     }
     if (function->shadow_result && !type_is_pointer(function->shadow_result)) {
-        list_add(backward->parameters, take_seed(shadows, function));
+        sweeps->seed = take_seed(shadows, function);
+        list_add(backward->parameters, sweeps->seed);
         function->shadow_result = NULL;
     }
     return sweeps;
@@ -206,7 +203,7 @@ static void transpose_function(const Transposer *transposer)
     forward->parameters = parameters;
     list_add_all(before.block, body.block);
     sweeps->backward->body = before.block;
-    map_add(transposer->done, forward);
+    sweeps->is_done = true;
 }
 
 /* A comment on a declaration is about the assignment that follows it. */
@@ -223,19 +220,22 @@ static void note_comments(Map *comments, const List *statements)
     }
 }
 
-List *transpose(const Analysis *analysis, Shadows *shadows)
+List *declare_sweeps(const Analysis *analysis, Shadows *shadows)
 {
-    Transposer transposer = {shadows, map_new(), map_new(), map_new(), map_new(), NULL};
+    Map *by_function = map_new();
     List *all = list_new();
     FOR_EACH (Function, function, analysis->active) {
-        note_comments(transposer.comments, facts_of(analysis, function)->statements);
-        note_comments(transposer.comments, block_flatten(function->body));
-        list_add(all, sweeps_new(shadows, function));
-        map_put(transposer.all, function, list_last(all));
-    }
-    FOR_EACH (Sweeps, sweeps, all) {
-        transposer.sweeps = sweeps;
-        transpose_function(&transposer);
+        list_add(all, sweeps_new(shadows, function, by_function));
+        map_put(by_function, function, list_last(all));
     }
     return all;
+}
+
+void transpose(const Analysis *analysis, Sweeps *sweeps)
+{
+    Transposer transposer = {map_new(), map_new(), sweeps};
+    note_comments(transposer.comments, facts_of(analysis, sweeps->forward)->statements);
+    note_comments(transposer.comments, block_flatten(sweeps->forward->body));
+    sweeps->mirrors = map_new();
+    transpose_function(&transposer);
 }

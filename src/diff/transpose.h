@@ -16,12 +16,19 @@ typedef struct {
     /* Takes the forward sweep's parameters, each adjoint of a value by address, and then the result's seed.
      */
     Function *backward;
+    Var *seed;  /* may be NULL */
+    Map *twins; /* parameter of the linearised function to that of the backward sweep */
+    Map *all;   /* linearised function to Sweeps */
+    bool is_done;
+
+    /* These last as long as the pool that was current for `transpose`. */
     Map *mirrors; /* backward statement to forward statement */
-    Map *twins;   /* parameter of the linearised function to that of the backward sweep */
     const Values *values;
 } Sweeps;
 
-/* The Sweeps of each active instance, callees first. */
-List *transpose(const Analysis *analysis, Shadows *shadows);
+/* The Sweeps of each active instance, callees first, with the backward sweeps still empty. */
+List *declare_sweeps(const Analysis *analysis, Shadows *shadows);
+/* Splits one instance. They are taken in that order. */
+void transpose(const Analysis *analysis, Sweeps *sweeps);
 
 #endif

@@ -1,5 +1,6 @@
 #include "driver/pipeline.h"
 
+#include "analysis/keep.h"
 #include "diff/aliasing.h"
 #include "diff/entry.h"
 #include "diff/linearise.h"
@@ -58,16 +59,19 @@ static bool analyse_and_prepare(Work *work, Program *program, const Head *head)
         return false;
     Function *instance = function_copy(routine);
     gather_record_result(instance);
-    work->signature = signature_fix(analyse(program, instance), head, request, work->diags);
+    Analysis *analysis = analyse(program, instance);
+    work->signature = signature_fix(analysis, head, request, work->diags);
     if (!work->signature)
         return false;
     Preparation preparation = {request->mode == MODE_REVERSE, map_new(), work->diags, request->is_plain};
     while (true) {
-        work->activity = signature_activity(work->signature, analyse(program, instance));
+        work->activity = signature_activity(work->signature, analysis);
         if (!prepare_step(&preparation, work->activity))
             return true;
-        if (!finish_pass(work, work->activity->analysis->active, "preparing"))
+        if (!finish_pass(work, analysis->active, "preparing"))
             return false;
+        analysis_release(analysis);
+        analysis = analyse(program, instance);
     }
 }
 
@@ -100,6 +104,18 @@ static bool make_tangent(const Work *work, Shadows *shadows)
     return true;
 }
 
+static void split_sweeps(const Work *work, Shadows *shadows, const Plan *plan, Sweeps *sweeps)
+{
+    Pool *outer = scratch_open();
+    transpose(work->activity->analysis, sweeps);
+    if (sweeps->forward == work->signature->head)
+        settle_head_result(work->signature, shadows, sweeps);
+    plan_storage(plan, sweeps);
+    function_keep(sweeps->forward);
+    function_keep(sweeps->backward);
+    scratch_close(outer);
+}
+
 static bool make_adjoint(const Work *work, Shadows *shadows)
 {
     const Signature *signature = work->signature;
@@ -112,9 +128,11 @@ static bool make_adjoint(const Work *work, Shadows *shadows)
     Map *moved_locals = extend_locals(analysis, restoration, shadows);
     if (!finish_pass(work, analysis->active, "choosing what to restore"))
         return false;
-    const List *all = transpose(analysis, shadows);
-    settle_head_result(signature, shadows, list_last(all));
-    extend_allocations(analysis, all, plan_storage(analysis, restoration, moved_locals, all), releases);
+    const List *all = declare_sweeps(analysis, shadows);
+    const Plan *plan = plan_new(analysis, restoration, moved_locals);
+    FOR_EACH (Sweeps, sweeps, all)
+        split_sweeps(work, shadows, plan, sweeps);
+    extend_allocations(analysis, all, plan_reread(plan), releases);
     const Sweeps *head = list_last(all);
     list_add_all(work->backward_sweep, head->backward->body);
     list_add_all(boundary.turn, head->backward->body);
@@ -124,6 +142,8 @@ static bool make_adjoint(const Work *work, Shadows *shadows)
     join_head_sweeps(signature, shadows, head);
     FOR_EACH (Sweeps, sweeps, all) {
         bool is_head = sweeps->forward == signature->head;
+        retype_calls(sweeps->forward->body);
+        retype_calls(sweeps->backward->body);
         name_function(work, sweeps->forward, is_head ? "_b" : "_fwd");
         if (is_head)
             continue;
@@ -165,6 +185,17 @@ static void label_sweep(const Block *body, const Block *sweep)
         }
 }
 
+static void optimise(const Work *work, Function *function)
+{
+    Pool *outer = scratch_open();
+    narrow_scopes(function);
+    tidy_variables(function);
+    if (!work->signature->is_plain)
+        vectorise(work->activity->analysis, function);
+    function_keep(function);
+    scratch_close(outer);
+}
+
 static bool differentiate(const Work *work, Shadows *shadows)
 {
     const Analysis *analysis = work->activity->analysis;
@@ -178,16 +209,10 @@ static bool differentiate(const Work *work, Shadows *shadows)
         !(is_tangent ? make_tangent : make_adjoint)(work, shadows))
         return false;
     List *derivatives = list_copy(work->functions);
-    FOR_EACH (Function, function, derivatives)
-        propagate_zeros(function);
     remove_dead_interfaces(derivatives, list_of(head), is_tangent);
     label_sweep(head->body, work->backward_sweep);
-    FOR_EACH (Function, function, derivatives) {
-        narrow_scopes(function);
-        tidy_variables(function);
-        if (!work->signature->is_plain)
-            vectorise(analysis, function);
-    }
+    FOR_EACH (Function, function, derivatives)
+        optimise(work, function);
     if (!finish_pass(work, derivatives, "optimising"))
         return false;
     settle_passive_calls(work);

@@ -32,7 +32,7 @@ typedef struct {
     int index;
 } Site;
 
-typedef struct {
+struct Plan {
     const Analysis *analysis;
     const Restoration *restoration;
     bool is_plain;
@@ -54,7 +54,7 @@ typedef struct {
     Map *moved_locals;
     Map *offered;      /* backward sweep to its parameters before it dropped any */
     Map *called_early; /* the set of backward sweeps that were called before they were planned */
-} Plan;
+};
 
 /* Where a value is defined. */
 Site value_site(const Plan *plan, const Value *value);

@@ -59,9 +59,9 @@ static bool has_no_loop_or_call(const Stmt *backward)
 
 static Level *open_level(const Plan *plan, Block *forward, Span span, int loop_depth, IndexedLoop *indexed)
 {
-    Level *level = NEW(Level, .forward = forward, .current = list_length(forward) - 1,
-                       .loop_depth = loop_depth, .backward = {list_new(), span}, .start = list_new(),
-                       .pops = list_new(), .pushed = list_new(), .indexed = indexed);
+    Level *level = SCRATCH(Level, .forward = forward, .current = list_length(forward) - 1,
+                           .loop_depth = loop_depth, .backward = {list_new(), span}, .start = list_new(),
+                           .pops = list_new(), .pushed = list_new(), .indexed = indexed);
     map_put(plan->levels, forward, level);
     return level;
 }
@@ -96,7 +96,7 @@ static void plan_loop(Plan *plan, Site site, Stmt *forward, Stmt *backward)
     Level *level = open_level(plan, forward->body, forward->span, site.level->loop_depth + 1, NULL);
     if (forward->kind == STMT_FOR && !plan->is_plain && has_no_loop_or_call(backward)) {
         level->indexed =
-            NEW(IndexedLoop, forward, backward, map_list(plan->before, forward), .arrays = list_new());
+            SCRATCH(IndexedLoop, forward, backward, map_list(plan->before, forward), .arrays = list_new());
     } else if (forward->kind == STMT_FOR && can_fuse(plan, site, forward, backward)) {
         level->is_shared = true;
         backward->var = forward->var;
@@ -196,10 +196,10 @@ static void drop_parameters(const Plan *plan)
             list_add(backward->parameters, parameter);
 }
 
-static void plan_function(Plan *plan, const Sweeps *sweeps)
+static void plan_function(Plan *plan)
 {
+    const Sweeps *sweeps = plan->sweeps;
     const Function *forward = sweeps->forward;
-    plan->sweeps = sweeps;
     index_statements(plan, forward->body);
     FOR_EACH (Value, value, sweeps->values->all)
         map_put(plan->final_values, value->var, value);
@@ -214,34 +214,27 @@ static void plan_function(Plan *plan, const Sweeps *sweeps)
     drop_parameters(plan);
 }
 
-Map *plan_storage(const Analysis *analysis, const Restoration *restoration, Map *moved_locals,
-                  const List *all)
+Plan *plan_new(const Analysis *analysis, const Restoration *restoration, Map *moved_locals)
 {
-    Plan plan = {.analysis = analysis,
-                 .restoration = restoration,
-                 .is_plain = restoration_signature(restoration)->is_plain,
-                 .blocks = map_new(),
-                 .indices = map_new(),
-                 .levels = map_new(),
-                 .before = map_new(),
-                 .after = map_new(),
-                 .declarations = map_new(),
-                 .final_values = map_new(),
-                 .wanted = map_new(),
-                 .recalled = {map_new(), map_new()},
-                 .costs = {map_new(), map_new()},
-                 .records = map_new(),
-                 .writes = map_new(),
-                 .reread = map_new(),
-                 .offered = map_new(),
-                 .called_early = map_new(),
-                 .carrying = map_new(),
-                 .moved_locals = moved_locals};
-    FOR_EACH (Sweeps, sweeps, all)
-        plan_function(&plan, sweeps);
-    FOR_EACH (Sweeps, sweeps, all) {
-        retype_calls(sweeps->forward->body);
-        retype_calls(sweeps->backward->body);
-    }
-    return plan.reread;
+    return NEW(Plan, .analysis = analysis, .restoration = restoration,
+               .is_plain = restoration_signature(restoration)->is_plain, .reread = map_new(),
+               .offered = map_new(), .called_early = map_new(), .moved_locals = moved_locals);
+}
+
+void plan_storage(const Plan *whole, const Sweeps *sweeps)
+{
+    Plan plan = *whole;
+    Map **own[] = {&plan.blocks,      &plan.indices,      &plan.levels,       &plan.before,
+                   &plan.after,       &plan.declarations, &plan.final_values, &plan.wanted,
+                   &plan.recalled[0], &plan.recalled[1],  &plan.costs[0],     &plan.costs[1],
+                   &plan.records,     &plan.writes,       &plan.carrying};
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
+        *own[i] = map_new();
+    plan.sweeps = sweeps;
+    plan_function(&plan);
+}
+
+Map *plan_reread(const Plan *plan)
+{
+    return plan->reread;
 }

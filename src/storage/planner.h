@@ -12,9 +12,13 @@
 #include "diff/transpose.h"
 #include "storage/restore.h"
 
-/* `moved_locals` is from extend_locals; `all` holds Sweeps, callees first. Returns the set of objects that
- * the backward sweeps read or restore. */
-Map *plan_storage(const Analysis *analysis, const Restoration *restoration, Map *moved_locals,
-                  const List *all);
+typedef struct Plan Plan;
+
+/* `moved_locals` is from extend_locals. */
+Plan *plan_new(const Analysis *analysis, const Restoration *restoration, Map *moved_locals);
+/* Callees come first. Afterwards, calls need retype_calls. */
+void plan_storage(const Plan *whole, const Sweeps *sweeps);
+/* The set of objects that the backward sweeps read or restore. */
+Map *plan_reread(const Plan *plan);
 
 #endif
