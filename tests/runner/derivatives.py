@@ -162,11 +162,11 @@ def compile_driver(cc: tuple[str, ...], routine: str, source_suffix: str) -> Pat
     return target
 
 
-def modes_of(case: Path, text: str) -> dict[str, list[str]]:
+def modes_of(case: Path, translated: bool) -> dict[str, list[str]]:
     """The options of each way in which the case is differentiated. The tangent comes first."""
     modes = MODES | PLAIN_MODES if is_fortran(case) else dict(MODES)
-    if TRANSLATED in text:
-        language = ["-outputlanguage", "c" if is_fortran(case) else "fortran"]
+    if translated:
+        language = ["-outputlanguage", "c" if is_fortran(case) else "fortran90"]
         modes |= {f"translated {mode}": [*MODES[mode], *language] for mode in ("tangent", "reverse")}
     return modes
 
@@ -177,7 +177,7 @@ def check(case: Path, tools: Tools, scratch: Path) -> None:
 
 def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str]) -> None:
     text = case.read_text(errors="replace")
-    modes = modes_of(case, text)
+    modes = modes_of(case, tools.translate_all or TRANSLATED in text)
     generated = {mode: tools.generate([*options, "-head", "top(y)/(x)", case], make_folder(scratch / mode))
                  for mode, options in modes.items()}
     home = make_folder(scratch / "original")

@@ -32,11 +32,12 @@ class Tools:
     cflags: list[str]
     libs: list[str]
     seed: str
+    translate_all: bool
 
     @staticmethod
-    def find(adjoin: Path, cc: str, seed: str, fc: str = "gfortran") -> "Tools":
+    def find(adjoin: Path, cc: str, seed: str, fc: str = "gfortran", translate_all: bool = False) -> "Tools":
         cflags, libs = (shlex.split(run([adjoin, option], Path.cwd())) for option in ("-cflags", "-libs"))
-        return Tools(adjoin, shlex.split(cc), fortran.Compiler(shlex.split(fc)), cflags, libs, seed)
+        return Tools(adjoin, shlex.split(cc), fortran.Compiler(shlex.split(fc)), cflags, libs, seed, translate_all)
 
     def generate(self, arguments: Iterable[Word], folder: Path) -> list[Path]:
         """Runs adjoin, and returns the files that it wrote."""
