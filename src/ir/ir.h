@@ -18,6 +18,11 @@ typedef List Block; /* of Stmt */
 
 typedef enum { SOURCE_C, SOURCE_FIXED_FORM, SOURCE_FREE_FORM } SourceForm;
 
+/* In bytes. */
+typedef struct {
+    int integer, real, double_precision;
+} DefaultKinds;
+
 typedef struct {
     const char *path;
     List *prologue; /* of strings: the lines that give its code the same system headers and feature macros */
@@ -25,6 +30,7 @@ typedef struct {
         *functions; /* that it defines, in order; one defined in a header belongs to each file that uses it */
     List *globals;  /* that it defines, in order, static locals among them */
     SourceForm form;
+    DefaultKinds kinds; /* of a Fortran file */
     List *passages; /* of Passage: a Fortran file's program units as text, for copying. See ir/source.h. */
 } SourceFile;
 
@@ -79,8 +85,9 @@ struct Var {
     bool is_value : 1;
     bool is_optional : 1; /* a pointer, null when absent */
     bool is_target : 1;
-    bool is_result : 1;   /* the last parameter, which leads to a result that is not a number or a pointer */
-    bool may_overlap : 1; /* a parameter that may lead to the same memory as another, or as a global */
+    bool is_result : 1;    /* the last parameter, which leads to a result that is not a number or a pointer */
+    bool may_overlap : 1;  /* a parameter that may lead to the same memory as another, or as a global */
+    const Function *model; /* a procedure with the interface of the one that it points to; may be NULL */
 };
 
 typedef enum {

@@ -14,11 +14,6 @@ typedef struct {
     int line_length;
 } FortranInput;
 
-/* In bytes. */
-typedef struct {
-    int integer, real, double_precision;
-} DefaultKinds;
-
 /* `inputs` (of FortranInput) come in any order. NULL after reporting errors. A fault that only concerns one
  * procedure's meaning makes that procedure unreadable, and is no error yet. */
 Program *read_fortran(const List *inputs, DefaultKinds kinds, Diagnostics *diags);
