@@ -1,0 +1,166 @@
+/* Second names for memory: pointer assignment and associate names. */
+#include "front/fortran/translate/values/values.h"
+
+static Expr *with_lower_bounds(Expr *described, const Array *bounds)
+{
+    List *lowers = list_new();
+    bool is_needed = false;
+    for (int d = 0; d < bounds->rank; d++) {
+        list_add(lowers, array_lower(bounds, d));
+        is_needed |= !expr_is_number(list_last(lowers), 1);
+    }
+    return is_needed ? expr_rebound(described, lowers) : described;
+}
+
+/* With lower bounds of 1. */
+static Expr *array_target(Translator *t, const Node *target, const Array *array)
+{
+    Expr *described = describe_in_place(array);
+    if (described)
+        return described;
+    refuse(t, target->span, "point to the array of records, and select the component through the pointer",
+           "a pointer to one part of each element of an array is not supported");
+    return expr_zero(type_described(element_type(t, target->type), target->rank, false));
+}
+
+Expr *translate_target(Translator *t, const Node *target, const Type *pointer)
+{
+    if (node_is_intrinsic(target, "null"))
+        return expr_zero(pointer);
+    if (!type_is_data_pointer(pointer))
+        return expr_convert(pointer, procedure_address(t, target));
+    bool is_part = target->kind == NODE_COMPONENT && target->a->rank;
+    if (!is_part && (node_is_pointer(target) || node_is_allocatable(target)))
+        return convert_pointer(pointer, translate_holder(t, target));
+    if (!target->rank && target->kind == NODE_PART)
+        refuse(t, target->span, "point to the complex number",
+               "a pointer to a part of a complex number is not supported");
+    if (!target->rank)
+        return convert_pointer(pointer, place_reference(t, translate_place(t, target), target->type));
+    const Array *array = translate_array(t, target);
+    return convert_pointer(pointer, with_lower_bounds(array_target(t, target, array), array));
+}
+
+static Expr *view_of(Expr *bare, const Array *shape)
+{
+    List *extents = list_new();
+    for (int d = 0; d < shape->rank; d++)
+        list_add(extents, array_extent(shape, d));
+    return expr_view(bare, extents);
+}
+
+static Expr *remapped(Translator *t, const Node *target, const Array *shape)
+{
+    const Array *array = translate_array(t, target);
+    Expr *described = array_target(t, target, array);
+    if (shape->rank == 1 && array->rank == 1)
+        return expr_section(described, list_of(expr_triplet(index_constant(1), expr_copy(shape->extent[0]),
+                                                            index_constant(1))));
+    if (described->type->is_polymorphic || is_scattered(array))
+        refuse(t, target->span, "copy it to a contiguous array of a plain type first",
+               "changing the rank of a strided or polymorphic target is not supported");
+    return view_of(expr_convert(type_pointer(described->type->element), described), shape);
+}
+
+void translate_pointer_assignment(Translator *t, const Statement *statement)
+{
+    const Node *pointer = statement->a, *target = statement->b;
+    Expr *holder = translate_holder(t, pointer->kind == NODE_SUBSCRIPT ? pointer->a : pointer);
+    const Type *type = type_unqualified(holder->type);
+    if (pointer->kind != NODE_SUBSCRIPT) {
+        emit_assign(&t->at, holder, translate_target(t, target, type));
+        return;
+    }
+    const Array *bounds = written_bounds(t, pointer);
+    Expr *described =
+        bounds->extent[0] ? remapped(t, target, bounds) : array_target(t, target, translate_array(t, target));
+    emit_assign(&t->at, holder, convert_pointer(type, with_lower_bounds(described, bounds)));
+}
+
+static bool is_call_of(const Node *node, const char *name)
+{
+    return node_is_intrinsic(node, name) || (node->kind == NODE_FOREIGN && node->a && node->items &&
+                                             node->a->symbol && strcmp(node->a->symbol->name, name) == 0);
+}
+
+static const Node *without_keyword(const Node *call, int index, const char *keyword)
+{
+    FOR_EACH (Node, item, call->items)
+        if (item->kind == NODE_KEYWORD && strcmp(item->text, keyword) == 0)
+            return item->a;
+    const Node *item = argument_at(call, index);
+    return item && item->kind != NODE_KEYWORD ? item : NULL;
+}
+
+/* `call c_f_pointer(c_loc(x), p, shape)` keeps where the address came from in sight. */
+bool translate_c_f_pointer(Translator *t, const Node *call)
+{
+    const Node *address = is_call_of(call, "c_f_pointer") ? without_keyword(call, 0, "cptr") : NULL;
+    const Node *target = address && is_call_of(address, "c_loc") ? without_keyword(address, 0, "x") : NULL;
+    if (!target)
+        return false;
+    const Node *pointer = without_keyword(call, 1, "fptr"), *extents = without_keyword(call, 2, "shape");
+    if (!pointer || !node_is_pointer(pointer) || (pointer->rank && !extents) ||
+        (!is_number(target->type) && target->type->class != DATA_DERIVED) ||
+        !type_same(element_type(t, target->type), element_type(t, pointer->type)))
+        return false;
+    Expr *bare =
+        target->rank ? first_element_address(translate_array(t, target)) : translate_reference(t, target);
+    if (!bare)
+        return false;
+    emit_assign(&t->at, translate_holder(t, pointer),
+                pointer->rank ? expr_view(bare, vector_values(t, extents, pointer->rank)) : bare);
+    return true;
+}
+
+/* ---- Associate names ---- */
+
+static Expr *associated_place(Translator *t, const Symbol *name)
+{
+    const Node *selector = name->selector;
+    if (node_is_designator(selector))
+        return pinned_place(t, translate_place(t, selector), is_behind_pointer(selector));
+    Expr *value = translate_scalar(t, selector);
+    if (node_is_pointer(selector))
+        return value;
+    if (is_number(selector->type))
+        return expr_var(emit_let(&t->at, name->name, expr_convert(element_type(t, selector->type), value)));
+    if (selector->kind == NODE_PARENTHESES && selector->type->class == DATA_DERIVED)
+        return element_at(t, evaluated(t, scalar_array(selector->type, value), name->name), NULL);
+    return value;
+}
+
+/* The section as one of the type that a guard of a SELECT TYPE has found. */
+static void narrow(Translator *t, Array *array, const DataType *type)
+{
+    Section *section = arena_copy(array->section, sizeof *section);
+    Storage *storage = arena_copy(section->storage, sizeof *storage);
+    const Type *wide = storage->pointer->type;
+    const Type *narrowed = type_described(element_type(t, type), storage->rank, type->is_polymorphic);
+    storage->pointer =
+        expr_convert(wide->is_contiguous ? type_contiguous(narrowed) : narrowed, storage->pointer);
+    array->type = storage->type = type;
+    section->storage = storage;
+    array->section = section;
+}
+
+void translate_association(Translator *t, const Symbol *name)
+{
+    const Node *selector = name->selector;
+    bool is_narrowed = selector->type->is_polymorphic && selector->type->class == DATA_DERIVED;
+    if (!selector->rank) {
+        Expr *place = associated_place(t, name);
+        map_put(t->storage, name,
+                NEW(Storage, name->type, .place = is_narrowed ? place_as(t, place, name->type) : place));
+        return;
+    }
+    Array *array = translate_array(t, selector);
+    if (!array->section || has_vector_subscript(array))
+        array = evaluated(t, array, name->name);
+    else if (array->designator)
+        array = pinned_section(t, array);
+    if (is_narrowed && array->section->storage->pointer)
+        narrow(t, array, name->type);
+    array->is_disposable = false;
+    map_put(t->associations, name, array);
+}
