@@ -124,6 +124,7 @@ static void describe(Translator *t, Var *var, const Symbol *symbol)
     var->comment = symbol->comment;
     var->is_thread_local = symbol->is_thread_local;
     var->is_target = symbol->is_target;
+    var->model = procedure_model(t, symbol->type);
     if (symbol->area && symbol->area->common)
         return;
     const Scope *owner = enclosing_procedure(symbol->scope);

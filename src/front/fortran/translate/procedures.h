@@ -104,6 +104,8 @@ bool has_body(const Symbol *procedure);
 const Signature *signature_of(Translator *t, const Symbol *procedure);
 /* That of every procedure with this one's interface whose address is taken. */
 const Signature *interface_signature(Translator *t, const Symbol *procedure);
+/* NULL unless it is the type of a procedure with an interface. */
+const Function *procedure_model(Translator *t, const DataType *type);
 /* The type of a pointer to a procedure. */
 const Type *procedure_type(Translator *t, const DataType *type);
 /* A routine with neither source nor interface, as called with these arguments (of Expr). */

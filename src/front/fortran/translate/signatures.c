@@ -67,7 +67,7 @@ static Var *parameter_new(Translator *t, const Symbol *symbol, Passing passing)
 {
     return NEW(Var, symbol->name, parameter_type(t, symbol, passing), VAR_PARAMETER, symbol->span,
                .intent = symbol->intent, .is_optional = symbol->is_optional, .is_target = symbol->is_target,
-               .may_overlap = symbol->area != NULL);
+               .may_overlap = symbol->area != NULL, .model = procedure_model(t, symbol->type));
 }
 
 static void add_capture(Translator *t, Signature *signature, Capture capture)
@@ -78,6 +78,7 @@ static void add_capture(Translator *t, Signature *signature, Capture capture)
         capture.var = private_global(home, arena_format("%s_%s", signature->procedure->name, var->name),
                                      type_unqualified(var->type));
         capture.var->span = var->span;
+        capture.var->model = var->model;
     } else {
         list_add(signature->function->parameters, var);
     }
@@ -198,14 +199,22 @@ const Signature *signature_of(Translator *t, const Symbol *procedure)
 
 const Signature *interface_signature(Translator *t, const Symbol *procedure)
 {
-    const Signature *signature = map_get(t->globals->interfaces, procedure);
-    return signature ? signature : signature_new(t, procedure, false, t->globals->interfaces);
+    if (!map_has(t->globals->interfaces, procedure))
+        list_add(t->globals->bodiless, signature_new(t, procedure, false, t->globals->interfaces));
+    return map_get(t->globals->interfaces, procedure);
+}
+
+const Function *procedure_model(Translator *t, const DataType *type)
+{
+    const Scope *interface = type && type->class == DATA_PROCEDURE ? type->interface : NULL;
+    return interface && interface->procedure ? interface_signature(t, interface->procedure)->function : NULL;
 }
 
 const Type *procedure_type(Translator *t, const DataType *type)
 {
-    if (type->interface && type->interface->procedure)
-        return type_pointer(function_type(interface_signature(t, type->interface->procedure)->function));
+    const Function *model = procedure_model(t, type);
+    if (model)
+        return type_pointer(function_type(model));
     const Type *result = is_number(type->result) ? element_type(t, type->result) : &type_void;
     return type_pointer(type_function(result, list_new(), false));
 }

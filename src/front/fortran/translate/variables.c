@@ -106,8 +106,13 @@ Storage *new_temporary(Translator *t, const char *name, const DataType *type, co
 
 static Var *local_new(Translator *t, const Symbol *symbol, const Type *type)
 {
-    Var *var = NEW(Var, symbol->name, type, VAR_LOCAL, symbol->span, .is_target = symbol->is_target);
-    emit_declare(&(Builder){t->control->declarations, symbol->span}, var);
+    return NEW(Var, symbol->name, type, VAR_LOCAL, symbol->span, .is_target = symbol->is_target,
+               .model = procedure_model(t, symbol->type));
+}
+
+static Var *declare_at_top(Translator *t, Var *var)
+{
+    emit_declare(&(Builder){t->control->declarations, var->span}, var);
     return var;
 }
 
@@ -122,7 +127,7 @@ static Storage *late_storage(Translator *t, const Symbol *variable)
                "the size of '%s' is not known where it is used", variable->name);
         type = type_array(type->element, 1);
     }
-    Expr *place = expr_var(local_new(t, variable, type_unqualified(type)));
+    Expr *place = expr_var(declare_at_top(t, local_new(t, variable, type_unqualified(type))));
     Storage *storage = is_plain ? stored_in(variable, place) : passed_in(variable, passing, place);
     map_put(t->storage, variable, storage);
     bind_bounds(t, variable, storage, NULL);
@@ -160,7 +165,7 @@ static Storage *declare_local(Translator *t, const Symbol *variable, const Write
     bind_bounds(t, variable, storage, writes);
     const Type *type = stored_type(t, variable);
     bool is_automatic = type->kind == TYPE_ARRAY && type->length == LENGTH_UNKNOWN;
-    Var *var = NEW(Var, variable->name, type, VAR_LOCAL, variable->span, .is_target = variable->is_target);
+    Var *var = local_new(t, variable, type);
     bool is_at_top = !is_automatic && variable->scope == t->scope;
     Builder at = {is_at_top ? t->control->declarations : t->at.block, variable->span};
     emit_declare(&at, var)->value = is_automatic ? flat_length(storage) : NULL;
@@ -196,7 +201,7 @@ static void start_life(Translator *t, const Symbol *variable, const Storage *sto
 /* The IR passes an optional VALUE by reference. */
 static void copy_optional_value(Translator *t, const Symbol *dummy, Storage *storage)
 {
-    Var *copy = local_new(t, dummy, stored_type(t, dummy));
+    Var *copy = declare_at_top(t, local_new(t, dummy, stored_type(t, dummy)));
     Builder present = inside(emit_if(&t->at, expr_copy(storage->presence)));
     emit_assign(&present, expr_var(copy), storage->place);
     storage->place = expr_var(copy);
