@@ -155,7 +155,7 @@ Array *translate_constructor(Translator *t, const Node *constructor, Offer *offe
 
 void emit_structure(Translator *t, const Expr *record, const Node *constructor)
 {
-    const List *components = all_components(constructor->type->derived);
+    const List *components = constructor_components(constructor->type->derived);
     FOR_EACH (Symbol, component, components) {
         const Node *value = list_at(constructor->items, component_index);
         const Storage *storage = component_storage(t, expr_copy(record), component);

@@ -22,7 +22,7 @@ static void emit_term(Translator *t, Expr *total, Expr *left, Expr *right)
 {
     bool is_logical = total->type->kind == TYPE_BOOL;
     Expr *term = expr_binary(is_logical ? OP_AND : OP_MUL, left, right);
-    emit_assign(&t->at, total, expr_binary(is_logical ? OP_OR : OP_ADD, expr_copy(total), term));
+    emit_store(t, total, expr_binary(is_logical ? OP_OR : OP_ADD, expr_copy(total), term));
 }
 
 static Nest enter_terms(Translator *t, const Product *product, Position *term)
@@ -57,7 +57,7 @@ static Array *product_by_columns(Translator *t, const Product *product, const Ar
     Position position, term;
     Nest columns = shape->rank == 2 ? enter_dimension(t, result, 1, "j", &position) : enter_if(t, NULL);
     Nest rows = enter_dimension(t, result, 0, "i", &position);
-    emit_assign(&t->at, element_at(t, result, &position), expr_zero(element_type(t, product->type)));
+    emit_store(t, element_at(t, result, &position), expr_zero(element_type(t, product->type)));
     leave(t, rows);
 
     Nest terms = enter_terms(t, product, &term);

@@ -54,9 +54,9 @@ bool has_deep_copy(const DataType *type)
     return has_owners(type) || has_defined_parts(type);
 }
 
-List *all_components(const Symbol *derived)
+List *constructor_components(const Symbol *derived)
 {
-    List *components = derived->parent ? all_components(derived->parent) : list_new();
+    List *components = derived->parent ? constructor_components(derived->parent) : list_new();
     FOR_EACH (Symbol, component, derived->components)
         if (!derived->parent || component_index > 0)
             list_add(components, component);

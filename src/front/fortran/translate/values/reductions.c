@@ -119,7 +119,7 @@ static void emit_contest(Translator *t, const Reduction *r, const State *state, 
 
 static void emit_accumulation(Translator *t, Expr *total, Op op, Expr *term)
 {
-    emit_assign(&t->at, total, expr_binary(op, expr_copy(total), term));
+    emit_store(t, total, expr_binary(op, expr_copy(total), term));
 }
 
 static void emit_step(Translator *t, const Reduction *r, const State *state, Expr *element,

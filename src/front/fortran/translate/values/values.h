@@ -313,7 +313,7 @@ typedef enum {
 } CopyKind;
 
 /* Of Symbol: those of its ancestors first, without the parents themselves. */
-List *all_components(const Symbol *derived);
+List *constructor_components(const Symbol *derived);
 bool has_owners(const DataType *type);
 /* Whether a component, at any depth, has a defined assignment. */
 bool has_defined_parts(const DataType *type);
