@@ -8,7 +8,7 @@ Activity *activity_new(Analysis *analysis)
     FOR_EACH (Cell, cell, analysis->memory->cells)
         cell->has_shadow = false;
     return NEW(Activity, analysis, spread_forward(graph, EDGE_DERIVATIVE),
-               spread_backward(graph, EDGE_DERIVATIVE), map_new(), spread_forward(graph, EDGE_DERIVATIVE));
+               spread_backward(graph, EDGE_DERIVATIVE), map_new());
 }
 
 bool any_has_shadow(const CellSet *cells)
@@ -123,7 +123,7 @@ static void shadow_pointers(const Activity *activity)
                     closure.has_changed |= give_shadow(activity, block);
             }
         FOR_EACH (Function, function, analysis->functions)
-            block_walk(function->body, shadow_alternatives, &closure);
+            block_walk_unshared(function->body, shadow_alternatives, &closure);
     }
 }
 
@@ -355,7 +355,7 @@ static void seed_masks(Spread *masked, const FunctionFacts *facts)
         Seeding seeding = {masked, stmt};
         if (!stmt->facts->is_active)
             continue;
-        stmt_walk(stmt, seed_discards, &seeding);
+        stmt_walk_unshared(stmt, seed_discards, &seeding);
         if (stmt->facts->guard)
             stmt_walk_reads(stmt, seed_guarded_read, &seeding);
         if (stmt->facts->guard && stmt->target && !stmt->target->value)
@@ -402,16 +402,17 @@ bool is_hazardous(const Activity *activity, const Expr *expr, const StmtFacts *w
     return is_singular(expr, NULL);
 }
 
-static void find_sensitive_statements(const Activity *activity)
+void find_sensitive_statements(Activity *activity)
 {
     const Analysis *analysis = activity->analysis;
+    activity->hazardous = spread_forward(analysis->graph, EDGE_DERIVATIVE);
     Spread *steering = spread_backward(analysis->graph, EDGE_DATA);
     Spread *masked = spread_backward(analysis->graph, EDGE_DERIVATIVE);
     FOR_EACH (Function, function, analysis->functions) {
         seed_masks(masked, facts_of(analysis, function));
         FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
             Seeding seeding = {steering, stmt};
-            stmt_walk(stmt, seed_decisions, &seeding);
+            stmt_walk_unshared(stmt, seed_decisions, &seeding);
             if (stmt->body && stmt->value && type_is_floating(stmt->value->type))
                 expr_walk_reads(&stmt->value, seed_read, &seeding);
             if (stmt->kind != STMT_IF && stmt->kind != STMT_LOOP && has_singular_operation(stmt->value))
@@ -440,5 +441,4 @@ void activity_settle(Activity *activity)
     find_active_functions(activity);
     activity->analysis->active = list_new();
     add_post_order(analysis, analysis->head, map_new(), analysis->active);
-    find_sensitive_statements(activity);
 }

@@ -28,6 +28,8 @@ typedef struct {
 Activity *activity_new(Analysis *analysis);
 /* Sets has_shadow on values and cells, and the facts that belong to activity. Keeps shadows already set. */
 void activity_settle(Activity *activity);
+/* After that, sets `hazardous`, and each statement's `steers` and `is_maskable`. */
+void find_sensitive_statements(Activity *activity);
 
 /* Whether reading this floating place gives a derivative. */
 bool is_active_read(const Activity *activity, const Expr *place, const StmtFacts *when);

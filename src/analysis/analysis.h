@@ -22,6 +22,7 @@ typedef struct {
 } Copy;
 
 typedef struct StmtFacts {
+    const Stmt *stmt; /* that they were found for */
     Function *function;
     Stmt *parent; /* NULL in the function's outermost block */
     List *moves;  /* of Move */

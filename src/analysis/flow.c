@@ -364,8 +364,7 @@ void spread_from(Spread *spread, int node, int time)
 {
     visit(spread, node, time);
     while (list_length(spread->pending))
-        follow_arcs(spread,
-                    GPOINTER_TO_INT(list_remove_at(spread->pending, list_length(spread->pending) - 1)));
+        follow_arcs(spread, GPOINTER_TO_INT(list_pop(spread->pending)));
 }
 
 void spread_from_read(Spread *spread, const Expr *place, const StmtFacts *when)

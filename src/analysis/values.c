@@ -21,7 +21,7 @@ typedef struct {
 
 static void note_addresses(const Expr *expr, Map *addressed)
 {
-    if (!expr || expr->is_shared)
+    if (expr->is_shared)
         return;
     Var *var = expr->kind == EXPR_ADDRESS ? place_variable(expr->operands[0]) : NULL;
     if (var)
@@ -34,12 +34,8 @@ static void note_addresses(const Expr *expr, Map *addressed)
 static void find_addressed(const Block *block, Map *addressed)
 {
     FOR_EACH (Stmt, stmt, block) {
-        const Expr *own[] = {stmt->target, stmt->value, stmt->limit, stmt->shadow};
-        for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
-            if (own[i] && own[i]->count)
-                note_addresses(own[i], addressed);
-        FOR_EACH (Expr, argument, stmt->arguments)
-            note_addresses(argument, addressed);
+        FOR_EACH_EXPR (expr, stmt)
+            note_addresses(expr, addressed);
         if (stmt->body) {
             find_addressed(stmt->body, addressed);
             find_addressed(stmt->other, addressed);
@@ -162,16 +158,9 @@ static void label_reads(const Walk *walk, Expr *expr)
 /* A variable that is assigned whole is labelled by define_target. */
 static void label_statement(const Walk *walk, const Stmt *stmt)
 {
-    if (stmt->value)
-        label_reads(walk, stmt->value);
-    if (stmt->limit)
-        label_reads(walk, stmt->limit);
-    FOR_EACH (Expr, argument, stmt->arguments)
-        label_reads(walk, argument);
-    if (stmt->target && stmt->target->kind != EXPR_VAR)
-        label_reads(walk, stmt->target);
-    if (stmt->shadow && (stmt->shadow->kind != EXPR_VAR || stmt->kind == STMT_RETURN))
-        label_reads(walk, stmt->shadow);
+    FOR_EACH_EXPR (expr, stmt)
+        if (!stmt_sets_whole(stmt, expr))
+            label_reads(walk, expr);
 }
 
 static void note_assigned(const Walk *walk, const Stmt *construct, List *vars, Var *var)

@@ -24,6 +24,7 @@ typedef struct Value {
     Stmt *stmt;
     List *operands; /* of Value */
     bool is_used;   /* read by some expression, directly or through merges */
+    bool is_live;   /* set by mark_live_values */
 
     /* Filled in by whole-program analyses. */
     int node;

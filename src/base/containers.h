@@ -68,6 +68,12 @@ static inline void *list_last(const List *list)
     return list_at(list, list_length(list) - 1);
 }
 
+/* Removes the last item; NULL if there is none. */
+static inline void *list_pop(List *list)
+{
+    return list->len ? list->pdata[--list->len] : NULL;
+}
+
 /* Visits each item as `Type *item`, at position `item_index`, including items added on the way. The list is
  * evaluated on every trip, and its items must not be NULL. */
 #define FOR_EACH(Type, item, list)                                                                           \

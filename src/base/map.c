@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { LEAST_BITS = 3 };
+enum { LEAST_BITS = 3, QUICK_GROWTH_BITS = 11 };
 
 typedef struct {
     const void *key; /* NULL in an empty slot */
@@ -93,7 +93,7 @@ static inline Slot *find(const Map *map, const void *key)
 G_GNUC_NO_INLINE static void grow(Map *map)
 {
     Map old = *map;
-    map->bits = old.bits ? old.bits + 1 : LEAST_BITS;
+    map->bits = (unsigned char)(!old.bits ? LEAST_BITS : old.bits + 1 + (old.bits < QUICK_GROWTH_BITS));
     size_t bytes = sizeof(Slot) << map->bits;
     map->slots = memset(map->is_on_heap ? g_malloc(bytes) : pool_take(map->pool, bytes), 0, bytes);
     for (size_t i = 0; i < slot_count(&old); i++)

@@ -202,6 +202,7 @@ static bool differentiate(const Work *work, Shadows *shadows)
     Function *head = work->signature->head;
     bool is_tangent = work->signature->mode == MODE_TANGENT;
     head->comment = describe_head(work->signature, analysis, shadows);
+    find_sensitive_statements(work->activity);
     linearise(work->signature, work->activity, shadows);
     if (work->options->request.is_for_fortran)
         mark_overlapping_parameters(work->signature, analysis, shadows);

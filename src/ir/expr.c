@@ -390,28 +390,36 @@ Expr *expr_uncast(const Expr *pointer)
 typedef void Walker(Expr **slot, ExprVisitor *visit, void *context);
 
 /* A shared node gives way to a copy when one of its operands is replaced. */
-static inline void walk_operands(Expr **slot, Walker *walk, ExprVisitor *visit, void *context)
+static void walk_shared(Expr **slot, Walker *walk, ExprVisitor *visit, void *context)
 {
-    Expr *expr = *slot;
+    const Expr *expr = *slot;
     for (int i = 0; i < expr->count; i++) {
         Expr *operand = expr->operands[i];
-        if (!expr->is_shared) {
-            walk(&expr->operands[i], visit, context);
-            continue;
-        }
         walk(&operand, visit, context);
-        if (operand != expr->operands[i]) {
-            expr = expr_own(slot);
-            expr->operands[i] = operand;
-        }
+        if (operand != expr->operands[i])
+            expr_own(slot)->operands[i] = operand;
     }
 }
 
 void expr_walk(Expr **slot, ExprVisitor *visit, void *context)
 {
-    if (!*slot)
+    Expr *expr = *slot;
+    if (!expr)
         return;
-    walk_operands(slot, expr_walk, visit, context);
+    if (expr->is_shared)
+        walk_shared(slot, expr_walk, visit, context);
+    for (int i = 0; !expr->is_shared && i < expr->count; i++)
+        expr_walk(&expr->operands[i], visit, context);
+    visit(slot, context);
+}
+
+void expr_walk_unshared(Expr **slot, ExprVisitor *visit, void *context)
+{
+    Expr *expr = *slot;
+    if (!expr || expr->is_shared)
+        return;
+    for (int i = 0; i < expr->count; i++)
+        expr_walk_unshared(&expr->operands[i], visit, context);
     visit(slot, context);
 }
 
@@ -437,8 +445,11 @@ void expr_walk_reads(Expr **slot, ExprVisitor *visit, void *context)
         visit(slot, context);
     } else if (expr->kind == EXPR_ADDRESS) {
         place_walk_reads(expr->operands[0], visit, context);
+    } else if (expr->is_shared) {
+        walk_shared(slot, expr_walk_reads, visit, context);
     } else {
-        walk_operands(slot, expr_walk_reads, visit, context);
+        for (int i = 0; i < expr->count; i++)
+            expr_walk_reads(&expr->operands[i], visit, context);
     }
 }
 

@@ -71,6 +71,8 @@ Expr *expr_uncast(const Expr *pointer);
  * expr_own. */
 typedef void ExprVisitor(Expr **slot, void *context);
 void expr_walk(Expr **slot, ExprVisitor *visit, void *context);
+/* Several times as quick, for a visitor with no interest in integer variables and their arithmetic. */
+void expr_walk_unshared(Expr **slot, ExprVisitor *visit, void *context);
 
 /* The same for every place that evaluating the expression reads: not the parts of a place's own path, nor a
  * place whose address is taken. */

@@ -167,25 +167,27 @@ typedef enum {
     STMT_GOTO, /* to `construct`, a label */
 } StmtKind;
 
+/* What every walk reads comes first, to fit a line of the cache. */
 struct Stmt {
-    StmtKind kind;
+    StmtKind kind : 8;
+    bool is_reversed : 1;
+    bool is_simd : 1; /* a STMT_FOR whose trips are independent, but for `reductions` */
+    /* These two and `shadow` are used between linearising and lowering. */
+    bool is_linear : 1; /* an assignment to a derivative, linear in derivatives */
+    bool is_undo : 1;   /* runs in the backward sweep only, when it passes this point */
+    int number;         /* for any pass to index its own tables by */
+
+    Expr *target, *value, *limit;
+    Expr *shadow;    /* the derivative of a call's target, or of a returned value */
+    List *arguments; /* of Expr */
+    Block *body, *other;
+    Var *var;
+    Stmt *construct;
+    List *reductions; /* of Var: scalars that the loop only adds to */
+
     Span span;
     const char *comment; /* the user's words, without comment markers; may span lines */
     const char *name;    /* of a label, or of the label that a block's end had */
-    Var *var;
-    Expr *target, *value, *limit;
-    List *arguments; /* of Expr */
-    Block *body, *other;
-    Stmt *construct;
-
-    bool is_reversed;
-    bool is_simd;     /* a STMT_FOR whose trips are independent, but for `reductions` */
-    List *reductions; /* of Var: scalars that the loop only adds to */
-
-    /* Between linearising and lowering. */
-    bool is_linear; /* an assignment to a derivative, linear in derivatives */
-    Expr *shadow;   /* the derivative of a call's target, or of a returned value */
-    bool is_undo;   /* runs in the backward sweep only, when it passes this point */
 
     struct StmtFacts *facts; /* left by the latest analysis: analysis/analysis.h */
 };

@@ -114,16 +114,6 @@ void leave_anchor(Stmt *stmt)
                    .facts = stmt->facts};
 }
 
-Function *stmt_callee(const Stmt *stmt)
-{
-    return stmt->kind == STMT_CALL && stmt->value->kind == EXPR_FUNCTION ? stmt->value->function : NULL;
-}
-
-Var *stmt_assigned(const Stmt *stmt)
-{
-    return stmt->target && stmt->target->kind == EXPR_VAR ? stmt->target->var : NULL;
-}
-
 bool stmt_is_loop(const Stmt *stmt)
 {
     return stmt->kind == STMT_LOOP || stmt->kind == STMT_FOR;
@@ -166,19 +156,33 @@ int block_size(const Block *block)
 
 typedef void ExprWalker(Expr **slot, ExprVisitor *visit, void *context);
 
-static void walk_inputs(Stmt *stmt, ExprWalker *walk, ExprVisitor *visit, void *context)
+static inline void walk_inputs(Stmt *stmt, ExprWalker *walk, ExprVisitor *visit, void *context)
 {
-    walk(&stmt->value, visit, context);
-    walk(&stmt->limit, visit, context);
+    if (stmt->value)
+        walk(&stmt->value, visit, context);
+    if (stmt->limit)
+        walk(&stmt->limit, visit, context);
     for (int i = 0; i < list_length(stmt->arguments); i++)
         walk((Expr **)&stmt->arguments->pdata[i], visit, context);
 }
 
+static inline void walk_statement(Stmt *stmt, ExprWalker *walk, ExprVisitor *visit, void *context)
+{
+    walk_inputs(stmt, walk, visit, context);
+    if (stmt->target)
+        walk(&stmt->target, visit, context);
+    if (stmt->shadow)
+        walk(&stmt->shadow, visit, context);
+}
+
 void stmt_walk(Stmt *stmt, ExprVisitor *visit, void *context)
 {
-    walk_inputs(stmt, expr_walk, visit, context);
-    expr_walk(&stmt->target, visit, context);
-    expr_walk(&stmt->shadow, visit, context);
+    walk_statement(stmt, expr_walk, visit, context);
+}
+
+void stmt_walk_unshared(Stmt *stmt, ExprVisitor *visit, void *context)
+{
+    walk_statement(stmt, expr_walk_unshared, visit, context);
 }
 
 void stmt_walk_reads(Stmt *stmt, ExprVisitor *visit, void *context)
@@ -190,13 +194,25 @@ void stmt_walk_reads(Stmt *stmt, ExprVisitor *visit, void *context)
         place_walk_reads(stmt->target, visit, context);
 }
 
-void block_walk(const Block *block, ExprVisitor *visit, void *context)
+static void walk_block(const Block *block, ExprWalker *walk, ExprVisitor *visit, void *context)
 {
     FOR_EACH (Stmt, stmt, block) {
-        stmt_walk(stmt, visit, context);
-        block_walk(stmt->body, visit, context);
-        block_walk(stmt->other, visit, context);
+        walk_statement(stmt, walk, visit, context);
+        if (stmt->body) {
+            walk_block(stmt->body, walk, visit, context);
+            walk_block(stmt->other, walk, visit, context);
+        }
     }
+}
+
+void block_walk(const Block *block, ExprVisitor *visit, void *context)
+{
+    walk_block(block, expr_walk, visit, context);
+}
+
+void block_walk_unshared(const Block *block, ExprVisitor *visit, void *context)
+{
+    walk_block(block, expr_walk_unshared, visit, context);
 }
 
 void block_rewrite(Block *block, StmtRewriter *rewrite, void *context)
@@ -205,12 +221,16 @@ void block_rewrite(Block *block, StmtRewriter *rewrite, void *context)
         return;
     g_autoptr(List) rewritten = list_on_heap();
     FOR_EACH (Stmt, stmt, block) {
-        block_rewrite(stmt->body, rewrite, context);
-        block_rewrite(stmt->other, rewrite, context);
+        if (stmt->body) {
+            block_rewrite(stmt->body, rewrite, context);
+            block_rewrite(stmt->other, rewrite, context);
+        }
         int first = list_length(rewritten);
         if (!rewrite(&(Builder){rewritten, stmt->span}, stmt, context))
             list_add(rewritten, stmt);
         /* The user's comment stays above whatever the statement became, or else the rest of its line. */
+        if (!stmt->comment)
+            continue;
         Stmt *leader = list_at(rewritten, first);
         Stmt *next = list_at(block, stmt_index + 1);
         if (!leader && next && next->span.line == stmt->span.line)

@@ -37,9 +37,24 @@ void move_comment(Stmt *from, Stmt *to);
 void leave_anchor(Stmt *stmt);
 
 /* The function that a statement calls by name, or NULL. */
-Function *stmt_callee(const Stmt *stmt);
+static inline Function *stmt_callee(const Stmt *stmt)
+{
+    return stmt->kind == STMT_CALL && stmt->value->kind == EXPR_FUNCTION ? stmt->value->function : NULL;
+}
+
 /* The variable that a statement assigns whole, or NULL. */
-Var *stmt_assigned(const Stmt *stmt);
+static inline Var *stmt_assigned(const Stmt *stmt)
+{
+    return stmt->target && stmt->target->kind == EXPR_VAR ? stmt->target->var : NULL;
+}
+
+/* Whether one of its own expressions is a variable that it assigns, and so does not read. */
+static inline bool stmt_sets_whole(const Stmt *stmt, const Expr *expr)
+{
+    return expr->kind == EXPR_VAR &&
+           (expr == stmt->target || (expr == stmt->shadow && stmt->kind == STMT_CALL));
+}
+
 bool stmt_is_loop(const Stmt *stmt);
 /* Whether control can't reach the end of the block. May answer false when unsure. */
 bool block_never_ends(const Block *block);
@@ -57,11 +72,26 @@ List *block_gather(List *all, const Block *block);
          list_free(g_steal_pointer(&stmt##_all)))                                                            \
         FOR_EACH (Stmt, stmt, stmt##_all)
 
+/* Its value, limit, target and shadow, any of which may be NULL, and then its arguments. */
+static inline Expr *stmt_expr_at(const Stmt *stmt, int index)
+{
+    Expr *const own[] = {stmt->value, stmt->limit, stmt->target, stmt->shadow};
+    return index < 4 ? own[index] : list_at(stmt->arguments, index - 4);
+}
+
+/* Visits, as `Expr *expr`, the root of each of a statement's own expressions. It can't be left by `break`. */
+#define FOR_EACH_EXPR(expr, stmt)                                                                            \
+    for (int expr##_index = 0; expr##_index < 4 + list_length((stmt)->arguments); expr##_index++)            \
+        for (Expr *expr = stmt_expr_at(stmt, expr##_index); expr; expr = NULL)
+
 /* expr_walk and expr_walk_reads over a statement's own expressions, not those of statements inside it. */
 void stmt_walk(Stmt *stmt, ExprVisitor *visit, void *context);
 void stmt_walk_reads(Stmt *stmt, ExprVisitor *visit, void *context);
 /* expr_walk over every expression at any depth. */
 void block_walk(const Block *block, ExprVisitor *visit, void *context);
+/* The same two with expr_walk_unshared. */
+void stmt_walk_unshared(Stmt *stmt, ExprVisitor *visit, void *context);
+void block_walk_unshared(const Block *block, ExprVisitor *visit, void *context);
 
 /* Replaces each statement, inner ones first, with what `rewrite` appends at `at`. If it returns false, the
  * statement stays, after anything appended. A block changes only when all of it is done, so a recursive

@@ -199,7 +199,7 @@ static void find_addressed(const Linker *linker)
     Map *counts = map_new();
     FOR_EACH (Function, function, used.functions)
         FOR_EACH_STMT (stmt, function->body) {
-            stmt_walk(stmt, count_function, counts);
+            stmt_walk_unshared(stmt, count_function, counts);
             if (stmt_callee(stmt))
                 map_count(counts, stmt_callee(stmt), -1);
         }

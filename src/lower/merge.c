@@ -40,6 +40,33 @@ static Function *first_with(Map *firsts, const char *key, Function *function)
     return map_get(firsts, key);
 }
 
+static const char *key_of(const Function *function)
+{
+    g_autoptr(GString) key = g_string_new(NULL);
+    Pool *outer = scratch_open();
+    g_string_printf(key, "%p %s", (void *)function->origin, ir_function_text(function));
+    block_walk(function->body, note_identity, key);
+    scratch_close(outer);
+    return arena_copy(key->str, key->len + 1);
+}
+
+/* Parts the functions whose callees are apart, and returns the first of each class. */
+static Map *refine(const List *functions, Map *calls, Map *kept)
+{
+    Map *firsts = map_new_by_text();
+    g_autoptr(List) refined = list_on_heap();
+    g_autoptr(GString) key = g_string_new(NULL);
+    FOR_EACH (Function, function, functions) {
+        g_string_printf(key, "%p", map_get(kept, function));
+        FOR_EACH (Stmt, call, map_list(calls, function))
+            g_string_append_printf(key, " %p", map_get(kept, stmt_callee(call)));
+        list_add(refined, first_with(firsts, arena_copy(key->str, key->len + 1), function));
+    }
+    FOR_EACH (Function, function, functions)
+        map_put(kept, function, list_at(refined, function_index));
+    return firsts;
+}
+
 /* Functions start out together if they read alike, and are parted while their callees are apart. */
 List *merge_instances(const List *heads)
 {
@@ -47,25 +74,20 @@ List *merge_instances(const List *heads)
     const List *functions = reachable(heads, calls);
     Map *kept = map_new();
     Map *firsts = map_new_by_text();
+    List *rivals = list_new();
+    Map *counts = map_new_by_text();
+    FOR_EACH (Function, function, functions)
+        map_count(counts, function->name, 1);
     FOR_EACH (Function, function, functions) {
-        GString *key = text_new();
-        g_string_printf(key, "%p %s", list_has(heads, function) ? (void *)function : (void *)function->origin,
-                        ir_function_text(function));
-        block_walk(function->body, note_identity, key);
-        map_put(kept, function, first_with(firsts, key->str, function));
+        map_put(kept, function, function);
+        if (map_count(counts, function->name, 0) > 1 && !list_has(heads, function))
+            list_add(rivals, function);
     }
+    FOR_EACH (Function, function, rivals)
+        map_put(kept, function, first_with(firsts, key_of(function), function));
     for (int classes = 0; classes != map_size(firsts);) {
         classes = map_size(firsts);
-        Map *refined = map_new();
-        firsts = map_new_by_text();
-        FOR_EACH (Function, function, functions) {
-            GString *key = text_new();
-            g_string_printf(key, "%p", map_get(kept, function));
-            FOR_EACH (Stmt, call, map_list(calls, function))
-                g_string_append_printf(key, " %p", map_get(kept, stmt_callee(call)));
-            map_put(refined, function, first_with(firsts, key->str, function));
-        }
-        kept = refined;
+        firsts = refine(rivals, calls, kept);
     }
     FOR_EACH (Function, function, functions)
         FOR_EACH (Stmt, call, map_list(calls, function))

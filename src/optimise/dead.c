@@ -3,37 +3,60 @@
 #include "ir/runtime.h"
 
 typedef struct {
-    Map *live;
-    Map *parents;
+    const Stmt *stmt, *parent;
+    bool is_live;
+} Entry;
+
+typedef struct {
+    Entry *entries; /* by Stmt.number */
+    int count;
+    Map *seen; /* the set of variables in memory, and shared expressions */
     /* A construct to its jumps, and a local in memory to its stores: they matter once it does. */
     Map *dependants;
     List *pending; /* statements */
     List *merges;  /* values */
 } Marking;
 
+/* NULL for a statement that has been removed since the values were built. */
+static Entry *entry_of(const Marking *marking, const Stmt *stmt)
+{
+    bool is_there = stmt->number < marking->count && marking->entries[stmt->number].stmt == stmt;
+    return is_there ? &marking->entries[stmt->number] : NULL;
+}
+
 static void mark_statement(const Marking *marking, const Stmt *stmt)
 {
-    if (stmt && map_add(marking->live, stmt))
-        list_add(marking->pending, stmt);
-}
-
-static void mark_value(const Marking *marking, const Value *value)
-{
-    if (map_add(marking->live, value))
-        list_add(marking->merges, value);
-}
-
-static void mark_variable(Expr **slot, void *context)
-{
-    const Marking *marking = context;
-    const Expr *expr = *slot;
-    if (expr->kind != EXPR_VAR)
+    Entry *entry = entry_of(marking, stmt);
+    if (entry && entry->is_live)
         return;
-    if (expr->value)
+    if (entry)
+        entry->is_live = true;
+    list_add(marking->pending, stmt);
+}
+
+static void mark_value(const Marking *marking, Value *value)
+{
+    if (!value->is_live)
+        list_add(marking->merges, value);
+    value->is_live = true;
+}
+
+static void mark_dependants(const Marking *marking, const void *key)
+{
+    const List *dependants = map_get(marking->dependants, key);
+    FOR_EACH (Stmt, stmt, dependants)
+        mark_statement(marking, stmt);
+}
+
+static void mark_variables(const Marking *marking, const Expr *expr)
+{
+    if (expr->kind == EXPR_VAR && expr->value)
         mark_value(marking, expr->value);
-    else if (map_add(marking->live, expr->var))
-        FOR_EACH (Stmt, store, (List *)map_get(marking->dependants, expr->var))
-            mark_statement(marking, store);
+    else if (expr->kind == EXPR_VAR && expr->var->kind == VAR_LOCAL && map_add(marking->seen, expr->var))
+        mark_dependants(marking, expr->var);
+    else if (expr->count && (!expr->is_shared || map_add(marking->seen, expr)))
+        for (int i = 0; i < expr->count; i++)
+            mark_variables(marking, expr->operands[i]);
 }
 
 static bool is_needless_call(const Stmt *call)
@@ -42,94 +65,107 @@ static bool is_needless_call(const Stmt *call)
            stmt_calls(call, "adjoin_block_size");
 }
 
-static void find_roots(const Marking *marking, const Block *block, Stmt *parent)
+static void find_roots(Marking *marking, const Block *block, Stmt *parent)
 {
     FOR_EACH (Stmt, stmt, block) {
-        map_put(marking->parents, stmt, parent);
+        stmt->number = marking->count;
+        marking->entries[marking->count++] = (Entry){stmt, parent, false};
         Var *stored = stmt->kind == STMT_ASSIGN && !stmt->target->value ? place_variable(stmt->target) : NULL;
         bool is_volatile =
             stmt->kind == STMT_ASSIGN &&
             (stmt->target->type->qualifiers | stmt->value->type->qualifiers) & QUALIFIER_VOLATILE;
         if (stored && stored->kind == VAR_LOCAL && !is_volatile)
             list_add(map_list(marking->dependants, stored), stmt);
-        else if (stmt->kind == STMT_DECLARE)
+        else if (stmt->kind == STMT_DECLARE && stmt->value)
             list_add(map_list(marking->dependants, stmt->var), stmt);
         else if (stmt->construct)
             list_add(map_list(marking->dependants, stmt->construct), stmt);
-        else if (stmt->kind == STMT_ASSIGN ? !stmt->target->value || is_volatile
-                                           : !stmt->body && !is_needless_call(stmt))
+        else if (stmt->kind == STMT_ASSIGN
+                     ? !stmt->target->value || is_volatile
+                     : stmt->kind != STMT_DECLARE && !stmt->body && !is_needless_call(stmt))
             mark_statement(marking, stmt);
-        find_roots(marking, stmt->body, stmt);
-        find_roots(marking, stmt->other, stmt);
+        if (stmt->body) {
+            find_roots(marking, stmt->body, stmt);
+            find_roots(marking, stmt->other, stmt);
+        }
     }
 }
 
-static void follow_statement(Marking *marking, const Stmt *stmt)
+static void follow_statement(const Marking *marking, const Stmt *stmt)
 {
-    /* A register that is assigned is not thereby read. */
-    Stmt reader = *stmt;
-    if (stmt->target && stmt->target->value)
-        reader.target = NULL;
-    if (stmt->kind == STMT_CALL && stmt->shadow && stmt->shadow->value)
-        reader.shadow = NULL;
-    stmt_walk(&reader, mark_variable, marking);
-    mark_statement(marking, map_get(marking->parents, stmt));
-    FOR_EACH (Stmt, jump, (List *)map_get(marking->dependants, stmt))
-        mark_statement(marking, jump);
+    FOR_EACH_EXPR (expr, stmt)
+        if (!expr->value || !stmt_sets_whole(stmt, expr))
+            mark_variables(marking, expr);
+    const Entry *entry = entry_of(marking, stmt);
+    if (entry && entry->parent)
+        mark_statement(marking, entry->parent);
+    if (stmt->body)
+        mark_dependants(marking, stmt);
 }
 
-Map *find_live_code(const Block *body, const List *values_needed)
+static Marking mark_live_code(const Block *body, const List *values_needed)
 {
-    Marking marking = {map_new(), map_new(), map_new(), list_new(), list_new()};
+    Marking marking = {
+        SCRATCH_ARRAY(Entry, block_size(body)), 0, map_new(), map_new(), list_new(), list_new()};
     find_roots(&marking, body, NULL);
     FOR_EACH (Value, value, values_needed)
         mark_value(&marking, value);
-    for (int statements = 0, values = 0;
-         statements < list_length(marking.pending) || values < list_length(marking.merges);) {
-        const Value *value = list_at(marking.merges, values);
+    while (list_length(marking.pending) || list_length(marking.merges)) {
+        const Value *value = list_pop(marking.merges);
         if (!value) {
-            follow_statement(&marking, list_at(marking.pending, statements++));
+            follow_statement(&marking, list_pop(marking.pending));
             continue;
         }
-        values++;
         FOR_EACH (Value, operand, value->operands)
             mark_value(&marking, operand);
         if (value->kind == VALUE_ASSIGNED)
             mark_statement(&marking, value->stmt);
     }
-    return marking.live;
+    return marking;
 }
 
-static bool drop_dead(Builder *at, Stmt *stmt, void *live)
+void mark_live_values(const Block *body, const List *values_needed)
 {
-    if (stmt->kind == STMT_CALL && stmt->target && stmt->target->value &&
-        !map_has(live, stmt->target->value) && !stmt_calls(stmt, "va_arg") && stmt_callee(stmt) &&
+    mark_live_code(body, values_needed);
+}
+
+static bool drop_dead(Builder *at, Stmt *stmt, void *marking)
+{
+    bool is_live = entry_of(marking, stmt)->is_live;
+    if (stmt->kind == STMT_CALL && stmt->target && stmt->target->value && !stmt->target->value->is_live &&
+        !stmt_calls(stmt, "va_arg") && stmt_callee(stmt) &&
         (stmt_callee(stmt)->body || g_str_has_prefix(stmt_callee(stmt)->name, "adjoin_")))
         stmt->target = NULL;
     if (stmt->kind == STMT_FOR && expr_equal(stmt->value, stmt->limit))
         return true;
-    if (stmt->kind == STMT_IF && map_has(live, stmt) && stmt->value->kind == EXPR_INTEGER) {
+    if (stmt->kind == STMT_IF && is_live && stmt->value->kind == EXPR_INTEGER) {
         list_add_all(at->block, stmt->value->integer ? stmt->body : stmt->other);
         return true;
     }
-    if (stmt->kind == STMT_IF && map_has(live, stmt) && !list_length(stmt->body)) {
+    if (stmt->kind == STMT_IF && is_live && !list_length(stmt->body)) {
         stmt->value = expr_not(stmt->value);
         stmt->body = stmt->other;
         stmt->other = list_new();
     }
-    return !map_has(live, stmt) && (stmt->kind != STMT_DECLARE || stmt->value);
+    return !is_live && (stmt->kind != STMT_DECLARE || stmt->value);
 }
 
-static void note_variable(Expr **slot, void *mentioned)
+static void note_variables(const Expr *expr, Map *mentioned, Map *seen)
 {
-    if ((*slot)->kind == EXPR_VAR)
-        map_add(mentioned, (*slot)->var);
+    if (expr->kind == EXPR_VAR)
+        map_add(mentioned, expr->var);
+    else if (expr->count && (!expr->is_shared || map_add(seen, expr)))
+        for (int i = 0; i < expr->count; i++)
+            note_variables(expr->operands[i], mentioned, seen);
 }
 
 Map *mentioned_variables(const Block *block)
 {
     Map *mentioned = map_new();
-    block_walk(block, note_variable, mentioned);
+    g_autoptr(Map) seen = map_on_heap();
+    FOR_EACH_STMT (stmt, block)
+        FOR_EACH_EXPR (expr, stmt)
+            note_variables(expr, mentioned, seen);
     return mentioned;
 }
 
@@ -139,9 +175,17 @@ static bool drop_unused_declaration(Builder *at, Stmt *stmt, void *mentioned)
     return stmt->kind == STMT_DECLARE && !map_has(mentioned, stmt->var);
 }
 
+Map *sweep_dead_code(const Function *function)
+{
+    Marking marking = mark_live_code(function->body, NULL);
+    block_rewrite(function->body, drop_dead, &marking);
+    Map *mentioned = mentioned_variables(function->body);
+    block_rewrite(function->body, drop_unused_declaration, mentioned);
+    return mentioned;
+}
+
 void remove_dead_code(Function *function)
 {
     values_build(function);
-    block_rewrite(function->body, drop_dead, find_live_code(function->body, NULL));
-    block_rewrite(function->body, drop_unused_declaration, mentioned_variables(function->body));
+    sweep_dead_code(function);
 }

@@ -5,9 +5,12 @@
 
 #include "analysis/values.h"
 
-/* The set of statements and values that matter, by the labels that values_build last left. */
-Map *find_live_code(const Block *body, const List *values_needed);
 void remove_dead_code(Function *function);
+
+/* These two go by the labels that values_build last left, and only one may follow each build. */
+void mark_live_values(const Block *body, const List *values_needed);
+/* Removes dead code, and returns the set of variables that are still mentioned. */
+Map *sweep_dead_code(const Function *function);
 
 /* The set of variables that a block mentions. */
 Map *mentioned_variables(const Block *block);

@@ -116,18 +116,30 @@ static void name_allocations(const Block *block, const Copies *copies)
     }
 }
 
+static bool drop_replaced(Builder *at, Stmt *stmt, void *replacements)
+{
+    (void)at;
+    return stmt->kind == STMT_ASSIGN && map_has(replacements, stmt_assigned(stmt));
+}
+
 void tidy_variables(Function *function)
 {
     Copies copies = {map_new(), map_new()};
     find_copies(values_build(function), &copies);
+    int plain_copies = map_size(copies.replacements);
     name_allocations(function->body, &copies);
-    FOR_EACH_STMT (stmt, function->body)
+    FOR_EACH_STMT (stmt, map_size(copies.replacements) ? function->body : NULL)
         stmt_walk_reads(stmt, replace_copy, copies.replacements);
     const Stmt *last = list_last(function->body);
     if (last && last->kind == STMT_RETURN && !last->value)
-        list_truncate(function->body, list_length(function->body) - 1);
-    sink_declarations(function->body);
-    remove_dead_code(function);
+        list_pop(function->body);
+    if (map_size(copies.replacements) > plain_copies) {
+        /* An allocation's new variable must be declared before it. */
+        sink_declarations(function->body);
+        remove_dead_code(function);
+    } else if (plain_copies) {
+        block_rewrite(function->body, drop_replaced, copies.replacements);
+    }
     sink_declarations(function->body);
 }
 
@@ -144,9 +156,8 @@ static bool drop_idle_call(Builder *at, Stmt *call, void *caller)
     return callee && callee != caller && callee->origin && !call->target && !call->shadow && is_idle(callee);
 }
 
-static bool drop_parameters(Function *function, const List *calls, bool keeps_primals)
+static bool drop_parameters(Function *function, Map *mentioned, const List *calls, bool keeps_primals)
 {
-    Map *mentioned = mentioned_variables(function->body);
     int before = list_length(function->parameters);
     FOR_EACH_REVERSED (Var, parameter, function->parameters) {
         if (map_has(mentioned, parameter) ||
@@ -204,14 +215,15 @@ static void revisit_callers(const Interfaces *interfaces, const Function *functi
 static void clean(const Interfaces *interfaces, Function *function)
 {
     Pool *outer = scratch_open();
+    values_build(function);
     if (map_add(interfaces->visited, function))
         propagate_zeros(function);
     bool was_idle = is_idle(function);
     block_rewrite(function->body, drop_idle_call, function);
-    remove_dead_code(function);
+    Map *mentioned = sweep_dead_code(function);
     bool has_changed =
         !map_has(interfaces->heads, function) &&
-        drop_parameters(function, map_get(interfaces->calls, function), interfaces->keeps_primals);
+        drop_parameters(function, mentioned, map_get(interfaces->calls, function), interfaces->keeps_primals);
     if (has_changed || was_idle != is_idle(function))
         revisit_callers(interfaces, function);
     function_keep(function);

@@ -5,9 +5,10 @@
 #include "ir/stmt.h"
 
 /* Drops the arithmetic on derivatives that are known to be zero. A C compiler may not, since 0 + x is not x.
- */
-void propagate_zeros(Function *function);
-/* Moves each declaration down to its variable's first use, and merges away copies. */
+ * It needs values_build, whose labels then still serve sweep_dead_code. */
+void propagate_zeros(const Function *function);
+/* Moves each declaration down to its variable's first use, and merges away copies, in a function that has no
+ * dead code. It leaves the values built. */
 void tidy_variables(Function *function);
 /* Removes zeros and dead code from the functions, which come callees first, and with them the parameters,
  * results and calls that nothing needs. `heads` keep their signatures, and with `keeps_primals` all keep

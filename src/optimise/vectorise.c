@@ -1,6 +1,7 @@
 #include "optimise/vectorise.h"
 
 #include "diff/shadows.h"
+#include "optimise/dead.h"
 #include "optimise/tidy.h"
 #include "optimise/vectoriser.h"
 
@@ -202,7 +203,7 @@ static bool vectorise_loop(Builder *at, Stmt *loop, void *analysis)
                              .tests = list_new()};
     if (!is_scalar_code(loop->body) || !find_reductions(&vectoriser))
         return false;
-    block_walk(loop->body, collect_library_math, vectoriser.library_math);
+    block_walk_unshared(loop->body, collect_library_math, vectoriser.library_math);
     vectoriser.scope = loop_scope(loop, stmt_writes(analysis, loop));
     vectoriser.accesses = loop_accesses(&vectoriser.scope);
     if (!plan_accesses(&vectoriser))
@@ -221,8 +222,13 @@ static bool vectorise_loop(Builder *at, Stmt *loop, void *analysis)
 
 void vectorise(const Analysis *analysis, Function *function)
 {
-    values_build(function);
+    int size = block_size(function->body);
     block_rewrite(function->body, vectorise_loop, (void *)analysis);
+    /* A loop that is only marked leaves nothing to clean up. */
+    if (block_size(function->body) == size)
+        return;
+    values_build(function);
     propagate_zeros(function);
+    sweep_dead_code(function);
     tidy_variables(function);
 }

@@ -13,6 +13,7 @@
 
 #include "analysis/analysis.h"
 
+/* Needs values_build. */
 void vectorise(const Analysis *analysis, Function *function);
 
 #endif

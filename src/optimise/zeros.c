@@ -90,8 +90,7 @@ static void propagate(Block *block, Map *zeros)
     }
 }
 
-void propagate_zeros(Function *function)
+void propagate_zeros(const Function *function)
 {
-    values_build(function);
     propagate(function->body, map_new());
 }

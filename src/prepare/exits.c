@@ -197,7 +197,7 @@ static void flatten_long_chains(Block *block)
             length++;
         if (length > DEEPEST_NESTING) {
             Stmt *link = arena_copy(stmt, sizeof *stmt);
-            *stmt = (Stmt){STMT_BLOCK, link->span, .name = "chosen", .body = list_of(link)};
+            *stmt = (Stmt){.kind = STMT_BLOCK, .span = link->span, .name = "chosen", .body = list_of(link)};
             for (Stmt *next = NULL; link; link = next) {
                 next = next_in_chain(link);
                 emit_jump(&(Builder){link->body, link->span}, STMT_BREAK, stmt);

@@ -97,7 +97,7 @@ static void hoist_from(Hoisting *hoisting, Block *before, const Stmt *loop)
 {
     bool has_holder = false;
     bool is_active = false;
-    block_walk(loop->body, find_holder, &has_holder);
+    block_walk_unshared(loop->body, find_holder, &has_holder);
     FOR_EACH_STMT (stmt, has_holder ? loop->body : NULL)
         is_active |= stmt->facts && stmt->facts->is_active;
     if (!is_active)
@@ -136,7 +136,7 @@ bool hoist_holders(const Analysis *analysis, Function *function)
 {
     Hoisting hoisting = {analysis};
     bool has_holder = false;
-    block_walk(function->body, find_holder, &has_holder);
+    block_walk_unshared(function->body, find_holder, &has_holder);
     if (has_holder)
         hoist_in_block(&hoisting, function->body);
     return hoisting.has_changed;

@@ -39,7 +39,7 @@ static Map *pinned_objects(const Analysis *analysis)
             if ((value->is_used || !value->stmt) &&
                 (!has_one_definition(value) || !all_have_shadows(value->targets)))
                 add_objects(pinned, value->targets);
-        block_walk(function->body, pin_selected, pinned);
+        block_walk_unshared(function->body, pin_selected, pinned);
     }
     return pinned;
 }
@@ -134,8 +134,10 @@ Map *extend_locals(const Analysis *analysis, const Restoration *restoration, con
     FOR_EACH (Stmt, stmt, analysis->head->body)
         map_add(extension.outermost, stmt);
     FOR_EACH (Function, function, analysis->active) {
+        int before = map_size(extension.replacements);
         block_rewrite(function->body, move_local, &extension);
-        block_walk(function->body, redirect, extension.replacements);
+        if (map_size(extension.replacements) > before)
+            block_walk(function->body, redirect, extension.replacements);
     }
     return extension.moved;
 }

@@ -32,10 +32,14 @@ static void need_read(Expr **slot, void *context)
         spread_from_read(liveness->live, *slot, liveness->stmt->facts);
 }
 
-static bool is_volatile(const Expr *node, const void *unused)
+static bool is_volatile(const Expr *expr)
 {
-    (void)unused;
-    return expr_is_place(node) && node->type->qualifiers & QUALIFIER_VOLATILE && place_variable(node) == NULL;
+    if (!expr || expr->is_shared)
+        return false;
+    for (int i = 0; i < expr->count; i++)
+        if (is_volatile(expr->operands[i]))
+            return true;
+    return expr_is_place(expr) && expr->type->qualifiers & QUALIFIER_VOLATILE && place_variable(expr) == NULL;
 }
 
 static bool has_effect(const Analysis *analysis, const Stmt *stmt)
@@ -43,7 +47,7 @@ static bool has_effect(const Analysis *analysis, const Stmt *stmt)
     if (stmt->kind == STMT_DECLARE)
         return stmt->value != NULL;
     if (stmt->kind != STMT_CALL)
-        return expr_any(stmt->target, is_volatile, NULL) || expr_any(stmt->value, is_volatile, NULL);
+        return is_volatile(stmt->target) || is_volatile(stmt->value);
     bool is_effect = stmt->facts->may_call_unknown || !stmt->facts->callees;
     FOR_EACH (Function, callee, stmt->facts->callees) {
         CallKind kind = call_kind(callee);
@@ -54,19 +58,21 @@ static bool has_effect(const Analysis *analysis, const Stmt *stmt)
     return is_effect;
 }
 
+/* What linearising added for a statement shares its facts. */
+static bool is_original(const Stmt *stmt)
+{
+    return stmt->facts && stmt->facts->stmt == stmt;
+}
+
 /* The statements that linearising added need what they read, and the constructs around them. */
 static void need_derivative_inputs(Liveness *liveness, const Function *function)
 {
-    Map *original = map_new();
-    FOR_EACH (Stmt, stmt, facts_of(liveness->analysis, function)->statements)
-        map_add(original, stmt);
     FOR_EACH_STMT (stmt, function->body) {
         liveness->stmt = stmt;
         if (stmt->kind == STMT_RETURN)
             expr_walk_reads(&stmt->shadow, need_read, liveness);
         if (!stmt->facts || stmt->kind == STMT_DECLARE ||
-            (map_has(original, stmt) && !stmt->facts->is_active) ||
-            (map_has(original, stmt) && stmt_call_kind(stmt) != CALL_DEFINED))
+            (is_original(stmt) && (!stmt->facts->is_active || stmt_call_kind(stmt) != CALL_DEFINED)))
             continue;
         stmt_walk_reads(stmt, need_read, liveness);
         if (stmt->facts->parent)
@@ -112,17 +118,10 @@ static bool need_overlapping(const Liveness *liveness)
     return has_changed;
 }
 
-typedef struct {
-    const Spread *live;
-    Map *original;
-} Pruning;
-
-static bool prune(Builder *at, Stmt *stmt, void *context)
+static bool prune(Builder *at, Stmt *stmt, void *live)
 {
     (void)at;
-    const Pruning *pruning = context;
-    if (stmt->kind == STMT_DECLARE || !map_has(pruning->original, stmt) ||
-        spread_reaches(pruning->live, stmt->facts->node))
+    if (stmt->kind == STMT_DECLARE || !is_original(stmt) || spread_reaches(live, stmt->facts->node))
         return false;
     if (stmt->kind == STMT_RETURN && type_is_scalar(stmt->value->type))
         stmt->value = expr_zero(stmt->value->type);
@@ -133,13 +132,11 @@ void remove_needless_primal(const Signature *signature, const Activity *activity
 {
     const Analysis *analysis = activity->analysis;
     Liveness liveness = {analysis, spread_backward(analysis->graph, EDGE_ANY), NULL};
-    Pruning pruning = {liveness.live, map_new()};
     FOR_EACH (Cell, cell, analysis->memory->cells)
         if (cell->holds != HOLDS_CELLS && must_be_delivered(signature, activity, cell))
             spread_from(liveness.live, cell->id, TIME_EXIT);
     FOR_EACH (Function, function, analysis->functions)
         FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
-            map_add(pruning.original, stmt);
             bool is_value = stmt->kind == STMT_RETURN && function == analysis->head && signature->with_value;
             if (is_value || has_effect(analysis, stmt))
                 need_statement(&liveness, stmt);
@@ -150,5 +147,5 @@ void remove_needless_primal(const Signature *signature, const Activity *activity
     while (need_whole_callees(&liveness, whole) || need_overlapping(&liveness))
         continue;
     FOR_EACH (Function, function, analysis->active)
-        block_rewrite(function->body, prune, &pruning);
+        block_rewrite(function->body, prune, liveness.live);
 }

@@ -43,7 +43,6 @@ struct Plan {
     Map *before, *after;   /* forward statement to the block that goes there */
     Map *declarations;     /* variable to the forward statement that declares it */
     Map *final_values;     /* variable to the last value that it is given */
-    Map *live;             /* what the forward sweep computes anyway */
     Map *wanted;           /* the set of values that the backward sweep names */
     Map *recalled[2];      /* value, or shadow variable, to its backward expression: roughly and exactly */
     Map *costs[2];

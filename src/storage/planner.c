@@ -204,11 +204,11 @@ static void plan_function(Plan *plan)
     FOR_EACH (Value, value, sweeps->values->all)
         map_put(plan->final_values, value->var, value);
     block_walk(sweeps->backward->body, note_wanted, plan->wanted);
-    plan->live = find_live_code(forward->body, sure_records(plan));
+    mark_live_values(forward->body, sure_records(plan));
     plan->outermost = open_level(plan, forward->body, forward->span, 0, NULL);
     plan->outermost->is_shared = forward == plan->analysis->head;
     FOR_EACH (Value, value, sweeps->values->all)
-        if ((value->kind == VALUE_CARRIED || value->kind == VALUE_MERGED) && map_has(plan->live, value))
+        if ((value->kind == VALUE_CARRIED || value->kind == VALUE_MERGED) && value->is_live)
             map_add(plan->carrying, value->stmt);
     plan_level(plan, plan->outermost, sweeps->backward->body);
     drop_parameters(plan);

@@ -178,7 +178,7 @@ static Expr *cached(const Plan *plan, const void *key, bool is_exact)
 static int cost_of_definition(Plan *plan, const Value *value, bool is_exact)
 {
     const Expr *definition = value_definition(value);
-    if (!definition || (map_has(plan->live, value) && expr_any(definition, op_is_expensive, NULL)))
+    if (!definition || (value->is_live && expr_any(definition, op_is_expensive, NULL)))
         return IMPOSSIBLE;
     if (!map_has(plan->costs[is_exact], value)) {
         Site site = value_site(plan, value);
