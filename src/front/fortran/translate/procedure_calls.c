@@ -11,6 +11,7 @@ typedef struct {
     Storage *result;
     Var *target; /* takes what the function returns; may be NULL */
     bool is_element;
+    Expr *room; /* where an array result is to go; may be NULL */
 } Call;
 
 static bool is_function_call(const Call *call)
@@ -130,6 +131,11 @@ static void pass_result(Translator *t, Call *call, const Signature *signature)
     const Symbol *result = signature->procedure->result;
     const Type *type = signature->result->type;
     check_finalisation(t, result->type);
+    if (call->room) {
+        call->result = stored_in(result, call->room);
+        list_add(call->arguments, expr_convert(type, expr_copy(call->room)));
+        return;
+    }
     if (has_holder(result)) {
         call->result = stored_in(result, expr_var(declare_result(t, call, type->element)));
         emit_initialisation(t, call->result, true);
@@ -333,9 +339,9 @@ static Storage *missing_result(Translator *t, const Call *call)
     return new_temporary(t, "result", call->node->type, extents);
 }
 
-Storage *translate_element_call(Translator *t, const Node *node, Expr *const *elements)
+static Storage *translate_any_call(Translator *t, const Node *node, Expr *const *elements, Expr *room)
 {
-    Call call = {node, list_new(), list_new(), list_new(), .is_element = elements != NULL};
+    Call call = {node, list_new(), list_new(), list_new(), .is_element = elements != NULL, .room = room};
     FOR_EACH (const Node, item, node->items) {
         if (item->kind == NODE_LABEL)
             list_add(call.labels, item);
@@ -359,7 +365,17 @@ Storage *translate_element_call(Translator *t, const Node *node, Expr *const *el
     return call.result || !is_function_call(&call) ? call.result : missing_result(t, &call);
 }
 
+Storage *translate_element_call(Translator *t, const Node *call, Expr *const *elements)
+{
+    return translate_any_call(t, call, elements, NULL);
+}
+
 Storage *translate_call(Translator *t, const Node *call)
 {
-    return translate_element_call(t, call, NULL);
+    return translate_any_call(t, call, NULL, NULL);
+}
+
+void translate_call_into(Translator *t, const Node *call, Expr *room)
+{
+    translate_any_call(t, call, NULL, room);
 }

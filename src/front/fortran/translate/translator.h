@@ -83,6 +83,8 @@ Expr *procedure_address(Translator *t, const Node *procedure);
 /* A NODE_CALL that is not elemental over arrays. NULL for a subroutine. The caller may take over what the
  * result owns. */
 Storage *translate_call(Translator *t, const Node *call);
+/* Of a function whose result has an explicit shape, which it writes from this bare pointer on. */
+void translate_call_into(Translator *t, const Node *call, Expr *room);
 /* One element's call of an elemental procedure. `elements` has a place or value for each argument that is
  * not absent. */
 Storage *translate_element_call(Translator *t, const Node *call, Expr *const *elements);

@@ -27,6 +27,8 @@ void add_operand(Array *array, const Array *operand, bool is_aligned)
         list_add(array->readings, NEW(Reading, reading->array, reading->is_aligned && is_aligned));
     list_add_all(array->calls, operand->calls);
     array->is_costly |= operand->is_costly;
+    array->low_margin = MAX(array->low_margin, is_aligned ? operand->low_margin : 0);
+    array->high_margin = MAX(array->high_margin, is_aligned ? operand->high_margin : 0);
 }
 
 Array *scalar_array(const DataType *type, Expr *value)
@@ -72,7 +74,7 @@ Expr *array_size(const Array *array)
 
 void emit_for_elements(Translator *t, const Array *array, ElementEmitter *emitter, void *context)
 {
-    Position position;
+    Position position = {0};
     Nest outer = enter_elements(t, array, 0, &position);
     emitter(t, element_at(t, array, &position), context);
     leave(t, outer);

@@ -12,22 +12,63 @@ static Array loop_shape(const Array *target, const Array *source)
     return shape;
 }
 
-static void copy_elements(Translator *t, const Array *to, const Array *from, const Array *mask, CopyKind kind,
-                          unsigned reversed)
+typedef struct {
+    const Array *to, *from, *mask;
+    CopyKind kind;
+} Copy;
+
+static void copy_element(Translator *t, const Copy *copy, const Position *position)
 {
-    Array shape = loop_shape(to, from);
-    Position position;
-    Nest loops = enter_elements(t, &shape, reversed, &position);
-    Nest masked = enter_if(t, mask_at(t, mask, &position));
-    Expr *value = element_at(t, from, &position);
-    emit_copy(t, to->type, element_at(t, to, &position), value, kind);
+    Nest masked = enter_if(t, mask_at(t, copy->mask, position));
+    Expr *value = element_at(t, copy->from, position);
+    emit_copy(t, copy->to->type, element_at(t, copy->to, position), value, copy->kind);
     leave(t, masked);
-    leave(t, loops);
+}
+
+/* One loop for the interior of a column, whose subscripts are then plain, and one for both margins. */
+static void copy_column_in_parts(Translator *t, const Copy *copy, const Array *shape, Position position)
+{
+    int low = copy->from->low_margin, margins = low + copy->from->high_margin;
+    Array part = {.rank = 1, .extent = {index_plus(shape->extent[0], -margins)}};
+    part.origin[0] = shape->origin[0] ? index_plus(shape->origin[0], low) : index_constant(1 + low);
+    const Expr *interior = index_clamped(part.extent[0]);
+    Nest loop = enter_dimension(t, &part, 0, "i", &position);
+    position.at[0] = index_plus(position.at[0], low);
+    position.is_interior = true;
+    copy_element(t, copy, &position);
+    leave(t, loop);
+
+    part = (Array){.rank = 1, .extent = {index_extreme(OP_IMIN, shape->extent[0], index_constant(margins))}};
+    loop = enter_dimension(t, &part, 0, "edge", &position);
+    Expr *edge = position.at[0];
+    position.at[0] = expr_var(emit_let(
+        &t->at, "skipped",
+        expr_select(index_compare(OP_LT, edge, index_constant(low)), edge, index_add(edge, interior))));
+    position.is_interior = false;
+    copy_element(t, copy, &position);
+    leave(t, loop);
+}
+
+static void copy_elements(Translator *t, const Copy *copy, Order order)
+{
+    const Array shape = loop_shape(copy->to, copy->from);
+    bool is_in_parts = (copy->from->low_margin || copy->from->high_margin) && shape.extent[0] &&
+                       !is_short(shape.extent[0]) && !((order.forward | order.reversed) & 1);
+    Array loops = shape;
+    if (is_in_parts)
+        loops.extent[0] = index_constant(1);
+    Position position = {0};
+    Nest outer = enter_elements(t, &loops, order.reversed, &position);
+    if (is_in_parts)
+        copy_column_in_parts(t, copy, &shape, position);
+    else
+        copy_element(t, copy, &position);
+    leave(t, outer);
 }
 
 void emit_array_copy(Translator *t, const Array *to, const Array *from, CopyKind kind)
 {
-    copy_elements(t, to, from, NULL, kind, 0);
+    copy_elements(t, &(Copy){to, from, NULL, kind}, (Order){0});
 }
 
 static CopyKind assignment_kind(const Array *target, const Array *source)
@@ -49,18 +90,20 @@ static bool shares_owners(const Array *target, const Array *source)
 
 void emit_assignment(Translator *t, const Array *target, Array *source, const Array *mask)
 {
-    unsigned reversed = 0;
+    Order order = {0};
     bool is_safe =
-        !shares_owners(target, source) && (!target->rank || find_safe_order(target, source, &reversed));
+        !shares_owners(target, source) && (!target->rank || find_safe_order(target, source, &order));
     if (!is_safe) {
         Array *values =
             temporary_like(t, "values", source->type->is_polymorphic ? target->type : source->type, source);
-        copy_elements(t, values, source, source->rank ? mask : NULL,
-                      source->is_disposable ? COPY_MOVE : COPY_CLONE, 0);
+        order = (Order){0};
+        copy_elements(t,
+                      &(Copy){values, source, source->rank ? mask : NULL,
+                              source->is_disposable ? COPY_MOVE : COPY_CLONE},
+                      order);
         source = values;
-        reversed = 0;
     }
-    copy_elements(t, target, source, mask, assignment_kind(target, source), reversed);
+    copy_elements(t, &(Copy){target, source, mask, assignment_kind(target, source)}, order);
 }
 
 Array *stored_section(Translator *t, const Node *designator)
@@ -131,6 +174,26 @@ static void assign_number(Translator *t, const Node *designator, const Node *val
         emit_store(t, translate_place(t, designator), number);
 }
 
+/* Lets a function write its array straight to the target, if it knows nothing else of that. */
+static bool assign_result(Translator *t, const Node *designator, const Node *call)
+{
+    const Symbol *result = call->kind == NODE_CALL && call->symbol && !call->a ? call->symbol->result : NULL;
+    if (!result || result->shape != SHAPE_EXPLICIT || !is_number(designator->type) ||
+        !type_same(element_type(t, designator->type), element_type(t, call->type)) ||
+        node_is_allocatable(designator) || node_any(designator, node_is_call, NULL) ||
+        may_read(call, designator))
+        return false;
+    Nest outer = enter_aside(t);
+    const Array *target = designate(t, designator);
+    Deferred room = leave_aside(t, outer, is_known_contiguous(target) ? first_element_address(target) : NULL);
+    if (!room.value)
+        return false;
+    list_add_all(t->at.block, room.block);
+    translate_call_into(t, call, room.value);
+    list_add_all(t->at.block, room.cleanup);
+    return true;
+}
+
 static void translate_assignment(Translator *t, const Node *designator, const Node *value)
 {
     if (!designator->rank && is_number(designator->type)) {
@@ -141,6 +204,8 @@ static void translate_assignment(Translator *t, const Node *designator, const No
         assign_afresh(t, designator, value);
         return;
     }
+    if (assign_result(t, designator, value))
+        return;
     Offer offer = {designator, value};
     Array *source = translate_operand(t, value, &offer);
     if (offer.is_taken)
@@ -201,10 +266,10 @@ static void protect_inputs(Translator *t, const Node *call, Array **arguments, b
             continue;
         bool is_safe = true;
         FOR_EACH (Symbol, dummy, call->symbol->dummies) {
-            unsigned reversed;
+            Order order;
             const Array *other = arguments[dummy_index];
             if (dummy->intent != INTENT_IN && other && other->rank && dummy_index != item_index)
-                is_safe &= find_safe_order(other, arguments[item_index], &reversed) && !reversed;
+                is_safe &= find_safe_order(other, arguments[item_index], &order) && !order.reversed;
         }
         if (!is_safe)
             arguments[item_index] = evaluated(t, arguments[item_index], "values");
@@ -215,7 +280,7 @@ void emit_elemental_call(Translator *t, const Node *call, const Array *mask)
 {
     const Array *calls = elemental_array(t, call);
     protect_inputs(t, call, ((const Operands *)calls->detail)->arrays, list_length(call->items) == 2);
-    Position position;
+    Position position = {0};
     Nest loops = enter_elements(t, calls, 0, &position);
     Nest masked = enter_if(t, mask_at(t, mask, &position));
     element_at(t, calls, &position);

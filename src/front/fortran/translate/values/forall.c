@@ -165,7 +165,7 @@ static void emit_level(Translator *t, const Position *outer_trips, void *context
     const Pass *pass = context;
     const List *counters =
         pass->level->counters ? pass->level->counters : counters_of(t, pass->level->statement);
-    Position trips;
+    Position trips = {0};
     emit_loops(t, pass, counters, list_length(counters), &trips);
 }
 
@@ -204,7 +204,7 @@ static void fill_slots(Translator *t, const Position *trips, void *context)
 {
     const Delay *delay = context;
     const Array *values = translate_value(t, delay->value, NULL);
-    Position position;
+    Position position = {0};
     Nest outer = enter_elements(t, values, 0, &position);
     Expr *value = element_at(t, values, &position);
     emit_copy(t, delay->buffer.slots->type, next_slot(t, &delay->buffer, trips), value, COPY_CLONE);
@@ -216,7 +216,7 @@ static void store_slots(Translator *t, const Position *trips, void *context)
     const Delay *delay = context;
     const Array *target = designate(t, delay->target);
     Expr *scalar = delay->value->rank ? NULL : next_slot(t, &delay->buffer, trips);
-    Position position;
+    Position position = {0};
     Nest outer = enter_elements(t, target, 0, &position);
     Expr *value = scalar ? scalar : next_slot(t, &delay->buffer, trips);
     emit_copy(t, target->type, element_at(t, target, &position), value, COPY_ASSIGN);

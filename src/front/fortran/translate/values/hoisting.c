@@ -43,13 +43,14 @@ static bool keeps_value(Stmt *outer, const Expr *value, List *assigned)
     return true;
 }
 
-/* A variable that the current source line has already loaded with this value; NULL if there is none. */
+/* A variable that the current statement has already loaded with this value; NULL if there is none. */
 static Var *earlier_load(const Translator *t, const Expr *value)
 {
     enum { FARTHEST = 64 };
     List *assigned = list_new();
     FOR_EACH_REVERSED (Stmt, stmt, t->at.block) {
-        if (stmt->span.line != t->at.span.line || list_length(t->at.block) - stmt_index > FARTHEST)
+        if (stmt->span.line != t->at.span.line || stmt->span.column != t->at.span.column ||
+            list_length(t->at.block) - stmt_index > FARTHEST)
             break;
         const Stmt *before = list_at(t->at.block, stmt_index - 1);
         if (stmt->kind == STMT_ASSIGN && is_register(stmt->target) && before &&
@@ -120,10 +121,8 @@ static void fix_integer(const Fixing *fixing, Expr **slot)
             fix_integer(fixing, &expr->operands[i]);
     } else if (expr->kind == EXPR_INTEGER || expr->kind == EXPR_SIZEOF) {
         return;
-    } else if (fixing->is_lasting) {
-        *slot = expr_var(emit_let(&fixing->t->at, name_for(expr), expr));
     } else {
-        *slot = hoisted(fixing->t, expr);
+        *slot = fixing->is_lasting ? loaded(fixing->t, expr) : hoisted(fixing->t, expr);
     }
 }
 

@@ -77,6 +77,7 @@ Nest enter_elements(Translator *t, const Array *array, unsigned reversed, Positi
 {
     static const char *const counters[] = {"i", "j", "k", "l"};
     Nest outer = enter(t, t->at.block);
+    position->is_interior = false;
     for (int d = array->rank - 1; d >= 0; d--)
         position->at[d] = descend_dimension(t, array, d, counters[MIN(d, 3)], reversed >> d & 1);
     return outer;

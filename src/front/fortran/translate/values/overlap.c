@@ -138,7 +138,10 @@ static bool body_may_read(const Symbol *procedure, const Node *designator, Map *
         const Symbol *variable = list_at(route.symbols, 0);
         return route.has_pointer || route.is_target || !variable || variable->is_static;
     }
-    return map_add(seen, body) &&
+    enum { MOST_SEARCHED = 32 }; /* keeps the time for each statement bounded */
+    if (!map_add(seen, body))
+        return false;
+    return map_size(seen) > MOST_SEARCHED ||
            statements_any(body->unit->body, reaches_out, &(Search){designator, body, seen});
 }
 
@@ -255,8 +258,7 @@ static Relation relate_sections(const Array *stored, const Array *read, long lon
 }
 
 /* Adds the direction that one reading needs. False if there is none. */
-static bool constrain_order(const Array *target, const Reading *reading, unsigned *forward,
-                            unsigned *reversed)
+static bool constrain_order(const Array *target, const Reading *reading, Order *order)
 {
     if (!may_overlap(target->designator, reading->array->designator))
         return true;
@@ -269,21 +271,20 @@ static bool constrain_order(const Array *target, const Reading *reading, unsigne
     while (outermost >= 0 && !shifts[outermost])
         outermost--;
     if (outermost >= 0)
-        *(shifts[outermost] > 0 ? forward : reversed) |= 1U << outermost;
+        *(shifts[outermost] > 0 ? &order->forward : &order->reversed) |= 1U << outermost;
     return true;
 }
 
-bool find_safe_order(const Array *target, const Array *source, unsigned *reversed)
+bool find_safe_order(const Array *target, const Array *source, Order *order)
 {
-    unsigned forward = 0;
-    *reversed = 0;
+    *order = (Order){0};
     if (!target->designator)
         return true;
     FOR_EACH (Node, call, source->calls)
         if (callee_may_read(call, target->designator))
             return false;
     FOR_EACH (Reading, reading, source->readings)
-        if (!constrain_order(target, reading, &forward, reversed))
+        if (!constrain_order(target, reading, order))
             return false;
-    return !(forward & *reversed);
+    return !(order->forward & order->reversed);
 }

@@ -83,6 +83,11 @@ bool is_scattered(const Array *array)
     return layout_of(array) == SCATTERED;
 }
 
+bool is_known_contiguous(const Array *array)
+{
+    return layout_of(array) == CONTIGUOUS;
+}
+
 static bool may_be_written(const Array *array, Intent intent)
 {
     const Node *designator = array->designator;

@@ -54,7 +54,7 @@ static Expr *inner_product(Translator *t, const Array *array, const Position *po
 static Array *product_by_columns(Translator *t, const Product *product, const Array *shape, Offer *offer)
 {
     Array *result = result_like(t, offer, "matrix_product", shape);
-    Position position, term;
+    Position position = {0}, term;
     Nest columns = shape->rank == 2 ? enter_dimension(t, result, 1, "j", &position) : enter_if(t, NULL);
     Nest rows = enter_dimension(t, result, 0, "i", &position);
     emit_store(t, element_at(t, result, &position), expr_zero(element_type(t, product->type)));

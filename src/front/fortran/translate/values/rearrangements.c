@@ -46,7 +46,7 @@ static Array *spread(Translator *t, const Node *node)
     const Array *source = cheapened(t, translate_array(t, argument_at(node, 0)));
     Rearrangement *how = NEW(Rearrangement, source, dimension_argument(t, argument_at(node, 1)));
     Array *result = rearranged(node, spread_element, how);
-    Position extents;
+    Position extents = {0};
     for (int d = 0; d < source->rank; d++)
         extents.at[d] = source->extent[d];
     extents = position_with(&extents, node->rank, how->dimension,
@@ -84,6 +84,12 @@ static const Expr *constant_shift(const Rearrangement *how)
     return amount && amount->kind == EXPR_INTEGER ? amount : NULL;
 }
 
+/* Whether the shift stays inside the array at this position. */
+static bool is_clear(const Array *array, const Position *position)
+{
+    return position->is_interior && (array->low_margin || array->high_margin);
+}
+
 static Expr *eager_choice(Expr *condition, Expr *chosen, Expr *otherwise)
 {
     Expr *choice = expr_select(condition, chosen, otherwise);
@@ -97,6 +103,8 @@ static Expr *circular_element(Translator *t, const Array *array, const Position 
     Position others = position_without(position, array->rank, how->dimension);
     Expr *index = shifted_index(t, how, position, &others), *length = length_along(how);
     const Expr *amount = constant_shift(how);
+    if (is_clear(array, position))
+        return element_along(t, how, &others, index);
     /* Where it can wrap only once, there is no need to divide. */
     if (!amount || ABS(amount->integer) > (length->kind == EXPR_INTEGER ? length->integer : 1))
         index = modulo_of(t, index, length);
@@ -121,6 +129,8 @@ static Expr *end_off_element(Translator *t, const Array *array, const Position *
     const Rearrangement *how = array->detail;
     Position others = position_without(position, array->rank, how->dimension);
     const Expr *index = shifted_index(t, how, position, &others), *amount = constant_shift(how);
+    if (is_clear(array, position))
+        return element_along(t, how, &others, index);
     Expr *is_inside = !amount || amount->integer < 0 ? index_compare(OP_GE, index, index_constant(0)) : NULL;
     if (!amount || amount->integer >= 0)
         is_inside = join_conditions(OP_AND, is_inside, index_compare(OP_LT, index, length_along(how)));
@@ -138,6 +148,10 @@ static Array *shift(Translator *t, const Node *node, bool is_circular)
     how->dimension = dimension_argument(t, argument_at(node, is_circular ? 2 : 3));
     Array *result = rearranged(node, is_circular ? circular_element : end_off_element, how);
     copy_shape(result, how->source);
+    enum { WIDEST_MARGIN = 8 };
+    const Expr *amount = expr_is_number(how->dimension, 0) ? constant_shift(how) : NULL;
+    if (amount && ABS(amount->integer) <= WIDEST_MARGIN)
+        *(amount->integer < 0 ? &result->low_margin : &result->high_margin) = (int)ABS(amount->integer);
     return result;
 }
 
@@ -161,7 +175,7 @@ Array *vector_shape(const DataType *type, Expr *extent)
 
 void emit_flat_copy(Translator *t, const Array *vector, const Expr *first, const Array *source)
 {
-    Position position;
+    Position position = {0};
     Nest outer = enter_elements(t, source, 0, &position);
     Expr *value = element_at(t, source, &position);
     emit_copy(t, vector->type, vector_element(t, vector, index_add(linear_index(source, &position), first)),
@@ -182,7 +196,7 @@ static Expr *reshaped_element(Translator *t, const Array *array, const Position 
 {
     const Rearrangement *how = array->detail;
     Array ordered = {.rank = array->rank};
-    Position within;
+    Position within = {0};
     FOR_EACH (Expr, dimension, how->order) {
         ordered.extent[dimension_index] = index_choice(dimension, array->extent, array->rank);
         within.at[dimension_index] = index_choice(dimension, position->at, array->rank);
@@ -253,7 +267,7 @@ Var *new_cursor(Translator *t, const char *name)
 static Var *gather(Translator *t, const Array *source, const Array *mask, const Array *vector)
 {
     Var *cursor = new_cursor(t, vector ? "next" : "tally");
-    Position position;
+    Position position = {0};
     Nest loops = enter_elements(t, source, 0, &position);
     Nest masked = enter_if(t, element_at(t, mask, &position));
     if (vector)
@@ -291,7 +305,7 @@ static Array *unpack(Translator *t, const Node *node, Offer *offer)
     copy_shape(shape, mask);
     Array *result = result_like(t, offer, "unpacked", shape);
     Var *cursor = new_cursor(t, "next");
-    Position position;
+    Position position = {0};
     Nest loops = enter_elements(t, result, 0, &position);
     const Stmt *branch = emit_if(&t->at, element_at(t, mask, &position));
     Nest side = enter(t, branch->body);

@@ -141,7 +141,7 @@ void emit_initial_value(Translator *t, const Storage *storage, const Symbol *com
 static void initialise_plain(Translator *t, const Array *array, void *unused)
 {
     (void)unused;
-    Position position;
+    Position position = {0};
     Nest outer = enter_elements(t, array, 0, &position);
     const Expr *record = element_at(t, array, &position);
     FOR_EACH (Symbol, component, array->type->derived->components)
@@ -178,7 +178,7 @@ static void release_members(Translator *t, const Symbol *derived, const Expr *re
 static void release_plain(Translator *t, const Array *array, void *unused)
 {
     (void)unused;
-    Position position;
+    Position position = {0};
     Nest outer = enter_elements(t, array, 0, &position);
     emit_members(t, release_members, array->type, element_at(t, array, &position), NULL, COPY_CLONE);
     leave(t, outer);

@@ -41,7 +41,7 @@ typedef struct {
 
 Position position_with(const Position *others, int rank, const Expr *dimension, const Expr *inserted)
 {
-    Position position;
+    Position position = {0};
     for (int d = 0; d < rank; d++) {
         Expr *choices[MOST_DIMENSIONS];
         for (int k = 0; k < rank; k++)
@@ -53,7 +53,7 @@ Position position_with(const Position *others, int rank, const Expr *dimension, 
 
 Position position_without(const Position *position, int rank, const Expr *dimension)
 {
-    Position others;
+    Position others = {0};
     for (int d = 0; d < rank - 1; d++)
         others.at[d] = expr_select(index_compare(OP_GT, dimension, index_constant(d)),
                                    expr_copy(position->at[d]), expr_copy(position->at[d + 1]));
@@ -167,7 +167,7 @@ static void visit(Translator *t, const Reduction *r, const State *state, const P
 static State reduce(Translator *t, const Reduction *r, const Position *kept)
 {
     State state = start(t, r);
-    Position reduced;
+    Position reduced = {0};
     if (!r->dimension) {
         Nest outer = enter_elements(t, r->source, 0, &reduced);
         visit(t, r, &state, &reduced, &reduced);
@@ -201,7 +201,7 @@ static Array *sum_by_columns(Translator *t, const Reduction *r, const Array *sha
 {
     Array *totals = result_like(t, offer, "totals", shape);
     emit_array_copy(t, totals, scalar_array(r->type, expr_zero(element_type(t, r->type))), COPY_CLONE);
-    Position position;
+    Position position = {0};
     Nest loops = enter_elements(t, r->source, 0, &position);
     Nest masked = enter_if(t, mask_at(t, r->mask, &position));
     Position kept = position_without(&position, r->source->rank, r->dimension);
@@ -221,7 +221,7 @@ static Array *partial_reduction(Translator *t, Reduction *r, Offer *offer)
 {
     const Array *source = r->source;
     Array *result = new_array(r->type, source->rank - 1, reduced_element, r);
-    Position extents;
+    Position extents = {0};
     for (int d = 0; d < source->rank; d++)
         extents.at[d] = source->extent[d];
     extents = position_without(&extents, source->rank, r->dimension);

@@ -194,10 +194,21 @@ static const Array *association_of(const Translator *t, const Node *node)
                                                                  : NULL;
 }
 
+static Storage *variable_storage(Translator *t, const Symbol *variable)
+{
+    Storage *storage = storage_of(t, variable);
+    if (!always_counts_from_one(variable))
+        return storage;
+    storage = arena_copy(storage, sizeof *storage);
+    for (int d = 0; d < storage->rank; d++)
+        storage->lower[d] = index_constant(1);
+    return storage;
+}
+
 static Storage *find_storage(Translator *t, const Node *node, bool is_steady)
 {
     if (node->kind == NODE_VARIABLE)
-        return storage_of(t, node->symbol);
+        return variable_storage(t, node->symbol);
     if (node->kind == NODE_CALL)
         return translate_call(t, node);
     if (node->kind != NODE_COMPONENT)

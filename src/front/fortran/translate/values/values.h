@@ -15,6 +15,7 @@
 
 typedef struct {
     Expr *at[MOST_DIMENSIONS];
+    bool is_interior; /* clear of the margins of the array that it is in */
 } Position;
 
 /* Picks `first + stride * k`, where k is the position, or the element of `vector` there. */
@@ -60,6 +61,8 @@ struct Array {
     List *readings;
     List *calls;    /* of Node: the elemental calls that an element makes */
     bool is_costly; /* an element takes more than a load */
+    /* How many elements at each end of the first dimension are special, as where a shift wraps around. */
+    int low_margin, high_margin;
     bool is_transposed;
     bool is_disposable; /* what its elements own may be taken over */
 };
@@ -177,9 +180,17 @@ bool callee_may_read(const Node *call, const Node *designator);
 /* The same for what is evaluated to find where a designator is. */
 bool subscripts_may_read(const Node *designator, const Node *other);
 bool is_behind_pointer(const Node *designator);
-/* Whether some order of the loops reads every element before it is stored to, and the dimensions that it
- * reverses. */
-bool find_safe_order(const Array *target, const Array *source, unsigned *reversed);
+/* A bit for each dimension whose loop must run that way. */
+typedef struct {
+    unsigned forward, reversed;
+} Order;
+
+/* Whether some order of the loops reads every element before it is stored to. */
+bool find_safe_order(const Array *target, const Array *source, Order *order);
+
+/* ---- origins.c ---- */
+
+bool always_counts_from_one(const Symbol *variable);
 
 /* ---- sections.c: designators ---- */
 
@@ -386,6 +397,7 @@ Expr *first_element_address(const Array *array);
 bool has_vector_subscript(const Array *array);
 /* Whether it is known not to be contiguous. */
 bool is_scattered(const Array *array);
+bool is_known_contiguous(const Array *array);
 /* The statement, and those inside it at any depth. */
 List *statements_within(const Statement *statement);
 void translate_where(Translator *t, const Statement *statement);

@@ -95,7 +95,7 @@ static void emit_fused(Translator *t, const Statement *where, const List *statem
     }
     if (!shape)
         return;
-    Position position;
+    Position position = {0};
     Nest outer = enter_elements(t, shape, 0, &position);
     emit_branches(t, list_of((void *)where), arrays, &position);
     leave(t, outer);
