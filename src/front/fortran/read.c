@@ -8,8 +8,7 @@ Program *read_fortran(const List *inputs, DefaultKinds kinds, Diagnostics *diags
     List *files = list_new();
     FOR_EACH (FortranInput, input, inputs)
         list_add(files, parse_file(input, diags));
-    (void)kinds;
-    diag_error(diags, (Span){0}, "this version of adjoin only checks the syntax of Fortran");
-    diag_help(diags, "name C files");
-    return NULL;
+    const Meaning *meaning = diags->errors ? NULL : resolve_program(files, kinds, diags);
+    Program *program = diags->errors ? NULL : translate_program(meaning, diags);
+    return diags->errors ? NULL : program;
 }
