@@ -202,8 +202,8 @@ static void copy_substring_back(Translator *t, const Node *substring, const Expr
         if (!type_is_pointer(argument->type))
             text->arguments->pdata[argument_index] = emit_snapshot(&t->at, "position", argument);
     Block *block = t->at.block;
-    t->at.block = list_new();
-    list_insert(t->cleanup, 0, emit_text(text, NULL));
+    t->at.block = t->cleanup;
+    emit_text(text, NULL);
     t->at.block = block;
 }
 
