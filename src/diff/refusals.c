@@ -9,7 +9,8 @@ static bool reads_text_or_file(const Stmt *call)
     const Function *callee = stmt_callee(call);
     return kind == CALL_SCAN || kind == CALL_READ ||
            (callee && callee->is_library &&
-            (g_str_has_prefix(callee->name, "strto") || g_str_equal(callee->name, "atof")));
+            (g_str_has_prefix(callee->name, "strto") || g_str_equal(callee->name, "atof") ||
+             (callee->verbatim && g_str_equal(callee->name, "READ"))));
 }
 
 static void report_verbatim(const Stmt *call, Diagnostics *diags)

@@ -44,9 +44,13 @@ static bool is_whole(const Node *node)
 
 static bool translate_text_assignment(Translator *t, const Node *target, const Node *value)
 {
-    bool is_foreign_array = target->rank > 0 && value->type && value->type->class == DATA_FOREIGN;
-    if (!is_text_type(target->type) && target->kind != NODE_FOREIGN && !is_foreign_array)
+    if (!is_text_type(target->type) && !(value->type && value->type->class == DATA_FOREIGN))
         return false;
+    if (target->rank == 0 && !is_text_type(target->type) && target->type->class != DATA_DERIVED) {
+        Expr *number = translate_text(t, value, target->type)->place;
+        emit_assign(&t->at, translate_place(t, target), number);
+        return true;
+    }
     Text *text = text_start(t, "text");
     if (is_whole(target) && target->symbol->is_allocatable && (target->rank == 0 || value->rank > 0))
         say(text, "%s", text_holder(text, translate_holder(t, target)));
