@@ -102,15 +102,78 @@ Mentions mentions_from(const List *functions, const List *globals, const List *o
     return mentions;
 }
 
-static bool may_use(const Stmt *stmt, const Var *global)
+typedef struct {
+    Map *mentioners; /* function or global to the List of those that mention it */
+    List *pending;
+    const void *current;
+} Index;
+
+static void index_mention(Expr **slot, void *context)
 {
-    Function around = {.body = list_of((void *)stmt)};
-    return map_has(mentions_from(list_of(&around), NULL, NULL).seen, global);
+    const Index *index = context;
+    Expr *expr = *slot;
+    if (expr->kind != EXPR_FUNCTION && (expr->kind != EXPR_VAR || expr->var->kind != VAR_GLOBAL))
+        return;
+    List *mentioners =
+        map_list(index->mentioners, expr->kind == EXPR_VAR ? (void *)expr->var : expr->function);
+    if (!list_length(mentioners))
+        list_add(index->pending, expr);
+    if (list_last(mentioners) != index->current)
+        list_add(mentioners, index->current);
 }
 
-static bool reads_nothing_of(const Expr *value, const Var *global)
+/* Who mentions what, among all that a head of the source reaches. */
+static Map *mentioners_under(const Function *head)
 {
-    return !may_use(&(Stmt){.kind = STMT_RETURN, .value = (Expr *)value}, global);
+    Map *mentioners = map_cache(head);
+    if (map_size(mentioners))
+        return mentioners;
+    g_autoptr(List) pending = list_on_heap();
+    Index index = {mentioners, pending, head};
+    block_walk(head->body, index_mention, &index);
+    FOR_EACH (Expr, mention, pending) {
+        index.current = mention->kind == EXPR_VAR ? (void *)mention->var : mention->function;
+        if (mention->kind == EXPR_VAR)
+            expr_walk(&mention->var->initial, index_mention, &index);
+        else
+            block_walk(mention->function->body, index_mention, &index);
+    }
+    return mentioners;
+}
+
+typedef struct {
+    const Var *var;
+    Map *leads; /* the set of it, and of the functions and globals that mention it at any distance */
+} Sought;
+
+static void add_leads(Map *leads, Map *mentioners, const void *thing)
+{
+    const List *direct = map_add(leads, thing) ? map_get(mentioners, thing) : NULL;
+    FOR_EACH (void, mentioner, direct)
+        add_leads(leads, mentioners, mentioner);
+}
+
+static bool is_lead(const Expr *node, const void *sought)
+{
+    Map *leads = ((const Sought *)sought)->leads;
+    return node->kind == EXPR_VAR ? map_has(leads, node->var)
+                                  : node->kind == EXPR_FUNCTION && map_has(leads, node->function);
+}
+
+static bool reads_nothing_of(const Expr *value, const Sought *global)
+{
+    return !expr_any(value, is_lead, global);
+}
+
+static bool may_use(const Stmt *stmt, const Sought *global)
+{
+    bool is_used = false;
+    FOR_EACH_EXPR (expr, stmt)
+        is_used = is_used || !reads_nothing_of(expr, global);
+    for (int part = 0; part < 2; part++)
+        FOR_EACH (Stmt, inner, part ? stmt->other : stmt->body)
+            is_used = is_used || may_use(inner, global);
+    return is_used;
 }
 
 /* `for (i = 0; i < length; i++) place[i] = ...`, however the loop is written in the IR. */
@@ -145,7 +208,7 @@ static bool may_jump(const Stmt *stmt)
 enum { DEEPEST_CALL = 8 };
 
 /* How a block first uses `place`, which is all or a row of `global`. */
-static FirstUse first_use(const Block *block, const Expr *place, const Var *global, int depth)
+static FirstUse first_use(const Block *block, const Expr *place, const Sought *global, int depth)
 {
     FOR_EACH (Stmt, stmt, block) {
         if (!may_use(stmt, global)) {
@@ -159,9 +222,9 @@ static FirstUse first_use(const Block *block, const Expr *place, const Var *glob
         const Expr *bytes = list_last(stmt->arguments);
         const Expr *start = bytes ? expr_uncast(list_at(stmt->arguments, 0)) : NULL;
         if (start && (stmt_call_kind(stmt) == CALL_FILL || stmt_call_kind(stmt) == CALL_COPY))
-            return start->kind == EXPR_ADDRESS && place_variable(start->operands[0]) == global &&
+            return start->kind == EXPR_ADDRESS && place_variable(start->operands[0]) == global->var &&
                            bytes->kind == EXPR_SIZEOF &&
-                           type_bytes(bytes->measured) == type_bytes(global->type)
+                           type_bytes(bytes->measured) == type_bytes(global->var->type)
                        ? USE_SET
                        : USE_OTHER;
         bool is_passed = false;
@@ -191,12 +254,22 @@ static FirstUse first_use(const Block *block, const Expr *place, const Var *glob
     return USE_NONE;
 }
 
+static FirstUse first_use_by(const Function *head, const Var *global)
+{
+    Pool *outer = scratch_open();
+    Sought sought = {global, map_new()};
+    add_leads(sought.leads, mentioners_under(head), global);
+    FirstUse use = first_use(head->body, expr_var((Var *)global), &sought, 0);
+    scratch_close(outer);
+    return use;
+}
+
 bool is_set_before_use(const Function *head, const Var *global)
 {
-    return first_use(head->body, expr_var((Var *)global), global, 0) == USE_SET;
+    return first_use_by(head, global) == USE_SET;
 }
 
 bool ignores_entry_value(const Function *head, const Var *global)
 {
-    return first_use(head->body, expr_var((Var *)global), global, 0) != USE_OTHER;
+    return first_use_by(head, global) != USE_OTHER;
 }
