@@ -247,22 +247,30 @@ static bool may_read_through(const Stmt *call, CallKind kind, int index)
     return !(kind == CALL_SPLIT || (kind == CALL_READ && index == 0));
 }
 
-/* The user's own routines may share state with each other, and with the program through its globals. A module
- * without source is taken for a library, which knows nothing of those. */
-static void share_outside_state(Solver *solver, StmtFacts *facts, bool sees_globals, Reach *read,
-                                List *writes)
+static const CellSet *linkable_cells(Solver *solver)
 {
+    if (solver->linkable)
+        return *solver->linkable;
     Reach linkable = reach_new();
-    FOR_EACH (Cell, position, read->positions)
-        position->object->is_exposed = true;
-    FOR_EACH (Object, object, sees_globals ? solver->memory->objects : NULL) {
+    FOR_EACH (Object, object, solver->memory->objects) {
         const Var *var = object->kind == OBJECT_VARIABLE ? object->var : NULL;
         if (var && var->kind == VAR_GLOBAL && !var->is_private && !var->is_library &&
             !type_is_const(var->type))
             reach_from(solver, &linkable, cells_of(object->whole));
     }
-    facts->clobbers = cells_from_list(linkable.cells);
-    list_add_all(read->cells, linkable.cells);
+    solver->linkable = SCRATCH(const CellSet *, cells_from_list(linkable.cells));
+    return *solver->linkable;
+}
+
+/* The user's own routines may share state with each other, and with the program through its globals. A module
+ * without source is taken for a library, which knows nothing of those. */
+static void share_outside_state(Solver *solver, StmtFacts *facts, bool sees_globals, Reach *read,
+                                List *writes)
+{
+    FOR_EACH (Cell, position, read->positions)
+        position->object->is_exposed = true;
+    facts->clobbers = sees_globals ? linkable_cells(solver) : NULL;
+    facts->reads = cells_union(facts->reads, facts->clobbers);
     list_add(read->cells, solver->analysis->outside);
     list_add(writes, solver->analysis->outside);
 }

@@ -41,12 +41,20 @@ static bool is_listed(const char *name, const char *names)
     return false;
 }
 
-static int row_of(const Function *callee)
+static int search(const char *name)
 {
     for (int row = 0; row < (int)G_N_ELEMENTS(known); row++)
-        if (is_listed(callee->name, known[row].names))
+        if (is_listed(name, known[row].names))
             return row;
     return -1;
+}
+
+static int row_of(const Function *callee)
+{
+    Map *rows = map_cache(known);
+    if (!map_has(rows, callee->name))
+        map_put(rows, callee->name, GINT_TO_POINTER(search(callee->name)));
+    return GPOINTER_TO_INT(map_get(rows, callee->name));
 }
 
 CallKind call_kind(const Function *callee)

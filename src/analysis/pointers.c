@@ -110,6 +110,8 @@ const CellSet *solver_cells(Solver *solver, const CellSet *positions, const Type
                                 solver_cells(solver, field_positions(solver, positions, field), field->type));
         return cells;
     }
+    if (positions && positions->count == 1 && positions->cells[0]->object->kind != OBJECT_FUNCTION)
+        return cells_of(position_cell(solver->memory, positions->cells[0], type));
     g_autoptr(List) cells = list_on_heap();
     FOR_EACH_CELL (position, positions)
         if (position->object->kind != OBJECT_FUNCTION)
@@ -208,6 +210,9 @@ const CellSet *solver_evaluate(Solver *solver, Expr *expr)
 {
     if (expr->kind == EXPR_VAR && expr->value)
         return expr->cells = expr->value->targets;
+    /* A shared subscript holds no address, and the cells of its variables never change. */
+    if (expr->is_shared && (expr->kind == EXPR_INTEGER || !map_add(solver->objects, expr)))
+        return NULL;
     if (expr_is_place(expr)) {
         expr->cells = solver_cells(solver, locate(solver, expr), expr->type);
         return solver_load(solver, expr->cells);
@@ -398,6 +403,7 @@ void pointers_solve(Analysis *analysis)
     enter_head(&solver);
     for (bool is_outward = true; solver.memory->has_changed; is_outward = !is_outward) {
         solver.memory->has_changed = false;
+        solver.linkable = NULL;
         /* Arguments travel down the tree, and results up it. */
         if (is_outward)
             FOR_EACH (Function, function, analysis->functions)

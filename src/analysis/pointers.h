@@ -8,15 +8,17 @@
 typedef struct {
     Analysis *analysis;
     Memory *memory;
-    Map *objects; /* for allocating statements and for functions; also the pointer cells loaded so far */
-    Map *named;   /* for string literals and file names */
-    Map *shared;  /* a function of the source, to the instance used once the budget is spent */
+    Map *objects;            /* for allocating statements and for functions; also the pointer cells and shared
+                                expressions seen */
+    Map *named;              /* for string literals and file names */
+    Map *shared;             /* a function of the source, to the instance used once the budget is spent */
     Map *worth_copying;      /* a function of the source, to itself or NULL */
     Map *instantiated;       /* the set of those that have an instance */
     const CellSet *integers; /* the targets of pointers that were converted to integers */
     const CellSet *files;
-    long budget;      /* statements that may still be copied into further instances of a function */
-    const Type *word; /* made on first use: see block_element */
+    const CellSet **linkable; /* what linkable globals lead to, found on first use in each round */
+    long budget;              /* statements that may still be copied into further instances of a function */
+    const Type *word;         /* made on first use: see block_element */
 } Solver;
 
 /* Finds the instances, and labels every place with its cells and every statement with its moves and effects.
