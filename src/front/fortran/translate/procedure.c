@@ -189,6 +189,7 @@ void define_procedure(Translator *outer, const Symbol *procedure)
     Control *control = t->control;
     *control = (Control){survey_of(t, t->scope), signature, control->declarations, .labels = map_new(),
                          .final_values = list_new()};
+    type_foreign_values(t);
     translate_body(t, procedure);
     if (function->unreadable)
         return;

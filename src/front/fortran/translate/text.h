@@ -62,6 +62,8 @@ bool node_has(const Node *node, bool (*test)(const Node *node, const void *conte
 bool depends_on_text(const Text *text, const Node *node);
 bool is_writable(const Node *node);
 void say_string(Text *text, const char *value);
+/* The type before `::` in a constructor or an ALLOCATE. */
+void say_type(Text *text, const DataType *type);
 void say_value(Text *text, const Node *node);
 /* Spells the root, whatever it is. */
 void say_root(Text *text, const Node *node);

@@ -78,15 +78,24 @@ void say_string(Text *text, const char *value)
     say_bytes(text, value, strlen(value));
 }
 
-static const char *element_spelling(Translator *t, const DataType *type)
+void say_type(Text *text, const DataType *type)
 {
     static const char *const names[] = {[DATA_INTEGER] = "INTEGER",
                                         [DATA_REAL] = "REAL",
                                         [DATA_COMPLEX] = "COMPLEX",
                                         [DATA_LOGICAL] = "LOGICAL"};
-    if (type->class >= DATA_INTEGER && type->class <= DATA_LOGICAL)
-        return arena_format("%s(%d)", names[type->class], type->kind);
-    return element_type(t, type)->spelling;
+    if (type->class >= DATA_INTEGER && type->class <= DATA_LOGICAL) {
+        say(text, "%s(%d) :: ", names[type->class], type->kind);
+    } else if (type->class == DATA_CHARACTER && type->length_node && type->length < 0) {
+        say(text, "CHARACTER(len=");
+        say_value(text, type->length_node);
+        say(text, "%s) :: ", type->kind > 1 ? arena_format(", kind=%d", type->kind) : "");
+    } else if (type->class == DATA_CHARACTER && type->length >= LENGTH_ASSUMED) {
+        say(text, "%s :: ", element_type(text->t, type)->spelling);
+    } else {
+        refuse(text->t, text->t->at.span, "give the type by a value of it, as with SOURCE= or MOLD=",
+               "naming this type is not supported in this statement");
+    }
 }
 
 /* ---- Designators ---- */
@@ -271,13 +280,8 @@ void say_intrinsic(Text *text, const Node *call, ItemSayer *say_argument)
 static void say_constructor(Text *text, const Node *node)
 {
     say(text, "[");
-    if (node->spec && node->type->class == DATA_CHARACTER && node->type->length < 0) {
-        say(text, "CHARACTER(len=");
-        say_value(text, node->type->length_node ? node->type->length_node : node->spec->length);
-        say(text, ") :: ");
-    } else if (node->spec && element_spelling(text->t, node->type)) {
-        say(text, "%s :: ", element_spelling(text->t, node->type));
-    }
+    if (node->spec)
+        say_type(text, node->type);
     /* The counters of a constructor are its own. */
     int finished = list_length(text->finished);
     say_items(text, node->items, say_value);

@@ -78,21 +78,6 @@ static bool only_text_allocates(const Node *item)
            (type->class == DATA_CHARACTER && type->length < 0);
 }
 
-static void say_allocated_type(Text *text, const Statement *statement)
-{
-    const TypeSpec *spec = statement->spec;
-    if (!spec)
-        return;
-    if (!g_str_equal(spec->keyword, "character")) {
-        refuse(text->t, statement->span, "give the type with SOURCE= or MOLD=",
-               "allocating an unlimited polymorphic or foreign object by its type's name is not supported");
-        return;
-    }
-    say(text, "CHARACTER(len=%s", spec->length ? "" : "1");
-    say_value(text, spec->length);
-    say(text, ") :: ");
-}
-
 static void say_allocated(Text *text, const Node *item)
 {
     if (item->kind == NODE_FOREIGN) {
@@ -112,7 +97,8 @@ static void emit_allocation_text(Translator *t, const Statement *statement, cons
     Text *text = text_start(t, statement->kind == STATEMENT_ALLOCATE ? "ALLOCATE" : "DEALLOCATE");
     text->has_effects = true;
     say(text, "%s(", text->name);
-    say_allocated_type(text, statement);
+    if (statement->spec)
+        say_type(text, statement->spec->type);
     FOR_EACH (Node, item, items) {
         say(text, "%s", item_index ? ", " : "");
         say_allocated(text, item);

@@ -127,6 +127,8 @@ void emit_release(Translator *t, const Storage *storage, bool is_allocatable);
 
 /* ---- Verbatim text: characters, input and output, and what has no source ---- */
 
+/* Before a procedure is translated, types what it takes from modules without source, where it can. */
+void type_foreign_values(Translator *t);
 /* Whether only text can evaluate the root of this expression. */
 bool needs_text(const Node *node);
 /* Its value, as a variable of this type, or of its own where `type` is NULL. */
