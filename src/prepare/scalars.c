@@ -21,6 +21,10 @@ static bool unroll(Builder *at, Stmt *loop, void *unused)
     if (first < 0 || limit < first || limit - first > MOST_TRIPS ||
         (limit - first) * block_size(loop->body) > MOST_UNROLLED)
         return false;
+    FOR_EACH_STMT (stmt, loop->body)
+        if (stmt->kind == STMT_BREAK && stmt->construct == loop)
+            return false;
+    continues_to_breaks(loop);
     for (long long trip = 0; trip < limit - first; trip++) {
         Block *body = block_copy(loop->body, map_new());
         Map *counter = map_new();
