@@ -91,7 +91,7 @@ Array *temporary_like(Translator *t, const char *name, const DataType *type, con
     }
     List *extents = list_new();
     for (int d = 0; d < like->rank; d++)
-        list_add(extents, array_extent(like, d));
+        list_add(extents, like->extent[d] ? expr_copy(like->extent[d]) : index_constant(0));
     const Storage *storage = new_temporary(t, name, type, extents);
     Array *array = whole_array(storage);
     array->is_disposable = true;

@@ -180,7 +180,7 @@ static bool assign_result(Translator *t, const Node *designator, const Node *cal
     const Symbol *result = call->kind == NODE_CALL && call->symbol && !call->a ? call->symbol->result : NULL;
     if (!result || result->shape != SHAPE_EXPLICIT || !is_number(designator->type) ||
         !type_same(element_type(t, designator->type), element_type(t, call->type)) ||
-        node_is_allocatable(designator) || node_any(designator, node_is_call, NULL) ||
+        node_is_allocatable(designator) || node_has(designator, node_is_call, NULL) ||
         may_read(call, designator))
         return false;
     Nest outer = enter_aside(t);

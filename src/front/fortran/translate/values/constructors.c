@@ -41,7 +41,7 @@ static bool is_ragged(const List *items, const Symbol *index)
 {
     FOR_EACH (Node, item, items)
         if (item->kind == NODE_IMPLIED
-                ? node_any(item->a, node_is_variable, index) || node_any(item->a, node_is_call, NULL) ||
+                ? node_has(item->a, node_is_variable, index) || node_has(item->a, node_is_call, NULL) ||
                       is_ragged(item->items, index) || is_ragged(item->items, item->a->d->symbol)
                 : item->rank > 0)
             return true;
@@ -52,8 +52,7 @@ static bool is_impure_call(const Node *node, const void *unused)
 {
     (void)unused;
     const Symbol *callee = node->symbol;
-    return node->kind == NODE_CALL &&
-           !(callee && (callee->interface.is_pure || callee->interface.is_elemental));
+    return node_is_call(node, NULL) && !(callee && callee->interface.is_pure);
 }
 
 static Expr *count_values(Translator *t, const List *items);
@@ -76,7 +75,7 @@ static Expr *count_values(Translator *t, const List *items)
     Expr *count = index_constant(0);
     FOR_EACH (Node, item, items) {
         bool is_implied = item->kind == NODE_IMPLIED;
-        if ((is_implied || item->rank) && node_any(is_implied ? item->a : item, is_impure_call, NULL))
+        if ((is_implied || item->rank) && node_has(is_implied ? item->a : item, is_impure_call, NULL))
             refuse(t, item->span, "declare the function PURE, or fill the array in a DO loop",
                    "the size of this part of an implied DO comes from a function that may have effects");
         count = index_add(count, is_implied   ? count_implied(t, item, counter_of(t, item->a))
@@ -110,7 +109,7 @@ static Expr *fill_implied(Translator *t, const Array *result, const Expr *next, 
                       : NULL;
     const Expr *each = cursor ? NULL : count_values(t, items);
     Expr *trip;
-    Nest outer = enter_counter(t, item->counter, node_any(item->node, node_is_call, NULL), &trip);
+    Nest outer = enter_counter(t, item->counter, node_has(item->node, node_is_call, NULL), &trip);
     Expr *within = cursor ? expr_var(cursor) : index_add(index_multiply(trip, each), next);
     FOR_EACH (Node, node, items) {
         Item inner = prepare_item(t, node);
@@ -133,9 +132,46 @@ static Expr *fill_item(Translator *t, const Array *result, const Expr *next, con
     return index_add(next, array_size(values));
 }
 
+typedef struct {
+    const Node *value;
+    LoopIndex *counter;
+} Sequence;
+
+static Expr *sequence_element(Translator *t, const Array *array, const Position *position)
+{
+    const Sequence *sequence = array->detail;
+    LoopIndex *counter = sequence->counter;
+    bind_counter(t, counter, index_add(counter->first, index_multiply(counter->stride, position->at[0])),
+                 node_has(sequence->value, node_is_call, NULL));
+    Expr *value = translate_scalar(t, sequence->value);
+    unbind_counter(t, counter);
+    return expr_convert(element_type(t, array->type), value);
+}
+
+/* `[(f(i), i = 1, n)]` needs no memory. NULL for any other constructor. */
+static Array *plain_sequence(Translator *t, const Node *constructor)
+{
+    const Node *implied = list_at(constructor->items, 0);
+    if (list_length(constructor->items) != 1 || implied->kind != NODE_IMPLIED ||
+        list_length(implied->items) != 1)
+        return NULL;
+    const Node *value = list_at(implied->items, 0);
+    if (value->kind == NODE_IMPLIED || value->rank || !is_number(constructor->type) ||
+        node_has(value, is_impure_call, NULL))
+        return NULL;
+    LoopIndex *counter = counter_of(t, implied->a);
+    Array *array = new_array(constructor->type, 1, sequence_element, NEW(Sequence, value, counter));
+    array->extent[0] = counter->trips;
+    array->origin[0] = expr_is_number(counter->stride, 1) ? counter->first : NULL;
+    array->is_costly = true;
+    list_add(array->calls, implied);
+    return array;
+}
+
 Array *translate_constructor(Translator *t, const Node *constructor, Offer *offer)
 {
     Array *result = constant_table(t, constructor);
+    result = result ? result : plain_sequence(t, constructor);
     if (result)
         return result;
     Item *items = NEW_ARRAY(Item, list_length(constructor->items) + 1);

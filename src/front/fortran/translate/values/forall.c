@@ -145,7 +145,7 @@ static void emit_loops(Translator *t, const Pass *pass, const List *counters, in
     const Statement *statement = level->statement;
     if (count) {
         LoopIndex *counter = list_at(counters, count - 1);
-        bool is_passed = statements_any(list_of((void *)statement), node_is_call, NULL);
+        bool is_passed = statements_have(list_of((void *)statement), node_is_call, NULL);
         Nest outer = enter_counter(t, counter, is_passed, &trips->at[count - 1]);
         emit_loops(t, pass, counters, count - 1, trips);
         leave_counter(t, counter, outer);
@@ -181,33 +181,53 @@ static void emit_pass(Translator *t, const Level *level, TripEmitter *emitter, v
 
 /* ---- Buffers ---- */
 
+/* One side of a WHERE, whose mask has a slot for each element on each trip. */
+typedef struct Guard {
+    const struct Guard *outer;
+    const Array *slots;
+    bool is_negated;
+} Guard;
+
 typedef struct {
     const Node *value, *target; /* no target for a mask */
+    const Guard *guard;         /* may be NULL */
     Buffer buffer;
 } Delay;
 
-/* What has the shape of one trip's values. */
-static Array *trip_shape(Translator *t, const Delay *delay)
+/* What has an element for each slot of one trip. */
+static const Node *slotted(const Delay *delay)
 {
-    return delay->value->rank ? translate_array(t, delay->value)
-                              : new_array(delay->value->type, 0, NULL, NULL);
+    return delay->guard && delay->target ? delay->target : delay->value;
+}
+
+static Expr *guard_at(Translator *t, const Guard *guard, const Buffer *buffer)
+{
+    if (!guard)
+        return NULL;
+    Expr *own = vector_element(t, guard->slots, index_plus(expr_var(buffer->cursor), -1));
+    return join_conditions(OP_AND, guard_at(t, guard->outer, buffer),
+                           guard->is_negated ? expr_not(own) : own);
 }
 
 static void count_slots(Translator *t, const Position *trips, void *context)
 {
     (void)trips;
     const Delay *delay = context;
-    advance_cursor(t, delay->buffer.cursor, array_size(trip_shape(t, delay)));
+    advance_cursor(t, delay->buffer.cursor,
+                   slotted(delay)->rank ? array_size(translate_array(t, slotted(delay))) : index_constant(1));
 }
 
 static void fill_slots(Translator *t, const Position *trips, void *context)
 {
     const Delay *delay = context;
     const Array *values = translate_value(t, delay->value, NULL);
+    const Array *shape = slotted(delay) == delay->value ? values : designate(t, delay->target);
     Position position = {0};
-    Nest outer = enter_elements(t, values, 0, &position);
-    Expr *value = element_at(t, values, &position);
-    emit_copy(t, delay->buffer.slots->type, next_slot(t, &delay->buffer, trips), value, COPY_CLONE);
+    Nest outer = enter_elements(t, shape, 0, &position);
+    Expr *slot = next_slot(t, &delay->buffer, trips);
+    Nest guarded = enter_if(t, guard_at(t, delay->guard, &delay->buffer));
+    emit_copy(t, delay->buffer.slots->type, slot, element_at(t, values, &position), COPY_CLONE);
+    leave(t, guarded);
     leave(t, outer);
 }
 
@@ -215,11 +235,13 @@ static void store_slots(Translator *t, const Position *trips, void *context)
 {
     const Delay *delay = context;
     const Array *target = designate(t, delay->target);
-    Expr *scalar = delay->value->rank ? NULL : next_slot(t, &delay->buffer, trips);
+    Expr *scalar = slotted(delay)->rank ? NULL : next_slot(t, &delay->buffer, trips);
     Position position = {0};
     Nest outer = enter_elements(t, target, 0, &position);
     Expr *value = scalar ? scalar : next_slot(t, &delay->buffer, trips);
+    Nest guarded = enter_if(t, guard_at(t, delay->guard, &delay->buffer));
     emit_copy(t, target->type, element_at(t, target, &position), value, COPY_ASSIGN);
+    leave(t, guarded);
     leave(t, outer);
 }
 
@@ -229,7 +251,7 @@ static void emit_buffering(Translator *t, const Level *level, Delay *delay, cons
     Array *shape = new_array(type, list_length(level->counters), NULL, NULL);
     FOR_EACH (LoopIndex, counter, level->counters)
         shape->extent[counter_index] = counter->trips;
-    if (level->outer || delay->value->rank) {
+    if (level->outer || slotted(delay)->rank) {
         delay->buffer.cursor = new_cursor(t, "next");
         emit_pass(t, level, count_slots, delay);
         shape = vector_shape(type, expr_var(emit_let(&t->at, "tally", expr_var(delay->buffer.cursor))));
@@ -262,8 +284,19 @@ static void refuse_dependence(Translator *t, Span span)
 
 static void emit_construct(Translator *t, const Level *outer, const Statement *forall);
 
-static void emit_dependent(Translator *t, const Level *level, const Statement *statement)
+static void emit_dependent(Translator *t, const Level *level, const Statement *statement, const Guard *guard)
 {
+    if (statement->kind == STATEMENT_CONTINUE)
+        return;
+    if (statement->kind == STATEMENT_WHERE) {
+        Delay mask = {statement->a, .guard = guard};
+        emit_buffering(t, level, &mask, "mask");
+        FOR_EACH (Statement, inner, statement->body)
+            emit_dependent(t, level, inner, &(Guard){guard, mask.buffer.slots, false});
+        FOR_EACH (Statement, inner, statement->other)
+            emit_dependent(t, level, inner, &(Guard){guard, mask.buffer.slots, true});
+        return;
+    }
     if (statement->kind == STATEMENT_FORALL) {
         emit_construct(t, level, statement);
         return;
@@ -272,7 +305,7 @@ static void emit_dependent(Translator *t, const Level *level, const Statement *s
         refuse_dependence(t, statement->span);
         return;
     }
-    Delay delay = {statement->b, statement->a};
+    Delay delay = {statement->b, statement->a, guard};
     emit_buffering(t, level, &delay, "values");
     rewind_buffer(t, &delay.buffer);
     emit_pass(t, level, store_slots, &delay);
@@ -306,7 +339,7 @@ static void emit_construct(Translator *t, const Level *outer, const Statement *f
         if (is_independent(&level, statement))
             emit_pass(t, &level, emit_statements, list_of(statement));
         else
-            emit_dependent(t, &level, statement);
+            emit_dependent(t, &level, statement, NULL);
         leave(t, nest);
     }
 }

@@ -44,6 +44,8 @@ static Expr *loop_bound(Translator *t, const char *name, const Expr *bound)
 /* Leaves `t` inside the loop, and returns its counter. */
 static Expr *descend(Translator *t, const char *name, const Expr *first, const Expr *trips, bool is_reversed)
 {
+    if (trips->kind == EXPR_INTEGER && trips->integer <= 0)
+        t->at.block = list_new();
     Expr *start = loop_bound(t, "first", first);
     Expr *limit = index_plus(loop_bound(t, "last", index_plus(index_add(first, trips), -1)), 1);
     Stmt *loop = emit_for(&t->at, name, start, expr_convert(type_common(start->type, limit->type), limit));
@@ -91,32 +93,42 @@ LoopIndex *counter_of(Translator *t, const Node *control)
     return NEW(LoopIndex, control->d->symbol, first, stride, index_trips(first, last, stride));
 }
 
-Nest enter_counter(Translator *t, LoopIndex *counter, bool is_passed, Expr **trip)
+void bind_counter(Translator *t, LoopIndex *counter, Expr *index, bool is_passed)
 {
     const Symbol *variable = counter->variable;
-    Nest outer = enter(t, t->at.block);
-    Expr *index;
-    if (expr_is_number(counter->stride, 1)) {
-        index = descend(t, variable->name, counter->first, counter->trips, false);
-        *trip = index_subtract(index, counter->first);
-    } else {
-        *trip = descend(t, "trip", index_constant(0), counter->trips, false);
-        index = index_add(counter->first, index_multiply(counter->stride, *trip));
-    }
     index = expr_convert(element_type(t, variable->type), index);
     if (is_passed || index->kind != EXPR_VAR)
         index = expr_var(emit_let(&t->at, variable->name, index));
     counter->hidden = map_get(t->storage, variable);
     map_put(t->storage, variable, NEW(Storage, .type = variable->type, .place = index));
-    return outer;
 }
 
-void leave_counter(Translator *t, const LoopIndex *counter, Nest outer)
+void unbind_counter(Translator *t, const LoopIndex *counter)
 {
     if (counter->hidden)
         map_put(t->storage, counter->variable, counter->hidden);
     else
         map_remove(t->storage, counter->variable);
+}
+
+Nest enter_counter(Translator *t, LoopIndex *counter, bool is_passed, Expr **trip)
+{
+    Nest outer = enter(t, t->at.block);
+    Expr *index;
+    if (expr_is_number(counter->stride, 1)) {
+        index = descend(t, counter->variable->name, counter->first, counter->trips, false);
+        *trip = index_subtract(index, counter->first);
+    } else {
+        *trip = descend(t, "trip", index_constant(0), counter->trips, false);
+        index = index_add(counter->first, index_multiply(counter->stride, *trip));
+    }
+    bind_counter(t, counter, index, is_passed);
+    return outer;
+}
+
+void leave_counter(Translator *t, const LoopIndex *counter, Nest outer)
+{
+    unbind_counter(t, counter);
     leave(t, outer);
 }
 

@@ -35,27 +35,21 @@ bool node_is_intrinsic(const Node *node, const char *name)
     return node->kind == NODE_INTRINSIC && strcmp(node->text, name) == 0;
 }
 
-static bool nodes_any(const List *nodes, NodeTest *test, const void *context)
+static bool nodes_have(const List *nodes, NodeTest *test, const void *context)
 {
     FOR_EACH (Node, node, nodes)
-        if (node_any(node, test, context))
+        if (node_has(node, test, context))
             return true;
     return false;
 }
 
-bool node_any(const Node *node, NodeTest *test, const void *context)
-{
-    return node &&
-           (test(node, context) || node_any(node->a, test, context) || node_any(node->b, test, context) ||
-            node_any(node->c, test, context) || nodes_any(node->items, test, context));
-}
-
-bool statements_any(const List *statements, NodeTest *test, const void *context)
+bool statements_have(const List *statements, NodeTest *test, const void *context)
 {
     FOR_EACH (Statement, statement, statements)
-        if (node_any(statement->a, test, context) || node_any(statement->b, test, context) ||
-            nodes_any(statement->items, test, context) || nodes_any(statement->values, test, context) ||
-            statements_any(statement->body, test, context) || statements_any(statement->other, test, context))
+        if (node_has(statement->a, test, context) || node_has(statement->b, test, context) ||
+            nodes_have(statement->items, test, context) || nodes_have(statement->values, test, context) ||
+            statements_have(statement->body, test, context) ||
+            statements_have(statement->other, test, context))
             return true;
     return false;
 }

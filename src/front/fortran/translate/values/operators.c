@@ -52,7 +52,7 @@ static bool is_existence_test(const Node *node, const void *unused)
 
 bool is_guard(const Node *condition)
 {
-    return node_any(condition, is_existence_test, NULL);
+    return node_has(condition, is_existence_test, NULL);
 }
 
 static Expr *connective(Translator *t, Op op, const Operands *operands)

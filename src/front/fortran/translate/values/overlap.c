@@ -142,7 +142,7 @@ static bool body_may_read(const Symbol *procedure, const Node *designator, Map *
     if (!map_add(seen, body))
         return false;
     return map_size(seen) > MOST_SEARCHED ||
-           statements_any(body->unit->body, reaches_out, &(Search){designator, body, seen});
+           statements_have(body->unit->body, reaches_out, &(Search){designator, body, seen});
 }
 
 bool callee_may_read(const Node *call, const Node *designator)
@@ -182,8 +182,9 @@ bool may_read(const Node *expression, const Node *designator)
         return false;
     if (node_is_selection(expression))
         return may_overlap(expression, designator) || subscripts_may_read(expression, designator);
-    if (expression->kind == NODE_CALL && callee_may_read(expression, designator))
-        return true;
+    if (expression->kind == NODE_CALL)
+        return may_read(expression->a, designator) || any_may_read(expression->items, designator) ||
+               callee_may_read(expression, designator);
     return may_read(expression->a, designator) || may_read(expression->b, designator) ||
            may_read(expression->c, designator) || any_may_read(expression->items, designator);
 }
@@ -281,7 +282,7 @@ bool find_safe_order(const Array *target, const Array *source, Order *order)
     if (!target->designator)
         return true;
     FOR_EACH (Node, call, source->calls)
-        if (callee_may_read(call, target->designator))
+        if ((call->kind == NODE_CALL ? callee_may_read : may_read)(call, target->designator))
             return false;
     FOR_EACH (Reading, reading, source->readings)
         if (!constrain_order(target, reading, order))

@@ -1,7 +1,6 @@
 /* What objects of derived types do by themselves: default initialisation, deep copying, and emptying their
  * owners. The code is in line, but for types that are recursive or own a great deal, which get routines. */
 #include "front/fortran/translate/procedures.h"
-#include "front/fortran/translate/text.h"
 #include "front/fortran/translate/values/values.h"
 
 static const List *possible_types(const DataType *type)

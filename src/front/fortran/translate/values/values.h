@@ -9,7 +9,7 @@
 #ifndef ADJOIN_FRONT_FORTRAN_TRANSLATE_VALUES_VALUES_H
 #define ADJOIN_FRONT_FORTRAN_TRANSLATE_VALUES_VALUES_H
 
-#include "front/fortran/translate/translator.h"
+#include "front/fortran/translate/text.h"
 
 #include <string.h>
 
@@ -59,7 +59,7 @@ struct Array {
     const Node *designator; /* if it names a part of the program's own memory */
     Expr *presence;         /* as in Storage */
     List *readings;
-    List *calls;    /* of Node: the elemental calls that an element makes */
+    List *calls; /* of Node: the elemental calls that an element makes, and the implied DOs that it is in */
     bool is_costly; /* an element takes more than a load */
     /* How many elements at each end of the first dimension are special, as where a shift wraps around. */
     int low_margin, high_margin;
@@ -129,8 +129,10 @@ typedef struct {
 } LoopIndex;
 
 LoopIndex *counter_of(Translator *t, const Node *control);
-/* Sets `trip` to the trip's number, from 0. `is_passed` says that the body may pass the index to a routine.
- */
+/* Makes its name stand for this value. `is_passed` says that it may be passed to a routine. */
+void bind_counter(Translator *t, LoopIndex *counter, Expr *index, bool is_passed);
+void unbind_counter(Translator *t, const LoopIndex *counter);
+/* A loop in which it is bound. Sets `trip` to the trip's number, from 0. */
 Nest enter_counter(Translator *t, LoopIndex *counter, bool is_passed, Expr **trip);
 void leave_counter(Translator *t, const LoopIndex *counter, Nest outer);
 
@@ -158,8 +160,8 @@ bool node_is_selection(const Node *node);
 const Node *argument_at(const Node *call, int index);
 bool node_is_intrinsic(const Node *node, const char *name);
 typedef bool NodeTest(const Node *node, const void *context);
-bool node_any(const Node *node, NodeTest *test, const void *context);
-bool statements_any(const List *statements, NodeTest *test, const void *context);
+/* As node_has. */
+bool statements_have(const List *statements, NodeTest *test, const void *context);
 /* Tests for those: a call of any kind, and a use of a Symbol. */
 bool node_is_call(const Node *node, const void *unused);
 bool node_is_variable(const Node *node, const void *symbol);

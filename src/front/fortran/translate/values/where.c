@@ -49,7 +49,7 @@ static bool can_be_fused(const List *statements)
         if (writer->kind == STATEMENT_WHERE || writer->kind == STATEMENT_CONTINUE)
             continue;
         if (writer->kind != STATEMENT_ASSIGN || !is_number(writer->a->type) ||
-            node_any(writer->a, is_gathered, NULL))
+            node_has(writer->a, is_gathered, NULL))
             return false;
         FOR_EACH (Statement, reader, statements)
             if (!is_local_to(reader->a, writer->a) || !is_local_to(reader->b, writer->a))
