@@ -103,10 +103,11 @@ static Polynomial *expand(const Expr *expr, int depth)
 {
     Polynomial *polynomial = NULL;
     const Expr *definition = depth < DEEPEST_DEFINITION ? timeless_definition(expr) : NULL;
-    if (expr->kind == EXPR_INTEGER && expr->integer > -LARGEST_COEFFICIENT &&
-        expr->integer < LARGEST_COEFFICIENT) {
-        polynomial = list_new();
-        add_term(polynomial, (Term){.coefficient = expr->integer});
+    long long constant = expr->kind == EXPR_INTEGER  ? expr->integer
+                         : expr->kind == EXPR_SIZEOF ? type_bytes(expr->measured)
+                                                     : LARGEST_COEFFICIENT;
+    if (constant > -LARGEST_COEFFICIENT && constant < LARGEST_COEFFICIENT) {
+        polynomial = polynomial_constant(constant);
     } else if (definition) {
         polynomial = expand(definition, depth + 3);
     } else if (expr->kind == EXPR_OP && never_wraps(expr->type)) {
@@ -119,6 +120,23 @@ static Polynomial *expand(const Expr *expr, int depth)
 Polynomial *polynomial_of(const Expr *integer)
 {
     return expand(integer, 0);
+}
+
+Polynomial *polynomial_constant(long long constant)
+{
+    Polynomial *polynomial = list_new();
+    add_term(polynomial, (Term){.coefficient = constant});
+    return polynomial;
+}
+
+Polynomial *polynomial_sum(const Polynomial *a, const Polynomial *b)
+{
+    return add_scaled(list_copy(a), b, 1);
+}
+
+Polynomial *polynomial_product(const Polynomial *a, const Polynomial *b)
+{
+    return multiply(a, b);
 }
 
 Polynomial *polynomial_difference(const Polynomial *a, const Polynomial *b)
@@ -142,6 +160,55 @@ bool polynomial_is_multiple(const Polynomial *a, const Polynomial *b, long long 
             return list_length(add_scaled(list_copy(a), b, -*factor)) == 0;
         }
     return false;
+}
+
+bool polynomial_equal(const Polynomial *a, const Polynomial *b)
+{
+    return list_length(polynomial_difference(a, b)) == 0;
+}
+
+bool polynomial_split(const Polynomial *polynomial, const Var *var, Polynomial **slope, Polynomial **rest)
+{
+    *slope = list_new();
+    *rest = list_new();
+    FOR_EACH (Term, term, polynomial) {
+        Term others = {term->coefficient};
+        for (int i = 0; i < term->count; i++) {
+            const Expr *factor = term->factors[i];
+            if (factor->kind == EXPR_VAR && factor->var == var)
+                continue;
+            if (expr_mentions(factor, var))
+                return false;
+            others.factors[others.count++] = factor;
+        }
+        if (others.count < term->count - 1)
+            return false;
+        add_term(others.count < term->count ? *slope : *rest, others);
+    }
+    return true;
+}
+
+bool polynomial_any(const Polynomial *polynomial, bool (*test)(const Expr *, const void *),
+                    const void *context)
+{
+    FOR_EACH (Term, term, polynomial)
+        for (int i = 0; i < term->count; i++)
+            if (expr_any(term->factors[i], test, context))
+                return true;
+    return false;
+}
+
+bool polynomial_is_nonnegative(const Polynomial *polynomial, bool (*is_positive)(const Expr *, const void *),
+                               const void *context)
+{
+    long long least = 0;
+    FOR_EACH (Term, term, polynomial) {
+        for (int i = 0; i < term->count; i++)
+            if (term->coefficient < 0 || !is_positive(term->factors[i], context))
+                return false;
+        least += term->coefficient;
+    }
+    return least >= 0;
 }
 
 LoopScope loop_scope(const Stmt *loop, const struct CellSet *writes)
@@ -184,7 +251,7 @@ bool is_loop_invariant(const LoopScope *scope, const Expr *expr)
     return invariance.is_invariant;
 }
 
-static bool add_address(const LoopScope *scope, const Expr *pointer, Stream *stream, int depth);
+static void add_address(const Expr *pointer, Stream *stream, int depth);
 
 /* The number of an element among all those of a described array. */
 static Expr *element_number(const Expr *element)
@@ -199,11 +266,11 @@ static Expr *element_number(const Expr *element)
     return number;
 }
 
-static bool add_place(const LoopScope *scope, const Expr *place, Stream *stream, int depth)
+static void add_place(const Expr *place, Stream *stream, int depth)
 {
     if (place->kind == EXPR_VAR) {
         stream->base = place;
-        return is_loop_invariant(scope, expr_address((Expr *)place));
+        return;
     }
     const Expr *outer = place->operands[0];
     stream->has_gaps |= outer->type->rank && (!outer->type->is_contiguous || outer->type->is_polymorphic);
@@ -213,26 +280,36 @@ static bool add_place(const LoopScope *scope, const Expr *place, Stream *stream,
         add_scaled(stream->offset,
                    polynomial_of(outer->type->rank ? element_number(place) : place->operands[1]),
                    type_bytes(place->type));
-    return type_is_pointer(outer->type) ? add_address(scope, outer, stream, depth)
-                                        : add_place(scope, outer, stream, depth);
+    (type_is_pointer(outer->type) ? add_address : add_place)(outer, stream, depth);
 }
 
-static bool add_address(const LoopScope *scope, const Expr *pointer, Stream *stream, int depth)
+static void add_address(const Expr *pointer, Stream *stream, int depth)
 {
     pointer = expr_uncast(pointer);
     const Expr *definition = depth < DEEPEST_DEFINITION ? timeless_definition(pointer) : NULL;
     if (definition)
-        return add_address(scope, definition, stream, depth + 1);
-    if (pointer->kind == EXPR_ADDRESS)
-        return add_place(scope, pointer->operands[0], stream, depth);
-    stream->base = pointer;
-    return is_loop_invariant(scope, pointer);
+        add_address(definition, stream, depth + 1);
+    else if (pointer->kind == EXPR_ADDRESS)
+        add_place(pointer->operands[0], stream, depth);
+    else
+        stream->base = pointer;
+}
+
+const Expr *place_base(const Expr *place, Polynomial **bytes)
+{
+    Stream stream = {.offset = list_new()};
+    add_place(place, &stream, 0);
+    *bytes = stream.offset;
+    return stream.base;
 }
 
 bool stream_of(const LoopScope *scope, const Expr *place, Stream *stream)
 {
     *stream = (Stream){.offset = list_new()};
-    if (!add_place(scope, place, stream, 0))
+    add_place(place, stream, 0);
+    bool is_held =
+        stream->base->kind == EXPR_VAR && (place == stream->base || !type_is_pointer(stream->base->type));
+    if (!is_loop_invariant(scope, is_held ? expr_address((Expr *)stream->base) : stream->base))
         return false;
     Polynomial *fixed = list_new();
     FOR_EACH (Term, term, stream->offset) {

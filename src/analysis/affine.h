@@ -15,10 +15,27 @@ typedef List Polynomial;
 /* Looks through variables to their definitions, where function's values were built and those read no memory.
  */
 Polynomial *polynomial_of(const Expr *integer);
+Polynomial *polynomial_constant(long long constant);
+Polynomial *polynomial_sum(const Polynomial *a, const Polynomial *b);
+/* NULL if it would be too large. */
+Polynomial *polynomial_product(const Polynomial *a, const Polynomial *b);
 Polynomial *polynomial_difference(const Polynomial *a, const Polynomial *b);
 bool polynomial_is_constant(const Polynomial *polynomial, long long *constant);
 /* Whether `a` is a whole multiple of `b`, and which. */
 bool polynomial_is_multiple(const Polynomial *a, const Polynomial *b, long long *factor);
+
+bool polynomial_equal(const Polynomial *a, const Polynomial *b);
+/* Writes it as `slope * var + rest`; false if either would mention the variable. */
+bool polynomial_split(const Polynomial *polynomial, const Var *var, Polynomial **slope, Polynomial **rest);
+/* The test of expr_any, on every factor. */
+bool polynomial_any(const Polynomial *polynomial, bool (*test)(const Expr *, const void *),
+                    const void *context);
+/* Whether it is at least 0, given only that the factors which pass the test are at least 1. */
+bool polynomial_is_nonnegative(const Polynomial *polynomial, bool (*is_positive)(const Expr *, const void *),
+                               const void *context);
+
+/* Where a place is: `bytes` past what the result, a variable or a pointer, holds or leads to. */
+const Expr *place_base(const Expr *place, Polynomial **bytes);
 
 /* What stays the same on every trip of a loop. */
 typedef struct {

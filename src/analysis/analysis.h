@@ -21,6 +21,12 @@ typedef struct {
     const CellSet *to, *from;
 } Copy;
 
+/* A stretch of the timeline, inside the loop whose stretch is `outer`. */
+typedef struct Period {
+    int earliest, latest;
+    const struct Period *outer;
+} Period;
+
 typedef struct StmtFacts {
     const Stmt *stmt; /* that they were found for */
     Function *function;
@@ -40,6 +46,7 @@ typedef struct StmtFacts {
 
     /* Some run of statement a may precede some run of b only if a.earliest < b.latest. */
     int earliest, latest;
+    Period own; /* on one trip of every loop around it; zeroed in an instance that several calls share */
     bool is_repeated;
     double weight;     /* a guess at how often it runs */
     const Stmt *guard; /* the innermost branch around it, in its function or a caller */

@@ -12,6 +12,8 @@ typedef struct {
     double weight;
     bool is_repeated;
     const Stmt *guard;
+    const Period *loop;
+    bool is_shared;
 } Context;
 
 static double trips(const Stmt *loop)
@@ -35,7 +37,7 @@ static void number_statement(Timeline *timeline, Stmt *stmt, Context context)
 
     Context inner = context;
     if (stmt_is_loop(stmt))
-        inner = (Context){context.weight * trips(stmt), true, context.guard};
+        inner = (Context){context.weight * trips(stmt), true, context.guard, &facts->own, context.is_shared};
     else if (stmt->kind == STMT_IF)
         inner.guard = stmt;
     number_block(timeline, stmt->body, inner);
@@ -47,6 +49,9 @@ static void number_statement(Timeline *timeline, Stmt *stmt, Context context)
         if (called)
             facts->latest = ++timeline->clock;
     }
+    if (!context.is_shared)
+        facts->own =
+            (Period){facts->earliest, stmt_is_loop(stmt) ? ++timeline->clock : facts->latest, context.loop};
     if (stmt_is_loop(stmt) && !context.is_repeated) {
         int end = ++timeline->clock;
         for (int i = first; i < list_length(timeline->numbered); i++) {
@@ -103,7 +108,7 @@ void timeline_build(Analysis *analysis)
         const FunctionFacts *facts = facts_of(analysis, function);
         const Stmt *first = list_at(function->body, 0);
         if (facts->latest && first && !first->facts->latest)
-            number_block(&timeline, function->body, (Context){GUESSED_TRIPS, true, first});
+            number_block(&timeline, function->body, (Context){GUESSED_TRIPS, true, first, .is_shared = true});
     }
     FOR_EACH (Function, function, analysis->functions) {
         FunctionFacts *facts = facts_of(analysis, function);
@@ -113,4 +118,12 @@ void timeline_build(Analysis *analysis)
             stmt->facts->latest = facts->latest ? facts->latest : stmt->facts->latest;
         }
     }
+}
+
+Period period_within(const StmtFacts *facts, const Period *trip)
+{
+    const Period *period = trip && facts->own.latest ? &facts->own : NULL;
+    while (period && period->outer != trip)
+        period = period->outer;
+    return period ? *period : (Period){facts->earliest, facts->latest};
 }

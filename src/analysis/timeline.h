@@ -12,4 +12,9 @@
 
 void timeline_build(Analysis *analysis);
 
+/* When a statement runs within one trip of the loop whose period is `trip`, or within the head if that is
+ * NULL.
+ */
+Period period_within(const StmtFacts *facts, const Period *trip);
+
 #endif

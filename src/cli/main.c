@@ -15,6 +15,8 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
     command->job.runtime_headers = installation->runtime_headers;
     Outcome *outcome = driver_run(&command->job);
     fputs(outcome->trace->str, stderr);
+    if (outcome->succeeded)
+        fputs(outcome->explanations, stdout);
     fputs(outcome->messages, stderr);
     const List *written = outcome->succeeded ? write_outputs(outcome, command->output_folder, diags) : NULL;
     FOR_EACH (const char, path, written)

@@ -18,6 +18,7 @@ const char command_help[] =
     "  -head, -root 'f(y)/(x)'    differentiate f's outputs y with respect to its inputs x; repeatable\n"
     "  -with-value                the reverse routine delivers the original's results too\n"
     "  -plain                     statement by statement, to be read rather than to be fast\n"
+    "  -explain                   say what each loop and call stores and recomputes, and why\n"
     "  -outputlanguage LANGUAGE   C, fortran (fixed form) or fortran90; the default is each input's\n"
     "\n"
     "Where:\n"
@@ -64,6 +65,7 @@ typedef enum {
     OPTION_VERSION,
     OPTION_VERIFY,
     OPTION_TRACE,
+    OPTION_EXPLAIN,
     OPTION_NO_OPTIMISATION,
     OPTION_NO_EFFECT,
     OPTION_UNSUPPORTED,
@@ -94,6 +96,7 @@ static const Option options[] = {
     {OPTION_VERSION, "-version", NULL},
     {OPTION_VERIFY, "-verify", NULL},
     {OPTION_TRACE, "-trace", NULL},
+    {OPTION_EXPLAIN, "-explain", NULL},
     {OPTION_NO_OPTIMISATION, "-nooptim", "the name of an optimisation"},
     {OPTION_NO_EFFECT, "-html -msginfile -nolib -profile -noisize -noisize77 -noinclude -p4 -p8", NULL},
     {OPTION_NO_EFFECT, "-java -tracelevel -dump -linelength -msglevel", "a value"},
@@ -264,6 +267,9 @@ static void obey(Reader *reader, OptionKind kind, const char *word, const char *
         break;
     case OPTION_VERIFY:
         job->verify = true;
+        break;
+    case OPTION_EXPLAIN:
+        job->explain = true;
         break;
     case OPTION_TRACE:
         job->trace = true;

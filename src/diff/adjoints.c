@@ -186,7 +186,7 @@ static bool remove_self(Expr **sum, const Expr *target)
     return false;
 }
 
-void emit_transposed_assignment(Builder *at, const Expr *target, const Expr *linear)
+void emit_transposed_assignment(Builder *at, const Expr *target, const Expr *linear, bool is_first)
 {
     if (expr_equal(linear, target))
         return;
@@ -202,9 +202,9 @@ void emit_transposed_assignment(Builder *at, const Expr *target, const Expr *lin
                        expr_equal(first->target, target);
     if (is_replaced)
         remove_self(&first->value, target);
-    if (is_read_first && !is_increment && !is_replaced)
+    if (is_read_first && !is_increment && !is_replaced && !is_first)
         emit_assign(at, expr_copy(target), expr_zero(target->type));
     list_add_all(at->block, shares.block);
-    if (!is_read_first && !is_increment)
+    if (!is_read_first && !is_increment && !is_first)
         emit_assign(at, expr_copy(target), expr_zero(target->type));
 }

@@ -171,6 +171,8 @@ static bool rewrite(Builder *at, Stmt *stmt, void *context)
         Stmt *added = list_at(at->block, i);
         FOR_EACH_STMT (inner, added == stmt ? NULL : list_of(added)) {
             inner->facts = stmt->facts;
+            inner->is_first_store =
+                stmt->is_first_store && inner->is_linear && inner->target->kind == EXPR_ELEMENT;
             if (is_strong && inner->is_linear)
                 expr_walk(&inner->value, strengthen, lineariser);
         }

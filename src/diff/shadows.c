@@ -184,13 +184,13 @@ const char *shadow_name(const Shadows *shadows, const char *name)
 Var *shadow_variable(Shadows *shadows, Var *var)
 {
     if (!map_has(shadows->variables, var)) {
-        Var *shadow =
-            NEW(Var, shadow_name(shadows, var->name), shadow_holder(shadows, var->type), var->kind,
-                .is_linear = true, .starts_zero = true, .shape = var->shape ? list_copy(var->shape) : NULL,
-                .file = var->file, .is_private = var->is_private, .is_thread_local = var->is_thread_local,
-                .module = var->module, .block = var->block,
+        Var *shadow = NEW(Var, shadow_name(shadows, var->name), shadow_holder(shadows, var->type), var->kind,
+                          .is_linear = true, .starts_zero = true, .is_scratch = var->is_scratch,
+                          .shape = var->shape ? list_copy(var->shape) : NULL, .file = var->file,
+                          .is_private = var->is_private, .is_thread_local = var->is_thread_local,
+                          .module = var->module, .block = var->block,
 
-                .is_optional = var->is_optional, .is_target = var->is_target);
+                          .is_optional = var->is_optional, .is_target = var->is_target);
         if (shadows->mode == MODE_TANGENT) {
             shadow->intent = var->intent;
             shadow->is_value = var->is_value;

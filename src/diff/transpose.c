@@ -96,7 +96,7 @@ static void transpose_construct(const Transposer *transposer, Builder *at, const
 static void transpose_statement(const Transposer *transposer, Builder *at, Stmt *stmt)
 {
     if (stmt->is_linear) {
-        emit_transposed_assignment(at, stmt->target, stmt->value);
+        emit_transposed_assignment(at, stmt->target, stmt->value, stmt->is_first_store);
         leave_anchor(stmt);
     } else if (stmt->is_undo) {
         Stmt *undo = arena_copy(stmt, sizeof *stmt);

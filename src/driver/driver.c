@@ -1,6 +1,7 @@
 /* Runs a job: finds the inputs, reads them, transforms the program, and prints and names the results. */
 #include "driver/driver.h"
 
+#include "base/explanations.h"
 #include "driver/fortran_inputs.h"
 #include "driver/head.h"
 #include "driver/inputs.h"
@@ -181,7 +182,10 @@ static void *run_in_arena(void *argument)
     const Run *run = argument;
     arena_open();
     Diagnostics *diags = diagnostics_new();
+    if (run->job->explain)
+        explanations_open();
     run->outcome->succeeded = compile(run, diags);
+    run->outcome->explanations = g_strdup(run->job->explain ? explanations_close() : "");
     run->outcome->messages = g_strdup(diagnostics_render(diags));
     arena_close();
     return NULL;
@@ -227,6 +231,7 @@ void outcome_free(Outcome *outcome)
         g_free(path);
     list_free(outcome->sources);
     g_free(outcome->messages);
+    g_free(outcome->explanations);
     g_string_free(outcome->trace, TRUE);
     g_free(outcome);
 }

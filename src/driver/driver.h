@@ -19,7 +19,7 @@ typedef struct {
     List *heads;             /* each as given to -head */
     const char *output_name; /* asks for one output file, named after this; may be NULL */
     Language input_language, output_language;
-    bool with_value, is_plain;
+    bool with_value, is_plain, explain;
     bool verify, trace;
     const char *shim;            /* the module that wraps Clang */
     const char *runtime_headers; /* the folder of adjoin.h, which earlier output includes */
@@ -32,10 +32,11 @@ typedef struct {
 
 typedef struct {
     bool succeeded;
-    List *files;    /* of OutputFile; empty unless it succeeded */
-    List *sources;  /* of strings: the paths of the source files, which no output may replace */
-    char *messages; /* errors and notes, ready to show */
-    GString *trace; /* the IR after each pass, if the job asked for it */
+    List *files;        /* of OutputFile; empty unless it succeeded */
+    List *sources;      /* of strings: the paths of the source files, which no output may replace */
+    char *messages;     /* errors and notes, ready to show */
+    char *explanations; /* what was stored, recomputed and vectorised, if the job asked */
+    GString *trace;     /* the IR after each pass, if the job asked for it */
 } Outcome;
 
 Outcome *driver_run(const Job *job);

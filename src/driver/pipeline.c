@@ -12,12 +12,14 @@
 #include "lower/interfaces.h"
 #include "lower/link.h"
 #include "lower/merge.h"
+#include "optimise/lanes/lanes.h"
 #include "optimise/tidy.h"
 #include "optimise/vectorise.h"
 #include "prepare/prepare.h"
 #include "storage/lifetimes.h"
 #include "storage/liveness.h"
 #include "storage/planner.h"
+#include "storage/scratch.h"
 
 /* One head on its way through the passes. */
 typedef struct {
@@ -185,14 +187,25 @@ static void label_sweep(const Block *body, const Block *sweep)
         }
 }
 
-static void optimise(const Work *work, Function *function)
+/* One function, or the two sweeps of one. */
+static void optimise(const Work *work, const List *functions)
 {
+    const Analysis *analysis = work->activity->analysis;
+    const List *tuned = work->signature->is_plain ? NULL : functions;
     Pool *outer = scratch_open();
-    narrow_scopes(function);
-    tidy_variables(function);
-    if (!work->signature->is_plain)
-        vectorise(work->activity->analysis, function);
-    function_keep(function);
+    FOR_EACH (Function, function, functions) {
+        narrow_scopes(function);
+        tidy_variables(function);
+        skip_zeroing(function);
+    }
+    run_in_lanes(analysis, tuned);
+    FOR_EACH (Function, function, tuned) {
+        vectorise(analysis, function);
+        if (work->signature->mode == MODE_REVERSE)
+            place_scratch(function, function == work->signature->head);
+    }
+    FOR_EACH (Function, function, functions)
+        function_keep(function);
     scratch_close(outer);
 }
 
@@ -212,8 +225,12 @@ static bool differentiate(const Work *work, Shadows *shadows)
     List *derivatives = list_copy(work->functions);
     remove_dead_interfaces(derivatives, list_of(head), is_tangent);
     label_sweep(head->body, work->backward_sweep);
-    FOR_EACH (Function, function, derivatives)
-        optimise(work, function);
+    for (int i = 0; i < list_length(derivatives); i++) {
+        List *together = list_of(list_at(derivatives, i));
+        if (!is_tangent && list_last(together) != head)
+            list_add(together, list_at(derivatives, ++i));
+        optimise(work, together);
+    }
     if (!finish_pass(work, derivatives, "optimising"))
         return false;
     settle_passive_calls(work);

@@ -380,6 +380,15 @@ Expr **place_pointer(const Expr *place)
     return root->kind == EXPR_VAR ? NULL : (Expr **)&root->operands[0];
 }
 
+const char *place_name(const Expr *place)
+{
+    while (place->count && !(place->kind == EXPR_FIELD && place->field->name))
+        place = place->operands[0];
+    return place->kind == EXPR_FIELD ? place->field->name
+           : place->kind == EXPR_VAR ? place->var->name
+                                     : "memory";
+}
+
 Expr *expr_uncast(const Expr *pointer)
 {
     while (expr_is_op(pointer, OP_CONVERT) && type_is_pointer(pointer->operands[0]->type))
@@ -476,6 +485,12 @@ bool op_is_expensive(const Expr *node, const void *unused)
         return node->operands[1]->kind != EXPR_INTEGER;
     return (op_info(node->op)->form == FORM_MATH && !is_quick[node->op]) || node->op == OP_CABS ||
            node->op == OP_CARG;
+}
+
+bool op_is_lazy(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return expr_is_op(node, OP_SELECT) || expr_is_op(node, OP_AND) || expr_is_op(node, OP_OR);
 }
 
 static bool is_variable(const Expr *node, const void *var)

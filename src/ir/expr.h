@@ -64,6 +64,8 @@ bool expr_is_number(const Expr *expr, long double number);
 Var *place_variable(const Expr *place);
 /* The slot of the pointer through which a place is reached; NULL if it is part of a variable. */
 Expr **place_pointer(const Expr *place);
+/* The variable or field that a place is an element of, or is. */
+const char *place_name(const Expr *place);
 /* Without the conversions from one pointer type to another around it. */
 Expr *expr_uncast(const Expr *pointer);
 
@@ -83,6 +85,8 @@ void place_walk_reads(Expr *place, ExprVisitor *visit, void *context);
 bool expr_any(const Expr *expr, bool (*test)(const Expr *node, const void *context), const void *context);
 /* A test for expr_any: whether a node is a call of libm, rather than a few instructions. */
 bool op_is_expensive(const Expr *node, const void *unused);
+/* Another: whether a node may skip its operands after the first. */
+bool op_is_lazy(const Expr *node, const void *unused);
 bool expr_mentions(const Expr *expr, const Var *var);
 
 #endif

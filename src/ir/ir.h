@@ -65,7 +65,8 @@ struct Var {
     int alignment;    /* that the source asked for, else 0 */
     bool is_linear;   /* holds derivatives, or points to them */
     bool starts_zero; /* lowering sets it to zero where it is declared */
-    bool is_tape;     /* points to recorded values, which overlap nothing else */
+    bool is_scratch;  /* an array that may be too large for the stack, and that no pointer outlasts */
+    bool is_tape;     /* holds or points to values that overlap nothing else, nor another vector lane's */
 
     /* For globals. */
     SourceFile *file;    /* where it is defined; NULL if in no input */
@@ -171,6 +172,7 @@ typedef enum {
 struct Stmt {
     StmtKind kind : 8;
     bool is_reversed : 1;
+    bool is_first_store; /* to its element of a local array, since that array was declared */
     bool is_simd : 1; /* a STMT_FOR whose trips are independent, but for `reductions` */
     /* These two and `shadow` are used between linearising and lowering. */
     bool is_linear : 1; /* an assignment to a derivative, linear in derivatives */
@@ -188,6 +190,8 @@ struct Stmt {
     Span span;
     const char *comment; /* the user's words, without comment markers; may span lines */
     const char *name;    /* of a label, or of the label that a block's end had */
+
+    Stmt *partner; /* of a loop or a pop in the backward sweep: its loop or push in the forward one */
 
     struct StmtFacts *facts; /* left by the latest analysis: analysis/analysis.h */
 };

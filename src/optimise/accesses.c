@@ -102,16 +102,17 @@ bool access_writes(const Access *access)
     return access->is_set || list_length(access->increments);
 }
 
-static const Var *tape_of(const Expr *place)
+static bool is_in_tape(const Expr *place)
 {
     Expr **pointer = place_pointer(place);
-    return pointer && (*pointer)->kind == EXPR_VAR && (*pointer)->var->is_tape ? (*pointer)->var : NULL;
+    return pointer ? (*pointer)->kind == EXPR_VAR && (*pointer)->var->is_tape
+                   : place_variable(place)->is_tape;
 }
 
 /* LIKELY if they may be the same cell, UNKNOWN if only the caller could have made them overlap. */
 static Meeting cell_meeting(const Expr *a, const Expr *b)
 {
-    if (tape_of(a) || tape_of(b) || is_shadow(a) != is_shadow(b))
+    if (is_in_tape(a) || is_in_tape(b) || is_shadow(a) != is_shadow(b))
         return MEETING_NEVER;
     if (place_variable(a) && place_variable(b) && place_variable(a) != place_variable(b))
         return MEETING_NEVER;
@@ -124,6 +125,11 @@ static Meeting cell_meeting(const Expr *a, const Expr *b)
                 meeting = MEETING_UNKNOWN;
         }
     return meeting;
+}
+
+bool places_may_meet(const Expr *a, const Expr *b)
+{
+    return cell_meeting(a, b) != MEETING_NEVER;
 }
 
 Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b)

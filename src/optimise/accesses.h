@@ -29,6 +29,8 @@ bool access_distance(const Access *a, const Access *b, long long *bytes);
 /* Whether two different accesses may be to one element. */
 Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b);
 
+bool places_may_meet(const Expr *a, const Expr *b);
+
 /* For a regular access; NULL if it can't be said outside the loop. */
 Expr *address_on_trip(const LoopScope *scope, const Access *access, const Expr *counter);
 /* Whether its address can be worked out ahead of the loop, evaluating nothing unsafe that the loop might not

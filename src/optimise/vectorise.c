@@ -1,5 +1,6 @@
 #include "optimise/vectorise.h"
 
+#include "base/explanations.h"
 #include "diff/shadows.h"
 #include "optimise/dead.h"
 #include "optimise/tidy.h"
@@ -186,28 +187,58 @@ static void emit_vector_loop(Vectoriser *vectoriser, Builder *at)
     list_add_all(at->block, after.block);
 }
 
-static bool vectorise_loop(Builder *at, Stmt *loop, void *analysis)
+/* What stands in the way; NULL if nothing does. */
+static const char *plan_loop(Vectoriser *vectoriser, const Analysis *analysis, Stmt *loop)
 {
     long long trips = 0;
-    if (loop->kind != STMT_FOR ||
-        (polynomial_is_constant(polynomial_difference(polynomial_of(loop->limit), polynomial_of(loop->value)),
-                                &trips) &&
-         trips < FEWEST_TRIPS))
+    if (polynomial_is_constant(polynomial_difference(polynomial_of(loop->limit), polynomial_of(loop->value)),
+                               &trips) &&
+        trips < FEWEST_TRIPS)
+        return "it makes too few trips";
+    *vectoriser = (Vectoriser){loop,
+                               .reductions = list_new(),
+                               .buffered = list_new(),
+                               .staged = list_new(),
+                               .library_math = list_new(),
+                               .ranges = list_new(),
+                               .tests = list_new()};
+    if (!is_scalar_code(loop->body))
+        return "it has a call, a record on the stack, a type that vectors lack, or libm whose result decides "
+               "a branch";
+    if (!find_reductions(vectoriser))
+        return "it carries a value from trip to trip, or makes a sum that decides a branch";
+    block_walk_unshared(loop->body, collect_library_math, vectoriser->library_math);
+    vectoriser->scope = loop_scope(loop, stmt_writes(analysis, loop));
+    vectoriser->accesses = loop_accesses(&vectoriser->scope);
+    return plan_accesses(vectoriser) ? NULL
+                                     : "its trips may meet in memory, or its elements lie too far apart";
+}
+
+bool would_vectorise(const Analysis *analysis, Stmt *loop)
+{
+    return !plan_loop(&(Vectoriser){NULL}, analysis, loop);
+}
+
+static bool has_inner_loop(const Stmt *loop)
+{
+    FOR_EACH_STMT (stmt, loop->body)
+        if (stmt_is_loop(stmt))
+            return true;
+    return false;
+}
+
+static bool vectorise_loop(Builder *at, Stmt *loop, void *analysis)
+{
+    Vectoriser vectoriser = {NULL};
+    const char *obstacle =
+        loop->kind == STMT_FOR ? plan_loop(&vectoriser, analysis, loop) : "its trips are not counted";
+    if (obstacle && is_explaining() && stmt_is_loop(loop) && !has_inner_loop(loop))
+        explain(loop->span, "not vectorised: %s", obstacle);
+    if (obstacle)
         return false;
-    Vectoriser vectoriser = {loop,
-                             .reductions = list_new(),
-                             .buffered = list_new(),
-                             .staged = list_new(),
-                             .library_math = list_new(),
-                             .ranges = list_new(),
-                             .tests = list_new()};
-    if (!is_scalar_code(loop->body) || !find_reductions(&vectoriser))
-        return false;
-    block_walk_unshared(loop->body, collect_library_math, vectoriser.library_math);
-    vectoriser.scope = loop_scope(loop, stmt_writes(analysis, loop));
-    vectoriser.accesses = loop_accesses(&vectoriser.scope);
-    if (!plan_accesses(&vectoriser))
-        return false;
+    explain(loop->span, list_length(vectoriser.tests)
+                            ? "vectorised, if a test at run time finds its arrays apart"
+                            : "vectorised");
     if (!list_length(vectoriser.tests)) {
         emit_vector_loop(&vectoriser, at);
         return true;

@@ -16,4 +16,7 @@
 /* Needs values_build. */
 void vectorise(const Analysis *analysis, Function *function);
 
+/* Needs the values of the loop's function. */
+bool would_vectorise(const Analysis *analysis, Stmt *loop);
+
 #endif

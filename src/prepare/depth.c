@@ -8,7 +8,7 @@ enum { DEEPEST_EXPRESSION = 64 };
 static int stage(Builder *at, Expr **slot)
 {
     Expr *expr = *slot;
-    bool is_lazy = expr_is_op(expr, OP_SELECT) || expr_is_op(expr, OP_AND) || expr_is_op(expr, OP_OR);
+    bool is_lazy = op_is_lazy(expr, NULL);
     int depth = 0;
     for (int i = 0; expr->kind == EXPR_OP && i < (is_lazy ? 1 : expr->count); i++) {
         int below = stage(at, &expr->operands[i]);

@@ -60,7 +60,7 @@ static Var *variable_for(Hoisting *hoisting, const Expr *place)
 
 static void hoist_within(Hoisting *hoisting, Expr *expr)
 {
-    bool is_lazy = expr_is_op(expr, OP_SELECT) || expr_is_op(expr, OP_AND) || expr_is_op(expr, OP_OR);
+    bool is_lazy = op_is_lazy(expr, NULL);
     bool was_sure = hoisting->is_sure;
     for (int i = 0; i < expr->count; i++) {
         Expr *operand = expr->operands[i];

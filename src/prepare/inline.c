@@ -1,8 +1,9 @@
-/* Inlines small loop-free routines where they are called repeatedly. A call hides its inside from the
+/* Inlines small routines where they are called repeatedly. A call hides its inside from the
  * caller's storage planner, and stops a loop from being vectorised. */
+#include "base/explanations.h"
 #include "prepare/prepare.h"
 
-enum { LARGEST_INLINED = 200, LARGEST_PASSIVE = 12, LARGEST_CALLER = 5000 };
+enum { LARGEST_INLINED = 200, LARGEST_PASSIVE = 12, LARGEST_CALLER = 5000, LARGEST_WITH_LOOPS = 250 };
 
 typedef struct {
     const Analysis *analysis;
@@ -44,6 +45,9 @@ static Block *instantiate(const Stmt *call, Function *callee)
                                               : expr_var(emit_let(&at, parameter->name, argument)));
     }
     block_substitute(copy->body, replacements);
+    FOR_EACH_STMT (stmt, copy->body)
+        if (stmt->kind == STMT_DECLARE && stmt->value)
+            stmt->var->is_scratch = true;
     Var *result = call->target
                       ? var_new(arena_format("%s_value", callee->name), type_unqualified(callee->result))
                       : NULL;
@@ -97,10 +101,10 @@ static bool is_candidate(const Inlining *inlining, const Stmt *call)
            can_move(callee, facts, inlining->caller);
 }
 
-static bool is_straight(const Block *block)
+static bool is_simple(const Block *block, bool may_loop)
 {
     FOR_EACH_STMT (stmt, block)
-        if (stmt_is_loop(stmt) || (stmt->kind == STMT_DECLARE && stmt->value) ||
+        if ((!may_loop && (stmt_is_loop(stmt) || (stmt->kind == STMT_DECLARE && stmt->value))) ||
             stmt_call_kind(stmt) == CALL_DEFINED || stmt_call_kind(stmt) == CALL_ALLOCATE_LOCAL ||
             stmt_call_kind(stmt) >= CALL_VA_START)
             return false;
@@ -115,9 +119,11 @@ static bool inline_call(Builder *at, Stmt *call, void *context)
     Block *body = instantiate(call, stmt_callee(call));
     unroll_small_loops(body, true);
     int size = block_size(body);
-    if (!is_straight(body) || size > 2 * LARGEST_INLINED)
+    /* With its loops, it pays only in a kernel that is small enough to be optimised whole. */
+    if (!is_simple(body, inlining->size + size <= LARGEST_WITH_LOOPS) || size > 2 * LARGEST_INLINED)
         return false;
     inlining->size += size;
+    explain(call->span, "'%s' is inlined", stmt_callee(call)->name);
     list_add_all(at->block, body);
     return true;
 }

@@ -22,6 +22,7 @@ static bool reshape(Preparation *preparation, const Analysis *analysis, const Li
         count_loops(analysis, function, preparation->is_for_reverse);
         if (!preparation->is_plain) {
             inline_small_calls(analysis, function, preparation->is_for_reverse);
+            privatise_scratch(function, !preparation->is_for_reverse);
             unroll_small_loops(function->body, is_hot(analysis, function));
             split_small_aggregates(function, is_hot(analysis, function));
         }

@@ -39,6 +39,7 @@ bool hoist_holders(const Analysis *analysis, Function *function);
 void count_loops(const Analysis *analysis, Function *function, bool is_for_reverse);
 void unroll_small_loops(Block *block, bool is_hot);
 void inline_small_calls(const Analysis *analysis, Function *function, bool is_for_reverse);
+void privatise_scratch(Function *function, bool only_small);
 void split_small_aggregates(Function *function, bool is_hot);
 void split_searches(Function *function);
 void limit_expression_depth(Function *function);

@@ -12,6 +12,7 @@
  */
 #include "storage/plan.h"
 
+#include "base/explanations.h"
 #include "ir/runtime.h"
 
 /* The statements that a trip may run, callees' too, and the variables and blocks that are its own. */
@@ -161,6 +162,8 @@ void fuse(Plan *plan, Site site, Stmt *forward, Stmt *backward)
         allocates |= stmt_calls(stmt, "adjoin_alloc_zeroed") || stmt_calls(stmt, "adjoin_calloc") ||
                      call_allocates(stmt_call_kind(stmt));
     }
+    explain(forward->span,
+            "the sweeps are fused: each trip runs just before its adjoint, so nothing piles up");
     Builder at = {list_new(), forward->span};
     if (allocates)
         emit_call(&at, NULL, runtime_function("adjoin_enter"), NULL);

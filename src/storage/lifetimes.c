@@ -105,7 +105,7 @@ static bool move_local(Builder *at, Stmt *stmt, void *context)
     return true;
 }
 
-static void redirect(Expr **slot, void *replacements)
+void redirect_to_pointer(Expr **slot, void *replacements)
 {
     Expr *expr = *slot;
     Var *pointer = expr->kind == EXPR_VAR ? map_get(replacements, expr->var) : NULL;
@@ -137,7 +137,7 @@ Map *extend_locals(const Analysis *analysis, const Restoration *restoration, con
         int before = map_size(extension.replacements);
         block_rewrite(function->body, move_local, &extension);
         if (map_size(extension.replacements) > before)
-            block_walk(function->body, redirect, extension.replacements);
+            block_walk(function->body, redirect_to_pointer, extension.replacements);
     }
     return extension.moved;
 }
@@ -196,7 +196,7 @@ void move_large_tangents(Function *function)
 {
     Map *replacements = map_new();
     reserve_shadows(function->body, replacements);
-    block_walk(function->body, redirect, replacements);
+    block_walk(function->body, redirect_to_pointer, replacements);
 }
 
 static void check_release_input(Expr **slot, void *is_movable)

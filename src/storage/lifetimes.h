@@ -20,4 +20,7 @@ void extend_allocations(const Analysis *analysis, const List *all, Map *reread, 
 /* Takes out the deallocations that end a linearised head, so that they can follow its backward sweep. */
 Block *take_final_releases(const Function *head);
 
+/* A visitor that puts, for each variable in `replacements`, what the pointer given there leads to. */
+void redirect_to_pointer(Expr **slot, void *replacements);
+
 #endif

@@ -11,6 +11,7 @@ typedef struct {
     Block *forward_setup;
     Expr *forward_trips; /* made with the first array */
     List *arrays;        /* the backward sweep's variables, in the order pushed */
+    List *pushes;        /* the call that makes each */
 } IndexedLoop;
 
 /* A forward block whose backward block is being planned. */
@@ -20,9 +21,13 @@ typedef struct Level {
     int loop_depth;
     bool is_shared; /* both sweeps see its variables */
     Builder backward;
-    Block *start; /* goes at the start of the forward block */
-    Block *pops;  /* goes at the start of the backward block */
-    List *pushed; /* of Expr */
+    Block *start;  /* goes at the start of the forward block */
+    Block *pops;   /* goes at the start of the backward block */
+    Block *pushes; /* goes at the end of the forward block, last first */
+    /* For a branch that runs at most once while a shared level does: the start of that one, where variables
+     * can hold its records. */
+    Block *holder;
+    bool is_fused; /* it is in a fused loop, whose records are soon given back */
     IndexedLoop *indexed;
 } Level;
 

@@ -61,7 +61,7 @@ static Level *open_level(const Plan *plan, Block *forward, Span span, int loop_d
 {
     Level *level = SCRATCH(Level, .forward = forward, .current = list_length(forward) - 1,
                            .loop_depth = loop_depth, .backward = {list_new(), span}, .start = list_new(),
-                           .pops = list_new(), .pushed = list_new(), .indexed = indexed);
+                           .pops = list_new(), .pushes = list_new(), .indexed = indexed);
     map_put(plan->levels, forward, level);
     return level;
 }
@@ -78,8 +78,8 @@ static void close_level(const Plan *plan, const Level *level, Block *backward)
             list_add(at.block, stmt);
         list_add_all(at.block, map_get(plan->after, stmt));
     }
-    FOR_EACH_REVERSED (Expr, value, level->pushed)
-        emit_push(&at, value);
+    FOR_EACH_REVERSED (Stmt, push, level->pushes)
+        list_add(at.block, push);
     if (exit)
         list_add(at.block, exit);
     list_replace(level->forward, at.block);
@@ -95,12 +95,14 @@ static void plan_loop(Plan *plan, Site site, Stmt *forward, Stmt *backward)
     backward->limit = recall(plan, site, backward->limit, true);
     Level *level = open_level(plan, forward->body, forward->span, site.level->loop_depth + 1, NULL);
     if (forward->kind == STMT_FOR && !plan->is_plain && has_no_loop_or_call(backward)) {
-        level->indexed =
-            SCRATCH(IndexedLoop, forward, backward, map_list(plan->before, forward), .arrays = list_new());
+        level->indexed = SCRATCH(IndexedLoop, forward, backward, map_list(plan->before, forward),
+                                 .arrays = list_new(), .pushes = list_new());
     } else if (forward->kind == STMT_FOR && can_fuse(plan, site, forward, backward)) {
         level->is_shared = true;
         backward->var = forward->var;
     }
+    level->is_fused = level->is_shared || site.level->is_fused;
+    backward->partner = level->is_shared ? NULL : forward;
     if (forward->kind == STMT_FOR)
         map_put(plan->recalled[true], forward->var, expr_var(backward->var));
     plan_level(plan, level, backward->body);
@@ -115,11 +117,16 @@ static void plan_branch(Plan *plan, Site site, const Stmt *forward, Stmt *backwa
     backward->value = recall_condition(plan, site, backward->value);
     /* A branch with one side may be taken rarely, and an array would have a slot for every trip. */
     IndexedLoop *indexed =
-        list_length(backward->body) && list_length(backward->other) ? site.level->indexed : NULL;
-    plan_level(plan, open_level(plan, forward->body, forward->span, site.level->loop_depth, indexed),
-               backward->body);
-    plan_level(plan, open_level(plan, forward->other, forward->span, site.level->loop_depth, indexed),
-               backward->other);
+        (list_length(backward->body) && list_length(backward->other)) || site.level->is_fused
+            ? site.level->indexed
+            : NULL;
+    for (int side = 0; side < 2; side++) {
+        Level *level = open_level(plan, side ? forward->other : forward->body, forward->span,
+                                  site.level->loop_depth, indexed);
+        level->is_fused = site.level->is_fused;
+        level->holder = site.level->is_shared && level->is_fused ? site.level->start : site.level->holder;
+        plan_level(plan, level, side ? backward->other : backward->body);
+    }
 }
 
 static void plan_level(Plan *plan, Level *level, Block *backward)

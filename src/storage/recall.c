@@ -2,6 +2,7 @@
  */
 #include "storage/plan.h"
 
+#include "base/explanations.h"
 #include "ir/arrays.h"
 
 enum { FARTHEST_LOOKED = 400, NEARBY_RECORDS = 32 };
@@ -36,9 +37,39 @@ bool is_in_reach(const Plan *plan, const Expr *place)
     return (declaration ? statement_site(plan, declaration).level : plan->outermost)->is_shared;
 }
 
+static bool can_load_again(const Plan *plan, Site site, const Expr *place);
+
+typedef struct {
+    Plan *plan;
+    Site site; /* of a statement that fills an array */
+    bool is_possible;
+    Map *own; /* the set of variables that a copy of it declares */
+} Replay;
+
+static void check_replayed_load(Expr **slot, void *context)
+{
+    Replay *replay = context;
+    replay->is_possible =
+        replay->is_possible && ((*slot)->value || can_load_again(replay->plan, replay->site, *slot));
+}
+
+static bool can_fill_again(const Plan *plan, const Var *array)
+{
+    Replay replay = {(Plan *)plan, .is_possible = true};
+    FOR_EACH (Stmt, writer,
+              map_has(plan->recalled[true], array) ? NULL : replayed_statements(plan->restoration, array)) {
+        replay.site = statement_site(plan, writer);
+        FOR_EACH_STMT (stmt, list_of(writer))
+            stmt_walk_reads(stmt, check_replayed_load, &replay);
+    }
+    return replay.is_possible;
+}
+
 static bool can_load_again(const Plan *plan, Site site, const Expr *place)
 {
     const Stmt *stmt = list_at(site.level->forward, site.index);
+    if (place_variable(place) && replayed_statements(plan->restoration, place_variable(place)))
+        return is_in_reach(plan, place) || can_fill_again(plan, place_variable(place));
     if (!is_in_reach(plan, place) || (is_shadow(place) && !type_is_pointer(place->type)))
         return false;
     LoadFate fate = load_fate(plan->restoration, place, stmt->facts);
@@ -246,7 +277,34 @@ static Expr *recall_value(Plan *plan, const Value *value, bool is_exact)
     return expr_copy(recalled);
 }
 
-/* A shadow that the backward sweep can't see is all zeros at this point, so it declares its own. */
+static void recall_replayed_input(Expr **slot, void *context)
+{
+    const Replay *replay = context;
+    const Expr *expr = *slot;
+    if (expr_is_place(expr) && !expr->value)
+        note_reread(replay->plan, expr->cells);
+    if (expr->kind == EXPR_VAR && !map_has(replay->own, expr->var))
+        *slot = expr->value ? recall(replay->plan, replay->site, expr, false)
+                            : recall_place(replay->plan, replay->site, expr);
+}
+
+static void fill_again(Plan *plan, const Var *array)
+{
+    FOR_EACH (Stmt, writer, replayed_statements(plan->restoration, array)) {
+        Block *copy = block_copy(list_of(writer), map_new());
+        Replay replay = {plan, statement_site(plan, writer), .own = map_new()};
+        FOR_EACH_STMT (stmt, copy) {
+            map_add(replay.own, stmt->var);
+            stmt->comment = NULL;
+        }
+        block_walk(copy, recall_replayed_input, &replay);
+        list_add_all(replay.site.level->backward.block, copy);
+        explain(writer->span, "runs again in the backward sweep, so that '%s' is not stored", array->name);
+    }
+}
+
+/* A shadow that the backward sweep can't see is all zeros at this point, so it declares its own. It does the
+ * same for an array that it fills again. */
 static Expr *recall_variable(Plan *plan, const Expr *place)
 {
     const Stmt *declaration = map_get(plan->declarations, place->var);
@@ -258,6 +316,7 @@ static Expr *recall_variable(Plan *plan, const Expr *place)
             Var *twin = arena_copy(place->var, sizeof *place->var);
             emit_declare(&site.level->backward, twin)->value = length;
             map_put(plan->recalled[true], place->var, expr_var(twin));
+            fill_again(plan, place->var);
         }
         recalled = cached(plan, place->var, true);
     }

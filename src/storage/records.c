@@ -1,4 +1,5 @@
 /* The three ways to record: in an indexed array, on the stack, or in a variable that both sweeps see. */
+#include "base/explanations.h"
 #include "ir/runtime.h"
 #include "storage/plan.h"
 
@@ -43,6 +44,7 @@ static Expr *record_indexed(Level *level, Builder *at, Expr *value, const char *
     array->is_tape = true;
     Var *again = arena_copy(array, sizeof *array);
     list_add(loop->arrays, again);
+    list_add(loop->pushes, list_last(setup.block));
     emit_assign(at, slot_of(array, loop->forward), value);
     return expr_var(emit_let(&level->backward, name, slot_of(again, loop->backward)));
 }
@@ -52,14 +54,26 @@ static Expr *record_held(Level *level, Expr *value, const char *name)
 {
     if (level->is_shared)
         return value;
-    list_add(level->pushed, value);
-    return expr_var(emit_pop(&(Builder){level->pops, level->backward.span}, name, value->type));
+    Builder pushes = {level->pushes, level->backward.span};
+    if (level->holder) {
+        Var *held = emit_let(&(Builder){level->holder, pushes.span}, name, expr_zero(value->type));
+        emit_assign(&pushes, expr_var(held), value);
+        return expr_var(held);
+    }
+    int first = list_length(level->pops);
+    emit_push(&pushes, value);
+    Var *popped = emit_pop(&(Builder){level->pops, pushes.span}, name, value->type);
+    ((Stmt *)list_at(level->pops, first + 1))->partner = list_last(pushes.block);
+    return expr_var(popped);
 }
 
 static Expr *record(Level *level, Builder *at, Expr *value, const char *name, bool is_held)
 {
     bool is_linear = is_shadow(value) && type_is_pointer(value->type);
     bool is_indexed = level->indexed && !type_is_described(value->type);
+    if (!level->is_shared && !level->holder)
+        explain(at->span, "records '%s' %s", name,
+                is_indexed ? "in an array, for each trip" : "on the stack");
     if (!is_held && !is_indexed) {
         value = expr_var(emit_let(at, name, value));
         value->var->is_linear = is_linear;
@@ -115,6 +129,7 @@ void pop_arrays(Builder *at, const IndexedLoop *loop)
         Function *pop = runtime_function("adjoin_pop_array");
         pop->result = array->type;
         emit_declare(at, array);
-        emit_call(at, expr_var(array), pop, expr_copy(trips), expr_sizeof(array->type->element), NULL);
+        emit_call(at, expr_var(array), pop, expr_copy(trips), expr_sizeof(array->type->element), NULL)
+            ->partner = list_at(loop->pushes, array_index);
     }
 }

@@ -1,9 +1,12 @@
 #include "storage/restore.h"
 
 #include "analysis/keep.h"
+#include "analysis/timeline.h"
+#include "base/explanations.h"
 #include "diff/shadows.h"
 #include "ir/runtime.h"
 #include "storage/liveness.h"
+#include "storage/replay.h"
 
 /* Saving and restoring an element moves twice the data that recording a load does. */
 enum { COST_OF_RESTORING = 2, GUESSED_LENGTH = 32, NEARBY_LOADS = 32 };
@@ -18,8 +21,9 @@ typedef struct Group {
 typedef struct {
     Group group;
     int last_write;
-    int first_need; /* of a load that a store may follow; 0 if there is none */
-    bool dies;      /* before the head ends */
+    int first_need;     /* of a load that a store may follow; 0 if there is none */
+    bool dies;          /* before the head ends */
+    const Period *trip; /* of the loop that declares it, within which its times are counted; may be NULL */
 } Region;
 
 struct Restoration {
@@ -27,6 +31,7 @@ struct Restoration {
     const Analysis *analysis;
     Region *regions; /* by the id of Cell.region */
     Map *seen;       /* values whose definitions have been looked into */
+    Map *replays;    /* local array to the List of statements that fill it */
     Map *loads;      /* the construct around some loads, to those loads */
 };
 
@@ -104,7 +109,8 @@ static void note_write_times(const Restoration *restoration, const Stmt *stmt)
 {
     FOR_EACH_CELL (cell, written_cells(restoration, stmt))
         region_of(restoration, cell)->last_write =
-            MAX(region_of(restoration, cell)->last_write, stmt->facts->latest);
+            MAX(region_of(restoration, cell)->last_write,
+                period_within(stmt->facts, region_of(restoration, cell)->trip).latest);
 }
 
 static bool is_stable(const Region *region, const StmtFacts *when)
@@ -116,7 +122,7 @@ static bool follows_need(const Restoration *restoration, const CellSet *cells, c
 {
     FOR_EACH_CELL (cell, cells) {
         const Region *region = region_of(restoration, cell);
-        if (region->first_need && region->first_need <= when->latest)
+        if (region->first_need && region->first_need <= period_within(when, region->trip).latest)
             return true;
     }
     return false;
@@ -182,8 +188,8 @@ static void note_need(Expr **slot, void *context)
     FOR_EACH_CELL (cell, place->cells) {
         Region *region = region_of(restoration, cell);
         if (!is_stable(region, when)) {
-            region->first_need =
-                region->first_need ? MIN(region->first_need, when->earliest) : when->earliest;
+            int time = period_within(when, region->trip).earliest;
+            region->first_need = region->first_need ? MIN(region->first_need, time) : time;
             is_lost = true;
         }
     }
@@ -235,8 +241,11 @@ static void find_dying(const Restoration *restoration, const Activity *activity)
             (declaration && declaration->facts->function == analysis->head && !declaration->facts->parent);
         region->dies |= !is_lasting || is_overlaid;
         region->group.is_barred |= cell_is_owner(cell) || is_overlaid || (!is_lasting && !declaration);
-        if (!is_lasting && declaration)
-            region->group.restore_cost += elements_in(var->type) * declaration->facts->weight;
+        if (!is_lasting && declaration) {
+            region->trip = declaration->facts->own.outer;
+            region->group.restore_cost += elements_in(var->type) * declaration->facts->weight /
+                                          (var->is_scratch ? COST_OF_RESTORING : 1);
+        }
     }
 }
 
@@ -260,6 +269,8 @@ static bool add_save(Builder *at, Stmt *stmt, void *context)
         !is_saved(restoration, written_cells(restoration, stmt), stmt->facts))
         return false;
     const Stmt *previous = list_last(at->block);
+    explain(stmt->span, "saves what it overwrites%s, for the backward sweep to put back",
+            stmt->target ? arena_format(" in '%s'", place_name(stmt->target)) : "");
     int first = list_length(at->block);
     if (stmt->kind == STMT_CALL) {
         save_block(at, list_at(stmt->arguments, 0), list_last(stmt->arguments));
@@ -275,11 +286,51 @@ static bool add_save(Builder *at, Stmt *stmt, void *context)
     return false;
 }
 
+static bool is_at_hand_anyway(const Expr *load, const StmtFacts *when, const void *context)
+{
+    const Restoration *restoration = context;
+    FOR_EACH_CELL (cell, load->cells) {
+        Region *region = region_of(restoration, cell);
+        if (!is_stable(region, when) && (!region->first_need || group_of(region)->is_barred))
+            return false;
+    }
+    return load->cells != NULL;
+}
+
+/* An array that is replayed needs no storage, but what it is made from does. */
+static void choose_replays(Restoration *restoration, const Function *function)
+{
+    const Analysis *analysis = restoration->analysis;
+    List *wanted = list_new();
+    FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
+        const Object *object =
+            stmt->kind == STMT_DECLARE ? map_get(analysis->memory->variables, stmt->var) : NULL;
+        if (object && stmt->var->type->kind == TYPE_ARRAY && region_of(restoration, object->whole)->dies &&
+            region_of(restoration, object->whole)->first_need)
+            list_add(wanted, stmt);
+    }
+    const List *arrays =
+        find_replays(analysis, function, wanted, is_at_hand_anyway, restoration, restoration->replays);
+    FOR_EACH (Var, array, arrays) {
+        const Object *object = map_get(analysis->memory->variables, array);
+        region_of(restoration, object->whole)->group.is_barred = true;
+        FOR_EACH_STMT (stmt, (List *)map_get(restoration->replays, array))
+            if (stmt->facts && !stmt->is_linear)
+                stmt_walk_reads(stmt, note_need, &(Need){restoration, stmt});
+    }
+}
+
+const List *replayed_statements(const Restoration *restoration, const Var *array)
+{
+    return map_get(restoration->replays, array);
+}
+
 Restoration *restoration_plan(const Signature *signature, const Activity *activity)
 {
     const Analysis *analysis = activity->analysis;
     Restoration *restoration =
-        NEW(Restoration, signature, analysis, NEW_ARRAY(Region, list_length(analysis->memory->cells)));
+        NEW(Restoration, signature, analysis, NEW_ARRAY(Region, list_length(analysis->memory->cells)),
+            .replays = map_new());
     find_dying(restoration, activity);
     FOR_EACH (Function, function, analysis->active)
         FOR_EACH_STMT (stmt, function->body)
@@ -290,6 +341,8 @@ Restoration *restoration_plan(const Signature *signature, const Activity *activi
         restoration->seen = map_new();
         restoration->loads = map_new();
         note_needs(restoration, function->body);
+        if (!signature->is_plain)
+            choose_replays(restoration, function);
         function_keep(function);
         scratch_close(outer);
     }
@@ -310,7 +363,8 @@ LoadFate load_fate(const Restoration *restoration, const Expr *place, const Stmt
         Region *region = region_of(restoration, cell);
         if (is_stable(region, when))
             continue;
-        if (!region_is_restored(region) || !region->first_need || when->earliest < region->first_need)
+        if (!region_is_restored(region) || !region->first_need ||
+            period_within(when, region->trip).earliest < region->first_need)
             return LOAD_LOST;
         fate = LOAD_RESTORED;
     }

@@ -25,6 +25,9 @@ LoadFate load_fate(const Restoration *restoration, const Expr *place, const Stmt
 /* Whether a local variable is restored, and so must last beyond its scope. */
 bool is_restored(const Restoration *restoration, const Object *object);
 
+/* The statements that fill a local array which is to be computed again; NULL for any other variable. */
+const List *replayed_statements(const Restoration *restoration, const Var *array);
+
 const Signature *restoration_signature(const Restoration *restoration);
 
 #endif

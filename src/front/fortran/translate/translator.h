@@ -29,8 +29,8 @@ typedef struct {
     Scope *scope;
     Function *function;
     Builder at;
-    /* Runs when the current statement is done, last added first: copying back, and releasing. Code that evaluates
-     * something in an inner block brackets it with open_cleanup and close_cleanup. */
+    /* Runs when the current statement is done, last added first: copying back, and releasing. Code that
+     * evaluates something in an inner block brackets it with open_cleanup and close_cleanup. */
     Block *cleanup;
     Map *storage;      /* Symbol to Storage */
     Map *associations; /* the Symbol of an associate name that is an array, to its Array */

@@ -1,0 +1,126 @@
+#include "optimise/lanes/lanes.h"
+
+#include "base/explanations.h"
+#include "optimise/lanes/nest.h"
+
+enum { LARGEST_NEST = 1500 };
+
+typedef struct {
+    const Analysis *analysis;
+    Map *backward; /* forward loop to its backward one */
+    Map *chosen;   /* loop to its Nest */
+} Choice;
+
+static bool is_tape_call(const Stmt *stmt, const char *prefix)
+{
+    return stmt_callee(stmt) && stmt_callee(stmt)->is_library &&
+           g_str_has_prefix(stmt_callee(stmt)->name, prefix);
+}
+
+/* Whether every record that the loops make is taken back inside them. Notes the type of each. */
+static bool is_balanced(const Nest *nest)
+{
+    Map *pushes = map_new();
+    FOR_EACH_STMT (stmt, nest->loops) {
+        if (is_tape_call(stmt, "adjoin_push_"))
+            map_add(pushes, stmt);
+        if (is_tape_call(stmt, "adjoin_pop_") && !(stmt->target && map_remove(pushes, stmt->partner)))
+            return false;
+        if (is_tape_call(stmt, "adjoin_pop_"))
+            map_put(nest->popped, stmt->partner, type_unqualified(stmt->target->type));
+    }
+    return map_size(pushes) == 0;
+}
+
+/* Lanes gain only where some inner loop leaves vectors idle. */
+static bool is_worth_a_look(const Stmt *loop)
+{
+    long long trips = LANES;
+    const List *statements = loop->kind == STMT_FOR ? block_flatten(loop->body) : NULL;
+    bool has_loop = false;
+    FOR_EACH (Stmt, stmt, statements) {
+        if (stmt_callee(stmt) && !stmt_callee(stmt)->is_library)
+            return false;
+        has_loop |= stmt->kind == STMT_FOR;
+    }
+    return has_loop && list_length(statements) <= LARGEST_NEST &&
+           (!polynomial_is_constant(
+                polynomial_difference(polynomial_of(loop->limit), polynomial_of(loop->value)), &trips) ||
+            trips >= LANES);
+}
+
+static bool choose_loop(const Choice *choice, Stmt *loop)
+{
+    if (!is_worth_a_look(loop))
+        return false;
+    Nest *nest = NEW(Nest, choice->analysis, list_of(loop), map_new(), map_new(), map_new(), map_new());
+    Stmt *backward = map_get(choice->backward, loop);
+    if (!is_balanced(nest) && backward && is_worth_a_look(backward))
+        list_add(nest->loops, backward);
+    if (!is_balanced(nest))
+        return false;
+    find_variation(nest);
+    if (!nest->obstacle && !lanes_pay(nest))
+        return false;
+    FOR_EACH (Stmt, member, nest->obstacle ? NULL : nest->loops)
+        check_independence(nest, member);
+    if (nest->obstacle) {
+        explain(loop->span, "its trips are not run in vector lanes: %s", nest->obstacle);
+        return false;
+    }
+    explain(loop->span, "runs %d trips at once, in vector lanes", LANES);
+    FOR_EACH (Stmt, member, nest->loops)
+        map_put(choice->chosen, member, nest);
+    return true;
+}
+
+static void choose_in_block(const Choice *choice, const Block *block)
+{
+    FOR_EACH (Stmt, stmt, block) {
+        if (map_has(choice->chosen, stmt) || choose_loop(choice, stmt))
+            continue;
+        choose_in_block(choice, stmt->body);
+        choose_in_block(choice, stmt->other);
+    }
+}
+
+static void rewrite_chosen(const Choice *choice, Function *function, Block *block)
+{
+    for (int i = 0; i < list_length(block); i++) {
+        Stmt *stmt = list_at(block, i);
+        if (!map_has(choice->chosen, stmt)) {
+            rewrite_chosen(choice, function, stmt->body);
+            rewrite_chosen(choice, function, stmt->other);
+            continue;
+        }
+        Builder at = {list_new(), stmt->span};
+        emit_strips(map_get(choice->chosen, stmt), &at, function, stmt);
+        move_comment(stmt, list_at(at.block, 0));
+        list_remove_at(block, i--);
+        FOR_EACH (Stmt, part, at.block)
+            list_insert(block, ++i, part);
+        values_build(function);
+    }
+}
+
+void run_in_lanes(const Analysis *analysis, const List *functions)
+{
+    Choice choice = {analysis, map_new(), map_new()};
+    List *nested = list_new();
+    FOR_EACH (Function, function, functions) {
+        bool has_nest = false;
+        FOR_EACH_STMT (stmt, function->body) {
+            if (stmt->kind == STMT_FOR && stmt->partner)
+                map_put(choice.backward, stmt->partner, stmt);
+            has_nest = has_nest || is_worth_a_look(stmt);
+        }
+        if (has_nest) {
+            values_build(function);
+            list_add(nested, function);
+        }
+    }
+    FOR_EACH (Function, function, nested)
+        choose_in_block(&choice, function->body);
+    FOR_EACH (Function, function, map_size(choice.chosen) ? functions : NULL)
+        rewrite_chosen(&choice, function, function->body);
+}
