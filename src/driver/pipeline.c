@@ -5,6 +5,7 @@
 #include "diff/entry.h"
 #include "diff/linearise.h"
 #include "diff/lookup.h"
+#include "diff/seeds.h"
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "lower/conventions.h"
@@ -118,6 +119,11 @@ static void split_sweeps(const Work *work, Shadows *shadows, const Plan *plan, S
     scratch_close(outer);
 }
 
+static bool is_reloadable(const Expr *load, const StmtFacts *when, const void *restoration)
+{
+    return load_fate(restoration, load, when) != LOAD_LOST;
+}
+
 static bool make_adjoint(const Work *work, Shadows *shadows)
 {
     const Signature *signature = work->signature;
@@ -132,8 +138,11 @@ static bool make_adjoint(const Work *work, Shadows *shadows)
         return false;
     const List *all = declare_sweeps(analysis, shadows);
     const Plan *plan = plan_new(analysis, restoration, moved_locals);
+    if (!signature->is_plain)
+        sweep_with_known_seeds(analysis, all, is_reloadable, restoration, plan_reread(plan));
     FOR_EACH (Sweeps, sweeps, all)
-        split_sweeps(work, shadows, plan, sweeps);
+        if (!sweeps->is_done)
+            split_sweeps(work, shadows, plan, sweeps);
     extend_allocations(analysis, all, plan_reread(plan), releases);
     const Sweeps *head = list_last(all);
     list_add_all(work->backward_sweep, head->backward->body);

@@ -240,11 +240,12 @@ struct Function {
     bool is_private; /* not linkable from other files */
     bool is_library; /* declared by a system header, the compiler or our runtime, so never printed */
     bool is_noreturn;
-    bool is_stateless;  /* declared to depend on its arguments alone */
-    bool runs_at_start; /* by itself, before main */
-    bool is_bridge;     /* a declaration, whose body only calls the definition in another language */
-    bool is_separate;   /* defined in a submodule, with an interface in its module */
-    Op op;              /* the operation that a library function computes, if it is one */
+    bool is_stateless;   /* declared to depend on its arguments alone */
+    bool has_no_effects; /* a generated one, whose calls may be dropped if their results are not used */
+    bool runs_at_start;  /* by itself, before main */
+    bool is_bridge;      /* a declaration, whose body only calls the definition in another language */
+    bool is_separate;    /* defined in a submodule, with an interface in its module */
+    Op op;               /* the operation that a library function computes, if it is one */
 
     /* What kept the front end from reading the body, which is then NULL. An error only if the body is needed.
      */

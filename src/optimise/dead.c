@@ -61,8 +61,8 @@ static void mark_variables(const Marking *marking, const Expr *expr)
 
 static bool is_needless_call(const Stmt *call)
 {
-    return stmt_calls(call, "adjoin_alloc") || stmt_calls(call, "adjoin_alloc_zeroed") ||
-           stmt_calls(call, "adjoin_block_size");
+    return (stmt_callee(call) && stmt_callee(call)->has_no_effects) || stmt_calls(call, "adjoin_alloc") ||
+           stmt_calls(call, "adjoin_alloc_zeroed") || stmt_calls(call, "adjoin_block_size");
 }
 
 static void find_roots(Marking *marking, const Block *block, Stmt *parent)
