@@ -91,7 +91,8 @@ static void find_short_array(Expr **slot, void *context)
 {
     Estimate *estimate = context;
     const Type *array = (*slot)->kind == EXPR_ELEMENT ? (*slot)->operands[0]->type : &type_void;
-    if (array->kind == TYPE_ARRAY && array->length != LENGTH_UNKNOWN && array->length < LANES && !is_own_place(estimate->nest, *slot) &&
+    if (array->kind == TYPE_ARRAY && array->length != LENGTH_UNKNOWN && array->length < LANES &&
+        !is_own_place(estimate->nest, *slot) &&
         polynomial_any(polynomial_of((*slot)->operands[1]), is_counter, estimate->nest->loops))
         estimate->in_lanes = INFINITY;
 }
