@@ -57,6 +57,14 @@ void diag_help(Diagnostics *diags, const char *format, ...)
     va_end(arguments);
 }
 
+void diag_kept(Diagnostics *diags, const Diagnostic *first)
+{
+    for (const Diagnostic *error = first; error; error = error->next) {
+        diag_error(diags, error->span, "%s", error->cause);
+        diags->latest->remedy = error->remedy;
+    }
+}
+
 /* A line of source without its ending. It may hold any bytes. */
 typedef struct {
     const char *start;

@@ -12,12 +12,13 @@ typedef struct {
 
 typedef enum { SEVERITY_NOTE, SEVERITY_ERROR } Severity;
 
-typedef struct {
+typedef struct Diagnostic {
     Severity severity;
     Span span;
     const char *cause;
     const char *remedy;
-    const char *quoted; /* shown in place of a source line, for text that is in no file; may be NULL */
+    const char *quoted;      /* shown in place of a source line, for text that is in no file; may be NULL */
+    struct Diagnostic *next; /* of one that is kept for later: a further fault of the same routine */
 } Diagnostic;
 
 typedef struct {
@@ -33,6 +34,9 @@ void diag_error(Diagnostics *diags, Span span, const char *format, ...) G_GNUC_P
 void diag_note(Diagnostics *diags, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Gives the latest message its remedy. Every error has one. */
 void diag_help(Diagnostics *diags, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Reports an error that was kept for later, and those after it. Does nothing with NULL. */
+void diag_kept(Diagnostics *diags, const Diagnostic *first);
 
 /* All the messages as a compiler prints them, each with its source line. */
 const char *diagnostics_render(const Diagnostics *diags);

@@ -165,8 +165,7 @@ Function *lookup_routine(const Program *program, const Head *head, Diagnostics *
 {
     Function *routine = head ? named_routine(program, head, diags) : default_routine(program, diags);
     if (routine && routine->unreadable) {
-        diag_error(diags, routine->unreadable->span, "%s", routine->unreadable->cause);
-        diag_help(diags, "%s", routine->unreadable->remedy);
+        diag_kept(diags, routine->unreadable);
         return NULL;
     }
     return routine;

@@ -53,6 +53,7 @@ static void report_call(const Stmt *call, Diagnostics *diags)
         diag_error(diags, callee->unreadable->span, "cannot differentiate '%s': %s", callee->name,
                    callee->unreadable->cause);
         diag_help(diags, "%s", callee->unreadable->remedy);
+        diag_kept(diags, callee->unreadable->next);
     } else if (callee->verbatim) {
         report_verbatim(call, diags);
     } else {

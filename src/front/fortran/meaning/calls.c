@@ -223,6 +223,14 @@ static void call_generic(Scope *scope, Node *node, Symbol *generic, bool is_func
         call_intrinsic(scope, node, name, is_function);
 }
 
+static bool is_data(const Symbol *symbol)
+{
+    const Declaration *declared = symbol->declaration;
+    return symbol->kind == SYMBOL_VARIABLE && symbol->type->class != DATA_PROCEDURE && !symbol->is_result &&
+           (declared->is_read || declared->is_in_common || declared->initial || symbol->rank ||
+            symbol->selector);
+}
+
 /* Whether the symbol has only been given a type, as an intrinsic or an external function may be. */
 static bool is_only_typed(const Symbol *symbol)
 {
@@ -287,6 +295,10 @@ void resolve_named_call(Scope *scope, Node *node, Symbol *symbol, bool is_functi
         call_built_in(scope, node);
     } else if (symbol && symbol->declaration->is_intrinsic) {
         call_intrinsic(scope, node, symbol->name, is_function);
+    } else if (symbol && is_data(symbol)) {
+        fault(scope, node->span, "give it dimensions if it is an array, or declare it EXTERNAL",
+              "'%s' is used both as a scalar variable and with brackets after it", symbol->name);
+        abandon(node);
     } else if (!symbol || is_only_typed(symbol)) {
         call_undeclared(scope, node, symbol, is_function);
     } else if (symbol->kind == SYMBOL_GENERIC) {

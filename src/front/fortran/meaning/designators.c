@@ -35,7 +35,8 @@ static void substitute_constant(Scope *scope, Node *node, Symbol *constant)
 {
     const Declaration *declared = constant->declaration;
     Span span = node->span;
-    if (declared->value) {
+    /* A computed value lacks some of the digits of the widest kind. */
+    if (declared->value && (constant->type->kind < LARGEST_KIND || declared->value->text)) {
         *node = *declared->value;
         node->symbol = constant;
     } else if (declared->expression && is_numeric(constant->type)) {
@@ -60,6 +61,7 @@ void refer_to(Scope *scope, Node *node, Symbol *symbol)
     } else if (symbol->kind == SYMBOL_CONSTANT && !symbol->rank && symbol->type->class != DATA_DERIVED) {
         substitute_constant(scope, node, symbol);
     } else {
+        symbol->declaration->is_read = symbol->type->class != DATA_PROCEDURE;
         *node = (Node){.kind = NODE_VARIABLE,
                        .span = node->span,
                        .text = symbol->name,

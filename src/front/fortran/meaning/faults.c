@@ -1,16 +1,36 @@
 /* Notes what cannot be resolved, against the symbol that is being completed or else the procedure. */
 #include "front/fortran/meaning/resolver.h"
 
+/* Of one procedure or symbol, and of the names in a run for which a nearest one is sought. */
+enum { MOST_FAULTS = 10, MOST_SUGGESTIONS = 200 };
+
 static const Diagnostic **blamed(Scope *scope)
 {
     const Diagnostic **blame = scope->names->resolver->blame;
     return blame ? blame : &scope->names->unit->fault;
 }
 
+static void add_fault(const Diagnostic **first, const Diagnostic *cause)
+{
+    Diagnostic *last = NULL;
+    int count = 0;
+    for (Diagnostic *known = (Diagnostic *)*first; known; known = known->next) {
+        if (is(known->cause, cause->cause) || ++count == MOST_FAULTS)
+            return;
+        last = known;
+    }
+    Diagnostic *copy = arena_copy(cause, sizeof *cause);
+    copy->next = NULL;
+    if (last)
+        last->next = copy;
+    else
+        *first = copy;
+}
+
 void share_fault(Scope *scope, const Diagnostic *cause)
 {
-    if (cause && !*blamed(scope))
-        *blamed(scope) = cause;
+    for (; cause; cause = cause->next)
+        add_fault(blamed(scope), cause);
 }
 
 void fault(Scope *scope, Span span, const char *remedy, const char *format, ...)
@@ -23,31 +43,33 @@ void fault(Scope *scope, Span span, const char *remedy, const char *format, ...)
                 NEW(Diagnostic, .severity = SEVERITY_ERROR, .span = span, .cause = cause, .remedy = remedy));
 }
 
-static void add_names(List *candidates, Map *seen, const Scope *scope)
+static void add_names(List *candidates, Map *seen, const Scope *scope, const char *but)
 {
     if (!map_add(seen, scope))
         return;
     FOR_EACH (Symbol, symbol, scope->names->declared)
-        if (!symbol->declaration->fault)
+        if (!is(symbol->name, but))
             list_add(candidates, symbol->name);
-    FOR_EACH (Use, use, scope->names->wildcards)
-        add_names(candidates, seen, use->module);
+    FOR_EACH (Scope, module, scope->names->wildcards)
+        add_names(candidates, seen, module, but);
+}
+
+static const char *suggestion(Scope *scope, const char *name)
+{
+    if (scope->names->resolver->suggestions++ >= MOST_SUGGESTIONS)
+        return NULL;
+    List *candidates = list_new();
+    Map *seen = map_new();
+    for (const Scope *around = scope; around; around = around->host)
+        add_names(candidates, seen, around, name);
+    return nearest_name(name, candidates);
 }
 
 void fault_undeclared(Scope *scope, Span span, const char *what, const char *name)
 {
-    if (*blamed(scope))
-        return;
-    List *candidates = list_new();
-    Map *seen = map_new();
-    for (const Scope *around = scope; around; around = around->host)
-        add_names(candidates, seen, around);
-    while (list_remove(candidates, name))
-        continue;
-    const char *nearest = nearest_name(name, candidates);
+    const char *nearest = suggestion(scope, name);
     fault(scope, span,
-          nearest && !is(nearest, name) ? arena_format("did you mean '%s'?", nearest)
-                                        : "declare it, or USE the module that does",
+          nearest ? arena_format("did you mean '%s'?", nearest) : "declare it, or USE the module that does",
           "%s '%s'", what, name);
 }
 

@@ -424,13 +424,13 @@ static bool is_exact(const Node *node)
 {
     const DataType *type = node->type;
     bool is_floating = type->class == DATA_REAL || type->class == DATA_COMPLEX;
-    bool computes = node->kind == NODE_BINARY || node->kind == NODE_INTRINSIC;
+    bool computes = node->kind == NODE_UNARY || node->kind == NODE_BINARY || node->kind == NODE_INTRINSIC;
     if (!is_floating || !computes)
         return true;
-    if (type->kind == 16)
+    if (type->kind == LARGEST_KIND)
         return false;
-    return node->kind == NODE_BINARY ? !is(node->text, "**") || node->b->type->class == DATA_INTEGER
-                                     : !is_transcendental(node->text);
+    return is(node->text, "**") ? node->b->type->class == DATA_INTEGER
+                                : node->kind != NODE_INTRINSIC || !is_transcendental(node->text);
 }
 
 /* Scalar operands have been folded already, so only a literal can have a value. */

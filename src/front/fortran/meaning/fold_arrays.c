@@ -1,9 +1,8 @@
 /* The values of transformational intrinsics on constants. */
 #include "front/fortran/meaning/constants.h"
+#include "front/fortran/meaning/intrinsic_table.h"
 
 #include <math.h>
-
-enum { MOST_ARGUMENTS = 6 };
 
 static Node *operate(const Scope *scope, const char *op, const DataType *type, Node *a, Node *b)
 {

@@ -43,6 +43,10 @@ static const struct {
 } intrinsic_aliases[] = {
     {"iso_c_binding", "c_sizeof", "sizeof"},
     {"ieee_arithmetic", "ieee_is_nan", "isnan"},
+    {"ieee_arithmetic", "ieee_is_finite", "ieee_is_finite"},
+    {"ieee_arithmetic", "ieee_next_after", "ieee_next_after"},
+    {"ieee_arithmetic", "ieee_rem", "ieee_rem"},
+    {"ieee_arithmetic", "ieee_rint", "ieee_rint"},
     {"ieee_arithmetic", "ieee_copy_sign", "sign"},
     {"ieee_arithmetic", "ieee_scalb", "scale"},
     {"ieee_arithmetic", "ieee_selected_real_kind", "selected_real_kind"},

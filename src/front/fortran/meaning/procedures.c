@@ -222,6 +222,21 @@ void complete_procedure(Symbol *procedure)
     set_label(procedure);
 }
 
+void share_result(Symbol *entry)
+{
+    Scope *scope = entry->definition;
+    Symbol *own = entry->result;
+    for (int i = -1; own && list_at(scope->entries, i) != entry; i++) {
+        Symbol *earlier = (i < 0 ? scope->procedure : (Symbol *)list_at(scope->entries, i))->result;
+        if (earlier == own || earlier->rank || own->rank || !same_data_type(earlier->type, own->type))
+            continue;
+        list_remove(scope->symbols, own);
+        map_put(scope->names->own, own->name, earlier);
+        entry->result = earlier;
+        return;
+    }
+}
+
 /* ---- Procedures that are only declared ---- */
 
 void make_procedure(Scope *scope, Symbol *symbol, bool is_function)

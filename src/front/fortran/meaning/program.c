@@ -129,19 +129,13 @@ static void resolve_unit(Scope *scope)
     complete_scope(scope);
     if (scope->procedure)
         complete(scope, scope->procedure);
-    FOR_EACH (Symbol, entry, scope->entries)
+    FOR_EACH (Symbol, entry, scope->entries) {
         complete(scope, entry);
+        share_result(entry);
+    }
     resolve_body(scope);
     FOR_EACH (Scope, child, scope->children)
         resolve_unit(child);
-}
-
-static void report_fault(Diagnostics *diags, const Scope *scope)
-{
-    if (!scope->fault || scope->procedure || scope->unit->kind == UNIT_PROGRAM)
-        return;
-    diag_error(diags, scope->fault->span, "%s", scope->fault->cause);
-    diag_help(diags, "%s", scope->fault->remedy);
 }
 
 Meaning *resolve_program(List *files, DefaultKinds kinds, Diagnostics *diags)
@@ -173,6 +167,7 @@ Meaning *resolve_program(List *files, DefaultKinds kinds, Diagnostics *diags)
     find_routes(resolver);
     find_usage(resolver);
     FOR_EACH (Scope, scope, meaning->scopes)
-        report_fault(diags, scope);
+        if (!scope->procedure && scope->unit->kind != UNIT_PROGRAM)
+            diag_kept(diags, scope->fault);
     return meaning;
 }

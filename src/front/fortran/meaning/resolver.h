@@ -29,6 +29,7 @@ typedef struct Declaration {
     const Statement *statement; /* that defines a type */
     Symbol *previous;           /* the enumerator before this one */
     bool is_external, is_intrinsic, is_saved, is_automatic, is_enumerator, is_in_common;
+    bool is_read;            /* as data, so it cannot turn out to be a function */
     const char *unsupported; /* what it is, if that has no translation */
 
     Scope *interface; /* of a procedure that is declared, not defined */
@@ -52,19 +53,14 @@ typedef struct Declaration {
     bool is_placed;   /* in a COMMON block or an EQUIVALENCE */
 } Declaration;
 
-/* A USE without ONLY. */
-typedef struct {
-    Scope *module;
-    List *renames; /* of Entity */
-} Use;
-
 typedef struct Names {
     struct Resolver *resolver;
     Scope *unit;        /* the scope itself, or for a construct the one that it is in */
     Map *own;           /* what it declares, or a USE names */
     Map *found;         /* remembers what `wildcards` give */
     List *declared;     /* of Symbol, in the order written */
-    List *wildcards;    /* of Use */
+    List *wildcards;    /* of Scope: the modules that it uses without ONLY */
+    Map *renamed;       /* a name in a module, to a List of the modules from which a USE renames it */
     List *open_modules; /* of Module: those without source that any name may come from */
 
     Map *access; /* a name, to the Attribute that makes it public or private */
@@ -93,6 +89,7 @@ typedef struct Resolver {
     Map *intrinsics;
     List *scopes, *constructs; /* of Scope */
     List *layouts, *equivalences;
+    int suggestions;
     const DataType *types[DATA_CHARACTER][LARGEST_KIND + 1][2];
 } Resolver;
 
@@ -220,6 +217,8 @@ void collect_procedure(Scope *scope);
 void collect_interface(Scope *scope, const Statement *block);
 void register_definitions(Scope *scope);
 void complete_procedure(Symbol *procedure);
+/* Makes the results of a function's entries one variable, where they have one type. */
+void share_result(Symbol *entry);
 /* Takes a name that was declared with a type alone, or not at all, for a procedure. */
 void make_procedure(Scope *scope, Symbol *symbol, bool is_function);
 /* The Symbol that has the dummies which a caller sees; NULL if the interface is implicit. */
@@ -276,7 +275,7 @@ bool resolve_defined_operation(Scope *scope, Node *node, const char *name, Node 
 void fault_no_specific(Scope *scope, Span span, const char *name, const List *arguments);
 void find_routes(Resolver *resolver);
 
-/* ---- intrinsics.c ---- */
+/* ---- intrinsics.c, intrinsic_table.c ---- */
 
 bool is_intrinsic_name(const char *name, bool is_function);
 /* Makes a NODE_APPLY, whose arguments are resolved, the intrinsic. False if they do not fit it. */

@@ -118,14 +118,6 @@ static Symbol *exported(Scope *module, const char *name)
     return symbol;
 }
 
-static bool is_renamed(const Use *use, const char *name)
-{
-    FOR_EACH (Entity, rename, use->renames)
-        if (is(rename->target, name))
-            return true;
-    return false;
-}
-
 Symbol *lookup_here(Scope *scope, const char *name)
 {
     Names *names = scope->names;
@@ -135,9 +127,9 @@ Symbol *lookup_here(Scope *scope, const char *name)
         return symbol;
     if (map_has(names->found, name))
         return map_get(names->found, name);
-    FOR_EACH (Use, use, names->wildcards)
-        if (!is_renamed(use, name))
-            symbol = merge(symbol, exported(use->module, name));
+    FOR_EACH (Scope, module, names->wildcards)
+        if (!names->renamed || !list_has(map_get(names->renamed, name), module))
+            symbol = merge(symbol, exported(module, name));
     map_put(names->found, name, symbol);
     return symbol;
 }
@@ -171,14 +163,14 @@ static void open_module(Scope *scope, Module *module)
     list_add_once(scope->names->open_modules, module);
 }
 
-static void add_wildcard(Scope *scope, Scope *module, List *renames)
+static void add_wildcard(Scope *scope, Scope *module)
 {
     Names *names = scope->names;
     if (!names->wildcards) {
         names->wildcards = list_new();
         names->found = map_new_by_text();
     }
-    list_add(names->wildcards, NEW(Use, module, renames));
+    list_add_once(names->wildcards, module);
     if (!module->names->is_private)
         FOR_EACH (Module, open, module->names->open_modules)
             open_module(scope, open);
@@ -231,6 +223,10 @@ void collect_use(Scope *scope, const Statement *use)
 
     FOR_EACH (Entity, entity, use->entities) {
         const char *name = entity->target ? entity->target : entity->name;
+        if (entity->target && source) {
+            scope->names->renamed = scope->names->renamed ? scope->names->renamed : map_new_by_text();
+            list_add(map_list(scope->names->renamed, name), source);
+        }
         enter_symbol(scope, entity->name,
                      source ? used_name(source, name, entity)
                             : foreign_name(scope, module, name, entity->name));
@@ -238,7 +234,7 @@ void collect_use(Scope *scope, const Statement *use)
     if (find_attribute(use->attributes, "only"))
         return;
     if (source)
-        add_wildcard(scope, source, use->entities);
+        add_wildcard(scope, source);
     if (!source || module->is_intrinsic)
         open_module(scope, module);
 }

@@ -179,6 +179,22 @@ static List *divide(List *placed, Common *common)
     return areas;
 }
 
+static bool has_fixed_size(Scope *scope, const Symbol *member)
+{
+    share_fault(scope, member->declaration->fault);
+    if (member->declaration->fault)
+        return false;
+    if (member->kind == SYMBOL_VARIABLE && (member->is_pointer || element_count(member) >= 0))
+        return true;
+    const List *imports = member->rank ? foreign_imports(member->dimensions[member->rank - 1].upper) : NULL;
+    if (imports)
+        fault_missing_module(scope, member->span, imports, arena_format("the size of '%s'", member->name));
+    else
+        fault(scope, member->span, "make it a variable with constant bounds",
+              "'%s' cannot be in a COMMON block", member->name);
+    return false;
+}
+
 static void place_layout(const Layout *layout, Common *common, List *placed)
 {
     Map *blocks = layout->scope->names->blocks;
@@ -188,18 +204,8 @@ static void place_layout(const Layout *layout, Common *common, List *placed)
     common->is_thread_local |= attributes && attributes->is_thread_local;
     long offset = 0;
     FOR_EACH (Symbol, member, layout->members) {
-        if (member->kind != SYMBOL_VARIABLE || member->declaration->fault ||
-            (element_count(member) < 0 && !member->is_pointer)) {
-            const List *imports =
-                member->rank ? foreign_imports(member->dimensions[member->rank - 1].upper) : NULL;
-            share_fault(layout->scope, member->declaration->fault);
-            if (imports)
-                fault_missing_module(layout->scope, member->span, imports,
-                                     arena_format("the size of '%s'", member->name));
-            fault(layout->scope, member->span, "make it a variable with constant bounds",
-                  "'%s' cannot be in a COMMON block", member->name);
+        if (!has_fixed_size(layout->scope, member))
             return;
-        }
         int alignment = member->is_pointer ? (int)sizeof(void *) : element_alignment(member->type);
         offset = (offset + alignment - 1) / alignment * alignment;
         place(placed, member, offset);

@@ -174,7 +174,7 @@ struct Scope {
      * procedures that it calls use, with those that their bounds mention. */
     List *captured;
     struct Names *names;     /* private to meaning/ */
-    const Diagnostic *fault; /* the first thing in it that could not be resolved */
+    const Diagnostic *fault; /* the first of the things in it that could not be resolved */
 };
 
 typedef struct {

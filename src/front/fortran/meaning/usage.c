@@ -190,8 +190,9 @@ static void walk_scope(Walk *walk, const Scope *scope)
         walk_declaration(walk, symbol);
         if (symbol->selector)
             add_source(symbol, designator_base(symbol->selector));
-        /* A procedure that cannot be read may do anything. */
-        bool is_unknown_use = walk->unit->fault && symbol->intent != INTENT_IN;
+        /* A pointer, or a procedure that cannot be read, may do anything. */
+        bool is_unknown_use =
+            symbol->intent != INTENT_IN && (walk->unit->fault || (symbol->is_target && !symbol->selector));
         if (symbol->intent == INTENT_OUT || symbol->is_volatile || symbol->declaration->links ||
             is_unknown_use)
             mark_written(walk, symbol);
@@ -261,8 +262,11 @@ static void walk_unit(List *written, Scope *unit)
     Walk walk = {unit, written, map_new()};
     walk_scope(&walk, unit);
     walk_statements(&walk, unit->unit->body);
-    FOR_EACH (Scope, child, unit->children)
+    FOR_EACH (Scope, child, unit->children) {
         walk_unit(written, child);
+        FOR_EACH (Symbol, symbol, child->fault ? unit->symbols : NULL)
+            mark_written(&walk, symbol->intent == INTENT_IN ? NULL : symbol);
+    }
     inherit_captures(unit);
 }
 
