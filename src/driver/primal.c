@@ -24,21 +24,11 @@ static Unit *unit_of(const List *files)
     return unit;
 }
 
-static void report_unreadable(const SourceFile *file, Diagnostics *diags)
-{
-    FOR_EACH (Function, function, file->functions) {
-        if (!function->unreadable)
-            continue;
-        diag_error(diags, function->unreadable->span, "%s", function->unreadable->cause);
-        if (function->unreadable->remedy)
-            diag_help(diags, "%s", function->unreadable->remedy);
-    }
-}
-
 List *primal_units(const Program *program, bool single_unit, Diagnostics *diags)
 {
     FOR_EACH (SourceFile, file, program->files)
-        report_unreadable(file, diags);
+        FOR_EACH (Function, function, file->functions)
+            diag_kept(diags, function->unreadable);
     if (diags->errors)
         return NULL;
     if (single_unit)

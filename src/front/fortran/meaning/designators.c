@@ -221,7 +221,7 @@ static void resolve_subscripts(Scope *scope, Node *node)
     const Symbol *array = node->a->symbol;
     if (list_length(node->items) != array->rank) {
         fault(scope, node->span, "give one subscript for each dimension",
-              "'%s' has rank %d, but is given %d subscripts", array->name, array->rank,
+              "'%s' has rank %d, but its subscripts number %d", array->name, array->rank,
               list_length(node->items));
         abandon(node);
         return;
