@@ -1,7 +1,7 @@
 /* Argument association: an actual argument as the value that a parameter takes. */
 #include "front/fortran/translate/procedures.h"
-
-#include <string.h>
+#include "front/fortran/translate/text.h"
+#include "front/fortran/translate/values/values.h"
 
 /* What a parameter needs. */
 typedef struct {
@@ -11,21 +11,11 @@ typedef struct {
     Intent intent; /* INTENT_IN also where the dummy is merely known not to be written */
 } Formal;
 
-static bool is_null_intrinsic(const Node *node)
-{
-    return node->kind == NODE_INTRINSIC && strcmp(node->text, "null") == 0;
-}
-
 static bool is_holder(const Node *node)
 {
     return (node->kind == NODE_VARIABLE || node->kind == NODE_COMPONENT) && !node->symbol->selector &&
            (node->symbol->is_pointer || node->symbol->is_allocatable) &&
            (node->kind == NODE_VARIABLE || !node->a->rank);
-}
-
-static bool is_text(const Node *node)
-{
-    return node->type && (node->type->class == DATA_CHARACTER || node->type->class == DATA_FOREIGN);
 }
 
 static bool is_procedure_value(const Node *node)
@@ -52,7 +42,7 @@ static Expr *scalar_reference(Translator *t, Actual actual, Intent intent)
 {
     const Node *node = actual.node;
     Expr *place = actual.element;
-    if (!place && is_text(node))
+    if (!place && is_text_type(node->type))
         return pass_text(t, node, intent);
     const Storage *storage =
         !place && node->kind == NODE_VARIABLE && !node->symbol->selector ? storage_of(t, node->symbol) : NULL;
@@ -73,14 +63,6 @@ static Expr *first_address(Translator *t, Actual actual, Intent intent)
                                                 : scalar_reference(t, actual, intent);
 }
 
-static Expr *as_pointer(const Type *type, Expr *pointer)
-{
-    /* A pointer becomes polymorphic with its own type, before it is taken as one to an ancestor. */
-    if (type->is_polymorphic && !pointer->type->is_polymorphic)
-        pointer = expr_convert(type_described(pointer->type->element, pointer->type->rank, true), pointer);
-    return expr_convert(type_unqualified(type), pointer);
-}
-
 static Expr *pass_value(Translator *t, const Formal *formal, Actual actual)
 {
     const Node *node = actual.node;
@@ -93,7 +75,7 @@ static Expr *pass_value(Translator *t, const Formal *formal, Actual actual)
             return value;
         actual.element = value;
     }
-    return expr_dereference(as_pointer(type_pointer(formal->type), first_address(t, actual, INTENT_IN)));
+    return expr_dereference(convert_pointer(type_pointer(formal->type), first_address(t, actual, INTENT_IN)));
 }
 
 static Expr *pass_holder(Translator *t, const Formal *formal, const Node *actual)
@@ -106,14 +88,15 @@ static Expr *pass_holder(Translator *t, const Formal *formal, const Node *actual
         if (formal->intent != INTENT_IN)
             refuse(t, actual->span, "declare both with the same type and rank",
                    "this argument does not match the dummy '%s'", formal->dummy->name);
-        return address_of_copy(t, as_pointer(wanted, holder));
+        return address_of_copy(t, convert_pointer(wanted, holder));
     }
-    if (!formal->dummy->is_pointer && !is_null_intrinsic(actual))
+    if (!formal->dummy->is_pointer && !node_is_intrinsic(actual, "null"))
         refuse(t, actual->span, "pass an allocatable variable", "the dummy '%s' is ALLOCATABLE",
                formal->dummy->name);
     Var *holder = var_new(formal->dummy->name,
                           type_qualified(type_unqualified(wanted), wanted->qualifiers & QUALIFIER_OWNER));
-    Expr *target = is_null_intrinsic(actual) ? expr_zero(wanted) : translate_target(t, actual, wanted);
+    Expr *target =
+        node_is_intrinsic(actual, "null") ? expr_zero(wanted) : translate_target(t, actual, wanted);
     emit_declare(&t->at, holder);
     emit_assign(&t->at, expr_var(holder), target);
     return expr_address(expr_var(holder));
@@ -133,7 +116,7 @@ static Expr *pass_present(Translator *t, const Formal *formal, Actual actual)
     const Symbol *dummy = formal->dummy;
     const Node *node = actual.node;
     bool takes_procedure = dummy->type && dummy->type->class == DATA_PROCEDURE;
-    if (takes_procedure && (is_procedure_value(node) || is_null_intrinsic(node)))
+    if (takes_procedure && (is_procedure_value(node) || node_is_intrinsic(node, "null")))
         return pass_procedure(t, formal, node);
     /* A dummy that is only passed on need not be declared EXTERNAL for compilers to accept it. */
     if (takes_procedure || is_procedure_value(node) ||
@@ -148,8 +131,8 @@ static Expr *pass_present(Translator *t, const Formal *formal, Actual actual)
     if (formal->passing == PASS_HOLDER)
         return pass_holder(t, formal, node);
     if (formal->type->rank)
-        return as_pointer(formal->type, pass_described(t, node, formal->intent, dummy->is_contiguous));
-    return as_pointer(formal->type, first_address(t, actual, formal->intent));
+        return convert_pointer(formal->type, pass_described(t, node, formal->intent, dummy->is_contiguous));
+    return convert_pointer(formal->type, first_address(t, actual, formal->intent));
 }
 
 /* What holds if an argument that may be absent is present; NULL if it always is. */
@@ -210,8 +193,14 @@ Expr *pass_argument(Translator *t, const Signature *signature, int index, Actual
     Formal formal = {dummy, signature->passings[index], parameter->type,
                      is_only_read ? INTENT_IN : dummy->intent};
     bool takes_null = dummy->is_pointer || dummy->is_allocatable;
-    if (actual.node->kind == NODE_ABSENT || (is_null_intrinsic(actual.node) && !takes_null))
+    if (actual.node->kind == NODE_ABSENT || (node_is_intrinsic(actual.node, "null") && !takes_null))
         return expr_zero(formal.type);
+    if (has_unknown_layout(dummy)) {
+        refuse(t, actual.node->span, "declare the dummy with an assumed shape",
+               "the dummy '%s' has an assumed rank, or is a polymorphic array of a declared shape",
+               dummy->name);
+        return expr_zero(formal.type);
+    }
     Expr *test = dummy->is_optional ? presence_test(t, &formal, actual.node) : NULL;
     return test ? pass_if_present(t, &formal, actual, test) : pass_present(t, &formal, actual);
 }

@@ -1,5 +1,6 @@
 /* Statements in turn, and the constructs that choose among them or give them names. */
 #include "front/fortran/translate/procedures.h"
+#include "front/fortran/translate/values/values.h"
 
 static void translate_if(Translator *t, const Statement *statement)
 {
@@ -12,7 +13,7 @@ static void translate_if(Translator *t, const Statement *statement)
 /* Either may be NULL. */
 static Expr *joined(Op op, Expr *a, Expr *b)
 {
-    return a && b ? expr_binary(op, a, b) : a ? a : b;
+    return b ? join_conditions(op, a, b) : a;
 }
 
 static Expr *compared(Translator *t, Op op, const Expr *selector, const Node *value)
@@ -302,7 +303,7 @@ static void translate_statement(Translator *t, const Statement *statement)
     Control *control = t->control;
     if (statement->kind == STATEMENT_ENTRY && statement == control->signature->procedure->entry)
         list_add(t->at.block, control->entry);
-    if (statement->kind < STATEMENT_ASSIGN)
+    if (statement->kind < STATEMENT_ASSIGN || t->function->unreadable)
         return;
     take_label(t, statement);
     take_comment(t, statement);

@@ -1,5 +1,7 @@
 /* Fortran's types as the IR's. */
 #include "front/fortran/translate/procedures.h"
+#include "front/fortran/translate/text.h"
+#include "front/fortran/translate/values/values.h"
 
 static const char *integer_spelling(int bytes)
 {
@@ -213,16 +215,6 @@ bool needs_initialisation(const DataType *type)
     return type->is_polymorphic;
 }
 
-static bool mentions_call(const Node *node)
-{
-    if (!node)
-        return false;
-    FOR_EACH (const Node, item, node->items)
-        if (mentions_call(item))
-            return true;
-    return node->kind == NODE_CALL || mentions_call(node->a) || mentions_call(node->b);
-}
-
 /* Whether it is a part of the object itself, rather than of something that the object points to. */
 static bool is_own_part(const Node *node, const Symbol *object)
 {
@@ -246,8 +238,9 @@ static bool only_tidies(const List *statements, const Symbol *object)
                               (statement->kind == STATEMENT_NULLIFY || item->symbol->is_allocatable);
         }
         if (statement->kind >= STATEMENT_ASSIGN &&
-            (!is_tidying || mentions_call(statement->a) || mentions_call(statement->b) ||
-             !only_tidies(statement->body, object) || !only_tidies(statement->other, object)))
+            (!is_tidying || node_has(statement->a, node_is_call, NULL) ||
+             node_has(statement->b, node_is_call, NULL) || !only_tidies(statement->body, object) ||
+             !only_tidies(statement->other, object)))
             return false;
     }
     return true;

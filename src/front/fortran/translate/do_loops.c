@@ -1,6 +1,7 @@
 /* DO loops. A counted one is a STMT_FOR, whose counter stands in for the variable when the step is 1 or -1.
  */
 #include "front/fortran/translate/procedures.h"
+#include "front/fortran/translate/values/values.h"
 
 /* Values that hold throughout the loop. */
 typedef struct {
@@ -61,13 +62,6 @@ static Expr *trip_count(const Range *range)
     }
     Expr *trips = expr_binary(OP_DIV, expr_binary(OP_ADD, span, expr_copy(step)), step);
     return type_is_integral(trips->type) ? trips : expr_convert(&type_int, trips);
-}
-
-static Expr *extreme(Op op, Expr *a, Expr *b)
-{
-    if (a->kind == EXPR_INTEGER && b->kind == EXPR_INTEGER)
-        return (a->integer > b->integer) == (op == OP_IMAX) ? a : b;
-    return expr_op(op, a->type, a, expr_convert(a->type, b), NULL);
 }
 
 static Expr *after_trips(const Range *range, Expr *trips)
@@ -147,8 +141,8 @@ static void translate_unit_loop(Translator *t, const Statement *statement, Expr 
     translate_statements(t, statement->body, loop->body);
     map_put(t->storage, variable, own);
     set_final_value(t, place,
-                    extreme(loop->is_reversed ? OP_IMIN : OP_IMAX, expr_copy(range->first),
-                            expr_plus(expr_copy(range->last), loop->is_reversed ? -1 : 1)));
+                    index_extreme(loop->is_reversed ? OP_IMIN : OP_IMAX, expr_copy(range->first),
+                                  expr_plus(expr_copy(range->last), loop->is_reversed ? -1 : 1)));
 }
 
 static Stmt *emit_trip_loop(Translator *t, const Expr *place, const Range *range)
@@ -164,7 +158,7 @@ static void translate_trip_loop(Translator *t, const Statement *statement, Expr 
 {
     Stmt *loop = t->control->frame->loop = emit_trip_loop(t, place, range);
     translate_statements(t, statement->body, loop->body);
-    Expr *value = after_trips(range, extreme(OP_IMAX, trip_count(range), expr_zero(&type_int)));
+    Expr *value = after_trips(range, index_extreme(OP_IMAX, trip_count(range), expr_zero(&type_int)));
     if (is_seen)
         emit_assign(&t->at, place, value);
     else

@@ -4,6 +4,7 @@
  * original's did.
  */
 #include "front/fortran/translate/procedures.h"
+#include "front/fortran/translate/values/values.h"
 
 enum { MOST_STEPS = 1 << 24, LARGEST_VALUE = 4096 };
 
@@ -201,8 +202,7 @@ static void collect(Translator *t, Expr *element, void *context)
 
 List *evaluate_elements(Translator *t, const Node *array)
 {
-    bool is_literal = array->kind == NODE_INTEGER || array->kind == NODE_REAL || array->kind == NODE_LOGICAL;
-    if (is_literal)
+    if (node_is_literal(array))
         return list_of(translate_scalar(t, array));
     Translator *scratch = scratch_translator(t, t->scope);
     const Type *type = element_type(t, array->type);

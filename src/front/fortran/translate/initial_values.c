@@ -3,8 +3,7 @@
  * A character is an empty EXPR_AGGREGATE of its opaque type, whose `spelling` is the Fortran literal.
  */
 #include "front/fortran/translate/procedures.h"
-
-#include <string.h>
+#include "front/fortran/translate/values/values.h"
 
 enum { MOST_INITIAL_ELEMENTS = 1 << 22 };
 
@@ -27,14 +26,6 @@ static Expr *character_value(const Type *type, const char *text)
     return value;
 }
 
-static List *all_components(const Symbol *derived)
-{
-    List *components = derived->parent ? all_components(derived->parent) : list_new();
-    for (int i = derived->parent != NULL; i < list_length(derived->components); i++)
-        list_add(components, list_at(derived->components, i));
-    return components;
-}
-
 static long element_count(const Type *type)
 {
     return type->kind == TYPE_ARRAY ? type->length : 1;
@@ -43,9 +34,9 @@ static long element_count(const Type *type)
 /* The value of a record, from a constructor's `items` or, without them, by default. */
 static Expr *record_value(Translator *t, const Symbol *derived, const List *items)
 {
-    const Type *type = element_type(t, &(DataType){DATA_DERIVED, .derived = (Symbol *)derived});
+    const Type *type = element_type(t, exact_type(derived));
     Expr *record = expr_new(EXPR_AGGREGATE, type, list_length(derived->components));
-    const List *components = all_components(derived);
+    const List *components = constructor_components(derived);
     int position = list_length(components) - record->count;
     FOR_EACH (const Symbol, component, derived->components) {
         const Field *field = field_of(t, component);
@@ -63,15 +54,10 @@ static Expr *record_value(Translator *t, const Symbol *derived, const List *item
     return completed_value(record);
 }
 
-static bool is_null(const Node *node)
-{
-    return node->kind == NODE_INTRINSIC && strcmp(node->text, "null") == 0;
-}
-
 /* NULL means zero. */
 static Expr *scalar_value(Translator *t, const Type *type, const Node *node)
 {
-    if (is_null(node))
+    if (node_is_intrinsic(node, "null"))
         return NULL;
     if (node->kind == NODE_STRUCTURE)
         return record_value(t, node->type->derived, node->items);
@@ -86,15 +72,15 @@ static Expr *scalar_value(Translator *t, const Type *type, const Node *node)
         value->spelling = node->symbol->name;
         return value;
     }
-    bool is_number = type_is_integral(type) || type_is_floating(type);
-    const List *elements = (is_number && node->kind != NODE_STRING) || type->kind == TYPE_RECORD
+    bool is_numeric = type_is_integral(type) || type_is_floating(type);
+    const List *elements = (is_numeric && node->kind != NODE_STRING) || type->kind == TYPE_RECORD
                                ? evaluate_elements(t, node)
                                : NULL;
     if (!elements) {
         refuse_value(t, node);
         return NULL;
     }
-    return is_number ? expr_convert(type, list_at(elements, 0)) : list_at(elements, 0);
+    return is_numeric ? expr_convert(type, list_at(elements, 0)) : list_at(elements, 0);
 }
 
 static bool is_zero(const Expr *value)

@@ -139,11 +139,15 @@ Expr *returned_value(Translator *t)
     return expr_copy(result->place ? result->place : result->pointer);
 }
 
+static void drop_last_return(Block *body)
+{
+    const Stmt *last = list_last(body);
+    if (last && last->kind == STMT_RETURN && !last->value && !last->comment)
+        list_truncate(body, list_length(body) - 1);
+}
+
 static void emit_exit(Translator *t, const Frame *frame)
 {
-    Stmt *last = list_last(t->at.block);
-    if (last && last->kind == STMT_RETURN && !last->value && !last->comment)
-        list_truncate(t->at.block, list_length(t->at.block) - 1);
     if (frame->end)
         list_add(t->at.block, frame->end);
     list_add_all(t->at.block, frame->cleanup);
@@ -178,7 +182,7 @@ void define_procedure(Translator *outer, const Symbol *procedure)
     list_add(function->file->functions, function);
     function->unreadable = procedure->definition->fault;
     if (function->host && !function->unreadable)
-        function->unreadable = procedure->definition->host->fault;
+        function->unreadable = function->host->unreadable;
     if (function->unreadable)
         return;
     describe_parameters(outer, signature);
@@ -201,4 +205,5 @@ void define_procedure(Translator *outer, const Symbol *procedure)
     drop_unused_declarations(function->body);
     if (control->has_gotos)
         structure_gotos(function);
+    drop_last_return(function->body);
 }

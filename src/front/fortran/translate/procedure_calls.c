@@ -1,5 +1,6 @@
 /* Calls: by name, through a pointer, through a binding, or of a statement function. */
 #include "front/fortran/translate/procedures.h"
+#include "front/fortran/translate/values/values.h"
 
 #include "ir/runtime.h"
 
@@ -42,7 +43,12 @@ static void publish_captures(Translator *t, const Signature *signature)
 
 Expr *procedure_address(Translator *t, const Node *procedure)
 {
-    if (procedure->kind == NODE_INTRINSIC)
+    bool is_procedure =
+        procedure->kind == NODE_PROCEDURE || (procedure->type && procedure->type->class == DATA_PROCEDURE);
+    if (!is_procedure && !node_is_intrinsic(procedure, "null"))
+        refuse(t, procedure->span, "name a procedure whose source or interface is given",
+               "this is not known to be a procedure");
+    if (!is_procedure || procedure->kind == NODE_INTRINSIC)
         return expr_zero(procedure_type(t, &(DataType){DATA_PROCEDURE}));
     if (procedure->kind == NODE_CALL)
         return expr_copy(translate_call(t, procedure)->place);
@@ -231,8 +237,8 @@ static void find_overrides(Translator *t, const Overrides *overrides, Symbol *de
     const Binding *binding = find_binding(derived, overrides->name);
     if (binding && binding->procedure && !derived->is_abstract) {
         Expr *earlier = map_get(overrides->tests, binding->procedure);
-        Expr *test = expr_type_test(OP_IS_TYPE, expr_copy(overrides->object),
-                                    element_type(t, &(DataType){DATA_DERIVED, .derived = derived}));
+        Expr *test =
+            expr_type_test(OP_IS_TYPE, expr_copy(overrides->object), element_type(t, exact_type(derived)));
         map_put(overrides->tests, binding->procedure, earlier ? expr_binary(OP_OR, earlier, test) : test);
         list_add_once(overrides->procedures, binding->procedure);
     }
@@ -250,7 +256,7 @@ static void call_binding(Translator *t, Call *call)
         return;
     pass_arguments(t, call, signature);
     Overrides overrides = {binding->name, list_at(call->arguments, binding->passed), list_new(), map_new()};
-    if (!overrides.object)
+    if (!overrides.object || !overrides.object->type->is_polymorphic)
         overrides.object =
             object->rank ? translate_target(t, object,
                                             type_described(element_type(t, object->type), object->rank, true))
@@ -360,7 +366,7 @@ static Storage *translate_any_call(Translator *t, const Node *node, Expr *const 
     FOR_EACH (const Node, label, call.target ? call.labels : NULL)
         emit_goto_if(t, expr_binary(OP_EQ, expr_var(call.target), expr_integer(&type_int, label_index + 1)),
                      (int)label->integer);
-    if (call.result && !call.target && (call.result->pointer || needs_initialisation(call.result->type)))
+    if (call.result && !call.target)
         release_later(t, call.result, call.result->pointer != NULL);
     return call.result || !is_function_call(&call) ? call.result : missing_result(t, &call);
 }

@@ -111,6 +111,8 @@ const Type *procedure_type(Translator *t, const DataType *type);
 /* A routine with neither source nor interface, as called with these arguments (of Expr). */
 Function *implicit_function(Translator *t, const Symbol *procedure, const Type *result,
                             const List *arguments);
+/* Whether the IR has no way to pass it. */
+bool has_unknown_layout(const Symbol *dummy);
 Passing dummy_passing(const Symbol *dummy);
 const Type *parameter_type(Translator *t, const Symbol *dummy, Passing passing);
 

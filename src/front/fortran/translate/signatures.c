@@ -1,15 +1,11 @@
 /* How each procedure takes its arguments and gives its result. translator.h has the table. */
 #include "front/fortran/translate/procedures.h"
+#include "front/fortran/translate/values/values.h"
 
 bool has_body(const Symbol *procedure)
 {
     return procedure->kind == SYMBOL_PROCEDURE && procedure->definition &&
            !procedure->definition->is_interface;
-}
-
-static bool is_number(const DataType *type)
-{
-    return type && type->class >= DATA_INTEGER && type->class <= DATA_LOGICAL;
 }
 
 static bool is_procedure(const Symbol *symbol)
@@ -20,6 +16,12 @@ static bool is_procedure(const Symbol *symbol)
 static bool is_polymorphic(const Symbol *symbol)
 {
     return symbol->type && symbol->type->is_polymorphic && symbol->type->class == DATA_DERIVED;
+}
+
+bool has_unknown_layout(const Symbol *dummy)
+{
+    return dummy->shape == SHAPE_ASSUMED_RANK ||
+           (is_polymorphic(dummy) && (dummy->shape == SHAPE_EXPLICIT || dummy->shape == SHAPE_ASSUMED_SIZE));
 }
 
 Passing dummy_passing(const Symbol *dummy)
@@ -38,8 +40,8 @@ Passing dummy_passing(const Symbol *dummy)
 /* Whether a copy of a scalar serves as well as the scalar, while nothing writes it by name. */
 static bool can_be_copied(const Translator *t, const Symbol *variable)
 {
-    return is_number(variable->type) && dummy_passing(variable) == PASS_REFERENCE && !variable->is_optional &&
-           !variable->is_target && !variable->is_volatile && !variable->area &&
+    return variable->type && is_number(variable->type) && dummy_passing(variable) == PASS_REFERENCE &&
+           !variable->is_optional && !variable->is_target && !variable->is_volatile && !variable->area &&
            !map_has(t->globals->sequenced, variable);
 }
 
@@ -215,7 +217,7 @@ const Type *procedure_type(Translator *t, const DataType *type)
     const Function *model = procedure_model(t, type);
     if (model)
         return type_pointer(function_type(model));
-    const Type *result = is_number(type->result) ? element_type(t, type->result) : &type_void;
+    const Type *result = type->result && is_number(type->result) ? element_type(t, type->result) : &type_void;
     return type_pointer(type_function(result, list_new(), false));
 }
 

@@ -1,5 +1,8 @@
 /* Where variables are, and how their lives start and end. */
 #include "front/fortran/translate/procedures.h"
+#include "front/fortran/translate/text.h"
+#include "front/fortran/translate/values/values.h"
+#include "ir/runtime.h"
 
 Storage *stored_in(const Symbol *symbol, Expr *place)
 {
@@ -151,12 +154,11 @@ Storage *storage_of(Translator *t, const Symbol *variable)
 
 void release_later(Translator *t, const Storage *storage, bool is_allocatable)
 {
-    Block *outer = t->at.block;
-    Block *release = t->at.block = list_new();
+    if (!is_allocatable && !has_owners(storage->type))
+        return;
+    Nest outer = enter_deferred(t);
     emit_release(t, storage, is_allocatable);
-    list_add_all(release, t->cleanup);
-    list_replace(t->cleanup, release);
-    t->at.block = outer;
+    leave(t, outer);
 }
 
 static Storage *declare_local(Translator *t, const Symbol *variable, const Writes *writes)
@@ -207,43 +209,53 @@ static void copy_optional_value(Translator *t, const Symbol *dummy, Storage *sto
     storage->place = expr_var(copy);
 }
 
-static const char *unsupported_dummy(const Symbol *dummy)
+/* Such a dummy takes its length from the argument, which serves only if the two agree. */
+static void check_length(Translator *t, const Symbol *dummy, const Storage *storage)
 {
-    if (dummy->shape == SHAPE_ASSUMED_RANK)
-        return "has an assumed rank";
-    if (dummy->type->class == DATA_DERIVED && dummy->type->is_polymorphic &&
-        (dummy->shape == SHAPE_EXPLICIT || dummy->shape == SHAPE_ASSUMED_SIZE))
-        return "is a polymorphic array of a declared shape";
-    if (has_computed_length(dummy) && !has_holder(dummy))
-        return "has a computed length";
-    if (dummy->is_value && (dummy->rank || dummy->type->is_polymorphic))
-        return "is a VALUE that is an array or polymorphic";
-    return NULL;
+    Expr *declared = translate_scalar(t, dummy->type->length_node);
+    Expr *place = expr_copy(storage->place);
+    Text *text = text_start(t, "text");
+    say(text, "LEN(%s)",
+        text_input(text, !place        ? expr_copy(storage->pointer)
+                         : dummy->rank ? place
+                                       : expr_address(place)));
+    Expr *given = text_value(text, &type_int);
+    Builder unlike = inside(emit_if(&t->at, expr_binary(OP_NE, given, index_clamped(declared))));
+    emit_failure(&unlike, arena_format("the argument for '%s' does not have its declared length; pass a "
+                                       "substring that does",
+                                       dummy->name));
 }
 
 static void enter_dummy(Translator *t, const Symbol *dummy, Storage *storage)
 {
-    const char *fault = dummy->is_used ? unsupported_dummy(dummy) : NULL;
-    if (!fault && dummy->is_value && dummy->is_written && storage->place &&
-        type_contains(storage->place->type, type_is_owner))
-        fault = "is a VALUE with allocatable components";
-    if (fault)
-        refuse(t, dummy->span, "declare it with an assumed shape or length, and without VALUE",
-               "the dummy '%s' %s", dummy->name, fault);
-    if (dummy->is_value && dummy->is_optional && dummy->is_written && !fault)
-        copy_optional_value(t, dummy, storage);
+    if (dummy->is_used && has_unknown_layout(dummy))
+        refuse(t, dummy->span, "declare it with an assumed shape",
+               "the dummy '%s' has an assumed rank, or is a polymorphic array of a declared shape",
+               dummy->name);
+    if (dummy->is_value && dummy->is_written) {
+        if (dummy->rank || dummy->type->is_polymorphic || has_owners(dummy->type))
+            refuse(
+                t, dummy->span, "declare it INTENT(IN), and change a local copy",
+                "the VALUE dummy '%s' is changed, and is an array, polymorphic or has allocatable components",
+                dummy->name);
+        else if (dummy->is_optional)
+            copy_optional_value(t, dummy, storage);
+    }
+    if (dummy->is_used && has_computed_length(dummy) && !has_holder(dummy)) {
+        Nest outer = enter_if(t, expr_copy(storage->presence));
+        check_length(t, dummy, storage);
+        leave(t, outer);
+    }
     if (dummy->intent != INTENT_OUT || dummy->is_pointer)
         return;
     check_finalisation(t, dummy->type);
     if (dummy->shape == SHAPE_ASSUMED_SIZE || !(dummy->is_allocatable || needs_initialisation(dummy->type)))
         return;
-    Builder outer = t->at;
-    if (storage->presence)
-        t->at = inside(emit_if(&outer, expr_copy(storage->presence)));
+    Nest outer = enter_if(t, expr_copy(storage->presence));
     emit_release(t, storage, dummy->is_allocatable);
     if (!dummy->is_allocatable)
         emit_initialisation(t, storage, false);
-    t->at = outer;
+    leave(t, outer);
 }
 
 static void enter_variable(Translator *t, const Symbol *variable)
