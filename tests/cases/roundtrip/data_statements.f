@@ -1,6 +1,10 @@
 C     DATA with repeats, implied DOs, substrings and components, and
 C     BLOCK DATA under another layout of its block.
       PROGRAM DATAS
+      CALL SHOW
+      END
+
+      SUBROUTINE SHOW
       IMPLICIT DOUBLE PRECISION (A-H), INTEGER (Z)
       PARAMETER (N = 3, HALF = 1/2D0)
       DIMENSION A(0:N, 2), Z(6), KEY(4)

@@ -26,7 +26,7 @@ module tables
   end enum
 end module
 
-program folded_constants
+subroutine show
   use tables
   implicit none
   real(sp) :: work(size(odd), lbound(grid, 1):ubound(grid, 2))
@@ -45,4 +45,8 @@ program folded_constants
   do k = 1, 2
     print *, nodes(k), grid(1, k), pair(k)%y(k), names(k)
   end do
+end subroutine
+
+program folded_constants
+  call show
 end program

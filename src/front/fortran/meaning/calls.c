@@ -111,6 +111,15 @@ static bool fill_call(Scope *scope, Node *call, Symbol *callee, const List *argu
     return is_filled && is_called_rightly(scope, call, callee->name, is_function);
 }
 
+static void finish_call(Scope *scope, Node *node, const Node *call, bool is_sound)
+{
+    *node = *call;
+    if (is_sound)
+        choose_ranks(scope, node);
+    else
+        abandon(node);
+}
+
 void make_call(Scope *scope, Node *node, Symbol *procedure, const List *arguments, bool is_function)
 {
     complete(scope, procedure);
@@ -120,10 +129,7 @@ void make_call(Scope *scope, Node *node, Symbol *procedure, const List *argument
                      .symbol = procedure, .type = procedure->type);
     else
         call.symbol = link_procedure(procedure);
-    if (fill_call(scope, &call, procedure, arguments, NULL, is_function))
-        *node = call;
-    else
-        abandon(node);
+    finish_call(scope, node, &call, fill_call(scope, &call, procedure, arguments, NULL, is_function));
 }
 
 void resolve_indirect_call(Scope *scope, Node *node, bool is_function)
@@ -135,10 +141,8 @@ void resolve_indirect_call(Scope *scope, Node *node, bool is_function)
     Node call = {.kind = NODE_CALL, .span = node->span, .a = pointer};
     if (!callee)
         fault(scope, node->span, "assign it to a procedure pointer first", "this cannot be called");
-    if (callee && fill_call(scope, &call, callee, node->items, pointer->a, is_function))
-        *node = call;
-    else
-        abandon(node);
+    finish_call(scope, node, &call,
+                callee && fill_call(scope, &call, callee, node->items, pointer->a, is_function));
 }
 
 void resolve_foreign_call(Scope *scope, Node *node)
@@ -163,10 +167,8 @@ void make_bound_call(Scope *scope, Node *node, const Binding *binding, Node *obj
         call.text = binding->name;
         call.b = object;
     }
-    if (call_through_interface(scope, &call, interface, arguments, object, binding->passed))
-        *node = call;
-    else
-        abandon(node);
+    finish_call(scope, node, &call,
+                call_through_interface(scope, &call, interface, arguments, object, binding->passed));
 }
 
 bool resolve_binding_call(Scope *scope, Node *node, bool is_function)

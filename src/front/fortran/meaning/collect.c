@@ -281,7 +281,7 @@ void collect_unit(Scope *scope)
         list_add(scope->children, child);
         collect_unit(child);
     }
-    if (kind == UNIT_MODULE || kind == UNIT_SUBMODULE)
+    if (is_module(scope))
         FOR_EACH (Symbol, symbol, scope->names->declared)
             symbol->is_private = kind == UNIT_SUBMODULE || is_private_in(scope, symbol->name);
 }

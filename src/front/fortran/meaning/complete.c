@@ -180,8 +180,7 @@ static bool is_static(const Symbol *variable)
     const Scope *scope = declared->home;
     if (variable->is_dummy || variable->is_result || declared->is_automatic)
         return false;
-    bool is_in_module = scope->unit->kind == UNIT_MODULE || scope->unit->kind == UNIT_SUBMODULE;
-    return is_in_module || declared->is_saved || declared->is_in_common || declared->initial ||
+    return is_module(scope) || declared->is_saved || declared->is_in_common || declared->initial ||
            (scope->names->saves_all && has_constant_size(variable));
 }
 
@@ -273,11 +272,10 @@ static void resolve_commons(Scope *scope)
 void complete_scope(Scope *scope)
 {
     Resolver *resolver = scope->names->resolver;
-    bool is_module = scope->unit->kind == UNIT_MODULE || scope->unit->kind == UNIT_SUBMODULE;
     FOR_EACH (Symbol, symbol, scope->names->declared) {
         /* A fault hurts only the users of a procedure, or of anything that a module declares. */
         const Diagnostic *spared = NULL;
-        resolver->blame = is_module || symbol->kind != SYMBOL_VARIABLE ? &spared : NULL;
+        resolver->blame = is_module(scope) || symbol->kind != SYMBOL_VARIABLE ? &spared : NULL;
         complete(scope, symbol);
         if (symbol->kind == SYMBOL_TYPE)
             require_type(scope, symbol);

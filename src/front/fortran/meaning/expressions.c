@@ -12,10 +12,16 @@ Node *copy_node(const Node *node)
     copy->b = copy_node(node->b);
     copy->c = copy_node(node->c);
     copy->d = copy_node(node->d);
-    copy->items = node->items ? list_new() : NULL;
-    FOR_EACH (Node, item, node->items)
-        list_add(copy->items, copy_node(item));
+    copy->items = copy_nodes(node->items);
     return copy;
+}
+
+List *copy_nodes(const List *nodes)
+{
+    List *copies = nodes ? list_new() : NULL;
+    FOR_EACH (Node, node, nodes)
+        list_add(copies, copy_node(node));
+    return copies;
 }
 
 Node *resolved_copy(Scope *scope, const Node *node)

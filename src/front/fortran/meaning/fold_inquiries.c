@@ -137,9 +137,7 @@ static Node *shape_value(const Scope *scope, const Node *call, const Node *array
         return evaluate_integer(scope, dim, &dimension) ? dimension_value(scope, call, array, dimension - 1)
                                                         : NULL;
     if (is(call->text, "size"))
-        return array->rank && static_size(scope, array) >= 0
-                   ? integer_value(call->type, static_size(scope, array))
-                   : NULL;
+        return static_size(scope, array) >= 0 ? integer_value(call->type, static_size(scope, array)) : NULL;
     List *values = list_new();
     for (int i = 0; i < array->rank; i++) {
         Node *value = dimension_value(scope, call, array, i);
@@ -164,9 +162,8 @@ Node *inquiry_value(const Scope *scope, const Node *call)
     const char *name = call->text;
     const Node *object = list_at(call->items, 0);
     const DataType *type = object->type;
-    if (is_unknown(type) ||
-        (object->kind == NODE_VARIABLE && object->symbol->shape == SHAPE_ASSUMED_RANK &&
-         (is(name, "rank") || is(name, "shape") || strstr(name, "bound") || is(name, "sizeof"))))
+    bool lacks_rank = object->kind == NODE_VARIABLE && object->symbol->shape == SHAPE_ASSUMED_RANK;
+    if (is_unknown(type) || (lacks_rank && !is(name, "kind")))
         return NULL;
     if (is(name, "size") || is(name, "shape") || is(name, "lbound") || is(name, "ubound"))
         return shape_value(scope, call, object);

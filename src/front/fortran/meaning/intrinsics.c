@@ -161,9 +161,13 @@ static bool has_unknown(const List *items)
     return false;
 }
 
-/* Only the arguments that decide a result's type are checked. */
+/* Only what would mislead the translation is checked. */
 static bool suits(const Intrinsic *intrinsic, const List *items)
 {
+    const Node *dim = given(intrinsic, items, "dim"), *array = list_at(items, 0);
+    if (dim && dim->kind == NODE_INTEGER && array->rank &&
+        (dim->integer < 1 || dim->integer > array->rank + is(intrinsic->name, "spread")))
+        return false;
     bool computes = intrinsic->family->rank == RANK_ELEMENTAL && !is(intrinsic->name, "merge");
     FOR_EACH (Node, item, computes ? items : NULL)
         if (item->type->class == DATA_DERIVED || item->type->class == DATA_PROCEDURE)

@@ -98,7 +98,7 @@ static void collect_entries(Scope *scope)
 void collect_procedure(Scope *scope)
 {
     const ProgramUnit *unit = scope->unit;
-    if (scope->is_interface) {
+    if (scope->is_interface || scope->names->is_copy) {
         describe_unit(scope->procedure, scope, unit);
         return;
     }

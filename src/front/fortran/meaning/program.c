@@ -7,11 +7,6 @@ typedef struct {
     List *path;  /* of Scope: the modules that are being collected, outermost first */
 } Ordering;
 
-static bool is_module(const Scope *scope)
-{
-    return scope->unit->kind == UNIT_MODULE || scope->unit->kind == UNIT_SUBMODULE;
-}
-
 static void enter_module(Resolver *resolver, Scope *scope)
 {
     const ProgramUnit *unit = scope->unit;
@@ -133,7 +128,16 @@ static void resolve_unit(Scope *scope)
         complete(scope, entry);
         share_result(entry);
     }
-    resolve_body(scope);
+    const Symbol *dummy = assumed_rank_dummy(scope->procedure);
+    if (dummy)
+        fault(scope, dummy->span,
+              "call it by name from the head, with no SAVE variable in it, or give the dummy a rank",
+              "the rank of the dummy '%s' is not known", dummy->name);
+    scope->names->is_left_as_parsed = dummy || (scope->host && scope->host->names->is_left_as_parsed);
+    if (!scope->names->is_left_as_parsed)
+        resolve_body(scope);
+    else if (scope->host)
+        share_fault(scope, scope->host->fault);
     FOR_EACH (Scope, child, scope->children)
         resolve_unit(child);
 }

@@ -36,6 +36,7 @@ typedef struct Declaration {
     /* A scope's own declaration of an external procedure stands for `linked`, which all scopes share. */
     bool is_stub;
     Symbol *linked;
+    Map *copies;           /* of a procedure with an assumed rank: by name, to Symbol */
     const Attribute *pass; /* PASS or NOPASS, of a procedure component */
 
     List *specifics; /* of a generic: the names of its members */
@@ -68,6 +69,8 @@ typedef struct Names {
 
     const TypeSpec *implicit[LETTERS];
     bool has_implicit_none;
+    bool is_copy; /* of a procedure, for certain ranks */
+    bool is_left_as_parsed;
     bool hides_host; /* but for `imported` */
     Map *imported;
 
@@ -122,6 +125,8 @@ Scope *host_for(const Scope *scope, const char *name);
 Symbol *meaning_of_kind(Symbol *symbol, SymbolKind kind);
 /* The symbol itself, or the procedure that shares a generic's name; may be NULL. */
 Symbol *specific_meaning(Symbol *symbol);
+bool is_module(const Scope *scope); /* or a submodule */
+bool is_internal(const Scope *unit);
 bool is_private_in(const Scope *module, const char *name);
 
 /* ---- faults.c ---- */
@@ -232,6 +237,7 @@ Symbol *intrinsic_procedure(Scope *scope, const char *name, Span span);
 /* ---- expressions.c, designators.c ---- */
 
 Node *copy_node(const Node *node);
+List *copy_nodes(const List *nodes);
 void resolve_expression(Scope *scope, Node *node);
 /* A resolved copy, for declarations, whose expressions several names may share. NULL for NULL. */
 Node *resolved_copy(Scope *scope, const Node *node);
@@ -274,6 +280,15 @@ const Binding *choose_binding(Scope *scope, const char *name, Node *object, cons
 bool resolve_defined_operation(Scope *scope, Node *node, const char *name, Node *left, Node *right);
 void fault_no_specific(Scope *scope, Span span, const char *name, const List *arguments);
 void find_routes(Resolver *resolver);
+
+/* ---- ranks.c ---- */
+
+/* NULL if it has none. */
+const Symbol *assumed_rank_dummy(const Symbol *procedure);
+/* Sends a resolved call to the copy of its procedure for the ranks of its arguments, if it needs one. */
+void choose_ranks(Scope *scope, Node *call);
+/* Turns it into a STATEMENT_BLOCK with a scope, whose body is yet to be resolved. */
+void decide_select_rank(Scope *scope, Statement *statement);
 
 /* ---- intrinsics.c, intrinsic_table.c ---- */
 

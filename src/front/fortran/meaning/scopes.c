@@ -31,6 +31,16 @@ Scope *new_construct(Scope *host)
     return scope;
 }
 
+bool is_module(const Scope *scope)
+{
+    return scope->unit->kind == UNIT_MODULE || scope->unit->kind == UNIT_SUBMODULE;
+}
+
+bool is_internal(const Scope *unit)
+{
+    return unit->host && !unit->is_interface && !is_module(unit->host);
+}
+
 Symbol *new_symbol(Scope *scope, SymbolKind kind, const char *name, Span span)
 {
     return NEW(Symbol, .kind = kind, .name = name, .span = span, .scope = scope, .type = &no_type,

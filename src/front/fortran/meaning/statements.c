@@ -154,9 +154,6 @@ static void resolve_select_type(Scope *scope, Statement *statement)
     const char *name = head->kind == NODE_KEYWORD || head->kind == NODE_NAME ? head->text : "selector";
     resolve_expression(scope, head);
     Node *selector = head->kind == NODE_KEYWORD ? head->a : head;
-    if (statement->kind == STATEMENT_SELECT_RANK)
-        fault(scope, statement->span, "write one procedure for each rank, under a generic name",
-              "SELECT RANK is not supported");
     FOR_EACH (Statement, guard, statement->body) {
         const DataType *type = resolve_named_type(scope, guard);
         guard->scope = new_construct(scope);
@@ -224,6 +221,9 @@ static void resolve_branches(Scope *scope, Statement *statement)
 {
     for (;;) {
         resolve_condition(scope, statement->a, statement->kind == STATEMENT_WHERE);
+        /* In a copy for one rank, the other branch may ask for dimensions that there are not. */
+        if (scope->names->unit->names->is_copy && statement->a && statement->a->kind == NODE_LOGICAL)
+            *(statement->a->integer ? &statement->other : &statement->body) = list_new();
         resolve_statements(scope, statement->body);
         Statement *next = list_at(statement->other, 0);
         if (list_length(statement->other) != 1 || next->kind != statement->kind)
@@ -258,8 +258,11 @@ static void resolve_statement(Scope *scope, Statement *statement)
         resolve_concurrent(scope, statement);
         break;
     case STATEMENT_SELECT_TYPE:
-    case STATEMENT_SELECT_RANK:
         resolve_select_type(scope, statement);
+        break;
+    case STATEMENT_SELECT_RANK:
+        decide_select_rank(scope, statement);
+        resolve_statements(statement->scope, statement->body);
         break;
     case STATEMENT_ASSOCIATE:
         resolve_associate(scope, statement);

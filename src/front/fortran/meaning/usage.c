@@ -57,13 +57,6 @@ static void walk_declaration(Walk *walk, const Symbol *variable)
     walk_node(walk, variable->type->length_node);
 }
 
-static bool is_internal(const Scope *unit)
-{
-    const Scope *host = unit->host;
-    return host && !unit->is_interface && host->unit->kind != UNIT_MODULE &&
-           host->unit->kind != UNIT_SUBMODULE;
-}
-
 static void use_variable(Walk *walk, Symbol *variable)
 {
     variable->is_used = true;
@@ -261,7 +254,7 @@ static void walk_unit(List *written, Scope *unit)
 {
     Walk walk = {unit, written, map_new()};
     walk_scope(&walk, unit);
-    walk_statements(&walk, unit->unit->body);
+    walk_statements(&walk, unit->names->is_left_as_parsed ? NULL : unit->unit->body);
     FOR_EACH (Scope, child, unit->children) {
         walk_unit(written, child);
         FOR_EACH (Symbol, symbol, child->fault ? unit->symbols : NULL)
