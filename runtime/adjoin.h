@@ -237,6 +237,8 @@ void *adjoin_alloc_checked(size_t bytes, int is_zeroed);
 
 /* Frees a block from malloc, at the leave. */
 void adjoin_free_later(void *block);
+/* The same for a block that something else has to release. */
+void adjoin_call_later(void (*release)(void *), void *block);
 /* The usable size of a block from malloc; 0 for NULL. */
 ADJOIN_ADDRESS_ONLY size_t adjoin_block_size(const void *block);
 

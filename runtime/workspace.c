@@ -16,6 +16,7 @@ enum {
 
 typedef struct Deferred {
     struct Deferred *next;
+    void (*release)(void *);
     void *block;
 } Deferred;
 
@@ -55,7 +56,7 @@ void adjoin_leave(void)
 {
     Frame *inner = current_frame();
     for (const Deferred *deferred = inner->deferred; deferred; deferred = deferred->next)
-        free(deferred->block);
+        deferred->release(deferred->block);
     adjoin_thread.seen = inner->outer_seen;
     frame = inner->outer;
     adjoin_rewind(&adjoin_thread.workspace, inner->base, (char *)inner);
@@ -83,12 +84,17 @@ void *adjoin_alloc_zeroed(size_t bytes)
     return memset(adjoin_alloc(bytes), 0, bytes);
 }
 
-void adjoin_free_later(void *block)
+void adjoin_call_later(void (*release)(void *), void *block)
 {
     Frame *inner = current_frame();
     Deferred *deferred = adjoin_alloc(sizeof *deferred);
-    *deferred = (Deferred){inner->deferred, block};
+    *deferred = (Deferred){inner->deferred, release, block};
     inner->deferred = deferred;
+}
+
+void adjoin_free_later(void *block)
+{
+    adjoin_call_later(free, block);
 }
 
 void adjoin_note_start(const void *start, int is_unset)

@@ -7,6 +7,7 @@
 #ifndef ADJOIN_PRINT_FORTRAN_PROCEDURE_PROCEDURE_H
 #define ADJOIN_PRINT_FORTRAN_PROCEDURE_PROCEDURE_H
 
+#include "lower/fortran/subset/subset.h"
 #include "print/fortran/page.h"
 
 /* The runtime's interfaces and the small helpers that one file's procedures use. They go in a module at the
@@ -17,10 +18,7 @@ Support *support_new(const char *module_name);
 /* Prints nothing if nothing was asked of it. */
 void print_support(FortranPage *page, const Support *support);
 
-/* Rewrites the functions, which are all that are to be printed, into the part of the IR that Fortran can say,
- * and settles how they pass arguments to each other. Reports what it cannot say. */
-void lower_for_fortran(const List *functions, Diagnostics *diags);
-
+/* All functions have been through lower_for_fortran. */
 void print_procedure(FortranPage *page, Support *support, const Function *function);
 /* An interface body, in the specification of `within`. */
 void print_interface(FortranPage *page, const Function *function, const Module *within);

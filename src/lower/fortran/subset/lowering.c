@@ -1,0 +1,116 @@
+/* The steps from any IR to the subset. */
+#include "lower/fortran/subset/lowering.h"
+
+static void note_function(Expr **slot, void *addressed)
+{
+    if ((*slot)->kind == EXPR_FUNCTION)
+        map_add(addressed, (*slot)->function);
+}
+
+static void find_addressed(const Lowering *lowering, const Function *function)
+{
+    FOR_EACH_STMT (stmt, function->body) {
+        Expr *callee = stmt_callee(stmt) ? g_steal_pointer(&stmt->value) : NULL;
+        stmt_walk(stmt, note_function, lowering->addressed);
+        stmt->value = callee ? callee : stmt->value;
+    }
+}
+
+static Expr *unshared(const Expr *expr)
+{
+    if (!expr)
+        return NULL;
+    Expr *copy = expr_shallow_copy(expr);
+    copy->is_shared = false;
+    for (int i = 0; i < expr->count; i++)
+        copy->operands[i] = unshared(expr->operands[i]);
+    return copy;
+}
+
+static void unshare_statement(Stmt *stmt)
+{
+    stmt->target = unshared(stmt->target);
+    stmt->value = unshared(stmt->value);
+    stmt->limit = unshared(stmt->limit);
+    FOR_EACH (const Expr, argument, stmt->arguments)
+        stmt->arguments->pdata[argument_index] = unshared(argument);
+}
+
+/* Sweeps share variables and expressions, which each is now to change in its own way. */
+static void take_over(const Lowering *lowering, Function *function)
+{
+    FOR_EACH_STMT (stmt, function->body)
+        unshare_statement(stmt);
+    const Function *copy = function_copy(function);
+    function->parameters = copy->parameters;
+    function->body = copy->body;
+    if (function->interface)
+        map_add(lowering->declared, function);
+    function->interface = function->interface ? arena_copy(function->interface, sizeof(Interface)) : NEW(Interface, NULL);
+    if (function->is_variadic) {
+        diag_error(lowering->diags, function->span, "Fortran has no way to say '%s', which takes a variable number of arguments", function->name);
+        diag_help(lowering->diags, "pass them in an array, or write C");
+    }
+}
+
+/* A function of C whose address is taken gets its arguments as C gives them, since its callers know only its
+ * type. */
+static void take_c_arguments(const Lowering *lowering, const Function *function)
+{
+    FOR_EACH (Var, parameter, function->parameters) {
+        parameter->is_value = !type_is_pointer(parameter->type) || variable_form(parameter) == AS_ADDRESS;
+        parameter->may_overlap = parameter->is_target = false;
+    }
+    map_add(lowering->declared, function);
+}
+
+/* Fortran passes by reference, so a function changes only a copy. */
+static void copy_changed_parameters(Function *function)
+{
+    Variables variables = survey_variables(function);
+    Builder at = {list_new(), function->span};
+    Map *copies = map_new();
+    FOR_EACH (Var, parameter, function->parameters) {
+        bool is_own = parameter->is_value && !type_is_pointer(parameter->type) && !map_has(variables.addressed, parameter);
+        if (!is_fixed(&variables, parameter) && !is_own)
+            map_put(copies, parameter, expr_var(emit_let(&at, arena_format("%s_copy", parameter->name), expr_var(parameter))));
+    }
+    if (!map_size(copies))
+        return;
+    block_substitute(function->body, copies);
+    FOR_EACH_STMT (stmt, function->body)
+        FOR_EACH (Var, sum, stmt->reductions)
+            if (map_has(copies, sum))
+                stmt->reductions->pdata[sum_index] = ((Expr *)map_get(copies, sum))->var;
+    list_add_all(at.block, function->body);
+    function->body = at.block;
+}
+
+void lower_for_fortran(const List *functions, Diagnostics *diags)
+{
+    Lowering lowering = {functions, diags, map_new(), map_new(), map_new()};
+    FOR_EACH (Function, function, functions) {
+        map_add(lowering.printed, function);
+        take_over(&lowering, function);
+        find_addressed(&lowering, function);
+    }
+    FOR_EACH (Function, function, functions) {
+        if (is_from_c(function) && map_has(lowering.addressed, function))
+            take_c_arguments(&lowering, function);
+        copy_changed_parameters(function);
+        expand_library(function);
+        remove_aliases(function);
+        remove_unused_variables(function);
+    }
+    settle_forms(&lowering);
+    /* A call has to know the shapes of its callee's parameters. */
+    List *shapes = list_new();
+    FOR_EACH (Function, function, functions)
+        list_add(shapes, choose_shapes(&lowering, function));
+    FOR_EACH (Function, function, functions) {
+        restrict_to_subset(&lowering, function, list_at(shapes, function_index));
+        remove_unused_variables(function);
+    }
+    settle_targets(&lowering);
+    settle_prefixes(&lowering);
+}

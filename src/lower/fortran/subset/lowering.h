@@ -1,0 +1,62 @@
+/* What the steps of lower_for_fortran share. lowering.c lists them in order. */
+#ifndef ADJOIN_LOWER_FORTRAN_SUBSET_LOWERING_H
+#define ADJOIN_LOWER_FORTRAN_SUBSET_LOWERING_H
+
+#include "lower/fortran/subset/subset.h"
+
+typedef struct {
+    const List *functions;
+    Diagnostics *diags;
+    Map *printed;   /* the set of `functions` */
+    Map *declared;  /* the set of those whose callers rely on the form of their parameters */
+    Map *addressed; /* the set of functions whose address is taken */
+    Map *interior;  /* the set of pointer variables that may lead to the middle of an array */
+} Lowering;
+
+/* How one function's variables get their values. */
+typedef struct {
+    Map *definitions; /* Var to the List of statements that assign it or a part of it */
+    Map *addressed;   /* the set of variables whose own address, or a part's, is taken */
+    Map *lets;        /* a local that is assigned once, in the block that declares it, to that statement */
+    Map *order;       /* a local to the position of its declaration, from 1 */
+} Variables;
+
+Variables survey_variables(const Function *function);
+/* Whether it keeps one value for as long as it lives. */
+bool is_fixed(const Variables *variables, const Var *var);
+/* Whether an expression reads only such variables. */
+bool reads_fixed(const Variables *variables, const Expr *expr);
+void retype_variables(const Function *function);
+void remove_unused_variables(const Function *function);
+
+/* Calls a routine that stands for this Verbatim text, with one argument. */
+void emit_text(Builder *at, const char *text, Expr *argument);
+/* The function whose parameters a call's arguments meet. */
+const Function *called_model(const Stmt *call);
+
+/* library.c: aggregates, zeroing, the tape and the workspace. */
+void expand_library(Function *function);
+/* aliases.c */
+void remove_aliases(Function *function);
+/* folds.c: the same value or place, with less pointer arithmetic and reshaping. An ExprVisitor. */
+void fold_pointers(Expr **slot, void *unused);
+/* passing.c: these look at all functions together. The first comes before shapes, and the rest after all. */
+void settle_forms(Lowering *lowering);
+void settle_targets(const Lowering *lowering);
+/* prefixes.c */
+void settle_prefixes(const Lowering *lowering);
+
+/* shapes.c */
+typedef struct Shapes Shapes;
+Shapes *choose_shapes(const Lowering *lowering, Function *function);
+/* The subscripts (of Expr) in a layout that a flat index stands for; NULL if they can't be told apart. */
+List *split_index(const Shapes *shapes, const Layout *layout, const Expr *index);
+/* Whether an extent that is used has the value that one of a declaration had on entry. */
+bool is_extent_of(const Shapes *shapes, const Expr *declared, const Expr *used);
+/* Makes a pointer variable a flat one of rank 1. */
+void make_flat(Var *pointer);
+
+/* statements.c, over designators.c and values.c */
+void restrict_to_subset(const Lowering *lowering, Function *function, const Shapes *shapes);
+
+#endif

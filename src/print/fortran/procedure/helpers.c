@@ -1,0 +1,120 @@
+/* Internal procedures that do what an argument association allows and a statement does not. They are internal
+ * so that they can name the procedure's own types. */
+#include "print/fortran/procedure/printer.h"
+
+#include <string.h>
+
+/* `@` in the text stands for the name. A line that starts with blanks is indented. */
+static const char *define(Printer *p, const char *wish, const char *text)
+{
+    const char *name = map_get(p->keyed, text);
+    if (name)
+        return name;
+    map_put(p->keyed, text, name = claim_name(p, wish));
+    GString *named = g_string_assign(text_new(), text);
+    g_string_replace(named, "@", name, 0);
+    FortranPage *outer = write_to(p, p->helpers);
+    say_lines(p, named->str);
+    write_to(p, outer);
+    return name;
+}
+
+void say_lines(Printer *p, const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        int depth = (int)strspn(*line, " ");
+        p->page->depth += depth;
+        say(p, "%s", *line + depth);
+        p->page->depth -= depth;
+    }
+}
+
+/* A dummy takes its length from the actual argument. */
+static const char *dummy_text(Printer *p, const Type *pointer)
+{
+    const char *text = pointee_text(p, pointer);
+    return g_str_has_prefix(text, "CHARACTER") && !strstr(text, "kind=") ? "CHARACTER(len=*)" : text;
+}
+
+const char *address_helper(Printer *p, const Type *element, bool is_array)
+{
+    return define(p, "ADDRESS_OF",
+                  arena_format("FUNCTION @(the_object)\n"
+                               " %s, TARGET :: the_object%s\n"
+                               " TYPE(C_PTR) :: @\n"
+                               " @ = C_LOC(the_object%s)\n"
+                               "END FUNCTION @",
+                               dummy_text(p, type_pointer(element)), is_array ? "(*)" : "", is_array ? "(1)" : ""));
+}
+
+const char *holder_address_helper(Printer *p, const Type *holder)
+{
+    Declaration held = declaration_of(p, NEW(Var, "", holder, VAR_GLOBAL, .is_target = true));
+    return define(p, "BOX_AROUND",
+                  arena_format("FUNCTION @(the_holder)\n"
+                               " %s :: the_holder%s\n"
+                               " TYPE(C_PTR) :: @\n"
+                               " INTERFACE\n"
+                               "  FUNCTION ADJOIN_REFERENCE(the_holder)\n"
+                               "   IMPORT\n"
+                               "   %s :: the_holder%s\n"
+                               "   TYPE(C_PTR) :: ADJOIN_REFERENCE\n"
+                               "  END FUNCTION ADJOIN_REFERENCE\n"
+                               " END INTERFACE\n"
+                               " @ = ADJOIN_REFERENCE(the_holder)\n"
+                               "END FUNCTION @",
+                               held.head, held.shape, held.head, held.shape));
+}
+
+const char *aiming_helper(Printer *p, const Type *pointer)
+{
+    Declaration held = declaration_of(p, NEW(Var, "", type_unqualified(pointer), VAR_GLOBAL));
+    return define(p, "AIM",
+                  arena_format("SUBROUTINE @(the_pointer, the_object)\n"
+                               " %s :: the_pointer%s\n"
+                               " %s, TARGET :: the_object%s\n"
+                               " the_pointer => the_object\n"
+                               "END SUBROUTINE @",
+                               held.head, held.shape, dummy_text(p, pointer), held.shape));
+}
+
+const char *view_helper(Printer *p, const Type *element, int rank)
+{
+    const char *type = type_text(p, element);
+    g_autoptr(List) extents = list_on_heap();
+    for (int i = 1; i <= rank; i++)
+        list_add(extents, arena_format("the_shape(%d)", i));
+    const char *dummies = arena_format(" %s, POINTER :: the_pointer%s\n INTEGER(8) :: the_shape(%d)\n", type, deferred_shape(rank), rank);
+    const char *spread = define(p, "SPREAD_OVER",
+                                arena_format("SUBROUTINE @(the_array, the_pointer, the_shape)\n%s"
+                                             " %s, TARGET :: the_array(%s)\n"
+                                             " the_pointer => the_array\n"
+                                             "END SUBROUTINE @",
+                                             dummies, type, joined(extents)));
+    return define(p, "VIEW_AT",
+                  arena_format("SUBROUTINE @(the_address, the_pointer, the_shape)\n"
+                               " TYPE(C_PTR), INTENT(IN) :: the_address\n%s"
+                               " TYPE THE_START\n"
+                               "  %s :: items(1)\n"
+                               " END TYPE THE_START\n"
+                               " TYPE(THE_START), POINTER :: the_first\n"
+                               " NULLIFY (the_pointer)\n"
+                               " IF (.NOT. C_ASSOCIATED(the_address)) RETURN\n"
+                               " CALL C_F_POINTER(the_address, the_first)\n"
+                               " CALL %s(the_first%%items, the_pointer, the_shape)\n"
+                               "END SUBROUTINE @",
+                               dummies, type, spread));
+}
+
+const char *storing_helper(Printer *p, const Type *element, int rank)
+{
+    const char *type = dummy_text(p, type_pointer(element));
+    return define(p, "STORE",
+                  arena_format("PURE SUBROUTINE @(the_place, the_value)\n"
+                               " %s, INTENT(INOUT) :: the_place(*)\n"
+                               " %s, INTENT(IN) :: the_value%s\n"
+                               " the_place(1:SIZE(the_value)) = %s\n"
+                               "END SUBROUTINE @",
+                               type, type, deferred_shape(rank), rank == 1 ? "the_value" : "RESHAPE(the_value, [SIZE(the_value)])"));
+}

@@ -1,0 +1,170 @@
+/* The module at the top of a file: interfaces to the runtime and the C library, and what is best inlined. */
+#include "print/fortran/procedure/printer.h"
+
+#include <string.h>
+
+struct Support {
+    Module module;
+    List *routines;   /* of Function: models of those in C */
+    List *strong[2];  /* of Type: those that ADJOIN_TIMES, and ADJOIN_OVER, take */
+    unsigned kept_ranks; /* a bit for each rank of pointer that ADJOIN_KEEP has room for */
+    bool tests_overlap;
+};
+
+static const char *const strong_names[] = {"ADJOIN_TIMES", "ADJOIN_OVER"};
+
+Support *support_new(const char *module_name)
+{
+    return NEW(Support, {module_name}, list_new(), {list_new(), list_new()});
+}
+
+const char *support_entity(Printer *p, const char *name)
+{
+    return module_entity(p, name, &p->support->module, name);
+}
+
+/* runtime/fortran.c has an entry point for each routine that C inlines. */
+static const char *label_of(const char *name)
+{
+    static const char *const inlined[] = {"push_float", "push_double", "push_integer", "push_pointer", "push_complex_float",
+        "push_complex_double", "push_array", "pop_float", "pop_double", "pop_integer", "pop_pointer", "pop_complex_float",
+        "pop_complex_double", "pop_array", "alloc", "touch", NULL};
+    const char *rest = g_str_has_prefix(name, "adjoin_") ? name + strlen("adjoin_") : "";
+    return g_strv_contains(inlined, rest) ? arena_format("adjoin_fortran_%s", rest) : name;
+}
+
+const char *support_routine(Printer *p, const Function *c_routine)
+{
+    const char *own = c_routine->name;
+    const char *name = upper(g_str_has_prefix(own, "adjoin_") ? own : arena_format("c_%s", own));
+    bool is_known = strcmp(own, "adjoin_apart") == 0;
+    p->support->tests_overlap |= is_known;
+    FOR_EACH (const Function, routine, p->support->routines)
+        is_known |= strcmp(routine->name, name) == 0;
+    if (!is_known)
+        list_add(p->support->routines, c_model(c_routine, name, label_of(own)));
+    return support_entity(p, name);
+}
+
+const char *support_strong(Printer *p, Op op, const Type *type)
+{
+    int row = op == OP_STRONG_DIV;
+    bool is_known = false;
+    FOR_EACH (const Type, known, p->support->strong[row])
+        is_known |= known->kind == type->kind && kind_of(known) == kind_of(type);
+    if (!is_known)
+        list_add(p->support->strong[row], type);
+    return support_entity(p, strong_names[row]);
+}
+
+const char *support_keeping(Printer *p, int rank)
+{
+    p->support->kept_ranks |= 1U << rank;
+    return support_entity(p, "ADJOIN_KEEP");
+}
+
+static const char *specific_name(int row, const Type *type)
+{
+    return arena_format("%s_%c%d", strong_names[row], type->kind == TYPE_COMPLEX ? 'C' : 'R', kind_of(type));
+}
+
+static void print_specification(Printer *p, const Support *support)
+{
+    if (support->kept_ranks) {
+        say(p, "TYPE :: ADJOIN_KEPT");
+        for (int rank = 0; rank <= MOST_DIMENSIONS; rank++)
+            if (support->kept_ranks >> rank & 1)
+                say_lines(p, arena_format(" CLASS(*), POINTER :: rank%d%s => NULL()", rank, deferred_shape(rank)));
+        say(p, "END TYPE ADJOIN_KEPT");
+    }
+    for (int row = 0; row < 2; row++)
+        FOR_EACH (const Type, type, support->strong[row])
+            say_lines(p, arena_format("INTERFACE %s\n MODULE PROCEDURE %s\nEND INTERFACE", strong_names[row], specific_name(row, type)));
+    if (!list_length(support->routines))
+        return;
+    say(p, "INTERFACE");
+    p->page->depth++;
+    FOR_EACH (const Function, routine, support->routines)
+        print_interface(p->page, routine, NULL);
+    p->page->depth--;
+    say(p, "END INTERFACE");
+}
+
+static void print_keeping(Printer *p, const Support *support)
+{
+    put_comment(p->page, "What the result is aimed at is deallocated by ADJOIN_LEAVE.");
+    say_lines(p, "FUNCTION ADJOIN_KEEP() RESULT(kept)\n"
+                 " TYPE(ADJOIN_KEPT), POINTER :: kept\n"
+                 " INTERFACE\n"
+                 "  SUBROUTINE CALL_LATER(routine, argument) BIND(C, NAME='adjoin_call_later')\n"
+                 "   USE, INTRINSIC :: ISO_C_BINDING\n"
+                 "   TYPE(C_FUNPTR), VALUE :: routine\n"
+                 "   TYPE(C_PTR), VALUE :: argument\n"
+                 "  END SUBROUTINE CALL_LATER\n"
+                 " END INTERFACE\n"
+                 " ALLOCATE (kept)\n"
+                 " CALL CALL_LATER(C_FUNLOC(ADJOIN_LET_GO), C_LOC(kept))\n"
+                 "END FUNCTION ADJOIN_KEEP\n"
+                 "SUBROUTINE ADJOIN_LET_GO(address) BIND(C, NAME='')\n"
+                 " TYPE(C_PTR), VALUE :: address\n"
+                 " TYPE(ADJOIN_KEPT), POINTER :: kept\n"
+                 " CALL C_F_POINTER(address, kept)");
+    for (int rank = 0; rank <= MOST_DIMENSIONS; rank++)
+        if (support->kept_ranks >> rank & 1)
+            say_lines(p, arena_format(" IF (ASSOCIATED(kept%%rank%d)) DEALLOCATE (kept%%rank%d)", rank, rank));
+    say_lines(p, " DEALLOCATE (kept)\nEND SUBROUTINE ADJOIN_LET_GO");
+}
+
+static void print_procedures(Printer *p, const Support *support)
+{
+    for (int row = 0; row < 2; row++)
+        FOR_EACH (const Type, type, support->strong[row]) {
+            put_comment(p->page, "Zero wherever a is, so that an infinite slope does no harm to a zero derivative.");
+            say_lines(p, arena_format("PURE FUNCTION %s(a, b) RESULT(c)\n"
+                                      " %s(%d), VALUE :: a, b\n"
+                                      " %s(KIND(a)) :: c\n"
+                                      " c = a%sb\n"
+                                      " IF (a == 0) c = 0\n"
+                                      "END FUNCTION",
+                                      specific_name(row, type), type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL", kind_of(type),
+                                      type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL", row ? "/" : "*"));
+        }
+    if (support->tests_overlap) {
+        put_comment(p->page, "1 if the two ranges have no byte in common, else 0.");
+        say_lines(p, "INTEGER FUNCTION ADJOIN_APART(a, a_bytes, b, b_bytes)\n"
+                     " TYPE(C_PTR), VALUE :: a, b\n"
+                     " INTEGER(8), VALUE :: a_bytes, b_bytes\n"
+                     " INTEGER(8) :: gap\n"
+                     " gap = TRANSFER(b, gap) - TRANSFER(a, gap)\n"
+                     " ADJOIN_APART = MERGE(1, 0, gap >= a_bytes .OR. -gap >= b_bytes)\n"
+                     "END FUNCTION ADJOIN_APART");
+    }
+    if (support->kept_ranks)
+        print_keeping(p, support);
+}
+
+void print_support(FortranPage *page, const Support *support)
+{
+    FortranPage *specification = fortran_page_new(page->form);
+    FortranPage *procedures = fortran_page_new(page->form);
+    specification->depth = procedures->depth = 1;
+    Printer *p = printer_new(specification, NULL, map_new_by_text());
+    print_specification(p, support);
+    write_to(p, procedures);
+    print_procedures(p, support);
+    if (!specification->text->len && !procedures->text->len)
+        return;
+    write_to(p, page);
+    put_blank_line(page);
+    put_statement(page, "MODULE %s", upper(support->module.name));
+    page->depth = 1;
+    print_uses(p);
+    put_statement(page, "IMPLICIT NONE");
+    page->depth = 0;
+    g_string_append(page->text, specification->text->str);
+    if (procedures->text->len)
+        put_statement(page, "CONTAINS");
+    g_string_append(page->text, procedures->text->str);
+    put_statement(page, "END MODULE %s", upper(support->module.name));
+    put_blank_line(page);
+}
