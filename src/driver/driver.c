@@ -5,11 +5,14 @@
 #include "driver/fortran_inputs.h"
 #include "driver/head.h"
 #include "driver/inputs.h"
+#include "driver/outputs.h"
 #include "driver/pipeline.h"
 #include "driver/primal.h"
 #include "front/c/read.h"
 #include "ir/text.h"
+#include "lower/languages/join.h"
 #include "print/c/print.h"
+#include "print/fortran/print.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -51,9 +54,12 @@ static Program *read_sources(const Job *job, const List *inputs, Diagnostics *di
         return read_c(c, job->shim, diags);
     if (!list_length(c))
         return read_fortran_inputs(job, fortran, diags);
-    diag_error(diags, (Span){0}, "this version of adjoin cannot read C and Fortran together");
-    diag_help(diags, "name the files of one language");
-    return NULL;
+    const Program *in_c = read_c(c, job->shim, diags);
+    const Program *in_fortran = read_fortran_inputs(job, fortran, diags);
+    if (!in_c || !in_fortran)
+        return NULL;
+    bool stay_apart = job->task == TASK_PRIMAL && job->output_language == LANGUAGE_DEFAULT;
+    return stay_apart ? gather_programs(in_c, in_fortran) : join_programs(in_c, in_fortran, diags);
 }
 
 static Program *read_program(const Job *job, const List *inputs, Diagnostics *diags)
@@ -82,21 +88,23 @@ static List *transform(const Run *run, Program *program, List *heads, Diagnostic
 {
     const Job *job = run->job;
     if (job->task == TASK_PRIMAL)
-        return primal_units(program, job->output_name != NULL, diags);
+        return link_outputs(&(LinkInput){program, .suffix = "_p", .single_name = job->output_name,
+                                         .diags = diags, .language = job->output_language});
     PipelineOptions options = {
         .request = {.mode = job->task == TASK_REVERSE ? MODE_REVERSE : MODE_TANGENT,
                     .heads = heads,
                     .with_value = job->with_value,
                     .is_plain = job->is_plain,
                     .is_for_fortran = writes_fortran(job, program)},
-        .single_unit = job->output_name != NULL,
+        .single_name = job->output_name,
+        .language = job->output_language,
         .verify = job->verify,
         .trace = job->trace ? run->outcome->trace : NULL,
     };
     return pipeline_differentiate(program, &options, diags);
 }
 
-static const char *output_extension(const Job *job, const SourceFile *source)
+static const char *output_extension(const Job *job, const Unit *unit)
 {
     static const char *const asked[] = {
         [LANGUAGE_C] = "c", [LANGUAGE_FIXED_FORM] = "f", [LANGUAGE_FREE_FORM] = "f90", [LANGUAGE_IR] = "ir"};
@@ -104,8 +112,8 @@ static const char *output_extension(const Job *job, const SourceFile *source)
         [SOURCE_C] = "c", [SOURCE_FIXED_FORM] = "f", [SOURCE_FREE_FORM] = "f90"};
     if (job->output_language != LANGUAGE_DEFAULT)
         return asked[job->output_language];
-    return source->form == SOURCE_FREE_FORM && g_str_has_suffix(source->path, ".f03") ? "f03"
-                                                                                      : own[source->form];
+    return unit->form == SOURCE_FREE_FORM && g_str_has_suffix(unit->source->path, ".f03") ? "f03"
+                                                                                          : own[unit->form];
 }
 
 /* As Tapenade names it: an input loses its folder and last extension, a name from -o only its folder. */
@@ -118,7 +126,7 @@ static const char *output_name(const Job *job, const Unit *unit)
     char *dot = strrchr(stem, '.');
     if (dot && !job->output_name)
         *dot = '\0';
-    return arena_format("%s%s.%s", stem, suffixes[job->task], output_extension(job, unit->source));
+    return arena_format("%s%s.%s", stem, suffixes[job->task], output_extension(job, unit));
 }
 
 static bool names_differ(const Job *job, const List *units, Diagnostics *diags)
@@ -151,7 +159,9 @@ static void print_units(const Run *run, const List *units)
     FOR_EACH (Unit, unit, units) {
         OutputFile *file = g_new(OutputFile, 1);
         file->name = g_strdup(output_name(run->job, unit));
-        file->text = g_strdup(run->job->output_language == LANGUAGE_IR ? print_ir(unit) : print_c(unit));
+        file->text = g_strdup(run->job->output_language == LANGUAGE_IR ? print_ir(unit)
+                              : unit->pieces                           ? print_fortran(unit)
+                                                                       : print_c(unit));
         list_add(run->outcome->files, file);
     }
 }

@@ -6,12 +6,12 @@
 #include "diff/linearise.h"
 #include "diff/lookup.h"
 #include "diff/seeds.h"
+#include "driver/outputs.h"
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "lower/conventions.h"
 #include "lower/describe.h"
 #include "lower/interfaces.h"
-#include "lower/link.h"
 #include "lower/merge.h"
 #include "optimise/lanes/lanes.h"
 #include "optimise/tidy.h"
@@ -279,10 +279,9 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
                        heads,
                        merge_instances(heads),
                        request->mode == MODE_TANGENT ? "_d" : "_b",
-                       options->single_unit ? "" : NULL,
-                       diags};
-    List *units = link_units(&input);
-    FOR_EACH (Unit, unit, units)
-        verify_all(unit->functions, "differentiating", diags);
-    return diags->errors ? NULL : units;
+                       options->single_name,
+                       diags,
+                       options->language};
+    verify_all(input.functions, "differentiating", diags);
+    return diags->errors ? NULL : link_outputs(&input);
 }

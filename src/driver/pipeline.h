@@ -7,9 +7,10 @@
 
 typedef struct {
     Request request;
-    bool single_unit; /* everything in one file, whatever the number of inputs */
-    bool verify;      /* check the IR after every pass, not just the last */
-    GString *trace;   /* if not NULL, receives the IR's text after every pass */
+    const char *single_name; /* of one file for everything, whatever the number of inputs; may be NULL */
+    Language language;       /* of the output */
+    bool verify;             /* check the IR after every pass, not just the last */
+    GString *trace;          /* if not NULL, receives the IR's text after every pass */
 } PipelineOptions;
 
 /* The Units that hold the derivatives; NULL after reporting errors. */

@@ -1,0 +1,52 @@
+#include "driver/outputs.h"
+
+#include "driver/primal.h"
+#include "lower/descriptors/descriptors.h"
+#include "lower/fortran/link/link.h"
+#include "lower/languages/convert.h"
+#include "lower/languages/mixed.h"
+
+static List *link_c(const LinkInput *input)
+{
+    return input->heads ? link_units(input) : primal_units(input->program, input->single_name, input->diags);
+}
+
+static List *link_in_c(const LinkInput *input)
+{
+    if (!input->heads)
+        name_for_c(input);
+    List *units = input->heads ? link_fortran_as_c(input) : link_c(input);
+    return units && lower_for_c(units, input->program, input->diags) ? units : NULL;
+}
+
+static List *print_back_mixed(const LinkInput *input)
+{
+    LinkInput part = *input;
+    part.program = program_in(input->program, true);
+    List *units = link_c(&part);
+    part.program = program_in(input->program, false);
+    const List *rest = units ? link_fortran_primal(&part) : NULL;
+    if (rest)
+        list_add_all(units, rest);
+    return rest ? units : NULL;
+}
+
+List *link_outputs(const LinkInput *input)
+{
+    bool has_c = false;
+    bool has_fortran = false;
+    FOR_EACH (SourceFile, file, input->program->files)
+        *(file->form == SOURCE_C ? &has_c : &has_fortran) = true;
+    bool wants_fortran = input->language == LANGUAGE_FIXED_FORM || input->language == LANGUAGE_FREE_FORM;
+    if (input->language == LANGUAGE_IR || !has_fortran)
+        return wants_fortran ? link_c_as_fortran(input) : link_c(input);
+    if (input->language == LANGUAGE_C)
+        return link_in_c(input);
+    if (!has_c)
+        return input->heads ? link_fortran(input) : link_fortran_primal(input);
+    if (!wants_fortran)
+        return input->heads ? link_mixed(input) : print_back_mixed(input);
+    diag_error(input->diags, (Span){0}, "a program in both C and Fortran cannot be written all in Fortran");
+    diag_help(input->diags, "leave out -outputlanguage, so that each file keeps its language, or ask for C");
+    return NULL;
+}
