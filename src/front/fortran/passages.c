@@ -153,8 +153,11 @@ static void note_interface(const Keeper *keeper, const Passage *passage, const S
 
 static void note_names(const Keeper *keeper, const Passage *passage, const Scope *scope)
 {
-    FOR_EACH (Symbol, symbol, scope->symbols)
+    FOR_EACH (Symbol, symbol, scope->symbols) {
         declare(passage, symbol->name);
+        if (symbol->area && !symbol->area->common && list_length(symbol->area->members) > 1)
+            list_add(passage->overlaid, symbol->name);
+    }
     FOR_EACH (ProgramUnit, inner, scope->unit->units)
         declare(passage, inner->name);
     FOR_EACH (Statement, statement, scope->unit->body) {
@@ -180,6 +183,7 @@ static void fill_module(const Keeper *keeper, Passage *passage, const ProgramUni
     passage->generics = list_new();
     passage->exceptions = list_new();
     passage->names = list_new();
+    passage->overlaid = list_new();
     passage->declared = map_new_by_text();
     passage->restricted = map_new_by_text();
     add_lines(keeper, passage, scope, unit->first_line,

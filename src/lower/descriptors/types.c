@@ -8,17 +8,6 @@ void refuse_in_c(const Lowerer *lowerer, const char *what)
               "move it out of the routines that are converted, or keep the output in Fortran");
 }
 
-static const Type *c_integer(const Type *type)
-{
-    const char *spelling = type->bytes == 1                ? "signed char"
-                           : type->bytes == sizeof(short)  ? "short"
-                           : type->bytes == type_int.bytes ? "int"
-                                                           : "long long";
-    bool is_c = type->kind == TYPE_INTEGER && type->spelling && g_ascii_islower(*type->spelling) &&
-                !g_str_has_prefix(type->spelling, "integer");
-    return is_c ? type : NEW(Type, TYPE_INTEGER, type->bytes, .spelling = spelling);
-}
-
 static void add_field(Record *record, const char *name, const Type *type)
 {
     list_add(record->fields, NEW(Field, name, type, record, .offset = record->size));
@@ -76,15 +65,17 @@ static const Type *c_plain_type(Lowerer *lowerer, const Type *type)
 {
     switch (type->kind) {
     case TYPE_BOOL:
-        return type->bytes == type_bool.bytes ? &type_bool : c_integer(type);
+        return type->bytes == type_bool.bytes
+                   ? &type_bool
+                   : NEW(Type, TYPE_INTEGER, type->bytes, .spelling = type->spelling);
     case TYPE_INTEGER:
         if (type->bytes > type_long_long.bytes)
             refuse_in_c(lowerer, "an integer of this kind");
-        return c_integer(type);
+        return type;
     case TYPE_REAL:
-        return type->bytes == type_float.bytes    ? &type_float
-               : type->bytes == type_double.bytes ? &type_double
-                                                  : &type_long_double;
+        if (g_str_equal(type->spelling, "_Float128"))
+            refuse_in_c(lowerer, "a real of quadruple precision");
+        return type;
     case TYPE_COMPLEX:
         return type_complex(c_type(lowerer, type->element));
     case TYPE_POINTER:

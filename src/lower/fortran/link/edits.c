@@ -56,22 +56,34 @@ static const TextLine *rename_procedures(const Linker *linker, const Passage *pa
     return with_text(line, g_string_append(text, line->text + done)->str);
 }
 
-/* Replaces BIND(...) and what it holds. */
+/* The attribute or suffix BIND(...), after any comma. */
+static GRegex *binding_pattern(void)
+{
+    return arena_adopt(g_regex_new("(,\\s*)?\\bbind\\s*(\\((?:'[^']*'|\"[^\"]*\"|[^()'\"]|(?2))*\\))",
+                                   G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL),
+                       (GDestroyNotify)g_regex_unref);
+}
+
 static const TextLine *replace_binding(const TextLine *line, const char *replacement)
 {
-    int start = -1;
-    int end = 0;
-    FOR_EACH_WORD (word, line->text) {
-        if (start >= 0 && word.depth == 0) {
-            end = word.start;
-            break;
-        }
-        if (word.depth == 0 && word.before == ')' && word_is(&word, "bind"))
-            start = word.start;
-    }
-    return start < 0 ? line
-                     : with_text(line, arena_format("%.*s%s%s%s", start, line->text, replacement,
-                                                    end ? " " : "", end ? line->text + end : ""));
+    return with_text(
+        line, arena_adopt(g_regex_replace_literal(binding_pattern(), line->text, -1, 0, replacement, 0, NULL),
+                          g_free));
+}
+
+/* Conditional lines have become comments, and the procedure's parallel regions may depend on them. */
+static bool has_conditional_lines(const Passage *passage)
+{
+    FOR_EACH (TextLine, line, passage->lines)
+        if (line->comment &&
+            g_regex_match_simple("^ *\\$ ", line->comment, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+static bool is_parallel(const TextLine *line)
+{
+    return line->is_directive && !strstr(upper(line->text), "THREADPRIVATE");
 }
 
 List *copied_lines(const Linker *linker, const Passage *passage)
@@ -83,12 +95,45 @@ List *copied_lines(const Linker *linker, const Passage *passage)
         if (map_has(linker->old_names, function))
             map_put(names, map_get(linker->old_names, function), function->name);
     List *lines = list_new();
+    bool is_serial = has_conditional_lines(passage);
     FOR_EACH (const TextLine, line, passage->lines) {
+        if (is_serial && is_parallel(line))
+            continue;
         const char *label = line->binding ? map_get(linker->labels, line->binding) : NULL;
         const TextLine *edited = redirect_use(linker, rename_procedures(linker, passage, names, line));
         list_add(lines, label ? replace_binding(edited, arena_format("BIND(C, NAME='%s')", label)) : edited);
     }
     return lines;
+}
+
+static bool binds_any(const TextLine *line, const List *variables)
+{
+    bool is_binding = false;
+    FOR_EACH_WORD (word, line->binding ? "" : line->text) {
+        FOR_EACH (Var, variable, is_binding && word.depth == 0 ? variables : NULL)
+            if (word_is(&word, variable->name))
+                return true;
+        is_binding |= word.depth == 0 && word.after == '(' && word_is(&word, "bind");
+    }
+    return false;
+}
+
+List *rebound_lines(const Linker *linker, const Module *module, List *lines)
+{
+    const List *variables = map_get(linker->bound, module);
+    if (!variables)
+        return lines;
+    List *rebound = list_new();
+    FOR_EACH (const TextLine, line, lines)
+        if (!binds_any(line, variables))
+            list_add(rebound, line);
+        else if (!line_starts_with(line, "bind"))
+            list_add(rebound, replace_binding(line, ""));
+    FOR_EACH (Var, variable, variables)
+        list_add(rebound,
+                 NEW(TextLine, arena_format("BIND(C, NAME='%s') :: %s", variable->label, variable->name),
+                     .depth = 1));
+    return rebound;
 }
 
 static bool is_access(const Word *word)

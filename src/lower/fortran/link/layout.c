@@ -225,6 +225,7 @@ static void add_module(const Layout *layout, const Home *home, bool is_copy)
     const List *functions = has_additions ? added_procedures(home, false) : NULL;
     if (has_additions) {
         open_module(layout, heading_of(home), heading->comment);
+        lines = rebound_lines(layout->linker, home->module, lines);
         add_specification(layout, home, home->is_open ? opened_lines(lines) : lines);
     } else {
         add_text(layout, passage->lines, true);

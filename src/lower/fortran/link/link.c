@@ -10,12 +10,18 @@ static Linker *linker_new(const LinkInput *input, bool is_primal)
         NEW(Linker, input, is_primal, .files = list_new(), .modules = list_new(), .homes = map_new(),
             .passages = map_new(), .records = map_new(), .dependents = map_new(), .copies = map_new(),
             .translated = map_new(), .replaced = map_new(), .additions = map_new(), .functions = list_new(),
-            .old_names = map_new(), .module_names = map_new_by_text(), .labels = map_new_by_text());
+            .old_names = map_new(), .module_names = map_new_by_text(), .labels = map_new_by_text(),
+            .bound = map_new());
     FOR_EACH (Record, record, input->program->records)
         map_add(linker->records, record);
     make_homes(linker);
     index_passages(linker);
     return linker;
+}
+
+static bool is_saved(const Var *global)
+{
+    return global->enclosing;
 }
 
 static bool is_callable(const Function *function)
@@ -38,8 +44,16 @@ static void translate_owners(const Linker *linker)
 {
     FOR_EACH (Var, global, linker->input->program->globals) {
         const Passage *owner = map_has(linker->state.owned, global) ? owner_of(linker, global) : NULL;
-        if (owner)
-            map_add(linker->translated, owner);
+        if (!owner || !map_add(linker->translated, owner))
+            continue;
+        FOR_EACH (Function, function, owner->functions)
+            if (function->unreadable) {
+                diag_error(linker->input->diags, function->unreadable->span, "%s",
+                           function->unreadable->cause);
+                diag_help(linker->input->diags,
+                          "'%s' shares '%s' with the derivatives, so it must be read too", function->name,
+                          global->name);
+            }
     }
 }
 
@@ -153,8 +167,10 @@ static List *finish(Linker *linker)
 List *link_fortran(const LinkInput *input)
 {
     Linker *linker = linker_new(input, false);
-    linker->state = find_ownership(input, (Visibility){is_local_state, is_callable});
+    linker->state = find_ownership(input, (Visibility){is_saved, is_callable});
     translate_owners(linker);
+    if (input->diags->errors)
+        return NULL;
     place_shadows(linker);
     FOR_EACH (Function, function, input->functions)
         if (is_unnamed(linker, function))
@@ -174,7 +190,8 @@ static bool fits_in(const Linker *linker, Home *home, const Function *function, 
         return false;
     Survey survey = survey_function(linker, function);
     FOR_EACH (Need, need, survey.needs)
-        if (!home_sees(home, need->home) || (need->is_restricted && need->home->root != home->root))
+        if (need->is_overlaid || !home_sees(home, need->home) ||
+            (need->is_restricted && need->home->root != home->root))
             return false;
     FOR_EACH (Expr, mention, survey.functions)
         if (!fits_in(linker, home, mention->function, seen))
@@ -202,7 +219,7 @@ List *link_fortran_primal(const LinkInput *input)
 {
     const Program *program = input->program;
     Linker *linker = linker_new(input, true);
-    linker->state = find_ownership(input, (Visibility){is_local_state, is_callable});
+    linker->state = find_ownership(input, (Visibility){is_saved, is_callable});
     Map *faulty_hosts = map_new();
     FOR_EACH (Function, function, program->functions) {
         if (!function->unreadable)

@@ -49,6 +49,7 @@ typedef struct {
     Addition *addition; /* NULL for what is in the source's text */
     bool is_restricted;
     const char *name;
+    bool is_overlaid; /* it stands for several variables, so the text has no name for it */
 } Need;
 
 typedef enum {
@@ -77,6 +78,7 @@ typedef struct {
     Map *old_names;    /* of each Function and Module that has a new one */
     Map *module_names; /* a copied module's name, to that which its users know its copy by */
     Map *labels;       /* a binding label, to that of the procedure's copy */
+    Map *bound;        /* a Module whose BIND(C) variables must be bound anew, to all of those */
 } Linker;
 
 /* ---- homes.c ---- */
@@ -134,6 +136,8 @@ void name_everything(Linker *linker);
 
 /* The passage's lines as its copy has them. */
 List *copied_lines(const Linker *linker, const Passage *passage);
+/* A module's specification, with new labels for its BIND(C) variables, if they have any. */
+List *rebound_lines(const Linker *linker, const Module *module, List *lines);
 /* A module's specification, with nothing left private or protected. */
 List *opened_lines(const List *lines);
 

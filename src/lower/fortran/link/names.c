@@ -153,6 +153,24 @@ static void name_copies(const Namer *namer, const Passage *passage)
         name_copies(namer, inner);
 }
 
+/* A BIND(C) variable is one with the original's, unless both would give it an initial value. */
+static void relabel_variables(const Linker *linker)
+{
+    const List *globals = linker->input->program->globals;
+    FOR_EACH (Var, global, globals) {
+        const Home *home = global->label && global->initial ? home_of(linker, global->module) : NULL;
+        if (!home || !copy_kind(linker, home->passage))
+            continue;
+        global->label = arena_format("%s_diff", global->label);
+        map_list(linker->bound, global->module);
+        diag_note(linker->input->diags, global->span,
+                  "'%s' has an initial value, so its copy has the label '%s'", global->name, global->label);
+    }
+    FOR_EACH (Var, global, globals)
+        if (global->label && map_has(linker->bound, global->module))
+            list_add(map_get(linker->bound, global->module), global);
+}
+
 static void name_function(const Namer *namer, const Addition *addition)
 {
     const LinkInput *input = namer->linker->input;
@@ -239,6 +257,7 @@ void name_everything(Linker *linker)
     Namer namer = {linker, map_new_by_text(), map_new_by_text(), map_new_by_text()};
     note_source_names(&namer);
     name_modules(&namer);
+    relabel_variables(linker);
     join_submodules(linker);
     FOR_EACH (Function, head, linker->input->heads)
         if (map_has(linker->additions, head))

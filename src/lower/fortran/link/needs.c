@@ -28,7 +28,8 @@ static void need_name(const Surveyor *surveyor, const Module *module, const char
     if (name && map_has(home->root->passage->declared, name))
         home = home->root;
     bool is_restricted = is_direct && name && map_has(home->passage->restricted, name);
-    list_add(surveyor->survey->needs, NEW(Need, home, NULL, is_restricted, name ? name : module->name));
+    list_add(surveyor->survey->needs, NEW(Need, home, NULL, is_restricted, name ? name : module->name,
+                                          name && list_has_text(home->passage->overlaid, name)));
 }
 
 static void need_imports(const Surveyor *surveyor, const List *imports)

@@ -39,7 +39,13 @@ static void meet_needs(Linker *linker, Home *home, const List *needs, Span span,
         Home *required = required_home(need);
         if (need->addition)
             need->addition->is_shared |= need->addition->home != home;
-        if (required && !home_follow(home, required)) {
+        if (need->is_overlaid) {
+            diag_error(linker->input->diags, span,
+                       "the derivative of '%s' uses '%s', which a module puts in an EQUIVALENCE", name,
+                       need->name);
+            diag_help(linker->input->diags,
+                      "put '%s' in a COMMON block, or make one of the two names a pointer", need->name);
+        } else if (required && !home_follow(home, required)) {
             refuse_need(linker, span, name, need);
         } else if (required && need->is_restricted && required->root != home->root) {
             required->is_open = true;
@@ -138,7 +144,9 @@ static Addition *place_global(Linker *linker, Var *global, Home *user)
 {
     if (map_has(linker->additions, global))
         return map_get(linker->additions, global);
-    if (global->is_linear || linker->pool || map_has(linker->state.changing, global))
+    bool is_constant =
+        global->enclosing ? !map_has(linker->state.changing, global) : type_is_const(global->type);
+    if (global->is_linear || linker->pool || !is_constant)
         return place_variable_of_state(linker, global, user);
     if (!map_has(user->replicas, global)) {
         Var *replica = arena_copy(global, sizeof *global);
