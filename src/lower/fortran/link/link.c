@@ -193,8 +193,8 @@ static bool fits_in(const Linker *linker, Home *home, const Function *function, 
         if (need->is_overlaid || !home_sees(home, need->home) ||
             (need->is_restricted && need->home->root != home->root))
             return false;
-    FOR_EACH (Expr, mention, survey.functions)
-        if (!fits_in(linker, home, mention->function, seen))
+    FOR_EACH (Function, helper, survey.functions)
+        if (!fits_in(linker, home, helper, seen))
             return false;
     return true;
 }

@@ -113,7 +113,7 @@ bool is_local_state(const Var *global);
 
 /* What some code mentions. */
 typedef struct {
-    List *functions, *globals; /* of Expr, which may be redirected */
+    List *functions, *globals; /* that are printed from the IR */
     List *records;             /* that no module of the source declares */
     List *needs;               /* of Need: what the source's modules declare */
 } Survey;

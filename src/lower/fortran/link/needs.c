@@ -86,30 +86,32 @@ static void need_function(const Surveyor *surveyor, const Function *function, bo
         need_imports(surveyor, function->verbatim->imports);
 }
 
-static void note_function(const Surveyor *surveyor, Expr *mention)
+static void note_function(const Surveyor *surveyor, const Expr *mention)
 {
     const Function *function = mention->function;
     bool is_printed = is_unnamed(surveyor->linker, function);
-    if (is_printed)
-        list_add(surveyor->survey->functions, mention);
-    else
+    if (!is_printed)
         need_function(surveyor, function, mention == surveyor->callee);
+    else if (map_add(surveyor->seen, function))
+        list_add(surveyor->survey->functions, function);
     /* For its interface body. */
     if (is_printed || (!function->module && !function->verbatim))
         need_type(surveyor, mention->type);
 }
 
-static void note_global(const Surveyor *surveyor, Expr *mention)
+static void note_global(const Surveyor *surveyor, const Expr *mention)
 {
     const Var *global = mention->var;
+    if (!map_add(surveyor->seen, global))
+        return;
     if (global->block) {
         FOR_EACH (Var, member, map_add(surveyor->seen, global->block) ? global->block->members : NULL)
             need_type(surveyor, member->type);
     } else if (global->is_linear || is_local_state(global) ||
                (surveyor->linker->pool && !global->is_library) ||
                (type_is_const(global->type) && global->initial)) {
-        list_add(surveyor->survey->globals, mention);
-    } else if (map_add(surveyor->seen, global)) {
+        list_add(surveyor->survey->globals, global);
+    } else {
         need_name(surveyor, global->module, global->name, true);
     }
 }

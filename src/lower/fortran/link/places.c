@@ -61,6 +61,15 @@ static Need *need_of(Addition *addition, const char *name)
 
 static List *place_mentions(Linker *linker, Survey survey, Home *user, bool is_definition);
 
+static void use_replica(Expr **slot, void *replicas)
+{
+    const Expr *expr = *slot;
+    if (expr->kind == EXPR_VAR && expr->var->kind == VAR_GLOBAL && map_has(replicas, expr->var))
+        expr_own(slot)->var = map_get(replicas, expr->var);
+    if (expr->kind == EXPR_FUNCTION && map_has(replicas, expr->function))
+        expr_own(slot)->function = map_get(replicas, expr->function);
+}
+
 static Addition *place_definition(Linker *linker, const void *thing, Addition definition, Span span,
                                   const char *name)
 {
@@ -68,6 +77,8 @@ static Addition *place_definition(Linker *linker, const void *thing, Addition de
     Home *home = addition->home;
     meet_needs(linker, home, place_mentions(linker, survey_definition(linker, addition), home, true), span,
                name);
+    if (addition->global)
+        expr_walk(&addition->global->initial, use_replica, home->replicas);
     move_in(linker, addition);
     return addition;
 }
@@ -185,17 +196,14 @@ static List *place_mentions(Linker *linker, Survey survey, Home *user, bool is_d
         if (!is_local || is_definition || map_has(linker->additions, record))
             list_add(survey.needs, need_of(place_record(linker, record, user), record->name));
     }
-    FOR_EACH (Expr, mention, survey.globals) {
-        Addition *addition = place_global(linker, mention->var, user);
+    FOR_EACH (Var, global, survey.globals) {
+        Addition *addition = place_global(linker, global, user);
         share_through_common(linker, addition, user);
-        mention->var = addition->global;
-        list_add(survey.needs, need_of(addition, mention->var->name));
+        list_add(survey.needs, need_of(addition, global->name));
     }
-    FOR_EACH (Expr, mention, survey.functions) {
-        Addition *addition = place_callee(linker, mention->function, user);
-        mention->function = addition->function;
-        list_add(survey.needs, need_of(addition, function_origin(mention->function)->name));
-    }
+    FOR_EACH (Function, function, survey.functions)
+        list_add(survey.needs,
+                 need_of(place_callee(linker, function, user), function_origin(function)->name));
     return survey.needs;
 }
 
@@ -253,6 +261,10 @@ static Addition *place_at(Linker *linker, Function *function, Home *wish)
                                         .is_original = !function->origin});
     bool is_expected = addition->is_original || list_has(linker->input->heads, function);
     const List *needs = place_mentions(linker, survey_function(linker, function), wish, false);
+    block_walk(map_size(wish->replicas) ? function->body : NULL, use_replica, wish->replicas);
+    FOR_EACH (Var, parameter, function->parameters)
+        for (int i = 0; i < list_length(parameter->shape); i++)
+            expr_walk((Expr **)&parameter->shape->pdata[i], use_replica, wish->replicas);
     addition->home = choose_home(linker, wish, needs, is_expected);
     /* One that is being placed further up may have taken it to be near. */
     addition->is_shared |= addition->home != wish || (is_expected && wish->root != wish);
