@@ -1,5 +1,5 @@
-/* Entry points for generated Fortran: what C inlines, and the arithmetic of unsigned integers. They are declared
- * in the module at the top of each generated file. */
+/* Entry points for generated Fortran: what C inlines, and the arithmetic of unsigned integers. They are
+ * declared in the module at the top of each generated file. */
 #include "adjoin.h"
 
 #define DEFINE_STACK(NAME, Type)                                                                             \
@@ -41,8 +41,8 @@ void adjoin_fortran_touch(void *start, size_t bytes)
     adjoin_touch(start, bytes);
 }
 
-/* The address of a POINTER or ALLOCATABLE itself. BIND(C) would pass a copy of its descriptor, so this has the
- * name that compilers give an external procedure. */
+/* The address of a POINTER or ALLOCATABLE itself. BIND(C) would pass a copy of its descriptor, so this has
+ * the name that compilers give an external procedure. */
 void *adjoin_reference_(void *holder)
 {
     return holder;

@@ -29,10 +29,12 @@ static bool has_fixed_base(const Variables *variables, const Expr *expr, bool is
     if (expr->kind == EXPR_ADDRESS)
         return has_fixed_base(variables, expr->operands[0], true);
     if (expr_is_place(expr))
-        return is_place && has_fixed_base(variables, expr->operands[0], !type_is_pointer(expr->operands[0]->type));
+        return is_place &&
+               has_fixed_base(variables, expr->operands[0], !type_is_pointer(expr->operands[0]->type));
     bool is_designator = expr_is_op(expr, OP_CONVERT) && expr->type->is_polymorphic && !is_downcast(expr);
     return expr->kind == EXPR_FUNCTION || (expr->kind == EXPR_STRING && expr->type->element->is_verbatim) ||
-           ((expr_is_reshaping(expr) || is_designator) && has_fixed_base(variables, expr->operands[0], false));
+           ((expr_is_reshaping(expr) || is_designator) &&
+            has_fixed_base(variables, expr->operands[0], false));
 }
 
 static void fix_subscripts(const Variables *variables, Builder *at, Expr **slot, const char *name)
@@ -66,7 +68,8 @@ static void substitute_lets(const Aliases *aliases, Block *block)
         bool is_place = var && stmt->value->kind == EXPR_ADDRESS;
         if (is_candidate(aliases, var) && map_has(aliases->variables.lets, var) &&
             has_fixed_base(&aliases->variables, stmt->value, is_place)) {
-            fix_subscripts(&aliases->variables, &(Builder){kept, stmt->span}, &stmt->value, arena_format("%s_at", var->name));
+            fix_subscripts(&aliases->variables, &(Builder){kept, stmt->span}, &stmt->value,
+                           arena_format("%s_at", var->name));
             map_put(aliases->replacements, var, stmt->value);
             leave_anchor(stmt);
         }
@@ -125,7 +128,8 @@ static void use_offsets(const Aliases *aliases, const Function *function)
             continue;
         Var *offset = var_new(arena_format("%s_at", stmt->var->name), &type_offset);
         map_put(offsets, stmt->var, offset);
-        map_put(aliases->replacements, stmt->var, expr_address(expr_element(expr_var(root), expr_var(offset))));
+        map_put(aliases->replacements, stmt->var,
+                expr_address(expr_element(expr_var(root), expr_var(offset))));
         stmt->var = offset;
     }
     FOR_EACH_STMT (stmt, map_size(offsets) ? function->body : NULL) {

@@ -28,9 +28,11 @@ static Expr *restrict_sequence(Restriction *r, Expr *pointer)
     if (place && place->type->kind == TYPE_ARRAY && place->kind != EXPR_ELEMENT)
         return expr_address(restrict_place(r, place));
     if (!place || place->kind != EXPR_ELEMENT || may_go_below(r, place->operands[0], place->operands[1]))
-        return pointer->type->element->is_verbatim ? restrict_scalar(r, pointer) : hold_pointer(r, pointer, AS_FLAT);
+        return pointer->type->element->is_verbatim ? restrict_scalar(r, pointer)
+                                                   : hold_pointer(r, pointer, AS_FLAT);
     const Expr *base = place->operands[0];
-    bool is_whole = base->type->kind == TYPE_ARRAY && base->kind != EXPR_ELEMENT && expr_is_number(place->operands[1], 0) &&
+    bool is_whole = base->type->kind == TYPE_ARRAY && base->kind != EXPR_ELEMENT &&
+                    expr_is_number(place->operands[1], 0) &&
                     !(base->kind == EXPR_FIELD && base->field->owner->is_union);
     if (is_whole)
         return expr_address(restrict_place(r, place->operands[0]));
@@ -60,7 +62,8 @@ static Expr *restrict_ranked(Restriction *r, Expr *pointer, int rank)
         list_add(extents, expr_integer(&type_int, i < rank - 1 ? 1 : G_MAXINT32));
     Expr *whole = pointer->kind == EXPR_ADDRESS && pointer->operands[0]->kind == EXPR_ELEMENT &&
                           expr_is_number(pointer->operands[0]->operands[1], 0)
-                      ? pointer->operands[0]->operands[0] : pointer;
+                      ? pointer->operands[0]->operands[0]
+                      : pointer;
     bool is_flat = whole->type->kind == TYPE_ARRAY || is_flat_pointer(whole);
     if (is_flat && layout_of_array(whole).rank == rank)
         return restrict_sequence(r, pointer);
@@ -72,8 +75,10 @@ static PointerForm implicit_form(const Expr *argument)
 {
     const Expr *place = argument->kind == EXPR_ADDRESS ? argument->operands[0] : NULL;
     if (place && place->kind == EXPR_ELEMENT)
-        return place->operands[0]->type->kind == TYPE_ARRAY ||
-                       place->operands[0]->type->is_contiguous || is_flat_pointer(place->operands[0]) ? AS_FLAT : AS_SCALAR;
+        return place->operands[0]->type->kind == TYPE_ARRAY || place->operands[0]->type->is_contiguous ||
+                       is_flat_pointer(place->operands[0])
+                   ? AS_FLAT
+                   : AS_SCALAR;
     if (place || argument->kind == EXPR_STRING || place_form(argument) == AS_SCALAR)
         return AS_SCALAR;
     return stored_form(argument->type) == AS_ADDRESS ? AS_FLAT : stored_form(argument->type);
@@ -81,10 +86,12 @@ static PointerForm implicit_form(const Expr *argument)
 
 static bool takes_route(const Function *callee)
 {
-    return callee->is_private && callee->interface && callee->interface->route != ROUTE_NAME && !callee->origin;
+    return callee->is_private && callee->interface && callee->interface->route != ROUTE_NAME &&
+           !callee->origin;
 }
 
-static Expr *restrict_pointer_argument(Restriction *r, const Function *callee, Expr *argument, const Var *parameter, PointerForm form)
+static Expr *restrict_pointer_argument(Restriction *r, const Function *callee, Expr *argument,
+                                       const Var *parameter, PointerForm form)
 {
     if (form == AS_ADDRESS)
         return restrict_address(r, argument);
@@ -93,7 +100,8 @@ static Expr *restrict_pointer_argument(Restriction *r, const Function *callee, E
     bool is_absent = is_null(argument) && parameter->is_optional;
     if (is_absent || argument->kind == EXPR_FUNCTION)
         return is_absent ? expr_zero(parameter->type) : argument;
-    bool may_be_absent = parameter->is_optional && form == AS_SCALAR && is_flat_pointer(argument) && argument->var->is_optional;
+    bool may_be_absent = parameter->is_optional && form == AS_SCALAR && is_flat_pointer(argument) &&
+                         argument->var->is_optional;
     if (is_null(argument) || expr_is_op(argument, OP_SELECT) || may_be_absent)
         return hold_pointer(r, argument, form);
     switch (form) {
@@ -102,7 +110,9 @@ static Expr *restrict_pointer_argument(Restriction *r, const Function *callee, E
     case AS_DESCRIBED:
         return restrict_described(r, argument, false);
     case AS_FLAT:
-        return takes_route(callee) && parameter->type->bounds ? restrict_ranked(r, argument, parameter->type->bounds->rank) : restrict_sequence(r, argument);
+        return takes_route(callee) && parameter->type->bounds
+                   ? restrict_ranked(r, argument, parameter->type->bounds->rank)
+                   : restrict_sequence(r, argument);
     default:
         return restrict_scalar(r, argument);
     }
@@ -153,7 +163,8 @@ static Expr *restrict_allocation_argument(Restriction *r, AllocationKind kind, E
     return is_pointer ? restrict_place(r, argument) : hold_pointer(r, argument, form);
 }
 
-static Expr *restrict_argument(Restriction *r, const Stmt *call, const Function *callee, bool is_implicit, int position)
+static Expr *restrict_argument(Restriction *r, const Stmt *call, const Function *callee, bool is_implicit,
+                               int position)
 {
     Expr *argument = list_at(call->arguments, position);
     const Var *parameter = list_at(callee->parameters, position);
@@ -166,10 +177,12 @@ static Expr *restrict_argument(Restriction *r, const Stmt *call, const Function 
     if (!parameter || is_c_routine(callee))
         return restrict_address(r, argument);
     argument = parameter->is_optional ? without_presence_test(argument) : argument;
-    return restrict_pointer_argument(r, callee, argument, parameter, is_implicit ? implicit_form(argument) : variable_form(parameter));
+    return restrict_pointer_argument(r, callee, argument, parameter,
+                                     is_implicit ? implicit_form(argument) : variable_form(parameter));
 }
 
-/* An absent argument is left out, and those after it go by keyword, which only a source's names can serve as. */
+/* An absent argument is left out, and those after it go by keyword, which only a source's names can serve as.
+ */
 static void pass_null_pointers(Restriction *r, const Stmt *call, const Function *callee)
 {
     bool is_followed = false;
@@ -177,7 +190,8 @@ static void pass_null_pointers(Restriction *r, const Stmt *call, const Function 
     FOR_EACH_REVERSED (Expr, argument, has_keywords ? NULL : call->arguments) {
         bool is_absent = is_null(argument) && !is_c_pointer(argument->type);
         if (is_absent && is_followed)
-            call->arguments->pdata[argument_index] = hold_pointer(r, argument, variable_form(list_at(callee->parameters, argument_index)));
+            call->arguments->pdata[argument_index] =
+                hold_pointer(r, argument, variable_form(list_at(callee->parameters, argument_index)));
         is_followed |= !is_absent;
     }
 }
@@ -188,8 +202,8 @@ static void emit_restricted_call(Restriction *r, Stmt *call, const Function *cal
     Expr *target = call->target;
     const Type *result = callee->result;
     bool gives_holder = is_holder(result) && !is_c_routine(callee) && !function_allocation(callee).kind;
-    bool is_direct = target ? !gives_holder || place_form(target) == stored_form(result)
-                            : result->kind == TYPE_VOID;
+    bool is_direct =
+        target ? !gives_holder || place_form(target) == stored_form(result) : result->kind == TYPE_VOID;
     if (!is_direct) {
         call->target = expr_var(new_local(r, target ? "result" : "unused", result));
         call->target->var->is_optional = type_is_pointer(result);
@@ -205,15 +219,18 @@ void restrict_call(Restriction *r, Stmt *call)
     const Function *callee = called_model(call);
     is_implicit |= callee->interface && callee->interface->is_implicit;
     if (callee->is_variadic)
-        refuse_in_fortran(r, arena_format("a call of '%s', which takes a variable number of arguments", callee->name),
-                          "call it from a C routine that takes a fixed number, or write C");
+        refuse_in_fortran(
+            r, arena_format("a call of '%s', which takes a variable number of arguments", callee->name),
+            "call it from a C routine that takes a fixed number, or write C");
     for (int i = 0; i < list_length(call->arguments); i++)
         call->arguments->pdata[i] = restrict_argument(r, call, callee, is_implicit, i);
     if (!callee->verbatim && !function_allocation(callee).kind)
         pass_null_pointers(r, call, callee);
     Expr *pointer = expr_uncast(call->value);
     if (pointer->kind != EXPR_FUNCTION)
-        call->value = expr_is_place(pointer) && !type_is_data_pointer(pointer->type) ? restrict_place(r, pointer) : hold_pointer(r, call->value, AS_PROCEDURE);
+        call->value = expr_is_place(pointer) && !type_is_data_pointer(pointer->type)
+                          ? restrict_place(r, pointer)
+                          : hold_pointer(r, call->value, AS_PROCEDURE);
     else
         call->value = pointer;
     emit_restricted_call(r, call, callee);

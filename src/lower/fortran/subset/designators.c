@@ -1,4 +1,5 @@
-/* Turns pointer expressions into designators, through local pointers where they are none, or into addresses. */
+/* Turns pointer expressions into designators, through local pointers where they are none, or into addresses.
+ */
 #include "lower/fortran/subset/restriction.h"
 
 static const Type *c_pointer(void)
@@ -23,7 +24,8 @@ Expr *nullable_root(Expr *pointer)
         pointer = pointer->operands[0];
     if (place_form(pointer) == AS_ADDRESS)
         return NULL;
-    bool is_known = pointer->kind == EXPR_VAR && pointer->var->kind != VAR_GLOBAL && !type_is_owner(pointer->type);
+    bool is_known =
+        pointer->kind == EXPR_VAR && pointer->var->kind != VAR_GLOBAL && !type_is_owner(pointer->type);
     return is_known && !pointer->var->is_optional ? NULL : pointer;
 }
 
@@ -31,7 +33,9 @@ static const char *name_for(const Expr *pointer)
 {
     while (pointer->count && pointer->kind != EXPR_FIELD)
         pointer = pointer->operands[expr_is_op(pointer, OP_SELECT)];
-    const char *name = pointer->kind == EXPR_FIELD ? pointer->field->name : pointer->kind == EXPR_VAR ? pointer->var->name : NULL;
+    const char *name = pointer->kind == EXPR_FIELD ? pointer->field->name
+                       : pointer->kind == EXPR_VAR ? pointer->var->name
+                                                   : NULL;
     return name ? arena_format("%s_view", name) : "view";
 }
 
@@ -39,7 +43,8 @@ static bool may_vary(const Expr *node, const void *context)
 {
     const Restriction *r = context;
     if (node->kind == EXPR_ELEMENT)
-        return node->operands[1]->kind != EXPR_INTEGER || (type_is_pointer(node->operands[0]->type) && !is_dummy(node->operands[0]));
+        return node->operands[1]->kind != EXPR_INTEGER ||
+               (type_is_pointer(node->operands[0]->type) && !is_dummy(node->operands[0]));
     if (node->kind == EXPR_VAR && node->var->kind == VAR_PARAMETER)
         return node->var->is_optional || node->var->is_value;
     if (expr_is_place(node))
@@ -57,9 +62,12 @@ static Var *new_pointer(Restriction *r, const Expr *value, PointerForm form)
 {
     const Type *type = value->type;
     bool is_as_typed = form == AS_DESCRIBED || form == AS_PROCEDURE;
-    Var *var = new_local(r, name_for(value), is_as_typed ? type_unqualified(type) : type_described(type->element, 0, false));
+    Var *var = new_local(r, name_for(value),
+                         is_as_typed ? type_unqualified(type) : type_described(type->element, 0, false));
     var->is_optional = is_null(value) || expr_is_op(value, OP_SELECT) || nullable_root((Expr *)value);
-    var->model = value->kind == EXPR_VAR ? value->var->model : value->kind == EXPR_FUNCTION ? value->function : NULL;
+    var->model = value->kind == EXPR_VAR        ? value->var->model
+                 : value->kind == EXPR_FUNCTION ? value->function
+                                                : NULL;
     if (form == AS_FLAT)
         make_flat(var);
     return var;
@@ -111,7 +119,8 @@ static Expr *address_of_place(Restriction *r, Expr *place)
         return as_address(expr_address(restrict_place(r, place)));
     Expr *start = restrict_location(r, expr_address(expr_element(place->operands[0], expr_zero(&type_int))));
     Expr *index = expr_convert(&type_offset, restrict_subscript(r, place->operands[1]));
-    return as_address(expr_binary(OP_ADD, start, expr_binary(OP_MUL, index, expr_convert(&type_offset, expr_sizeof(place->type)))));
+    return as_address(expr_binary(
+        OP_ADD, start, expr_binary(OP_MUL, index, expr_convert(&type_offset, expr_sizeof(place->type)))));
 }
 
 /* Of a pointer that is not null. */
@@ -119,7 +128,8 @@ static Expr *address_of_target(Restriction *r, Expr *pointer)
 {
     if (expr_is_op(pointer, OP_VIEW))
         return restrict_address(r, pointer->operands[0]);
-    return as_address(type_is_described(pointer->type) ? restrict_described(r, pointer, false) : restrict_place(r, pointer));
+    return as_address(type_is_described(pointer->type) ? restrict_described(r, pointer, false)
+                                                       : restrict_place(r, pointer));
 }
 
 Expr *restrict_address(Restriction *r, Expr *pointer)
@@ -161,9 +171,11 @@ static bool is_upcast(const Expr *expr)
 
 static bool is_scalar_designator(const Expr *pointer)
 {
-    if (is_upcast(pointer) || pointer->kind == EXPR_ADDRESS || (expr_is_op(pointer, OP_SECTION) && !pointer->type->rank))
+    if (is_upcast(pointer) || pointer->kind == EXPR_ADDRESS ||
+        (expr_is_op(pointer, OP_SECTION) && !pointer->type->rank))
         return true;
-    return pointer->kind == EXPR_STRING ? pointer->type->element->is_verbatim : place_form(pointer) != AS_ADDRESS;
+    return pointer->kind == EXPR_STRING ? pointer->type->element->is_verbatim
+                                        : place_form(pointer) != AS_ADDRESS;
 }
 
 Expr *restrict_scalar(Restriction *r, Expr *pointer)
@@ -199,9 +211,11 @@ static Expr *view_as_section(const Restriction *r, const Expr *view)
     for (int i = 0; i < view->type->rank; i++) {
         Expr *first = list_at(subscripts, i);
         const Expr *extent = view->operands[1 + i];
-        if (i < layout.rank - 1 && !(expr_is_number(first, layout.lower[i]) && is_extent_of(r->shapes, layout.extent[i], extent)))
+        if (i < layout.rank - 1 &&
+            !(expr_is_number(first, layout.lower[i]) && is_extent_of(r->shapes, layout.extent[i], extent)))
             return NULL;
-        subscripts->pdata[i] = expr_triplet(first, simplified_sum(first, 1, extent, -1), expr_integer(&type_int, 1));
+        subscripts->pdata[i] =
+            expr_triplet(first, simplified_sum(first, 1, extent, -1), expr_integer(&type_int, 1));
     }
     return expr_section(array, subscripts);
 }
@@ -220,7 +234,9 @@ static Expr *natural_form(const Restriction *r, Expr *pointer)
         return pointer;
     }
     if (expr_is_op(pointer, OP_CONVERT) && !pointer->operands[0]->type->is_polymorphic)
-        return pointer->type->is_polymorphic && pointer->type->rank == pointer->operands[0]->type->rank ? pointer : NULL;
+        return pointer->type->is_polymorphic && pointer->type->rank == pointer->operands[0]->type->rank
+                   ? pointer
+                   : NULL;
     return expr_is_place(pointer) || expr_is_op(pointer, OP_SECTION) || is_upcast(pointer) ? pointer : NULL;
 }
 
@@ -236,7 +252,8 @@ static Expr *restrict_section(Restriction *r, Expr *section)
         Expr *subscript = section->operands[i];
         for (int k = 0; expr_is_op(subscript, OP_TRIPLET) && k < subscript->count; k++)
             subscript->operands[k] = restrict_subscript(r, subscript->operands[k]);
-        section->operands[i] = expr_is_op(subscript, OP_TRIPLET) ? subscript : restrict_subscript(r, subscript);
+        section->operands[i] =
+            expr_is_op(subscript, OP_TRIPLET) ? subscript : restrict_subscript(r, subscript);
     }
     return section;
 }
@@ -250,13 +267,15 @@ static Expr *restrict_conversion(Restriction *r, Expr *conversion, bool keeps_bo
     if (hides_type)
         conversion->operands[0] = hold_pointer(r, operand, type->rank ? AS_DESCRIBED : AS_SCALAR);
     else
-        conversion->operands[0] = type_is_described(type) ? restrict_described(r, operand, keeps_bounds) : restrict_scalar(r, operand);
+        conversion->operands[0] = type_is_described(type) ? restrict_described(r, operand, keeps_bounds)
+                                                          : restrict_scalar(r, operand);
     return conversion;
 }
 
 Expr *restrict_described(Restriction *r, Expr *pointer, bool keeps_bounds)
 {
-    bool is_renumbering = expr_is_op(pointer, OP_REBOUND) || (expr_is_op(pointer, OP_SECTION) && pointer->count == 1);
+    bool is_renumbering =
+        expr_is_op(pointer, OP_REBOUND) || (expr_is_op(pointer, OP_SECTION) && pointer->count == 1);
     if (is_renumbering && !keeps_bounds)
         return restrict_described(r, pointer->operands[0], false);
     Expr *natural = is_renumbering ? NULL : natural_form(r, pointer);
@@ -264,7 +283,8 @@ Expr *restrict_described(Restriction *r, Expr *pointer, bool keeps_bounds)
         return hold_pointer(r, pointer, type_is_described(pointer->type) ? AS_DESCRIBED : AS_SCALAR);
     if (expr_is_op(natural, OP_SECTION))
         return restrict_section(r, natural);
-    return expr_is_place(natural) ? restrict_place(r, natural) : restrict_conversion(r, natural, keeps_bounds);
+    return expr_is_place(natural) ? restrict_place(r, natural)
+                                  : restrict_conversion(r, natural, keeps_bounds);
 }
 
 /* ---- Pointer assignment ---- */
@@ -291,7 +311,8 @@ static Expr *restrict_array_target(Restriction *r, Expr *value)
     if (!expr_is_op(value, OP_REBOUND))
         return expr_is_op(value, OP_VIEW) ? restrict_view(r, value) : restrict_described(r, value, true);
     Expr *array = value->operands[0];
-    value->operands[0] = expr_is_op(array, OP_VIEW) ? restrict_view(r, array) : restrict_described(r, array, false);
+    value->operands[0] =
+        expr_is_op(array, OP_VIEW) ? restrict_view(r, array) : restrict_described(r, array, false);
     for (int i = 1; i < value->count; i++)
         value->operands[i] = restrict_subscript(r, value->operands[i]);
     return value;
@@ -322,7 +343,8 @@ static Expr *restrict_target(Restriction *r, const Expr *target, Expr *value)
         return expr_zero(target->type);
     if (is_downcast(value)) {
         Expr *object = value->operands[0];
-        bool is_pointer = object->kind == EXPR_VAR && object->var->kind == VAR_LOCAL && !type_is_owner(object->type);
+        bool is_pointer =
+            object->kind == EXPR_VAR && object->var->kind == VAR_LOCAL && !type_is_owner(object->type);
         value->operands[0] = is_pointer ? object : hold_pointer(r, object, AS_DESCRIBED);
         return value;
     }

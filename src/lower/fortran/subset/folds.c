@@ -101,7 +101,8 @@ static List *inner_subscripts(const Expr *reshaping, Expr *const *subscripts)
             continue;
         }
         const Expr *own = subscripts[dimension];
-        list_add(inner, (expr_is_op(own, OP_TRIPLET) ? inner_triplet : inner_subscript)(reshaping, dimension++, own));
+        list_add(inner, (expr_is_op(own, OP_TRIPLET) ? inner_triplet : inner_subscript)(reshaping,
+                                                                                        dimension++, own));
     }
     return inner;
 }
@@ -111,7 +112,8 @@ static Expr *element_of_view(const Expr *view, Expr *const *subscripts)
     int last = view->type->rank - 1;
     Expr *index = simplified_sum(subscripts[last], 0, NULL, -1);
     for (int i = last - 1; i >= 0; i--)
-        index = expr_offset(simplified_sum(subscripts[i], 0, NULL, -1), expr_copy(view->operands[1 + i]), index);
+        index =
+            expr_offset(simplified_sum(subscripts[i], 0, NULL, -1), expr_copy(view->operands[1 + i]), index);
     return folded(expr_element(view->operands[0], index));
 }
 
@@ -119,7 +121,9 @@ static Expr *element_of_view(const Expr *view, Expr *const *subscripts)
 static Expr *addressed_array(const Expr *pointer)
 {
     const Expr *place = pointer->kind == EXPR_ADDRESS ? pointer->operands[0] : NULL;
-    return place && place->kind == EXPR_ELEMENT && !type_is_described(place->operands[0]->type) ? place->operands[0] : NULL;
+    return place && place->kind == EXPR_ELEMENT && !type_is_described(place->operands[0]->type)
+               ? place->operands[0]
+               : NULL;
 }
 
 static Expr *fold_element(Expr *element)
@@ -157,7 +161,8 @@ static Expr *array_of(Expr *pointer)
 
 static Expr *index_of(const Expr *pointer)
 {
-    return addressed_array(pointer) ? expr_convert(&type_offset, pointer->operands[0]->operands[1]) : expr_zero(&type_offset);
+    return addressed_array(pointer) ? expr_convert(&type_offset, pointer->operands[0]->operands[1])
+                                    : expr_zero(&type_offset);
 }
 
 /* Pointers into one array compare as their subscripts do. */
@@ -167,7 +172,8 @@ static Expr *fold_comparison(Expr *test)
     Expr *b = test->operands[1];
     if (!type_is_data_pointer(a->type) || type_is_described(a->type) || !expr_equal(array_of(a), array_of(b)))
         return test;
-    return expr_convert(test->type, expr_binary(test->op == OP_DISTANCE ? OP_SUB : test->op, index_of(a), index_of(b)));
+    return expr_convert(test->type,
+                        expr_binary(test->op == OP_DISTANCE ? OP_SUB : test->op, index_of(a), index_of(b)));
 }
 
 static Expr *fold_conversion(Expr *conversion)
@@ -187,7 +193,8 @@ static Expr *fold_conversion(Expr *conversion)
     if (is_detour || expr_is_op(operand, OP_VIEW))
         return folded(expr_convert(type, operand->operands[0]));
     /* Characters of any length, and procedures of any interface, are passed as they are. */
-    bool is_alike = type->element->is_verbatim && operand->type->element->is_verbatim && !type_is_described(operand->type);
+    bool is_alike = type->element->is_verbatim && operand->type->element->is_verbatim &&
+                    !type_is_described(operand->type);
     return is_alike || type_same(type, operand->type) ? operand : conversion;
 }
 

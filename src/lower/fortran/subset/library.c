@@ -1,9 +1,9 @@
-/* Spells out what C does with raw bytes and Fortran can't: zeroing, constant aggregates, pointers on the tape,
- * and workspace for types that have to be allocated. */
+/* Spells out what C does with raw bytes and Fortran can't: zeroing, constant aggregates, pointers on the
+ * tape, and workspace for types that have to be allocated. */
 #include "ir/runtime.h"
 #include "lower/fortran/subset/lowering.h"
 
-void emit_text(Builder *at, const char *text, Expr *argument)
+static void emit_verbatim(Builder *at, const char *text, Expr *argument)
 {
     Var *parameter = NEW(Var, "argument", argument->type, VAR_PARAMETER);
     emit_call(at, NULL,
@@ -77,7 +77,7 @@ static void emit_zero_block(Builder *at, const Expr *pointer, const Type *type)
     if (pointer->type->is_polymorphic)
         plain = expr_var(emit_let(at, "fresh", expr_convert(type_described(type, rank, false), plain)));
     if (rank && is_number(type)) {
-        emit_text(at, type->kind == TYPE_BOOL ? "{0} = .FALSE." : "{0} = 0", plain);
+        emit_verbatim(at, type->kind == TYPE_BOOL ? "{0} = .FALSE." : "{0} = 0", plain);
         return;
     }
     Builder body = *at;
@@ -107,15 +107,17 @@ static void emit_workspace_block(Builder *at, const Stmt *call, Allocation alloc
     bool is_rebound = false;
     for (int i = 1; i < list_length(call->arguments); i += 2) {
         Expr *lower = list_at(call->arguments, i);
-        Expr *span = expr_convert(&type_offset, simplified_sum(list_at(call->arguments, i + 1), -1, lower, 1));
+        Expr *span =
+            expr_convert(&type_offset, simplified_sum(list_at(call->arguments, i + 1), -1, lower, 1));
         Expr *extent = simplified(expr_op(OP_IMAX, &type_offset, span, expr_zero(&type_offset), NULL));
         bytes = expr_binary(OP_MUL, bytes, expr_copy(extent));
         list_add(lowers, lower);
         list_add(extents, extent);
         is_rebound |= !expr_is_number(lower, 1);
     }
-    Var *room = emit_runtime_let(at, "room", type_pointer(&type_void),
-                                 allocation.is_zeroed ? "adjoin_alloc_zeroed" : "adjoin_alloc", bytes, NULL, NULL);
+    Var *room =
+        emit_runtime_let(at, "room", type_pointer(&type_void),
+                         allocation.is_zeroed ? "adjoin_alloc_zeroed" : "adjoin_alloc", bytes, NULL, NULL);
     Expr *block = expr_convert(type_pointer(size->measured), expr_var(room));
     if (list_length(extents))
         block = expr_view(block, extents);
@@ -168,10 +170,11 @@ static bool travels_as_bytes(const Type *type)
 {
     if (type_is_pointer(type)) {
         const Type *target = type->element;
-        return stored_form(type) == AS_DESCRIBED || stored_form(type) == AS_PROCEDURE || target->is_verbatim ||
-               (target->kind == TYPE_RECORD && target->record->is_abstract);
+        return stored_form(type) == AS_DESCRIBED || stored_form(type) == AS_PROCEDURE ||
+               target->is_verbatim || (target->kind == TYPE_RECORD && target->record->is_abstract);
     }
-    return type_is_floating(type) && (type->kind == TYPE_COMPLEX ? type->element : type)->bytes > type_double.bytes;
+    return type_is_floating(type) &&
+           (type->kind == TYPE_COMPLEX ? type->element : type)->bytes > type_double.bytes;
 }
 
 /* An array of one, since its element has an address whatever it holds. */
@@ -187,7 +190,8 @@ static Expr *emit_parcel(Builder *at, const Type *type)
 
 static void emit_bytes(Builder *at, const char *routine, const Expr *parcel)
 {
-    emit_call(at, NULL, runtime_function(routine), expr_address(expr_copy(parcel)), expr_sizeof(parcel->type), NULL);
+    emit_call(at, NULL, runtime_function(routine), expr_address(expr_copy(parcel)), expr_sizeof(parcel->type),
+              NULL);
 }
 
 /* The address of a contiguous array is null only if the array is. */
@@ -271,13 +275,14 @@ static bool expand_pop(Builder *at, const Stmt *call)
 static bool expand_clearing(Builder *at, const Stmt *loop)
 {
     const Stmt *only = list_length(loop->body) == 1 ? list_at(loop->body, 0) : NULL;
-    if (!only || only->kind != STMT_ASSIGN || only->target->kind != EXPR_ELEMENT || !is_number(only->target->type) ||
-        !expr_is_number(only->value, 0) || !expr_is_number(loop->value, 0))
+    if (!only || only->kind != STMT_ASSIGN || only->target->kind != EXPR_ELEMENT ||
+        !is_number(only->target->type) || !expr_is_number(only->value, 0) || !expr_is_number(loop->value, 0))
         return false;
     Expr *array = only->target->operands[0];
     const Expr *index = only->target->operands[1];
-    if (array->type->kind != TYPE_ARRAY || array->type->length <= 0 || !expr_is_number(loop->limit, array->type->length) ||
-        index->kind != EXPR_VAR || index->var != loop->var || expr_mentions(array, loop->var))
+    if (array->type->kind != TYPE_ARRAY || array->type->length <= 0 ||
+        !expr_is_number(loop->limit, array->type->length) || index->kind != EXPR_VAR ||
+        index->var != loop->var || expr_mentions(array, loop->var))
         return false;
     emit_assign(at, array, expr_zero(array->type));
     return true;
@@ -296,7 +301,8 @@ static bool expand_call(Builder *at, Stmt *call, const Function *callee)
         return expand_workspace(at, call);
     if (g_str_has_prefix(callee->name, "adjoin_push_") && list_length(call->arguments) == 1)
         return expand_push(at, call);
-    return g_str_has_prefix(callee->name, "adjoin_pop_") && !list_length(call->arguments) && expand_pop(at, call);
+    return g_str_has_prefix(callee->name, "adjoin_pop_") && !list_length(call->arguments) &&
+           expand_pop(at, call);
 }
 
 static bool expand(Builder *at, Stmt *stmt, void *unused)

@@ -46,9 +46,12 @@ static void take_over(const Lowering *lowering, Function *function)
     function->body = copy->body;
     if (function->interface)
         map_add(lowering->declared, function);
-    function->interface = function->interface ? arena_copy(function->interface, sizeof(Interface)) : NEW(Interface, NULL);
+    function->interface =
+        function->interface ? arena_copy(function->interface, sizeof(Interface)) : NEW(Interface, NULL);
     if (function->is_variadic) {
-        diag_error(lowering->diags, function->span, "Fortran has no way to say '%s', which takes a variable number of arguments", function->name);
+        diag_error(lowering->diags, function->span,
+                   "Fortran has no way to say '%s', which takes a variable number of arguments",
+                   function->name);
         diag_help(lowering->diags, "pass them in an array, or write C");
     }
 }
@@ -71,9 +74,11 @@ static void copy_changed_parameters(Function *function)
     Builder at = {list_new(), function->span};
     Map *copies = map_new();
     FOR_EACH (Var, parameter, function->parameters) {
-        bool is_own = parameter->is_value && !type_is_pointer(parameter->type) && !map_has(variables.addressed, parameter);
+        bool is_own = parameter->is_value && !type_is_pointer(parameter->type) &&
+                      !map_has(variables.addressed, parameter);
         if (!is_fixed(&variables, parameter) && !is_own)
-            map_put(copies, parameter, expr_var(emit_let(&at, arena_format("%s_copy", parameter->name), expr_var(parameter))));
+            map_put(copies, parameter,
+                    expr_var(emit_let(&at, arena_format("%s_copy", parameter->name), expr_var(parameter))));
     }
     if (!map_size(copies))
         return;

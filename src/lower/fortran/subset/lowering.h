@@ -29,8 +29,6 @@ bool reads_fixed(const Variables *variables, const Expr *expr);
 void retype_variables(const Function *function);
 void remove_unused_variables(const Function *function);
 
-/* Calls a routine that stands for this Verbatim text, with one argument. */
-void emit_text(Builder *at, const char *text, Expr *argument);
 /* The function whose parameters a call's arguments meet. */
 const Function *called_model(const Stmt *call);
 

@@ -82,7 +82,8 @@ static void note_use(Expr **slot, void *context)
 static void note_nullity(const Forms *forms, const Expr *value, const Var *to)
 {
     bool is_trusted = to->kind == VAR_PARAMETER && !to->is_linear && !is_from_c(forms->function);
-    while (expr_is_reshaping(value) || (expr_is_op(value, OP_CONVERT) && type_is_pointer(value->operands[0]->type)))
+    while (expr_is_reshaping(value) ||
+           (expr_is_op(value, OP_CONVERT) && type_is_pointer(value->operands[0]->type)))
         value = value->operands[0];
     if (expr_is_op(value, OP_SELECT)) {
         note_nullity(forms, value->operands[1], to);
@@ -98,7 +99,8 @@ static bool is_contiguous_if(const Forms *forms, const Expr *array, const Var *t
 {
     if (expr_is_op(array, OP_SECTION) && array->count > 1) {
         const Expr *first = array->operands[1];
-        if (array->type->rank != 1 || !expr_is_op(first, OP_TRIPLET) || !expr_is_number(first->operands[2], 1))
+        if (array->type->rank != 1 || !expr_is_op(first, OP_TRIPLET) ||
+            !expr_is_number(first->operands[2], 1))
             return false;
     }
     if (array->type->is_contiguous || is_null(array))
@@ -127,15 +129,16 @@ static void note_flow(const Forms *forms, const Expr *value, const Var *to, bool
     const Expr *place = value->kind == EXPR_ADDRESS ? value->operands[0] : NULL;
     if (as_variable(value))
         imply(&forms->interior, value->var, to);
-    else if (!is_null(value) && !(place && place->kind == EXPR_ELEMENT && expr_is_number(place->operands[1], 0)))
+    else if (!is_null(value) &&
+             !(place && place->kind == EXPR_ELEMENT && expr_is_number(place->operands[1], 0)))
         establish(&forms->interior, to);
 }
 
 static bool never_gives_null(const Stmt *call)
 {
-    return stmt_allocation(call).kind || stmt_calls(call, "adjoin_alloc") || stmt_calls(call, "adjoin_alloc_zeroed") ||
-           stmt_calls(call, "adjoin_push_array") || stmt_calls(call, "adjoin_push_zeros") ||
-           stmt_calls(call, "adjoin_pop_array");
+    return stmt_allocation(call).kind || stmt_calls(call, "adjoin_alloc") ||
+           stmt_calls(call, "adjoin_alloc_zeroed") || stmt_calls(call, "adjoin_push_array") ||
+           stmt_calls(call, "adjoin_push_zeros") || stmt_calls(call, "adjoin_pop_array");
 }
 
 static void note_statement(const Forms *forms, Stmt *stmt)
@@ -153,7 +156,8 @@ static void note_statement(const Forms *forms, Stmt *stmt)
         if (!stmt_calls(stmt, "malloc") && !stmt_calls(stmt, "calloc") && !stmt_calls(stmt, "adjoin_calloc"))
             establish(&forms->interior, as_variable(stmt->target));
     }
-    bool is_settled = !callee || !map_has(forms->lowering->printed, callee) || map_has(forms->lowering->declared, callee);
+    bool is_settled =
+        !callee || !map_has(forms->lowering->printed, callee) || map_has(forms->lowering->declared, callee);
     FOR_EACH (const Expr, argument, callee && !is_c_routine(callee) ? stmt->arguments : NULL)
         note_flow(forms, argument, list_at(callee->parameters, argument_index), is_settled);
 }
@@ -200,10 +204,11 @@ static void note_parameter(const Forms *forms, const Var *parameter)
     if (parameter->is_optional)
         establish(&forms->nullable, parameter);
     /* A head takes a contiguous copy of a strided array, which its loops then run through faster. */
-    bool may_copy = function->origin && !map_has(forms->lowering->addressed, function) && !parameter->is_optional;
+    bool may_copy =
+        function->origin && !map_has(forms->lowering->addressed, function) && !parameter->is_optional;
     if (type->rank && !type->is_contiguous &&
-        (parameter->is_target || parameter->may_overlap || type->is_polymorphic || type->element->is_verbatim ||
-         (map_has(forms->lowering->declared, function) && !may_copy)))
+        (parameter->is_target || parameter->may_overlap || type->is_polymorphic ||
+         type->element->is_verbatim || (map_has(forms->lowering->declared, function) && !may_copy)))
         establish(&forms->strided, parameter);
     if (type->bounds || (!function->is_private && !type->is_single && type->element->kind != TYPE_RECORD &&
                          !map_has(forms->dereferenced, parameter)))
@@ -218,7 +223,8 @@ static void note_model(Expr **slot, void *models)
 
 void settle_forms(Lowering *lowering)
 {
-    Forms forms = {lowering, NULL, property_new(), property_new(), property_new(), property_new(), map_new(), list_new()};
+    Forms forms = {lowering,       NULL,           property_new(), property_new(),
+                   property_new(), property_new(), map_new(),      list_new()};
     FOR_EACH (const Function, function, lowering->functions) {
         forms.function = function;
         FOR_EACH_STMT (stmt, function->body) {
@@ -255,7 +261,8 @@ static void note_address(Expr **slot, void *context)
 {
     const Uses *uses = context;
     const Expr *expr = *slot;
-    if (!expr_is_op(expr, OP_CONVERT) || !is_c_pointer(expr->type) || !type_is_pointer(expr->operands[0]->type))
+    if (!expr_is_op(expr, OP_CONVERT) || !is_c_pointer(expr->type) ||
+        !type_is_pointer(expr->operands[0]->type))
         return;
     Var *var = designated_variable(expr->operands[0]);
     if (var && (uses->is_keeping || var->kind == VAR_LOCAL))
@@ -264,8 +271,9 @@ static void note_address(Expr **slot, void *context)
 
 static bool keeps_no_address(const Stmt *call)
 {
-    static const char *const routines[] = {"adjoin_apart", "adjoin_touch", "adjoin_mark", "adjoin_note_start",
-        "adjoin_is_unset", "adjoin_push_bytes", "adjoin_pop_bytes", "memset", "memmove", "memcpy"};
+    static const char *const routines[] = {
+        "adjoin_apart",      "adjoin_touch",     "adjoin_mark", "adjoin_note_start", "adjoin_is_unset",
+        "adjoin_push_bytes", "adjoin_pop_bytes", "memset",      "memmove",           "memcpy"};
     for (size_t i = 0; i < G_N_ELEMENTS(routines); i++)
         if (stmt_calls(call, routines[i]))
             return true;
@@ -284,8 +292,8 @@ static void note_arguments(const Uses *uses, const Stmt *call)
         imply(&uses->written, parameter, actual);
         if (parameter->is_target && actual->kind == VAR_LOCAL)
             establish(&uses->kept, actual);
-        if (parameter->intent >= INTENT_OUT ||
-            (callee->is_library && type_is_pointer(parameter->type) && !type_is_const(parameter->type->element)))
+        if (parameter->intent >= INTENT_OUT || (callee->is_library && type_is_pointer(parameter->type) &&
+                                                !type_is_const(parameter->type->element)))
             establish(&uses->written, actual);
     }
 }
@@ -307,10 +315,12 @@ static void note_effects(Uses *uses, Stmt *stmt)
 static void settle_intent(const Uses *uses, const Function *function, Var *parameter, bool is_declared)
 {
     bool is_copy = !type_is_pointer(parameter->type) || variable_form(parameter) == AS_ADDRESS;
-    bool may_change = map_has(uses->written.holds, parameter) || (function->origin && map_has(uses->kept.holds, parameter));
+    bool may_change =
+        map_has(uses->written.holds, parameter) || (function->origin && map_has(uses->kept.holds, parameter));
     if (!is_declared)
         parameter->intent = is_copy ? INTENT_IN : INTENT_UNSTATED;
-    else if (function->origin && !is_copy && (parameter->intent == INTENT_OUT || (parameter->intent == INTENT_IN && may_change)))
+    else if (function->origin && !is_copy &&
+             (parameter->intent == INTENT_OUT || (parameter->intent == INTENT_IN && may_change)))
         parameter->intent = parameter->is_value ? INTENT_UNSTATED : INTENT_INOUT;
 }
 

@@ -29,7 +29,10 @@ static long long least_value(const Restriction *r, const Expr *index)
         return 0;
     long long a = least_value(r, index->operands[0]);
     long long b = least_value(r, index->operands[1]);
-    long long least = index->op == OP_ADD ? a + b : index->op == OP_SUB ? a - b : MIN(a, b) < 0 ? NEGATIVE : a * b;
+    long long least = index->op == OP_ADD   ? a + b
+                      : index->op == OP_SUB ? a - b
+                      : MIN(a, b) < 0       ? NEGATIVE
+                                            : a * b;
     return CLAMP(least, NEGATIVE, -NEGATIVE);
 }
 
@@ -139,10 +142,12 @@ Expr *restrict_place(Restriction *r, Expr *place)
         if (place->field->bits)
             refuse_in_fortran(r, "a bit-field", "make it a whole integer, or write C");
         if (place->field->owner->is_library && is_from_c(r->function))
-            refuse_in_fortran(r, "a member of a library's structure", "move this into a routine of its own, or write C");
+            refuse_in_fortran(r, "a member of a library's structure",
+                              "move this into a routine of its own, or write C");
         place->operands[0] = restrict_place(r, place->operands[0]);
     } else if (place->var->is_library && !place->var->module && is_from_c(r->function)) {
-        refuse_in_fortran(r, arena_format("the C library's variable '%s'", place->var->name), "remove its use, or write C");
+        refuse_in_fortran(r, arena_format("the C library's variable '%s'", place->var->name),
+                          "remove its use, or write C");
     }
     return place;
 }

@@ -67,9 +67,12 @@ static bool is_impure(Stmt *stmt)
     const Function *callee = stmt_callee(stmt);
     if (callee && !callee->verbatim && !function_allocation(callee).kind)
         return has_c_pointer || !callee->interface || !callee->interface->is_pure;
-    const Var *aimed_at = stmt->kind == STMT_ASSIGN && type_is_data_pointer(stmt->value->type) ? designated_variable(stmt->value) : NULL;
+    const Var *aimed_at = stmt->kind == STMT_ASSIGN && type_is_data_pointer(stmt->value->type)
+                              ? designated_variable(stmt->value)
+                              : NULL;
     return has_c_pointer || (stmt->kind == STMT_CALL && !callee) ||
-           (aimed_at && (aimed_at->kind == VAR_GLOBAL || !aimed_at->is_target || aimed_at->intent == INTENT_IN));
+           (aimed_at &&
+            (aimed_at->kind == VAR_GLOBAL || !aimed_at->is_target || aimed_at->intent == INTENT_IN));
 }
 
 static bool loses_purity(const Function *function)

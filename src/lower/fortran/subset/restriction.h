@@ -10,9 +10,9 @@ typedef struct {
     const Function *function;
     const Shapes *shapes;
     Builder at;
-    Block *entry;  /* runs before the body */
-    List *views;   /* of Stmt: the pointers that `entry` sets, as assignments before they were restricted */
-    Map *loops;    /* a counter to its STMT_FOR */
+    Block *entry;   /* runs before the body */
+    List *views;    /* of Stmt: the pointers that `entry` sets, as assignments before they were restricted */
+    Map *loops;     /* a counter to its STMT_FOR */
     Map *allocated; /* the set of locals that are allocated where they are declared */
 } Restriction;
 

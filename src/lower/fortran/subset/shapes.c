@@ -12,8 +12,8 @@ struct Shapes {
     bool is_declared;
     Variables variables;
     Map *meanings; /* an integer local to its value in terms of earlier things */
-    List *steady;  /* of Expr: extents that read memory, but have their value on entry wherever they are met */
-    Map *indices;  /* Var to the List of its subscripts */
+    List *steady; /* of Expr: extents that read memory, but have their value on entry wherever they are met */
+    Map *indices; /* Var to the List of its subscripts */
 };
 
 static void resolve_variable(Expr **slot, void *meanings)
@@ -29,7 +29,8 @@ static Expr *canonical(const Shapes *shapes, const Expr *extent)
     Expr *copy = expr_copy(extent);
     expr_walk(&copy, resolve_variable, shapes->meanings);
     copy = simplified(copy);
-    while (expr_is_op(copy, OP_IMAX) && (expr_is_number(copy->operands[0], 0) || expr_is_number(copy->operands[1], 0)))
+    while (expr_is_op(copy, OP_IMAX) &&
+           (expr_is_number(copy->operands[0], 0) || expr_is_number(copy->operands[1], 0)))
         copy = simplified(copy->operands[expr_is_number(copy->operands[0], 0)]);
     return copy;
 }
@@ -48,15 +49,17 @@ static Expr *unnamed(Expr *expr)
 
 static bool is_same_extent(const Shapes *shapes, const Expr *a, const Expr *b)
 {
-    return a && b && (expr_equal(a, b) || expr_equal(unnamed(canonical(shapes, a)), unnamed(canonical(shapes, b))));
+    return a && b &&
+           (expr_equal(a, b) || expr_equal(unnamed(canonical(shapes, a)), unnamed(canonical(shapes, b))));
 }
 
 static bool is_unspecifiable(const Expr *node, const void *context)
 {
     const Function *function = context;
     if (node->kind == EXPR_VAR)
-        return node->var->kind != VAR_GLOBAL && (!list_has(function->parameters, node->var) || node->var->is_optional ||
-                                                 node->var->is_result || (node->var->intent == INTENT_OUT && !node->type->rank));
+        return node->var->kind != VAR_GLOBAL &&
+               (!list_has(function->parameters, node->var) || node->var->is_optional ||
+                node->var->is_result || (node->var->intent == INTENT_OUT && !node->type->rank));
     if (node->kind == EXPR_ELEMENT)
         return !is_dummy(node->operands[0]) || variable_form(node->operands[0]->var) != AS_SCALAR ||
                !expr_is_number(node->operands[1], 0);
@@ -163,7 +166,8 @@ static void set_layout(Var *var, const Layout *layout)
     for (int i = layout->rank - 1; i >= 0; i--) {
         const Expr *extent = layout->extent[i];
         bounds->dimensions[i].lower = layout->lower[i];
-        bounds->dimensions[i].extent = extent && extent->kind == EXPR_INTEGER ? (long)extent->integer : LENGTH_UNKNOWN;
+        bounds->dimensions[i].extent =
+            extent && extent->kind == EXPR_INTEGER ? (long)extent->integer : LENGTH_UNKNOWN;
         list_add(var->shape, extent ? expr_copy(extent) : expr_integer(&type_int, LENGTH_UNKNOWN));
     }
     var->type = type_bounded(var->type, bounds);
@@ -178,10 +182,12 @@ void make_flat(Var *pointer)
  * allocated, and can use any extent that is fixed. */
 static void learn_extents(const Shapes *shapes, const Var *var, Layout *layout, const Expr *length)
 {
-    bool may_grow = (var->kind == VAR_LOCAL || !shapes->is_declared) && layout->rank == 1 && !layout->extent[0];
+    bool may_grow =
+        (var->kind == VAR_LOCAL || !shapes->is_declared) && layout->rank == 1 && !layout->extent[0];
     FOR_EACH (const Expr, index, map_get(shapes->indices, var)) {
         const Expr *rest = index;
-        for (int i = 0; i < MOST_DIMENSIONS - 1 && expr_is_op(rest, OP_OFFSET); i++, rest = rest->operands[2]) {
+        for (int i = 0; i < MOST_DIMENSIONS - 1 && expr_is_op(rest, OP_OFFSET);
+             i++, rest = rest->operands[2]) {
             if (i + 1 == layout->rank && may_grow)
                 layout->lower[layout->rank++] = 1;
             if (i + 1 >= layout->rank || layout->extent[i])
@@ -215,7 +221,8 @@ static void choose_for_parameter(const Shapes *shapes, Var *var)
         else if (layout.extent[i])
             layout.extent[i] = canonical(shapes, layout.extent[i]);
     /* Old code says `a(1)` for `a(*)`, and nothing checks what a generated routine is given. */
-    if (layout.extent[last] && !var->is_result && (!shapes->is_declared || expr_is_number(layout.extent[last], 1)))
+    if (layout.extent[last] && !var->is_result &&
+        (!shapes->is_declared || expr_is_number(layout.extent[last], 1)))
         layout.extent[last] = NULL;
     learn_extents(shapes, var, &layout, NULL);
     /* A generic name tells procedures apart by rank, and a result has the rank that it has. */
@@ -257,7 +264,8 @@ static bool divide_length(const Shapes *shapes, Layout *layout, const Expr *leng
     for (int i = 0; i < layout->rank; i++) {
         const Expr *found = NULL;
         FOR_EACH (const Expr, factor, factors)
-            found = !found && (!layout->extent[i] || is_extent_of(shapes, layout->extent[i], factor)) ? factor : found;
+            found = !found && (!layout->extent[i] || is_extent_of(shapes, layout->extent[i], factor)) ? factor
+                                                                                                      : found;
         if (!found)
             return false;
         list_remove(factors, found);
@@ -273,7 +281,8 @@ static void choose_for_local(const Shapes *shapes, Stmt *declaration, bool is_ou
     Layout layout = layout_of(var->type, NULL);
     if (declaration->value)
         learn_extents(shapes, var, &layout, length);
-    if (layout.rank == 1 || !suits_accesses(shapes, var, &layout) || (declaration->value && !divide_length(shapes, &layout, length)))
+    if (layout.rank == 1 || !suits_accesses(shapes, var, &layout) ||
+        (declaration->value && !divide_length(shapes, &layout, length)))
         layout = (Layout){1, {layout.rank == 1 ? layout.lower[0] : 1}, {length}};
     if (is_from_c(shapes->function) && layout.rank == 1 && var->type->element->kind != TYPE_ARRAY)
         layout.lower[0] = 0;

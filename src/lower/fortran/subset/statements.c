@@ -3,7 +3,8 @@
 
 void refuse_in_fortran(const Restriction *r, const char *what, const char *remedy)
 {
-    diag_error(r->lowering->diags, r->at.span.file ? r->at.span : r->function->span, "Fortran has no way to say %s", what);
+    diag_error(r->lowering->diags, r->at.span.file ? r->at.span : r->function->span,
+               "Fortran has no way to say %s", what);
     diag_help(r->lowering->diags, "%s", remedy);
 }
 
@@ -33,7 +34,8 @@ void restrict_choice(Restriction *r, const Expr *target, Expr *choice)
 static Expr *plain_target(Restriction *r, Expr *target)
 {
     const Expr *base = target->kind == EXPR_ELEMENT ? target->operands[0] : NULL;
-    if (!base || !(base->type->is_polymorphic || (expr_is_op(base, OP_CONVERT) && base->operands[0]->type->is_polymorphic)))
+    if (!base || !(base->type->is_polymorphic ||
+                   (expr_is_op(base, OP_CONVERT) && base->operands[0]->type->is_polymorphic)))
         return target;
     return expr_dereference(hold_pointer(r, expr_address(target), AS_SCALAR));
 }
@@ -49,7 +51,8 @@ void restrict_assignment(Restriction *r, Expr *target, Expr *value)
     /* A choice that had to become an IF assigns the target itself. */
     const Stmt *last = list_last(r->at.block);
     const Stmt *before = list_at(r->at.block, list_length(r->at.block) - 2);
-    if (value->kind == EXPR_VAR && before && before->var == value->var && last->kind == STMT_IF && list_length(last->other)) {
+    if (value->kind == EXPR_VAR && before && before->var == value->var && last->kind == STMT_IF &&
+        list_length(last->other)) {
         ((Stmt *)list_last(last->body))->target = expr_copy(target);
         ((Stmt *)list_last(last->other))->target = target;
         return;
@@ -148,16 +151,19 @@ static void restrict_block(Restriction *r, Block *block)
 
 void restrict_to_subset(const Lowering *lowering, Function *function, const Shapes *shapes)
 {
-    Restriction r = {lowering, function, shapes, {list_new(), function->span}, list_new(), list_new(), map_new(), map_new()};
+    Restriction r = {lowering,   function,   shapes,    {list_new(), function->span},
+                     list_new(), list_new(), map_new(), map_new()};
     FOR_EACH_STMT (stmt, function->body)
         if (stmt->kind == STMT_DECLARE && stmt->value)
             map_add(r.allocated, stmt->var);
     restrict_block(&r, function->body);
     FOR_EACH (const Var, parameter, function->parameters) {
         restrict_shape(&r, parameter);
-        if (parameter->is_result && parameter->shape && expr_is_number(list_at(parameter->shape, 0), LENGTH_UNKNOWN) &&
+        if (parameter->is_result && parameter->shape &&
+            expr_is_number(list_at(parameter->shape, 0), LENGTH_UNKNOWN) &&
             map_has(lowering->declared, function))
-            refuse_in_fortran(&r, "the shape of this function's result again", "give the shape as an argument");
+            refuse_in_fortran(&r, "the shape of this function's result again",
+                              "give the shape as an argument");
     }
     list_add_all(r.entry, function->body);
     function->body = r.entry;

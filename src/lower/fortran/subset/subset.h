@@ -1,16 +1,17 @@
 /* The part of the IR that lower_for_fortran leaves, and that Fortran can say a statement at a time.
  *
  * Pointers. Each variable, field and element that holds one has a PointerForm. Only a *designator* is
- * dereferenced or passed: the address of a place, a pointer that is not AS_ADDRESS, an OP_SECTION of one, or a
- * conversion of one to an ancestor's type. An expression of type `void *` is a TYPE(C_PTR), and assigning it
- * to a pointer of another form is C_F_POINTER. A null argument of any other type is absent.
+ * dereferenced or passed: the address of a place, a pointer that is not AS_ADDRESS, an OP_SECTION of one, or
+ * a conversion of one to an ancestor's type. An expression of type `void *` is a TYPE(C_PTR), and assigning
+ * it to a pointer of another form is C_F_POINTER. A null argument of any other type is absent.
  *
  * Arrays. Every subscript is an OP_SUBSCRIPTS, in the array's declared bounds, and an OP_SECTION may be of a
  * flat array. A flat parameter or local has Bounds, and a `shape` in which -1 is `*`. A local whose
  * declaration has a value is allocated there.
  *
- * OP_VIEW, OP_REBOUND, a conversion to an extension and a type test are each the whole value of an assignment.
- * No operand needs to be evaluated lazily. Integers of different sizes may meet in subscripts and bounds.
+ * OP_VIEW, OP_REBOUND, a conversion to an extension and a type test are each the whole value of an
+ * assignment. No operand needs to be evaluated lazily. Integers of different sizes may meet in subscripts and
+ * bounds.
  *
  * Functions. Each has an Interface, unless it is written in C or is verbatim. A scalar parameter is never
  * assigned unless it is a VALUE. A local pointer that may be null `is_optional`.

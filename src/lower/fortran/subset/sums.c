@@ -60,7 +60,8 @@ static void add_product(Sum *sum, long long factor, const Type *type, const Expr
 
 static Expr *simplified_atom(const Expr *expr)
 {
-    Op op = expr->kind == EXPR_OP && is_transparent(expr->type) && !expr->type->is_unsigned ? expr->op : OP_NONE;
+    Op op =
+        expr->kind == EXPR_OP && is_transparent(expr->type) && !expr->type->is_unsigned ? expr->op : OP_NONE;
     if (op == OP_IMIN || op == OP_IMAX || op == OP_DIV || op == OP_REM) {
         Expr *a = simplified(expr->operands[0]);
         Expr *b = simplified(expr->operands[1]);
@@ -91,7 +92,9 @@ static void add_scaled(Sum *sum, long long factor, const Expr *expr)
     } else if (op == OP_CONVERT && is_transparent(expr->operands[0]->type)) {
         add_scaled(sum, factor, expr->operands[0]);
     } else if (!is_transparent(expr->type)) {
-        add_atom(sum, factor, expr_convert(expr->type->bytes < type_int.bytes ? &type_int : &type_offset, expr_copy(expr)));
+        add_atom(
+            sum, factor,
+            expr_convert(expr->type->bytes < type_int.bytes ? &type_int : &type_offset, expr_copy(expr)));
     } else {
         Expr *atom = simplified_atom(expr);
         if (is_small(atom, factor) && !atom->is_named)
@@ -113,7 +116,9 @@ static Expr *with_term(Expr *total, long long factor, Expr *atom)
         return literal(factor);
     if (factor == 0)
         return total;
-    Expr *term = !atom ? literal(ABS(factor)) : ABS(factor) == 1 ? atom : combined(OP_MUL, literal(ABS(factor)), atom);
+    Expr *term = !atom              ? literal(ABS(factor))
+                 : ABS(factor) == 1 ? atom
+                                    : combined(OP_MUL, literal(ABS(factor)), atom);
     if (!total)
         return factor > 0 ? term : expr_op(OP_NEG, term->type, term, NULL, NULL);
     return combined(factor > 0 ? OP_ADD : OP_SUB, total, term);

@@ -23,7 +23,8 @@ static bool may_fault(const Expr *node, const void *unused)
     if (node->op == OP_DIV || node->op == OP_REM)
         return node->operands[1]->count || node->operands[1]->kind == EXPR_VAR;
     OpForm form = op_info(node->op)->form;
-    bool is_harmless = node->op == OP_FABS || node->op == OP_FMIN || node->op == OP_FMAX || node->op == OP_COPYSIGN;
+    bool is_harmless =
+        node->op == OP_FABS || node->op == OP_FMIN || node->op == OP_FMAX || node->op == OP_COPYSIGN;
     return form == FORM_ARRAY || (form == FORM_MATH && !is_harmless) || node->op == OP_POWI ||
            node->op == OP_SHIFT_LEFT || node->op == OP_SHIFT_RIGHT;
 }
@@ -88,7 +89,8 @@ static Expr *restrict_null_test(Restriction *r, Op op, Expr *pointer)
 
 static Expr *as_pointer_variable(Restriction *r, Expr *pointer, PointerForm form)
 {
-    bool is_pointer = place_form(pointer) == form && !is_dummy(pointer) && !type_is_owner(declared_type(pointer));
+    bool is_pointer =
+        place_form(pointer) == form && !is_dummy(pointer) && !type_is_owner(declared_type(pointer));
     return is_pointer ? restrict_place(r, pointer) : hold_pointer(r, pointer, form);
 }
 
@@ -99,7 +101,8 @@ static Expr *restrict_pointer_comparison(Restriction *r, Expr *test)
     if (is_equality && (is_null(operands[0]) || is_null(operands[1])))
         return restrict_null_test(r, test->op, operands[is_null(operands[0])]);
     PointerForm form = stored_form(operands[0]->type);
-    bool are_scalars = place_form(operands[0]) == AS_SCALAR && !is_from_c(r->function) && !is_holder(operands[0]->type->element);
+    bool are_scalars = place_form(operands[0]) == AS_SCALAR && !is_from_c(r->function) &&
+                       !is_holder(operands[0]->type->element);
     if (is_equality && (form == AS_DESCRIBED || form == AS_PROCEDURE || are_scalars)) {
         form = are_scalars ? AS_SCALAR : form;
         for (int i = 0; i < 2; i++) {
@@ -132,7 +135,8 @@ static bool is_suspect(const Expr *operation, int position)
         return position == 1 && expr_is_number(operand, 0);
     if (position > 0 || op_info(op)->form != FORM_MATH || expr_any(operation, is_variable, NULL))
         return false;
-    bool is_total = op == OP_FABS || op == OP_FMIN || op == OP_FMAX || op == OP_ATAN || op == OP_SIN || op == OP_COS;
+    bool is_total =
+        op == OP_FABS || op == OP_FMIN || op == OP_FMAX || op == OP_ATAN || op == OP_SIN || op == OP_COS;
     bool is_positive = operand->kind == EXPR_REAL && operand->real > 0;
     return !is_total && !(is_positive && (op == OP_SQRT || op == OP_LOG));
 }
@@ -148,7 +152,8 @@ static Expr *restrict_inquiry(Restriction *r, Expr *inquiry)
     else if (is_type_test && expr_is_op(array, OP_CONVERT))
         inquiry->operands[0] = hold_pointer(r, array, AS_DESCRIBED);
     else
-        inquiry->operands[0] = restrict_described(r, array, inquiry->op == OP_LOWER || inquiry->op == OP_UPPER);
+        inquiry->operands[0] =
+            restrict_described(r, array, inquiry->op == OP_LOWER || inquiry->op == OP_UPPER);
     if (!is_type_test)
         return inquiry;
     Var *outcome = new_local(r, "matches", &logical);
@@ -172,7 +177,9 @@ static Expr *restrict_operation(Restriction *r, Expr *operation)
     if (op == OP_SELECT)
         return restrict_select(r, operation);
     if (op == OP_CONVERT && type_is_pointer(operands[0]->type))
-        return expr_convert(operation->type, operation->type->kind == TYPE_BOOL ? restrict_condition(r, operands[0]) : restrict_location(r, operands[0]));
+        return expr_convert(operation->type, operation->type->kind == TYPE_BOOL
+                                                 ? restrict_condition(r, operands[0])
+                                                 : restrict_location(r, operands[0]));
     if (type_is_pointer(operands[0]->type))
         return restrict_pointer_comparison(r, operation);
     if (op == OP_FPCLASSIFY)
@@ -194,7 +201,8 @@ Expr *restrict_value(Restriction *r, Expr *value)
 
 Expr *restrict_condition(Restriction *r, Expr *condition)
 {
-    return type_is_pointer(condition->type) ? restrict_null_test(r, OP_NE, condition) : restrict_value(r, condition);
+    return type_is_pointer(condition->type) ? restrict_null_test(r, OP_NE, condition)
+                                            : restrict_value(r, condition);
 }
 
 Expr *restrict_subscript(Restriction *r, const Expr *subscript)

@@ -107,7 +107,9 @@ void remove_unused_variables(const Function *function)
     }
     mentions.step = -1;
     FOR_EACH_REVERSED (Stmt, stmt, statements) {
-        const Var *var = stmt->kind == STMT_ASSIGN ? stmt_assigned(stmt) : stmt->kind == STMT_DECLARE ? stmt->var : NULL;
+        const Var *var = stmt->kind == STMT_ASSIGN    ? stmt_assigned(stmt)
+                         : stmt->kind == STMT_DECLARE ? stmt->var
+                                                      : NULL;
         if (!var || var->kind != VAR_LOCAL || map_count(counts, var, 0) > 0)
             continue;
         map_add(unused, stmt);

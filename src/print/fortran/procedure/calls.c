@@ -17,8 +17,13 @@ static void print_allocate(Printer *p, const Stmt *call, const char *object, con
         list_add(bounds, expr_is_number(lower, 1) ? last : arena_format("%s:%s", loose_text(p, lower), last));
     }
     bool is_deferred = holder->element->is_verbatim && !type_same(holder->element, type);
-    const char *dynamic = !holder->is_polymorphic && !is_deferred ? "" : arena_format("%s :: ", type->kind == TYPE_RECORD ? record_name(p, type->record) : type_text(p, type));
-    say(p, "ALLOCATE (%s%s%s)", dynamic, object, list_length(bounds) ? arena_format("(%s)", joined(bounds)) : "");
+    const char *dynamic =
+        !holder->is_polymorphic && !is_deferred
+            ? ""
+            : arena_format("%s :: ",
+                           type->kind == TYPE_RECORD ? name_of_record(p, type->record) : type_text(p, type));
+    put_code(p, "ALLOCATE (%s%s%s)", dynamic, object,
+             list_length(bounds) ? arena_format("(%s)", joined(bounds)) : "");
 }
 
 static const char *scratch_name(Printer *p, const char *wish, const Type *type)
@@ -27,7 +32,7 @@ static const char *scratch_name(Printer *p, const char *wish, const Type *type)
     const char *key = arena_format("scratch %s", declaration_of(p, var).head);
     if (!map_has(p->keyed, key))
         map_put(p->keyed, key, var);
-    return variable_name(p, map_get(p->keyed, key));
+    return name_of_variable(p, map_get(p->keyed, key));
 }
 
 /* Has what a POINTER leads to deallocated at adjoin_leave. */
@@ -35,32 +40,36 @@ static void print_keeping(Printer *p, const char *pointer, int rank)
 {
     const char *keep = support_keeping(p, rank);
     const char *spelling = arena_format("TYPE(%s)", support_entity(p, "ADJOIN_KEPT"));
-    const char *kept = scratch_name(p, "kept", type_pointer(NEW(Type, TYPE_OPAQUE, .spelling = spelling, .is_verbatim = true)));
-    say(p, "%s => %s()", kept, keep);
-    say(p, "%s%%rank%d => %s", kept, rank, pointer);
+    const char *kept = scratch_name(
+        p, "kept", type_pointer(NEW(Type, TYPE_OPAQUE, .spelling = spelling, .is_verbatim = true)));
+    put_code(p, "%s => %s()", kept, keep);
+    put_code(p, "%s%%rank%d => %s", kept, rank, pointer);
 }
 
-static void print_deallocate(Printer *p, const char *object, const Type *holder, Allocation allocation, bool may_be_null)
+static void print_deallocate(Printer *p, const char *object, const Type *holder, Allocation allocation,
+                             bool may_be_null)
 {
     bool is_owner = allocation.kind == ALLOCATION_DEALLOCATE;
-    const char *test = may_be_null ? arena_format("IF (%s(%s)) ", is_owner ? "ALLOCATED" : "ASSOCIATED", object) : "";
+    const char *test =
+        may_be_null ? arena_format("IF (%s(%s)) ", is_owner ? "ALLOCATED" : "ASSOCIATED", object) : "";
     if (!allocation.is_deferred) {
-        say(p, "%sDEALLOCATE (%s)", test, object);
+        put_code(p, "%sDEALLOCATE (%s)", test, object);
         return;
     }
     if (may_be_null)
-        say(p, "%sTHEN", test);
+        put_code(p, "%sTHEN", test);
     p->page->depth += may_be_null;
     if (is_owner) {
-        const char *box = scratch_name(p, "keeper", type_described(box_of(p, type_qualified(holder, QUALIFIER_OWNER)), 0, false));
-        say(p, "ALLOCATE (%s)", box);
-        say(p, "CALL MOVE_ALLOC(%s, %s%%p)", object, box);
+        const char *box = scratch_name(
+            p, "keeper", type_described(box_of(p, type_qualified(holder, QUALIFIER_OWNER)), 0, false));
+        put_code(p, "ALLOCATE (%s)", box);
+        put_code(p, "CALL MOVE_ALLOC(%s, %s%%p)", object, box);
         object = box;
     }
     print_keeping(p, object, is_owner ? 0 : holder->rank);
     p->page->depth -= may_be_null;
     if (may_be_null)
-        say(p, "END IF");
+        put_code(p, "END IF");
 }
 
 static void print_allocation(Printer *p, const Stmt *call, Allocation allocation)
@@ -74,13 +83,16 @@ static void print_allocation(Printer *p, const Stmt *call, Allocation allocation
         print_allocate(p, call, target_text(p, first), first->type->element, 1);
         break;
     case ALLOCATION_DELETE:
-        print_deallocate(p, place_text(p, first), first->type, allocation, first->kind != EXPR_VAR || first->var->is_optional || first->var->kind == VAR_GLOBAL);
+        print_deallocate(p, place_text(p, first), first->type, allocation,
+                         first->kind != EXPR_VAR || first->var->is_optional ||
+                             first->var->kind == VAR_GLOBAL);
         break;
     case ALLOCATION_DEALLOCATE:
         print_deallocate(p, target_text(p, first), first->type->element, allocation, true);
         break;
     default:
-        say(p, "CALL MOVE_ALLOC(%s, %s)", target_text(p, first), target_text(p, list_at(call->arguments, 1)));
+        put_code(p, "CALL MOVE_ALLOC(%s, %s)", target_text(p, first),
+                 target_text(p, list_at(call->arguments, 1)));
     }
 }
 
@@ -104,12 +116,14 @@ static void print_verbatim(Printer *p, const Stmt *call, const Verbatim *verbati
             continue;
         }
         char *end = NULL;
-        g_string_append(text, hole_text(p, list_at(call->arguments, (int)g_ascii_strtoll(c + (*c == '&'), &end, 10))));
+        g_string_append(
+            text, hole_text(p, list_at(call->arguments, (int)g_ascii_strtoll(c + (*c == '&'), &end, 10))));
         c = end;
     }
     if (call->target)
-        g_string_prepend(text, arena_format("%s %s ", place_text(p, call->target), is_holder(call->target->type) ? "=>" : "="));
-    say_lines(p, g_strchomp(text->str));
+        g_string_prepend(text, arena_format("%s %s ", place_text(p, call->target),
+                                            is_holder(call->target->type) ? "=>" : "="));
+    put_lines(p, g_strchomp(text->str));
 }
 
 /* ---- Procedures ---- */
@@ -117,9 +131,12 @@ static void print_verbatim(Printer *p, const Stmt *call, const Verbatim *verbati
 /* Whether the callee might change a variable that it is meant to have a copy of. */
 static bool needs_copy(const Expr *argument, const Function *callee)
 {
-    if (!expr_is_place(argument) || type_is_const(argument->type) || (callee && (is_c_routine(callee) || (callee->interface->is_pure && callee->result->kind != TYPE_VOID))))
+    if (!expr_is_place(argument) || type_is_const(argument->type) ||
+        (callee &&
+         (is_c_routine(callee) || (callee->interface->is_pure && callee->result->kind != TYPE_VOID))))
         return false;
-    return argument->kind != EXPR_VAR || argument->var->kind == VAR_GLOBAL || argument->var->is_target || type_is_aggregate(argument->type);
+    return argument->kind != EXPR_VAR || argument->var->kind == VAR_GLOBAL || argument->var->is_target ||
+           type_is_aggregate(argument->type);
 }
 
 static bool is_designated(const Expr *node, const void *var)
@@ -132,7 +149,8 @@ static const char *argument_text(Printer *p, const Stmt *call, const Expr *argum
     if (type_is_pointer(argument->type) && !is_c_pointer(argument->type))
         return target_text(p, argument);
     const char *text = type_is_pointer(argument->type) ? address_text(p, argument) : value_text(p, argument);
-    bool is_copied = needs_copy(expr_uncast(argument), stmt_callee(call)) && (!type_is_pointer(argument->type) || place_form(expr_uncast(argument)) == AS_ADDRESS);
+    bool is_copied = needs_copy(expr_uncast(argument), stmt_callee(call)) &&
+                     (!type_is_pointer(argument->type) || place_form(expr_uncast(argument)) == AS_ADDRESS);
     FOR_EACH (const Expr, other, argument->kind == EXPR_VAR ? call->arguments : NULL)
         is_copied |= expr_any(other, is_designated, argument->var);
     return is_copied ? arena_format("(%s)", text) : text;
@@ -158,7 +176,8 @@ static List *argument_texts(Printer *p, const Stmt *call, int skipped)
 
 static RouteKind route_of(const Printer *p, const Function *callee)
 {
-    bool is_hidden = callee && callee->interface && callee->is_private && !callee->origin && callee->module && callee->module != p->module;
+    bool is_hidden = callee && callee->interface && callee->is_private && !callee->origin && callee->module &&
+                     callee->module != p->module;
     return is_hidden ? callee->interface->route : ROUTE_NAME;
 }
 
@@ -181,21 +200,26 @@ static const char *reference_text(Printer *p, const Stmt *call, RouteKind route)
         name = target_text(p, call->value);
         break;
     case ROUTE_GENERIC:
-        name = module_entity(p, callee, interface->route_module ? interface->route_module : callee->module, upper(interface->route_name));
+        name = module_entity(p, callee, interface->route_module ? interface->route_module : callee->module,
+                             upper(interface->route_name));
         break;
     case ROUTE_BINDING:
-        name = arena_format("%s%%%s", target_text(p, list_at(call->arguments, MAX(interface->passed, 0))), upper(interface->route_name));
+        name = arena_format("%s%%%s", target_text(p, list_at(call->arguments, MAX(interface->passed, 0))),
+                            upper(interface->route_name));
         break;
     case ROUTE_ASSIGNMENT:
         use_generic(p, callee, "ASSIGNMENT(=)");
         return arena_format("%s = %s", (char *)list_at(arguments, 0), (char *)list_at(arguments, 1));
     case ROUTE_OPERATOR:
         use_generic(p, callee, arena_format("OPERATOR(%s)", interface->route_name));
-        return arena_format("%s%s (%s)", list_length(arguments) > 1 ? arena_format("(%s) ", (char *)list_at(arguments, 0)) : "",
+        return arena_format("%s%s (%s)",
+                            list_length(arguments) > 1 ? arena_format("(%s) ", (char *)list_at(arguments, 0))
+                                                       : "",
                             interface->route_name, (char *)list_last(arguments));
     }
     FOR_EACH (const void, position, interface ? interface->alternate_returns : NULL)
-        list_insert(arguments, MIN(GPOINTER_TO_INT(position) - 1, list_length(arguments)), arena_format("*%d", p->labels += LABEL_STEP));
+        list_insert(arguments, MIN(GPOINTER_TO_INT(position) - 1, list_length(arguments)),
+                    arena_format("*%d", p->labels += LABEL_STEP));
     return arena_format("%s(%s)", name, joined(arguments));
 }
 
@@ -204,10 +228,10 @@ static void print_alternate_returns(Printer *p, const Stmt *call, const char *re
 {
     const char *taken = place_text(p, call->target);
     int end = p->labels += LABEL_STEP;
-    say(p, "CALL %s", reference);
-    say(p, "%s = 0", taken);
+    put_code(p, "CALL %s", reference);
+    put_code(p, "%s = 0", taken);
     for (int i = 1; i <= count; i++) {
-        say(p, "GO TO %d", end);
+        put_code(p, "GO TO %d", end);
         put_labelled(p->page, end - (count + 1 - i) * LABEL_STEP, arena_format("%s = %d", taken, i));
     }
     put_labelled(p->page, end, "CONTINUE");
@@ -218,14 +242,15 @@ static void print_delivery(Printer *p, const Var *result, const Expr *destinatio
     const Type *type = result->type;
     const char *place = target_text(p, destination);
     if (variable_form(result) == AS_FLAT)
-        say(p, "CALL %s(%s, %s)", storing_helper(p, type->element, type->bounds->rank), place, reference);
+        put_code(p, "CALL %s(%s, %s)", storing_helper(p, type->element, type->bounds->rank), place,
+                 reference);
     else if (type->element->is_polymorphic && !type->element->rank)
-        say(p, "ALLOCATE (%s, SOURCE=%s)", place, reference);
+        put_code(p, "ALLOCATE (%s, SOURCE=%s)", place, reference);
     else
-        say(p, "%s = %s", place, reference);
+        put_code(p, "%s = %s", place, reference);
 }
 
-void print_call(Printer *p, const Stmt *call)
+void print_call_statement(Printer *p, const Stmt *call)
 {
     const Function *callee = stmt_callee(call);
     if (function_allocation(callee).kind) {
@@ -245,9 +270,9 @@ void print_call(Printer *p, const Stmt *call)
     else if (callee && result_parameter(callee))
         print_delivery(p, result_parameter(callee), list_last(call->arguments), reference);
     else if (!call->target)
-        say(p, "%s%s", route == ROUTE_ASSIGNMENT ? "" : "CALL ", reference);
+        put_code(p, "%s%s", route == ROUTE_ASSIGNMENT ? "" : "CALL ", reference);
     else if (type_is_pointer(result) && (!is_holder(result) || (callee && is_c_routine(callee))))
         print_aiming(p, call->target, reference, NULL);
     else
-        say(p, "%s %s %s", place_text(p, call->target), type_is_pointer(result) ? "=>" : "=", reference);
+        put_code(p, "%s %s %s", place_text(p, call->target), type_is_pointer(result) ? "=>" : "=", reference);
 }

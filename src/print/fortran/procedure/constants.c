@@ -48,10 +48,12 @@ static const char *literal_text(const Printer *p, const Expr *constant)
     if (constant->kind == EXPR_INTEGER)
         return integer_text(p, type, constant->integer);
     if (type->kind == TYPE_COMPLEX)
-        return arena_format("(%s, %s)", real_literal(p, type->element, 0), real_literal(p, type->element, constant->real));
+        return arena_format("(%s, %s)", real_literal(p, type->element, 0),
+                            real_literal(p, type->element, constant->real));
     /* The IR holds fewer digits than quadruple precision has. */
     const char *source = constant->is_named ? NULL : constant->spelling;
-    if (kind_of(type) == 16 && source && strpbrk(source, ".eEdDqQ") && !(p->function && is_from_c(p->function)))
+    if (kind_of(type) == 16 && source && strpbrk(source, ".eEdDqQ") &&
+        !(p->function && is_from_c(p->function)))
         return with_kind(p, type, source);
     return real_literal(p, type, constant->real);
 }
@@ -59,7 +61,9 @@ static const char *literal_text(const Printer *p, const Expr *constant)
 const char *constant_text(Printer *p, const Expr *constant)
 {
     const char *literal = literal_text(p, constant);
-    const char *wish = constant->is_named ? constant->spelling : constant->enumerator ? constant->enumerator->name : NULL;
+    const char *wish = constant->is_named     ? constant->spelling
+                       : expr_enumerator(constant) ? expr_enumerator(constant)->name
+                                              : NULL;
     if (!wish || !p->function || p->is_interface)
         return literal;
     const char *key = arena_format("constant %s %s", wish, literal);
@@ -67,7 +71,7 @@ const char *constant_text(Printer *p, const Expr *constant)
     if (!name) {
         map_put(p->keyed, key, name = claim_name(p, arena_adopt(g_ascii_strdown(wish, -1), g_free)));
         FortranPage *outer = write_to(p, p->constants);
-        say(p, "%s, PARAMETER :: %s = %s", type_text(p, constant->type), name, literal);
+        put_code(p, "%s, PARAMETER :: %s = %s", type_text(p, constant->type), name, literal);
         write_to(p, outer);
     }
     return name;
@@ -119,10 +123,13 @@ const char *string_text(const Expr *string, bool is_c, int *length)
         if (g_ascii_iscntrl(character) || character == '\\')
             g_string_append_printf(text, "'//ACHAR(%d)//'", character);
         else
-            g_string_append_len(text, character == '\'' ? "''" : &characters->str[i], 1 + (character == '\''));
+            g_string_append_len(text, character == '\'' ? "''" : &characters->str[i],
+                                1 + (character == '\''));
     }
     g_string_append_c(text, '\'');
-    return g_str_has_suffix(text->str, ")//''") && is_c ? g_string_truncate(text, text->len - strlen("//''"))->str : text->str;
+    return g_str_has_suffix(text->str, ")//''") && is_c
+               ? g_string_truncate(text, text->len - strlen("//''"))->str
+               : text->str;
 }
 
 /* ---- Initial values ---- */
@@ -167,7 +174,9 @@ static const char *array_text(Printer *p, const Type *type, const Expr *initial)
         length *= layout.extent[i]->integer;
         list_add(extents, arena_format("%lld", layout.extent[i]->integer));
     }
-    const char *start = type_innermost(type)->kind == TYPE_RECORD || type_is_pointer(type_innermost(type)) ? "" : arena_format("%s :: ", type_text(p, type));
+    const char *start = type_innermost(type)->kind == TYPE_RECORD || type_is_pointer(type_innermost(type))
+                            ? ""
+                            : arena_format("%s :: ", type_text(p, type));
     const char *values = arena_format("[%s%s]", start, elements_text(p, type, elements, 0, count));
     if (count < length)
         return arena_format("RESHAPE(%s, [%s], [%s%s])", values, joined(extents), start, zero);
@@ -192,12 +201,13 @@ static const char *record_text(Printer *p, const Type *type, const Expr *initial
         gather_components(p, type->record, initial, texts);
     } else if (initial && initial->count) {
         int word = union_word(type->record);
-        list_add(texts, arena_format("RESHAPE(TRANSFER(%s, [0_%d]), [%ld], [0_%d])", initial_text(p, initial->field->type, initial->operands[0]),
-                                     word, type->record->size / word, word));
+        list_add(texts, arena_format("RESHAPE(TRANSFER(%s, [0_%d]), [%ld], [0_%d])",
+                                     initial_text(p, initial->field->type, initial->operands[0]), word,
+                                     type->record->size / word, word));
     } else {
         list_add(texts, "0");
     }
-    return arena_format("%s(%s)", record_name(p, type->record), joined(texts));
+    return arena_format("%s(%s)", name_of_record(p, type->record), joined(texts));
 }
 
 static const char *initial_text(Printer *p, const Type *type, const Expr *initial)
@@ -212,7 +222,8 @@ static const char *initial_text(Printer *p, const Type *type, const Expr *initia
     }
     /* The functions that use a table of addresses fill it in. */
     if (type_is_pointer(type))
-        return is_holder(type) ? arena_format("%s(NULL())", record_name(p, box_of(p, type)->record)) : "C_NULL_PTR";
+        return is_holder(type) ? arena_format("%s(NULL())", name_of_record(p, box_of(p, type)->record))
+                               : "C_NULL_PTR";
     return value_text(p, initial ? initial : expr_zero(type));
 }
 
@@ -233,7 +244,8 @@ static void print_data(Printer *p, const Var *var, Map *elements, long count)
         for (long i = 1, rest = first / height; i < layout.rank; rest /= layout.extent[i++]->integer)
             list_add(subscripts, arena_format("%lld", layout.lower[i] + rest % layout.extent[i]->integer));
         if (!is_zero)
-            say(p, "DATA %s(%s) /%s/", variable_name(p, var), joined(subscripts), elements_text(p, var->type, elements, first, limit));
+            put_code(p, "DATA %s(%s) /%s/", name_of_variable(p, var), joined(subscripts),
+                     elements_text(p, var->type, elements, first, limit));
     }
 }
 

@@ -22,7 +22,8 @@ static const char *triplet_text(Printer *p, const Expr *section, int dimension)
     const char *ends[2];
     for (int i = 0; i < 2; i++) {
         const Expr *end = triplet[i];
-        bool is_own = expr_is_op(end, i ? OP_UPPER : OP_LOWER) && expr_equal(end->operands[0], whole) && expr_is_number(end->operands[1], dimension);
+        bool is_own = expr_is_op(end, i ? OP_UPPER : OP_LOWER) && expr_equal(end->operands[0], whole) &&
+                      expr_is_number(end->operands[1], dimension);
         ends[i] = is_own ? "" : loose_text(p, end);
     }
     if (expr_is_number(triplet[2], 1))
@@ -35,7 +36,8 @@ static const char *object_text(Printer *p, const Expr *record)
 {
     while (record->kind == EXPR_FIELD && record->field->is_parent)
         record = record->operands[0];
-    const Expr *pointer = record->kind == EXPR_ELEMENT && !expr_is_tuple(record->operands[1]) ? record->operands[0] : NULL;
+    const Expr *pointer =
+        record->kind == EXPR_ELEMENT && !expr_is_tuple(record->operands[1]) ? record->operands[0] : NULL;
     while (pointer && expr_is_op(pointer, OP_CONVERT))
         pointer = pointer->operands[0];
     if (pointer && pointer->kind == EXPR_ADDRESS)
@@ -51,7 +53,7 @@ static const char *ancestor_text(const char *object, const Type *from, const Typ
         return object;
     while (record_parent(record) != to->record)
         record = record_parent(record);
-    return arena_format("%s%%%s", object, field_name(list_at(record->fields, 0)));
+    return arena_format("%s%%%s", object, name_of_field(list_at(record->fields, 0)));
 }
 
 /* Where the place is itself an array, `is_first` picks its first element. */
@@ -62,7 +64,8 @@ static const char *element_text(Printer *p, const Expr *place, bool is_first)
     bool is_part = place->kind == EXPR_ELEMENT && expr_is_tuple(place->operands[1]);
     for (int i = 0; i < inner.rank && (is_first || is_part); i++)
         list_add(subscripts, is_first ? arena_format("%ld", inner.lower[i]) : ":");
-    for (; is_part; is_part = place->type->kind == TYPE_ARRAY && place->kind == EXPR_ELEMENT && expr_is_tuple(place->operands[1])) {
+    for (; is_part; is_part = place->type->kind == TYPE_ARRAY && place->kind == EXPR_ELEMENT &&
+                              expr_is_tuple(place->operands[1])) {
         const Expr *tuple = place->operands[1];
         for (int i = 0; i < tuple->count; i++)
             list_add(subscripts, loose_text(p, tuple->operands[i]));
@@ -75,7 +78,8 @@ static const char *element_text(Printer *p, const Expr *place, bool is_first)
 /* A POINTER or ALLOCATABLE that is an element is the component of a box, unless it is a dummy. */
 static bool is_boxed(const Expr *place)
 {
-    return place->kind == EXPR_ELEMENT && is_holder(declared_type(place)) && (expr_is_tuple(place->operands[1]) || !is_dummy(place->operands[0]));
+    return place->kind == EXPR_ELEMENT && is_holder(declared_type(place)) &&
+           (expr_is_tuple(place->operands[1]) || !is_dummy(place->operands[0]));
 }
 
 static const char *unboxed_text(Printer *p, const Expr *element)
@@ -89,20 +93,22 @@ static const char *unboxed_text(Printer *p, const Expr *element)
 const char *place_text(Printer *p, const Expr *place)
 {
     if (place->kind == EXPR_VAR)
-        return variable_name(p, place->var);
+        return name_of_variable(p, place->var);
     if (place->kind == EXPR_ELEMENT)
         return is_boxed(place) ? arena_format("%s%%p", unboxed_text(p, place)) : unboxed_text(p, place);
     const char *object = object_text(p, place->operands[0]);
     if (place->field->is_parent && place->type->record->is_abstract)
         return object;
-    return arena_format("%s%%%s", object, field_name(place->field));
+    return arena_format("%s%%%s", object, name_of_field(place->field));
 }
 
 static const char *section_text(Printer *p, const Expr *section)
 {
     g_autoptr(List) subscripts = list_on_heap();
     for (int i = 1; i < section->count; i++)
-        list_add(subscripts, expr_is_op(section->operands[i], OP_TRIPLET) ? triplet_text(p, section, i - 1) : loose_text(p, section->operands[i]));
+        list_add(subscripts, expr_is_op(section->operands[i], OP_TRIPLET)
+                                 ? triplet_text(p, section, i - 1)
+                                 : loose_text(p, section->operands[i]));
     return arena_format("%s(%s)", place_text(p, section->operands[0]), joined(subscripts));
 }
 
@@ -113,7 +119,7 @@ const char *target_text(Printer *p, const Expr *designator)
     case EXPR_STRING:
         return string_text(designator, false, &length);
     case EXPR_FUNCTION:
-        return function_name(p, designator->function);
+        return name_of_function(p, designator->function);
     case EXPR_ADDRESS:
         return place_text(p, designator->operands[0]);
     case EXPR_OP:
@@ -147,7 +153,7 @@ static const char *string_address(Printer *p, const Expr *string)
     if (!name) {
         map_put(p->keyed, key, name = claim_name(p, "text"));
         FortranPage *outer = write_to(p, p->constants);
-        say(p, "CHARACTER(%d), TARGET, SAVE :: %s = %s", length, name, literal);
+        put_code(p, "CHARACTER(%d), TARGET, SAVE :: %s = %s", length, name, literal);
         write_to(p, outer);
     }
     return arena_format("C_LOC(%s)", name);
@@ -174,8 +180,9 @@ static const char *designator_address(Printer *p, const Expr *designator)
     if (place && is_holder(declared_type(place)) && !is_boxed(place))
         return arena_format("%s(%s)", holder_address_helper(p, declared_type(place)), place_text(p, place));
     const char *first = place && is_boxed(place) ? unboxed_text(p, place)
-                        : is_flat(place ? place : designator) ? element_text(p, place ? place : designator, true)
-                                                             : target_text(p, designator);
+                        : is_flat(place ? place : designator)
+                            ? element_text(p, place ? place : designator, true)
+                            : target_text(p, designator);
     bool is_direct = is_target(designator) && !may_be_polymorphic(designator);
     return arena_format("%s(%s)", is_direct ? "C_LOC" : address_helper(p, element, false), first);
 }
@@ -201,7 +208,9 @@ static const char *presence_text(Printer *p, const Expr *pointer)
 {
     if (place_form(pointer) == AS_ADDRESS)
         return arena_format("C_ASSOCIATED(%s)", address_text(p, pointer));
-    const char *test = is_dummy(pointer) ? "PRESENT" : type_is_owner(declared_type(pointer)) ? "ALLOCATED" : "ASSOCIATED";
+    const char *test = is_dummy(pointer)                       ? "PRESENT"
+                       : type_is_owner(declared_type(pointer)) ? "ALLOCATED"
+                                                               : "ASSOCIATED";
     return arena_format("%s(%s)", test, place_text(p, pointer));
 }
 
@@ -212,9 +221,13 @@ Phrase pointer_test_phrase(Printer *p, const Expr *comparison)
     bool is_negated = (comparison->op == OP_EQ) == is_null(b);
     const char *text = presence_text(p, a);
     if (!is_null(b)) {
-        const char *same = arena_format("ASSOCIATED(%s, %s)", place_text(p, a), expr_is_place(b) ? place_text(p, b) : target_text(p, b));
-        bool may_both_be_null = expr_is_place(b) && (b->kind != EXPR_VAR || b->var->is_optional || b->var->kind == VAR_GLOBAL);
-        text = may_both_be_null ? arena_format("(%s .OR. .NOT. (%s .OR. %s))", same, text, presence_text(p, b)) : same;
+        const char *same = arena_format("ASSOCIATED(%s, %s)", place_text(p, a),
+                                        expr_is_place(b) ? place_text(p, b) : target_text(p, b));
+        bool may_both_be_null =
+            expr_is_place(b) && (b->kind != EXPR_VAR || b->var->is_optional || b->var->kind == VAR_GLOBAL);
+        text = may_both_be_null
+                   ? arena_format("(%s .OR. .NOT. (%s .OR. %s))", same, text, presence_text(p, b))
+                   : same;
     }
     return is_negated ? (Phrase){arena_format(".NOT. %s", text), LEVEL_NOT} : (Phrase){text, LEVEL_PRIMARY};
 }
@@ -223,38 +236,43 @@ Phrase pointer_test_phrase(Printer *p, const Expr *comparison)
 
 static bool is_interoperable(const Type *type)
 {
-    return type->kind == TYPE_RECORD ? is_bound_to_c(type->record) : !is_holder(type) && type->kind != TYPE_OPAQUE;
+    return type->kind == TYPE_RECORD ? is_bound_to_c(type->record)
+                                     : !is_holder(type) && type->kind != TYPE_OPAQUE;
 }
 
 void print_aiming(Printer *p, const Expr *target, const char *address, const List *extents)
 {
     const char *pointer = place_text(p, target);
     if (place_form(target) == AS_ADDRESS) {
-        say(p, "%s = %s", pointer, address);
+        put_code(p, "%s = %s", pointer, address);
         return;
     }
     if (place_form(target) == AS_PROCEDURE) {
-        say(p, "CALL C_F_PROCPOINTER(TRANSFER(%s, C_NULL_FUNPTR), %s)", address, pointer);
+        put_code(p, "CALL C_F_PROCPOINTER(TRANSFER(%s, C_NULL_FUNPTR), %s)", address, pointer);
         return;
     }
     g_autoptr(List) texts = list_on_heap();
     Layout layout = is_flat(target) ? layout_of_place(target) : (Layout){0};
     for (int i = 0; i < layout.rank; i++)
-        list_add(texts, layout.extent[i] ? loose_text(p, layout.extent[i]) : layout.rank > 1 ? "HUGE(0_4)" : no_end);
+        list_add(texts, layout.extent[i]  ? loose_text(p, layout.extent[i])
+                        : layout.rank > 1 ? "HUGE(0_4)"
+                                          : no_end);
     FOR_EACH (const Expr, extent, extents)
         list_add(texts, loose_text(p, extent));
     const Type *element = type_innermost(target->type->element);
     int rank = list_length(texts);
     if (!rank)
-        say(p, "CALL C_F_POINTER(%s, %s)", address, pointer);
+        put_code(p, "CALL C_F_POINTER(%s, %s)", address, pointer);
     else
-        say(p, "CALL %s(%s, %s, [%s%s])", is_interoperable(element) ? "C_F_POINTER" : view_helper(p, element, rank), address, pointer,
-            rank == 1 && layout.rank ? "" : "INTEGER(8) :: ", joined(texts));
+        put_code(p, "CALL %s(%s, %s, [%s%s])",
+                 is_interoperable(element) ? "C_F_POINTER" : view_helper(p, element, rank), address, pointer,
+                 rank == 1 && layout.rank ? "" : "INTEGER(8) :: ", joined(texts));
 }
 
 static const char *rebound_text(Printer *p, const Expr *target, const List *lowers)
 {
-    return list_length(lowers) ? arena_format("%s(%s)", place_text(p, target), joined(lowers)) : place_text(p, target);
+    return list_length(lowers) ? arena_format("%s(%s)", place_text(p, target), joined(lowers))
+                               : place_text(p, target);
 }
 
 static List *operands_after_first(const Expr *operation)
@@ -269,12 +287,13 @@ static void print_downcast(Printer *p, const Expr *target, const Expr *conversio
 {
     const Type *type = conversion->type->element;
     const char *object = place_text(p, conversion->operands[0]);
-    say(p, "SELECT TYPE (%s)", object);
-    say(p, "%s IS (%s)", type->kind == TYPE_RECORD ? "CLASS" : "TYPE", type->kind == TYPE_RECORD ? record_name(p, type->record) : type_text(p, type));
+    put_code(p, "SELECT TYPE (%s)", object);
+    put_code(p, "%s IS (%s)", type->kind == TYPE_RECORD ? "CLASS" : "TYPE",
+             type->kind == TYPE_RECORD ? name_of_record(p, type->record) : type_text(p, type));
     p->page->depth++;
-    say(p, "%s => %s", place_text(p, target), object);
+    put_code(p, "%s => %s", place_text(p, target), object);
     p->page->depth--;
-    say(p, "END SELECT");
+    put_code(p, "END SELECT");
 }
 
 static void print_pointing(Printer *p, const Expr *target, const Expr *value)
@@ -286,22 +305,23 @@ static void print_pointing(Printer *p, const Expr *target, const Expr *value)
     if (expr_is_op(value, OP_VIEW)) {
         print_aiming(p, target, address_text(p, value->operands[0]), operands_after_first(value));
     } else if (!type_is_data_pointer(value->type) || is_target(value)) {
-        say(p, "%s => %s", rebound_text(p, target, lowers), target_text(p, value));
+        put_code(p, "%s => %s", rebound_text(p, target, lowers), target_text(p, value));
         return;
     } else {
         const char *array = target_text(p, value);
-        say(p, "CALL %s(%s, %s)", aiming_helper(p, declared_type(target)), place_text(p, target), array);
-        for (int i = list_length(lowers); i < value->type->rank && expr_is_place(expr_uncast(value)) && !is_dummy(value); i++)
+        put_code(p, "CALL %s(%s, %s)", aiming_helper(p, declared_type(target)), place_text(p, target), array);
+        for (int i = list_length(lowers);
+             i < value->type->rank && expr_is_place(expr_uncast(value)) && !is_dummy(value); i++)
             list_add(lowers, arena_format("LBOUND(%s, %d):", array, i + 1));
     }
     if (list_length(lowers))
-        say(p, "%s => %s", rebound_text(p, target, lowers), place_text(p, target));
+        put_code(p, "%s => %s", rebound_text(p, target, lowers), place_text(p, target));
 }
 
 void print_pointer_assignment(Printer *p, const Expr *target, const Expr *value)
 {
     if (is_null(value) && place_form(target) != AS_ADDRESS)
-        say(p, "NULLIFY (%s)", place_text(p, target));
+        put_code(p, "NULLIFY (%s)", place_text(p, target));
     else if (is_c_pointer(value->type))
         print_aiming(p, target, address_text(p, value), NULL);
     else if (is_downcast(value))

@@ -24,16 +24,16 @@ const char *value_text(Printer *p, const Expr *value)
 static bool is_truth(const Expr *expr)
 {
     OpForm form = expr->kind == EXPR_OP ? op_info(expr->op)->form : FORM_SPECIAL;
-    return form == FORM_COMPARISON || form == FORM_LOGICAL || form == FORM_CLASSIFY || expr_is_op(expr, OP_IS_CONTIGUOUS) ||
-           expr->type->kind == TYPE_BOOL ||
+    return form == FORM_COMPARISON || form == FORM_LOGICAL || form == FORM_CLASSIFY ||
+           expr_is_op(expr, OP_IS_CONTIGUOUS) || expr->type->kind == TYPE_BOOL ||
            (expr_is_op(expr, OP_CONVERT) && type_is_integral(expr->type) && is_truth(expr->operands[0]));
 }
 
 static bool is_plain_integer(const Expr *expr)
 {
-    return expr->kind == EXPR_INTEGER && expr->type->kind == TYPE_INTEGER && !expr->is_named && !expr->enumerator &&
-           expr->integer > G_MININT32 && expr->integer <= G_MAXINT32 && (expr->integer >= 0 || !expr->type->is_unsigned) &&
-           expr->type->bytes >= type_int.bytes;
+    return expr->kind == EXPR_INTEGER && expr->type->kind == TYPE_INTEGER && !expr->is_named &&
+           !expr_enumerator(expr) && expr->integer > G_MININT32 && expr->integer <= G_MAXINT32 &&
+           (expr->integer >= 0 || !expr->type->is_unsigned) && expr->type->bytes >= type_int.bytes;
 }
 
 /* Whether Fortran would make the same conversion by itself, beside an operand of the result's type. */
@@ -44,8 +44,10 @@ static bool is_promotion(const Expr *expr)
     const Type *from = expr->operands[0]->type;
     const Type *to = expr->type;
     if (from->kind == TYPE_INTEGER)
-        return (!from->is_unsigned || is_size(from)) && (type_is_floating(to) || (to->kind == TYPE_INTEGER && to->bytes >= from->bytes));
-    return type_is_floating(from) && to->kind >= from->kind && type_is_floating(to) && kind_of(to) >= kind_of(from);
+        return (!from->is_unsigned || is_size(from)) &&
+               (type_is_floating(to) || (to->kind == TYPE_INTEGER && to->bytes >= from->bytes));
+    return type_is_floating(from) && to->kind >= from->kind && type_is_floating(to) &&
+           kind_of(to) >= kind_of(from);
 }
 
 Phrase loose_phrase(Printer *p, const Expr *value)
@@ -70,7 +72,8 @@ static Phrase operand_phrase(Printer *p, const Expr *operation, int side)
 {
     const Expr *operand = operation->operands[side];
     const Expr *other = operation->operands[!side];
-    int first_to_loosen = !is_plain_integer(operation->operands[0]) || is_plain_integer(operation->operands[1]);
+    int first_to_loosen =
+        !is_plain_integer(operation->operands[0]) || is_plain_integer(operation->operands[1]);
     bool other_keeps_type = !is_loose(other) || side == first_to_loosen;
     bool is_as_wide = other->type->kind == operand->type->kind && other->type->bytes >= operand->type->bytes;
     return other_keeps_type && is_as_wide ? loose_phrase(p, operand) : value_phrase(p, operand);
@@ -78,8 +81,10 @@ static Phrase operand_phrase(Printer *p, const Expr *operation, int side)
 
 static Phrase binary_phrase(Printer *p, const Expr *operation, const char *symbol, Level level)
 {
-    const char *left = at_level(operand_phrase(p, operation, 0), level == LEVEL_COMPARISON ? LEVEL_SUM : level);
-    return (Phrase){arena_format("%s%s%s", left, symbol, at_level(operand_phrase(p, operation, 1), level + 1)), level};
+    const char *left =
+        at_level(operand_phrase(p, operation, 0), level == LEVEL_COMPARISON ? LEVEL_SUM : level);
+    return (Phrase){
+        arena_format("%s%s%s", left, symbol, at_level(operand_phrase(p, operation, 1), level + 1)), level};
 }
 
 static Phrase negation(Phrase condition)
@@ -99,8 +104,10 @@ static Phrase comparison_phrase(Printer *p, const Expr *test)
     if (!bitwise[row] && is_truth(a) && expr_is_number(b, 0))
         return test->op == OP_NE ? condition_phrase(p, a) : negation(condition_phrase(p, a));
     if (!bitwise[row] && is_truth(a) && is_truth(b))
-        return (Phrase){arena_format("%s %s %s", at_level(condition_phrase(p, a), LEVEL_COMPARISON), test->op == OP_EQ ? ".EQV." : ".NEQV.",
-                                     at_level(condition_phrase(p, b), LEVEL_COMPARISON)), LEVEL_EQV};
+        return (Phrase){arena_format("%s %s %s", at_level(condition_phrase(p, a), LEVEL_COMPARISON),
+                                     test->op == OP_EQ ? ".EQV." : ".NEQV.",
+                                     at_level(condition_phrase(p, b), LEVEL_COMPARISON)),
+                        LEVEL_EQV};
     if (bitwise[row] && a->type->is_unsigned)
         return primary(arena_format("%s(%s, %s)", bitwise[row], value_text(p, a), value_text(p, b)));
     return binary_phrase(p, test, symbols[row], LEVEL_COMPARISON);
@@ -112,8 +119,10 @@ static Phrase logical_phrase(Printer *p, const Expr *operation)
     if (operation->op == OP_NOT)
         return negation(first);
     Level level = operation->op == OP_AND ? LEVEL_AND : LEVEL_OR;
-    return (Phrase){arena_format("%s %s %s", at_level(first, level), operation->op == OP_AND ? ".AND." : ".OR.",
-                                 at_level(condition_phrase(p, operation->operands[1]), level)), level};
+    return (Phrase){arena_format("%s %s %s", at_level(first, level),
+                                 operation->op == OP_AND ? ".AND." : ".OR.",
+                                 at_level(condition_phrase(p, operation->operands[1]), level)),
+                    level};
 }
 
 Phrase condition_phrase(Printer *p, const Expr *condition)
@@ -133,27 +142,33 @@ Phrase condition_phrase(Printer *p, const Expr *condition)
         return condition_phrase(p, condition->operands[0]);
     if (condition->type->kind == TYPE_BOOL)
         return value_phrase(p, condition);
-    return (Phrase){arena_format("%s /= 0", at_level(value_phrase(p, condition), LEVEL_SUM)), LEVEL_COMPARISON};
+    return (Phrase){arena_format("%s /= 0", at_level(value_phrase(p, condition), LEVEL_SUM)),
+                    LEVEL_COMPARISON};
 }
 
 static const char *kind_argument(const Printer *p, const Type *type)
 {
-    return has_default_kind(p, type) && (type_is_integral(type) || kind_of(type) == p->kinds.real) ? "" : arena_format(", KIND=%d", kind_of(type));
+    return has_default_kind(p, type) && (type_is_integral(type) || kind_of(type) == p->kinds.real)
+               ? ""
+               : arena_format(", KIND=%d", kind_of(type));
 }
 
 static Phrase truth_as(Printer *p, const Type *type, const Expr *truth)
 {
     Phrase condition = condition_phrase(p, truth);
     if (type->kind != TYPE_BOOL)
-        return primary(arena_format("MERGE(%s, %s, %s)", value_text(p, expr_number(type, 1)), value_text(p, expr_zero(type)), condition.text));
-    bool is_default = has_default_kind(p, type) && (truth->type->kind != TYPE_BOOL || has_default_kind(p, truth->type));
+        return primary(arena_format("MERGE(%s, %s, %s)", value_text(p, expr_number(type, 1)),
+                                    value_text(p, expr_zero(type)), condition.text));
+    bool is_default =
+        has_default_kind(p, type) && (truth->type->kind != TYPE_BOOL || has_default_kind(p, truth->type));
     return is_default ? condition : primary(arena_format("LOGICAL(%s, %d)", condition.text, type->bytes));
 }
 
 static Phrase inquiry_phrase(Printer *p, const Type *type, const Expr *inquiry)
 {
     const char *name = inquiry->op == OP_LOWER ? "LBOUND" : inquiry->op == OP_UPPER ? "UBOUND" : "SIZE";
-    return primary(arena_format("%s(%s, %lld%s)", name, target_text(p, inquiry->operands[0]), inquiry->operands[1]->integer + 1, kind_argument(p, type)));
+    return primary(arena_format("%s(%s, %lld%s)", name, target_text(p, inquiry->operands[0]),
+                                inquiry->operands[1]->integer + 1, kind_argument(p, type)));
 }
 
 static bool is_inquiry(const Expr *expr)
@@ -163,7 +178,9 @@ static bool is_inquiry(const Expr *expr)
 
 static Phrase to_integer(Printer *p, const Type *type, const Expr *operand)
 {
-    static const char *const roundings[OP_COUNT] = {[OP_FLOOR] = "FLOOR", [OP_CEIL] = "CEILING", [OP_ROUND] = "NINT", [OP_TRUNC] = "INT", [OP_LROUND] = "NINT", [OP_LLROUND] = "NINT"};
+    static const char *const roundings[OP_COUNT] = {
+        [OP_FLOOR] = "FLOOR", [OP_CEIL] = "CEILING", [OP_ROUND] = "NINT",
+        [OP_TRUNC] = "INT",   [OP_LROUND] = "NINT",  [OP_LLROUND] = "NINT"};
     const Type *from = operand->type;
     if (type_is_pointer(from))
         return primary(arena_format("TRANSFER(%s, %s)", address_text(p, operand), integer_text(p, type, 0)));
@@ -174,7 +191,8 @@ static Phrase to_integer(Printer *p, const Type *type, const Expr *operand)
     if (type->is_unsigned && type_is_floating(from) && type->bytes < type_long_long.bytes)
         operand = expr_convert(&type_long_long, (Expr *)operand);
     if (operand->kind == EXPR_OP && roundings[operand->op])
-        return primary(arena_format("%s(%s%s)", roundings[operand->op], value_text(p, operand->operands[0]), kind_argument(p, type)));
+        return primary(arena_format("%s(%s%s)", roundings[operand->op], value_text(p, operand->operands[0]),
+                                    kind_argument(p, type)));
     if (from->kind == TYPE_INTEGER && from->bytes == type->bytes)
         return value_phrase(p, operand);
     const char *text = arena_format("INT(%s%s)", value_text(p, operand), kind_argument(p, type));
@@ -191,16 +209,22 @@ Phrase conversion_phrase(Printer *p, const Type *type, const Expr *operand)
     if (type->kind == TYPE_INTEGER)
         return to_integer(p, type, operand);
     if (from->is_unsigned && !is_size(from) && from->bytes == type_long_long.bytes)
-        return primary(arena_format("REAL(%s, %d)", c_call_text(p, "adjoin_fortran_unsigned_to_real", &type_double, list_of((Expr *)operand)), kind_of(type)));
+        return primary(arena_format(
+            "REAL(%s, %d)",
+            c_call_text(p, "adjoin_fortran_unsigned_to_real", &type_double, list_of((Expr *)operand)),
+            kind_of(type)));
     if (from->is_unsigned && !is_size(from))
         operand = expr_convert(&type_long_long, (Expr *)operand);
-    if (type->kind == TYPE_COMPLEX && operand->kind == EXPR_REAL && from->kind == TYPE_REAL && kind_of(from) == kind_of(type) && !operand->is_named)
+    if (type->kind == TYPE_COMPLEX && operand->kind == EXPR_REAL && from->kind == TYPE_REAL &&
+        kind_of(from) == kind_of(type) && !operand->is_named)
         return primary(arena_format("(%s, %s)", value_text(p, operand), value_text(p, expr_zero(from))));
     bool is_double = type->kind == TYPE_REAL && has_default_kind(p, type) && kind_of(type) != p->kinds.real;
     if (is_double)
         return primary(arena_format("DBLE(%s)", value_text(p, operand)));
-    const char *kind = from->kind == TYPE_COMPLEX ? arena_format(", KIND=%d", kind_of(type)) : kind_argument(p, type);
-    return primary(arena_format("%s(%s%s)", type->kind == TYPE_COMPLEX ? "CMPLX" : "REAL", value_text(p, operand), kind));
+    const char *kind =
+        from->kind == TYPE_COMPLEX ? arena_format(", KIND=%d", kind_of(type)) : kind_argument(p, type);
+    return primary(arena_format("%s(%s%s)", type->kind == TYPE_COMPLEX ? "CMPLX" : "REAL",
+                                value_text(p, operand), kind));
 }
 
 static Phrase size_phrase(Printer *p, const Type *type)
@@ -211,7 +235,7 @@ static Phrase size_phrase(Printer *p, const Type *type)
     const char *key = arena_format("mold %s", type_text(p, element));
     if (!map_has(p->keyed, key))
         map_put(p->keyed, key, var_new("mold", type_described(element, 0, false)));
-    const char *text = arena_format("STORAGE_SIZE(%s, 8)/8", variable_name(p, map_get(p->keyed, key)));
+    const char *text = arena_format("STORAGE_SIZE(%s, 8)/8", name_of_variable(p, map_get(p->keyed, key)));
     for (; type->kind == TYPE_ARRAY; type = type->element)
         text = arena_format("%s*%ld", text, type->length);
     return (Phrase){text, LEVEL_PRODUCT};
@@ -223,7 +247,8 @@ static Phrase operation_phrase(Printer *p, const Expr *operation)
     if (operation->op == OP_CONVERT)
         return conversion_phrase(p, operation->type, operands[0]);
     if (operation->op == OP_SELECT)
-        return primary(arena_format("MERGE(%s, %s, %s)", value_text(p, operands[1]), value_text(p, operands[2]), condition_phrase(p, operands[0]).text));
+        return primary(arena_format("MERGE(%s, %s, %s)", value_text(p, operands[1]),
+                                    value_text(p, operands[2]), condition_phrase(p, operands[0]).text));
     if (is_inquiry(operation))
         return inquiry_phrase(p, operation->type, operation);
     if (is_truth(operation))
@@ -241,7 +266,8 @@ static Phrase operation_phrase(Printer *p, const Expr *operation)
     case OP_DIV:
         return binary_phrase(p, operation, "/", LEVEL_PRODUCT);
     case OP_NEG:
-        return (Phrase){arena_format("-%s", at_level(value_phrase(p, operands[0]), LEVEL_PRODUCT)), LEVEL_SUM};
+        return (Phrase){arena_format("-%s", at_level(value_phrase(p, operands[0]), LEVEL_PRODUCT)),
+                        LEVEL_SUM};
     default:
         return math_phrase(p, operation);
     }
@@ -256,10 +282,14 @@ Phrase value_phrase(Printer *p, const Expr *value)
     case EXPR_SIZEOF:
         return size_phrase(p, value->measured);
     case EXPR_AGGREGATE:
-        return primary(value->spelling ? value->spelling : type_innermost(value->type)->kind == TYPE_BOOL ? ".FALSE." : "0");
+        return primary(value->spelling                                  ? value->spelling
+                       : type_innermost(value->type)->kind == TYPE_BOOL ? ".FALSE."
+                                                                        : "0");
     case EXPR_OP: {
         Phrase phrase = operation_phrase(p, value);
-        return value->is_parenthesised && type_is_floating(value->type) ? primary(at_level(phrase, LEVEL_PRIMARY)) : phrase;
+        return value->is_parenthesised && type_is_floating(value->type)
+                   ? primary(at_level(phrase, LEVEL_PRIMARY))
+                   : phrase;
     }
     default:
         return primary(place_text(p, value));

@@ -14,18 +14,18 @@ static const char *define(Printer *p, const char *wish, const char *text)
     GString *named = g_string_assign(text_new(), text);
     g_string_replace(named, "@", name, 0);
     FortranPage *outer = write_to(p, p->helpers);
-    say_lines(p, named->str);
+    put_lines(p, named->str);
     write_to(p, outer);
     return name;
 }
 
-void say_lines(Printer *p, const char *text)
+void put_lines(Printer *p, const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {
         int depth = (int)strspn(*line, " ");
         p->page->depth += depth;
-        say(p, "%s", *line + depth);
+        put_code(p, "%s", *line + depth);
         p->page->depth -= depth;
     }
 }
@@ -45,7 +45,8 @@ const char *address_helper(Printer *p, const Type *element, bool is_array)
                                " TYPE(C_PTR) :: @\n"
                                " @ = C_LOC(the_object%s)\n"
                                "END FUNCTION @",
-                               dummy_text(p, type_pointer(element)), is_array ? "(*)" : "", is_array ? "(1)" : ""));
+                               dummy_text(p, type_pointer(element)), is_array ? "(*)" : "",
+                               is_array ? "(1)" : ""));
 }
 
 const char *holder_address_helper(Printer *p, const Type *holder)
@@ -85,7 +86,8 @@ const char *view_helper(Printer *p, const Type *element, int rank)
     g_autoptr(List) extents = list_on_heap();
     for (int i = 1; i <= rank; i++)
         list_add(extents, arena_format("the_shape(%d)", i));
-    const char *dummies = arena_format(" %s, POINTER :: the_pointer%s\n INTEGER(8) :: the_shape(%d)\n", type, deferred_shape(rank), rank);
+    const char *dummies = arena_format(" %s, POINTER :: the_pointer%s\n INTEGER(8) :: the_shape(%d)\n", type,
+                                       deferred_shape(rank), rank);
     const char *spread = define(p, "SPREAD_OVER",
                                 arena_format("SUBROUTINE @(the_array, the_pointer, the_shape)\n%s"
                                              " %s, TARGET :: the_array(%s)\n"
@@ -116,5 +118,6 @@ const char *storing_helper(Printer *p, const Type *element, int rank)
                                " %s, INTENT(IN) :: the_value%s\n"
                                " the_place(1:SIZE(the_value)) = %s\n"
                                "END SUBROUTINE @",
-                               type, type, deferred_shape(rank), rank == 1 ? "the_value" : "RESHAPE(the_value, [SIZE(the_value)])"));
+                               type, type, deferred_shape(rank),
+                               rank == 1 ? "the_value" : "RESHAPE(the_value, [SIZE(the_value)])"));
 }

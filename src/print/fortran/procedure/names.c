@@ -30,7 +30,8 @@ static bool is_name_character(char c)
 
 static const char *legal(const char *wish)
 {
-    char *name = arena_format("%s%.*s", g_ascii_isalpha(*wish) ? "" : "x", LONGEST_NAME - !g_ascii_isalpha(*wish), wish);
+    char *name = arena_format("%s%.*s", g_ascii_isalpha(*wish) ? "" : "x",
+                              LONGEST_NAME - !g_ascii_isalpha(*wish), wish);
     for (char *c = name; *c; c++)
         *c = is_name_character(*c) ? *c : '_';
     return name;
@@ -38,7 +39,8 @@ static const char *legal(const char *wish)
 
 static const char *numbered(const char *name, int number)
 {
-    return arena_format("%.*s%s%d", LONGEST_NAME - ROOM_FOR_NUMBER, name, g_ascii_isdigit(name[strlen(name) - 1]) ? "_" : "", number);
+    return arena_format("%.*s%s%d", LONGEST_NAME - ROOM_FOR_NUMBER, name,
+                        g_ascii_isdigit(name[strlen(name) - 1]) ? "_" : "", number);
 }
 
 const char *claim_name(Printer *p, const char *wish)
@@ -66,7 +68,8 @@ const char *claim_exactly(Printer *p, const char *name)
 }
 
 /* Calls `visit` on each word outside quotes that is no component, operator or part of a number. */
-static void scan_words(Printer *p, const char *text, void (*visit)(Printer *, const char *word, const char *after))
+static void scan_words(Printer *p, const char *text,
+                       void (*visit)(Printer *, const char *word, const char *after))
 {
     for (const char *c = text; *c;) {
         const char *end = c + 1;
@@ -98,12 +101,30 @@ void reserve_words(Printer *p, const char *verbatim_text)
 
 static void note_word(Printer *p, const char *word, const char *after)
 {
-    static const char *const keywords[] = {"TYPE", "CLASS", "INTENT", "BIND", "RESULT", "INTEGER", "COMPLEX", NULL};
-    static const char *const c_names[] = {"C_PTR", "C_NULL_PTR", "C_LOC", "C_FUNLOC", "C_F_POINTER", "C_F_PROCPOINTER",
-        "C_ASSOCIATED", "C_NULL_FUNPTR", "C_INT8_T", "C_INT16_T", "C_INT32_T", "C_INT64_T", "C_FLOAT", "C_DOUBLE", "C_LONG_DOUBLE",
-        "C_FLOAT_COMPLEX", "C_DOUBLE_COMPLEX", "C_LONG_DOUBLE_COMPLEX", "C_BOOL", NULL};
-    if (!g_ascii_isupper(*word) || (*after != '(' && !g_str_has_prefix(word, "C_")) || map_has(p->keyed, word) ||
-        g_strv_contains(keywords, word))
+    static const char *const keywords[] = {"TYPE",   "CLASS",   "INTENT",  "BIND",
+                                           "RESULT", "INTEGER", "COMPLEX", NULL};
+    static const char *const c_names[] = {"C_PTR",
+                                          "C_NULL_PTR",
+                                          "C_LOC",
+                                          "C_FUNLOC",
+                                          "C_F_POINTER",
+                                          "C_F_PROCPOINTER",
+                                          "C_ASSOCIATED",
+                                          "C_NULL_FUNPTR",
+                                          "C_INT8_T",
+                                          "C_INT16_T",
+                                          "C_INT32_T",
+                                          "C_INT64_T",
+                                          "C_FLOAT",
+                                          "C_DOUBLE",
+                                          "C_LONG_DOUBLE",
+                                          "C_FLOAT_COMPLEX",
+                                          "C_DOUBLE_COMPLEX",
+                                          "C_LONG_DOUBLE_COMPLEX",
+                                          "C_BOOL",
+                                          NULL};
+    if (!g_ascii_isupper(*word) || (*after != '(' && !g_str_has_prefix(word, "C_")) ||
+        map_has(p->keyed, word) || g_strv_contains(keywords, word))
         return;
     const char *name = arena_format("%s", word);
     map_put(p->keyed, name, claim_exactly(p, name));
@@ -111,7 +132,7 @@ static void note_word(Printer *p, const char *word, const char *after)
         add_use(p, (Use){"ISO_C_BINDING", name, name, true});
 }
 
-void say(Printer *p, const char *format, ...)
+void put_code(Printer *p, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -192,14 +213,15 @@ static const char *host_variable(Printer *p, const Var *var)
     return module_entity(p, var, var->module, name);
 }
 
-const char *variable_name(Printer *p, const Var *var)
+const char *name_of_variable(Printer *p, const Var *var)
 {
     const char *name = map_get(p->names, var);
     if (name)
         return name;
     bool is_in_module = var->kind == VAR_GLOBAL && var->module && !var->block;
     if (is_in_module)
-        return var->module == p->module ? host_variable(p, var) : module_entity(p, var, var->module, lower(var->name));
+        return var->module == p->module ? host_variable(p, var)
+                                        : module_entity(p, var, var->module, lower(var->name));
     name = claim_name(p, lower(var->name));
     map_put(p->names, var, name);
     if (var->kind == VAR_GLOBAL && (!var->block || map_add(p->names, var->block)))
@@ -209,7 +231,7 @@ const char *variable_name(Printer *p, const Var *var)
     return name;
 }
 
-const char *function_name(Printer *p, const Function *function)
+const char *name_of_function(Printer *p, const Function *function)
 {
     const char *name = map_get(p->names, function);
     if (name)
@@ -221,7 +243,8 @@ const char *function_name(Printer *p, const Function *function)
     const char *key = arena_format("external %s", function->name);
     name = map_get(p->keyed, key);
     if (!name) {
-        name = is_c_routine(function) ? claim_name(p, upper(function->name)) : claim_exactly(p, upper(function->name));
+        name = is_c_routine(function) ? claim_name(p, upper(function->name))
+                                      : claim_exactly(p, upper(function->name));
         map_put(p->keyed, key, name);
         list_add(p->externals, is_c_routine(function) ? c_model(function, name, function->name) : function);
     }
@@ -229,7 +252,7 @@ const char *function_name(Printer *p, const Function *function)
     return name;
 }
 
-const char *record_name(Printer *p, const Record *record)
+const char *name_of_record(Printer *p, const Record *record)
 {
     const char *name = map_get(p->names, record);
     if (name)
@@ -238,8 +261,9 @@ const char *record_name(Printer *p, const Record *record)
         return module_entity(p, record, record->module, upper(record->name));
     /* A sequence type is the same as another only under the same name. */
     if (p->host)
-        list_add(p->imports, name = claim_exactly(p, record_name(p->host, record)));
-    else if (record->name && (record->is_sequence || record->is_interoperable) && !map_has(p->keyed, upper(record->name)))
+        list_add(p->imports, name = claim_exactly(p, name_of_record(p->host, record)));
+    else if (record->name && (record->is_sequence || record->is_interoperable) &&
+             !map_has(p->keyed, upper(record->name)))
         name = claim_exactly(p, upper(record->name));
     else
         name = claim_name(p, upper(record->name ? record->name : "record"));
@@ -250,7 +274,7 @@ const char *record_name(Printer *p, const Record *record)
     return name;
 }
 
-const char *field_name(const Field *field)
+const char *name_of_field(const Field *field)
 {
     const char *name = lower(legal(field->name ? field->name : "part"));
     int position = 0;

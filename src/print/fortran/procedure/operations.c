@@ -3,23 +3,69 @@
 
 /* `$1` is the first operand, and `#1` the same as a primary. */
 static const char *const formulas[OP_COUNT] = {
-    [OP_REM] = "MOD($1, $2)", [OP_BIT_AND] = "IAND($1, $2)", [OP_BIT_OR] = "IOR($1, $2)", [OP_BIT_XOR] = "IEOR($1, $2)",
-    [OP_BIT_NOT] = "NOT($1)", [OP_SHIFT_LEFT] = "SHIFTL($1, $2)", [OP_SHIFT_RIGHT] = "SHIFTA($1, $2)",
-    [OP_IMIN] = "MIN($1, $2)", [OP_IMAX] = "MAX($1, $2)", [OP_IABS] = "ABS($1)",
-    [OP_SQRT] = "SQRT($1)", [OP_HYPOT] = "HYPOT($1, $2)", [OP_EXP] = "EXP($1)", [OP_EXP2] = "(2**#1)", [OP_EXP10] = "(10**#1)",
-    [OP_LOG] = "LOG($1)", [OP_LOG10] = "LOG10($1)", [OP_SIN] = "SIN($1)", [OP_COS] = "COS($1)", [OP_TAN] = "TAN($1)",
-    [OP_ASIN] = "ASIN($1)", [OP_ACOS] = "ACOS($1)", [OP_ATAN] = "ATAN($1)", [OP_ATAN2] = "ATAN2($1, $2)",
-    [OP_SINH] = "SINH($1)", [OP_COSH] = "COSH($1)", [OP_TANH] = "TANH($1)", [OP_ASINH] = "ASINH($1)", [OP_ACOSH] = "ACOSH($1)",
-    [OP_ATANH] = "ATANH($1)", [OP_ERF] = "ERF($1)", [OP_ERFC] = "ERFC($1)", [OP_LGAMMA] = "LOG_GAMMA($1)", [OP_TGAMMA] = "GAMMA($1)",
-    [OP_J0] = "BESSEL_J0($1)", [OP_J1] = "BESSEL_J1($1)", [OP_Y0] = "BESSEL_Y0($1)", [OP_Y1] = "BESSEL_Y1($1)",
-    [OP_FABS] = "ABS($1)", [OP_FMIN] = "MIN($1, $2)", [OP_FMAX] = "MAX($1, $2)", [OP_FDIM] = "DIM($1, $2)", [OP_FMOD] = "MOD($1, $2)",
-    [OP_COPYSIGN] = "SIGN($1, $2)", [OP_LDEXP] = "SCALE($1, $2)", [OP_TRUNC] = "AINT($1)", [OP_ROUND] = "ANINT($1)",
-    [OP_CONJ] = "CONJG($1)", [OP_CREAL] = "REAL($1)", [OP_CIMAG] = "AIMAG($1)", [OP_CABS] = "ABS($1)",
+    [OP_REM] = "MOD($1, $2)",
+    [OP_BIT_AND] = "IAND($1, $2)",
+    [OP_BIT_OR] = "IOR($1, $2)",
+    [OP_BIT_XOR] = "IEOR($1, $2)",
+    [OP_BIT_NOT] = "NOT($1)",
+    [OP_SHIFT_LEFT] = "SHIFTL($1, $2)",
+    [OP_SHIFT_RIGHT] = "SHIFTA($1, $2)",
+    [OP_IMIN] = "MIN($1, $2)",
+    [OP_IMAX] = "MAX($1, $2)",
+    [OP_IABS] = "ABS($1)",
+    [OP_SQRT] = "SQRT($1)",
+    [OP_HYPOT] = "HYPOT($1, $2)",
+    [OP_EXP] = "EXP($1)",
+    [OP_EXP2] = "(2**#1)",
+    [OP_EXP10] = "(10**#1)",
+    [OP_LOG] = "LOG($1)",
+    [OP_LOG10] = "LOG10($1)",
+    [OP_SIN] = "SIN($1)",
+    [OP_COS] = "COS($1)",
+    [OP_TAN] = "TAN($1)",
+    [OP_ASIN] = "ASIN($1)",
+    [OP_ACOS] = "ACOS($1)",
+    [OP_ATAN] = "ATAN($1)",
+    [OP_ATAN2] = "ATAN2($1, $2)",
+    [OP_SINH] = "SINH($1)",
+    [OP_COSH] = "COSH($1)",
+    [OP_TANH] = "TANH($1)",
+    [OP_ASINH] = "ASINH($1)",
+    [OP_ACOSH] = "ACOSH($1)",
+    [OP_ATANH] = "ATANH($1)",
+    [OP_ERF] = "ERF($1)",
+    [OP_ERFC] = "ERFC($1)",
+    [OP_LGAMMA] = "LOG_GAMMA($1)",
+    [OP_TGAMMA] = "GAMMA($1)",
+    [OP_J0] = "BESSEL_J0($1)",
+    [OP_J1] = "BESSEL_J1($1)",
+    [OP_Y0] = "BESSEL_Y0($1)",
+    [OP_Y1] = "BESSEL_Y1($1)",
+    [OP_FABS] = "ABS($1)",
+    [OP_FMIN] = "MIN($1, $2)",
+    [OP_FMAX] = "MAX($1, $2)",
+    [OP_FDIM] = "DIM($1, $2)",
+    [OP_FMOD] = "MOD($1, $2)",
+    [OP_COPYSIGN] = "SIGN($1, $2)",
+    [OP_LDEXP] = "SCALE($1, $2)",
+    [OP_TRUNC] = "AINT($1)",
+    [OP_ROUND] = "ANINT($1)",
+    [OP_CONJ] = "CONJG($1)",
+    [OP_CREAL] = "REAL($1)",
+    [OP_CIMAG] = "AIMAG($1)",
+    [OP_CABS] = "ABS($1)",
     [OP_CARG] = "ATAN2(AIMAG($1), REAL($1))",
-    [OP_ISNAN] = "(#1 /= #1)", [OP_ISINF] = "(ABS($1) > HUGE($1))", [OP_ISFINITE] = "(ABS($1) <= HUGE($1))",
-    [OP_ISNORMAL] = "(ABS($1) >= TINY($1) .AND. ABS($1) <= HUGE($1))", [OP_SIGNBIT] = "(SIGN(HUGE($1), $1) < 0)",
-    [OP_ISGREATER] = "(#1 > #2)", [OP_ISGREATEREQUAL] = "(#1 >= #2)", [OP_ISLESS] = "(#1 < #2)", [OP_ISLESSEQUAL] = "(#1 <= #2)",
-    [OP_ISLESSGREATER] = "(#1 < #2 .OR. #1 > #2)", [OP_ISUNORDERED] = "(#1 /= #1 .OR. #2 /= #2)",
+    [OP_ISNAN] = "(#1 /= #1)",
+    [OP_ISINF] = "(ABS($1) > HUGE($1))",
+    [OP_ISFINITE] = "(ABS($1) <= HUGE($1))",
+    [OP_ISNORMAL] = "(ABS($1) >= TINY($1) .AND. ABS($1) <= HUGE($1))",
+    [OP_SIGNBIT] = "(SIGN(HUGE($1), $1) < 0)",
+    [OP_ISGREATER] = "(#1 > #2)",
+    [OP_ISGREATEREQUAL] = "(#1 >= #2)",
+    [OP_ISLESS] = "(#1 < #2)",
+    [OP_ISLESSEQUAL] = "(#1 <= #2)",
+    [OP_ISLESSGREATER] = "(#1 < #2 .OR. #1 > #2)",
+    [OP_ISUNORDERED] = "(#1 /= #1 .OR. #2 /= #2)",
 };
 
 static Phrase formula_phrase(Printer *p, const char *formula, const Expr *operation)
@@ -67,11 +113,17 @@ static Phrase library_phrase(Printer *p, const Expr *operation)
     for (int i = 0; i < operation->count; i++) {
         Expr *operand = operation->operands[i];
         const Type *type = nearest_in_c(operand->type);
-        bytes = bytes || !type_is_floating(type) ? bytes : (type->kind == TYPE_COMPLEX ? type->element : type)->bytes;
-        list_add(arguments, kind_of(type) == kind_of(operand->type) ? operand : expr_op(OP_CONVERT, type, operand, NULL, NULL));
+        bytes = bytes || !type_is_floating(type) ? bytes
+                                                 : (type->kind == TYPE_COMPLEX ? type->element : type)->bytes;
+        list_add(arguments, kind_of(type) == kind_of(operand->type)
+                                ? operand
+                                : expr_op(OP_CONVERT, type, operand, NULL, NULL));
     }
-    const char *name = arena_format("%s%s%s", operation->op == OP_DIGAMMA ? "adjoin_" : "", op_info(operation->op)->name,
-                                    bytes == type_float.bytes ? "f" : bytes == type_double.bytes ? "" : "l");
+    const char *name =
+        arena_format("%s%s%s", operation->op == OP_DIGAMMA ? "adjoin_" : "", op_info(operation->op)->name,
+                     bytes == type_float.bytes    ? "f"
+                     : bytes == type_double.bytes ? ""
+                                                  : "l");
     const Type *result = nearest_in_c(operation->type);
     const char *text = c_call_text(p, name, result, arguments);
     if (kind_of(result) != kind_of(operation->type))
@@ -84,7 +136,9 @@ static Phrase power_phrase(Printer *p, const Expr *power)
     const Expr *exponent = power->operands[1];
     const char *base = at_level(value_phrase(p, power->operands[0]), LEVEL_PRIMARY);
     bool is_square = expr_is_number(exponent, 2) && !exponent->is_named;
-    return (Phrase){arena_format("%s**%s", base, is_square ? "2" : at_level(value_phrase(p, exponent), LEVEL_PRIMARY)), LEVEL_POWER};
+    return (Phrase){
+        arena_format("%s**%s", base, is_square ? "2" : at_level(value_phrase(p, exponent), LEVEL_PRIMARY)),
+        LEVEL_POWER};
 }
 
 static const char *converted_text(Printer *p, const Type *type, const Expr *operand)
@@ -102,10 +156,14 @@ Phrase math_phrase(Printer *p, const Expr *operation)
     if (op == OP_COMPLEX && operands[0]->kind == EXPR_REAL && operands[1]->kind == EXPR_REAL)
         return formula_phrase(p, "($1, $2)", operation);
     if (op == OP_COMPLEX || op == OP_LROUND || op == OP_LLROUND)
-        return formula_phrase(p, arena_format("%s, KIND=%d)", op == OP_COMPLEX ? "CMPLX($1, $2" : "NINT($1", kind_of(type)), operation);
+        return formula_phrase(
+            p, arena_format("%s, KIND=%d)", op == OP_COMPLEX ? "CMPLX($1, $2" : "NINT($1", kind_of(type)),
+            operation);
     if (op == OP_STRONG_MUL || op == OP_STRONG_DIV)
-        return (Phrase){arena_format("%s(%s, %s)", support_strong(p, op, type), converted_text(p, type, operands[0]),
-                                     converted_text(p, type, operands[1])), LEVEL_PRIMARY};
+        return (Phrase){arena_format("%s(%s, %s)", support_strong(p, op, type),
+                                     converted_text(p, type, operands[0]),
+                                     converted_text(p, type, operands[1])),
+                        LEVEL_PRIMARY};
     /* gfortran would fuse it with a sine of the same operand, into a call that it can't vectorise. */
     if (op == OP_COS && p->is_in_simd && operation->is_approximate)
         return formula_phrase(p, "COS($1 + 0)", operation);
@@ -120,7 +178,11 @@ bool is_size(const Type *type)
 /* Narrow operands are worked on in 64 bits, where nothing overflows. Sizes are taken never to. */
 Phrase unsigned_phrase(Printer *p, const Expr *operation)
 {
-    static const char *const routines[OP_COUNT] = {[OP_ADD] = "add", [OP_SUB] = "subtract", [OP_MUL] = "multiply", [OP_DIV] = "divide", [OP_REM] = "remainder"};
+    static const char *const routines[OP_COUNT] = {[OP_ADD] = "add",
+                                                   [OP_SUB] = "subtract",
+                                                   [OP_MUL] = "multiply",
+                                                   [OP_DIV] = "divide",
+                                                   [OP_REM] = "remainder"};
     const Type *type = operation->type;
     Op op = operation->op;
     if (op == OP_SHIFT_RIGHT)
@@ -135,12 +197,16 @@ Phrase unsigned_phrase(Printer *p, const Expr *operation)
     if (type->bytes == type_long_long.bytes) {
         List *arguments = list_of((Expr *)first);
         list_add(arguments, operation->operands[1]);
-        return (Phrase){c_call_text(p, arena_format("adjoin_fortran_unsigned_%s", routines[op]), type, arguments), LEVEL_PRIMARY};
+        return (Phrase){
+            c_call_text(p, arena_format("adjoin_fortran_unsigned_%s", routines[op]), type, arguments),
+            LEVEL_PRIMARY};
     }
     Expr *wide[2];
     for (int i = 0; i < 2; i++) {
         Expr *operand = operation->operands[i];
-        wide[i] = expr_op(OP_CONVERT, &type_long_long, is_division ? operand : expr_op(OP_CONVERT, &type_int, operand, NULL, NULL), NULL, NULL);
+        wide[i] =
+            expr_op(OP_CONVERT, &type_long_long,
+                    is_division ? operand : expr_op(OP_CONVERT, &type_int, operand, NULL, NULL), NULL, NULL);
     }
     return conversion_phrase(p, type, expr_op(op, &type_long_long, wide[0], wide[1], NULL));
 }

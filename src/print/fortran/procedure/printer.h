@@ -12,8 +12,8 @@
 
 typedef struct Printer Printer;
 struct Printer {
-    FortranPage *page; /* where `say` writes */
-    Support *support;  /* NULL where no statement is printed */
+    FortranPage *page;        /* where put_code writes */
+    Support *support;         /* NULL where no statement is printed */
     const Function *function; /* NULL outside a procedure */
     const Module *module;     /* whose entities need no USE */
     Printer *host;            /* of an interface body in a procedure */
@@ -63,15 +63,15 @@ void add_use(Printer *p, Use use);
 void add_imports(Printer *p, const List *imports);
 /* The name here of something in a module. */
 const char *module_entity(Printer *p, const void *entity, const Module *module, const char *name);
-const char *variable_name(Printer *p, const Var *var);
-const char *function_name(Printer *p, const Function *function);
-const char *record_name(Printer *p, const Record *record);
-const char *field_name(const Field *field);
+const char *name_of_variable(Printer *p, const Var *var);
+const char *name_of_function(Printer *p, const Function *function);
+const char *name_of_record(Printer *p, const Record *record);
+const char *name_of_field(const Field *field);
 /* Prints a statement, and notes the intrinsic names in it. */
-void say(Printer *p, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void put_code(Printer *p, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The same for several lines, each indented one level for each blank that it starts with. */
-void say_lines(Printer *p, const char *text);
-/* Makes `page` the one that `say` writes to, and returns the one that was. */
+void put_lines(Printer *p, const char *text);
+/* Makes `page` the one that put_code writes to, and returns the one that was. */
 FortranPage *write_to(Printer *p, FortranPage *page);
 /* Strings, with commas between. */
 const char *joined(const List *texts);
@@ -116,7 +116,17 @@ const char *initialiser_text(Printer *p, const Var *var, FortranPage *data);
 
 /* ---- expressions.c and operations.c ---- */
 
-typedef enum { LEVEL_EQV, LEVEL_OR, LEVEL_AND, LEVEL_NOT, LEVEL_COMPARISON, LEVEL_SUM, LEVEL_PRODUCT, LEVEL_POWER, LEVEL_PRIMARY } Level;
+typedef enum {
+    LEVEL_EQV,
+    LEVEL_OR,
+    LEVEL_AND,
+    LEVEL_NOT,
+    LEVEL_COMPARISON,
+    LEVEL_SUM,
+    LEVEL_PRODUCT,
+    LEVEL_POWER,
+    LEVEL_PRIMARY
+} Level;
 typedef struct {
     const char *text;
     Level level; /* of its outermost operator */
@@ -169,7 +179,7 @@ const char *storing_helper(Printer *p, const Type *element, int rank);
 
 void name_locals(Printer *p, const Block *body);
 void print_block(Printer *p, const Block *block);
-void print_call(Printer *p, const Stmt *call);
+void print_call_statement(Printer *p, const Stmt *call);
 /* The name of the function's result. */
 const char *result_name(Printer *p);
 

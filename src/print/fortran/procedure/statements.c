@@ -28,7 +28,7 @@ static List *name_local(Printer *p, Map *idle, const Var *var)
     }
     if (list_length(alike))
         map_put(p->names, var, list_remove_at(alike, 0));
-    variable_name(p, var);
+    name_of_variable(p, var);
     return alike;
 }
 
@@ -42,10 +42,10 @@ static void name_block(Printer *p, Map *idle, const Block *block)
         name_block(p, idle, stmt->body);
         name_block(p, idle, stmt->other);
         if (alike && stmt->kind == STMT_FOR) {
-            list_insert(alike, 0, variable_name(p, stmt->var));
+            list_insert(alike, 0, name_of_variable(p, stmt->var));
         } else if (alike) {
             list_add(declared, alike);
-            list_add(declared, variable_name(p, stmt->var));
+            list_add(declared, name_of_variable(p, stmt->var));
         }
     }
     for (int i = list_length(declared) - 2; i >= 0; i -= 2)
@@ -62,7 +62,8 @@ static void name_jump(Printer *p, const Stmt *jump, const Stmt *innermost_loop)
         construct->trip = construct->trip ? construct->trip : claim_name(p, "trip");
     else if (target != innermost_loop && !construct->name)
         construct->name = claim_name(p, !target->name ? (target->kind == STMT_BLOCK ? "part" : "loop")
-                                        : g_ascii_isdigit(*target->name) ? arena_format("to_%s", target->name) : target->name);
+                                        : g_ascii_isdigit(*target->name) ? arena_format("to_%s", target->name)
+                                                                         : target->name);
 }
 
 static void name_constructs(Printer *p, const Block *block, const Stmt *innermost_loop)
@@ -87,24 +88,28 @@ static void print_type_test(Printer *p, const char *outcome, const Expr *test)
 {
     const Type *type = test->operands[1]->measured;
     bool is_record = type->kind == TYPE_RECORD;
-    say(p, "%s = .FALSE.", outcome);
+    put_code(p, "%s = .FALSE.", outcome);
     if (is_record && type->record->is_abstract && test->op == OP_IS_TYPE)
         return;
     const Expr *object = test->operands[0];
     const char *selector = target_text(p, object);
-    say(p, "SELECT TYPE (%s)", object->kind == EXPR_VAR ? selector : arena_format("%s => %s", claim_name(p, "object"), selector));
-    say(p, "%s IS (%s)", test->op == OP_EXTENDS && is_record ? "CLASS" : "TYPE", is_record ? record_name(p, type->record) : type_text(p, type));
+    put_code(p, "SELECT TYPE (%s)",
+             object->kind == EXPR_VAR ? selector
+                                      : arena_format("%s => %s", claim_name(p, "object"), selector));
+    put_code(p, "%s IS (%s)", test->op == OP_EXTENDS && is_record ? "CLASS" : "TYPE",
+             is_record ? name_of_record(p, type->record) : type_text(p, type));
     p->page->depth++;
-    say(p, "%s = .TRUE.", outcome);
+    put_code(p, "%s = .TRUE.", outcome);
     p->page->depth--;
-    say(p, "END SELECT");
+    put_code(p, "END SELECT");
 }
 
 static const char *assigned_text(Printer *p, const Expr *value)
 {
     if (type_innermost(value->type)->kind == TYPE_BOOL && value->kind != EXPR_AGGREGATE)
         return condition_phrase(p, value).text;
-    bool is_zero = expr_is_number(value, 0) && !value->is_named && !(value->kind == EXPR_REAL && signbit(value->real));
+    bool is_zero =
+        expr_is_number(value, 0) && !value->is_named && !(value->kind == EXPR_REAL && signbit(value->real));
     return is_zero ? "0" : loose_text(p, value);
 }
 
@@ -123,7 +128,8 @@ static const char *simple_text(Printer *p, const Stmt *stmt)
         return expr_is_number(value, 0) ? "RETURN" : arena_format("RETURN %s", loose_text(p, value));
     if (stmt->kind == STMT_RETURN && (!value || (value->kind == EXPR_VAR && value->var == p->result)))
         return "RETURN";
-    if (stmt->kind != STMT_ASSIGN || type_is_pointer(value->type) || expr_is_op(value, OP_IS_TYPE) || expr_is_op(value, OP_EXTENDS))
+    if (stmt->kind != STMT_ASSIGN || type_is_pointer(value->type) || expr_is_op(value, OP_IS_TYPE) ||
+        expr_is_op(value, OP_EXTENDS))
         return NULL;
     const char *target = place_text(p, stmt->target);
     return arena_format("%s = %s", target, assigned_text(p, value));
@@ -132,18 +138,19 @@ static const char *simple_text(Printer *p, const Stmt *stmt)
 static void print_result(Printer *p, const Expr *value)
 {
     if (type_is_pointer(value->type))
-        say(p, "%s %s %s", result_name(p), is_holder(p->function->result) ? "=>" : "=", place_text(p, value));
+        put_code(p, "%s %s %s", result_name(p), is_holder(p->function->result) ? "=>" : "=",
+                 place_text(p, value));
     else
-        say(p, "%s = %s", result_name(p), assigned_text(p, value));
+        put_code(p, "%s = %s", result_name(p), assigned_text(p, value));
 }
 
 static void print_local_allocation(Printer *p, const Var *var)
 {
-    const char *name = variable_name(p, var);
+    const char *name = name_of_variable(p, var);
     Layout layout = var->type->kind == TYPE_ARRAY ? full_layout(var->type, var->shape) : (Layout){0};
     if (list_length(p->loops))
-        say(p, "IF (ALLOCATED(%s)) DEALLOCATE (%s)", name, name);
-    say(p, "ALLOCATE (%s%s)", name, layout.rank ? bounds_text(p, &layout) : "");
+        put_code(p, "IF (ALLOCATED(%s)) DEALLOCATE (%s)", name, name);
+    put_code(p, "ALLOCATE (%s%s)", name, layout.rank ? bounds_text(p, &layout) : "");
 }
 
 /* ---- Constructs ---- */
@@ -157,7 +164,8 @@ static void print_indented(Printer *p, const Block *block)
 
 static bool is_silent(const Stmt *stmt)
 {
-    return !stmt->comment && ((stmt->kind == STMT_DECLARE && !stmt->value) || (stmt->kind == STMT_BLOCK && !list_length(stmt->body)));
+    return !stmt->comment && ((stmt->kind == STMT_DECLARE && !stmt->value) ||
+                              (stmt->kind == STMT_BLOCK && !list_length(stmt->body)));
 }
 
 /* The one statement of a block that prints anything; NULL if there are none or several. */
@@ -182,20 +190,20 @@ static void print_if(Printer *p, const Stmt *stmt)
     const Stmt *only = list_length(stmt->other) ? NULL : only_statement(stmt->body);
     const char *action = only ? simple_text(p, only) : NULL;
     if (action) {
-        say(p, "IF (%s) %s", condition, action);
+        put_code(p, "IF (%s) %s", condition, action);
         return;
     }
-    say(p, "IF (%s) THEN", condition);
+    put_code(p, "IF (%s) THEN", condition);
     print_indented(p, stmt->body);
     for (const Stmt *next; (next = only_statement(stmt->other)) && next->kind == STMT_IF; stmt = next) {
-        say(p, "ELSE IF (%s) THEN", condition_phrase(p, next->value).text);
+        put_code(p, "ELSE IF (%s) THEN", condition_phrase(p, next->value).text);
         print_indented(p, next->body);
     }
     if (list_length(stmt->other)) {
-        say(p, "ELSE");
+        put_code(p, "ELSE");
         print_indented(p, stmt->other);
     }
-    say(p, "END IF");
+    put_code(p, "END IF");
 }
 
 static void print_named_block(Printer *p, const char *name, const Block *body)
@@ -204,9 +212,9 @@ static void print_named_block(Printer *p, const char *name, const Block *body)
         print_block(p, body);
         return;
     }
-    say(p, "%s: BLOCK", name);
+    put_code(p, "%s: BLOCK", name);
     print_indented(p, body);
-    say(p, "END BLOCK %s", name);
+    put_code(p, "END BLOCK %s", name);
 }
 
 /* False if the loop has a local that can't be private to a lane. */
@@ -217,23 +225,27 @@ static bool print_simd_directive(Printer *p, const Stmt *loop)
     FOR_EACH_STMT (stmt, loop->body) {
         if (stmt->var && (!type_is_scalar(stmt->var->type) || type_is_pointer(stmt->var->type)))
             return false;
-        if (stmt->var && !list_has_text(privates, variable_name(p, stmt->var)))
-            list_add(privates, variable_name(p, stmt->var));
+        if (stmt->var && !list_has_text(privates, name_of_variable(p, stmt->var)))
+            list_add(privates, name_of_variable(p, stmt->var));
     }
     FOR_EACH (const Var, sum, loop->reductions)
-        list_add(sums, variable_name(p, sum));
-    put_directive(p->page, arena_format("$omp simd%s%s", list_length(privates) ? arena_format(" private(%s)", joined(privates)) : "",
-                                        list_length(sums) ? arena_format(" reduction(+:%s)", joined(sums)) : ""));
+        list_add(sums, name_of_variable(p, sum));
+    put_directive(p->page,
+                  arena_format("$omp simd%s%s",
+                               list_length(privates) ? arena_format(" private(%s)", joined(privates)) : "",
+                               list_length(sums) ? arena_format(" reduction(+:%s)", joined(sums)) : ""));
     return true;
 }
 
 static const char *loop_control(Printer *p, const Stmt *loop)
 {
     if (loop->kind == STMT_LOOP)
-        return loop->value && !expr_is_number(loop->value, 1) ? arena_format(" WHILE (%s)", condition_phrase(p, loop->value).text) : "";
+        return loop->value && !expr_is_number(loop->value, 1)
+                   ? arena_format(" WHILE (%s)", condition_phrase(p, loop->value).text)
+                   : "";
     const char *first = loose_text(p, loop->value);
     const char *last = loose_text(p, simplified_sum(loop->limit, 0, NULL, -1));
-    return arena_format(" %s = %s, %s%s", variable_name(p, loop->var), loop->is_reversed ? last : first,
+    return arena_format(" %s = %s, %s%s", name_of_variable(p, loop->var), loop->is_reversed ? last : first,
                         loop->is_reversed ? first : last, loop->is_reversed ? ", -1" : "");
 }
 
@@ -241,7 +253,7 @@ static void print_loop(Printer *p, const Stmt *loop, Construct construct)
 {
     const char *control = loop_control(p, loop);
     p->is_in_simd = loop->is_simd && print_simd_directive(p, loop);
-    say(p, "%s%sDO%s", construct.name ? construct.name : "", construct.name ? ": " : "", control);
+    put_code(p, "%s%sDO%s", construct.name ? construct.name : "", construct.name ? ": " : "", control);
     list_add(p->loops, loop);
     p->page->depth++;
     print_named_block(p, construct.trip, loop->body);
@@ -249,7 +261,7 @@ static void print_loop(Printer *p, const Stmt *loop, Construct construct)
     p->page->depth--;
     list_truncate(p->loops, list_length(p->loops) - 1);
     p->is_in_simd = false;
-    say(p, "END DO%s%s", construct.name ? " " : "", construct.name ? construct.name : "");
+    put_code(p, "END DO%s%s", construct.name ? " " : "", construct.name ? construct.name : "");
 }
 
 static void print_statement(Printer *p, const Stmt *stmt)
@@ -262,9 +274,9 @@ static void print_statement(Printer *p, const Stmt *stmt)
             print_result(p, stmt->value);
         simple = simple ? simple : "RETURN";
         if (stmt != list_last(p->function->body) || strcmp(simple, "RETURN") != 0)
-            say(p, "%s", simple);
+            put_code(p, "%s", simple);
     } else if (simple) {
-        say(p, "%s", simple);
+        put_code(p, "%s", simple);
     } else if (stmt->kind == STMT_ASSIGN && type_is_pointer(stmt->value->type)) {
         print_pointer_assignment(p, stmt->target, stmt->value);
     } else if (stmt->kind == STMT_ASSIGN) {
@@ -272,7 +284,7 @@ static void print_statement(Printer *p, const Stmt *stmt)
     } else if (stmt->kind == STMT_DECLARE && stmt->value) {
         print_local_allocation(p, stmt->var);
     } else if (stmt->kind == STMT_CALL) {
-        print_call(p, stmt);
+        print_call_statement(p, stmt);
     } else if (stmt->kind == STMT_IF) {
         print_if(p, stmt);
     } else if (stmt_is_loop(stmt)) {
@@ -287,4 +299,3 @@ void print_block(Printer *p, const Block *block)
     FOR_EACH (const Stmt, stmt, block)
         print_statement(p, stmt);
 }
-

@@ -5,8 +5,8 @@
 
 struct Support {
     Module module;
-    List *routines;   /* of Function: models of those in C */
-    List *strong[2];  /* of Type: those that ADJOIN_TIMES, and ADJOIN_OVER, take */
+    List *routines;      /* of Function: models of those in C */
+    List *strong[2];     /* of Type: those that ADJOIN_TIMES, and ADJOIN_OVER, take */
     unsigned kept_ranks; /* a bit for each rank of pointer that ADJOIN_KEEP has room for */
     bool tests_overlap;
 };
@@ -26,9 +26,23 @@ const char *support_entity(Printer *p, const char *name)
 /* runtime/fortran.c has an entry point for each routine that C inlines. */
 static const char *label_of(const char *name)
 {
-    static const char *const inlined[] = {"push_float", "push_double", "push_integer", "push_pointer", "push_complex_float",
-        "push_complex_double", "push_array", "pop_float", "pop_double", "pop_integer", "pop_pointer", "pop_complex_float",
-        "pop_complex_double", "pop_array", "alloc", "touch", NULL};
+    static const char *const inlined[] = {"push_float",
+                                          "push_double",
+                                          "push_integer",
+                                          "push_pointer",
+                                          "push_complex_float",
+                                          "push_complex_double",
+                                          "push_array",
+                                          "pop_float",
+                                          "pop_double",
+                                          "pop_integer",
+                                          "pop_pointer",
+                                          "pop_complex_float",
+                                          "pop_complex_double",
+                                          "pop_array",
+                                          "alloc",
+                                          "touch",
+                                          NULL};
     const char *rest = g_str_has_prefix(name, "adjoin_") ? name + strlen("adjoin_") : "";
     return g_strv_contains(inlined, rest) ? arena_format("adjoin_fortran_%s", rest) : name;
 }
@@ -71,29 +85,31 @@ static const char *specific_name(int row, const Type *type)
 static void print_specification(Printer *p, const Support *support)
 {
     if (support->kept_ranks) {
-        say(p, "TYPE :: ADJOIN_KEPT");
+        put_code(p, "TYPE :: ADJOIN_KEPT");
         for (int rank = 0; rank <= MOST_DIMENSIONS; rank++)
             if (support->kept_ranks >> rank & 1)
-                say_lines(p, arena_format(" CLASS(*), POINTER :: rank%d%s => NULL()", rank, deferred_shape(rank)));
-        say(p, "END TYPE ADJOIN_KEPT");
+                put_lines(
+                    p, arena_format(" CLASS(*), POINTER :: rank%d%s => NULL()", rank, deferred_shape(rank)));
+        put_code(p, "END TYPE ADJOIN_KEPT");
     }
     for (int row = 0; row < 2; row++)
         FOR_EACH (const Type, type, support->strong[row])
-            say_lines(p, arena_format("INTERFACE %s\n MODULE PROCEDURE %s\nEND INTERFACE", strong_names[row], specific_name(row, type)));
+            put_lines(p, arena_format("INTERFACE %s\n MODULE PROCEDURE %s\nEND INTERFACE", strong_names[row],
+                                      specific_name(row, type)));
     if (!list_length(support->routines))
         return;
-    say(p, "INTERFACE");
+    put_code(p, "INTERFACE");
     p->page->depth++;
     FOR_EACH (const Function, routine, support->routines)
         print_interface(p->page, routine, NULL);
     p->page->depth--;
-    say(p, "END INTERFACE");
+    put_code(p, "END INTERFACE");
 }
 
 static void print_keeping(Printer *p, const Support *support)
 {
     put_comment(p->page, "What the result is aimed at is deallocated by ADJOIN_LEAVE.");
-    say_lines(p, "FUNCTION ADJOIN_KEEP() RESULT(kept)\n"
+    put_lines(p, "FUNCTION ADJOIN_KEEP() RESULT(kept)\n"
                  " TYPE(ADJOIN_KEPT), POINTER :: kept\n"
                  " INTERFACE\n"
                  "  SUBROUTINE CALL_LATER(routine, argument) BIND(C, NAME='adjoin_call_later')\n"
@@ -111,27 +127,30 @@ static void print_keeping(Printer *p, const Support *support)
                  " CALL C_F_POINTER(address, kept)");
     for (int rank = 0; rank <= MOST_DIMENSIONS; rank++)
         if (support->kept_ranks >> rank & 1)
-            say_lines(p, arena_format(" IF (ASSOCIATED(kept%%rank%d)) DEALLOCATE (kept%%rank%d)", rank, rank));
-    say_lines(p, " DEALLOCATE (kept)\nEND SUBROUTINE ADJOIN_LET_GO");
+            put_lines(p,
+                      arena_format(" IF (ASSOCIATED(kept%%rank%d)) DEALLOCATE (kept%%rank%d)", rank, rank));
+    put_lines(p, " DEALLOCATE (kept)\nEND SUBROUTINE ADJOIN_LET_GO");
 }
 
 static void print_procedures(Printer *p, const Support *support)
 {
     for (int row = 0; row < 2; row++)
         FOR_EACH (const Type, type, support->strong[row]) {
-            put_comment(p->page, "Zero wherever a is, so that an infinite slope does no harm to a zero derivative.");
-            say_lines(p, arena_format("PURE FUNCTION %s(a, b) RESULT(c)\n"
+            put_comment(p->page,
+                        "Zero wherever a is, so that an infinite slope does no harm to a zero derivative.");
+            put_lines(p, arena_format("PURE FUNCTION %s(a, b) RESULT(c)\n"
                                       " %s(%d), VALUE :: a, b\n"
                                       " %s(KIND(a)) :: c\n"
                                       " c = a%sb\n"
                                       " IF (a == 0) c = 0\n"
                                       "END FUNCTION",
-                                      specific_name(row, type), type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL", kind_of(type),
+                                      specific_name(row, type),
+                                      type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL", kind_of(type),
                                       type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL", row ? "/" : "*"));
         }
     if (support->tests_overlap) {
         put_comment(p->page, "1 if the two ranges have no byte in common, else 0.");
-        say_lines(p, "INTEGER FUNCTION ADJOIN_APART(a, a_bytes, b, b_bytes)\n"
+        put_lines(p, "INTEGER FUNCTION ADJOIN_APART(a, a_bytes, b, b_bytes)\n"
                      " TYPE(C_PTR), VALUE :: a, b\n"
                      " INTEGER(8), VALUE :: a_bytes, b_bytes\n"
                      " INTEGER(8) :: gap\n"

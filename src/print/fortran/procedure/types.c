@@ -9,7 +9,8 @@ int kind_of(const Type *type)
     if (type->kind == TYPE_COMPLEX)
         return kind_of(type->element);
     /* The 80 bits of x87 are stored in 16 bytes. */
-    bool is_extended = type->kind == TYPE_REAL && LDBL_MANT_DIG == 64 && g_strcmp0(type->spelling, type_long_double.spelling) == 0;
+    bool is_extended = type->kind == TYPE_REAL && LDBL_MANT_DIG == 64 &&
+                       g_strcmp0(type->spelling, type_long_double.spelling) == 0;
     return is_extended ? 10 : type->bytes;
 }
 
@@ -19,7 +20,8 @@ bool has_default_kind(const Printer *p, const Type *type)
     if (type_is_integral(type))
         return kind == p->kinds.integer;
     bool may_be_default = type->is_default_kind || (p->function && is_from_c(p->function));
-    return may_be_default && (kind == p->kinds.real || (type->kind == TYPE_REAL && kind == p->kinds.double_precision));
+    return may_be_default &&
+           (kind == p->kinds.real || (type->kind == TYPE_REAL && kind == p->kinds.double_precision));
 }
 
 /* NULL if C has no such type. */
@@ -27,14 +29,22 @@ static const char *c_kind(const Type *type)
 {
     int kind = kind_of(type);
     if (type_is_integral(type))
-        return type->kind == TYPE_BOOL ? (kind == 1 ? "C_BOOL" : NULL) : kind <= 8 ? arena_format("C_INT%d_T", 8 * kind) : NULL;
-    const char *real = kind == 4 ? "C_FLOAT" : kind == 8 ? "C_DOUBLE" : kind == kind_of(&type_long_double) ? "C_LONG_DOUBLE" : NULL;
+        return type->kind == TYPE_BOOL ? (kind == 1 ? "C_BOOL" : NULL)
+               : kind <= 8             ? arena_format("C_INT%d_T", 8 * kind)
+                                       : NULL;
+    const char *real = kind == 4                            ? "C_FLOAT"
+                       : kind == 8                          ? "C_DOUBLE"
+                       : kind == kind_of(&type_long_double) ? "C_LONG_DOUBLE"
+                                                            : NULL;
     return real && type->kind == TYPE_COMPLEX ? arena_format("%s_COMPLEX", real) : real;
 }
 
 static const char *number_text(const Printer *p, const Type *type)
 {
-    static const char *const names[] = {[TYPE_BOOL] = "LOGICAL", [TYPE_INTEGER] = "INTEGER", [TYPE_REAL] = "REAL", [TYPE_COMPLEX] = "COMPLEX"};
+    static const char *const names[] = {[TYPE_BOOL] = "LOGICAL",
+                                        [TYPE_INTEGER] = "INTEGER",
+                                        [TYPE_REAL] = "REAL",
+                                        [TYPE_COMPLEX] = "COMPLEX"};
     if (p->function && p->function->interface->label && c_kind(type))
         return arena_format("%s(%s)", names[type->kind], c_kind(type));
     if (!has_default_kind(p, type))
@@ -44,7 +54,8 @@ static const char *number_text(const Printer *p, const Type *type)
 
 const Type *box_of(Printer *p, const Type *holder)
 {
-    Declaration held = declaration_of(p, NEW(Var, "p", type_with_element(holder, type_unqualified(holder->element)), VAR_GLOBAL));
+    Declaration held = declaration_of(
+        p, NEW(Var, "p", type_with_element(holder, type_unqualified(holder->element)), VAR_GLOBAL));
     const char *key = arena_format("box %s%s %d", held.head, held.shape, type_is_owner(holder));
     const Type *box = map_get(p->keyed, key);
     if (!box) {
@@ -60,7 +71,8 @@ const char *type_text(Printer *p, const Type *type)
     type = type_innermost(type);
     switch (type->kind) {
     case TYPE_RECORD:
-        return arena_format("%s(%s)", type->record->is_abstract ? "CLASS" : "TYPE", record_name(p, type->record));
+        return arena_format("%s(%s)", type->record->is_abstract ? "CLASS" : "TYPE",
+                            name_of_record(p, type->record));
     case TYPE_POINTER:
         return is_holder(type) ? type_text(p, box_of(p, type)) : "TYPE(C_PTR)";
     case TYPE_OPAQUE:
@@ -77,7 +89,7 @@ const char *pointee_text(Printer *p, const Type *pointer)
 {
     const Type *type = type_innermost(pointer->element);
     if (pointer->is_polymorphic && type->kind == TYPE_RECORD)
-        return arena_format("CLASS(%s)", record_name(p, type->record));
+        return arena_format("CLASS(%s)", name_of_record(p, type->record));
     return type_text(p, type);
 }
 
@@ -115,7 +127,8 @@ const char *bounds_text(Printer *p, const Layout *layout)
     g_autoptr(List) bounds = list_on_heap();
     for (int i = 0; i < layout->rank; i++) {
         long lower = layout->lower[i];
-        const char *last = layout->extent[i] ? loose_text(p, simplified_sum(layout->extent[i], 0, NULL, lower - 1)) : "*";
+        const char *last =
+            layout->extent[i] ? loose_text(p, simplified_sum(layout->extent[i], 0, NULL, lower - 1)) : "*";
         list_add(bounds, lower == 1 ? last : arena_format("%ld:%s", lower, last));
     }
     return arena_format("(%s)", joined(bounds));
@@ -151,8 +164,10 @@ static Declaration holder_declaration(Printer *p, const Var *var, const Type *ty
 {
     if (!type_is_data_pointer(type))
         return (Declaration){with(procedure_text(p, var, type), true, "POINTER"), ""};
-    const char *head = with(pointer_type_text(p, type), true, type_is_owner(type) ? "ALLOCATABLE" : "POINTER");
-    return (Declaration){with(head, type->is_contiguous && !type_is_owner(type), "CONTIGUOUS"), deferred_shape(type->rank)};
+    const char *head =
+        with(pointer_type_text(p, type), true, type_is_owner(type) ? "ALLOCATABLE" : "POINTER");
+    return (Declaration){with(head, type->is_contiguous && !type_is_owner(type), "CONTIGUOUS"),
+                         deferred_shape(type->rank)};
 }
 
 static Declaration array_declaration(Printer *p, const Var *var)
@@ -160,7 +175,8 @@ static Declaration array_declaration(Printer *p, const Var *var)
     Layout layout = full_layout(var->type, var->kind == VAR_GLOBAL ? NULL : var->shape);
     const char *head = type_text(p, var->type->element);
     if (var->kind == VAR_LOCAL && type_is_pointer(var->type))
-        return (Declaration){with(pointer_type_text(p, var->type), true, "POINTER, CONTIGUOUS"), deferred_shape(layout.rank)};
+        return (Declaration){with(pointer_type_text(p, var->type), true, "POINTER, CONTIGUOUS"),
+                             deferred_shape(layout.rank)};
     if (map_has(p->allocated, var))
         return (Declaration){with(head, true, "ALLOCATABLE"), deferred_shape(layout.rank)};
     return (Declaration){head, bounds_text(p, &layout)};
@@ -173,7 +189,8 @@ static Declaration dummy_declaration(Printer *p, const Var *var)
         return (Declaration){procedure_text(p, var, type), ""};
     if (is_holder(type->element) && !type->rank)
         return holder_declaration(p, var, type->element);
-    return (Declaration){with(pointee_text(p, type), type->is_contiguous, "CONTIGUOUS"), deferred_shape(type->rank)};
+    return (Declaration){with(pointee_text(p, type), type->is_contiguous, "CONTIGUOUS"),
+                         deferred_shape(type->rank)};
 }
 
 static Declaration bare_declaration(Printer *p, const Var *var)
@@ -183,7 +200,9 @@ static Declaration bare_declaration(Printer *p, const Var *var)
     if (type->kind == TYPE_ARRAY || form == AS_FLAT)
         return array_declaration(p, var);
     if (form == AS_ADDRESS)
-        return (Declaration){with(type_is_pointer(type) ? "TYPE(C_PTR)" : type_text(p, type), map_has(p->allocated, var), "ALLOCATABLE"), ""};
+        return (Declaration){with(type_is_pointer(type) ? "TYPE(C_PTR)" : type_text(p, type),
+                                  map_has(p->allocated, var), "ALLOCATABLE"),
+                             ""};
     return var->kind == VAR_PARAMETER ? dummy_declaration(p, var) : holder_declaration(p, var, type);
 }
 
@@ -197,17 +216,24 @@ Declaration declaration_of(Printer *p, const Var *var)
     bool is_pointer = strstr(head, ", POINTER") != NULL;
     const Type *held = is_dummy_argument && type_is_pointer(var->type) ? var->type->element : var->type;
     head = with(head, is_dummy_argument && var->is_value, "VALUE");
-    head = with(head, is_dummy_argument && var->intent && !var->is_value && (is_pointer || !is_procedure), intents[var->intent]);
+    head = with(head, is_dummy_argument && var->intent && !var->is_value && (is_pointer || !is_procedure),
+                intents[var->intent]);
     head = with(head, is_dummy_argument && var->is_optional, "OPTIONAL");
-    head = with(head, (var->is_target || var->may_overlap) && !is_pointer && !is_procedure && !var->block, "TARGET");
-    head = with(head, type_innermost(held)->qualifiers & QUALIFIER_VOLATILE && var->intent != INTENT_IN && !var->is_value, "VOLATILE");
+    head = with(head, (var->is_target || var->may_overlap) && !is_pointer && !is_procedure && !var->block,
+                "TARGET");
+    head = with(head,
+                type_innermost(held)->qualifiers & QUALIFIER_VOLATILE && var->intent != INTENT_IN &&
+                    !var->is_value,
+                "VOLATILE");
     return (Declaration){head, declaration.shape};
 }
 
 static int alignment_of(const Type *type)
 {
     type = type_innermost(type);
-    int alignment = type->kind == TYPE_COMPLEX ? type->element->bytes : type->kind == TYPE_OPAQUE ? 1 : MAX(type->bytes, 1);
+    int alignment = type->kind == TYPE_COMPLEX  ? type->element->bytes
+                    : type->kind == TYPE_OPAQUE ? 1
+                                                : MAX(type->bytes, 1);
     FOR_EACH (const Field, field, type->kind == TYPE_RECORD ? type->record->fields : NULL) {
         int inner = alignment_of(field->type);
         alignment = MAX(alignment, inner);
@@ -225,5 +251,6 @@ int union_word(const Record *record)
 
 bool is_bound_to_c(const Record *record)
 {
-    return record->is_interoperable && !type_contains(type_record((Record *)record), is_holder) && list_length(record->fields);
+    return record->is_interoperable && !type_contains(type_record((Record *)record), is_holder) &&
+           list_length(record->fields);
 }

@@ -30,15 +30,18 @@ static DefaultKinds kinds_of(const SourceFile *file)
 
 Printer *printer_new(FortranPage *page, const SourceFile *file, Map *reserved)
 {
-    return NEW(Printer, .page = page, .kinds = kinds_of(file), .reserved = reserved, .taken = map_new_by_text(), .names = map_new(),
-               .keyed = map_new_by_text(), .uses = list_new(), .imports = list_new(), .records = list_new(), .globals = list_new(),
-               .externals = list_new(), .models = list_new(), .locals = list_new(), .allocated = map_new(),
-               .constants = page_like(page, 0), .helpers = page_like(page, 0), .constructs = map_new(), .loops = list_new());
+    return NEW(Printer, .page = page, .kinds = kinds_of(file), .reserved = reserved,
+               .taken = map_new_by_text(), .names = map_new(), .keyed = map_new_by_text(), .uses = list_new(),
+               .imports = list_new(), .records = list_new(), .globals = list_new(), .externals = list_new(),
+               .models = list_new(), .locals = list_new(), .allocated = map_new(),
+               .constants = page_like(page, 0), .helpers = page_like(page, 0), .constructs = map_new(),
+               .loops = list_new());
 }
 
 static Specification specification_new(const FortranPage *page)
 {
-    return (Specification){page_like(page, 0), page_like(page, 0), page_like(page, 0), page_like(page, 0), page_like(page, 0), page_like(page, 0), map_new()};
+    return (Specification){page_like(page, 0), page_like(page, 0), page_like(page, 0), page_like(page, 0),
+                           page_like(page, 0), page_like(page, 0), map_new()};
 }
 
 /* ---- Declarations ---- */
@@ -50,30 +53,33 @@ static void print_variables(Printer *p, const List *variables)
     const char *entities = NULL;
     FOR_EACH (const Var, var, variables) {
         Declaration declaration = declaration_of(p, var);
-        const char *entity = arena_format("%s%s", variable_name(p, var), declaration.shape);
-        if (head && strcmp(head, declaration.head) == 0 && strlen(head) + strlen(entities) + strlen(entity) < LONGEST_DECLARATION) {
+        const char *entity = arena_format("%s%s", name_of_variable(p, var), declaration.shape);
+        if (head && strcmp(head, declaration.head) == 0 &&
+            strlen(head) + strlen(entities) + strlen(entity) < LONGEST_DECLARATION) {
             entities = arena_format("%s, %s", entities, entity);
             continue;
         }
         if (head)
-            say(p, "%s :: %s", head, entities);
+            put_code(p, "%s :: %s", head, entities);
         head = declaration.head;
         entities = entity;
     }
     if (head)
-        say(p, "%s :: %s", head, entities);
+        put_code(p, "%s :: %s", head, entities);
 }
 
 static void print_components(Printer *p, const Record *record)
 {
     if (record->is_union)
-        say(p, "INTEGER(C_INT%d_T) :: storage(%ld)", 8 * union_word(record), record->size / union_word(record));
+        put_code(p, "INTEGER(C_INT%d_T) :: storage(%ld)", 8 * union_word(record),
+                 record->size / union_word(record));
     FOR_EACH (const Field, field, record->is_union ? NULL : record->fields) {
         if (field->is_parent)
             continue;
         Declaration declaration = declaration_of(p, NEW(Var, "", field->type, VAR_GLOBAL));
-        say(p, "%s%s :: %s%s", declaration.head, is_holder(field->type) && !type_is_data_pointer(field->type) ? ", NOPASS" : "",
-            field_name(field), g_str_has_suffix(declaration.shape, "*)") ? "(1)" : declaration.shape);
+        put_code(p, "%s%s :: %s%s", declaration.head,
+                 is_holder(field->type) && !type_is_data_pointer(field->type) ? ", NOPASS" : "",
+                 name_of_field(field), g_str_has_suffix(declaration.shape, "*)") ? "(1)" : declaration.shape);
     }
 }
 
@@ -83,33 +89,38 @@ static void define_record(Printer *p, const Specification *specification, const 
         return;
     FOR_EACH (const Field, field, record->is_union ? NULL : record->fields) {
         const Type *type = type_innermost(field->type);
-        type = field->type->kind == TYPE_ARRAY && is_holder(type) ? box_of(p, type) : type_is_owner(type) ? type->element : type;
-        if (type->kind == TYPE_RECORD && record_name(p, type->record) && list_has(p->records, type->record))
+        type = field->type->kind == TYPE_ARRAY && is_holder(type) ? box_of(p, type)
+               : type_is_owner(type)                              ? type->element
+                                                                  : type;
+        if (type->kind == TYPE_RECORD && name_of_record(p, type->record) &&
+            list_has(p->records, type->record))
             define_record(p, specification, type->record);
     }
     FortranPage *outer = write_to(p, specification->types);
     const Record *parent = record_parent(record);
-    const char *name = record_name(p, record);
-    say(p, "TYPE%s%s%s :: %s", record->is_abstract ? ", ABSTRACT" : "", parent ? arena_format(", EXTENDS(%s)", record_name(p, parent)) : "",
-        is_bound_to_c(record) ? ", BIND(C)" : "", name);
+    const char *name = name_of_record(p, record);
+    put_code(p, "TYPE%s%s%s :: %s", record->is_abstract ? ", ABSTRACT" : "",
+             parent ? arena_format(", EXTENDS(%s)", name_of_record(p, parent)) : "",
+             is_bound_to_c(record) ? ", BIND(C)" : "", name);
     p->page->depth++;
     bool is_shared = record->is_sequence || (record->is_interoperable && !record->module);
     if (is_shared && !is_bound_to_c(record) && list_length(record->fields))
-        say(p, "SEQUENCE");
+        put_code(p, "SEQUENCE");
     print_components(p, record);
     p->page->depth--;
-    say(p, "END TYPE %s", name);
+    put_code(p, "END TYPE %s", name);
     write_to(p, outer);
 }
 
 static void print_static(Printer *p, const Specification *specification, const Var *var)
 {
     Declaration declaration = declaration_of(p, var);
-    const char *name = variable_name(p, var);
+    const char *name = name_of_variable(p, var);
     const char *binding = var->label ? arena_format(", BIND(C, NAME='%s')", var->label) : "";
     put_comment(p->page, var->comment);
-    say(p, "%s%s%s :: %s%s%s", declaration.head, p->function ? ", SAVE" : "", binding, name, declaration.shape,
-        var->block && !var->initial ? "" : initialiser_text(p, var, specification->data));
+    put_code(p, "%s%s%s :: %s%s%s", declaration.head, p->function ? ", SAVE" : "", binding, name,
+             declaration.shape,
+             var->block && !var->initial ? "" : initialiser_text(p, var, specification->data));
     if (var->is_thread_local && !var->block)
         put_directive(p->page, arena_format("$omp threadprivate(%s)", name));
 }
@@ -118,10 +129,10 @@ static void print_common(Printer *p, const SharedBlock *block)
 {
     g_autoptr(List) names = list_on_heap();
     FOR_EACH (const Var, member, block->members)
-        list_add(names, variable_name(p, member));
-    say(p, "COMMON /%s/ %s", block->name, joined(names));
+        list_add(names, name_of_variable(p, member));
+    put_code(p, "COMMON /%s/ %s", block->name, joined(names));
     if (block->label)
-        say(p, "BIND(C, NAME='%s') :: /%s/", block->label, block->name);
+        put_code(p, "BIND(C, NAME='%s') :: /%s/", block->label, block->name);
     if (((const Var *)list_at(block->members, 0))->is_thread_local)
         put_directive(p->page, arena_format("$omp threadprivate(/%s/)", block->name));
 }
@@ -139,22 +150,23 @@ static void print_global(Printer *p, const Specification *specification, const V
 
 static void print_in_interface_block(Printer *p, const char *keyword, const Function *function)
 {
-    say(p, "%sINTERFACE", keyword);
+    put_code(p, "%sINTERFACE", keyword);
     p->page->depth++;
     print_interface_body(p->page, p, function, p->module);
     p->page->depth--;
-    say(p, "END INTERFACE");
+    put_code(p, "END INTERFACE");
 }
 
 static void print_external(Printer *p, const Function *function)
 {
     const char *name = upper(function->name);
-    if (needs_interface(function) || (p->function && p->function->interface->is_pure && function->interface->is_pure))
+    if (needs_interface(function) ||
+        (p->function && p->function->interface->is_pure && function->interface->is_pure))
         print_in_interface_block(p, "", function);
     else if (function->result->kind == TYPE_VOID || list_length(function->interface->alternate_returns))
-        say(p, "EXTERNAL %s", name);
+        put_code(p, "EXTERNAL %s", name);
     else
-        say(p, "%s, EXTERNAL :: %s", type_text(p, function->result), name);
+        put_code(p, "%s, EXTERNAL :: %s", type_text(p, function->result), name);
 }
 
 /* Declares what has been mentioned, and then what those declarations mention. */
@@ -181,8 +193,9 @@ static void declare_mentions(Printer *p, const Specification *specification)
 
 static void append_specification(FortranPage *page, const Printer *p, const Specification *specification)
 {
-    const FortranPage *parts[] = {p->constants, specification->types, specification->interfaces, specification->early,
-                                  specification->statics, specification->late, specification->data};
+    const FortranPage *parts[] = {p->constants,         specification->types,   specification->interfaces,
+                                  specification->early, specification->statics, specification->late,
+                                  specification->data};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         append_page(page, parts[i]);
 }
@@ -205,7 +218,8 @@ static bool has_variable_shape(const Var *var)
 
 static bool is_function(const Function *function)
 {
-    return result_parameter(function) || (function->result->kind != TYPE_VOID && !list_length(function->interface->alternate_returns));
+    return result_parameter(function) ||
+           (function->result->kind != TYPE_VOID && !list_length(function->interface->alternate_returns));
 }
 
 /* The local that every RETURN gives, if there is one. */
@@ -226,11 +240,15 @@ static const Var *returned_variable(const Function *function)
 static void name_result(Printer *p)
 {
     const Function *function = p->function;
-    p->result = result_parameter(function) ? result_parameter(function) : p->is_interface ? NULL : returned_variable(function);
+    p->result = result_parameter(function) ? result_parameter(function)
+                : p->is_interface          ? NULL
+                                           : returned_variable(function);
     if (!p->result)
-        p->result = var_new(function->name, is_holder(function->result) || !type_is_pointer(function->result) ? function->result : type_pointer(&type_void));
+        p->result = var_new(function->name, is_holder(function->result) || !type_is_pointer(function->result)
+                                                ? function->result
+                                                : type_pointer(&type_void));
     if (g_ascii_strcasecmp(p->result->name, function->name) != 0)
-        variable_name(p, p->result);
+        name_of_variable(p, p->result);
     else if (function->interface->is_recursive)
         map_put(p->names, p->result, claim_name(p, "outcome"));
     else
@@ -239,7 +257,7 @@ static void name_result(Printer *p)
 
 const char *result_name(Printer *p)
 {
-    return variable_name(p, p->result);
+    return name_of_variable(p, p->result);
 }
 
 static void print_heading(Printer *p)
@@ -249,14 +267,22 @@ static void print_heading(Printer *p)
     g_autoptr(List) dummies = list_on_heap();
     FOR_EACH (const Var, parameter, function->parameters)
         if (parameter != p->result)
-            list_add(dummies, variable_name(p, parameter));
+            list_add(dummies, name_of_variable(p, parameter));
     FOR_EACH (const void, position, interface->alternate_returns)
         list_insert(dummies, MIN(GPOINTER_TO_INT(position) - 1, list_length(dummies)), "*");
-    const char *purity = interface->is_elemental ? (interface->is_pure ? "ELEMENTAL " : "IMPURE ELEMENTAL ") : interface->is_pure ? "PURE " : "";
-    const char *result = p->result && g_ascii_strcasecmp(result_name(p), function->name) != 0 ? arena_format(" RESULT(%s)", result_name(p)) : "";
-    const char *binding = !interface->label ? "" : *interface->label || !p->host ? arena_format(" BIND(C, NAME='%s')", interface->label) : " BIND(C)";
-    put_statement(p->page, "%s%s%s%s %s(%s)%s%s", function->is_separate ? "MODULE " : "", interface->is_recursive ? "RECURSIVE " : "", purity,
-                  p->result ? "FUNCTION" : "SUBROUTINE", upper(function->name), joined(dummies), result, binding);
+    const char *purity = interface->is_elemental ? (interface->is_pure ? "ELEMENTAL " : "IMPURE ELEMENTAL ")
+                         : interface->is_pure    ? "PURE "
+                                                 : "";
+    const char *result = p->result && g_ascii_strcasecmp(result_name(p), function->name) != 0
+                             ? arena_format(" RESULT(%s)", result_name(p))
+                             : "";
+    const char *binding = !interface->label ? ""
+                          : *interface->label || !p->host
+                              ? arena_format(" BIND(C, NAME='%s')", interface->label)
+                              : " BIND(C)";
+    put_statement(p->page, "%s%s%s%s %s(%s)%s%s", function->is_separate ? "MODULE " : "",
+                  interface->is_recursive ? "RECURSIVE " : "", purity, p->result ? "FUNCTION" : "SUBROUTINE",
+                  upper(function->name), joined(dummies), result, binding);
 }
 
 static gint compare_heads(gconstpointer a, gconstpointer b, gpointer ranks)
@@ -271,7 +297,8 @@ static void print_locals(Printer *p)
     Map *ranks = map_new();
     FOR_EACH (const Var, var, p->locals) {
         const char *head = declaration_of(p, var).head;
-        map_count(ranks, var, map_has(heads, head) ? map_count(heads, head, 0) : map_count(heads, head, var_index + 1));
+        map_count(ranks, var,
+                  map_has(heads, head) ? map_count(heads, head, 0) : map_count(heads, head, var_index + 1));
     }
     list_sort(p->locals, compare_heads, ranks);
     print_variables(p, p->locals);
@@ -301,7 +328,7 @@ static void print_unit(FortranPage *page, Printer *p)
     map_put(p->names, function, claim_exactly(p, upper(function->name)));
     FOR_EACH (const Var, parameter, function->parameters)
         if (parameter != result_parameter(function))
-            variable_name(p, parameter);
+            name_of_variable(p, parameter);
     if (is_function(function))
         name_result(p);
     if (!p->is_interface) {
@@ -348,7 +375,8 @@ static void print_with_retries(FortranPage *page, const Printer *model)
 
 void print_procedure(FortranPage *page, Support *support, const Function *function)
 {
-    Printer model = {.support = support, .function = function, .module = function->module, .reserved = map_new_by_text()};
+    Printer model = {
+        .support = support, .function = function, .module = function->module, .reserved = map_new_by_text()};
     FOR_EACH_STMT (stmt, function->body)
         if (stmt_callee(stmt) && stmt_callee(stmt)->verbatim)
             reserve_words(&model, stmt_callee(stmt)->verbatim->text);
@@ -358,7 +386,11 @@ void print_procedure(FortranPage *page, Support *support, const Function *functi
 
 void print_interface_body(FortranPage *page, Printer *host, const Function *function, const Module *within)
 {
-    print_with_retries(page, &(Printer){.function = function, .module = within, .host = host, .is_interface = true, .reserved = map_new_by_text()});
+    print_with_retries(page, &(Printer){.function = function,
+                                        .module = within,
+                                        .host = host,
+                                        .is_interface = true,
+                                        .reserved = map_new_by_text()});
 }
 
 void print_interface(FortranPage *page, const Function *function, const Module *within)
@@ -369,26 +401,30 @@ void print_interface(FortranPage *page, const Function *function, const Module *
 const Function *c_model(const Function *function, const char *name, const char *label)
 {
     const Type *address = type_pointer(&type_void);
-    Function *model = NEW(Function, name, type_is_pointer(function->result) ? address : function->result, list_new(),
-                          .interface = NEW(Interface, label, .is_pure = function->is_stateless && function->is_library));
+    Function *model =
+        NEW(Function, name, type_is_pointer(function->result) ? address : function->result, list_new(),
+            .interface = NEW(Interface, label, .is_pure = function->is_stateless && function->is_library));
     FOR_EACH (const Var, parameter, function->parameters)
-        list_add(model->parameters, NEW(Var, parameter->name ? parameter->name : "argument", type_is_pointer(parameter->type) ? address : parameter->type,
+        list_add(model->parameters, NEW(Var, parameter->name ? parameter->name : "argument",
+                                        type_is_pointer(parameter->type) ? address : parameter->type,
                                         VAR_PARAMETER, .is_value = true));
     return model;
 }
 
 /* ---- Modules and BLOCK DATA ---- */
 
-static Printer *specify_module(const FortranPage *page, const Module *module, const List *records, const List *globals, Specification *specification)
+static Printer *specify_module(const FortranPage *page, const Module *module, const List *records,
+                               const List *globals, Specification *specification)
 {
     const Var *first = list_at(globals, 0);
-    Printer *p = printer_new(page_like(page, 0), module->file || !first ? module->file : first->file, map_new_by_text());
+    Printer *p = printer_new(page_like(page, 0), module->file || !first ? module->file : first->file,
+                             map_new_by_text());
     p->module = module;
     *specification = specification_new(page);
     FOR_EACH (const Record, record, records)
-        record_name(p, record);
+        name_of_record(p, record);
     FOR_EACH (const Var, var, globals)
-        variable_name(p, var);
+        name_of_variable(p, var);
     list_add_all(p->records, records);
     list_replace(p->globals, globals);
     declare_mentions(p, specification);
@@ -403,7 +439,8 @@ void print_module_uses(FortranPage *page, const Module *module, const List *reco
     print_uses(p);
 }
 
-void print_module_definitions(FortranPage *page, const Module *module, const List *records, const List *globals)
+void print_module_definitions(FortranPage *page, const Module *module, const List *records,
+                              const List *globals)
 {
     Specification specification;
     const Printer *p = specify_module(page, module, records, globals, &specification);
@@ -412,7 +449,8 @@ void print_module_definitions(FortranPage *page, const Module *module, const Lis
 
 void print_block_data(FortranPage *page, const char *name, const SharedBlock *block)
 {
-    Printer *p = printer_new(page_like(page, 1), ((const Var *)list_at(block->members, 0))->file, map_new_by_text());
+    Printer *p =
+        printer_new(page_like(page, 1), ((const Var *)list_at(block->members, 0))->file, map_new_by_text());
     Specification specification = specification_new(p->page);
     claim_exactly(p, upper(name));
     claim_exactly(p, "RESHAPE");
