@@ -78,6 +78,7 @@ static void forget_values(Expr *expr)
         forget_values(expr->operands[i]);
 }
 
+/* Without `keeping`, nothing more is shared. */
 static Expr *kept(const Keeping *keeping, Expr *expr, bool is_subscript)
 {
     if (!expr)
@@ -93,7 +94,7 @@ static Expr *kept(const Keeping *keeping, Expr *expr, bool is_subscript)
     for (int i = 0; i < expr->count; i++)
         expr->operands[i] =
             kept(keeping, expr->operands[i], expr->kind == EXPR_ELEMENT ? i == 1 : is_subscript);
-    return is_subscript && can_share(keeping, expr) ? shared(keeping, expr) : lasting(expr);
+    return keeping && is_subscript && can_share(keeping, expr) ? shared(keeping, expr) : lasting(expr);
 }
 
 static List *kept_all(const Keeping *keeping, List *exprs)
@@ -134,4 +135,20 @@ void function_keep(Function *function)
     function->parameters = list_lasting(function->parameters);
     function->body = list_lasting(function->body);
     pool_enter(outer);
+}
+
+Expr *expr_kept(Expr *expr)
+{
+    Pool *outer = pool_enter(NULL);
+    expr = kept(NULL, expr, false);
+    pool_enter(outer);
+    return expr;
+}
+
+void program_keep(const Program *program)
+{
+    FOR_EACH (Function, function, program->functions)
+        function_keep(function);
+    FOR_EACH (Var, global, program->globals)
+        global->initial = expr_kept(global->initial);
 }

@@ -92,8 +92,9 @@ CallKind stmt_call_kind(const Stmt *stmt)
 CallKind indirect_call_kind(const Function *callee)
 {
     CallKind kind = call_kind(callee);
-    bool is_followed = kind <= CALL_OPERATION || (kind <= CALL_MOVE && list_length(callee->parameters) >=
-                                                                           known[row_of(callee)].arguments);
+    bool is_followed =
+        kind <= CALL_OPERATION || function_allocation(callee).kind ||
+        (kind <= CALL_MOVE && list_length(callee->parameters) >= known[row_of(callee)].arguments);
     return is_followed ? kind : CALL_UNKNOWN;
 }
 

@@ -1,13 +1,15 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdbool.h>
 #include <string.h>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
+enum { REUSES_CHUNKS = false }; /* so that every stale use is caught */
 #else
+enum { REUSES_CHUNKS = true };
 #define ASAN_POISON_MEMORY_REGION(start, size)
-#define ASAN_UNPOISON_MEMORY_REGION(start, size)
 #endif
 
 /* Pools are made of chunks, which are cut from larger slabs and used again. */
@@ -18,6 +20,7 @@ struct Pool {
     GPtrArray *blocks; /* too large for a chunk */
     char *chunk;       /* the one being filled */
     size_t room;       /* at its start, since it fills from the end */
+    bool is_without_containers;
 };
 
 typedef struct {
@@ -86,16 +89,14 @@ Pool *pool_new(void)
     return open_pool(NEW(Pool, 0));
 }
 
-static void add_spare(void *chunk)
-{
-    ASAN_POISON_MEMORY_REGION(chunk, CHUNK_BYTES);
-    g_ptr_array_add(arena.spare, chunk);
-}
-
 void pool_clear(Pool *pool)
 {
-    while (pool->chunks->len)
-        add_spare(g_ptr_array_steal_index_fast(pool->chunks, pool->chunks->len - 1));
+    while (pool->chunks->len) {
+        void *chunk = g_ptr_array_steal_index_fast(pool->chunks, pool->chunks->len - 1);
+        ASAN_POISON_MEMORY_REGION(chunk, CHUNK_BYTES);
+        if (REUSES_CHUNKS)
+            g_ptr_array_add(arena.spare, chunk);
+    }
     g_ptr_array_set_size(pool->blocks, 0);
     pool->room = 0;
 }
@@ -112,16 +113,29 @@ Pool *pool_current(void)
     return arena.current;
 }
 
+Pool *pool_for_containers(void)
+{
+    return arena.current && arena.current->is_without_containers ? NULL : arena.current;
+}
+
 Pool *scratch_open(void)
 {
     guint idle = arena.idle->len;
     return pool_enter(idle ? g_ptr_array_steal_index_fast(arena.idle, idle - 1) : pool_new());
 }
 
+Pool *scratch_open_without_containers(void)
+{
+    Pool *outer = scratch_open();
+    arena.current->is_without_containers = true;
+    return outer;
+}
+
 void scratch_close(Pool *outer)
 {
     Pool *scratch = pool_enter(outer);
     pool_clear(scratch);
+    scratch->is_without_containers = false;
     g_ptr_array_add(arena.idle, scratch);
 }
 
@@ -130,11 +144,10 @@ static void add_chunk(Pool *pool)
     if (!arena.spare->len) {
         char *slab = arena_adopt(g_malloc(SLAB_BYTES), g_free);
         for (size_t at = 0; at < SLAB_BYTES; at += CHUNK_BYTES)
-            add_spare(slab + at);
+            g_ptr_array_add(arena.spare, slab + at);
     }
     pool->chunk = g_ptr_array_steal_index_fast(arena.spare, arena.spare->len - 1);
     pool->room = CHUNK_BYTES;
-    ASAN_UNPOISON_MEMORY_REGION(pool->chunk, CHUNK_BYTES);
     g_ptr_array_add(pool->chunks, pool->chunk);
 }
 

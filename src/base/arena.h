@@ -38,12 +38,16 @@ void pool_clear(Pool *pool);
 /* Returns the one that was entered before. */
 Pool *pool_enter(Pool *pool);
 Pool *pool_current(void);
+/* Where a new container goes. */
+Pool *pool_for_containers(void);
 /* Not zeroed. */
 void *pool_take(Pool *pool, size_t size);
 
 /* Enters a pool of its own, which scratch_close clears. It takes what this returns: the one entered before.
  */
 Pool *scratch_open(void);
+/* The same, except that new containers last. It is for code that builds more than the bodies of functions. */
+Pool *scratch_open_without_containers(void);
 void scratch_close(Pool *outer);
 
 /* As arena_alloc and arena_copy, in the current pool. */

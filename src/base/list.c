@@ -6,7 +6,10 @@ enum { LEAST_ROOM_ON_HEAP = 32 };
 
 List *list_new(void)
 {
-    return SCRATCH(List, .pool = pool_current());
+    Pool *pool = pool_for_containers();
+    List *list = pool_take(pool, sizeof *list);
+    *list = (List){.pool = pool};
+    return list;
 }
 
 List *list_on_heap(void)

@@ -24,12 +24,17 @@ static const char null_key;
 
 Map *map_new(void)
 {
-    return SCRATCH(Map, .pool = pool_current());
+    Pool *pool = pool_for_containers();
+    Map *map = pool_take(pool, sizeof *map);
+    *map = (Map){.pool = pool};
+    return map;
 }
 
 Map *map_new_by_text(void)
 {
-    return SCRATCH(Map, .is_by_text = true, .pool = pool_current());
+    Map *map = map_new();
+    map->is_by_text = true;
+    return map;
 }
 
 Map *map_on_heap(void)

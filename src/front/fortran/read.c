@@ -1,10 +1,11 @@
 #include "front/fortran/read.h"
 
+#include "analysis/keep.h"
 #include "front/fortran/passages.h"
 #include "front/fortran/syntax/parse.h"
 #include "front/fortran/translate/translate.h"
 
-Program *read_fortran(const List *inputs, DefaultKinds kinds, Diagnostics *diags)
+static Program *read_files(const List *inputs, DefaultKinds kinds, Diagnostics *diags)
 {
     List *files = list_new();
     FOR_EACH (FortranInput, input, inputs) {
@@ -17,5 +18,16 @@ Program *read_fortran(const List *inputs, DefaultKinds kinds, Diagnostics *diags
     if (diags->errors)
         return NULL;
     keep_passages(meaning, program);
+    return program;
+}
+
+/* The syntax trees and symbols take several times the memory of the program, and go when it is made. */
+Program *read_fortran(const List *inputs, DefaultKinds kinds, Diagnostics *diags)
+{
+    Pool *outer = scratch_open_without_containers();
+    Program *program = read_files(inputs, kinds, diags);
+    if (program)
+        program_keep(program);
+    scratch_close(outer);
     return program;
 }

@@ -7,7 +7,7 @@ Node *copy_node(const Node *node)
 {
     if (!node)
         return NULL;
-    Node *copy = arena_copy(node, sizeof *node);
+    Node *copy = scratch_copy(node, sizeof *node);
     copy->a = copy_node(node->a);
     copy->b = copy_node(node->b);
     copy->c = copy_node(node->c);

@@ -43,8 +43,8 @@ bool is_internal(const Scope *unit)
 
 Symbol *new_symbol(Scope *scope, SymbolKind kind, const char *name, Span span)
 {
-    return NEW(Symbol, .kind = kind, .name = name, .span = span, .scope = scope, .type = &no_type,
-               .declaration = NEW(Declaration, .home = scope));
+    return SCRATCH(Symbol, .kind = kind, .name = name, .span = span, .scope = scope, .type = &no_type,
+                   .declaration = SCRATCH(Declaration, .home = scope));
 }
 
 static void add_parts(List *parts, Symbol *symbol)

@@ -10,19 +10,19 @@ Node *integer_value(const DataType *type, long long integer)
     long long limit = type->kind < 8 ? 1LL << (8 * type->kind - 1) : 0;
     if (limit && (integer >= limit || integer < -limit))
         return NULL;
-    return NEW(Node, .kind = NODE_INTEGER, .type = type, .integer = integer);
+    return SCRATCH(Node, .kind = NODE_INTEGER, .type = type, .integer = integer);
 }
 
 Node *logical_value(const DataType *type, bool truth)
 {
-    return NEW(Node, .kind = NODE_LOGICAL, .type = type, .integer = truth);
+    return SCRATCH(Node, .kind = NODE_LOGICAL, .type = type, .integer = truth);
 }
 
 Node *real_value(const DataType *type, long double real)
 {
     real = type->kind == 4 ? (float)real : type->kind == 8 ? (double)real : real;
     return isfinite(real) && type->class == DATA_REAL
-               ? NEW(Node, .kind = NODE_REAL, .type = type, .real = real)
+               ? SCRATCH(Node, .kind = NODE_REAL, .type = type, .real = real)
                : NULL;
 }
 
@@ -30,7 +30,7 @@ Node *complex_value(const Scope *scope, const DataType *type, long double real, 
 {
     const DataType *part = type_as(scope, type, DATA_REAL);
     Node *a = real_value(part, real), *b = real_value(part, imaginary);
-    return a && b ? NEW(Node, .kind = NODE_COMPLEX, .type = type, .a = a, .b = b) : NULL;
+    return a && b ? SCRATCH(Node, .kind = NODE_COMPLEX, .type = type, .a = a, .b = b) : NULL;
 }
 
 /* Cut or padded with blanks. */
@@ -39,18 +39,18 @@ Node *string_value(const char *text, long length)
     if (length > MOST_FOLDED_ELEMENTS)
         return NULL;
     int width = (int)MAX(length, 0);
-    return NEW(Node, .kind = NODE_STRING, .type = character_type(width),
-               .text = arena_format("%-*.*s", width, width, text));
+    return SCRATCH(Node, .kind = NODE_STRING, .type = character_type(width),
+                   .text = arena_format("%-*.*s", width, width, text));
 }
 
 Node *array_value(const DataType *type, List *elements, int rank, const long *extents)
 {
-    Node *array = NEW(Node, .kind = NODE_ARRAY, .type = type, .rank = rank, .items = elements);
+    Node *array = SCRATCH(Node, .kind = NODE_ARRAY, .type = type, .rank = rank, .items = elements);
     if (rank > 1) {
-        array->d = NEW(Node, .kind = NODE_ARRAY, .type = &no_type, .items = list_new());
+        array->d = SCRATCH(Node, .kind = NODE_ARRAY, .type = &no_type, .items = list_new());
         for (int i = 0; i < rank; i++)
             list_add(array->d->items,
-                     NEW(Node, .kind = NODE_INTEGER, .type = &no_type, .integer = extents[i]));
+                     SCRATCH(Node, .kind = NODE_INTEGER, .type = &no_type, .integer = extents[i]));
     }
     return array;
 }

@@ -203,7 +203,7 @@ List *parse_attributes(Parser *p)
 /* generic-name: name | OPERATOR '(' operator ')' | ASSIGNMENT '(=)' | (READ | WRITE) '(' name ')' */
 Entity *parse_generic_name(Parser *p)
 {
-    Entity *entity = NEW(Entity, .span = here(p));
+    Entity *entity = SCRATCH(Entity, .span = here(p));
     entity->name = expect_name(p);
     if (!accept(p, "("))
         return entity;
@@ -248,7 +248,7 @@ void parse_data_values(Parser *p, List *objects)
 /* entity: name [dimensions] [codimensions] ['*' length] [('=' | '=>') expression] | '/' name '/' */
 Entity *parse_entity(Parser *p)
 {
-    Entity *entity = NEW(Entity, .span = here(p));
+    Entity *entity = SCRATCH(Entity, .span = here(p));
     if (accept(p, "/")) {
         entity->name = arena_format("/%s/", expect_name(p));
         expect(p, "/");

@@ -54,7 +54,7 @@ static const Operator operators[] = {
 
 Node *node_new(NodeKind kind, Span span)
 {
-    Node *node = NEW_ARRAY(Node, 1);
+    Node *node = SCRATCH_ARRAY(Node, 1);
     node->kind = kind;
     node->span = span;
     return node;

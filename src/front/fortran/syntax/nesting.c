@@ -23,8 +23,8 @@ static const char *in_capitals(const char *keyword)
 /* The first one made from a line takes its label, name and comment. */
 Statement *statement_new(Parser *p, StatementKind kind)
 {
-    Statement *statement = NEW(Statement, kind, p->label, p->span, p->comment, p->construct,
-                               .line = list_length(p->file->lines));
+    Statement *statement = SCRATCH(Statement, kind, p->label, p->span, p->comment, p->construct,
+                                   .line = list_length(p->file->lines));
     p->label = 0;
     p->comment = p->construct = NULL;
     return statement;
@@ -53,7 +53,7 @@ static Open *push(Parser *p, const char *keyword, const char *name)
         fail(p, "move the inner ones to a procedure", "constructs nest more than %d deep", DEEPEST_NESTING);
         p->has_given_up = true;
     }
-    Open *open = NEW(Open, keyword, name, p->span, list_new(), .first_jump = list_length(p->jumps));
+    Open *open = SCRATCH(Open, keyword, name, p->span, list_new(), .first_jump = list_length(p->jumps));
     list_add(p->open, open);
     return open;
 }

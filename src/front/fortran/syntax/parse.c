@@ -64,7 +64,7 @@ static void parse_phrase(Phrase *phrase, void *context)
                        : first < phrase->length ? spell(p, first, false)
                                                 : "continue";
     list_add(p->file->lines,
-             NEW(SourceLine, label, text, phrase->comment, p->span, phrase->directive != NULL));
+             SCRATCH(SourceLine, label, text, phrase->comment, p->span, phrase->directive != NULL));
 }
 
 /* One way to read a file. */

@@ -137,7 +137,7 @@ static void translate_unit_loop(Translator *t, const Statement *statement, Expr 
     frame->variable = place;
     Storage *own = storage_of(t, variable);
     map_put(t->storage, variable,
-            NEW(Storage, variable->type, .place = expr_var(loop->var), .presence = own->presence));
+            SCRATCH(Storage, variable->type, .place = expr_var(loop->var), .presence = own->presence));
     translate_statements(t, statement->body, loop->body);
     map_put(t->storage, variable, own);
     set_final_value(t, place,

@@ -1,6 +1,7 @@
 /* One procedure's body: what happens on entry, the statements, and what happens on the way out. */
 #include "front/fortran/translate/procedures.h"
 
+#include "analysis/keep.h"
 #include "ir/structure.h"
 
 void refuse(Translator *t, Span span, const char *remedy, const char *format, ...)
@@ -92,8 +93,9 @@ static void give_shape(Translator *t, const Symbol *array, Var *parameter)
     for (int i = array->rank - 1; i >= 0; i--) {
         if (expr_any(storage->extent[i], is_local, NULL))
             return;
-        list_add(shape, storage->extent[i] ? expr_copy(storage->extent[i])
-                                           : expr_integer(&type_int, LENGTH_UNKNOWN));
+        /* The function may be only the model of an interface, which the program does not list. */
+        list_add(shape, expr_kept(storage->extent[i] ? expr_copy(storage->extent[i])
+                                                     : expr_integer(&type_int, LENGTH_UNKNOWN)));
     }
     parameter->shape = shape;
 }

@@ -144,9 +144,9 @@ static void add_result(Translator *t, Signature *signature)
 /* It is in `cache` before its parameters are, since a dummy procedure may have this same interface. */
 static Signature *signature_new(Translator *t, const Symbol *procedure, bool is_exact, Map *cache)
 {
-    Function *function =
-        NEW(Function, .name = procedure->name, .result = &type_void, .parameters = list_new(),
-            .span = procedure->span, .interface = &procedure->interface);
+    Function *function = NEW(Function, .name = procedure->name, .result = &type_void,
+                             .parameters = list_new(), .span = procedure->span,
+                             .interface = arena_copy(&procedure->interface, sizeof procedure->interface));
     Signature *signature =
         NEW(Signature, procedure, function, NEW_ARRAY(Passing, list_length(procedure->dummies)), list_new(),
             .is_exact = is_exact);

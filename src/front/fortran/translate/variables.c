@@ -6,7 +6,7 @@
 
 Storage *stored_in(const Symbol *symbol, Expr *place)
 {
-    Storage *storage = NEW(Storage, .type = symbol->type, .rank = symbol->rank);
+    Storage *storage = SCRATCH(Storage, .type = symbol->type, .rank = symbol->rank);
     *(has_holder(symbol) ? &storage->pointer : &storage->place) = place;
     return storage;
 }
@@ -87,7 +87,7 @@ static Expr *flat_length(const Storage *storage)
 
 Storage *new_temporary(Translator *t, const char *name, const DataType *type, const List *extents)
 {
-    Storage *storage = NEW(Storage, .type = type, .rank = list_length(extents));
+    Storage *storage = SCRATCH(Storage, .type = type, .rank = list_length(extents));
     Var *var = var_new(name, element_type(t, type));
     Bounds *bounds = arena_alloc(sizeof *bounds + (size_t)storage->rank * sizeof bounds->dimensions[0]);
     bounds->rank = storage->rank;

@@ -3,8 +3,8 @@
 
 Array *new_array(const DataType *type, int rank, ElementRecipe *recipe, void *detail)
 {
-    return NEW(Array, .type = type, .rank = rank, .recipe = recipe, .detail = detail, .readings = list_new(),
-               .calls = list_new());
+    return SCRATCH(Array, .type = type, .rank = rank, .recipe = recipe, .detail = detail,
+                   .readings = list_new(), .calls = list_new());
 }
 
 void copy_dimension(Array *to, int dimension, const Array *from, int from_dimension)
@@ -33,7 +33,7 @@ void add_operand(Array *array, const Array *operand, bool is_aligned)
 
 Array *scalar_array(const DataType *type, Expr *value)
 {
-    return whole_array(NEW(Storage, .type = type, .place = value));
+    return whole_array(SCRATCH(Storage, .type = type, .place = value));
 }
 
 Expr *element_at(Translator *t, const Array *array, const Position *position)
