@@ -121,7 +121,10 @@ static Expr *pass_present(Translator *t, const Formal *formal, Actual actual)
     /* A dummy that is only passed on need not be declared EXTERNAL for compilers to accept it. */
     if (takes_procedure || is_procedure_value(node) ||
         (dummy->shape == SHAPE_ASSUMED && node->rank != dummy->rank)) {
-        if (dummy->is_used)
+        if (dummy->is_used && node->kind == NODE_FOREIGN)
+            refuse(t, node->span, "add the file that defines the module",
+                   "the argument for '%s' comes from a module without source", dummy->name);
+        else if (dummy->is_used)
             refuse(t, node->span, "declare both alike, with EXTERNAL if they are procedures",
                    "this argument does not match the dummy '%s'", dummy->name);
         return expr_zero(formal->type);

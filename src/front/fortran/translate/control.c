@@ -18,7 +18,7 @@ static Expr *joined(Op op, Expr *a, Expr *b)
 
 static Expr *compared(Translator *t, Op op, const Expr *selector, const Node *value)
 {
-    return value ? expr_binary(op, expr_copy(selector), translate_scalar(t, value)) : NULL;
+    return value ? expr_binary(op, expr_copy(selector), translate_integer(t, value)) : NULL;
 }
 
 static Expr *case_test(Translator *t, const Expr *selector, const Statement *branch)
@@ -85,7 +85,7 @@ static void translate_select_case(Translator *t, const Statement *select)
 {
     Block *outer = t->at.block;
     bool is_text = select->a->type->class == DATA_CHARACTER;
-    Expr *selector = is_text ? NULL : translate_scalar(t, select->a);
+    Expr *selector = is_text ? NULL : translate_integer(t, select->a);
     if (selector && selector->kind != EXPR_VAR)
         selector = emit_snapshot(&t->at, "selector", selector);
     FOR_EACH (const Statement, branch, select->body) {

@@ -38,7 +38,7 @@ static Expr *loop_parameter(Translator *t, const Node *node, const Type *type, c
 {
     if (!node)
         return expr_number(type, 1);
-    Expr *value = expr_convert(type, translate_scalar(t, node));
+    Expr *value = expr_convert(type, translate_integer(t, node));
     return !writes || may_change(writes, node) ? emit_snapshot(&t->at, name, value) : value;
 }
 
@@ -189,6 +189,11 @@ void translate_do(Translator *t, const Statement *statement)
         return;
     }
     Expr *place = translate_place(t, control->d);
+    if (!type_is_scalar(place->type)) {
+        refuse(t, statement->span, "give adjoin the module that its kind comes from",
+               "the kind of the DO variable '%s' is not known", control->d->symbol->name);
+        return;
+    }
     if (is_counter(t, place))
         refuse(t, statement->span, "give the inner loop a variable of its own",
                "'%s' is already the variable of an enclosing loop", control->d->symbol->name);

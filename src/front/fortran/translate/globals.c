@@ -198,29 +198,31 @@ static Storage *member_storage(Translator *t, const Symbol *member)
     return storage;
 }
 
-static Storage *global_storage(Translator *t, const Symbol *variable)
+static Var *global_variable(Translator *t, const Symbol *variable)
 {
-    Storage *storage = map_get(t->globals->statics, variable);
-    if (storage)
-        return storage;
+    Var *var = map_get(t->globals->statics, variable);
+    if (var)
+        return var;
     Translator *scratch = scratch_translator(t, variable->scope ? variable->scope : t->scope);
     scratch->at.span = variable->span;
     const Type *type =
         type_qualified(stored_type(t, variable), variable->kind == SYMBOL_CONSTANT ? QUALIFIER_CONST : 0);
-    Var *var = global_new(t, variable->name, type, scratch->scope);
+    var = global_new(t, variable->name, type, scratch->scope);
+    map_put(t->globals->statics, variable, var);
     describe(t, var, variable);
-    storage = stored_in(variable, expr_var(var));
-    bind_bounds(scratch, variable, storage, NULL);
-    map_put(t->globals->statics, variable, storage);
-    var->initial = initial_value(scratch, variable);
+    if (type->kind == TYPE_ARRAY && type->length == LENGTH_UNKNOWN && !var->module)
+        refuse(scratch, variable->span, "give adjoin the module that its bounds come from",
+               "the size of '%s' is not known", variable->name);
+    else
+        var->initial = initial_value(scratch, variable);
     map_put(t->globals->faults, variable, scratch->function->unreadable);
-    return storage;
+    return var;
 }
 
 Storage *static_storage(Translator *t, const Symbol *variable)
 {
-    Storage *storage = variable->area ? member_storage(t, variable) : global_storage(t, variable);
-    bind_bounds(t, variable, storage, NULL);
+    Storage *storage = variable->area ? member_storage(t, variable)
+                                      : stored_in(variable, expr_var(global_variable(t, variable)));
     if (!t->function->unreadable)
         t->function->unreadable =
             map_get(t->globals->faults, variable->area ? (const void *)variable->area : variable);

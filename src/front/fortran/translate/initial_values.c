@@ -94,11 +94,12 @@ static bool is_zero(const Expr *value)
 /* An array's aggregate has room for all of its elements from the start. */
 static void set_elements(Translator *t, Expr **array, const Type *type, long first, long count, Expr *value)
 {
-    if (is_zero(value) || count <= 0)
+    if (is_zero(value) || count == 0)
         return;
-    if (type->length > MOST_INITIAL_ELEMENTS) {
+    if (type->length > MOST_INITIAL_ELEMENTS || type->length == LENGTH_UNKNOWN) {
         refuse(t, t->at.span, "assign its values at run time",
-               "an array of more than %d elements has initial values", MOST_INITIAL_ELEMENTS);
+               "an array with initial values has more than %d elements, or an unknown number",
+               MOST_INITIAL_ELEMENTS);
         return;
     }
     if (!*array)

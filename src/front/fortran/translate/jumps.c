@@ -84,7 +84,7 @@ static Expr *compared_with(Op op, const Expr *value, int number)
 
 static Expr *tested_value(Translator *t, const Node *node)
 {
-    Expr *value = translate_scalar(t, node);
+    Expr *value = translate_integer(t, node);
     return value->kind == EXPR_VAR ? value : emit_snapshot(&t->at, "tested", value);
 }
 
@@ -97,7 +97,7 @@ static void translate_arithmetic_if(Translator *t, const Statement *statement)
 {
     int below = label_at(statement, 0), zero = label_at(statement, 1), above = label_at(statement, 2);
     bool is_three_way = below != zero && zero != above && below != above;
-    const Expr *value = is_three_way ? tested_value(t, statement->a) : translate_scalar(t, statement->a);
+    const Expr *value = is_three_way ? tested_value(t, statement->a) : translate_integer(t, statement->a);
     if (below != above)
         emit_goto_if(t, compared_with(below == zero ? OP_LE : OP_LT, value, 0), below);
     if (zero != below && zero != above)
@@ -133,7 +133,7 @@ static void translate_return(Translator *t, const Statement *statement)
         procedure = procedure->outer;
     bool has_alternatives = list_length(control->signature->procedure->interface.alternate_returns);
     Expr *choice =
-        statement->a && has_alternatives ? expr_convert(&type_int, translate_scalar(t, statement->a)) : NULL;
+        statement->a && has_alternatives ? expr_convert(&type_int, translate_integer(t, statement->a)) : NULL;
     if (list_length(procedure->cleanup)) {
         if (choice)
             emit_assign(&t->at, expr_var(control->alternative), choice);
@@ -161,6 +161,15 @@ static Frame *named_frame(Translator *t, const Statement *jump)
     return NULL;
 }
 
+static void translate_exit_or_cycle(Translator *t, const Statement *statement)
+{
+    Frame *frame = named_frame(t, statement);
+    if (frame && statement->kind == STATEMENT_EXIT)
+        jump_to_end(t, frame);
+    else if (frame)
+        jump_to_next_trip(t, frame);
+}
+
 static void translate_computed_goto(Translator *t, const Statement *statement)
 {
     const Expr *value = tested_value(t, statement->a);
@@ -170,15 +179,10 @@ static void translate_computed_goto(Translator *t, const Statement *statement)
 
 void translate_jump(Translator *t, const Statement *statement)
 {
-    Frame *frame = NULL;
     switch (statement->kind) {
     case STATEMENT_EXIT:
-        if ((frame = named_frame(t, statement)))
-            jump_to_end(t, frame);
-        break;
     case STATEMENT_CYCLE:
-        if ((frame = named_frame(t, statement)))
-            jump_to_next_trip(t, frame);
+        translate_exit_or_cycle(t, statement);
         break;
     case STATEMENT_GOTO:
         emit_goto(t, (int)statement->a->integer);

@@ -317,7 +317,7 @@ static void call_without_interface(Translator *t, Call *call)
 static const Signature *callee_signature(Translator *t, const Node *call)
 {
     if (!call->a)
-        return call->symbol->definition ? signature_of(t, call->symbol) : NULL;
+        return call->symbol && call->symbol->definition ? signature_of(t, call->symbol) : NULL;
     const Scope *interface = call->a->type ? call->a->type->interface : NULL;
     return interface && interface->procedure ? interface_signature(t, interface->procedure) : NULL;
 }

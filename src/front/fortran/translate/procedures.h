@@ -9,7 +9,7 @@ typedef struct Globals {
     Map *numbers;    /* a code for a class and a kind, to its Type */
     Map *records;    /* the Symbol of a type, to its Type */
     Map *fields;     /* the Symbol of a component, to its Field */
-    Map *statics;    /* Symbol to Storage */
+    Map *statics;    /* Symbol to Var */
     Map *areas;      /* Area to Var */
     Map *faults;     /* the Symbol or Area of a global that has no translation, to its Diagnostic */
     Map *signatures; /* Symbol to Signature */
@@ -65,6 +65,7 @@ void check_finalisation(Translator *t, const DataType *type);
 /* ---- globals.c, initial_values.c ---- */
 
 void define_common(Translator *t, const Common *common);
+/* Without its bounds. */
 Storage *static_storage(Translator *t, const Symbol *variable);
 Var *private_global(Translator *t, const char *name, const Type *type);
 /* Sets `initial` (of Initial) in `*value`, which is NULL while all zero, from element `first` on. */
@@ -121,6 +122,8 @@ const Type *parameter_type(Translator *t, const Symbol *dummy, Passing passing);
 /* Without its bounds. */
 Storage *stored_in(const Symbol *symbol, Expr *place);
 Storage *passed_in(const Symbol *symbol, Passing passing, Expr *passed);
+/* As translate_scalar, where a value from a module without source is taken as an integer. */
+Expr *translate_integer(Translator *t, const Node *node);
 /* Evaluates the bounds that the storage lacks. Those that `writes` (optional) may change are saved. */
 void bind_bounds(Translator *t, const Symbol *symbol, Storage *storage, const Writes *writes);
 /* Starts the lives of a scope's variables, and puts what ends them in the cleanup. */

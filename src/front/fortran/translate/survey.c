@@ -81,8 +81,9 @@ static void note_call(Writes *writes, const Node *call)
     int position = 0;
     FOR_EACH (const Node, item, call->items) {
         const Symbol *dummy = next_dummy(call, item, &position);
-        bool is_read = dummy && (dummy->intent == INTENT_IN || dummy->is_value ||
-                                 (has_body(callee) && !callee->definition->fault && !dummy->is_written));
+        bool is_read = callee && dummy &&
+                       (dummy->intent == INTENT_IN || dummy->is_value ||
+                        (has_body(callee) && !callee->definition->fault && !dummy->is_written));
         if (!is_read)
             note_write(writes, item);
     }

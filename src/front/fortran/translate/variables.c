@@ -22,6 +22,14 @@ Storage *passed_in(const Symbol *symbol, Passing passing, Expr *passed)
     return storage;
 }
 
+Expr *translate_integer(Translator *t, const Node *node)
+{
+    if (node->type && node->type->class != DATA_FOREIGN)
+        return translate_scalar(t, node);
+    return expr_copy(
+        translate_text(t, node, NEW(DataType, DATA_INTEGER, t->meaning->kinds.integer, true))->place);
+}
+
 static Expr *kept_bound(Translator *t, const Symbol *array, const char *part, int dimension, Expr *value)
 {
     return emit_snapshot(&t->at, arena_format("%s_%s%d", array->name, part, dimension + 1), value);
@@ -36,7 +44,7 @@ static Expr *extent_between(Expr *lower, Expr *upper)
 /* A bound that needed statements has been saved by them already. */
 static bool is_saved(const Expr *value, const Node *bound)
 {
-    return value->kind == EXPR_VAR && bound->kind == NODE_CALL;
+    return value->kind == EXPR_VAR && bound && (bound->kind == NODE_CALL || bound->kind == NODE_FOREIGN);
 }
 
 void bind_bounds(Translator *t, const Symbol *symbol, Storage *storage, const Writes *writes)
@@ -44,12 +52,12 @@ void bind_bounds(Translator *t, const Symbol *symbol, Storage *storage, const Wr
     for (int i = 0; i < symbol->rank && symbol->dimensions && !has_holder(symbol); i++) {
         const Dimension *bounds = &symbol->dimensions[i];
         if (!storage->lower[i]) {
-            Expr *lower = bounds->lower ? translate_scalar(t, bounds->lower) : expr_integer(&type_int, 1);
+            Expr *lower = bounds->lower ? translate_integer(t, bounds->lower) : expr_integer(&type_int, 1);
             bool is_kept = writes && may_change(writes, bounds->lower) && !is_saved(lower, bounds->lower);
             storage->lower[i] = is_kept ? kept_bound(t, symbol, "lower", i, lower) : lower;
         }
         if (!storage->extent[i] && bounds->upper && bounds->upper->kind != NODE_STAR) {
-            Expr *extent = extent_between(expr_copy(storage->lower[i]), translate_scalar(t, bounds->upper));
+            Expr *extent = extent_between(expr_copy(storage->lower[i]), translate_integer(t, bounds->upper));
             bool is_kept = writes && may_change(writes, bounds->upper) && !is_saved(extent, bounds->upper);
             storage->extent[i] = is_kept ? kept_bound(t, symbol, "extent", i, extent) : extent;
         }
@@ -131,10 +139,7 @@ static Storage *late_storage(Translator *t, const Symbol *variable)
         type = type_array(type->element, 1);
     }
     Expr *place = expr_var(declare_at_top(t, local_new(t, variable, type_unqualified(type))));
-    Storage *storage = is_plain ? stored_in(variable, place) : passed_in(variable, passing, place);
-    map_put(t->storage, variable, storage);
-    bind_bounds(t, variable, storage, NULL);
-    return storage;
+    return is_plain ? stored_in(variable, place) : passed_in(variable, passing, place);
 }
 
 static bool is_elsewhere(const Symbol *variable)
@@ -145,10 +150,15 @@ static bool is_elsewhere(const Symbol *variable)
 Storage *storage_of(Translator *t, const Symbol *variable)
 {
     Storage *storage = map_get(t->storage, variable);
-    if (!storage) {
-        storage = is_elsewhere(variable) ? static_storage(t, variable) : late_storage(t, variable);
-        map_put(t->storage, variable, storage);
-    }
+    if (storage)
+        return storage;
+    storage = is_elsewhere(variable) ? static_storage(t, variable) : late_storage(t, variable);
+    map_put(t->storage, variable, storage);
+    /* Bounds that need statements must hold wherever the variable is used next. */
+    Builder outer = t->at;
+    t->at.block = t->control->declarations;
+    bind_bounds(t, variable, storage, NULL);
+    t->at = outer;
     return storage;
 }
 
@@ -183,7 +193,7 @@ static bool has_computed_length(const Symbol *variable)
 static void start_life(Translator *t, const Symbol *variable, const Storage *storage)
 {
     if (variable->is_pointer) {
-        Expr *pointer = storage->pointer ? storage->pointer : storage->place;
+        const Expr *pointer = variable->type->class == DATA_PROCEDURE ? storage->place : storage->pointer;
         emit_assign(&t->at, expr_copy(pointer), expr_zero(pointer->type));
         return;
     }

@@ -162,6 +162,11 @@ void translate_deallocate(Translator *t, const Statement *statement)
 void translate_move_alloc(Translator *t, const Node *call)
 {
     const Node *from = argument_at(call, 0), *to = argument_at(call, 1);
+    if (!node_is_allocatable(from) || !node_is_allocatable(to)) {
+        refuse(t, call->span, "give adjoin the modules that declare them",
+               "the arguments of MOVE_ALLOC are not known to be allocatable");
+        return;
+    }
     const Storage *source = whole_storage(t, from), *target = whole_storage(t, to);
     Expr *moved = expr_copy(source->pointer);
     /* The target may own the source, as a list does its tail. */
