@@ -16,6 +16,7 @@ static List *link_in_c(const LinkInput *input)
     if (!input->heads)
         name_for_c(input);
     List *units = input->heads ? link_fortran_as_c(input) : link_c(input);
+    define_structures(units);
     return units && lower_for_c(units, input->program, input->diags) ? units : NULL;
 }
 

@@ -1,5 +1,6 @@
 /* The operations on described pointers, as arithmetic on their parts. */
 #include "lower/descriptors/lowerer.h"
+#include "lower/fortran/subset/subset.h"
 
 enum { FIELD_BASE, FIELD_LOWER, FIELD_EXTENT, FIELD_STRIDE, FIELD_TYPE = FIELD_LOWER };
 
@@ -13,18 +14,40 @@ static Expr *apply(Op op, const Expr *a, const Expr *b)
     return expr_binary(op, expr_copy(a), expr_copy(b));
 }
 
+static bool is_extent(const Expr *count)
+{
+    const Expr *row = count->kind == EXPR_ELEMENT ? count->operands[0] : count;
+    return row != count && row->kind == EXPR_FIELD && !row->field->owner->span.file &&
+           g_str_equal(row->field->name, "extent");
+}
+
 static Expr *not_below_zero(Expr *count)
 {
     if (count->kind == EXPR_INTEGER)
         return offset(MAX(count->integer, 0));
-    return expr_select(apply(OP_GT, count, offset(0)), count, offset(0));
+    return is_extent(count) ? count : expr_select(apply(OP_GT, count, offset(0)), count, offset(0));
+}
+
+static Expr *difference(const Expr *a, const Expr *b, long long constant)
+{
+    return expr_convert(&type_offset, simplified_sum(a, -1, b, constant));
+}
+
+/* An empty dimension starts at 1. */
+static void set_lower(Descriptor *descriptor, int dimension, Expr *lower)
+{
+    const Expr *extent = descriptor->extent[dimension];
+    if (extent->kind == EXPR_INTEGER || expr_is_number(lower, 1))
+        descriptor->lower[dimension] = expr_is_number(extent, 0) ? offset(1) : lower;
+    else
+        descriptor->lower[dimension] = expr_select(expr_copy(extent), lower, offset(1));
 }
 
 void set_dimension(Descriptor *descriptor, int dimension, Expr *lower, Expr *extent)
 {
     descriptor->rank = dimension + 1;
-    descriptor->lower[dimension] = lower;
     descriptor->extent[dimension] = not_below_zero(extent);
+    set_lower(descriptor, dimension, lower);
     descriptor->stride[dimension] =
         dimension ? apply(OP_MUL, descriptor->stride[dimension - 1], descriptor->extent[dimension - 1])
                   : offset(1);
@@ -53,7 +76,7 @@ static Descriptor of_place(Lowerer *lowerer, const Expr *place)
 
 static Expr *distance_along(const Descriptor *array, int dimension, const Expr *subscript)
 {
-    return apply(OP_MUL, apply(OP_SUB, subscript, array->lower[dimension]), array->stride[dimension]);
+    return apply(OP_MUL, difference(subscript, array->lower[dimension], 0), array->stride[dimension]);
 }
 
 static Descriptor of_section(Lowerer *lowerer, const Expr *section)
@@ -70,9 +93,8 @@ static Descriptor of_section(Lowerer *lowerer, const Expr *section)
         if (!is_range)
             continue;
         const Expr *step = c_index(lowerer, subscript->operands[2]);
-        const Expr *span =
-            apply(OP_ADD, apply(OP_SUB, c_index(lowerer, subscript->operands[1]), first), step);
-        part.extent[part.rank] = not_below_zero(apply(OP_DIV, span, step));
+        Expr *span = difference(apply(OP_ADD, c_index(lowerer, subscript->operands[1]), step), first, 0);
+        part.extent[part.rank] = not_below_zero(expr_is_number(step, 1) ? span : apply(OP_DIV, span, step));
         part.stride[part.rank++] = apply(OP_MUL, whole.stride[d], step);
     }
     for (int d = 0; d < part.rank; d++)
@@ -131,7 +153,7 @@ Descriptor describe(Lowerer *lowerer, const Expr *pointer)
         if (pointer->op == OP_VIEW)
             set_dimension(&array, d, offset(1), bound);
         else
-            array.lower[d] = bound;
+            set_lower(&array, d, bound);
     }
     if (!type_same(type->element, pointer->operands[0]->type->element))
         array.base = expr_convert(type_pointer(c_type(lowerer, type->element)), array.base);
@@ -222,6 +244,6 @@ Expr *c_inquiry(Lowerer *lowerer, const Expr *expr)
     long long d = expr->operands[1]->integer;
     if (expr->op == OP_EXTENT)
         return array.extent[d];
-    Expr *lower = either(array.extent[d], array.lower[d], offset(1));
+    Expr *lower = array.lower[d];
     return expr->op == OP_LOWER ? lower : expr_plus(apply(OP_ADD, lower, array.extent[d]), -1);
 }

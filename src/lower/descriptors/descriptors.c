@@ -74,12 +74,43 @@ static void lower_allocation(Lowerer *lowerer, Builder *at, const Stmt *call, Al
         emit_emptying(lowerer, at, block);
 }
 
+/* The places of a descriptor's numbers. */
+static List *words_of(const Expr *structure)
+{
+    List *words = list_new();
+    FOR_EACH (Field, field, structure->type->record->fields) {
+        Expr *member = expr_field(expr_copy(structure), field);
+        for (long i = 0; field->type->kind == TYPE_ARRAY && i < field->type->length; i++)
+            list_add(words, expr_element(expr_copy(member), expr_integer(&type_int, i)));
+        if (field->type->kind != TYPE_ARRAY)
+            list_add(words, member);
+    }
+    return words;
+}
+
 static void lower_stacking(Lowerer *lowerer, Builder *at, const Stmt *call)
 {
-    Expr *place = call->target ? c_expr(lowerer, call->target)
-                               : expr_var(emit_let(at, "saved", c_expr(lowerer, argument(call, 0))));
-    emit_call(at, NULL, runtime_function(call->target ? "adjoin_pop_bytes" : "adjoin_push_bytes"),
-              expr_address(place), expr_sizeof(place->type), NULL);
+    Expr *place = c_expr(lowerer, call->target ? call->target : argument(call, 0));
+    const List *words = words_of(expr_is_place(place) ? place : expr_var(emit_let(at, "saved", place)));
+    FOR_EACH (Expr, word, call->target ? NULL : words)
+        emit_push(at, word);
+    FOR_EACH_REVERSED (Expr, word, call->target ? words : NULL)
+        emit_assign(at, word, expr_var(emit_pop(at, "word", word->type)));
+}
+
+/* STOP is the one statement of verbatim text that numerical code can hardly do without. */
+static void lower_verbatim(Lowerer *lowerer, Builder *at, const Function *callee)
+{
+    if (!callee->is_noreturn)
+        refuse_in_c(lowerer, "input, output, work on characters, or a use of a module without source");
+    else if (g_ascii_strcasecmp(callee->verbatim->text, "stop"))
+        emit_failure(at, callee->verbatim->text);
+    else
+        emit_call(at, NULL,
+                  NEW(Function, "exit", &type_void,
+                      list_of(NEW(Var, "status", &type_int, .kind = VAR_PARAMETER)), .is_library = true,
+                      .is_noreturn = true),
+                  expr_zero(&type_int), NULL);
 }
 
 static void lower_in_place(Lowerer *lowerer, Stmt *stmt)
@@ -114,7 +145,7 @@ static bool lower_statement(Builder *at, Stmt *stmt, void *context)
     const Function *callee = stmt_callee(stmt);
     Allocation allocation = stmt_allocation(stmt);
     if (callee && callee->verbatim)
-        refuse_in_c(lowerer, "input, output, STOP, work on characters, or a use of a module without source");
+        lower_verbatim(lowerer, at, callee);
     else if (allocation.kind != ALLOCATION_NONE)
         lower_allocation(lowerer, at, stmt, allocation);
     else if (stmt_calls(stmt, "adjoin_push_described") || stmt_calls(stmt, "adjoin_pop_described"))

@@ -2,6 +2,7 @@
 
 #include "analysis/state.h"
 #include "lower/fortran/link/link.h"
+#include "lower/languages/blocks.h"
 #include "lower/languages/join.h"
 #include "print/c/standard.h"
 
@@ -139,8 +140,7 @@ static void name_functions(const Program *program, Map *taken, Map *standard)
 
 static void name_global(const LinkInput *input, Var *global, Map *taken, Map *standard)
 {
-    const SharedBlock *block = global->block;
-    const char *owner = block ? (*block->name ? block->name : "blank") : global->module->name;
+    const char *owner = global->module->name;
     global->name = global->label
                        ? global->label
                        : claim(taken, standard,
@@ -165,7 +165,7 @@ void name_for_c(const LinkInput *input)
             map_add(listed, global);
     FOR_EACH (Var, global, program->globals) {
         bool is_shared = !global->enclosing && (global->block || (global->module && global->module->file));
-        if (is_shared && !(type_is_const(global->type) && global->is_private))
+        if (is_shared && !global->block)
             name_global(input, global, taken, standard);
         if (is_shared && !map_has(listed, global)) {
             global->file = global->file ? global->file : list_at(program->files, 0);
@@ -177,6 +177,7 @@ void name_for_c(const LinkInput *input)
 List *link_fortran_as_c(const LinkInput *input)
 {
     name_for_c(input);
+    make_shadow_blocks(input);
     LinkInput widened = with_copies(input, find_setters(input), "_nodiff", map_new());
     Mentions used = mentions_from(widened.functions, NULL, NULL);
     if (report_unreadable(used.functions, input->diags))
@@ -188,5 +189,24 @@ List *link_fortran_as_c(const LinkInput *input)
     FOR_EACH (Var, global, units ? used.globals : NULL)
         if (!global->is_private && !global->is_linear && global->file)
             list_add_once(((Unit *)list_at(units, 0))->globals, global);
+    FOR_EACH (Var, global, used.globals)
+        if (global->block && !global->is_linear && !global->block->label)
+            global->block->label =
+                arena_format("%s_diff_", *global->block->name ? global->block->name : "blank");
     return units;
+}
+
+void define_structures(const List *units)
+{
+    Structures *structures = structures_new();
+    Map *defined = map_new();
+    FOR_EACH (Unit, unit, units) {
+        FOR_EACH (Function, function, unit->functions)
+            block_walk(function->body, use_structure, structures);
+        List *globals = list_new();
+        FOR_EACH (Var, global, unit->globals)
+            if (!global->block || map_add(defined, global->block))
+                list_add(globals, global->block ? structure_of(structures, global->block) : global);
+        unit->globals = globals;
+    }
 }

@@ -12,4 +12,7 @@ List *link_fortran_as_c(const LinkInput *input);
 /* Gives a program the names that it has in C, and a file for each variable. */
 void name_for_c(const LinkInput *input);
 
+/* Turns the COMMON blocks of Units in C into structures, whose members follow each other as theirs do. */
+void define_structures(const List *units);
+
 #endif

@@ -1,6 +1,6 @@
 #include "lower/languages/join.h"
 
-#include "ir/stmt.h"
+#include "lower/languages/blocks.h"
 
 typedef struct {
     Map *functions;          /* of the other language, by symbol */
@@ -16,11 +16,6 @@ const char *function_symbol(const Function *fortran)
     if (fortran->interface->label)
         return fortran->interface->label;
     return fortran->module ? NULL : arena_format("%s_", fortran->name);
-}
-
-const char *block_symbol(const SharedBlock *block)
-{
-    return block->label ? block->label : *block->name ? arena_format("%s_", block->name) : "__BLNK__";
 }
 
 bool is_in_c(const Function *function)

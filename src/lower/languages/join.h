@@ -14,6 +14,5 @@ Program *join_programs(const Program *c, const Program *fortran, Diagnostics *di
 bool is_in_c(const Function *function);
 /* What C calls it; NULL if it has no such name. */
 const char *function_symbol(const Function *fortran);
-const char *block_symbol(const SharedBlock *block);
 
 #endif

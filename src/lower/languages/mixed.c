@@ -2,15 +2,15 @@
 
 #include "analysis/state.h"
 #include "lower/fortran/link/link.h"
+#include "lower/languages/blocks.h"
 #include "lower/languages/join.h"
 
 typedef struct {
     const LinkInput *input;
     const Function *user;
-    List *exported;      /* generated functions that the other language calls */
-    Map *stand_ins;      /* a Function, Var or SharedBlock, to what declares it in the other language */
-    Map *fields;         /* a member of a COMMON block, to its Field in C */
-    List *shadow_blocks; /* of Var, which C defines, since Fortran may not mention them */
+    List *exported; /* generated functions that the other language calls */
+    Map *stand_ins; /* a Function or Var, to what declares it in the other language */
+    Structures *structures;
 } Mixer;
 
 Program *program_in(const Program *program, bool is_c)
@@ -92,31 +92,12 @@ static void cross_over(Expr **slot, void *context)
     (*slot)->function = map_get(mixer->stand_ins, callee);
 }
 
-static Var *structure_for(const Mixer *mixer, const SharedBlock *block)
-{
-    if (map_has(mixer->stand_ins, block))
-        return map_get(mixer->stand_ins, block);
-    Record *record = NEW(Record, arena_format("%scommon", block_symbol(block)), .fields = list_new());
-    FOR_EACH (Var, member, block->members) {
-        list_add(record->fields, NEW(Field, member->name, member->type, record, .offset = record->size));
-        map_put(mixer->fields, member, list_last(record->fields));
-        record->size += type_bytes(member->type);
-    }
-    Var *structure = NEW(Var, block_symbol(block), type_record(record), .kind = VAR_GLOBAL);
-    if (((Var *)list_at(block->members, 0))->is_linear)
-        list_add(mixer->shadow_blocks, structure);
-    map_put(mixer->stand_ins, block, structure);
-    return structure;
-}
-
 static void name_as_c_does(Expr **slot, void *context)
 {
     const Mixer *mixer = context;
     Var *var = (*slot)->kind == EXPR_VAR ? (*slot)->var : NULL;
-    if (var && var->block) {
-        Var *structure = structure_for(mixer, var->block);
-        *slot = expr_field(expr_var(structure), map_get(mixer->fields, var));
-    } else if (var && var->label) {
+    use_structure(slot, mixer->structures);
+    if (var && var->label && !var->block) {
         if (!map_has(mixer->stand_ins, var))
             map_put(mixer->stand_ins, var, NEW(Var, var->label, var->type, .kind = VAR_GLOBAL));
         *slot = expr_var(map_get(mixer->stand_ins, var));
@@ -173,7 +154,7 @@ static void refuse_split_state(const LinkInput *input, const List *bridges)
 
 List *link_mixed(const LinkInput *input)
 {
-    Mixer mixer = {input, NULL, list_new(), map_new(), map_new(), list_new()};
+    Mixer mixer = {input, NULL, list_new(), map_new(), structures_new()};
     Mentions used = mentions_from(input->functions, NULL, NULL);
     List *bridges = list_new();
     List *targets = list_new();
@@ -211,7 +192,10 @@ List *link_mixed(const LinkInput *input)
     const List *c_units = link_units(&c);
     if (!c_units)
         return NULL;
-    list_add_all(((Unit *)list_last(c_units))->globals, mixer.shadow_blocks);
+    /* Fortran may not mention these. */
+    FOR_EACH (Var, structure, mixer.structures->order)
+        if (structure->is_linear)
+            list_add(((Unit *)list_last(c_units))->globals, structure);
     list_add_all(units, c_units);
     return units;
 }

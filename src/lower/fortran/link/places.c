@@ -1,5 +1,6 @@
 /* Finds a home for each function, variable and type that is printed from the IR. */
 #include "lower/fortran/link/linker.h"
+#include "lower/languages/blocks.h"
 
 static Addition *add(Linker *linker, const void *thing, Addition addition)
 {
@@ -285,32 +286,11 @@ Addition *place_function(Linker *linker, Function *function, Home *user)
     return known ? known : place_at(linker, function, home_of_function(linker, function, user));
 }
 
-static void add_to_shadow_block(const Linker *linker, Map *blocks, const SharedBlock *block)
-{
-    Shadows *shadows = linker->input->shadows;
-    const char *suffix = linker->input->suffix;
-    if (!map_add(blocks, block))
-        return;
-    SharedBlock *shadow = NEW(SharedBlock, arena_format("%s%s", *block->name ? block->name : "blank", suffix),
-                              block->label ? arena_format("%s%s", block->label, suffix) : NULL, list_new());
-    FOR_EACH (Var, member, block->members) {
-        if (!has_shadow_variable(shadows, member))
-            continue;
-        Var *variable = shadow_variable(shadows, member);
-        variable->block = shadow;
-        variable->module = NULL;
-        list_add(shadow->members, variable);
-    }
-}
-
 /* The caller sets and reads the derivatives of globals, even where the code turns out not to. */
 void place_shadows(Linker *linker)
 {
     Shadows *shadows = linker->input->shadows;
-    Map *blocks = map_new();
-    FOR_EACH (Var, global, linker->input->program->globals)
-        if (has_shadow_variable(shadows, global) && global->block)
-            add_to_shadow_block(linker, blocks, global->block);
+    make_shadow_blocks(linker->input);
     FOR_EACH (Var, global, linker->input->program->globals) {
         Home *module = global->enclosing || global->block ? NULL : home_of(linker, global->module);
         module = global->is_private || module ? module : linker->pool;

@@ -1,0 +1,67 @@
+#include "lower/languages/blocks.h"
+
+static void make_shadow_block(const LinkInput *input, const SharedBlock *block)
+{
+    SharedBlock *shadow =
+        NEW(SharedBlock, arena_format("%s%s", *block->name ? block->name : "blank", input->suffix),
+            block->label ? arena_format("%s%s", block->label, input->suffix) : NULL, list_new());
+    FOR_EACH (Var, member, block->members) {
+        if (!has_shadow_variable(input->shadows, member))
+            continue;
+        Var *variable = shadow_variable(input->shadows, member);
+        variable->block = shadow;
+        variable->module = NULL;
+        list_add(shadow->members, variable);
+    }
+}
+
+void make_shadow_blocks(const LinkInput *input)
+{
+    FOR_EACH (Var, global, input->program->globals)
+        if (global->block && list_at(global->block->members, 0) == global)
+            make_shadow_block(input, global->block);
+}
+
+const char *block_symbol(const SharedBlock *block)
+{
+    return block->label ? block->label : *block->name ? arena_format("%s_", block->name) : "__BLNK__";
+}
+
+Structures *structures_new(void)
+{
+    return NEW(Structures, map_new(), list_new());
+}
+
+Var *structure_of(const Structures *structures, const SharedBlock *block)
+{
+    if (map_has(structures->made, block))
+        return map_get(structures->made, block);
+    Record *record = NEW(Record, arena_format("common_%s", block->name), .fields = list_new());
+    Var *structure = NEW(Var, block_symbol(block), type_record(record), .kind = VAR_GLOBAL);
+    Expr *initial = expr_new(EXPR_AGGREGATE, structure->type, list_length(block->members));
+    Map *names = map_new_by_text();
+    FOR_EACH (Var, member, block->members) {
+        /* Members come from several layouts, which may use a name for different things. */
+        const char *name =
+            map_add(names, member->name) ? member->name : arena_format("%s_%d", member->name, member_index);
+        list_add(record->fields, NEW(Field, name, member->type, record, .offset = record->size));
+        map_put(structures->made, member, list_last(record->fields));
+        record->size += type_bytes(member->type);
+        initial->operands[member_index] = member->initial ? member->initial : expr_zero(member->type);
+        structure->initial = member->initial ? initial : structure->initial;
+        structure->is_linear = member->is_linear;
+        structure->is_thread_local = member->is_thread_local;
+    }
+    map_put(structures->made, block, structure);
+    list_add(structures->order, structure);
+    return structure;
+}
+
+void use_structure(Expr **slot, void *structures)
+{
+    const Var *member = (*slot)->kind == EXPR_VAR ? (*slot)->var : NULL;
+    if (!member || !member->block)
+        return;
+    Var *structure = structure_of(structures, member->block);
+    *slot = expr_field(expr_var(structure), map_get(((Structures *)structures)->made, member));
+}
