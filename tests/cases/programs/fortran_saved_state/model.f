@@ -1,0 +1,6 @@
+      SUBROUTINE MODEL(X, Y)
+      DOUBLE PRECISION X, Y, T
+      CALL APPLY(X, T)
+      CALL DELAY(T, Y)
+      CALL DELAY(X, Y)
+      END

@@ -1,0 +1,8 @@
+      SUBROUTINE SETUP(C)
+      DOUBLE PRECISION C, U, V, COEFF
+      SAVE COEFF
+      COEFF = C
+      RETURN
+      ENTRY APPLY(U, V)
+      V = COEFF*U**2
+      END
