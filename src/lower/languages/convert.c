@@ -77,18 +77,6 @@ static bool report_unreadable(const List *functions, Diagnostics *diags)
     return diags->errors > 0;
 }
 
-/* Fortran reaches a routine without source, such as one of the C library's, by its binding label. */
-static void bind_declarations(const Program *program)
-{
-    FOR_EACH (Function, function, program->functions) {
-        if (function->body || function->is_library)
-            continue;
-        function->interface = NEW(Interface, .label = function->name, .passed = -1);
-        FOR_EACH (Var, parameter, function->parameters)
-            parameter->is_value = !type_is_pointer(parameter->type);
-    }
-}
-
 List *link_c_as_fortran(const LinkInput *input)
 {
     const Program *program = input->program;
@@ -103,7 +91,7 @@ List *link_c_as_fortran(const LinkInput *input)
         return NULL;
     FOR_EACH (Function, function, used.functions)
         block_walk(function->body, redirect, copies);
-    bind_declarations(program);
+
     return input->heads ? link_fortran(&widened) : link_fortran_primal(&widened);
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/state.h"
 #include "lower/fortran/link/link.h"
+#include "lower/fortran/subset/lowering.h"
 #include "lower/languages/blocks.h"
 #include "lower/languages/join.h"
 
@@ -45,19 +46,28 @@ static bool make_interoperable(const Type *type, bool is_outermost)
     return !type->record->is_union;
 }
 
+/* A pointer is an array of assumed size, unless it is known to lead to one element, or to nothing typed. */
+static void pass_as_c_does(Var *parameter)
+{
+    const Type *type = parameter->type;
+    if (type_is_data_pointer(type) && !type->is_single && !type->bounds && type->element->kind != TYPE_VOID)
+        make_flat(parameter);
+    parameter->is_value = !type_is_pointer(type) || variable_form(parameter) == AS_ADDRESS;
+}
+
 /* Its name in C is unique to the mode, and to this instance. */
 static Function *export_function(const Mixer *mixer, Function *function)
 {
     const char *label =
-        arena_format("adjoin_%s%s%d", function->name, mixer->input->suffix, list_length(mixer->exported));
+        arena_format("adjoin_%.40s%s%d", function->name, mixer->input->suffix, list_length(mixer->exported));
     Function *declared = function_copy(function);
     bool is_possible = make_interoperable(function->result, false);
     Function *in_fortran = is_in_c(function) ? declared : function;
     FOR_EACH (Var, parameter, in_fortran->parameters) {
-        parameter->is_value = !type_is_pointer(parameter->type);
         is_possible &= make_interoperable(parameter->type, true);
+        pass_as_c_does(parameter);
     }
-    FOR_EACH (Var, parameter, is_in_c(function) ? NULL : declared->parameters)
+    FOR_EACH (Var, parameter, declared->parameters)
         parameter->shape = NULL;
     if (!is_possible) {
         diag_error(mixer->input->diags, function->span,
@@ -89,7 +99,7 @@ static void cross_over(Expr **slot, void *context)
     }
     if (!map_has(mixer->stand_ins, callee))
         map_put(mixer->stand_ins, callee, export_function(mixer, callee));
-    (*slot)->function = map_get(mixer->stand_ins, callee);
+    *slot = expr_function(map_get(mixer->stand_ins, callee));
 }
 
 static void name_as_c_does(Expr **slot, void *context)

@@ -125,6 +125,12 @@ static void name_modules(const Namer *namer)
     }
 }
 
+static const char *label_of(const Function *function)
+{
+    const char *label = function->interface ? function->interface->label : NULL;
+    return label && *label ? label : NULL;
+}
+
 static void relabel(Function *function, const char *label)
 {
     Interface *interface = arena_copy(function->interface, sizeof *interface);
@@ -139,8 +145,8 @@ static void name_copies(const Namer *namer, const Passage *passage)
     /* The other mode's output has copies of its own. */
     const char *ending = arena_format("_nodiff%s", kind == COPY_FOR_STATE ? linker->input->suffix : "");
     FOR_EACH (Function, function, kind ? passage->functions : NULL) {
-        const char *label = function->interface->label;
-        if (label && *label) {
+        const char *label = label_of(function);
+        if (label) {
             relabel(function, arena_format("%s%s", label, ending));
             map_put(linker->labels, label, function->interface->label);
         }
@@ -192,7 +198,7 @@ static void name_function(const Namer *namer, const Addition *addition)
     function->host = NULL;
     if (!is_head)
         function->interface = NULL;
-    else if (function->interface && function->interface->label && *function->interface->label)
+    else if (label_of(function) && label_of(function) == label_of(function->origin))
         relabel(function,
                 arena_format("%s%s", function->interface->label,
                              function->name + MIN(strlen(function->name), strlen(function->origin->name))));
