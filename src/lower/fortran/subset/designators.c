@@ -58,6 +58,19 @@ static bool is_stored_pointer(const Expr *node, const void *unused)
     return node->kind == EXPR_ELEMENT && type_is_pointer(node->type);
 }
 
+static bool reads_real(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return node->kind == EXPR_OP && !type_is_floating(node->type) &&
+           type_is_floating(node->operands[0]->type);
+}
+
+static Expr *doubtful_root(const Restriction *r, Expr *pointer)
+{
+    Expr *root = nullable_root(pointer);
+    return root == r->dereferenced ? NULL : root;
+}
+
 static Var *new_pointer(Restriction *r, const Expr *value, PointerForm form)
 {
     const Type *type = value->type;
@@ -78,13 +91,15 @@ Expr *hold_pointer(Restriction *r, Expr *pointer, PointerForm form)
     /* One that is the same wherever it is taken is set once. */
     bool is_constant = (form == AS_FLAT || form == AS_SCALAR) && !expr_any(pointer, may_vary, r) &&
                        !expr_any(pointer, is_stored_pointer, NULL) && !pointer->type->element->is_verbatim;
-    FOR_EACH (const Stmt, view, is_constant ? r->views : NULL)
-        if (variable_form(view->var) == form && expr_equal(view->value, pointer))
+    List *known = is_constant ? r->views : r->recent;
+    Block *home = is_constant ? r->entry : r->at.block;
+    FOR_EACH (const Stmt, view, known)
+        if (view->body == home && variable_form(view->var) == form && expr_equal(view->value, pointer))
             return expr_var(view->var);
-    Block *outer = emit_into(r, is_constant ? r->entry : r->at.block);
+    Block *outer = emit_into(r, home);
     Var *var = new_pointer(r, pointer, form);
-    if (is_constant)
-        list_add(r->views, NEW(Stmt, .var = var, .value = expr_copy(pointer)));
+    if (!expr_any(pointer, reads_real, NULL))
+        list_add(known, NEW(Stmt, .var = var, .value = expr_copy(pointer), .body = home));
     assign_pointer(r, expr_var(var), pointer);
     emit_into(r, outer);
     return expr_var(var);
@@ -144,7 +159,7 @@ Expr *restrict_address(Restriction *r, Expr *pointer)
         return address_of_place(r, pointer->operands[0]);
     if (pointer->kind == EXPR_STRING || pointer->kind == EXPR_FUNCTION)
         return as_address(pointer);
-    Expr *root = nullable_root(pointer);
+    Expr *root = doubtful_root(r, pointer);
     if (!root && !expr_is_op(pointer, OP_SELECT))
         return address_of_target(r, pointer);
     Var *address = new_local(r, "address", c_pointer());
@@ -379,7 +394,7 @@ void assign_pointer(Restriction *r, Expr *target, Expr *value)
         return;
     }
     /* One POINTER can be assigned to another whatever its state. */
-    Expr *root = nullable_root(value);
+    Expr *root = doubtful_root(r, value);
     if (!root || !(is_dummy(root) || type_is_owner(declared_type(root)) || is_downcast(value))) {
         emit_pointing(r, target, restrict_target(r, target, value));
         return;

@@ -316,6 +316,12 @@ static bool expand(Builder *at, Stmt *stmt, void *unused)
         return false;
     if (type_is_owner(declared_type(stmt->target)) && is_null(stmt->value))
         return true;
+    /* A compiler would not see that a union's storage and a view of a member are one. */
+    if (type_has_union(stmt->value->type) && expr_is_place(stmt->value)) {
+        emit_call(at, NULL, runtime_function("memmove"), expr_address(stmt->target),
+                  expr_address(stmt->value), expr_sizeof(stmt->value->type), NULL);
+        return true;
+    }
     if (stmt->value->kind != EXPR_AGGREGATE)
         return false;
     emit_aggregate(at, stmt->target, stmt->value);

@@ -113,6 +113,7 @@ static Expr *restrict_element(Restriction *r, Expr *element)
 {
     Expr *base = element->operands[0];
     Expr *index = element->operands[1];
+    r->dereferenced = type_is_pointer(base->type) ? nullable_root(base) : NULL;
     if (base->type->rank) {
         List *subscripts = list_new();
         for (int i = 0; i < index->count; i++)
@@ -124,7 +125,7 @@ static Expr *restrict_element(Restriction *r, Expr *element)
     if (may_go_below(r, base, index))
         return element->type->kind == TYPE_ARRAY
                    ? through_pointer(r, expr_address(element), expr_zero(&type_int))
-                   : pointee(hold_pointer(r, expr_address(element), AS_SCALAR));
+                   : pointee(hold_pointer(r, as_pointer_to(element->type, element), AS_SCALAR));
     if (base->type->kind == TYPE_ARRAY || is_flat_pointer(base))
         return restrict_flat_element(r, base, index);
     if (expr_is_number(index, 0) && element->type->kind != TYPE_ARRAY)

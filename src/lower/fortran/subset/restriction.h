@@ -14,6 +14,9 @@ typedef struct {
     List *views;    /* of Stmt: the pointers that `entry` sets, as assignments before they were restricted */
     Map *loops;     /* a counter to its STMT_FOR */
     Map *allocated; /* the set of locals that are allocated where they are declared */
+    List *recent;   /* likewise, those set in `body` since anything but a real number was last stored */
+    const Expr *dereferenced; /* a pointer that is known not to be null */
+    const Var *chosen;        /* where the latest choice that became an IF leaves its value */
 } Restriction;
 
 void refuse_in_fortran(const Restriction *r, const char *what, const char *remedy);

@@ -50,9 +50,7 @@ void restrict_assignment(Restriction *r, Expr *target, Expr *value)
     value = restrict_value(r, value);
     /* A choice that had to become an IF assigns the target itself. */
     const Stmt *last = list_last(r->at.block);
-    const Stmt *before = list_at(r->at.block, list_length(r->at.block) - 2);
-    if (value->kind == EXPR_VAR && before && before->var == value->var && last->kind == STMT_IF &&
-        list_length(last->other)) {
+    if (value->kind == EXPR_VAR && value->var == r->chosen) {
         ((Stmt *)list_last(last->body))->target = expr_copy(target);
         ((Stmt *)list_last(last->other))->target = target;
         return;
@@ -140,8 +138,13 @@ static void restrict_block(Restriction *r, Block *block)
     Builder outer = r->at;
     FOR_EACH (Stmt, stmt, block) {
         int first = list_length(restricted);
+        bool stores_real = stmt->target && type_is_floating(stmt->target->type);
         r->at = (Builder){restricted, stmt->span};
+        if (stmt_is_loop(stmt))
+            list_truncate(r->recent, 0);
         restrict_statement(r, stmt);
+        if (stmt->kind != STMT_DECLARE && (stmt->kind != STMT_ASSIGN || !stores_real))
+            list_truncate(r->recent, 0);
         if (list_at(restricted, first) != stmt)
             move_comment(stmt, list_at(restricted, first));
     }
@@ -151,8 +154,8 @@ static void restrict_block(Restriction *r, Block *block)
 
 void restrict_to_subset(const Lowering *lowering, Function *function, const Shapes *shapes)
 {
-    Restriction r = {lowering,   function,   shapes,    {list_new(), function->span},
-                     list_new(), list_new(), map_new(), map_new()};
+    Restriction r = {lowering,  function,  shapes,    {list_new(), function->span}, list_new(), list_new(),
+                     map_new(), map_new(), list_new()};
     FOR_EACH_STMT (stmt, function->body)
         if (stmt->kind == STMT_DECLARE && stmt->value)
             map_add(r.allocated, stmt->var);

@@ -66,6 +66,7 @@ static Expr *restrict_select(Restriction *r, Expr *choice)
     test->other = sides[1];
     for (int i = 0; i < 2; i++)
         emit_assign(&(Builder){sides[i], r->at.span}, expr_var(chosen), operands[1 + i]);
+    r->chosen = chosen;
     return expr_var(chosen);
 }
 

@@ -61,9 +61,9 @@ static const char *literal_text(const Printer *p, const Expr *constant)
 const char *constant_text(Printer *p, const Expr *constant)
 {
     const char *literal = literal_text(p, constant);
-    const char *wish = constant->is_named     ? constant->spelling
+    const char *wish = constant->is_named          ? constant->spelling
                        : expr_enumerator(constant) ? expr_enumerator(constant)->name
-                                              : NULL;
+                                                   : NULL;
     if (!wish || !p->function || p->is_interface)
         return literal;
     const char *key = arena_format("constant %s %s", wish, literal);

@@ -147,7 +147,7 @@ static const char *procedure_text(Printer *p, const Var *var, const Type *pointe
     if (is_nested || !(needs_interface(model) || model->interface->is_pure))
         return arena_format("PROCEDURE(%s)", result->kind == TYPE_VOID ? "" : type_text(p, result));
     FOR_EACH (const Function, known, p->models)
-        if (known->origin == var->model && type_same(function_type(known), pointer->element))
+        if ((!var->model || known->origin == var->model) && type_same(function_type(known), pointer->element))
             return arena_format("PROCEDURE(%s)", known->name);
     Function *abstract = arena_copy(model, sizeof *model);
     Interface *interface = arena_copy(model->interface, sizeof *interface);
