@@ -209,6 +209,9 @@ void *adjoin_push_zeros(size_t count, size_t size);
 /* Saves a block of memory, and puts it back. */
 void adjoin_push_bytes(void *start, size_t bytes);
 void adjoin_pop_bytes(void *start, size_t bytes);
+/* The same among the scalars, for a value that has no type in C. */
+void adjoin_push_words(void *start, size_t bytes);
+void adjoin_pop_words(void *start, size_t bytes);
 
 /* The workspace
  *

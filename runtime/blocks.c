@@ -21,6 +21,29 @@ void adjoin_pop_bytes(void *start, size_t bytes)
         memcpy(start, adjoin_pop_array(bytes, 1), bytes);
 }
 
+static size_t bytes_in_word(size_t bytes, size_t index)
+{
+    size_t rest = bytes - index * sizeof(adjoin_word);
+    return rest < sizeof(adjoin_word) ? rest : sizeof(adjoin_word);
+}
+
+void adjoin_push_words(void *start, size_t bytes)
+{
+    for (size_t i = 0; i * sizeof(adjoin_word) < bytes; i++) {
+        adjoin_word word = 0;
+        memcpy(&word, (char *)start + i * sizeof word, bytes_in_word(bytes, i));
+        adjoin_push_word(word);
+    }
+}
+
+void adjoin_pop_words(void *start, size_t bytes)
+{
+    for (size_t i = (bytes + sizeof(adjoin_word) - 1) / sizeof(adjoin_word); i-- > 0;) {
+        adjoin_word word = adjoin_pop_word();
+        memcpy((char *)start + i * sizeof word, &word, bytes_in_word(bytes, i));
+    }
+}
+
 void *adjoin_calloc(const void *block, size_t bytes)
 {
     void *shadow = block ? calloc(bytes ? bytes : 1, 1) : NULL;

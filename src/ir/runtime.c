@@ -27,6 +27,8 @@ static const struct {
     {"adjoin_pop_array", "pzz"},
     {"adjoin_push_bytes", "vpz"},
     {"adjoin_pop_bytes", "vpz"},
+    {"adjoin_push_words", "vpz"},
+    {"adjoin_pop_words", "vpz"},
     {"adjoin_touch", "vpz"},
     {"adjoin_mark", "vcz"},
     {"adjoin_note_start", "vci"},

@@ -235,7 +235,7 @@ static bool expand_push(Builder *at, const Stmt *call)
     } else if (travels_as_bytes(type)) {
         Expr *parcel = emit_parcel(at, type_is_data_pointer(type) ? type : expr_uncast(value)->type);
         emit_assign(at, parcel, expr_uncast(value));
-        emit_bytes(at, "adjoin_push_bytes", parcel);
+        emit_bytes(at, "adjoin_push_words", parcel);
     }
     return travels_as_bytes(type);
 }
@@ -263,7 +263,7 @@ static bool expand_pop(Builder *at, const Stmt *call)
         pop_contiguous(at, target);
     } else {
         Expr *parcel = emit_parcel(at, type);
-        emit_bytes(at, "adjoin_pop_bytes", parcel);
+        emit_bytes(at, "adjoin_pop_words", parcel);
         emit_assign(at, target, parcel);
     }
     return true;
