@@ -70,6 +70,7 @@ subroutine top(x, y)
   y(1) = abs(sides(2))*abs(.true.)*abs(-x(i))*scale_by
   y(2) = sum(blend(x(1:3))) + sum(blend(x(4:6), weight=x(7))) + blend(x(8))
   t = x(2)
+  s = 0
   block
     double precision :: t(2)
     forall (i = 1:2) t(i) = x(i + 5)**2

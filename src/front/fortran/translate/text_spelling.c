@@ -365,7 +365,8 @@ void say_value(Text *text, const Node *node)
         say_implied(text, node, say_value);
     else if (node->kind == NODE_BOZ)
         say(text, "Z'%llX'", (unsigned long long)node->integer);
-    else if (node->kind == NODE_INTEGER && node->type->kind == text->t->meaning->kinds.integer)
+    else if (node->kind == NODE_INTEGER && node->type->kind == text->t->meaning->kinds.integer &&
+             node->integer > INT_MIN)
         say(text, "%lld", node->integer);
     else if (needs_text(node) || depends_on_text(text, node))
         say_root(text, node);
