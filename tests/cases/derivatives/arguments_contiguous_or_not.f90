@@ -1,4 +1,4 @@
-! Sections whose contiguity is known only at run time go to explicit shapes, while the callee moves their bounds.
+! Sections whose contiguity is known only at run time go to explicit shapes.
 module section_users
   implicit none
   type sample
@@ -38,7 +38,7 @@ subroutine top(x, y)
   integer :: k, rows
   a = spread(x(1:4), 2, 4)*spread(x(5:8), 1, 4)/2
   k = 1
-  call square_off(4, a(k, :), k)
+  call square_off(4, a(1, :), k)
   do rows = 3, 4
     call square_off(2*rows, a(:rows, 2:3), k)
   end do

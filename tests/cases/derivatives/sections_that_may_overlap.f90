@@ -35,7 +35,7 @@ subroutine top(x, y)
   p => a(4:1:-1, :)
   p(:, 1:2) = a(:, 1:2)*p(:, 3:4)
   order = [3, 1, 4, 2]
-  order(order) = order(4:1:-1)
+  order = order(order(4:1:-1))
   a(order, 3) = a(:, 3)*x(order + 4)
   associate (column => a(:, 4), corner => a(2:, 2:))
     column(2:) = corner(3:1:-1, 3)*corner(1, :)

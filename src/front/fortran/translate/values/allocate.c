@@ -1,4 +1,5 @@
 /* ALLOCATE, DEALLOCATE, MOVE_ALLOC, and the allocation that an assignment does by itself. */
+#include "front/fortran/translate/procedures.h"
 #include "front/fortran/translate/values/values.h"
 
 /* What gfortran gives STAT= for an object that is allocated already, or not yet. */
@@ -15,19 +16,20 @@ static void allocate_as(Translator *t, const Storage *holder, const Array *shape
 }
 
 /* The contents of what has just been allocated as this type. */
-static Array *fresh_contents(const Storage *holder, const Array *shape, const DataType *type)
+static Array *fresh_contents(Translator *t, const Storage *holder, const Array *shape, const DataType *type)
 {
     Array *contents = whole_array(holder);
     for (int d = 0; d < holder->rank; d++)
         if (shape->extent[d]->kind == EXPR_INTEGER)
             contents->extent[d] = shape->extent[d];
-    return holder->type->is_polymorphic ? array_as(contents, type) : contents;
+    return holder->type->is_polymorphic ? array_as(t, contents, type, "fresh") : contents;
 }
 
 void allocate_initialised(Translator *t, const Storage *holder, const Array *shape, const DataType *type)
 {
     allocate_as(t, holder, shape, type);
-    initialise_elements(t, fresh_contents(holder, shape, type));
+    if (needs_initialisation(type))
+        initialise_elements(t, fresh_contents(t, holder, shape, type));
 }
 
 typedef struct {
@@ -43,7 +45,7 @@ static void allocate_from(Translator *t, const Array *source, void *context)
     const Storage *holder = sourcing->holder;
     const DataType *type = holder->type->is_polymorphic ? source->type : holder->type;
     allocate_as(t, holder, sourcing->shape, type);
-    const Array *contents = fresh_contents(holder, sourcing->shape, type);
+    const Array *contents = fresh_contents(t, holder, sourcing->shape, type);
     if (sourcing->is_mold || has_deep_copy(type))
         initialise_elements(t, contents);
     if (!sourcing->is_mold)

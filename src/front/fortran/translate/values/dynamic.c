@@ -72,29 +72,34 @@ Expr *dynamic_pointer(Translator *t, const Array *array)
     return storage->pointer ? expr_copy(storage->pointer) : polymorphic_source(storage->place);
 }
 
-Expr *place_as(Translator *t, Expr *place, const DataType *type)
+Expr *ancestor_part(Expr *place, const Record *ancestor)
 {
-    const Type *record = element_type(t, type);
-    while (place->type->record != record->record && record_extends(place->type->record, record->record))
+    while (place->type->record != ancestor)
         place = expr_field(place, list_at(place->type->record->fields, 0));
-    if (place->type->record == record->record)
-        return place;
-    return expr_dereference(expr_convert(type_described(record, 0, false), polymorphic_source(place)));
+    return place;
 }
 
-static Expr *retyped_element(Translator *t, const Array *array, const Position *position)
+Array *array_as(Translator *t, const Array *array, const DataType *type, const char *name)
 {
-    return place_as(t, element_at(t, array->detail, position), array->type);
-}
-
-Array *array_as(const Array *array, const DataType *type)
-{
-    Array *retyped = new_array(type, array->rank, retyped_element, (void *)array);
-    copy_shape(retyped, array);
-    memcpy((void *)retyped->lower, (const void *)array->lower, sizeof array->lower);
-    add_operand(retyped, array, true);
-    retyped->is_disposable = array->is_disposable;
-    return retyped;
+    const Expr *pointer = dynamic_pointer(t, array);
+    Array *narrowed = arena_copy(array, sizeof *array);
+    narrowed->type = type;
+    if (!pointer || (type->is_polymorphic && type->derived == array->type->derived))
+        return narrowed;
+    const Type *wanted =
+        type_described(type_qualified(element_type(t, type), pointer->type->element->qualifiers),
+                       pointer->type->rank, type->is_polymorphic);
+    Expr *view =
+        expr_convert(pointer->type->is_contiguous ? type_contiguous(wanted) : wanted, expr_copy(pointer));
+    Storage *storage = arena_copy(array->section->storage, sizeof *storage);
+    storage->type = type;
+    storage->place = NULL;
+    storage->pointer =
+        expr_var(emit_let(&t->at, name ? name : arena_format("as_%s", type->derived->name), view));
+    Section *section = arena_copy(array->section, sizeof *section);
+    section->storage = storage;
+    narrowed->section = section;
+    return narrowed;
 }
 
 void emit_for_dynamic_types(Translator *t, const Array *array, bool (*test)(const DataType *),
@@ -102,11 +107,10 @@ void emit_for_dynamic_types(Translator *t, const Array *array, bool (*test)(cons
 {
     const Expr *pointer = dynamic_pointer(t, array);
     if (!pointer) {
-        const Array *plain = array->type->is_polymorphic && array->type->class == DATA_DERIVED
-                                 ? array_as(array, exact_type(array->type->derived))
-                                 : array;
-        if (!test || test(plain->type))
-            emitter(t, plain, context);
+        Array plain = *array;
+        plain.type = array->type->class == DATA_DERIVED ? exact_type(array->type->derived) : array->type;
+        if (!test || test(plain.type))
+            emitter(t, &plain, context);
         return;
     }
     const List *types = concrete_types(array->type->derived);
@@ -126,7 +130,7 @@ void emit_for_dynamic_types(Translator *t, const Array *array, bool (*test)(cons
             otherwise = branch->other;
         }
         Nest outer = enter(t, block);
-        emitter(t, array_as(array, type), context);
+        emitter(t, array_as(t, array, type, NULL), context);
         leave(t, outer);
     }
 }

@@ -197,6 +197,9 @@ Expr *index_compare(Op op, const Expr *a, const Expr *b)
     long long distance;
     if (index_distance(a, b, &distance))
         return expr_binary(op, index_constant((distance > 0) - (distance < 0)), index_constant(0));
+    if ((expr_is_op(a, OP_ADD) || expr_is_op(a, OP_SUB)) && a->operands[1]->kind == EXPR_INTEGER)
+        return expr_binary(op, expr_copy(a->operands[0]),
+                           combine(b, a->operands[1], a->op == OP_ADD ? -1 : 1));
     return expr_binary(op, expr_copy(a), expr_copy(b));
 }
 

@@ -130,37 +130,24 @@ static Expr *associated_place(Translator *t, const Symbol *name)
     return value;
 }
 
-/* The section as one of the type that a guard of a SELECT TYPE has found. */
-static void narrow(Translator *t, Array *array, const DataType *type)
+static Array *associated_array(Translator *t, const Symbol *name)
 {
-    Section *section = arena_copy(array->section, sizeof *section);
-    Storage *storage = arena_copy(section->storage, sizeof *storage);
-    const Type *wide = storage->pointer->type;
-    const Type *narrowed = type_described(element_type(t, type), storage->rank, type->is_polymorphic);
-    storage->pointer =
-        expr_convert(wide->is_contiguous ? type_contiguous(narrowed) : narrowed, storage->pointer);
-    array->type = storage->type = type;
-    section->storage = storage;
-    array->section = section;
+    Array *array = translate_array(t, name->selector);
+    if (!array->section || has_vector_subscript(array))
+        return evaluated(t, array, name->name);
+    return array->designator ? pinned_section(t, array) : array;
 }
 
 void translate_association(Translator *t, const Symbol *name)
 {
     const Node *selector = name->selector;
-    bool is_narrowed = selector->type->is_polymorphic && selector->type->class == DATA_DERIVED;
-    if (!selector->rank) {
-        Expr *place = associated_place(t, name);
-        map_put(t->storage, name,
-                NEW(Storage, name->type, .place = is_narrowed ? place_as(t, place, name->type) : place));
-        return;
-    }
-    Array *array = translate_array(t, selector);
-    if (!array->section || has_vector_subscript(array))
-        array = evaluated(t, array, name->name);
-    else if (array->designator)
-        array = pinned_section(t, array);
-    if (is_narrowed && array->section->storage->pointer)
-        narrow(t, array, name->type);
+    Array *array =
+        selector->rank ? associated_array(t, name) : scalar_array(selector->type, associated_place(t, name));
+    if (selector->type->is_polymorphic && selector->type->class == DATA_DERIVED)
+        array = array_as(t, array, name->type, name->name);
     array->is_disposable = false;
-    map_put(t->associations, name, array);
+    if (selector->rank)
+        map_put(t->associations, name, array);
+    else
+        map_put(t->storage, name, NEW(Storage, name->type, .place = element_at(t, array, NULL)));
 }

@@ -112,7 +112,9 @@ static Expr *circular_element(Translator *t, const Array *array, const Position 
         index = eager_choice(index_compare(OP_LT, index, length), index, index_subtract(index, length));
     else
         index = eager_choice(index_compare(OP_GE, index, index_constant(0)), index, index_add(index, length));
-    return element_along(t, how, &others, reusable(t, index));
+    if (how->source->is_costly)
+        index = expr_var(emit_let(&t->at, "wrapped", index));
+    return element_along(t, how, &others, index);
 }
 
 static Expr *filler_element(Translator *t, const Array *array, const Position *others)

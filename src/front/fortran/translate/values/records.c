@@ -295,7 +295,7 @@ void emit_copy(Translator *t, const DataType *type, Expr *to, Expr *from, CopyKi
         return;
     }
     type = exact_type(type->derived);
-    from = place_as(t, from, type);
+    from = ancestor_part(from, to->type->record);
     if (kind == COPY_DEFINED && defined_assignment(type, 0))
         call_assignment(t, type, to, from);
     else if (has_owners(type) || (kind != COPY_CLONE && kind != COPY_MOVE && has_defined_parts(type)))

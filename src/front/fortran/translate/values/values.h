@@ -356,9 +356,9 @@ Expr *dynamic_pointer(Translator *t, const Array *array);
 typedef void TypeEmitter(Translator *t, const Array *array, void *context);
 void emit_for_dynamic_types(Translator *t, const Array *array, bool (*test)(const DataType *),
                             TypeEmitter *emitter, void *context);
-/* The array as one of an ancestor, or of an extension that it is known to be. */
-Array *array_as(const Array *array, const DataType *type);
-Expr *place_as(Translator *t, Expr *place, const DataType *type);
+/* A polymorphic array as one of a type that it is known to be, through a new pointer. `name` may be NULL. */
+Array *array_as(Translator *t, const Array *array, const DataType *type, const char *name);
+Expr *ancestor_part(Expr *place, const Record *ancestor);
 /* OP_IS_TYPE or OP_EXTENDS, between two dynamic types. */
 Expr *compare_types(Translator *t, Op op, const Array *array, const Array *mold);
 /* A pointer to the same object, as a pointer of another class. */
