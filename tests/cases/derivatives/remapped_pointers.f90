@@ -9,6 +9,7 @@ subroutine top(x, y)
   real(8), pointer, contiguous :: pool(:)
   real(8), pointer :: matrix(:, :), diagonal(:), shifted(:), largest
   type(handle) :: views(2)
+  real(8) :: roots(3)
   integer :: k
   allocate (pool(9))
   pool = [x, x(1)*x(2)]
@@ -18,7 +19,9 @@ subroutine top(x, y)
   views(1)%p => diagonal
   views(2)%p => matrix(3:1:-1, 2)
   do k = 1, 2
-    views(k)%p = sqrt(views(3 - k)%p*shifted + shifted(0))
+    ! gfortran 12 overlooks that these pointers overlap, so the values are taken first.
+    roots = sqrt(views(3 - k)%p*shifted + shifted(0))
+    views(k)%p = roots
     largest => peak(views(k)%p)
     largest = largest*matrix(1, 1)
   end do

@@ -38,9 +38,9 @@ subroutine top(x, y)
   order = order(order(4:1:-1))
   a(order, 3) = a(:, 3)*x(order + 4)
   associate (column => a(:, 4), corner => a(2:, 2:))
-    column(2:) = corner(3:1:-1, 3)*corner(1, :)
+    column(2:) = column(3:1:-1)*corner(:, 1)
     k = 1
-    corner(k, ::2) = sqrt(1 + column(:2)**2)
+    corner(k, :2) = sqrt(1 + column(3:)**2)
   end associate
   shared = a(1, :)
   shared = blended(shared)
