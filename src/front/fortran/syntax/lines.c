@@ -72,22 +72,37 @@ static bool has_directive(Lines lines)
     return false;
 }
 
-static void report_preprocessor(const char *path, const char *messages, Diagnostics *diags)
+static void report_directive(const FortranInput *input, Span span, const char *message, Diagnostics *diags)
+{
+    bool was_sought = strstr(message, "No such file");
+    if (!was_sought && !strstr(message, "no include path")) {
+        diag_error(diags, span, "%s", message);
+        diag_help(diags, "correct the directive, or give the -D options that the file is built with");
+        return;
+    }
+    GString *places = text_new();
+    FOR_EACH (const char, option, input->options)
+        if (g_str_has_prefix(option, "-I"))
+            g_string_append_printf(places, ", '%s'", option + 2);
+    /* In traditional mode, cpp has moved on to the next line by the time that it looks. */
+    span.line -= was_sought;
+    diag_error(diags, span, "%s; looked in '%s'%s", message,
+               (char *)arena_adopt(g_path_get_dirname(span.file), g_free), places->str);
+    diag_help(diags, "add its folder with -I");
+}
+
+static void report_preprocessor(const FortranInput *input, const char *messages, Diagnostics *diags)
 {
     g_autoptr(GRegex) pattern = g_regex_new("^(.+?):(\\d+):(?:\\d+:)? (?:fatal )?error: (.*)$",
                                             G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, messages, 0, &match)) {
-        diag_error(diags, (Span){.file = path}, "the preprocessor failed: %s", messages);
+        diag_error(diags, (Span){.file = input->path}, "the preprocessor failed: %s", messages);
         diag_help(diags, "check the -I, -D and -U options");
     }
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         char **parts = arena_adopt(g_match_info_fetch_all(match), (GDestroyNotify)g_strfreev);
-        diag_error(diags, (Span){parts[1], (int)strtol(parts[2], NULL, 10)}, "%s", parts[3]);
-        diag_help(diags,
-                  strstr(parts[3], "No such file") || strstr(parts[3], "no include path")
-                      ? "it was looked for beside this file and in each -I folder; add its folder with -I"
-                      : "correct the directive, or give the -D options that the file is built with");
+        report_directive(input, (Span){parts[1], (int)strtol(parts[2], NULL, 10)}, parts[3], diags);
     }
 }
 
@@ -120,7 +135,7 @@ static char *preprocess(const FortranInput *input, Lines *lines, Diagnostics *di
         return NULL;
     }
     if (!g_spawn_check_wait_status(status, NULL)) {
-        report_preprocessor(input->path, messages, diags);
+        report_preprocessor(input, messages, diags);
         return NULL;
     }
     *lines = lines_of(text, strlen(text), input->path);

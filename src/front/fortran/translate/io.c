@@ -109,13 +109,33 @@ static void say_read_in_loop(Text *text, const Node *item)
         say_read(text, item, true);
 }
 
+/* Only a procedure of the user's can transfer such a type, and text cannot call one. */
+static bool needs_defined_transfer(Translator *t, const Node *item)
+{
+    return item->type && item->type->class == DATA_DERIVED &&
+           (item->type->is_polymorphic || type_contains(element_type(t, item->type), type_is_pointer));
+}
+
+/* Whether an item after this implied DO may read what it leaves in its counter. */
+static bool is_counter_read_later(const Statement *statement, int index)
+{
+    const List *control = list_of(((const Node *)list_at(statement->items, index))->a);
+    FOR_EACH (Node, item, statement->items)
+        if (item_index > index && item->kind != NODE_IMPLIED && node_has(item, is_counter_or_call, control))
+            return true;
+    return false;
+}
+
 /* Returns the controls of the implied DOs that have become sections. */
 static List *say_list(Text *text, const Statement *statement, bool may_be_skipped)
 {
     List *controls = list_new();
     FOR_EACH (const Node, item, statement->items) {
         say(text, "%s", item_index ? ", " : " ");
-        const Node *section = item->kind == NODE_IMPLIED ? as_section(item, controls) : NULL;
+        if (needs_defined_transfer(text->t, item))
+            refuse(text->t, item->span, "call the procedure that transfers it by name",
+                   "defined input and output is not supported");
+        const Node *section = item->kind == NODE_IMPLIED && !is_counter_read_later(statement, item_index) ? as_section(item, controls) : NULL;
         if (!is_named(statement, "read"))
             say_value(text, section ? section : item);
         else if (section || item->kind != NODE_IMPLIED)

@@ -55,7 +55,8 @@ static void say_array_result(Text *text, Delivery *delivery, const Node *node)
 void say_result(Text *text, const Node *node, bool may_be_skipped)
 {
     bool is_real = node->type && (node->type->class == DATA_REAL || node->type->class == DATA_COMPLEX);
-    if (!is_real || node->kind == NODE_FOREIGN || depends_on_text(text, node) || text->counters->len) {
+    if (!is_real || node->kind == NODE_FOREIGN || node->kind == NODE_PART || depends_on_text(text, node) ||
+        text->counters->len) {
         say_target(text, node);
         return;
     }

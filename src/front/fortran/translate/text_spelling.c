@@ -35,6 +35,9 @@ static const Counter *counter_for(const Text *text, const Symbol *variable)
     FOR_EACH_REVERSED (Counter, counter, text->counters)
         if (counter->control->d->symbol == variable)
             return counter;
+    FOR_EACH_REVERSED (Counter, counter, text->finished)
+        if (counter->control->d->symbol == variable)
+            return counter;
     return NULL;
 }
 
@@ -47,7 +50,7 @@ static bool is_changed(const Node *node, const void *context)
 
 bool depends_on_text(const Text *text, const Node *node)
 {
-    return (text->changed->len || text->counters->len) && node_has(node, is_changed, text);
+    return (text->changed->len || text->counters->len || text->finished->len) && node_has(node, is_changed, text);
 }
 
 bool is_writable(const Node *node)
@@ -156,7 +159,7 @@ static void say_designator(Text *text, const Node *node, bool is_written, bool i
     } else if (!node_is_designator(node) && !depends_on_text(text, node) && node->kind != NODE_SUBSTRING) {
         say_value(text, node);
     } else if (node->kind == NODE_VARIABLE ||
-               (node->kind != NODE_SUBSTRING && !depends_on_text(text, node))) {
+               (node->kind != NODE_SUBSTRING && node->kind != NODE_PART && !depends_on_text(text, node))) {
         Expr *pointer = node->rank == 0 || is_subscripted || node->kind == NODE_VARIABLE
                             ? pointer_to(text->t, node)
                             : pass_described(text->t, node, is_written ? INTENT_INOUT : INTENT_IN, false);

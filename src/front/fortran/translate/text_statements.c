@@ -42,6 +42,14 @@ static bool is_whole(const Node *node)
     return node->kind == NODE_VARIABLE || node->kind == NODE_COMPONENT;
 }
 
+static void check_allocatable(Translator *t, const Node *object)
+{
+    if (is_whole(object) && object->symbol->is_allocatable && object->type->class == DATA_CHARACTER &&
+        object->type->length == LENGTH_COMPUTED)
+        refuse(t, object->span, "declare it with CHARACTER(len=:), and give the length in its ALLOCATE",
+               "'%s' is an ALLOCATABLE string with a computed length", object->symbol->name);
+}
+
 static bool translate_text_assignment(Translator *t, const Node *target, const Node *value)
 {
     if (!is_text_type(target->type) && !(value->type && value->type->class == DATA_FOREIGN))
@@ -51,6 +59,7 @@ static bool translate_text_assignment(Translator *t, const Node *target, const N
         emit_assign(&t->at, translate_place(t, target), number);
         return true;
     }
+    check_allocatable(t, target);
     Text *text = text_start(t, "text");
     if (is_whole(target) && target->symbol->is_allocatable && (target->rank == 0 || value->rank > 0))
         say(text, "%s", text_holder(text, translate_holder(t, target)));
@@ -84,6 +93,7 @@ static void say_allocated(Text *text, const Node *item)
         say_foreign(text, item);
         return;
     }
+    check_allocatable(text->t, allocated_object(item));
     say(text, "%s", text_holder(text, translate_holder(text->t, allocated_object(item))));
     FOR_EACH (Node, bounds, item->kind == NODE_SUBSCRIPT ? item->items : NULL) {
         say(text, "%s", bounds_index ? ", " : "(");

@@ -5,7 +5,7 @@
 #include "front/fortran/translate/text.h"
 
 typedef struct {
-    const DataType *integer, *logical;
+    const DataType *integer, *logical, *string;
 } Wanted;
 
 static void expect_type(Node *node, const DataType *type)
@@ -40,6 +40,8 @@ static void type_parts(Node *node, const Wanted *wanted)
         expect_type(node->kind == NODE_SUBSTRING ? NULL : node->a, wanted->integer);
         expect_type(node->b, wanted->integer);
         expect_type(node->c, wanted->integer);
+    } else if (node->kind == NODE_BINARY && g_str_equal(node->text, "//")) {
+        expect_type(node, wanted->string);
     } else if (node->kind == NODE_SUBSCRIPT) {
         expect_each(node->items, wanted->integer);
     } else if (node->kind == NODE_CALL) {
@@ -93,6 +95,8 @@ static void type_statements(const List *statements, const Wanted *wanted)
 void type_foreign_values(Translator *t)
 {
     int kind = t->meaning->kinds.integer;
-    type_statements(t->scope->unit->body, &(Wanted){NEW(DataType, DATA_INTEGER, kind, true),
-                                                    NEW(DataType, DATA_LOGICAL, kind, true)});
+    type_statements(t->scope->unit->body,
+                    &(Wanted){NEW(DataType, DATA_INTEGER, kind, true),
+                              NEW(DataType, DATA_LOGICAL, kind, true),
+                              NEW(DataType, DATA_CHARACTER, 1, .length = LENGTH_COMPUTED)});
 }
