@@ -135,7 +135,9 @@ static List *say_list(Text *text, const Statement *statement, bool may_be_skippe
         if (needs_defined_transfer(text->t, item))
             refuse(text->t, item->span, "call the procedure that transfers it by name",
                    "defined input and output is not supported");
-        const Node *section = item->kind == NODE_IMPLIED && !is_counter_read_later(statement, item_index) ? as_section(item, controls) : NULL;
+        const Node *section = item->kind == NODE_IMPLIED && !is_counter_read_later(statement, item_index)
+                                  ? as_section(item, controls)
+                                  : NULL;
         if (!is_named(statement, "read"))
             say_value(text, section ? section : item);
         else if (section || item->kind != NODE_IMPLIED)

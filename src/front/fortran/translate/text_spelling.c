@@ -50,7 +50,8 @@ static bool is_changed(const Node *node, const void *context)
 
 bool depends_on_text(const Text *text, const Node *node)
 {
-    return (text->changed->len || text->counters->len || text->finished->len) && node_has(node, is_changed, text);
+    return (text->changed->len || text->counters->len || text->finished->len) &&
+           node_has(node, is_changed, text);
 }
 
 bool is_writable(const Node *node)

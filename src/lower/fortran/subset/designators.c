@@ -289,6 +289,10 @@ static Expr *restrict_conversion(Restriction *r, Expr *conversion, bool keeps_bo
 
 Expr *restrict_described(Restriction *r, Expr *pointer, bool keeps_bounds)
 {
+    /* Strings take their length along, so a conversion to another length says nothing. */
+    if (expr_is_op(pointer, OP_CONVERT) && pointer->type->rank && pointer->type->element->is_verbatim &&
+        pointer->type->rank == pointer->operands[0]->type->rank)
+        return restrict_described(r, pointer->operands[0], keeps_bounds);
     bool is_renumbering =
         expr_is_op(pointer, OP_REBOUND) || (expr_is_op(pointer, OP_SECTION) && pointer->count == 1);
     if (is_renumbering && !keeps_bounds)
