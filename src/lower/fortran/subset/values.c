@@ -81,6 +81,10 @@ static Expr *restrict_null_test(Restriction *r, Op op, Expr *pointer)
         else
             break;
     }
+    if (expr_is_op(pointer, OP_SELECT) && is_null(pointer->operands[2])) {
+        Expr *is_set = expr_binary(OP_AND, pointer->operands[0], pointer->operands[1]);
+        return restrict_value(r, op == OP_NE ? is_set : expr_not(is_set));
+    }
     bool is_present = is_dummy(pointer) && !pointer->var->is_optional && place_form(pointer) != AS_ADDRESS;
     if (is_present || (pointer->kind != EXPR_OP && !expr_is_place(pointer)))
         return expr_integer(&type_int, (op == OP_EQ) == is_null(pointer));
