@@ -123,6 +123,7 @@ struct Type {
     bool is_verbatim;     /* an opaque type that only verbatim text handles, and that holds no address */
     const Bounds *bounds; /* of an array, or of what a bare pointer leads to; may be NULL */
     const List *imports;  /* of Import: what an opaque type's spelling needs */
+    const struct Function *model; /* has the interface that the source gave a function type; may be NULL */
 };
 
 extern const Type type_void, type_bool, type_char, type_byte, type_int, type_long_long;

@@ -215,8 +215,11 @@ const Function *procedure_model(Translator *t, const DataType *type)
 const Type *procedure_type(Translator *t, const DataType *type)
 {
     const Function *model = procedure_model(t, type);
-    if (model)
-        return type_pointer(function_type(model));
+    if (model) {
+        Type *modelled = arena_copy(function_type(model), sizeof *modelled);
+        modelled->model = model;
+        return type_pointer(modelled);
+    }
     const Type *result = type->result && is_number(type->result) ? element_type(t, type->result) : &type_void;
     return type_pointer(type_function(result, list_new(), false));
 }

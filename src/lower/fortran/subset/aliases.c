@@ -40,7 +40,11 @@ static bool has_fixed_base(const Variables *variables, const Expr *expr, bool is
 static void fix_subscripts(const Variables *variables, Builder *at, Expr **slot, const char *name)
 {
     Expr *expr = *slot;
-    if (!type_is_integral(expr->type) || expr_is_tuple(expr) || expr_is_op(expr, OP_OFFSET)) {
+    if (expr->kind == EXPR_ADDRESS) {
+        expr = expr->operands[0];
+        for (int i = 0; i < expr->count; i++)
+            fix_subscripts(variables, at, &expr->operands[i], name);
+    } else if (!type_is_integral(expr->type) || expr_is_tuple(expr) || expr_is_op(expr, OP_OFFSET)) {
         for (int i = 0; i < expr->count; i++)
             fix_subscripts(variables, at, &expr->operands[i], name);
     } else if (!reads_fixed(variables, expr) || expr_size(expr) > LARGEST_REPEATED) {

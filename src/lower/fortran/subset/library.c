@@ -328,7 +328,43 @@ static bool expand(Builder *at, Stmt *stmt, void *unused)
     return true;
 }
 
-void expand_library(Function *function)
+/* ---- Addresses as initial values ---- */
+
+static bool is_address(const Expr *node, const void *unused)
 {
+    (void)unused;
+    return type_is_pointer(node->type) && !is_null(node);
+}
+
+static void note_table(Expr **slot, void *tables)
+{
+    Var *var = (*slot)->kind == EXPR_VAR ? (*slot)->var : NULL;
+    if (var && var->module && var->file && var->file->form == SOURCE_C &&
+        expr_any(var->initial, is_address, NULL))
+        list_add_once(tables, var);
+}
+
+/* Fortran can't initialise with an address, so a constant of C that holds one is set by all who use it. */
+static void fill_tables(const Lowering *lowering, Function *function)
+{
+    Builder at = {list_new(), function->span};
+    List *tables = list_new();
+    block_walk(function->body, note_table, tables);
+    FOR_EACH (Var, table, tables) {
+        if (!type_is_const(table->type)) {
+            diag_error(lowering->diags, table->span,
+                       "Fortran has no way to give '%s' an address as its initial value", table->name);
+            diag_help(lowering->diags, "make it const, assign it in a routine, or write C");
+        }
+        expr_walk(&table->initial, note_table, tables);
+        emit_assign(&at, expr_var(table), expr_copy(table->initial));
+    }
+    list_add_all(at.block, function->body);
+    function->body = at.block;
+}
+
+void expand_library(const Lowering *lowering, Function *function)
+{
+    fill_tables(lowering, function);
     block_rewrite(function->body, expand, NULL);
 }

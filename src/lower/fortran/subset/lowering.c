@@ -97,13 +97,13 @@ void lower_for_fortran(const List *functions, Diagnostics *diags)
     FOR_EACH (Function, function, functions) {
         map_add(lowering.printed, function);
         take_over(&lowering, function);
+        expand_library(&lowering, function);
         find_addressed(&lowering, function);
     }
     FOR_EACH (Function, function, functions) {
         if (is_from_c(function) && map_has(lowering.addressed, function))
             take_c_arguments(&lowering, function);
         copy_changed_parameters(function);
-        expand_library(function);
         remove_aliases(function);
         remove_unused_variables(function);
     }

@@ -29,11 +29,8 @@ bool reads_fixed(const Variables *variables, const Expr *expr);
 void retype_variables(const Function *function);
 void remove_unused_variables(const Function *function);
 
-/* The function whose parameters a call's arguments meet. */
-const Function *called_model(const Stmt *call);
-
 /* library.c: aggregates, zeroing, the tape and the workspace. */
-void expand_library(Function *function);
+void expand_library(const Lowering *lowering, Function *function);
 /* aliases.c */
 void remove_aliases(Function *function);
 /* folds.c: the same value or place, with less pointer arithmetic and reshaping. An ExprVisitor. */

@@ -164,6 +164,8 @@ static void note_statement(const Forms *forms, Stmt *stmt)
 
 static const Function *model_for(const Forms *forms, const Type *pointer)
 {
+    if (pointer->element->model)
+        return pointer->element->model;
     FOR_EACH (const Function, model, forms->models)
         if (type_same(function_type(model), pointer->element))
             return model;

@@ -39,7 +39,7 @@ static long long least_value(const Restriction *r, const Expr *index)
 bool may_go_below(const Restriction *r, const Expr *pointer, const Expr *index)
 {
     bool is_at_start = pointer->kind == EXPR_VAR && pointer->var->kind != VAR_GLOBAL &&
-                       !map_has(r->lowering->interior, pointer->var);
+                       place_form(pointer) != AS_ADDRESS && !map_has(r->lowering->interior, pointer->var);
     return is_from_c(r->function) && type_is_pointer(pointer->type) && !is_at_start &&
            least_value(r, simplified(index)) < 0;
 }

@@ -149,6 +149,8 @@ bool needs_interface(const Function *function)
 
 const Function *model_of_type(const Type *pointer)
 {
+    if (pointer->element->model)
+        return pointer->element->model;
     Function *model =
         NEW(Function, "procedure", pointer->element->element, list_new(), .interface = NEW(Interface, NULL));
     FOR_EACH (const Type, type, pointer->element->parameters) {

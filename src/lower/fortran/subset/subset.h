@@ -72,6 +72,8 @@ Var *result_parameter(const Function *function);
 bool needs_interface(const Function *function);
 /* A function with the interface that a pointer of this type implies. */
 const Function *model_of_type(const Type *pointer);
+/* The function whose parameters a call's arguments meet. */
+const Function *called_model(const Stmt *call);
 
 /* Rewrites the functions, which are all that are to be printed, and settles how they pass arguments to each
  * other. Reports what Fortran cannot say. */

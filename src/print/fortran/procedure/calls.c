@@ -159,11 +159,11 @@ static const char *argument_text(Printer *p, const Stmt *call, const Expr *argum
 /* Each with its keyword, once one has been left out. `skipped` is the position of one not to pass, or -1. */
 static List *argument_texts(Printer *p, const Stmt *call, int skipped)
 {
-    const Function *callee = stmt_callee(call);
+    const Function *callee = called_model(call);
     List *texts = list_new();
     bool needs_keyword = false;
     FOR_EACH (const Expr, argument, call->arguments) {
-        const Var *parameter = callee ? list_at(callee->parameters, argument_index) : NULL;
+        const Var *parameter = list_at(callee->parameters, argument_index);
         bool is_absent = is_null(argument) && !is_c_pointer(argument->type);
         needs_keyword |= is_absent;
         if (is_absent || argument_index == skipped || (parameter && parameter == result_parameter(callee)))
@@ -267,8 +267,8 @@ void print_call_statement(Printer *p, const Stmt *call)
     int exits = callee && callee->interface ? list_length(callee->interface->alternate_returns) : 0;
     if (exits)
         print_alternate_returns(p, call, reference, exits);
-    else if (callee && result_parameter(callee))
-        print_delivery(p, result_parameter(callee), list_last(call->arguments), reference);
+    else if (result_parameter(called_model(call)))
+        print_delivery(p, result_parameter(called_model(call)), list_last(call->arguments), reference);
     else if (!call->target)
         put_code(p, "%s%s", route == ROUTE_ASSIGNMENT ? "" : "CALL ", reference);
     else if (type_is_pointer(result) && (!is_holder(result) || (callee && is_c_routine(callee))))

@@ -81,10 +81,15 @@ static Phrase operand_phrase(Printer *p, const Expr *operation, int side)
 
 static Phrase binary_phrase(Printer *p, const Expr *operation, const char *symbol, Level level)
 {
-    const char *left =
-        at_level(operand_phrase(p, operation, 0), level == LEVEL_COMPARISON ? LEVEL_SUM : level);
+    Phrase left = operand_phrase(p, operation, 0);
+    const char *right = at_level(operand_phrase(p, operation, 1), level + 1);
+    /* `(-a)*b` is `-a*b`. */
+    const Expr *first = operation->operands[0];
+    if (level == LEVEL_PRODUCT && left.level == LEVEL_SUM && (expr_is_op(first, OP_NEG) || !first->count))
+        return (Phrase){arena_format("%s%s%s", left.text, symbol, right), LEVEL_SUM};
     return (Phrase){
-        arena_format("%s%s%s", left, symbol, at_level(operand_phrase(p, operation, 1), level + 1)), level};
+        arena_format("%s%s%s", at_level(left, level == LEVEL_COMPARISON ? LEVEL_SUM : level), symbol, right),
+        level};
 }
 
 static Phrase negation(Phrase condition)

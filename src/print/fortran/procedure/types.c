@@ -127,8 +127,10 @@ const char *bounds_text(Printer *p, const Layout *layout)
     g_autoptr(List) bounds = list_on_heap();
     for (int i = 0; i < layout->rank; i++) {
         long lower = layout->lower[i];
-        const char *last =
-            layout->extent[i] ? loose_text(p, simplified_sum(layout->extent[i], 0, NULL, lower - 1)) : "*";
+        const char *last = layout->extent[i]
+                               ? loose_text(p, simplified_sum(layout->extent[i], 0, NULL, lower - 1))
+                           : i < layout->rank - 1 ? "1"
+                                                  : "*";
         list_add(bounds, lower == 1 ? last : arena_format("%ld:%s", lower, last));
     }
     return arena_format("(%s)", joined(bounds));
