@@ -347,10 +347,17 @@ static void mark_operands_used(List *pending)
             }
 }
 
-Values *values_build(Function *function)
+static void note_outer(Expr **slot, void *current)
 {
-    Values *values = SCRATCH(Values, list_new(), map_new(), addressed_variables(function->body));
-    g_autoptr(Map) current = map_on_heap();
+    const Expr *expr = *slot;
+    if (expr->kind == EXPR_VAR && expr->value && !map_has(current, expr->var))
+        map_put(current, expr->var, expr->value);
+}
+
+/* `current` has the values of the registers that are declared outside the block. */
+static Values *label_block(const List *parameters, const Block *block, Map *current)
+{
+    Values *values = SCRATCH(Values, list_new(), map_new(), addressed_variables(block));
     g_autoptr(Map) breaks = map_on_heap();
     g_autoptr(Map) continues = map_on_heap();
     g_autoptr(Map) assigned = map_on_heap();
@@ -358,9 +365,26 @@ Values *values_build(Function *function)
     g_autoptr(Map) labelled = map_on_heap();
     g_autoptr(List) used = list_on_heap();
     Walk walk = {values, current, breaks, continues, assigned, noted, labelled, used, true};
-    FOR_EACH (Var, parameter, function->parameters)
+    FOR_EACH (Var, parameter, parameters)
         map_put(values->entries, parameter, define(&walk, VALUE_ENTRY, parameter, NULL));
-    walk_block(&walk, function->body);
+    walk_block(&walk, block);
     mark_operands_used(used);
     return values;
+}
+
+Values *values_build(Function *function)
+{
+    g_autoptr(Map) current = map_on_heap();
+    return label_block(function->parameters, function->body, current);
+}
+
+Values *values_rebuild_loop(Stmt *loop)
+{
+    g_autoptr(Map) current = map_on_heap();
+    Block *block = list_of(loop);
+    block_walk(block, note_outer, current);
+    FOR_EACH_STMT (stmt, block)
+        if (stmt->var)
+            map_remove(current, stmt->var);
+    return label_block(NULL, block, current);
 }

@@ -39,6 +39,9 @@ typedef struct {
 } Values;
 
 Values *values_build(Function *function);
+/* The same for a loop that has changed, and that nothing jumps out of. Each register from outside it must
+ * have kept a label somewhere in it. */
+Values *values_rebuild_loop(Stmt *loop);
 
 /* The set of variables whose address the block takes. */
 Map *addressed_variables(const Block *block);

@@ -53,7 +53,7 @@ static bool choose_loop(const Choice *choice, Stmt *loop)
 {
     if (!is_worth_a_look(loop))
         return false;
-    Nest *nest = NEW(Nest, choice->analysis, list_of(loop), map_new(), map_new(), map_new(), map_new());
+    Nest *nest = SCRATCH(Nest, choice->analysis, list_of(loop), map_new(), map_new(), map_new(), map_new());
     Stmt *backward = map_get(choice->backward, loop);
     if (!is_balanced(nest) && backward && is_worth_a_look(backward))
         list_add(nest->loops, backward);
@@ -84,22 +84,21 @@ static void choose_in_block(const Choice *choice, const Block *block)
     }
 }
 
-static void rewrite_chosen(const Choice *choice, Function *function, Block *block)
+static void rewrite_chosen(const Choice *choice, Block *block)
 {
     for (int i = 0; i < list_length(block); i++) {
         Stmt *stmt = list_at(block, i);
         if (!map_has(choice->chosen, stmt)) {
-            rewrite_chosen(choice, function, stmt->body);
-            rewrite_chosen(choice, function, stmt->other);
+            rewrite_chosen(choice, stmt->body);
+            rewrite_chosen(choice, stmt->other);
             continue;
         }
         Builder at = {list_new(), stmt->span};
-        emit_strips(map_get(choice->chosen, stmt), &at, function, stmt);
+        emit_strips(map_get(choice->chosen, stmt), &at, stmt);
         move_comment(stmt, list_at(at.block, 0));
         list_remove_at(block, i--);
         FOR_EACH (Stmt, part, at.block)
             list_insert(block, ++i, part);
-        values_build(function);
     }
 }
 
@@ -121,6 +120,8 @@ void run_in_lanes(const Analysis *analysis, const List *functions)
     }
     FOR_EACH (Function, function, nested)
         choose_in_block(&choice, function->body);
-    FOR_EACH (Function, function, map_size(choice.chosen) ? functions : NULL)
-        rewrite_chosen(&choice, function, function->body);
+    FOR_EACH (Function, function, map_size(choice.chosen) ? nested : NULL) {
+        rewrite_chosen(&choice, function->body);
+        values_build(function);
+    }
 }

@@ -45,6 +45,6 @@ void stage_loads(Nest *nest, Stmt *loop);
 void promote_elements(const Nest *nest, const Stmt *loop);
 
 /* Emits what takes the place of one of the nest's loops. */
-void emit_strips(Nest *nest, Builder *at, Function *function, Stmt *loop);
+void emit_strips(Nest *nest, Builder *at, Stmt *loop);
 
 #endif

@@ -391,17 +391,17 @@ static void split_sums(const Strip *strip, const List *sums, Builder *before, Bu
     }
 }
 
-void emit_strips(Nest *nest, Builder *at, Function *function, Stmt *loop)
+void emit_strips(Nest *nest, Builder *at, Stmt *loop)
 {
     Stmt *rest = list_at(block_copy(list_of(loop), map_new()), 0);
     const List *sums = assigned_variables(loop);
-    repeat_addresses(nest, loop, values_build(function));
+    repeat_addresses(nest, loop, values_rebuild_loop(loop));
     block_rewrite(loop->body, drop_anchor, NULL);
-    values_build(function);
+    values_rebuild_loop(loop);
     stage_loads(nest, loop);
-    values_build(function);
+    values_rebuild_loop(loop);
     promote_elements(nest, loop);
-    values_build(function);
+    values_rebuild_loop(loop);
 
     Expr *first = emit_snapshot(at, "first", loop->value);
     Expr *trips =
