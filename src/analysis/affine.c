@@ -39,10 +39,14 @@ static void add_term(Polynomial *sum, Term term)
 
 static Polynomial *add_scaled(Polynomial *sum, const Polynomial *addend, long long scale)
 {
+    bool has_no_like_terms = list_length(sum) == 0 && scale;
     FOR_EACH (Term, term, addend) {
         Term scaled = *term;
         scaled.coefficient *= scale;
-        add_term(sum, scaled);
+        if (has_no_like_terms)
+            list_add(sum, scratch_copy(&scaled, sizeof scaled));
+        else
+            add_term(sum, scaled);
     }
     return sum;
 }
@@ -119,7 +123,14 @@ static Polynomial *expand(const Expr *expr, int depth)
 
 Polynomial *polynomial_of(const Expr *integer)
 {
-    return expand(integer, 0);
+    static const char known;
+    if (!integer->is_shared)
+        return expand(integer, 0);
+    /* Neither it nor its variables can change. */
+    Map *polynomials = map_scratch_cache(&known);
+    if (!map_has(polynomials, integer))
+        map_put(polynomials, integer, expand(integer, 0));
+    return list_copy(map_get(polynomials, integer));
 }
 
 Polynomial *polynomial_constant(long long constant)

@@ -94,5 +94,6 @@ Analysis *analyse(Program *program, Function *head)
 
 void analysis_release(Analysis *analysis)
 {
+    flow_release(analysis->graph);
     pool_clear(analysis->pool);
 }

@@ -20,6 +20,7 @@ typedef struct {
 
 struct Graph {
     const Analysis *analysis;
+    Pool *pool; /* of its spreads too */
     int cells, nodes;
     GArray *edges; /* while it is being built */
     /* Out and in. Those of node n start at first[n]. */
@@ -283,7 +284,8 @@ Graph *flow_build(Analysis *analysis)
 {
     int cells = list_length(analysis->memory->cells);
     g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(Edge));
-    Graph *graph = SCRATCH(Graph, analysis, cells, cells, edges, .gaps = list_new());
+    Pool *outer = pool_enter(pool_new());
+    Graph *graph = NEW(Graph, analysis, pool_current(), cells, cells, edges, .gaps = list_new());
     FOR_EACH (Function, function, analysis->functions) {
         const FunctionFacts *facts = facts_of(analysis, function);
         FOR_EACH (Value, value, facts->values->all)
@@ -303,7 +305,13 @@ Graph *flow_build(Analysis *analysis)
     index_edges(graph, 0);
     index_edges(graph, 1);
     graph->edges = NULL;
+    pool_enter(outer);
     return graph;
+}
+
+void flow_release(Graph *graph)
+{
+    pool_clear(graph->pool);
 }
 
 const List *flow_gaps(const Graph *graph)
@@ -313,7 +321,7 @@ const List *flow_gaps(const Graph *graph)
 
 static Spread *spread_new(const Graph *graph, EdgeKind kinds, bool is_backward)
 {
-    Pool *outer = pool_enter(graph->analysis->pool);
+    Pool *outer = pool_enter(graph->pool);
     Spread *spread =
         SCRATCH(Spread, graph, kinds, is_backward, SCRATCH_ARRAY(int, graph->nodes),
                 scratch_copy(graph->first[is_backward], sizeof(int) * (size_t)graph->cells), list_new());

@@ -28,6 +28,8 @@ typedef struct Graph Graph;
 typedef struct Spread Spread;
 
 Graph *flow_build(Analysis *analysis);
+/* Its spreads go with it. */
+void flow_release(Graph *graph);
 const List *flow_gaps(const Graph *graph);
 
 /* Whether the derivative of an operation depends on that of its operand. */

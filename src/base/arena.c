@@ -20,6 +20,7 @@ struct Pool {
     GPtrArray *blocks; /* too large for a chunk */
     char *chunk;       /* the one being filled */
     size_t room;       /* at its start, since it fills from the end */
+    void *root;
     bool is_without_containers;
 };
 
@@ -34,7 +35,6 @@ static _Thread_local struct {
     GPtrArray *idle;  /* pools, for scratch_open */
     Pool lasting;
     Pool *current;
-    void *root;
 } arena;
 
 static void release_pool(void *pool)
@@ -56,7 +56,6 @@ void arena_open(void)
     arena.spare = g_ptr_array_new();
     arena.idle = g_ptr_array_new();
     arena.current = NULL;
-    arena.root = NULL;
     open_pool(&arena.lasting);
 }
 
@@ -79,9 +78,9 @@ void *arena_adopt(void *object, GDestroyNotify release)
     return object;
 }
 
-void **arena_root(void)
+void **pool_root(Pool *pool)
 {
-    return &arena.root;
+    return pool ? &pool->root : &arena.lasting.root;
 }
 
 Pool *pool_new(void)
@@ -99,6 +98,7 @@ void pool_clear(Pool *pool)
     }
     g_ptr_array_set_size(pool->blocks, 0);
     pool->room = 0;
+    pool->root = NULL;
 }
 
 Pool *pool_enter(Pool *pool)

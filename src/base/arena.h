@@ -23,9 +23,6 @@ GString *text_new(void);
 /* Returns `object`, which is passed to `release` when the arena closes. */
 void *arena_adopt(void *object, GDestroyNotify release);
 
-/* A pointer that is NULL when the arena opens. map_cache has it. */
-void **arena_root(void);
-
 #define NEW(Type, ...) ((Type *)arena_copy(&(Type){__VA_ARGS__}, sizeof(Type)))
 #define NEW_ARRAY(Type, count) ((Type *)arena_alloc(sizeof(Type) * (size_t)(count)))
 
@@ -40,6 +37,8 @@ Pool *pool_enter(Pool *pool);
 Pool *pool_current(void);
 /* Where a new container goes. */
 Pool *pool_for_containers(void);
+/* A pointer that is NULL in an empty pool. map_cache has it. */
+void **pool_root(Pool *pool);
 /* Not zeroed. */
 void *pool_take(Pool *pool, size_t size);
 

@@ -32,7 +32,8 @@ List *list_of(void *item);
 List *list_copy(const List *list);
 /* The list itself if it lasts as long as the arena, or is NULL; else a copy that does. */
 List *list_lasting(List *list);
-void list_add(List *list, const void *item);
+/* Makes room for at least this many items. */
+void list_grow(List *list, guint length);
 void list_add_all(List *list, const List *items);
 bool list_has(const List *list, const void *item);
 bool list_has_text(const List *strings, const char *text);
@@ -68,6 +69,13 @@ static inline void *list_last(const List *list)
     return list_at(list, list_length(list) - 1);
 }
 
+static inline void list_add(List *list, const void *item)
+{
+    if (list->len == list->room)
+        list_grow(list, list->len + 1);
+    list->pdata[list->len++] = (void *)item;
+}
+
 /* Removes the last item; NULL if there is none. */
 static inline void *list_pop(List *list)
 {
@@ -94,6 +102,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Map, map_free)
 
 /* The one map that the arena keeps under this address, for results that are worth making only once. */
 Map *map_cache(const void *owner);
+/* The same in the current pool. */
+Map *map_scratch_cache(const void *owner);
 void *map_get(Map *map, const void *key);
 void map_put(Map *map, const void *key, const void *value);
 bool map_has(Map *map, const void *key);

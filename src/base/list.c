@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { LEAST_ROOM_ON_HEAP = 32 };
+enum { FIRST_ROOM_ON_HEAP = 60 };
 
 List *list_new(void)
 {
@@ -12,31 +12,41 @@ List *list_new(void)
     return list;
 }
 
+/* Most need no more room than comes with them. */
+typedef struct {
+    List list;
+    void *items[FIRST_ROOM_ON_HEAP];
+} ListOnHeap;
+
 List *list_on_heap(void)
 {
-    List *list = g_new(List, 1);
-    *list = (List){.is_on_heap = true};
-    return list;
+    ListOnHeap *made = g_new(ListOnHeap, 1);
+    made->list = (List){.pdata = made->items, .room = FIRST_ROOM_ON_HEAP, .is_on_heap = true};
+    return &made->list;
+}
+
+static void free_items(const List *list)
+{
+    if (list->is_on_heap && list->room > FIRST_ROOM_ON_HEAP)
+        g_free((void *)list->pdata);
 }
 
 void list_free(List *list)
 {
     g_assert(list->is_on_heap);
-    g_free((void *)list->pdata);
+    free_items(list);
     g_free(list);
 }
 
-static void grow(List *list, guint length)
+void list_grow(List *list, guint length)
 {
-    guint room = MAX(MAX(length, 2U * list->room), list->is_on_heap ? LEAST_ROOM_ON_HEAP : 2);
-    if (list->is_on_heap) {
-        list->pdata = g_renew(void *, list->pdata, room);
-    } else {
-        void **items = (void **)pool_take(list->pool, sizeof(void *) * room);
-        if (list->len)
-            memcpy((void *)items, (const void *)list->pdata, sizeof(void *) * list->len);
-        list->pdata = items;
-    }
+    guint room = MAX(MAX(length, 2U * list->room), 2);
+    size_t bytes = sizeof(void *) * room;
+    void **items = (void **)(list->is_on_heap ? g_malloc(bytes) : pool_take(list->pool, bytes));
+    if (list->len)
+        memcpy((void *)items, (const void *)list->pdata, sizeof(void *) * list->len);
+    free_items(list);
+    list->pdata = items;
     list->room = room & G_MAXINT;
 }
 
@@ -63,19 +73,12 @@ List *list_lasting(List *list)
     return copy;
 }
 
-void list_add(List *list, const void *item)
-{
-    if (list->len == list->room)
-        grow(list, list->len + 1);
-    list->pdata[list->len++] = (void *)item;
-}
-
 void list_add_all(List *list, const List *items)
 {
     if (!list_length(items))
         return;
     if (list->len + items->len > list->room)
-        grow(list, list->len + items->len);
+        list_grow(list, list->len + items->len);
     memcpy((void *)(list->pdata + list->len), (const void *)items->pdata, sizeof(void *) * items->len);
     list->len += items->len;
 }

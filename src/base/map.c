@@ -22,12 +22,16 @@ struct Map {
 /* Stands for NULL as a key. */
 static const char null_key;
 
-Map *map_new(void)
+static Map *map_in(Pool *pool)
 {
-    Pool *pool = pool_for_containers();
     Map *map = pool_take(pool, sizeof *map);
     *map = (Map){.pool = pool};
     return map;
+}
+
+Map *map_new(void)
+{
+    return map_in(pool_for_containers());
 }
 
 Map *map_new_by_text(void)
@@ -51,17 +55,27 @@ void map_free(Map *map)
     g_free(map);
 }
 
-Map *map_cache(const void *owner)
+static Map *cache_in(Pool *pool, const void *owner)
 {
-    Map **caches = (Map **)arena_root();
+    void **caches = pool_root(pool);
     if (!*caches)
-        *caches = NEW(Map, 0);
+        *caches = map_in(pool);
     Map *cache = map_get(*caches, owner);
     if (!cache) {
-        cache = NEW(Map, 0);
+        cache = map_in(pool);
         map_put(*caches, owner, cache);
     }
     return cache;
+}
+
+Map *map_cache(const void *owner)
+{
+    return cache_in(NULL, owner);
+}
+
+Map *map_scratch_cache(const void *owner)
+{
+    return cache_in(pool_current(), owner);
 }
 
 static size_t slot_count(const Map *map)

@@ -133,6 +133,7 @@ static bool make_adjoint(const Work *work, Shadows *shadows)
     Boundary boundary = settle_boundary(signature, work->activity, shadows);
     open_head_with(signature->head, boundary.opening);
     const Restoration *restoration = restoration_plan(signature, work->activity);
+    flow_release(analysis->graph);
     Map *moved_locals = extend_locals(analysis, restoration, shadows);
     if (!finish_pass(work, analysis->active, "choosing what to restore"))
         return false;

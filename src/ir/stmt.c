@@ -132,6 +132,9 @@ bool block_never_ends(const Block *block)
 
 List *block_gather(List *all, const Block *block)
 {
+    /* A large program does not fit the cache, so the misses had better overlap. */
+    FOR_EACH (Stmt, stmt, block)
+        __builtin_prefetch(stmt);
     FOR_EACH (Stmt, stmt, block) {
         list_add(all, stmt);
         if (stmt->body)

@@ -34,12 +34,15 @@ bool access_distance(const Access *a, const Access *b, long long *bytes)
 
 static Access *find_access(const Collection *collection, const Expr *place)
 {
+    FOR_EACH (Access, known, collection->accesses)
+        if (expr_identical(known->place, place))
+            return known;
     Access *access = SCRATCH(Access, place, .increments = list_new());
     access->is_regular = stream_of(collection->scope, place, &access->stream);
     FOR_EACH (Access, known, collection->accesses) {
         long long bytes = 0;
-        if (expr_identical(known->place, place) || (access_distance(known, access, &bytes) && bytes == 0 &&
-                                                    type_same(known->place->type, place->type)))
+        if (access_distance(known, access, &bytes) && bytes == 0 &&
+            type_same(known->place->type, place->type))
             return known;
     }
     list_add(collection->accesses, access);

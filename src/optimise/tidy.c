@@ -251,5 +251,6 @@ void remove_dead_interfaces(const List *functions, const List *heads, bool keeps
         }
     }
     FOR_EACH (Function, function, functions)
-        retype_calls(function->body);
+        FOR_EACH (Stmt, call, (List *)map_get(interfaces.calls, function))
+            call->value->type = type_pointer(function_type(function));
 }
