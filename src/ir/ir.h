@@ -40,6 +40,7 @@ struct Module {
     Module *parent;   /* of a submodule */
     List *uses;       /* of Module: those that it, or anything in it, uses directly */
     bool is_intrinsic;
+    bool has_any_names; /* it has no source, and is no library whose names are known by their start */
 };
 
 /* A COMMON block. */
@@ -86,6 +87,7 @@ struct Var {
     bool is_value : 1;
     bool is_optional : 1; /* a pointer, null when absent */
     bool is_target : 1;
+    bool is_overlay : 1;   /* a global whose memory and initial value are another's, by EQUIVALENCE */
     bool is_result : 1;    /* the last parameter, which leads to a result that is not a number or a pointer */
     bool may_overlap : 1;  /* a parameter that may lead to the same memory as another, or as a global */
     const Function *model; /* a procedure with the interface of the one that it points to; may be NULL */

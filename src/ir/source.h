@@ -50,7 +50,7 @@ typedef struct Passage {
     List *exceptions; /* of strings: what has the other accessibility */
     /* The set of what other modules cannot freely use: a private or protected name, or "type%component". */
     Map *restricted;
-    List *overlaid; /* the names of its variables that are in an EQUIVALENCE */
+    Map *overlays; /* a variable in an EQUIVALENCE, to the one that starts their memory */
 } Passage;
 
 enum { LONGEST_NAME = 63 };

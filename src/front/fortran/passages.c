@@ -151,12 +151,20 @@ static void note_interface(const Keeper *keeper, const Passage *passage, const S
         list_add(passage->generics, generic);
 }
 
+static const char *first_member(const Area *area)
+{
+    FOR_EACH (Symbol, member, area->members)
+        if (member->offset == 0)
+            return member->name;
+    return area->name;
+}
+
 static void note_names(const Keeper *keeper, const Passage *passage, const Scope *scope)
 {
     FOR_EACH (Symbol, symbol, scope->symbols) {
         declare(passage, symbol->name);
         if (symbol->area && !symbol->area->common && list_length(symbol->area->members) > 1)
-            list_add(passage->overlaid, symbol->name);
+            map_put(passage->overlays, symbol->name, first_member(symbol->area));
     }
     FOR_EACH (ProgramUnit, inner, scope->unit->units)
         declare(passage, inner->name);
@@ -183,7 +191,7 @@ static void fill_module(const Keeper *keeper, Passage *passage, const ProgramUni
     passage->generics = list_new();
     passage->exceptions = list_new();
     passage->names = list_new();
-    passage->overlaid = list_new();
+    passage->overlays = map_new_by_text();
     passage->declared = map_new_by_text();
     passage->restricted = map_new_by_text();
     add_lines(keeper, passage, scope, unit->first_line,
@@ -220,10 +228,14 @@ static List *text_lines(const ParsedFile *file)
 {
     int margin = 1 + (file->file->form == SOURCE_FIXED_FORM ? FIXED_FORM_MARGIN : 0);
     List *lines = list_new();
-    FOR_EACH (SourceLine, line, file->lines)
-        list_add(lines, NEW(TextLine, line->text, line->comment, NULL, line->label,
-                            CLAMP((line->span.column - margin) / COLUMNS_PER_LEVEL, 0, DEEPEST_LEVEL),
-                            line->is_directive));
+    int depth = 0;
+    FOR_EACH (SourceLine, line, file->lines) {
+        const SourceLine *previous = list_at(file->lines, line_index - 1);
+        if (!previous || previous->span.line != line->span.line)
+            depth = CLAMP((line->span.column - margin) / COLUMNS_PER_LEVEL, 0, DEEPEST_LEVEL);
+        list_add(lines,
+                 NEW(TextLine, line->text, line->comment, NULL, line->label, depth, line->is_directive));
+    }
     return lines;
 }
 

@@ -78,7 +78,7 @@ Module *module_without_source(Resolver *resolver, const char *name)
 {
     Module *module = map_get(resolver->missing, name);
     if (!module) {
-        module = NEW(Module, .name = name, .uses = list_new());
+        module = NEW(Module, .name = name, .uses = list_new(), .has_any_names = library_index(name) < 0);
         map_put(resolver->missing, name, module);
         list_add(resolver->meaning->modules, module);
     }

@@ -145,6 +145,10 @@ static void add_specification(const Layout *layout, const Home *home, const List
     add_text(layout, specification, false);
     piece.kind = PIECE_DEFINITIONS;
     add_piece(layout, piece);
+    FOR_EACH (Addition, addition, declared)
+        if (addition->overlaid)
+            add_statement(layout, 1,
+                          arena_format("equivalence (%s, %s)", addition->global->name, addition->overlaid));
     add_interfaces(layout, home, declared);
     if (home->passage && !home->is_open && home->root == home)
         add_accessibility(layout, home, declared);

@@ -121,6 +121,20 @@ static void warn_of_setters(const Linker *linker)
     }
 }
 
+/* Nothing in such a module is active, so its user may not expect a copy. */
+static void warn_of_opened_modules(const Linker *linker)
+{
+    FOR_EACH (Home, home, linker->modules) {
+        if (!home->is_open || list_length(home->additions))
+            continue;
+        diag_note(linker->input->diags, home->passage->span,
+                  "the derivatives need what '%s' keeps private, so they use a copy of it",
+                  home->module->name);
+        diag_help(linker->input->diags, "use '%s_diff' in its place wherever you set its variables",
+                  home->module->name);
+    }
+}
+
 static const char *describe_file(const Linker *linker, const Home *file)
 {
     GString *text = text_new();
@@ -178,6 +192,7 @@ List *link_fortran(const LinkInput *input)
     settle_state(linker);
     if (map_size(linker->copies))
         warn_of_setters(linker);
+    warn_of_opened_modules(linker);
     return finish(linker);
 }
 
@@ -190,8 +205,10 @@ static bool fits_in(const Linker *linker, Home *home, const Function *function, 
         return false;
     Survey survey = survey_function(linker, function);
     FOR_EACH (Need, need, survey.needs)
-        if (need->is_overlaid || !home_sees(home, need->home) ||
-            (need->is_restricted && need->home->root != home->root))
+        if (!home_sees(home, need->home) || (need->is_restricted && need->home->root != home->root))
+            return false;
+    FOR_EACH (Var, global, survey.globals)
+        if (overlay_start(linker, global))
             return false;
     FOR_EACH (Function, helper, survey.functions)
         if (!fits_in(linker, home, helper, seen))

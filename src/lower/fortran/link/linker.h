@@ -37,7 +37,8 @@ typedef struct {
     Record *record;
     SharedBlock *block;
     Home *home;
-    Home *announcer; /* the module that has an interface for it, since it could not stay there */
+    Home *announcer;      /* the module that has an interface for it, since it could not stay there */
+    const char *overlaid; /* the variable of the text that it is EQUIVALENCEd to; may be NULL */
     Access access;
     bool is_shared;   /* with another home */
     bool is_original; /* stands in for the text of a procedure */
@@ -49,7 +50,7 @@ typedef struct {
     Addition *addition; /* NULL for what is in the source's text */
     bool is_restricted;
     const char *name;
-    bool is_overlaid; /* it stands for several variables, so the text has no name for it */
+
 } Need;
 
 typedef enum {
@@ -110,6 +111,9 @@ void copy_passage(Linker *linker, const Passage *passage, CopyKind kind);
 bool is_unnamed(const Linker *linker, const Function *function);
 /* Whether it is a SAVE variable, or another that the output can neither name nor share. */
 bool is_local_state(const Var *global);
+
+/* For the memory that a module's EQUIVALENCE makes, the variable of the text that starts it; else NULL. */
+const char *overlay_start(const Linker *linker, const Var *global);
 
 /* What some code mentions. */
 typedef struct {

@@ -218,6 +218,7 @@ static void name_data(const Namer *namer, const Addition *addition)
         global->enclosing = NULL;
         global->label = global->is_linear ? global->label : NULL;
         global->is_private = false;
+
     } else if (record) {
         /* The name is part of what makes it the same type as another. */
         if (!record->is_sequence && !record->is_interoperable)

@@ -19,6 +19,12 @@ bool is_local_state(const Var *global)
            (global->enclosing || (global->is_private && !global->module));
 }
 
+const char *overlay_start(const Linker *linker, const Var *global)
+{
+    const Home *home = global->is_linear ? NULL : home_of(linker, global->module);
+    return home ? map_get(home->passage->overlays, global->name) : NULL;
+}
+
 static void need_name(const Surveyor *surveyor, const Module *module, const char *name, bool is_direct)
 {
     Home *home = module ? home_of(surveyor->linker, module) : NULL;
@@ -28,8 +34,7 @@ static void need_name(const Surveyor *surveyor, const Module *module, const char
     if (name && map_has(home->root->passage->declared, name))
         home = home->root;
     bool is_restricted = is_direct && name && map_has(home->passage->restricted, name);
-    list_add(surveyor->survey->needs, NEW(Need, home, NULL, is_restricted, name ? name : module->name,
-                                          name && list_has_text(home->passage->overlaid, name)));
+    list_add(surveyor->survey->needs, NEW(Need, home, NULL, is_restricted, name ? name : module->name));
 }
 
 static void need_imports(const Surveyor *surveyor, const List *imports)
@@ -107,7 +112,7 @@ static void note_global(const Surveyor *surveyor, const Expr *mention)
     if (global->block) {
         FOR_EACH (Var, member, map_add(surveyor->seen, global->block) ? global->block->members : NULL)
             need_type(surveyor, member->type);
-    } else if (global->is_linear || is_local_state(global) ||
+    } else if (global->is_linear || is_local_state(global) || overlay_start(surveyor->linker, global) ||
                (surveyor->linker->pool && !global->is_library) ||
                (type_is_const(global->type) && global->initial)) {
         list_add(surveyor->survey->globals, global);

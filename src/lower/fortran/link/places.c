@@ -40,13 +40,7 @@ static void meet_needs(Linker *linker, Home *home, const List *needs, Span span,
         Home *required = required_home(need);
         if (need->addition)
             need->addition->is_shared |= need->addition->home != home;
-        if (need->is_overlaid) {
-            diag_error(linker->input->diags, span,
-                       "the derivative of '%s' uses '%s', which a module puts in an EQUIVALENCE", name,
-                       need->name);
-            diag_help(linker->input->diags,
-                      "put '%s' in a COMMON block, or make one of the two names a pointer", need->name);
-        } else if (required && !home_follow(home, required)) {
+        if (required && !home_follow(home, required)) {
             refuse_need(linker, span, name, need);
         } else if (required && need->is_restricted && required->root != home->root) {
             required->is_open = true;
@@ -89,12 +83,25 @@ static Access access_like(bool is_private)
     return is_private ? ACCESS_PRIVATE : ACCESS_PUBLIC;
 }
 
+static bool holds_records(const Record *record)
+{
+    FOR_EACH (Field, field, record->fields) {
+        const Type *type = type_innermost(field->type);
+        if ((type_is_pointer(type) ? type->element : type)->record)
+            return true;
+    }
+    return false;
+}
+
 static Addition *place_record(Linker *linker, Record *record, Home *user)
 {
     if (map_has(linker->additions, record))
         return map_get(linker->additions, record);
     Home *module = record->module ? home_of(linker, record->module) : NULL;
     bool is_shadow = module && !map_has(linker->records, record);
+    /* Out of its submodule, a shadow type can serve for a variable that a head sets to zero. */
+    if (module && !holds_records(record))
+        module = module->root;
     return place_definition(
         linker, record,
         (Addition){.record = record,
@@ -151,11 +158,32 @@ static Addition *place_variable_of_state(Linker *linker, Var *global, Home *user
         primal->span, primal->name);
 }
 
+/* The text has no name for the whole, so it gets one. */
+static Addition *place_overlay(Linker *linker, Var *global, const char *start)
+{
+    if (type_has_union(global->type)) {
+        diag_error(linker->input->diags, global->span,
+                   "the derivatives use '%s', which a module overlays with another type", global->name);
+        diag_help(linker->input->diags, "put the variables of this EQUIVALENCE in a COMMON block");
+    }
+    global->initial = NULL;
+    global->is_overlay = true;
+    global->is_target = false;
+    return place_definition(linker, global,
+                            (Addition){.global = global,
+                                       .home = home_of(linker, global->module),
+                                       .overlaid = start,
+                                       .access = ACCESS_AS_NEEDED},
+                            global->span, global->name);
+}
+
 /* What never changes is repeated in each home that uses it. */
 static Addition *place_global(Linker *linker, Var *global, Home *user)
 {
     if (map_has(linker->additions, global))
         return map_get(linker->additions, global);
+    if (overlay_start(linker, global))
+        return place_overlay(linker, global, overlay_start(linker, global));
     bool is_constant =
         global->enclosing ? !map_has(linker->state.changing, global) : type_is_const(global->type);
     if (global->is_linear || linker->pool || !is_constant)

@@ -43,7 +43,7 @@ static const char *numbered(const char *name, int number)
                         g_ascii_isdigit(name[strlen(name) - 1]) ? "_" : "", number);
 }
 
-const char *claim_name(Printer *p, const char *wish)
+static const char *claim_plainly(Printer *p, const char *wish)
 {
     const char *base = legal(wish);
     const char *name = base;
@@ -54,6 +54,11 @@ const char *claim_name(Printer *p, const char *wish)
     }
     map_put(p->taken, key, name);
     return name;
+}
+
+const char *claim_name(Printer *p, const char *wish)
+{
+    return claim_plainly(p, p->sees_unknown_names ? arena_format("%s_", wish) : wish);
 }
 
 const char *claim_exactly(Printer *p, const char *name)
@@ -222,7 +227,7 @@ const char *name_of_variable(Printer *p, const Var *var)
     if (is_in_module)
         return var->module == p->module ? host_variable(p, var)
                                         : module_entity(p, var, var->module, lower(var->name));
-    name = claim_name(p, lower(var->name));
+    name = (var->kind == VAR_PARAMETER ? claim_plainly : claim_name)(p, lower(var->name));
     map_put(p->names, var, name);
     if (var->kind == VAR_GLOBAL && (!var->block || map_add(p->names, var->block)))
         list_add(p->globals, var);

@@ -26,6 +26,7 @@ struct Printer {
     Map *names;    /* an entity to its name */
     Map *keyed;    /* the same for what has only a text to tell it by */
     bool must_retry;
+    bool sees_unknown_names; /* it uses all of a module without source, so its own names get an underscore */
 
     /* What has been mentioned, in order. */
     List *uses;      /* of Use */

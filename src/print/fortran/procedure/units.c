@@ -120,7 +120,9 @@ static void print_static(Printer *p, const Specification *specification, const V
     put_comment(p->page, var->comment);
     put_code(p, "%s%s%s :: %s%s%s", declaration.head, p->function ? ", SAVE" : "", binding, name,
              declaration.shape,
-             var->block && !var->initial ? "" : initialiser_text(p, var, specification->data));
+             (var->block || var->is_overlay) && !var->initial
+                 ? ""
+                 : initialiser_text(p, var, specification->data));
     if (var->is_thread_local && !var->block)
         put_directive(p->page, arena_format("$omp threadprivate(%s)", name));
 }
@@ -368,6 +370,7 @@ static void print_with_retries(FortranPage *page, const Printer *model)
         p->module = model->module;
         p->host = model->host;
         p->is_interface = model->is_interface;
+        p->sees_unknown_names = model->sees_unknown_names;
         print_unit(page, p);
         must_retry = p->must_retry;
     }
@@ -377,9 +380,14 @@ void print_procedure(FortranPage *page, Support *support, const Function *functi
 {
     Printer model = {
         .support = support, .function = function, .module = function->module, .reserved = map_new_by_text()};
-    FOR_EACH_STMT (stmt, function->body)
-        if (stmt_callee(stmt) && stmt_callee(stmt)->verbatim)
-            reserve_words(&model, stmt_callee(stmt)->verbatim->text);
+    FOR_EACH_STMT (stmt, function->body) {
+        const Verbatim *verbatim = stmt_callee(stmt) ? stmt_callee(stmt)->verbatim : NULL;
+        if (!verbatim)
+            continue;
+        reserve_words(&model, verbatim->text);
+        FOR_EACH (const Import, import, verbatim->imports)
+            model.sees_unknown_names |= !import->name && import->module->has_any_names;
+    }
     put_comment(page, function->comment);
     print_with_retries(page, &model);
 }
