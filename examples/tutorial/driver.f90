@@ -40,6 +40,7 @@ contains
     double precision :: firstb, other, otherb, y(n), yb(n), zb(n)
     common /profile_b/ zb
     other = inputs(2)
+    firstb = 0
     yb = 1
     otherb = 0
     zb = 0

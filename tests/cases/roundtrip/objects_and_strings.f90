@@ -54,5 +54,6 @@ program objects
   print *, pairs, pairs%values(2)
   m = reshape([(i*i, i=1, 6)], [2, 3])
   where (mod(m, 2) == 0) m = -m
-  print '(*(i4))', matmul(m, transpose(m)), maxloc(m), pack(m, m > 0), shape(m), sum(m, 1)
+  print '(*(i5))', matmul(m, transpose(m)), maxloc(m), pack(m, m > 0), shape(m), sum(m, 1)
+  deallocate (f, m)
 end program
