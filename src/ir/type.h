@@ -55,6 +55,7 @@ typedef struct {
     int bits;       /* the width of a bit-field, else 0 */
     int alignment;  /* that the source asked for, else 0 */
     bool is_parent; /* the first field of an extension, which holds the record that it extends */
+    const struct Function *model; /* as in Var */
 } Field;
 
 /* A structure or union. One that several files declare alike is one Record, with the same Fields. */

@@ -78,8 +78,11 @@ static void define_fields(Translator *t, const Symbol *derived, Record *record)
         list_add(record->fields, field);
         map_put(t->globals->fields, component, field);
     }
-    FOR_EACH (const Symbol, component, derived->components)
-        ((Field *)list_at(record->fields, component_index))->type = stored_type(t, component);
+    FOR_EACH (const Symbol, component, derived->components) {
+        Field *field = list_at(record->fields, component_index);
+        field->type = stored_type(t, component);
+        field->model = procedure_model(t, component->type);
+    }
     if (derived->parent)
         record_add_extension(derived_type(t, derived->parent)->record, record);
 }

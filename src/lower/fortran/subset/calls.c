@@ -6,7 +6,10 @@ const Function *called_model(const Stmt *call)
     const Expr *callee = call->value;
     if (callee->kind == EXPR_FUNCTION)
         return callee->function;
-    return callee->kind == EXPR_VAR && callee->var->model ? callee->var->model : model_of_type(callee->type);
+    const Function *model = callee->kind == EXPR_VAR     ? callee->var->model
+                            : callee->kind == EXPR_FIELD ? callee->field->model
+                                                         : NULL;
+    return model ? model : model_of_type(callee->type);
 }
 
 /* `array(first:)`. */
@@ -227,8 +230,10 @@ void restrict_call(Restriction *r, Stmt *call)
     if (!callee->verbatim && !function_allocation(callee).kind)
         pass_null_pointers(r, call, callee);
     Expr *pointer = expr_uncast(call->value);
+    /* A call through a component might pass its object once more. */
+    bool may_pass_object = pointer->kind == EXPR_FIELD && pointer->field->model;
     if (pointer->kind != EXPR_FUNCTION)
-        call->value = expr_is_place(pointer) && !type_is_data_pointer(pointer->type)
+        call->value = expr_is_place(pointer) && !may_pass_object && !type_is_data_pointer(pointer->type)
                           ? restrict_place(r, pointer)
                           : hold_pointer(r, call->value, AS_PROCEDURE);
     else

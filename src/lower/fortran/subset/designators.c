@@ -79,6 +79,7 @@ static Var *new_pointer(Restriction *r, const Expr *value, PointerForm form)
                          is_as_typed ? type_unqualified(type) : type_described(type->element, 0, false));
     var->is_optional = is_null(value) || expr_is_op(value, OP_SELECT) || nullable_root((Expr *)value);
     var->model = value->kind == EXPR_VAR        ? value->var->model
+                 : value->kind == EXPR_FIELD    ? value->field->model
                  : value->kind == EXPR_FUNCTION ? value->function
                                                 : NULL;
     if (form == AS_FLAT)
@@ -186,7 +187,7 @@ static bool is_upcast(const Expr *expr)
 
 static bool is_scalar_designator(const Expr *pointer)
 {
-    if (is_upcast(pointer) || pointer->kind == EXPR_ADDRESS ||
+    if (is_upcast(pointer) || is_loosening(pointer) || pointer->kind == EXPR_ADDRESS ||
         (expr_is_op(pointer, OP_SECTION) && !pointer->type->rank))
         return true;
     return pointer->kind == EXPR_STRING ? pointer->type->element->is_verbatim
@@ -248,6 +249,8 @@ static Expr *natural_form(const Restriction *r, Expr *pointer)
         }
         return pointer;
     }
+    if (is_loosening(pointer))
+        return pointer;
     if (expr_is_op(pointer, OP_CONVERT) && !pointer->operands[0]->type->is_polymorphic)
         return pointer->type->is_polymorphic && pointer->type->rank == pointer->operands[0]->type->rank
                    ? pointer

@@ -30,24 +30,25 @@ void restrict_choice(Restriction *r, const Expr *target, Expr *choice)
     emit_into(r, outer);
 }
 
-/* A polymorphic object can't be assigned as its declared type. */
-static Expr *plain_target(Restriction *r, Expr *target)
+/* A polymorphic object can't be assigned as its declared type, and where it is the value, gfortran 12 aims a
+ * POINTER at it instead of copying it. */
+static Expr *plain_object(Restriction *r, Expr *object)
 {
-    const Expr *base = target->kind == EXPR_ELEMENT ? target->operands[0] : NULL;
+    const Expr *base = object->kind == EXPR_ELEMENT ? object->operands[0] : NULL;
     if (!base || !(base->type->is_polymorphic ||
                    (expr_is_op(base, OP_CONVERT) && base->operands[0]->type->is_polymorphic)))
-        return target;
-    return expr_dereference(hold_pointer(r, expr_address(target), AS_SCALAR));
+        return object;
+    return expr_dereference(hold_pointer(r, expr_address(object), AS_SCALAR));
 }
 
 void restrict_assignment(Restriction *r, Expr *target, Expr *value)
 {
-    target = restrict_place(r, plain_target(r, target));
+    target = restrict_place(r, plain_object(r, target));
     if (type_is_pointer(target->type)) {
         assign_pointer(r, target, value);
         return;
     }
-    value = restrict_value(r, value);
+    value = restrict_value(r, plain_object(r, value));
     /* A choice that had to become an IF assigns the target itself. */
     const Stmt *last = list_last(r->at.block);
     if (value->kind == EXPR_VAR && value->var == r->chosen) {

@@ -67,9 +67,18 @@ bool is_c_pointer(const Type *type)
     return type_is_pointer(type) && type->element->kind == TYPE_VOID && !type_is_described(type);
 }
 
+bool is_loosening(const Expr *expr)
+{
+    const Type *to = expr->type, *from = expr_is_op(expr, OP_CONVERT) ? expr->operands[0]->type : NULL;
+    if (!from || !type_is_pointer(from) || is_c_pointer(from) || !type_is_pointer(to) ||
+        !to->element->is_verbatim || from->rank != to->rank)
+        return false;
+    return g_str_equal(to->element->spelling, "class(*)") || (to->rank && from->element->is_verbatim);
+}
+
 bool is_downcast(const Expr *expr)
 {
-    if (!expr_is_op(expr, OP_CONVERT) || !expr->operands[0]->type->is_polymorphic ||
+    if (!expr_is_op(expr, OP_CONVERT) || is_loosening(expr) || !expr->operands[0]->type->is_polymorphic ||
         !type_is_pointer(expr->type) || expr->type->element->kind == TYPE_VOID)
         return false;
     const Type *from = expr->operands[0]->type->element;

@@ -42,6 +42,9 @@ const Type *declared_type(const Expr *place);
 bool is_dummy(const Expr *expr);
 bool is_null(const Expr *expr);
 bool is_c_pointer(const Type *type);
+/* Whether it converts a pointer to one that takes any type, or an array of strings to one of another length.
+ */
+bool is_loosening(const Expr *expr);
 /* Whether it converts a polymorphic pointer to one whose type is not an ancestor of the declared one. */
 bool is_downcast(const Expr *expr);
 

@@ -257,6 +257,8 @@ static bool is_foreign(const Type *type)
 const char *initialiser_text(Printer *p, const Var *var, FortranPage *data)
 {
     const Type *type = var->type;
+    if (is_holder(type) && var->initial && expr_uncast(var->initial)->kind == EXPR_FUNCTION)
+        return arena_format(" => %s", target_text(p, expr_uncast(var->initial)));
     if (is_holder(type))
         return type_is_owner(type) ? "" : " => NULL()";
     if (!var->initial && (type_contains(type, is_foreign) || type_innermost(type)->kind == TYPE_OPAQUE))

@@ -118,6 +118,9 @@ bool translate_c_f_pointer(Translator *t, const Node *call)
 static Expr *associated_place(Translator *t, const Symbol *name)
 {
     const Node *selector = name->selector;
+    if (selector->kind == NODE_SUBSTRING && name->is_written)
+        refuse(t, selector->span, "assign to the substring itself", "'%s' names a substring, and is assigned",
+               name->name);
     if (node_is_designator(selector))
         return pinned_place(t, translate_place(t, selector), is_behind_pointer(selector));
     Expr *value = translate_scalar(t, selector);
