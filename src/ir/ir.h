@@ -228,6 +228,8 @@ typedef struct {
 typedef struct {
     const char *text;
     const List *imports; /* of Import */
+    /* The text of an internal subroutine, with `@` for its name. `text` is then the arguments to call it with. */
+    const char *subroutine;
 } Verbatim;
 
 struct Function {

@@ -167,14 +167,16 @@ static bool is_result(const Statement *statement, const Node *specifier)
            (g_str_equal(name, "id") && !is_named(statement, "wait"));
 }
 
-static void say_specifier(Text *text, const Statement *statement, const Node *specifier)
+bool is_replaced_by_status(const Node *specifier, const Var *status)
+{
+    return status && (is_jump(specifier->text) || g_str_equal(specifier->text, "iostat"));
+}
+
+void say_specifier(Text *text, const Statement *statement, const Node *specifier)
 {
     const Node *value = specifier->a;
     bool is_format = g_str_equal(specifier->text, "fmt");
-    if (g_str_equal(specifier->text, "nml") || (value->symbol && value->symbol->kind == SYMBOL_NAMELIST))
-        refuse(text->t, value->span, "move the statement to a routine that has nothing to differentiate",
-               "NAMELIST input and output is not supported here");
-    else if (value->kind == NODE_LABEL)
+    if (value->kind == NODE_LABEL)
         say_format(text, value);
     else if (is_format && value->type && value->type->class == DATA_INTEGER && value->rank == 0)
         refuse(text->t, value->span, "keep the format in a character variable",
@@ -188,9 +190,9 @@ static void say_specifiers(Text *text, const Statement *statement, Var *status)
 {
     static const char *const positional[] = {"unit", "fmt"};
     int count = 0, unnamed = 0;
-    say(text, "(");
+    say(text, "%s(", text->name);
     FOR_EACH (Node, specifier, statement->values) {
-        if (status && (is_jump(specifier->text) || g_str_equal(specifier->text, "iostat")))
+        if (is_replaced_by_status(specifier, status))
             continue;
         say(text, "%s", count ? ", " : "");
         if (count == unnamed && count < (int)G_N_ELEMENTS(positional) &&
@@ -259,8 +261,7 @@ void translate_io(Translator *t, const Statement *statement)
     Block *outer = open_cleanup(t);
     Text *text = text_start(t, in_capitals(statement->name));
     text->has_effects = true;
-    say(text, "%s", text->name);
-    say_specifiers(text, statement, status);
+    (namelist_of(statement) ? say_namelist : say_specifiers)(text, statement, status);
     /* List-directed input may hold null values, or end early at a slash. */
     const Node *format = find_specifier(statement, "fmt");
     bool may_be_skipped =

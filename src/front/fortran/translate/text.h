@@ -21,6 +21,7 @@ typedef struct {
     List *parameters, *arguments;
     List *imports;
 
+    const char *subroutine; /* as in Verbatim */
     bool has_effects;
     bool shares_state; /* with the routines that have no source */
 
@@ -62,6 +63,8 @@ bool node_has(const Node *node, bool (*test)(const Node *node, const void *conte
 bool depends_on_text(const Text *text, const Node *node);
 bool is_writable(const Node *node);
 void say_string(Text *text, const char *value);
+/* NULL unless it is numeric or logical. */
+const char *number_type_spelling(const DataType *type);
 /* The type before `::` in a constructor or an ALLOCATE. */
 void say_type(Text *text, const DataType *type);
 void say_value(Text *text, const Node *node);
@@ -87,11 +90,17 @@ void say_foreign(Text *text, const Node *node);
 /* Refuses to take the address of memory that could have a derivative. */
 void check_address_taken(Text *text, const Node *data);
 
-/* ---- io.c and io_files.c ---- */
+/* ---- io.c, io_namelist.c and io_files.c ---- */
 
 void translate_io(Translator *t, const Statement *statement);
 /* NULL if the statement has none of that name. */
 const Node *find_specifier(const Statement *statement, const char *name);
+/* Whether `status`, which may be NULL, takes the place of this specifier. */
+bool is_replaced_by_status(const Node *specifier, const Var *status);
+void say_specifier(Text *text, const Statement *statement, const Node *specifier);
+/* NULL if the statement transfers no NAMELIST group. */
+const Symbol *namelist_of(const Statement *statement);
+void say_namelist(Text *text, const Statement *statement, Var *status);
 /* Adds the unmentioned arguments through which data reaches a later READ. */
 void link_files(Text *text, const Statement *statement);
 

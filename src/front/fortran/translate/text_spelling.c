@@ -82,14 +82,20 @@ void say_string(Text *text, const char *value)
     say_bytes(text, value, strlen(value));
 }
 
-void say_type(Text *text, const DataType *type)
+const char *number_type_spelling(const DataType *type)
 {
     static const char *const names[] = {[DATA_INTEGER] = "INTEGER",
                                         [DATA_REAL] = "REAL",
                                         [DATA_COMPLEX] = "COMPLEX",
                                         [DATA_LOGICAL] = "LOGICAL"};
-    if (type->class >= DATA_INTEGER && type->class <= DATA_LOGICAL) {
-        say(text, "%s(%d) :: ", names[type->class], type->kind);
+    bool is_number = type->class >= DATA_INTEGER && type->class <= DATA_LOGICAL;
+    return is_number ? arena_format("%s(%d)", names[type->class], type->kind) : NULL;
+}
+
+void say_type(Text *text, const DataType *type)
+{
+    if (number_type_spelling(type)) {
+        say(text, "%s :: ", number_type_spelling(type));
     } else if (type->class == DATA_CHARACTER && type->length_node && type->length < 0) {
         say(text, "CHARACTER(len=");
         say_value(text, type->length_node);

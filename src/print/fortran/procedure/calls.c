@@ -123,7 +123,10 @@ static void print_verbatim(Printer *p, const Stmt *call, const Verbatim *verbati
     if (call->target)
         g_string_prepend(text, arena_format("%s %s ", place_text(p, call->target),
                                             is_holder(call->target->type) ? "=>" : "="));
-    put_lines(p, g_strchomp(text->str));
+    if (verbatim->subroutine)
+        put_code(p, "CALL %s(%s)", verbatim_helper(p, verbatim), text->str);
+    else
+        put_lines(p, g_strchomp(text->str));
 }
 
 /* ---- Procedures ---- */

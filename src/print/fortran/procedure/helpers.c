@@ -37,6 +37,11 @@ static const char *dummy_text(Printer *p, const Type *pointer)
     return g_str_has_prefix(text, "CHARACTER") && !strstr(text, "kind=") ? "CHARACTER(len=*)" : text;
 }
 
+const char *verbatim_helper(Printer *p, const Verbatim *verbatim)
+{
+    return define(p, "TRANSFER_GROUP", verbatim->subroutine);
+}
+
 const char *address_helper(Printer *p, const Type *element, bool is_array)
 {
     return define(p, "ADDRESS_OF",

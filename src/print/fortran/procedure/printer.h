@@ -183,6 +183,7 @@ void print_block(Printer *p, const Block *block);
 void print_call_statement(Printer *p, const Stmt *call);
 /* The name of the function's result. */
 const char *result_name(Printer *p);
+const char *verbatim_helper(Printer *p, const Verbatim *verbatim);
 
 /* ---- units.c ---- */
 
