@@ -322,6 +322,17 @@ static const Signature *callee_signature(Translator *t, const Node *call)
     return interface && interface->procedure ? interface_signature(t, interface->procedure) : NULL;
 }
 
+/* Only a variable has a model, which says how to write the call. */
+static Expr *called_pointer(Translator *t, const Node *call, const Function *model)
+{
+    Expr *pointer = expr_convert(type_pointer(function_type(model)), procedure_address(t, call->a));
+    if (pointer->kind == EXPR_VAR)
+        return pointer;
+    Var *held = emit_let(&t->at, callee_name(call), pointer);
+    held->model = model;
+    return expr_var(held);
+}
+
 static void call_procedure(Translator *t, Call *call)
 {
     const Signature *signature = callee_signature(t, call->node);
@@ -330,7 +341,7 @@ static void call_procedure(Translator *t, Call *call)
     } else if (check_match(t, call, signature)) {
         Expr *callee = expr_function(signature->function);
         if (call->node->a)
-            callee = expr_convert(callee->type, procedure_address(t, call->node->a));
+            callee = called_pointer(t, call->node, signature->function);
         pass_arguments(t, call, signature);
         emit_call_of(&t->at, call, callee, call->arguments);
     }

@@ -182,7 +182,8 @@ static void apply_form(const Forms *forms, Var *var, bool is_addressed)
     var->type = type;
     type->bounds = is_addressed ? NULL : type->bounds;
     if (!type_is_data_pointer(type)) {
-        var->model = model_for(forms, type);
+        const Function *model = model_for(forms, type);
+        var->model = model ? model : var->model;
     } else if (type->rank) {
         type->is_contiguous |= is_parameter && !type->is_polymorphic && !map_has(forms->strided.holds, var);
     } else if (!type->is_polymorphic && !is_declared && !is_addressed && !type_is_owner(type)) {

@@ -150,7 +150,8 @@ static Expr *restrict_inquiry(Restriction *r, Expr *inquiry)
 {
     Expr *array = inquiry->operands[0];
     bool is_type_test = inquiry->op == OP_IS_TYPE || inquiry->op == OP_EXTENDS;
-    while (is_type_test && expr_is_op(array, OP_CONVERT) && array->operands[0]->type->is_polymorphic)
+    while (is_type_test && expr_is_op(array, OP_CONVERT) && array->operands[0]->type->is_polymorphic &&
+           record_extends(inquiry->operands[1]->measured->record, array->operands[0]->type->element->record))
         array = array->operands[0];
     if (array->type->kind == TYPE_ARRAY)
         inquiry->operands[0] = restrict_place(r, array);

@@ -51,7 +51,7 @@ const char *address_helper(Printer *p, const Type *element, bool is_array)
                                " @ = C_LOC(the_object%s)\n"
                                "END FUNCTION @",
                                dummy_text(p, type_pointer(element)), is_array ? "(*)" : "",
-                               is_array ? "(1)" : ""));
+                               is_array && !type_is_scalar(element) ? "(1)" : ""));
 }
 
 const char *holder_address_helper(Printer *p, const Type *holder)

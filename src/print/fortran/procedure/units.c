@@ -103,7 +103,7 @@ static void define_record(Printer *p, const Specification *specification, const 
              parent ? arena_format(", EXTENDS(%s)", name_of_record(p, parent)) : "",
              is_bound_to_c(record) ? ", BIND(C)" : "", name);
     p->page->depth++;
-    bool is_shared = record->is_sequence || (record->is_interoperable && !record->module);
+    bool is_shared = record->is_sequence || record->is_union || (record->is_interoperable && !record->module);
     if (is_shared && !is_bound_to_c(record) && list_length(record->fields))
         put_code(p, "SEQUENCE");
     print_components(p, record);
