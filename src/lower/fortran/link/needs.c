@@ -67,8 +67,7 @@ static void need_type(const Surveyor *surveyor, const Type *type)
     }
     FOR_EACH (Field, field, record->fields)
         need_type(surveyor, field->type);
-    if (!record->is_union)
-        list_add(surveyor->survey->records, record);
+    list_add(surveyor->survey->records, record);
 }
 
 static void need_field(const Surveyor *surveyor, const Field *field)

@@ -221,7 +221,8 @@ static List *place_mentions(Linker *linker, Survey survey, Home *user, bool is_d
 {
     FOR_EACH (Record, record, survey.records) {
         /* Each procedure can declare these for itself. */
-        bool is_local = (record->is_sequence || record->is_interoperable) && !record->module;
+        bool is_local = (record->is_sequence || record->is_interoperable || record->is_union) &&
+                        !record->module && !linker->pool;
         if (!is_local || is_definition || map_has(linker->additions, record))
             list_add(survey.needs, need_of(place_record(linker, record, user), record->name));
     }
