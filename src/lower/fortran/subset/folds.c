@@ -165,11 +165,56 @@ static Expr *index_of(const Expr *pointer)
                                     : expr_zero(&type_offset);
 }
 
+/* Takes the constant out of a sum. */
+static long long take_constant(Expr **sum)
+{
+    Expr *expr = *sum;
+    bool is_sum = expr_is_op(expr, OP_ADD) || expr_is_op(expr, OP_SUB);
+    const Expr *last = is_sum ? expr->operands[1] : expr;
+    if (last->kind != EXPR_INTEGER || last->is_named || last->integer < -G_MAXINT16 ||
+        last->integer > G_MAXINT16)
+        return 0;
+    *sum = is_sum ? expr->operands[0] : expr_zero(expr->type);
+    return expr_is_op(expr, OP_SUB) ? -last->integer : last->integer;
+}
+
+/* `i + 1 < n + 1` is `i < n`, and `i < n + 1` is `i <= n`. */
+static Expr *fold_integer_comparison(Expr *test)
+{
+    Expr *a = test->operands[0];
+    Expr *b = test->operands[1];
+    long long left = take_constant(&a);
+    long long right = take_constant(&b);
+    if (left && left == right)
+        return expr_op(test->op, test->type, a, b, NULL);
+    if (test->op == OP_LT && !left && right == 1 && b->kind != EXPR_INTEGER)
+        return expr_op(OP_LE, test->type, a, b, NULL);
+    return test;
+}
+
+/* `a < b ? b - a : 0`, which is how a loop's trips are counted. */
+static Expr *fold_choice(Expr *choice)
+{
+    const Expr *test = choice->operands[0];
+    const Type *type = choice->type;
+    bool is_order = expr_is_op(test, OP_LT) || expr_is_op(test, OP_LE) || expr_is_op(test, OP_GT);
+    if (!is_order || type->kind != TYPE_INTEGER || type->is_unsigned ||
+        !type_same(type, test->operands[0]->type) || !expr_is_number(choice->operands[2], 0))
+        return choice;
+    int larger = test->op != OP_GT;
+    Expr *trips = simplified_sum(test->operands[larger], -1, test->operands[!larger], test->op == OP_LE);
+    if (!expr_equal(trips, simplified(choice->operands[1])))
+        return choice;
+    return expr_op(OP_IMAX, type, expr_convert(type, trips), choice->operands[2], NULL);
+}
+
 /* Pointers into one array compare as their subscripts do. */
 static Expr *fold_comparison(Expr *test)
 {
     Expr *a = test->operands[0];
     Expr *b = test->operands[1];
+    if (a->type->kind == TYPE_INTEGER && !a->type->is_unsigned)
+        return fold_integer_comparison(test);
     if (!type_is_data_pointer(a->type) || type_is_described(a->type) || !expr_equal(array_of(a), array_of(b)))
         return test;
     return expr_convert(test->type,
@@ -213,6 +258,8 @@ void fold_pointers(Expr **slot, void *unused)
         *slot = fold_section(expr);
     else if (op == OP_REBOUND && expr_is_op(expr->operands[0], OP_REBOUND))
         expr->operands[0] = expr->operands[0]->operands[0];
+    else if (op == OP_SELECT)
+        *slot = fold_choice(expr);
     else if (op == OP_CONVERT)
         *slot = fold_conversion(expr);
     else if (op == OP_DISTANCE || (op && op_info(op)->form == FORM_COMPARISON))

@@ -67,6 +67,13 @@ static void take_c_arguments(const Lowering *lowering, const Function *function)
     map_add(lowering->declared, function);
 }
 
+/* No user calls it, so it can take its numbers in registers. */
+static void take_values(const Function *function)
+{
+    FOR_EACH (Var, parameter, function->parameters)
+        parameter->is_value |= type_is_scalar(parameter->type) && !type_is_pointer(parameter->type);
+}
+
 /* Fortran passes by reference, so a function changes only a copy. */
 static void copy_changed_parameters(Function *function)
 {
@@ -103,6 +110,8 @@ void lower_for_fortran(const List *functions, Diagnostics *diags)
     FOR_EACH (Function, function, functions) {
         if (is_from_c(function) && map_has(lowering.addressed, function))
             take_c_arguments(&lowering, function);
+        else if (function->is_private && function->module && !map_has(lowering.declared, function))
+            take_values(function);
         copy_changed_parameters(function);
         remove_aliases(function);
         remove_unused_variables(function);

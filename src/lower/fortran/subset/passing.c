@@ -151,7 +151,8 @@ static void note_statement(const Forms *forms, Stmt *stmt)
     if (stmt->kind != STMT_CALL)
         return;
     const Function *callee = stmt_callee(stmt);
-    if (stmt->target && type_is_pointer(stmt->target->type) && !never_gives_null(stmt)) {
+    bool is_scratch = stmt_calls(stmt, "malloc") && !is_from_c(forms->function);
+    if (stmt->target && type_is_pointer(stmt->target->type) && !never_gives_null(stmt) && !is_scratch) {
         establish(&forms->nullable, as_variable(stmt->target));
         if (!stmt_calls(stmt, "malloc") && !stmt_calls(stmt, "calloc") && !stmt_calls(stmt, "adjoin_calloc"))
             establish(&forms->interior, as_variable(stmt->target));

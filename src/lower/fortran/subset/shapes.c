@@ -53,6 +53,27 @@ static bool is_same_extent(const Shapes *shapes, const Expr *a, const Expr *b)
            (expr_equal(a, b) || expr_equal(unnamed(canonical(shapes, a)), unnamed(canonical(shapes, b))));
 }
 
+/* Of a dummy that is a scalar, or a list whose own shape depends on nothing. */
+static bool is_plain_element(const Expr *element)
+{
+    const Expr *dummy = element->operands[0];
+    if (!is_dummy(dummy) || element->operands[1]->kind != EXPR_INTEGER)
+        return false;
+    if (variable_form(dummy->var) != AS_FLAT)
+        return variable_form(dummy->var) == AS_SCALAR && element->operands[1]->integer == 0;
+    const Expr *extent = list_at(dummy->var->shape, 0);
+    return dummy->type->bounds->rank == 1 && element->type->kind == TYPE_INTEGER &&
+           (!extent || extent->kind == EXPR_INTEGER);
+}
+
+static bool may_be_stored(const Expr *node, const void *variables)
+{
+    if (node->kind == EXPR_VAR)
+        return !is_fixed(variables, node->var);
+    return node->kind == EXPR_ELEMENT &&
+           !(type_is_const(node->type) && node->operands[0]->type->qualifiers & QUALIFIER_RESTRICT);
+}
+
 static bool is_unspecifiable(const Expr *node, const void *context)
 {
     const Function *function = context;
@@ -61,8 +82,9 @@ static bool is_unspecifiable(const Expr *node, const void *context)
                (!list_has(function->parameters, node->var) || node->var->is_optional ||
                 node->var->is_result || (node->var->intent == INTENT_OUT && !node->type->rank));
     if (node->kind == EXPR_ELEMENT)
-        return !is_dummy(node->operands[0]) || variable_form(node->operands[0]->var) != AS_SCALAR ||
-               !expr_is_number(node->operands[1], 0);
+        return !is_plain_element(node);
+    if (node->kind == EXPR_OP && op_info(node->op)->form == FORM_ARRAY && !is_dummy(node->operands[0]))
+        return true;
     if (node->kind == EXPR_FIELD)
         return node->field->owner->is_union;
     return !type_is_integral(node->type) || node->kind == EXPR_SIZEOF || node->type->is_unsigned ||
@@ -77,7 +99,7 @@ static bool is_known_on_entry(const Shapes *shapes, const Expr *extent)
     FOR_EACH (const Expr, steady, shapes->steady)
         if (expr_equal(steady, extent))
             return true;
-    return reads_fixed(&shapes->variables, extent);
+    return !expr_any(extent, may_be_stored, &shapes->variables);
 }
 
 static void find_meanings(const Shapes *shapes)
@@ -274,6 +296,17 @@ static bool divide_length(const Shapes *shapes, Layout *layout, const Expr *leng
     return !list_length(factors);
 }
 
+/* An array that has no bounds from a source starts wherever its subscripts read best. */
+static bool counts_from_zero(const Shapes *shapes, const Var *var)
+{
+    if (var->type->bounds || var->type->element->kind == TYPE_ARRAY)
+        return false;
+    FOR_EACH (const Expr, index, map_get(shapes->indices, var))
+        if (index->kind == EXPR_VAR)
+            return true;
+    return is_from_c(shapes->function);
+}
+
 static void choose_for_local(const Shapes *shapes, Stmt *declaration, bool is_outermost)
 {
     Var *var = declaration->var;
@@ -284,7 +317,7 @@ static void choose_for_local(const Shapes *shapes, Stmt *declaration, bool is_ou
     if (layout.rank == 1 || !suits_accesses(shapes, var, &layout) ||
         (declaration->value && !divide_length(shapes, &layout, length)))
         layout = (Layout){1, {layout.rank == 1 ? layout.lower[0] : 1}, {length}};
-    if (is_from_c(shapes->function) && layout.rank == 1 && var->type->element->kind != TYPE_ARRAY)
+    if (layout.rank == 1 && counts_from_zero(shapes, var))
         layout.lower[0] = 0;
     Layout automatic = layout;
     bool is_automatic = is_outermost;

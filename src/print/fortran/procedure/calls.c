@@ -147,8 +147,10 @@ static bool is_designated(const Expr *node, const void *var)
     return node->kind == EXPR_ADDRESS && place_variable(node->operands[0]) == var;
 }
 
-static const char *argument_text(Printer *p, const Stmt *call, const Expr *argument)
+static const char *argument_text(Printer *p, const Stmt *call, const Expr *argument, const Var *parameter)
 {
+    if (parameter && parameter->is_value && !type_is_pointer(argument->type))
+        return value_text(p, argument);
     if (type_is_pointer(argument->type) && !is_c_pointer(argument->type))
         return target_text(p, argument);
     const char *text = type_is_pointer(argument->type) ? address_text(p, argument) : value_text(p, argument);
@@ -171,7 +173,7 @@ static List *argument_texts(Printer *p, const Stmt *call, int skipped)
         needs_keyword |= is_absent;
         if (is_absent || argument_index == skipped || (parameter && parameter == result_parameter(callee)))
             continue;
-        const char *text = argument_text(p, call, argument);
+        const char *text = argument_text(p, call, argument, parameter);
         list_add(texts, needs_keyword && parameter ? arena_format("%s=%s", parameter->name, text) : text);
     }
     return texts;
