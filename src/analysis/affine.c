@@ -3,13 +3,7 @@
 #include "analysis/memory.h"
 #include "ir/arrays.h"
 
-enum { MOST_TERMS = 24, MOST_FACTORS = 4, DEEPEST_DEFINITION = 12, LARGEST_COEFFICIENT = 1 << 28 };
-
-typedef struct {
-    long long coefficient;
-    int count;
-    const Expr *factors[MOST_FACTORS];
-} Term;
+enum { MOST_TERMS = 24, DEEPEST_DEFINITION = 12, LARGEST_COEFFICIENT = 1 << 28 };
 
 static bool same_factors(const Term *a, const Term *b)
 {
@@ -199,6 +193,33 @@ bool polynomial_split(const Polynomial *polynomial, const Var *var, Polynomial *
     return true;
 }
 
+Polynomial *polynomial_quotient(const Polynomial *polynomial, const Expr *factor, Polynomial **remainder)
+{
+    Polynomial *quotient = list_new();
+    *remainder = list_new();
+    FOR_EACH (Term, term, polynomial) {
+        Term others = {term->coefficient};
+        for (int i = 0; i < term->count; i++)
+            if (others.count < i || !expr_identical(term->factors[i], factor))
+                others.factors[others.count++] = term->factors[i];
+        add_term(others.count < term->count ? quotient : *remainder, others);
+    }
+    return quotient;
+}
+
+Polynomial *polynomial_divided(const Polynomial *polynomial, long long divisor)
+{
+    Polynomial *quotient = list_new();
+    FOR_EACH (Term, term, polynomial) {
+        Term part = *term;
+        if (!divisor || part.coefficient % divisor)
+            return NULL;
+        part.coefficient /= divisor;
+        add_term(quotient, part);
+    }
+    return quotient;
+}
+
 bool polynomial_any(const Polynomial *polynomial, bool (*test)(const Expr *, const void *),
                     const void *context)
 {
@@ -209,17 +230,28 @@ bool polynomial_any(const Polynomial *polynomial, bool (*test)(const Expr *, con
     return false;
 }
 
-bool polynomial_is_nonnegative(const Polynomial *polynomial, bool (*is_positive)(const Expr *, const void *),
-                               const void *context)
+bool polynomial_is_nonnegative(const Polynomial *polynomial, LeastValue *least, const void *context)
 {
-    long long least = 0;
+    /* With each factor written as its excess over its least value, no coefficient may be negative. */
+    Polynomial *shifted = list_new();
     FOR_EACH (Term, term, polynomial) {
-        for (int i = 0; i < term->count; i++)
-            if (term->coefficient < 0 || !is_positive(term->factors[i], context))
+        const Polynomial *product = polynomial_constant(term->coefficient);
+        for (int i = 0; product && i < term->count; i++) {
+            long long lowest = 0;
+            if (!least(term->factors[i], context, &lowest))
                 return false;
-        least += term->coefficient;
+            Polynomial *factor = polynomial_constant(lowest);
+            add_term(factor, (Term){1, 1, {term->factors[i]}});
+            product = multiply(product, factor);
+        }
+        if (!product)
+            return false;
+        add_scaled(shifted, product, 1);
     }
-    return least >= 0;
+    FOR_EACH (Term, term, shifted)
+        if (term->coefficient < 0)
+            return false;
+    return true;
 }
 
 LoopScope loop_scope(const Stmt *loop, const struct CellSet *writes)

@@ -9,8 +9,16 @@
 
 #include "analysis/values.h"
 
-/* A sum of terms, each a constant times a product of expressions that are not looked into. */
-typedef List Polynomial;
+enum { MOST_FACTORS = 4 };
+
+/* A constant times a product of expressions that are not looked into. */
+typedef struct {
+    long long coefficient;
+    int count;
+    const Expr *factors[MOST_FACTORS];
+} Term;
+
+typedef List Polynomial; /* a sum, of Term */
 
 /* Looks through variables to their definitions, where function's values were built and those read no memory.
  */
@@ -27,12 +35,16 @@ bool polynomial_is_multiple(const Polynomial *a, const Polynomial *b, long long 
 bool polynomial_equal(const Polynomial *a, const Polynomial *b);
 /* Writes it as `slope * var + rest`; false if either would mention the variable. */
 bool polynomial_split(const Polynomial *polynomial, const Var *var, Polynomial **slope, Polynomial **rest);
+/* The terms that have this factor, without it, and the others. */
+Polynomial *polynomial_quotient(const Polynomial *polynomial, const Expr *factor, Polynomial **remainder);
+/* NULL unless every coefficient is a multiple. */
+Polynomial *polynomial_divided(const Polynomial *polynomial, long long divisor);
 /* The test of expr_any, on every factor. */
 bool polynomial_any(const Polynomial *polynomial, bool (*test)(const Expr *, const void *),
                     const void *context);
-/* Whether it is at least 0, given only that the factors which pass the test are at least 1. */
-bool polynomial_is_nonnegative(const Polynomial *polynomial, bool (*is_positive)(const Expr *, const void *),
-                               const void *context);
+/* Gives a value that a factor is never below; false if none is known. */
+typedef bool LeastValue(const Expr *factor, const void *context, long long *least);
+bool polynomial_is_nonnegative(const Polynomial *polynomial, LeastValue *least, const void *context);
 
 /* Where a place is: `bytes` past what the result, a variable or a pointer, holds or leads to. */
 const Expr *place_base(const Expr *place, Polynomial **bytes);
@@ -42,6 +54,7 @@ typedef struct {
     const Stmt *loop;
     Map *changing;                /* the set of variables that it declares or assigns */
     const struct CellSet *writes; /* the cells that it may write */
+    const List *nest; /* the STMT_FORs around it and then itself, where they are known; else NULL */
 } LoopScope;
 
 LoopScope loop_scope(const Stmt *loop, const struct CellSet *writes);

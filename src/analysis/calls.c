@@ -160,7 +160,7 @@ static void reach_from(Solver *solver, Reach *reach, const CellSet *positions)
                 position->type ? solver_cells(solver, cells_of(position), position->type) : NULL;
             if (!made)
                 position_cell(solver->memory, position, &type_char);
-            position->object->is_subscripted = true;
+            position->object->is_subscripted = position->object->has_inner_pointers = true;
             reach_below(solver, reach, position_current(position));
         }
     }

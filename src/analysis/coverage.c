@@ -8,14 +8,18 @@ static Polynomial *trips_of(const Stmt *loop)
 }
 
 /* Inside a loop, its number of trips is positive. */
-static bool is_positive_factor(const Expr *factor, const void *loops)
+static bool least_in_loops(const Expr *factor, const void *loops, long long *least)
 {
-    long long excess = 0;
-    FOR_EACH (Stmt, loop, loops)
-        if (polynomial_is_constant(polynomial_difference(polynomial_of(factor), trips_of(loop)), &excess) &&
-            excess >= 0)
-            return true;
-    return false;
+    bool is_known = false;
+    FOR_EACH (Stmt, loop, loops) {
+        long long excess = 0;
+        if (!polynomial_is_constant(
+                polynomial_difference(list_of(SCRATCH(Term, 1, 1, {factor})), trips_of(loop)), &excess))
+            continue;
+        *least = is_known ? MAX(*least, excess + 1) : excess + 1;
+        is_known = true;
+    }
+    return is_known;
 }
 
 static Polynomial *at_trip(const Polynomial *slope, const Polynomial *rest, const Polynomial *counter)
@@ -35,9 +39,9 @@ Polynomial *extreme_over(const Polynomial *polynomial, const List *loops, int de
             return NULL;
         if (!list_length(slope))
             continue;
-        bool rises = polynomial_is_nonnegative(slope, is_positive_factor, loops);
+        bool rises = polynomial_is_nonnegative(slope, least_in_loops, loops);
         if (!rises &&
-            !polynomial_is_nonnegative(polynomial_difference(list_new(), slope), is_positive_factor, loops))
+            !polynomial_is_nonnegative(polynomial_difference(list_new(), slope), least_in_loops, loops))
             return NULL;
         extreme =
             at_trip(slope, rest,
@@ -57,10 +61,35 @@ static bool is_unsteady(const Expr *node, const void *unused)
     return may_change;
 }
 
+bool polynomial_is_unsteady(const Polynomial *polynomial)
+{
+    return polynomial_any(polynomial, is_unsteady, NULL);
+}
+
+static bool is_same_counter(const Expr *node, const void *found)
+{
+    const Expr **counter = (const Expr **)found;
+    bool is_same = node->kind == EXPR_VAR && node->var == (*counter)->var;
+    *counter = is_same ? node : *counter;
+    return is_same;
+}
+
+/* Only a use of the counter has its label. */
+Polynomial *counter_polynomial(const Stmt *loop)
+{
+    const Expr *counter = expr_var(loop->var);
+    FOR_EACH_STMT (stmt, loop->body)
+        if (expr_any(stmt->target, is_same_counter, (const void *)&counter) ||
+            expr_any(stmt->value, is_same_counter, (const void *)&counter) ||
+            expr_any(stmt->limit, is_same_counter, (const void *)&counter))
+            return list_of(SCRATCH(Term, 1, 1, {counter}));
+    return list_of(SCRATCH(Term, 1, 1, {counter}));
+}
+
 bool is_nonnegative_in(const Polynomial *polynomial, const List *loops)
 {
     const Polynomial *least = extreme_over(polynomial, loops, 0, false);
-    return least && polynomial_is_nonnegative(least, is_positive_factor, loops);
+    return least && polynomial_is_nonnegative(least, least_in_loops, loops);
 }
 
 static bool is_in_set(const Expr *node, const void *variables)
@@ -70,7 +99,7 @@ static bool is_in_set(const Expr *node, const void *variables)
 
 bool is_fixed_in(const Polynomial *polynomial, const Stmt *loop)
 {
-    return !polynomial_any(polynomial, is_unsteady, NULL) &&
+    return !polynomial_is_unsteady(polynomial) &&
            !polynomial_any(polynomial, is_in_set, loop_scope(loop, NULL).changing);
 }
 
@@ -109,7 +138,7 @@ static Interval *interval_of(const NamedArray *array, const Expr *place)
     Polynomial *offset = NULL;
     const Expr *base = place_base(place, &offset);
     if (base->kind != EXPR_VAR || base->var != array->origin || !type_bytes(place->type) ||
-        polynomial_any(offset, is_unsteady, NULL))
+        polynomial_is_unsteady(offset))
         return NULL;
     return SCRATCH(Interval, offset, polynomial_sum(offset, polynomial_constant(type_bytes(place->type))));
 }
@@ -154,7 +183,7 @@ static Interval *swept(const Interval *trip, const Stmt *loop, const Polynomial 
     if (!polynomial_split(trip->first, loop->var, &slope, &rest) || !is_fixed_in(slope, loop) ||
         !is_fixed_in(rest, loop) ||
         !polynomial_equal(slope, polynomial_difference(trip->limit, trip->first)) ||
-        polynomial_any(trips_of(loop), is_unsteady, NULL))
+        polynomial_is_unsteady(trips_of(loop)))
         return NULL;
     Interval *whole = SCRATCH(Interval, at_trip(slope, rest, first), at_trip(slope, rest, limit));
     return whole->first && whole->limit ? whole : NULL;
@@ -201,7 +230,7 @@ static bool is_whole(const Reading *reading)
 {
     FOR_EACH (Interval, interval, reading->written)
         if (!list_length(interval->first) && polynomial_equal(interval->limit, reading->array->bytes))
-            return !polynomial_any(reading->array->bytes, is_unsteady, NULL);
+            return !polynomial_is_unsteady(reading->array->bytes);
     return false;
 }
 
@@ -218,25 +247,16 @@ static void check_read(Expr **slot, void *context)
     reading->is_exposed = true;
 }
 
-/* Finds a use of the counter, which has its label. */
-static void find_counter(Expr **slot, void *counter)
-{
-    if ((*slot)->kind == EXPR_VAR && (*slot)->var == (*(Expr **)counter)->var)
-        *(Expr **)counter = *slot;
-}
-
 /* What a trip can count on from the trips before it. */
 static void add_earlier_trips(const Reading *reading, const Stmt *loop)
 {
-    Expr *counter = expr_var(loop->var);
-    FOR_EACH_STMT (stmt, loop->body)
-        stmt_walk(stmt, find_counter, &counter);
+    const Polynomial *counter = counter_polynomial(loop);
     const List *each = has_jump(loop) ? NULL : surely_written(reading->array, loop->body);
     FOR_EACH (Interval, part, each) {
-        const Interval *done =
-            loop->is_reversed
-                ? swept(part, loop, polynomial_of(expr_plus(counter, 1)), polynomial_of(loop->limit))
-                : swept(part, loop, polynomial_of(loop->value), polynomial_of(counter));
+        const Interval *done = loop->is_reversed
+                                   ? swept(part, loop, polynomial_sum(counter, polynomial_constant(1)),
+                                           polynomial_of(loop->limit))
+                                   : swept(part, loop, polynomial_of(loop->value), counter);
         if (done)
             add_interval(reading->written, *done);
     }

@@ -35,11 +35,12 @@ typedef struct {
     Function *function;
     const char *text; /* a literal as it is spelt, or how the name of a file starts; may be NULL */
     Cell *via;
-    Cell *whole;         /* the root position */
-    bool is_subscripted; /* so it may have any number of elements */
-    bool is_linked;      /* stands for those that it leads to as well */
-    bool outlives;       /* the head's caller can see it afterwards */
-    bool is_exposed;     /* to a routine without source, which might keep or free it */
+    Cell *whole;             /* the root position */
+    bool is_subscripted;     /* so it may have any number of elements */
+    bool has_inner_pointers; /* some pointer leads to other than its start */
+    bool is_linked;          /* stands for those that it leads to as well */
+    bool outlives;           /* the head's caller can see it afterwards */
+    bool is_exposed;         /* to a routine without source, which might keep or free it */
 } Object;
 
 typedef enum {

@@ -188,6 +188,8 @@ static const CellSet *evaluate_operation(Solver *solver, Expr *expr)
         if (expr->op != OP_SELECT || i > 0)
             targets = cells_union(targets, operand);
     }
+    FOR_EACH_CELL (position, is_pointer_to_integer(expr, NULL) || expr_is_reshaping(expr) ? targets : NULL)
+        position->object->has_inner_pointers = true;
     if (is_pointer_to_integer(expr, NULL))
         solver_point(solver, &solver->integers, targets);
     if (expr->op == OP_CONVERT && type_is_pointer(expr->type)) {
@@ -206,6 +208,12 @@ static const CellSet *evaluate_operation(Solver *solver, Expr *expr)
     return is_address ? targets : NULL;
 }
 
+static bool is_start(const Expr *place)
+{
+    return place->kind == EXPR_VAR || (place->kind == EXPR_ELEMENT && place->operands[0]->kind == EXPR_VAR &&
+                                       expr_is_number(place->operands[1], 0));
+}
+
 const CellSet *solver_evaluate(Solver *solver, Expr *expr)
 {
     if (expr->kind == EXPR_VAR && expr->value)
@@ -217,8 +225,12 @@ const CellSet *solver_evaluate(Solver *solver, Expr *expr)
         expr->cells = solver_cells(solver, locate(solver, expr), expr->type);
         return solver_load(solver, expr->cells);
     }
-    if (expr->kind == EXPR_ADDRESS)
-        return expr->cells = locate(solver, expr->operands[0]);
+    if (expr->kind == EXPR_ADDRESS) {
+        expr->cells = locate(solver, expr->operands[0]);
+        FOR_EACH_CELL (position, is_start(expr->operands[0]) ? NULL : expr->cells)
+            position->object->has_inner_pointers = true;
+        return expr->cells;
+    }
     if (expr->kind == EXPR_FUNCTION)
         return expr->cells = cells_of(
                    solver_object(solver, function_origin(expr->function), OBJECT_FUNCTION, NULL)->whole);

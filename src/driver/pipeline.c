@@ -14,6 +14,7 @@
 #include "lower/interfaces.h"
 #include "lower/merge.h"
 #include "optimise/lanes/lanes.h"
+#include "optimise/reciprocals.h"
 #include "optimise/tidy.h"
 #include "optimise/vectorise.h"
 #include "prepare/prepare.h"
@@ -208,6 +209,8 @@ static void optimise(const Work *work, const List *functions)
         tidy_variables(function);
         skip_zeroing(function);
     }
+    FOR_EACH (Function, function, tuned)
+        share_reciprocals(function);
     run_in_lanes(analysis, tuned);
     FOR_EACH (Function, function, tuned) {
         vectorise(analysis, function);

@@ -120,6 +120,7 @@ struct Expr {
     /* A math operation that may come from a vector library, or a test whose operands may be off by rounding.
      */
     bool is_approximate : 1;
+    bool is_final : 1;         /* a load of an element that nothing overwrites afterwards */
     bool is_eager : 1;         /* a logical operation or choice whose operands may all be evaluated */
     bool is_parenthesised : 1; /* in the source, which forbids a Fortran compiler to regroup it */
     bool is_named : 1;         /* a constant whose `spelling` is its name in the source */

@@ -1,5 +1,6 @@
 #include "optimise/accesses.h"
 
+#include "analysis/coverage.h"
 #include "diff/shadows.h"
 
 Expr **incremented_operand(const Stmt *stmt)
@@ -135,6 +136,18 @@ bool places_may_meet(const Expr *a, const Expr *b)
     return cell_meeting(a, b) != MEETING_NEVER;
 }
 
+/* Rows of one array, each longer than the loop. */
+static bool are_far_apart(const LoopScope *scope, const Polynomial *apart, const Polynomial *trips,
+                          long long stride, long long size)
+{
+    const Polynomial *span = polynomial_product(trips, polynomial_constant(ABS(stride)));
+    if (!span || !scope->nest || ABS(stride) < size || polynomial_is_unsteady(apart))
+        return false;
+    return is_nonnegative_in(polynomial_difference(apart, span), scope->nest) ||
+           is_nonnegative_in(polynomial_difference(polynomial_difference(list_new(), apart), span),
+                             scope->nest);
+}
+
 Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b)
 {
     Meeting meeting = cell_meeting(a->place, b->place);
@@ -154,7 +167,7 @@ Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b)
     if (stride && polynomial_is_multiple(apart, trips, &factor) && ABS(factor) >= ABS(stride))
         return MEETING_NEVER;
     if (!polynomial_is_constant(apart, &bytes))
-        return meeting;
+        return are_far_apart(scope, apart, trips, stride, size) ? MEETING_NEVER : meeting;
     long long phase = stride ? ABS(bytes) % ABS(stride) : ABS(bytes);
     return phase >= size && (!stride || ABS(stride) - phase >= size) ? MEETING_NEVER : MEETING_LIKELY;
 }

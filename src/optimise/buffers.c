@@ -3,7 +3,7 @@
 #include "diff/shadows.h"
 #include "optimise/vectoriser.h"
 
-enum { ALL_BUFFERS_LENGTH = 2048, LONGEST_BUFFER = 256, SHORTEST_BUFFER = 32 };
+enum { ALL_BUFFERS_LENGTH = 2048, LONGEST_BUFFER = 256, SHORTEST_BUFFER = 32, FARTHEST_NEIGHBOUR = 4 };
 
 /* Some consecutive trips of the loop. */
 typedef struct {
@@ -101,6 +101,81 @@ static void add_regular_buffer(Stretch *stretch, const Access *access)
     addition->is_simd = true;
 }
 
+/* How many elements past `centre` an access is, if it is a neighbour in the same row; else 0. */
+static int distance_from(const Access *centre, const Access *access)
+{
+    long long bytes = 0;
+    long long size = type_bytes(access->place->type);
+    bool is_near = access_distance(access, centre, &bytes) && access->stream.stride == size &&
+                   bytes % size == 0 && ABS(bytes) <= FARTHEST_NEIGHBOUR * size &&
+                   type_same(access->place->type, centre->place->type);
+    return is_near ? (int)(bytes / size) : 0;
+}
+
+/* An access that every trip makes, and that has this one for a neighbour. */
+static const Access *centre_of(const Vectoriser *vectoriser, const Access *access)
+{
+    FOR_EACH (Access, centre, vectoriser->accesses)
+        if (!list_has(vectoriser->buffered, centre) && centre->is_unconditional &&
+            is_computable(&vectoriser->scope, centre) && distance_from(centre, access))
+            return centre;
+    return NULL;
+}
+
+/* The slot for what goes to the centre's element of the trip whose counter is given. */
+static Expr *padded_slot(const Stretch *stretch, Var *buffer, Expr *counter, int shift)
+{
+    return expr_element(expr_var(buffer), expr_plus(expr_binary(OP_SUB, counter, expr_var(stretch->start)),
+                                                    FARTHEST_NEIGHBOUR + shift));
+}
+
+/* Returns the buffer. The few slots that no trip fills are zeroed, and those past the stretch are added
+ * apart. */
+static Var *buffer_neighbour(Stretch *stretch, const Access *centre, const Access *access, Builder *ends)
+{
+    const Vectoriser *vectoriser = stretch->vectoriser;
+    int distance = distance_from(centre, access);
+    Var *buffer = var_new("shares", type_array(type_unqualified(access->place->type),
+                                               stretch->length + 2 * FARTHEST_NEIGHBOUR));
+    emit_declare(&stretch->at, buffer);
+    emit_assign(&stretch->closing, padded_slot(stretch, buffer, expr_var(vectoriser->loop->var), distance),
+                expr_var(redirect_increments(&stretch->opening, access)));
+    for (int i = MIN(distance, 0); i < MAX(distance, 0); i++) {
+        Var *unfilled = distance > 0 ? stretch->start : stretch->end;
+        Var *beyond = distance > 0 ? stretch->end : stretch->start;
+        emit_assign(&stretch->at, padded_slot(stretch, buffer, expr_var(unfilled), i),
+                    expr_zero(access->place->type));
+        emit_increment(ends, address_on_trip(&vectoriser->scope, centre, expr_plus(expr_var(beyond), i)),
+                       padded_slot(stretch, buffer, expr_var(beyond), i),
+                       access->is_unconditional && ABS(distance) == 1);
+    }
+    return buffer;
+}
+
+/* The adjoint of a stencil as a stencil: each element gathers from its neighbours' trips, in one pass. */
+static void gather_neighbours(Stretch *stretch, const Access *centre)
+{
+    const Vectoriser *vectoriser = stretch->vectoriser;
+    Builder ends = {list_new(), stretch->at.span};
+    Stmt *addition = emit_for(&(Builder){list_new(), ends.span}, vectoriser->loop->var->name,
+                              expr_var(stretch->start), expr_var(stretch->end));
+    Expr *total = NULL;
+    FOR_EACH (Access, access, vectoriser->buffered) {
+        if (centre_of(vectoriser, access) != centre)
+            continue;
+        Expr *share = padded_slot(stretch, buffer_neighbour(stretch, centre, access, &ends),
+                                  expr_var(addition->var), 0);
+        total = total ? expr_binary(OP_ADD, total, share) : share;
+    }
+    if (!total)
+        return;
+    emit_increment(&(Builder){addition->body, ends.span},
+                   address_on_trip(&vectoriser->scope, centre, expr_var(addition->var)), total, true);
+    addition->is_simd = true;
+    list_add(stretch->after.block, addition);
+    list_add_all(stretch->after.block, ends.block);
+}
+
 typedef struct {
     Stretch *stretch;
     Builder gather;
@@ -187,8 +262,11 @@ void emit_buffered(const Vectoriser *vectoriser, Builder *at)
     stretch.end = emit_let(&stretch.at, "end",
                            expr_convert(start->type, expr_select(is_last, expr_copy(loop->limit),
                                                                  expr_plus(expr_var(start), length))));
-    FOR_EACH (Access, access, vectoriser->buffered)
-        add_regular_buffer(&stretch, access);
+    FOR_EACH (Access, access, vectoriser->accesses) {
+        gather_neighbours(&stretch, access);
+        if (list_has(vectoriser->buffered, access) && !centre_of(vectoriser, access))
+            add_regular_buffer(&stretch, access);
+    }
     if (list_length(vectoriser->staged))
         stage_irregular(&stretch);
 

@@ -1,3 +1,4 @@
+#include "analysis/memory.h"
 #include "ir/runtime.h"
 #include "optimise/vectoriser.h"
 
@@ -25,9 +26,41 @@ static Range *range_of(const Vectoriser *vectoriser, const Access *access)
     return list_last(vectoriser->ranges);
 }
 
+/* Whether it goes through a pointer that can only lead to the start of a block. */
+static bool is_from_start(const Access *access)
+{
+    const Expr *base = access->stream.base;
+    FOR_EACH_CELL (cell, access->place->cells)
+        if (cell->object->has_inner_pointers ||
+            (cell->object->kind != OBJECT_HEAP && cell->object->kind != OBJECT_VARIABLE) ||
+            cell->object->outlives)
+            return false;
+    return access->is_regular && access->place->cells && base->kind == EXPR_VAR && base->value &&
+           !type_is_described(base->type) && access->place->kind == EXPR_ELEMENT &&
+           expr_identical(access->place->operands[0], base);
+}
+
+static void add_distinct(List *pairs, const Expr *a, const Expr *b)
+{
+    for (int i = 0; i < list_length(pairs); i += 2) {
+        const Expr *first = list_at(pairs, i);
+        const Expr *second = list_at(pairs, i + 1);
+        if ((expr_equal(first, a) && expr_equal(second, b)) ||
+            (expr_equal(first, b) && expr_equal(second, a)))
+            return;
+    }
+    list_add(pairs, a);
+    list_add(pairs, b);
+}
+
 bool add_overlap_test(const Vectoriser *vectoriser, const Access *a, const Access *b)
 {
     long long distance = 0;
+    if (is_from_start(a) && is_from_start(b) && !streams_share_base(&a->stream, &b->stream) &&
+        type_same(a->stream.base->type, b->stream.base->type)) {
+        add_distinct(vectoriser->distinct, a->stream.base, b->stream.base);
+        return true;
+    }
     if (!is_computable(&vectoriser->scope, a) || !is_computable(&vectoriser->scope, b) ||
         a->stream.has_gaps || b->stream.has_gaps || access_distance(a, b, &distance))
         return false;
@@ -66,6 +99,11 @@ Expr *emit_overlap_tests(const Vectoriser *vectoriser, Builder *at)
         range->bytes = expr_binary(OP_MUL, elements, expr_sizeof(range->lowest->place->type));
     }
     Expr *are_apart = NULL;
+    for (int i = 0; i < list_length(vectoriser->distinct); i += 2) {
+        Expr *differ = expr_binary(OP_NE, expr_copy(list_at(vectoriser->distinct, i)),
+                                   expr_copy(list_at(vectoriser->distinct, i + 1)));
+        are_apart = are_apart ? expr_binary(OP_AND, are_apart, differ) : differ;
+    }
     for (int i = 0; i < list_length(vectoriser->tests); i += 2) {
         const Range *a = list_at(vectoriser->tests, i);
         const Range *b = list_at(vectoriser->tests, i + 1);

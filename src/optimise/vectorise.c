@@ -188,7 +188,7 @@ static void emit_vector_loop(Vectoriser *vectoriser, Builder *at)
 }
 
 /* What stands in the way; NULL if nothing does. */
-static const char *plan_loop(Vectoriser *vectoriser, const Analysis *analysis, Stmt *loop)
+static const char *plan_loop(Vectoriser *vectoriser, const Analysis *analysis, Stmt *loop, const List *nest)
 {
     long long trips = 0;
     if (polynomial_is_constant(polynomial_difference(polynomial_of(loop->limit), polynomial_of(loop->value)),
@@ -201,7 +201,8 @@ static const char *plan_loop(Vectoriser *vectoriser, const Analysis *analysis, S
                                .staged = list_new(),
                                .library_math = list_new(),
                                .ranges = list_new(),
-                               .tests = list_new()};
+                               .tests = list_new(),
+                               .distinct = list_new()};
     if (!is_scalar_code(loop->body))
         return "it has a call, a record on the stack, a type that vectors lack, or libm whose result decides "
                "a branch";
@@ -209,6 +210,7 @@ static const char *plan_loop(Vectoriser *vectoriser, const Analysis *analysis, S
         return "it carries a value from trip to trip, or makes a sum that decides a branch";
     block_walk_unshared(loop->body, collect_library_math, vectoriser->library_math);
     vectoriser->scope = loop_scope(loop, stmt_writes(analysis, loop));
+    vectoriser->scope.nest = nest;
     vectoriser->accesses = loop_accesses(&vectoriser->scope);
     return plan_accesses(vectoriser) ? NULL
                                      : "its trips may meet in memory, or its elements lie too far apart";
@@ -216,7 +218,7 @@ static const char *plan_loop(Vectoriser *vectoriser, const Analysis *analysis, S
 
 bool would_vectorise(const Analysis *analysis, Stmt *loop)
 {
-    return !plan_loop(&(Vectoriser){NULL}, analysis, loop);
+    return !plan_loop(&(Vectoriser){NULL}, analysis, loop, list_of(loop));
 }
 
 static bool has_inner_loop(const Stmt *loop)
@@ -227,19 +229,39 @@ static bool has_inner_loop(const Stmt *loop)
     return false;
 }
 
-static bool vectorise_loop(Builder *at, Stmt *loop, void *analysis)
+typedef struct {
+    const Analysis *analysis;
+    Map *nests; /* of each STMT_FOR */
+} Vectorising;
+
+static void find_nests(Map *nests, const Block *block, const List *around)
 {
+    FOR_EACH (Stmt, stmt, block) {
+        List *nest = stmt->kind == STMT_FOR ? list_copy(around) : NULL;
+        if (nest) {
+            list_add(nest, stmt);
+            map_put(nests, stmt, nest);
+        }
+        find_nests(nests, stmt->body, nest ? nest : around);
+        find_nests(nests, stmt->other, around);
+    }
+}
+
+static bool vectorise_loop(Builder *at, Stmt *loop, void *context)
+{
+    const Vectorising *vectorising = context;
     Vectoriser vectoriser = {NULL};
-    const char *obstacle =
-        loop->kind == STMT_FOR ? plan_loop(&vectoriser, analysis, loop) : "its trips are not counted";
+    const char *obstacle = loop->kind == STMT_FOR ? plan_loop(&vectoriser, vectorising->analysis, loop,
+                                                              map_get(vectorising->nests, loop))
+                                                  : "its trips are not counted";
     if (obstacle && is_explaining() && stmt_is_loop(loop) && !has_inner_loop(loop))
         explain(loop->span, "not vectorised: %s", obstacle);
     if (obstacle)
         return false;
-    explain(loop->span, list_length(vectoriser.tests)
-                            ? "vectorised, if a test at run time finds its arrays apart"
-                            : "vectorised");
-    if (!list_length(vectoriser.tests)) {
+    bool is_tested = list_length(vectoriser.tests) || list_length(vectoriser.distinct);
+    explain(loop->span,
+            is_tested ? "vectorised, if a test at run time finds its arrays apart" : "vectorised");
+    if (!is_tested) {
         emit_vector_loop(&vectoriser, at);
         return true;
     }
@@ -254,7 +276,9 @@ static bool vectorise_loop(Builder *at, Stmt *loop, void *analysis)
 void vectorise(const Analysis *analysis, Function *function)
 {
     int size = block_size(function->body);
-    block_rewrite(function->body, vectorise_loop, (void *)analysis);
+    Vectorising vectorising = {analysis, map_new()};
+    find_nests(vectorising.nests, function->body, NULL);
+    block_rewrite(function->body, vectorise_loop, &vectorising);
     /* A loop that is only marked leaves nothing to clean up. */
     if (block_size(function->body) == size)
         return;

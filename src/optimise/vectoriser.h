@@ -14,6 +14,7 @@ typedef struct {
     List *staged;       /* the irregular ones that are gathered into a buffer, or scattered from one */
     List *ranges;       /* of addresses to test */
     List *tests;        /* pairs of ranges that must be apart */
+    List *distinct;     /* pairs of pointers to whole blocks, which must differ */
     List *library_math; /* of Expr */
 } Vectoriser;
 

@@ -1,5 +1,6 @@
 #include "storage/restore.h"
 
+#include "analysis/dependence.h"
 #include "analysis/keep.h"
 #include "analysis/timeline.h"
 #include "base/explanations.h"
@@ -9,7 +10,7 @@
 #include "storage/replay.h"
 
 /* Saving and restoring an element moves twice the data that recording a load does. */
-enum { COST_OF_RESTORING = 2, GUESSED_LENGTH = 32, NEARBY_LOADS = 32 };
+enum { COST_OF_RESTORING = 2, GUESSED_LENGTH = 32, NEARBY_LOADS = 32, MOST_WRITERS = 12 };
 
 /* Regions that one access may be either of are decided together. */
 typedef struct Group {
@@ -21,7 +22,9 @@ typedef struct Group {
 typedef struct {
     Group group;
     int last_write;
-    int first_need;     /* of a load that a store may follow; 0 if there is none */
+    List *writers;  /* the statements, up to one more than MOST_WRITERS */
+    int first_need; /* of a load that a store may follow; 0 if there is none */
+    bool is_needed;
     bool dies;          /* before the head ends */
     const Period *trip; /* of the loop that declares it, within which its times are counted; may be NULL */
 } Region;
@@ -107,10 +110,13 @@ static const CellSet *written_cells(const Restoration *restoration, const Stmt *
 
 static void note_write_times(const Restoration *restoration, const Stmt *stmt)
 {
-    FOR_EACH_CELL (cell, written_cells(restoration, stmt))
-        region_of(restoration, cell)->last_write =
-            MAX(region_of(restoration, cell)->last_write,
-                period_within(stmt->facts, region_of(restoration, cell)->trip).latest);
+    FOR_EACH_CELL (cell, written_cells(restoration, stmt)) {
+        Region *region = region_of(restoration, cell);
+        region->last_write = MAX(region->last_write, period_within(stmt->facts, region->trip).latest);
+        region->writers = region->writers ? region->writers : list_new();
+        if (list_length(region->writers) <= MOST_WRITERS)
+            list_add(region->writers, stmt);
+    }
 }
 
 static bool is_stable(const Region *region, const StmtFacts *when)
@@ -168,6 +174,28 @@ static bool count_load(const Need *need, const Expr *place)
     return true;
 }
 
+/* Whether the subscripts show that no later store reaches the element. */
+static bool is_never_overwritten(const Restoration *restoration, const Expr *load, const StmtFacts *when)
+{
+    const Region *region = load->kind == EXPR_ELEMENT && load->cells && load->cells->count == 1
+                               ? region_of(restoration, load->cells->cells[0])
+                               : NULL;
+    if (!region || restoration->signature->is_plain || is_stable(region, when) ||
+        list_length(region->writers) > MOST_WRITERS ||
+        list_length(load->cells->cells[0]->parent->children) > 1 || !type_is_floating(load->type))
+        return false;
+    int time = period_within(when, region->trip).earliest;
+    for (int round = 0; round < 2; round++)
+        FOR_EACH (Stmt, writer, region->writers) {
+            if (period_within(writer->facts, region->trip).latest < time)
+                continue;
+            if (round ? may_overwrite_later(load, when, writer, region->trip)
+                      : writer->kind != STMT_ASSIGN || writer->facts->function != when->function)
+                return false;
+        }
+    return true;
+}
+
 /* The backward sweep needs this, and may recompute a value from what its definition reads. */
 static void note_need(Expr **slot, void *context)
 {
@@ -185,9 +213,13 @@ static void note_need(Expr **slot, void *context)
     }
     const StmtFacts *when = need->stmt->facts;
     bool is_lost = false;
+    (*slot)->is_final = is_never_overwritten(restoration, place, when);
     FOR_EACH_CELL (cell, place->cells) {
         Region *region = region_of(restoration, cell);
-        if (!is_stable(region, when)) {
+        region->is_needed = true;
+        if (place->is_final) {
+            is_lost = region->dies;
+        } else if (!is_stable(region, when)) {
             int time = period_within(when, region->trip).earliest;
             region->first_need = region->first_need ? MIN(region->first_need, time) : time;
             is_lost = true;
@@ -306,7 +338,7 @@ static void choose_replays(Restoration *restoration, const Function *function)
         const Object *object =
             stmt->kind == STMT_DECLARE ? map_get(analysis->memory->variables, stmt->var) : NULL;
         if (object && stmt->var->type->kind == TYPE_ARRAY && region_of(restoration, object->whole)->dies &&
-            region_of(restoration, object->whole)->first_need)
+            region_of(restoration, object->whole)->is_needed)
             list_add(wanted, stmt);
     }
     const List *arrays =
@@ -361,9 +393,9 @@ LoadFate load_fate(const Restoration *restoration, const Expr *place, const Stmt
     LoadFate fate = LOAD_STABLE;
     FOR_EACH_CELL (cell, place->cells) {
         Region *region = region_of(restoration, cell);
-        if (is_stable(region, when))
+        if (is_stable(region, when) || (place->is_final && (!region->dies || region_is_restored(region))))
             continue;
-        if (!region_is_restored(region) || !region->first_need ||
+        if (place->is_final || !region_is_restored(region) || !region->first_need ||
             period_within(when, region->trip).earliest < region->first_need)
             return LOAD_LOST;
         fate = LOAD_RESTORED;

@@ -135,8 +135,8 @@ void skip_zeroing(Function *function)
 {
     if (!has_scratch(function))
         return;
-    values_build(function);
     skip_zeroing_in(function->body);
+    values_build(function);
 }
 
 /* A block of memory, which is allocated just before `anchor`. */

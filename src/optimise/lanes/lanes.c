@@ -113,10 +113,8 @@ void run_in_lanes(const Analysis *analysis, const List *functions)
                 map_put(choice.backward, stmt->partner, stmt);
             has_nest = has_nest || is_worth_a_look(stmt);
         }
-        if (has_nest) {
-            values_build(function);
+        if (has_nest)
             list_add(nested, function);
-        }
     }
     FOR_EACH (Function, function, nested)
         choose_in_block(&choice, function->body);

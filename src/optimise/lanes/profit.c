@@ -40,6 +40,22 @@ static void price_load(Expr **slot, void *context)
         estimate->in_lanes += estimate->weight * COST_OF_SCATTERED_ELEMENT;
 }
 
+/* Vectors along the inner loop have to be put together too, unless its elements lie side by side. */
+static void price_inner_access(Expr **slot, void *context)
+{
+    Estimate *estimate = context;
+    const Expr *place = *slot;
+    Polynomial *offset = NULL;
+    Polynomial *slope = NULL;
+    long long bytes = 0;
+    if (place->kind != EXPR_ELEMENT || !type_is_floating(place->type))
+        return;
+    place_base(place, &offset);
+    if (!polynomial_split(offset, ((const Stmt *)list_last(estimate->around))->var, &slope, &offset) ||
+        !polynomial_is_constant(slope, &bytes) || ABS(bytes) > type_bytes(place->type))
+        estimate->as_it_is += estimate->weight * COST_OF_SCATTERED_ELEMENT;
+}
+
 /* `speedup` is what the loop around the statement gains as it is. */
 static void price_lane_statement(Estimate *estimate, Stmt *outer, double speedup)
 {
@@ -47,6 +63,8 @@ static void price_lane_statement(Estimate *estimate, Stmt *outer, double speedup
     bool is_scalar = has_exact_call(outer) || !is_innermost(&(Stmt){.body = list_of(outer)});
     FOR_EACH_STMT (stmt, list_of(outer)) {
         stmt_walk_reads(stmt, price_load, estimate);
+        if (speedup > 1)
+            stmt_walk(stmt, price_inner_access, estimate);
         if (stmt->kind != STMT_ASSIGN || stmt->target->value ||
             is_side_by_side(estimate->nest, estimate->loop, stmt->target))
             continue;
