@@ -296,9 +296,11 @@ void emit_copy(Translator *t, const DataType *type, Expr *to, Expr *from, CopyKi
     }
     type = exact_type(type->derived);
     from = ancestor_part(from, to->type->record);
+    /* Fortran has no name for the part that an abstract parent makes up, so it goes by its components. */
     if (kind == COPY_DEFINED && defined_assignment(type, 0))
         call_assignment(t, type, to, from);
-    else if (has_owners(type) || (kind != COPY_CLONE && kind != COPY_MOVE && has_defined_parts(type)))
+    else if (has_owners(type) || type->derived->is_abstract ||
+             (kind != COPY_CLONE && kind != COPY_MOVE && has_defined_parts(type)))
         emit_members(t, copy_members, type, to, from, kind == COPY_DEFINED ? COPY_ASSIGN : kind);
     else
         emit_assign(&t->at, to, from);
