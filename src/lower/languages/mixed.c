@@ -34,8 +34,8 @@ Program *program_in(const Program *program, bool is_c)
 static bool make_interoperable(const Type *type, bool is_outermost)
 {
     if (type_is_pointer(type))
-        return is_outermost && !type_is_described(type) &&
-               (!type_is_data_pointer(type) || make_interoperable(type->element, false));
+        return is_outermost && !type_is_described(type) && type_is_data_pointer(type) &&
+               make_interoperable(type->element, false);
     type = type_innermost(type);
     if (type->kind != TYPE_RECORD)
         return type->kind != TYPE_OPAQUE && type->kind != TYPE_POINTER;
@@ -71,7 +71,8 @@ static Function *export_function(const Mixer *mixer, Function *function)
         parameter->shape = NULL;
     if (!is_possible) {
         diag_error(mixer->input->diags, function->span,
-                   "the derivative of '%s' is called from the other language with data that holds pointers",
+                   "the derivative of '%s' is called from the other language with a procedure, or with data "
+                   "that holds pointers",
                    function->origin->name);
         diag_help(mixer->input->diags, "pass numbers, arrays, and structures of those between C and Fortran");
     }
@@ -81,6 +82,37 @@ static Function *export_function(const Mixer *mixer, Function *function)
     function->is_private = false;
     list_add(mixer->exported, function);
     return declared;
+}
+
+static void note_variable(Expr **slot, void *mentioned)
+{
+    if ((*slot)->kind == EXPR_VAR)
+        map_add(mentioned, (*slot)->var);
+}
+
+/* A tangent keeps its procedure arguments after their calls have become direct, but they cannot cross. */
+static void drop_unused_procedures(const LinkInput *input)
+{
+    Map *calls = map_new();
+    FOR_EACH (Function, function, input->functions)
+        FOR_EACH_STMT (stmt, function->body)
+            if (stmt_callee(stmt))
+                list_add(map_list(calls, stmt_callee(stmt)), stmt);
+    FOR_EACH (Function, function, input->functions) {
+        Map *mentioned = map_new();
+        block_walk(function->body, note_variable, mentioned);
+        FOR_EACH_REVERSED (Var, parameter, list_has(input->heads, function) ? NULL : function->parameters) {
+            if (!type_is_pointer(parameter->type) || type_is_data_pointer(parameter->type) ||
+                map_has(mentioned, parameter))
+                continue;
+            list_remove_at(function->parameters, parameter_index);
+            function->is_private = true;
+            FOR_EACH (Stmt, call, map_list(calls, function)) {
+                list_remove_at(call->arguments, parameter_index);
+                call->value = expr_function(function);
+            }
+        }
+    }
 }
 
 static void cross_over(Expr **slot, void *context)
@@ -165,6 +197,7 @@ static void refuse_split_state(const LinkInput *input, const List *bridges)
 List *link_mixed(const LinkInput *input)
 {
     Mixer mixer = {input, NULL, list_new(), map_new(), structures_new()};
+    drop_unused_procedures(input);
     Mentions used = mentions_from(input->functions, NULL, NULL);
     List *bridges = list_new();
     List *targets = list_new();
