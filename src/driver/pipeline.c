@@ -14,6 +14,7 @@
 #include "lower/interfaces.h"
 #include "lower/merge.h"
 #include "optimise/lanes/lanes.h"
+#include "optimise/partial_sums.h"
 #include "optimise/reciprocals.h"
 #include "optimise/tidy.h"
 #include "optimise/vectorise.h"
@@ -217,8 +218,11 @@ static void optimise(const Work *work, const List *functions)
         if (work->signature->mode == MODE_REVERSE)
             place_scratch(function, function == work->signature->head);
     }
-    FOR_EACH (Function, function, functions)
+    FOR_EACH (Function, function, functions) {
+        if (work->signature->mode == MODE_REVERSE)
+            sum_by_trips(function);
         function_keep(function);
+    }
     scratch_close(outer);
 }
 
