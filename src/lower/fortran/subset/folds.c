@@ -1,6 +1,8 @@
 /* Looks through pointer arithmetic and reshaping, so that an element is named in the array that holds it. */
 #include "lower/fortran/subset/lowering.h"
 
+#include <math.h>
+
 static Expr *integer(long long value)
 {
     return expr_integer(&type_int, value);
@@ -225,6 +227,10 @@ static Expr *fold_conversion(Expr *conversion)
 {
     Expr *operand = conversion->operands[0];
     const Type *type = conversion->type;
+    /* gfortran takes the conversion of an infinite constant for an overflow. */
+    if (type->kind == TYPE_REAL && operand->kind == EXPR_REAL && operand->type->kind == TYPE_REAL &&
+        !isfinite(operand->real))
+        return expr_number(type, operand->real);
     if (!type_is_pointer(type) || !type_is_pointer(operand->type))
         return conversion;
     if (is_null(operand))

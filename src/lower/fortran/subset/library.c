@@ -243,6 +243,8 @@ static bool expand_push(Builder *at, const Stmt *call)
 static bool expand_pop(Builder *at, const Stmt *call)
 {
     const Type *type = stmt_callee(call)->result;
+    if (call->target && type_is_pointer(type))
+        type = call->target->var->type;
     if (type_is_integral(type) && !type_same(type, &type_long_long)) {
         Function *pop = arena_copy(stmt_callee(call), sizeof *pop);
         pop->result = &type_long_long;
@@ -328,43 +330,25 @@ static bool expand(Builder *at, Stmt *stmt, void *unused)
     return true;
 }
 
-/* ---- Addresses as initial values ---- */
-
-static bool is_address(const Expr *node, const void *unused)
+/* A pointer to a procedure comes off the tape with no interface, and is converted at once. */
+static void type_popped_procedures(const Function *function)
 {
-    (void)unused;
-    return type_is_pointer(node->type) && !is_null(node);
-}
-
-static void note_table(Expr **slot, void *tables)
-{
-    Var *var = (*slot)->kind == EXPR_VAR ? (*slot)->var : NULL;
-    if (var && var->module && var->file && var->file->form == SOURCE_C &&
-        expr_any(var->initial, is_address, NULL))
-        list_add_once(tables, var);
-}
-
-/* Fortran can't initialise with an address, so a constant of C that holds one is set by all who use it. */
-static void fill_tables(const Lowering *lowering, Function *function)
-{
-    Builder at = {list_new(), function->span};
-    List *tables = list_new();
-    block_walk(function->body, note_table, tables);
-    FOR_EACH (Var, table, tables) {
-        if (!type_is_const(table->type)) {
-            diag_error(lowering->diags, table->span,
-                       "Fortran has no way to give '%s' an address as its initial value", table->name);
-            diag_help(lowering->diags, "make it const, assign it in a routine, or write C");
-        }
-        expr_walk(&table->initial, note_table, tables);
-        emit_assign(&at, expr_var(table), expr_copy(table->initial));
+    const Var *popped = NULL;
+    FOR_EACH_STMT (stmt, function->body) {
+        if (stmt_calls(stmt, "adjoin_pop_function"))
+            popped = stmt_assigned(stmt);
+        Expr *value = stmt->kind == STMT_ASSIGN && expr_is_op(stmt->value, OP_CONVERT)
+                          ? stmt->value->operands[0]
+                          : NULL;
+        if (value && value->kind == EXPR_VAR && value->var == popped)
+            value->var->type = stmt->value->type;
     }
-    list_add_all(at.block, function->body);
-    function->body = at.block;
+    retype_variables(function);
 }
 
-void expand_library(const Lowering *lowering, Function *function)
+void expand_library(Function *function)
 {
-    fill_tables(lowering, function);
+    type_popped_procedures(function);
+
     block_rewrite(function->body, expand, NULL);
 }

@@ -13,6 +13,13 @@ static void find_addressed(const Lowering *lowering, const Function *function)
         Expr *callee = stmt_callee(stmt) ? g_steal_pointer(&stmt->value) : NULL;
         stmt_walk(stmt, note_function, lowering->addressed);
         stmt->value = callee ? callee : stmt->value;
+        /* C_FUNLOC takes only a procedure that is bound to C. */
+        FOR_EACH (const Expr, argument, callee && callee->function->is_library ? stmt->arguments : NULL) {
+            const Function *passed =
+                expr_uncast(argument)->kind == EXPR_FUNCTION ? expr_uncast(argument)->function : NULL;
+            if (passed && map_has(lowering->printed, passed) && is_from_c(passed))
+                ((Interface *)passed->interface)->label = passed->module ? "" : NULL;
+        }
     }
 }
 
@@ -100,11 +107,15 @@ static void copy_changed_parameters(Function *function)
 
 void lower_for_fortran(const List *functions, Diagnostics *diags)
 {
-    Lowering lowering = {functions, diags, map_new(), map_new(), map_new()};
+    Lowering lowering = {functions, diags, map_new(), map_new(), map_new(), map_new()};
     FOR_EACH (Function, function, functions) {
         map_add(lowering.printed, function);
         take_over(&lowering, function);
-        expand_library(&lowering, function);
+    }
+    FOR_EACH (Function, function, functions)
+        fill_tables(&lowering, function);
+    FOR_EACH (Function, function, functions) {
+        expand_library(function);
         find_addressed(&lowering, function);
     }
     FOR_EACH (Function, function, functions) {

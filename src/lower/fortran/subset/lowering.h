@@ -10,6 +10,7 @@ typedef struct {
     Map *printed;   /* the set of `functions` */
     Map *declared;  /* the set of those whose callers rely on the form of their parameters */
     Map *addressed; /* the set of functions whose address is taken */
+    Map *fillings;  /* the set of statements that give tables their initial values */
     Map *interior;  /* the set of pointer variables that may lead to the middle of an array */
 } Lowering;
 
@@ -30,7 +31,9 @@ void retype_variables(const Function *function);
 void remove_unused_variables(const Function *function);
 
 /* library.c: aggregates, zeroing, the tape and the workspace. */
-void expand_library(const Lowering *lowering, Function *function);
+void expand_library(Function *function);
+/* tables.c */
+void fill_tables(const Lowering *lowering, Function *function);
 /* aliases.c */
 void remove_aliases(Function *function);
 /* folds.c: the same value or place, with less pointer arithmetic and reshaping. An ExprVisitor. */

@@ -94,8 +94,9 @@ static Expr *restrict_null_test(Restriction *r, Op op, Expr *pointer)
 
 static Expr *as_pointer_variable(Restriction *r, Expr *pointer, PointerForm form)
 {
-    bool is_pointer =
-        place_form(pointer) == form && !is_dummy(pointer) && !type_is_owner(declared_type(pointer));
+    bool is_pointer = place_form(pointer) == form && !is_dummy(pointer) &&
+                      !type_is_owner(declared_type(pointer)) &&
+                      (form != AS_PROCEDURE || pointer->kind == EXPR_VAR);
     return is_pointer ? restrict_place(r, pointer) : hold_pointer(r, pointer, form);
 }
 
@@ -108,7 +109,9 @@ static Expr *restrict_pointer_comparison(Restriction *r, Expr *test)
     PointerForm form = stored_form(operands[0]->type);
     bool are_scalars = place_form(operands[0]) == AS_SCALAR && !is_from_c(r->function) &&
                        !is_holder(operands[0]->type->element);
-    if (is_equality && (form == AS_DESCRIBED || form == AS_PROCEDURE || are_scalars)) {
+    bool are_procedures = form == AS_PROCEDURE && type_same(expr_uncast(operands[0])->type->element->element,
+                                                            expr_uncast(operands[1])->type->element->element);
+    if (is_equality && (form == AS_DESCRIBED || are_procedures || are_scalars)) {
         form = are_scalars ? AS_SCALAR : form;
         for (int i = 0; i < 2; i++) {
             operands[i] = form == AS_PROCEDURE ? expr_uncast(operands[i]) : operands[i];

@@ -37,6 +37,9 @@ static const char *real_literal(const Printer *p, const Type *type, long double 
 {
     if (isfinite(real))
         return with_kind(p, type, real_text(real, type));
+    if (kind_of(type) == 4)
+        return arena_format("TRANSFER(%d_4, 0.0_4)",
+                            (isnan(real) ? 0x7FC00000 : 0x7F800000) | (real < 0 ? G_MININT32 : 0));
     long long bits = isnan(real) ? 0x7FF8LL << 48 : 0x7FF0LL << 48;
     const char *text = arena_format("TRANSFER(%lld_8, 0.0_8)", real < 0 ? bits | G_MININT64 : bits);
     return kind_of(type) == 8 ? text : arena_format("REAL(%s, %d)", text, kind_of(type));

@@ -253,6 +253,8 @@ int union_word(const Record *record)
 
 bool is_bound_to_c(const Record *record)
 {
+    if (record->is_union)
+        return true;
     return record->is_interoperable && !type_contains(type_record((Record *)record), is_holder) &&
            list_length(record->fields);
 }
