@@ -133,6 +133,20 @@ static Expr *restrict_element(Restriction *r, Expr *element)
     return through_pointer(r, base, index);
 }
 
+/* In `a(i)%v(k)` of a polymorphic dummy, gfortran 12 subscripts `v` with the stride and offset of `a`. */
+static void detach_from_class_array(Restriction *r, Expr *member)
+{
+    while (member->operands[0]->kind == EXPR_FIELD)
+        member = member->operands[0];
+    Expr *record = member->operands[0];
+    const Expr *base = record->kind == EXPR_ELEMENT ? expr_uncast(record->operands[0]) : NULL;
+    while (base && expr_is_reshaping(base))
+        base = expr_uncast(base->operands[0]);
+    bool is_source_pure = r->function->interface->is_pure && !r->function->origin;
+    if (base && base->type->is_polymorphic && base->type->rank && is_dummy(base) && !is_source_pure)
+        member->operands[0] = expr_dereference(hold_pointer(r, expr_address(record), AS_SCALAR));
+}
+
 Expr *restrict_place(Restriction *r, Expr *place)
 {
     if (place->kind == EXPR_ELEMENT)
@@ -145,6 +159,8 @@ Expr *restrict_place(Restriction *r, Expr *place)
         if (place->field->owner->is_library && is_from_c(r->function))
             refuse_in_fortran(r, "a member of a library's structure",
                               "move this into a routine of its own, or write C");
+        if (place->type->kind == TYPE_ARRAY)
+            detach_from_class_array(r, place);
         place->operands[0] = restrict_place(r, place->operands[0]);
     } else if (place->var->is_library && !place->var->module && is_from_c(r->function)) {
         refuse_in_fortran(r, arena_format("the C library's variable '%s'", place->var->name),
