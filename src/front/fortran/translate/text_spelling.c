@@ -299,10 +299,10 @@ static void say_constructor(Text *text, const Node *node)
     say(text, "]");
 }
 
-/* The tree keeps the source's brackets, but folding may have left a sign where none may stand. */
+/* The tree keeps the source's brackets, but the source may have gfortran's `a * -b`. */
 static void say_operand(Text *text, const Node *node)
 {
-    bool is_signed = node->kind == NODE_UNARY || (node->kind == NODE_INTEGER && node->integer < 0);
+    bool is_signed = node->kind == NODE_UNARY;
     say(text, "%s", is_signed ? "(" : "");
     say_value(text, node);
     say(text, "%s", is_signed ? ")" : "");
@@ -375,8 +375,8 @@ void say_value(Text *text, const Node *node)
         say_implied(text, node, say_value);
     else if (node->kind == NODE_BOZ)
         say(text, "Z'%llX'", (unsigned long long)node->integer);
-    else if (node->kind == NODE_INTEGER && node->type->kind == text->t->meaning->kinds.integer &&
-             node->integer > INT_MIN)
+    else if (node->kind == NODE_INTEGER && node->integer >= 0 &&
+             node->type->kind == text->t->meaning->kinds.integer && node->integer > INT_MIN)
         say(text, "%lld", node->integer);
     else if (needs_text(node) || depends_on_text(text, node))
         say_root(text, node);

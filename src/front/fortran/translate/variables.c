@@ -96,6 +96,9 @@ static Expr *flat_length(const Storage *storage)
 Storage *new_temporary(Translator *t, const char *name, const DataType *type, const List *extents)
 {
     Storage *storage = SCRATCH(Storage, .type = type, .rank = list_length(extents));
+    if (storage->rank && type->class == DATA_CHARACTER && type->length == LENGTH_COMPUTED)
+        refuse(t, t->at.span, "give them a constant length, or a deferred one",
+               "this needs an array of strings with a computed length");
     Var *var = var_new(name, element_type(t, type));
     Bounds *bounds = arena_alloc(sizeof *bounds + (size_t)storage->rank * sizeof bounds->dimensions[0]);
     bounds->rank = storage->rank;
