@@ -29,7 +29,7 @@ end module
 subroutine show
   use tables
   implicit none
-  real(sp) :: work(size(odd), lbound(grid, 1):ubound(grid, 2))
+  real(sp) :: work(size(odd), 0:ubound(grid, 2))
   integer :: k
   print *, sp, ik, wp, real_kinds(2), kind(1d0), kind(pi*unit), shape(work), lbound(work)
   print *, pi, third, tenth*3, 0.1*3, 1/3*3.0, 2**(-1), 2.0**(-3), (-2)**3
