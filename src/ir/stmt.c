@@ -388,6 +388,10 @@ Function *function_copy(const Function *function)
     copy->parameters = list_new();
     FOR_EACH (Var, parameter, function->parameters)
         list_add(copy->parameters, copy_variable(parameter, renamed));
+    /* An extent may mention a later parameter. */
+    FOR_EACH (Var, parameter, copy->parameters)
+        FOR_EACH (Expr, extent, parameter->shape)
+            expr_walk((Expr **)&parameter->shape->pdata[extent_index], rename_variable, renamed);
     copy->body = block_copy(function->body, renamed);
     map_free(renamed);
     return copy;
