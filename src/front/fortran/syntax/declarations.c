@@ -29,7 +29,9 @@ static void parse_selector(Parser *p, TypeSpec *spec, bool is_implicit)
     if (accept(p, "*")) {
         if (is_character)
             spec->length = parse_length(p);
-        else if ((spec->bytes = accept_digits(p)) <= 0)
+        else
+            spec->bytes = accept_digits(p);
+        if (!is_character && spec->bytes <= 0)
             fail_expecting(p, "a size in bytes");
         return;
     }

@@ -105,8 +105,9 @@ static void add_character(Reader *r, char c, Span span)
         r->hollerith--;
         append(r, QUOTED, c, span);
     } else if (r->quote) {
-        append(r, c == r->quote ? c : QUOTED, c, span);
-        r->quote = c == r->quote ? '\0' : r->quote;
+        append(r, (char)(c == r->quote ? c : QUOTED), c, span);
+        if (c == r->quote)
+            r->quote = '\0';
     } else if (is_blank(c)) {
         r->has_blank = true;
     } else if (c == '\'' || c == '"') {

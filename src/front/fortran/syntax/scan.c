@@ -101,9 +101,13 @@ static bool starts_afresh(const Parser *p, int at)
 bool accept_keyword_before(Parser *p, const char *keyword, const char *symbol)
 {
     int at = p->at;
-    for (const char *c = keyword; *c; c++)
-        if (*c != ' ' && (p->text[at] != *c || (starts_afresh(p, at++) && c > keyword && c[-1] != ' ')))
+    for (const char *c = keyword; *c; c++) {
+        if (*c == ' ')
+            continue;
+        if (p->text[at] != *c || (starts_afresh(p, at) && c > keyword && c[-1] != ' '))
             return false;
+        at++;
+    }
     /* Free form needs a blank between a keyword and a name, unless the keyword ends in an optional one. */
     bool runs_on = !p->is_fixed_form && is_word_character(p->text[at]) && !starts_afresh(p, at);
     if ((runs_on && !g_str_has_suffix(keyword, " ")) || !text_has(p, at, symbol))
@@ -140,9 +144,11 @@ static int bracket_step(char c)
 
 int group_end(const Parser *p, int at)
 {
-    for (int depth = 0; p->text[at];)
-        if ((depth += bracket_step(p->text[at++])) <= 0)
+    for (int depth = 0; p->text[at];) {
+        depth += bracket_step(p->text[at++]);
+        if (depth <= 0)
             break;
+    }
     return at;
 }
 

@@ -55,9 +55,9 @@ static const char *parse_letters(Parser *p)
         char first = expect_letter(p), last = first;
         if (accept(p, "-"))
             last = expect_letter(p);
-        for (char letter = 'a'; letter <= 'z'; letter++)
+        for (int letter = 'a'; letter <= 'z'; letter++)
             if (letter >= first && letter <= last)
-                g_string_append_c(letters, letter);
+                g_string_append_c(letters, (char)letter);
     } while (accept(p, ","));
     expect(p, ")");
     return letters->str;

@@ -50,9 +50,12 @@ static bool accept_procedure(Parser *p)
     TypeSpec *spec = NULL;
     for (;;) {
         const char *prefix = accept_prefix(p);
+        TypeSpec *type = prefix || spec ? NULL : accept_type(p, false);
         if (prefix)
             list_add(attributes, NEW(Attribute, .name = prefix));
-        else if (spec || !(spec = accept_type(p, false)))
+        else if (type)
+            spec = type;
+        else
             break;
     }
     bool is_subroutine = !spec && accept_keyword(p, "subroutine");

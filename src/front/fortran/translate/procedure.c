@@ -163,11 +163,7 @@ static void translate_body(Translator *t, const Symbol *procedure)
     Control *control = t->control;
     Frame frame = {.cleanup = t->cleanup};
     control->frame = &frame;
-    FOR_EACH (Symbol, dummy, procedure->dummies)
-        if (has_holder(dummy) && dummy->type->class == DATA_CHARACTER &&
-            dummy->type->length == LENGTH_ASSUMED)
-            refuse(t, dummy->span, "declare it with CHARACTER(len=:)",
-                   "'%s' is an ALLOCATABLE or POINTER string of an assumed length", dummy->name);
+    check_string_dummies(t, procedure);
     bind_parameters(t, control->signature);
     share_results(t, procedure);
     enter_scope(t, t->scope);

@@ -389,6 +389,7 @@ Storage *translate_element_call(Translator *t, const Node *call, Expr *const *el
 
 Storage *translate_call(Translator *t, const Node *call)
 {
+    check_string_dummies(t, call->symbol);
     return translate_any_call(t, call, NULL, NULL);
 }
 

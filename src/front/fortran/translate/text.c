@@ -230,6 +230,15 @@ void emit_text_copy(Translator *t, Expr *to, Expr *from)
     emit_text(text, NULL);
 }
 
+void check_string_dummies(Translator *t, const Symbol *procedure)
+{
+    FOR_EACH (Symbol, dummy, procedure ? procedure->dummies : NULL)
+        if ((dummy->is_allocatable || dummy->is_pointer) && dummy->type->class == DATA_CHARACTER &&
+            dummy->type->length == LENGTH_ASSUMED)
+            refuse(t, dummy->span, "declare it with CHARACTER(len=:)",
+                   "'%s' is an ALLOCATABLE or POINTER string of an assumed length", dummy->name);
+}
+
 void emit_text_length(Translator *t, const Symbol *variable)
 {
     if (variable->rank > 0) {

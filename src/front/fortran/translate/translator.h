@@ -137,6 +137,8 @@ Storage *translate_text(Translator *t, const Node *node, const DataType *type);
 Expr *pass_text(Translator *t, const Node *actual, Intent intent);
 /* Assigns one place of a verbatim type to another. */
 void emit_text_copy(Translator *t, Expr *to, Expr *from);
+/* Refuses to define or call a procedure whose strings cannot be declared as it declares them. */
+void check_string_dummies(Translator *t, const Symbol *procedure);
 /* Gives a local character its computed length. */
 void emit_text_length(Translator *t, const Symbol *variable);
 /* Whether a character selector matches a STATEMENT_CASE. */
