@@ -43,6 +43,30 @@ void set_initial(Symbol *symbol, Node *expression)
     }
 }
 
+static int by_first_element(const void *a, const void *b, void *context G_GNUC_UNUSED)
+{
+    long first = (*(Initial *const *)a)->first, second = (*(Initial *const *)b)->first;
+    return (first > second) - (first < second);
+}
+
+/* Compilers disagree on which of two values an element gets. */
+void order_initials(Scope *scope, const Symbol *symbol)
+{
+    if (list_length(symbol->initial) < 2)
+        return;
+    list_sort(symbol->initial, by_first_element, NULL);
+    const Initial *furthest = NULL;
+    FOR_EACH (const Initial, run, symbol->initial) {
+        long end = furthest ? furthest->first + furthest->count : 0;
+        if (furthest && run->first < end && is_literal(run->value) && is_literal(furthest->value) &&
+            compare_values(run->value, furthest->value) != 0)
+            fault(scope, symbol->span, "remove one of them", "'%s' is given two different initial values",
+                  symbol->name);
+        if (run->first + run->count > end)
+            furthest = run;
+    }
+}
+
 /* ---- DATA ---- */
 
 typedef struct {

@@ -306,6 +306,8 @@ void resolve_body(Scope *scope);
 void resolve_data(Scope *scope, const Statement *data);
 /* Gives a symbol the Initials of a resolved expression. */
 void set_initial(Symbol *symbol, Node *expression);
+/* Puts them in order, once all are known. */
+void order_initials(Scope *scope, const Symbol *symbol);
 void note_common(Scope *scope, const char *name, List *members);
 void note_equivalence(Scope *scope, const Statement *set);
 void lay_out_storage(Resolver *resolver);

@@ -263,12 +263,6 @@ static void walk_unit(List *written, Scope *unit)
     inherit_captures(unit);
 }
 
-static int by_first_element(const void *a, const void *b, void *context G_GNUC_UNUSED)
-{
-    long first = (*(Initial *const *)a)->first, second = (*(Initial *const *)b)->first;
-    return (first > second) - (first < second);
-}
-
 /* Keeps the variables and constants that are sound, and ties together those that share storage. */
 static void finish_symbols(Scope *scope)
 {
@@ -280,8 +274,7 @@ static void finish_symbols(Scope *scope)
             (declared->fault && !symbol->is_dummy && !symbol->is_result))
             continue;
         scope->symbols->pdata[kept++] = symbol;
-        if (list_length(symbol->initial) > 1)
-            list_sort(symbol->initial, by_first_element, NULL);
+        order_initials(scope, symbol);
         Symbol *first = symbol->area ? list_at(symbol->area->members, 0) : NULL;
         if (first && first != symbol) {
             add_source(first, symbol);
