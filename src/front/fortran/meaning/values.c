@@ -230,7 +230,7 @@ static Node *complex_operation(const Scope *scope, const DataType *type, const c
 
 long double complex complex_number(const Node *number)
 {
-    return CMPLXL(real_part(number), imaginary_part(number));
+    return real_part(number) + imaginary_part(number) * I;
 }
 
 int compare_values(const Node *a, const Node *b)
