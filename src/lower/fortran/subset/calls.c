@@ -192,7 +192,8 @@ static void pass_null_pointers(Restriction *r, const Stmt *call, const Function 
     bool has_keywords = !callee->origin && !is_from_c(callee) && stmt_callee(call);
     FOR_EACH_REVERSED (Expr, argument, has_keywords ? NULL : call->arguments) {
         bool is_absent = is_null(argument) && !is_c_pointer(argument->type);
-        if (is_absent && is_followed)
+        /* gfortran's run-time checks reject a null pointer to a procedure, so that case goes by keyword. */
+        if (is_absent && is_followed && type_is_data_pointer(argument->type))
             call->arguments->pdata[argument_index] =
                 hold_pointer(r, argument, variable_form(list_at(callee->parameters, argument_index)));
         is_followed |= !is_absent;
@@ -221,6 +222,10 @@ void restrict_call(Restriction *r, Stmt *call)
     bool is_implicit = call->value != expr_uncast(call->value) && !is_from_c(r->function);
     const Function *callee = called_model(call);
     is_implicit |= callee->interface && callee->interface->is_implicit;
+    const Var *result = callee->interface && !callee->module ? result_parameter(callee) : NULL;
+    if (result && result->type->bounds && !result->shape)
+        refuse_in_fortran(r, arena_format("the shape of the result of '%s' again", callee->name),
+                          "put that function in a module, or give the shape as an argument");
     if (callee->is_variadic)
         refuse_in_fortran(
             r, arena_format("a call of '%s', which takes a variable number of arguments", callee->name),

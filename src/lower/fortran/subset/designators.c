@@ -131,6 +131,11 @@ static Expr *address_of_place(Restriction *r, Expr *place)
 {
     if (place->kind == EXPR_FIELD && place->field->owner->is_union)
         return restrict_address(r, expr_address(place->operands[0]));
+    /* An array may be empty, and still has an address. */
+    const Expr *array = place->kind == EXPR_ELEMENT ? place->operands[0] : NULL;
+    if (array && array->kind == EXPR_VAR && array->type->kind == TYPE_ARRAY &&
+        array->type->length == LENGTH_UNKNOWN && expr_is_number(place->operands[1], 0))
+        place = place->operands[0];
     if (place->kind != EXPR_ELEMENT || !needs_arithmetic(r, place))
         return as_address(expr_address(restrict_place(r, place)));
     Expr *start = restrict_location(r, expr_address(expr_element(place->operands[0], expr_zero(&type_int))));
@@ -179,8 +184,19 @@ Expr *restrict_address(Restriction *r, Expr *pointer)
 
 /* ---- Designators ---- */
 
+/* A call through a pointer may be resolved to a procedure of another interface, on a path that is not taken.
+ */
+static bool is_unrelated(const Type *from, const Type *to)
+{
+    return from->kind == TYPE_RECORD && to->kind != TYPE_VOID &&
+           (to->kind != TYPE_RECORD || !record_extends(from->record, to->record));
+}
+
 static bool is_upcast(const Expr *expr)
 {
+    if (expr_is_op(expr, OP_CONVERT) && expr->operands[0]->type->is_polymorphic &&
+        type_is_pointer(expr->type) && is_unrelated(expr->operands[0]->type->element, expr->type->element))
+        return false;
     return expr_is_op(expr, OP_CONVERT) && expr->operands[0]->type->is_polymorphic && !is_downcast(expr) &&
            expr->type->rank == expr->operands[0]->type->rank && !is_c_pointer(expr->type);
 }

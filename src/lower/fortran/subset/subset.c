@@ -83,7 +83,9 @@ bool is_downcast(const Expr *expr)
         return false;
     const Type *from = expr->operands[0]->type->element;
     const Type *to = expr->type->element;
-    return from->kind != TYPE_RECORD || to->kind != TYPE_RECORD || !record_extends(from->record, to->record);
+    if (from->kind != TYPE_RECORD)
+        return true;
+    return to->kind == TYPE_RECORD && to->record != from->record && record_extends(to->record, from->record);
 }
 
 static Var *enclosing_variable(const Expr *place)

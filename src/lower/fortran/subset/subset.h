@@ -45,7 +45,7 @@ bool is_c_pointer(const Type *type);
 /* Whether it converts a pointer to one that takes any type, or an array of strings to one of another length.
  */
 bool is_loosening(const Expr *expr);
-/* Whether it converts a polymorphic pointer to one whose type is not an ancestor of the declared one. */
+/* Whether it converts a polymorphic pointer to one whose type extends the declared one. */
 bool is_downcast(const Expr *expr);
 
 /* The variable that has to be a TARGET for a pointer to be aimed where a designator leads; NULL if the way

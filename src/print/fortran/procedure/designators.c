@@ -102,8 +102,23 @@ const char *place_text(Printer *p, const Expr *place)
     return arena_format("%s%%%s", object, name_of_field(place->field));
 }
 
+static bool is_whole_array(const Expr *section)
+{
+    Layout layout = is_flat(section->operands[0]) ? layout_of_place(section->operands[0]) : (Layout){0};
+    bool is_whole = layout.rank == section->count - 1;
+    for (int i = 0; is_whole && i < layout.rank; i++) {
+        const Expr *triplet = section->operands[1 + i];
+        is_whole = expr_is_op(triplet, OP_TRIPLET) && layout.lower[i] == 1 && layout.extent[i] &&
+                   expr_is_number(triplet->operands[0], 1) && expr_is_number(triplet->operands[2], 1) &&
+                   expr_is_number(simplified_sum(triplet->operands[1], -1, layout.extent[i], 0), 0);
+    }
+    return is_whole;
+}
+
 static const char *section_text(Printer *p, const Expr *section)
 {
+    if (is_whole_array(section))
+        return place_text(p, section->operands[0]);
     g_autoptr(List) subscripts = list_on_heap();
     for (int i = 1; i < section->count; i++)
         list_add(subscripts, expr_is_op(section->operands[i], OP_TRIPLET)
@@ -156,7 +171,7 @@ static const char *string_address(Printer *p, const Expr *string)
         put_code(p, "CHARACTER(%d), TARGET, SAVE :: %s = %s", length, name, literal);
         write_to(p, outer);
     }
-    return arena_format("C_LOC(%s)", name);
+    return arena_format("C_LOC(%s(1:1))", name);
 }
 
 static bool may_be_polymorphic(const Expr *designator)
@@ -173,7 +188,12 @@ static const char *designator_address(Printer *p, const Expr *designator)
 {
     const Type *element = type_innermost(designator->type->element);
     const Expr *place = designator->kind == EXPR_ADDRESS ? designator->operands[0] : NULL;
-    if (designator->type->rank)
+    const Expr *whole = place ? place : designator;
+    Layout layout = is_flat(whole) && whole->kind == EXPR_VAR ? layout_of_place(whole) : (Layout){0};
+    bool may_be_empty = false;
+    for (int i = 0; i < layout.rank && (whole->type->kind == TYPE_ARRAY || is_dummy(whole)); i++)
+        may_be_empty |= layout.extent[i] && layout.extent[i]->kind != EXPR_INTEGER;
+    if (designator->type->rank || may_be_empty)
         return arena_format("%s(%s)", address_helper(p, element, true), target_text(p, designator));
     if (!place && place_form(designator) == AS_SCALAR)
         place = expr_dereference((Expr *)designator);

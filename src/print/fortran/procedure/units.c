@@ -96,7 +96,12 @@ static void define_record(Printer *p, const Specification *specification, const 
             list_has(p->records, type->record))
             define_record(p, specification, type->record);
     }
-    FortranPage *outer = write_to(p, specification->types);
+    /* In a procedure, gfortran wants a component's interface first. No source type holds a box. */
+    const Field *first = list_at(record->fields, 0);
+    bool boxes_procedure =
+        !record->span.file && first && is_holder(first->type) && !type_is_data_pointer(first->type);
+    bool comes_late = boxes_procedure && p->function && !is_from_c(p->function);
+    FortranPage *outer = write_to(p, comes_late ? specification->interfaces : specification->types);
     const Record *parent = record_parent(record);
     const char *name = name_of_record(p, record);
     put_code(p, "TYPE%s%s%s :: %s", record->is_abstract ? ", ABSTRACT" : "",
