@@ -200,11 +200,9 @@ static const char *designator_address(Printer *p, const Expr *designator)
     if (place && is_holder(declared_type(place)) && !is_boxed(place))
         return arena_format("%s(%s)", holder_address_helper(p, declared_type(place)), place_text(p, place));
     bool is_direct = is_target(designator) && !may_be_polymorphic(designator);
-    /* An array of numbers goes whole, since it may have no first element. */
-    bool is_whole = is_direct && type_is_scalar(element) && (place ? place : designator)->kind == EXPR_VAR;
     const char *first = place && is_boxed(place) ? unboxed_text(p, place)
                         : is_flat(place ? place : designator)
-                            ? element_text(p, place ? place : designator, !is_whole)
+                            ? element_text(p, place ? place : designator, true)
                             : target_text(p, designator);
     return arena_format("%s(%s)", is_direct ? "C_LOC" : address_helper(p, element, false), first);
 }
