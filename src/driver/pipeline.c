@@ -15,6 +15,7 @@
 #include "lower/merge.h"
 #include "optimise/lanes/lanes.h"
 #include "optimise/partial_sums.h"
+#include "optimise/plain.h"
 #include "optimise/reciprocals.h"
 #include "optimise/tidy.h"
 #include "optimise/vectorise.h"
@@ -250,6 +251,8 @@ static bool differentiate(const Work *work, Shadows *shadows)
     }
     if (!finish_pass(work, derivatives, "optimising"))
         return false;
+    if (work->signature->is_plain)
+        spell_plainly(derivatives);
     settle_passive_calls(work);
     settle_interfaces(work->signature, shadows, work->functions);
     lower_results(work->functions);

@@ -155,7 +155,8 @@ typedef enum {
     /* `target` = `value`, of the same type: a scalar or a record. An EXPR_AGGREGATE here holds no address and
      * reads no variable, and may also be assigned to an array. */
     STMT_ASSIGN,
-    /* `target` (optional, a variable of the result's type) = `value`(`arguments`). */
+    /* `target` (optional, of the result's type) = `value`(`arguments`). The target is a variable, except in
+     * finished derivative code. */
     STMT_CALL,
     STMT_IF,   /* on `value`, any scalar: `body`, else `other` */
     STMT_LOOP, /* while `value` (optional) holds: `body`, then `other`, where STMT_CONTINUE goes */
@@ -229,7 +230,8 @@ typedef struct {
 typedef struct {
     const char *text;
     const List *imports; /* of Import */
-    /* The text of an internal subroutine, with `@` for its name. `text` is then the arguments to call it with. */
+    /* The text of an internal subroutine, with `@` for its name. `text` is then the arguments to call it
+     * with. */
     const char *subroutine;
 } Verbatim;
 

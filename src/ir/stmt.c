@@ -339,13 +339,19 @@ static Var *copy_variable(const Var *var, Map *renamed)
 {
     Var *copy = arena_copy(var, sizeof *var);
     map_put(renamed, var, copy);
-    copy->shape = var->shape ? list_new() : NULL;
-    FOR_EACH (Expr, extent, var->shape) {
+    return copy;
+}
+
+/* An extent may mention a later parameter. */
+static void copy_shape(Var *parameter, Map *renamed)
+{
+    const List *shape = parameter->shape;
+    parameter->shape = shape ? list_new() : NULL;
+    FOR_EACH (Expr, extent, shape) {
         Expr *own = expr_copy(extent);
         expr_walk(&own, rename_variable, renamed);
-        list_add(copy->shape, own);
+        list_add(parameter->shape, own);
     }
-    return copy;
 }
 
 static Stmt *copy_statement(const Stmt *stmt, Map *renamed)
@@ -388,10 +394,8 @@ Function *function_copy(const Function *function)
     copy->parameters = list_new();
     FOR_EACH (Var, parameter, function->parameters)
         list_add(copy->parameters, copy_variable(parameter, renamed));
-    /* An extent may mention a later parameter. */
     FOR_EACH (Var, parameter, copy->parameters)
-        FOR_EACH (Expr, extent, parameter->shape)
-            expr_walk((Expr **)&parameter->shape->pdata[extent_index], rename_variable, renamed);
+        copy_shape(parameter, renamed);
     copy->body = block_copy(function->body, renamed);
     map_free(renamed);
     return copy;

@@ -146,7 +146,9 @@ static void check_call(Verifier *verifier, const Stmt *stmt)
                 "argument %d of %s has the wrong type", i + 1, name);
     }
     if (stmt->target && check_target(verifier, stmt->target))
-        require(verifier, stmt->target->kind == EXPR_VAR && type_same(stmt->target->type, type->element),
+        require(verifier,
+                (stmt->target->kind == EXPR_VAR || (stmt_callee(stmt) && stmt_callee(stmt)->origin)) &&
+                    type_same(stmt->target->type, type->element),
                 "the target of a call of %s is not a variable of its result's type", name);
     if (stmt->shadow && check_target(verifier, stmt->shadow))
         require(verifier, stmt->shadow->type->kind == type->element->kind,

@@ -139,10 +139,16 @@ static bool is_text_pointer(const Expr *expr)
     return type_is_pointer(expr->type) && expr->type->element->is_verbatim;
 }
 
+/* It can't be repeated, since it looks into an object that may be gone by then. */
+static bool is_type_test(const Expr *expr)
+{
+    return (expr_is_op(expr, OP_IS_TYPE) || expr_is_op(expr, OP_EXTENDS)) && !is_shadow(expr);
+}
+
 /* Whether all of an operand that may not have been evaluated can be left to the backward sweep. */
 static bool needs_no_record(const Plan *plan, Site site, const Expr *expr, bool is_exact)
 {
-    if (is_text_pointer(expr))
+    if (is_text_pointer(expr) || is_type_test(expr))
         return false;
     if (expr->kind == EXPR_VAR && expr->value)
         return true;
@@ -169,7 +175,7 @@ static int cost_of_parts(Plan *plan, Site site, const Expr *expr, bool is_exact)
         return can_load_again(plan, site, expr) ? place_cost(plan, site, expr) : IMPOSSIBLE;
     if (expr->kind == EXPR_ADDRESS)
         return is_in_reach(plan, expr->operands[0]) ? place_cost(plan, site, expr->operands[0]) : IMPOSSIBLE;
-    if (is_exact && !is_exact_operation(expr) && expr_any(expr, has_place, NULL))
+    if (is_type_test(expr) || (is_exact && !is_exact_operation(expr) && expr_any(expr, has_place, NULL)))
         return IMPOSSIBLE;
     int total = 0;
     for (int i = 0; i < expr->count; i++) {

@@ -148,7 +148,9 @@ static void note_write_costs(const Restoration *restoration, const Stmt *stmt)
     bool is_block = (is_primal_store(stmt) || is_block_store(stmt)) && !has_shadowed_pointer(cells);
     if (is_scalar || is_block) {
         double elements = is_scalar ? 1 : stmt->target ? elements_in(stmt->target->type) : GUESSED_LENGTH;
-        join(restoration, cells)->restore_cost += COST_OF_RESTORING * elements * stmt->facts->weight;
+        /* The plain form restores whatever it can, so that its adjoints name the source's variables. */
+        join(restoration, cells)->restore_cost +=
+            restoration->signature->is_plain ? 0 : COST_OF_RESTORING * elements * stmt->facts->weight;
         return;
     }
     FOR_EACH_CELL (cell, cells)

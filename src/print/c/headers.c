@@ -93,6 +93,12 @@ const char *library_macro(Printer *printer, const char *name, const char *equiva
 
 static void print_includes(Printer *printer)
 {
+    if (printer->needs.has_simd) {
+        put_c_comment(printer->page, "When GCC splits a loop, it forgets the simd directives within.");
+        put_c_directive(printer->page, "#if defined __GNUC__ && __GNUC__ >= 12 && defined __OPTIMIZE__\n"
+                                       "#pragma GCC optimize(\"no-split-loops\")\n"
+                                       "#endif");
+    }
     FOR_EACH (const char, line, printer->unit->prologue)
         put_c_directive(printer->page, line);
     for (Header header = HEADER_NONE + 1; header < HEADER_COUNT; header++)
