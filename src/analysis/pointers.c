@@ -142,8 +142,8 @@ static const CellSet *step_pointer(Solver *solver, const Expr *element)
     g_autoptr(List) positions = list_on_heap();
     FOR_EACH_CELL (target, solver_evaluate(solver, element->operands[0])) {
         Cell *position = position_current(target);
-        bool is_lone_field =
-            position->field && position->field->type->kind != TYPE_ARRAY && !position->is_merged;
+        bool is_lone_field = position->field && position->field->type->kind != TYPE_ARRAY &&
+                             !position->is_merged && !element->operands[0]->type->rank;
         bool is_other_stride = position->type && position->type->kind == TYPE_RECORD &&
                                !are_related_records(position->type, type_innermost(element->type));
         if ((is_lone_field || is_other_stride) && !expr_is_number(element->operands[1], 0))
@@ -188,8 +188,16 @@ static const CellSet *evaluate_operation(Solver *solver, Expr *expr)
         if (expr->op != OP_SELECT || i > 0)
             targets = cells_union(targets, operand);
     }
-    FOR_EACH_CELL (position, is_pointer_to_integer(expr, NULL) || expr_is_reshaping(expr) ? targets : NULL)
+    bool leads_inside =
+        is_pointer_to_integer(expr, NULL) || expr_is_reshaping(expr) || expr->op == OP_MEMBERS;
+    FOR_EACH_CELL (position, leads_inside ? targets : NULL)
         position->object->has_inner_pointers = true;
+    if (expr->op == OP_MEMBERS) {
+        const List *path = members_path(expr);
+        FOR_EACH (const Field, field, path)
+            targets = field_positions(solver, targets, field);
+        return targets;
+    }
     if (is_pointer_to_integer(expr, NULL))
         solver_point(solver, &solver->integers, targets);
     if (expr->op == OP_CONVERT && type_is_pointer(expr->type)) {

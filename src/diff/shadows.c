@@ -277,6 +277,12 @@ static Expr *unguarded_pointer(Shadows *shadows, const Expr *pointer)
         shadow->operands[0] = unguarded_pointer(shadows, pointer->operands[0]);
         return shadow;
     }
+    if (pointer->op == OP_MEMBERS) {
+        List *path = members_path(pointer);
+        FOR_EACH (const Field, field, path)
+            path->pdata[field_index] = (void *)shadow_field(shadows, field);
+        return expr_members(unguarded_pointer(shadows, pointer->operands[0]), path);
+    }
     if (pointer->op == OP_SELECT)
         return expr_op(OP_SELECT, type, expr_copy(pointer->operands[0]),
                        shadow_pointer(shadows, pointer->operands[1]),
@@ -291,7 +297,8 @@ static Expr *pointer_guard(Shadows *shadows, const Expr *pointer)
 {
     const Expr *source = pointer;
     bool takes_part = false;
-    for (; expr_is_reshaping(source) || expr_uncast(source) != source; source = source->operands[0])
+    for (; expr_is_reshaping(source) || expr_is_op(source, OP_MEMBERS) || expr_uncast(source) != source;
+         source = source->operands[0])
         takes_part |= type_is_described(source->type) || type_is_described(source->operands[0]->type);
     if (takes_part && source->kind != EXPR_ADDRESS && !all_have_shadows(pointer_targets(source)))
         return shadow_pointer(shadows, source);

@@ -59,6 +59,32 @@ Expr *expr_rebound(Expr *described, const List *lowers)
     return operation_on(OP_REBOUND, described->type, described, lowers);
 }
 
+Expr *expr_members(Expr *described, const List *path)
+{
+    List *numbers = list_new();
+    FOR_EACH (const Field, field, path)
+        list_add(numbers, expr_integer(&type_int, list_index(field->owner->fields, field)));
+    const Type *member = ((const Field *)list_last(path))->type;
+    return operation_on(OP_MEMBERS, type_described(member, described->type->rank, false), described, numbers);
+}
+
+List *members_path(const Expr *members)
+{
+    List *path = list_new();
+    const Type *type = members->operands[0]->type->element;
+    for (int i = 1; i < members->count; i++) {
+        const Expr *number = members->operands[i];
+        const Field *field = type->record && number->kind == EXPR_INTEGER
+                                 ? list_at(type->record->fields, (int)number->integer)
+                                 : NULL;
+        if (!field)
+            return NULL;
+        list_add(path, field);
+        type = field->type;
+    }
+    return path;
+}
+
 Expr *expr_bound(Op op, Expr *described, int dimension)
 {
     return expr_op(op, &type_offset, described, expr_integer(&type_int, dimension), NULL);

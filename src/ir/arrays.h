@@ -36,6 +36,12 @@ Expr *expr_view(Expr *bare, const List *extents);
 /* The same array with these lower bounds. */
 Expr *expr_rebound(Expr *described, const List *lowers);
 
+/* One integer, logical or real in each element of an array of records, with lower bounds of 1. `path` (of
+ * Field) leads to it, through records alone. The operands after the first number those fields. */
+Expr *expr_members(Expr *described, const List *path);
+/* The path of an OP_MEMBERS; NULL if its numbers lead nowhere. */
+List *members_path(const Expr *members);
+
 /* OP_LOWER, OP_UPPER or OP_EXTENT, as a ptrdiff_t. An empty dimension has 1, 0 and 0. */
 Expr *expr_bound(Op op, Expr *described, int dimension);
 Expr *expr_is_contiguous(Expr *described);

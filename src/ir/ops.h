@@ -59,6 +59,7 @@ enum { OPERANDS_ANY = -1 };
     X(SECTION, "section", OPERANDS_ANY, FORM_ARRAY)                                                          \
     X(VIEW, "view", OPERANDS_ANY, FORM_ARRAY)                                                                \
     X(REBOUND, "rebound", OPERANDS_ANY, FORM_ARRAY)                                                          \
+    X(MEMBERS, "members", OPERANDS_ANY, FORM_ARRAY)                                                          \
     X(LOWER, "lower", 2, FORM_ARRAY)                                                                         \
     X(UPPER, "upper", 2, FORM_ARRAY)                                                                         \
     X(EXTENT, "extent", 2, FORM_ARRAY)                                                                       \

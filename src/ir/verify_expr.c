@@ -136,6 +136,10 @@ static bool is_sound_array_operation(const Expr *expr, const Type *a)
     const Expr *last = expr->operands[expr->count - 1];
     if (expr_is_reshaping(expr))
         return is_sound_reshaping(expr, a);
+    if (expr->op == OP_MEMBERS) {
+        const Field *member = a->rank ? list_last(members_path(expr)) : NULL;
+        return member && expr->type->rank == a->rank && type_same(member->type, expr->type->element);
+    }
     if (expr->type->kind != TYPE_INTEGER)
         return false;
     switch (expr->op) {

@@ -103,6 +103,24 @@ static Descriptor of_section(Lowerer *lowerer, const Expr *section)
     return part;
 }
 
+/* A record's size is a multiple of that of any number in it. */
+static Descriptor of_members(Lowerer *lowerer, const Expr *members)
+{
+    Descriptor array = describe(lowerer, members->operands[0]);
+    Expr *first = expr_dereference(expr_copy(array.base));
+    const Type *record = first->type;
+    for (int i = 1; i < members->count; i++)
+        first = member(first, (int)members->operands[i]->integer);
+    Expr *step =
+        expr_convert(&type_offset, expr_binary(OP_DIV, expr_sizeof(record), expr_sizeof(first->type)));
+    array.base = expr_address(first);
+    for (int d = 0; d < array.rank; d++) {
+        array.lower[d] = offset(1);
+        array.stride[d] = apply(OP_MUL, array.stride[d], step);
+    }
+    return array;
+}
+
 static Expr *either(const Expr *condition, const Expr *a, const Expr *b)
 {
     return !a || expr_equal(a, b) ? expr_copy(a)
@@ -145,6 +163,8 @@ Descriptor describe(Lowerer *lowerer, const Expr *pointer)
         return of_null(lowerer, type);
     if (pointer->op == OP_SECTION)
         return of_section(lowerer, pointer);
+    if (pointer->op == OP_MEMBERS)
+        return of_members(lowerer, pointer);
     if (pointer->op == OP_SELECT)
         return of_choice(lowerer, pointer);
     Descriptor array = describe(lowerer, pointer->operands[0]);

@@ -316,6 +316,10 @@ Expr *restrict_described(Restriction *r, Expr *pointer, bool keeps_bounds)
         expr_is_op(pointer, OP_REBOUND) || (expr_is_op(pointer, OP_SECTION) && pointer->count == 1);
     if (is_renumbering && !keeps_bounds)
         return restrict_described(r, pointer->operands[0], false);
+    if (expr_is_op(pointer, OP_MEMBERS)) {
+        pointer->operands[0] = restrict_described(r, pointer->operands[0], false);
+        return pointer;
+    }
     Expr *natural = is_renumbering ? NULL : natural_form(r, pointer);
     if (!natural)
         return hold_pointer(r, pointer, type_is_described(pointer->type) ? AS_DESCRIBED : AS_SCALAR);

@@ -127,6 +127,15 @@ static const char *section_text(Printer *p, const Expr *section)
     return arena_format("%s(%s)", place_text(p, section->operands[0]), joined(subscripts));
 }
 
+static const char *members_text(Printer *p, const Expr *members)
+{
+    const char *text = target_text(p, members->operands[0]);
+    const List *path = members_path(members);
+    FOR_EACH (const Field, field, path)
+        text = field->is_parent ? text : arena_format("%s%%%s", text, name_of_field(field));
+    return text;
+}
+
 const char *target_text(Printer *p, const Expr *designator)
 {
     int length = 0;
@@ -140,6 +149,8 @@ const char *target_text(Printer *p, const Expr *designator)
     case EXPR_OP:
         if (designator->op == OP_SECTION)
             return section_text(p, designator);
+        if (designator->op == OP_MEMBERS)
+            return members_text(p, designator);
         const Expr *operand = designator->operands[0];
         if (designator->type->is_polymorphic)
             return target_text(p, operand);

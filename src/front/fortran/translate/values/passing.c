@@ -165,13 +165,48 @@ static Array *actual_array(Translator *t, const Node *actual)
     return array->section ? array : evaluated(t, array, "argument");
 }
 
+static bool is_part_of_elements(const Node *node)
+{
+    return node_is_selection(node) && node->a &&
+           ((node->kind != NODE_SUBSCRIPT && node->a->rank) || is_part_of_elements(node->a));
+}
+
+static bool points_to_members(const List *units)
+{
+    FOR_EACH (ProgramUnit, unit, units) {
+        const Statement whole = {.kind = STATEMENT_BLOCK, .body = unit->body};
+        const List *statements = statements_within(&whole);
+        FOR_EACH (Statement, statement, statements)
+            if (statement->kind == STATEMENT_POINT && is_part_of_elements(statement->b))
+                return true;
+        if (points_to_members(unit->units))
+            return true;
+    }
+    return false;
+}
+
+/* gfortran 12 calls a pointer to one component of each element contiguous, so where the program makes such
+ * pointers the test cannot be used. */
+static bool may_skip_members(const Translator *t, const Array *array)
+{
+    if (!array->designator || !is_behind_pointer(array->designator))
+        return false;
+    Map *known = map_cache(&t->meaning->files);
+    const List *unread = map_add(known, known) ? t->meaning->files : NULL;
+    FOR_EACH (ParsedFile, file, unread)
+        if (points_to_members(file->units))
+            map_add(known, t->meaning);
+    return map_has(known, t->meaning);
+}
+
 static const Array *contiguous_array(Translator *t, const Array *array, Intent intent)
 {
     Layout layout = layout_of(array);
     /* Whatever only text reads is left to the user's compiler, which knows its length. */
     if (layout == CONTIGUOUS || (is_regular(array) && element_type(t, array->type)->is_verbatim))
         return array;
-    return layout == SCATTERED ? copied(t, array, intent) : copied_if_scattered(t, array, intent);
+    return layout == SCATTERED || may_skip_members(t, array) ? copied(t, array, intent)
+                                                             : copied_if_scattered(t, array, intent);
 }
 
 /* Whether its first element is within the bounds of the storage, unless that is empty. */

@@ -12,14 +12,42 @@ static Expr *with_lower_bounds(Expr *described, const Array *bounds)
     return is_needed ? expr_rebound(described, lowers) : described;
 }
 
+/* A pointer to one number in each of an array's records; NULL for any other array. */
+static Expr *describe_members(Translator *t, const Array *array)
+{
+    if (!array->section || !is_number(array->type) || array->type->class == DATA_COMPLEX)
+        return NULL;
+    Section whole = *array->section;
+    Array records = *array;
+    whole.selections = NULL;
+    records.section = &whole;
+    Expr *described = describe_in_place(&records);
+    if (!described || described->type->is_polymorphic)
+        return NULL;
+    List *path = list_new();
+    const Type *type = described->type->element;
+    FOR_EACH (Selection, selection, array->section->selections) {
+        if (!selection->component || selection->subscripts)
+            return NULL;
+        const Field *field = field_of(t, selection->component);
+        for (; type->record != field->owner; type = ((const Field *)list_last(path))->type)
+            list_add(path, list_at(type->record->fields, 0));
+        list_add(path, field);
+        type = field->type;
+    }
+    return expr_members(described, path);
+}
+
 /* With lower bounds of 1. */
 static Expr *array_target(Translator *t, const Node *target, const Array *array)
 {
     Expr *described = describe_in_place(array);
+    described = described ? described : describe_members(t, array);
     if (described)
         return described;
     refuse(t, target->span, "point to the array of records, and select the component through the pointer",
-           "a pointer to one part of each element of an array is not supported");
+           "a pointer to this part of each element of an array is not supported; it must be a scalar "
+           "real, integer or logical component of a type that is not polymorphic");
     return expr_zero(type_described(element_type(t, target->type), target->rank, false));
 }
 
