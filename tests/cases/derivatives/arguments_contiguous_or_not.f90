@@ -9,7 +9,7 @@ contains
     integer, intent(in) :: n
     real(8), intent(inout) :: v(n)
     integer, intent(inout) :: k
-    v = v*v(n)/2 + 0.25d0
+    v = v*sum(v(max(n, 1):))/2 + 0.25d0
     k = k + 1
   end subroutine square_off
   subroutine relay(v)
