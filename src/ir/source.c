@@ -26,7 +26,8 @@ static const char *skip_token(Word *word, const char *at)
 bool next_word(Word *word)
 {
     const char *at = word->text + word->end;
-    word->before = word->end ? at[-1] : '\0';
+    if (word->end)
+        word->before = at[-1];
     while (*at && !g_ascii_isalpha(*at))
         at = skip_token(word, at);
     if (!*at)

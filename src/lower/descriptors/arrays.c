@@ -37,6 +37,7 @@ static Expr *difference(const Expr *a, const Expr *b, long long constant)
 static void set_lower(Descriptor *descriptor, int dimension, Expr *lower)
 {
     const Expr *extent = descriptor->extent[dimension];
+    g_assert(extent);
     if (extent->kind == EXPR_INTEGER || expr_is_number(lower, 1))
         descriptor->lower[dimension] = expr_is_number(extent, 0) ? offset(1) : lower;
     else

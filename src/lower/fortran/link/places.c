@@ -36,6 +36,7 @@ static Home *required_home(const Need *need)
 
 static void meet_needs(Linker *linker, Home *home, const List *needs, Span span, const char *name)
 {
+    g_assert(home);
     FOR_EACH (Need, need, needs) {
         Home *required = required_home(need);
         if (need->addition)
