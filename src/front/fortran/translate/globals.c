@@ -164,6 +164,37 @@ static Var *static_area(Translator *t, const Area *area)
     return var;
 }
 
+static void move_to_area(const List *scopes, Map *starts, Area *whole)
+{
+    FOR_EACH (const Scope, scope, scopes) {
+        FOR_EACH (Symbol, symbol, scope->symbols) {
+            const long *start = symbol->area ? map_get(starts, symbol->area) : NULL;
+            if (start) {
+                symbol->offset += *start;
+                symbol->area = whole;
+            }
+        }
+        move_to_area(scope->children, starts, whole);
+    }
+}
+
+void join_areas(const Meaning *meaning, Common *common)
+{
+    const Area *first = list_at(common->areas, 0);
+    Area *whole = NEW(Area, first->name, 0, list_new(), common, true);
+    Map *starts = map_new();
+    FOR_EACH (const Area, area, common->areas) {
+        FOR_EACH (const Symbol, member, area->members)
+            if (member->is_pointer || member->type->class > DATA_LOGICAL)
+                return;
+        map_put(starts, area, NEW(long, whole->bytes));
+        list_add_all(whole->members, area->members);
+        whole->bytes += area->bytes;
+    }
+    move_to_area(meaning->scopes, starts, whole);
+    common->areas = list_of(whole);
+}
+
 void define_common(Translator *t, const Common *common)
 {
     SharedBlock *block = NEW(SharedBlock, common->name, common->label, list_new());

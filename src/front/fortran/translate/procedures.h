@@ -18,6 +18,7 @@ typedef struct Globals {
     Map *surveys;    /* Scope to Survey */
     Map *sequenced;  /* the set of scalar dummies that are passed on as arrays or as another type */
     struct TextState *text;
+    List *overrun;  /* of Common: those with a member that is passed as a longer array */
     List *bodiless; /* of Signature */
 } Globals;
 
@@ -64,6 +65,8 @@ void check_finalisation(Translator *t, const DataType *type);
 
 /* ---- globals.c, initial_values.c ---- */
 
+/* Makes a block of numbers one area, in which every member has its neighbours. */
+void join_areas(const Meaning *meaning, Common *common);
 void define_common(Translator *t, const Common *common);
 /* Without its bounds. */
 Storage *static_storage(Translator *t, const Symbol *variable);

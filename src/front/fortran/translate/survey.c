@@ -184,6 +184,7 @@ typedef struct {
     Survey *survey;
     List *open; /* the constructs around the statement, outermost first */
     List *handovers;
+    List *overrun; /* of Common */
 } Walk;
 
 static void find_labels(const Walk *walk, const List *statements)
@@ -211,6 +212,16 @@ static void note_jump(const Walk *walk, int label)
             map_add(walk->survey->entered, holder);
 }
 
+/* Whether a member of COMMON is passed as an array that is longer than it, and so takes in its neighbours. */
+static bool runs_past_end(const Node *actual, const Symbol *dummy)
+{
+    if (actual->kind != NODE_VARIABLE || !actual->symbol->area || !actual->symbol->area->common ||
+        (dummy->shape != SHAPE_EXPLICIT && dummy->shape != SHAPE_ASSUMED_SIZE))
+        return false;
+    long length = declared_length(dummy);
+    return length == LENGTH_UNKNOWN ? !actual->rank : length > declared_length(actual->symbol);
+}
+
 static void note_node(const Node *node, void *context)
 {
     const Walk *walk = context;
@@ -221,6 +232,8 @@ static void note_node(const Node *node, void *context)
         const Symbol *dummy = next_dummy(node, item, &position);
         if (dummy && dummy->type && item->kind == NODE_VARIABLE && item->symbol->is_dummy && !item->rank)
             list_add(walk->handovers, NEW(Handover, item->symbol, dummy));
+        if (dummy && runs_past_end(item, dummy))
+            list_add_once(walk->overrun, item->symbol->area->common);
     }
 }
 
@@ -252,9 +265,9 @@ static Survey *survey_new(void)
     return NEW(Survey, {map_new()}, {map_new()}, map_new(), map_new(), map_new(), list_new());
 }
 
-static Survey *survey_scope(const Scope *scope, List *handovers)
+static Survey *survey_scope(const Scope *scope, List *handovers, List *overrun)
 {
-    Walk walk = {survey_new(), list_new(), handovers};
+    Walk walk = {survey_new(), list_new(), handovers, overrun};
     note_scope_writes(&walk.survey->all, scope);
     FOR_EACH (const Scope, child, scope->children) {
         note_scope_writes(&walk.survey->all, child);
@@ -279,7 +292,8 @@ void survey_procedures(Globals *globals, const List *procedures)
     List *handovers = list_new();
     FOR_EACH (const Symbol, procedure, procedures)
         if (has_body(procedure) && !map_has(globals->surveys, procedure->definition))
-            map_put(globals->surveys, procedure->definition, survey_scope(procedure->definition, handovers));
+            map_put(globals->surveys, procedure->definition,
+                    survey_scope(procedure->definition, handovers, globals->overrun));
     Map *givers = map_new();
     FOR_EACH (const Handover, handover, handovers)
         list_add(map_list(givers, handover->to), handover->from);

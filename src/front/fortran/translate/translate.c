@@ -20,7 +20,7 @@ static Translator *program_translator(const Meaning *meaning)
         file->globals = list_new();
         list_add(program->files, file);
     }
-    Globals *globals = NEW(Globals, program, .bodiless = list_new());
+    Globals *globals = NEW(Globals, program, .overrun = list_new(), .bodiless = list_new());
     Map **maps[] = {&globals->numbers,  &globals->records, &globals->fields,     &globals->statics,
                     &globals->areas,    &globals->faults,  &globals->signatures, &globals->interfaces,
                     &globals->implicit, &globals->surveys, &globals->sequenced};
@@ -56,6 +56,8 @@ Program *translate_program(const Meaning *meaning, Diagnostics *diags)
     (void)diags;
     Translator *t = program_translator(meaning);
     survey_procedures(t->globals, meaning->procedures);
+    FOR_EACH (Common, common, t->globals->overrun)
+        join_areas(meaning, common);
     define_records(t);
     FOR_EACH (const Common, common, meaning->commons)
         define_common(t, common);
