@@ -225,8 +225,34 @@ static void note_model(Expr **slot, void *models)
         list_add_once(models, (*slot)->function);
 }
 
+/* An EXTERNAL dummy that is only passed on has no type, but the dummy that it goes to may. */
+static bool type_passed_procedures(const Function *function)
+{
+    bool has_changed = false;
+    FOR_EACH_STMT (stmt, function->body)
+        FOR_EACH (const Expr, argument, stmt_callee(stmt) ? stmt->arguments : NULL) {
+            Var *var = type_is_pointer(argument->type) ? as_variable(expr_uncast(argument)) : NULL;
+            const Var *parameter = list_at(stmt_callee(stmt)->parameters, argument_index);
+            if (!var || !parameter || type_is_data_pointer(var->type) || !type_is_pointer(parameter->type) ||
+                type_is_data_pointer(parameter->type))
+                continue;
+            const Type *own = var->type->element;
+            if (!own->model && own->element->kind == TYPE_VOID &&
+                parameter->type->element->element->kind != TYPE_VOID) {
+                var->type = parameter->type;
+                has_changed = true;
+            }
+        }
+    return has_changed;
+}
+
 void settle_forms(Lowering *lowering)
 {
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        FOR_EACH (const Function, function, lowering->functions)
+            has_changed |= type_passed_procedures(function);
+    }
     Forms forms = {lowering,       NULL,           property_new(), property_new(),
                    property_new(), property_new(), map_new(),      list_new()};
     FOR_EACH (const Function, function, lowering->functions) {
@@ -326,7 +352,7 @@ static void settle_intent(const Uses *uses, const Function *function, Var *param
         map_has(uses->written.holds, parameter) || (function->origin && map_has(uses->kept.holds, parameter));
     if (!is_declared)
         parameter->intent = is_copy ? INTENT_IN : INTENT_UNSTATED;
-    else if (function->origin && !is_copy &&
+    else if (has_new_signature(function) && !is_copy &&
              (parameter->intent == INTENT_OUT || (parameter->intent == INTENT_IN && may_change)))
         parameter->intent = parameter->is_value ? INTENT_UNSTATED : INTENT_INOUT;
 }

@@ -102,7 +102,7 @@ void settle_prefixes(const Lowering *lowering)
     Search search = {lowering, map_new(), list_new(), map_new()};
     FOR_EACH (const Function, function, lowering->functions) {
         visit(&search, function);
-        interface_of(function)->is_pure &= !function->origin;
+        interface_of(function)->is_pure &= !has_new_signature(function);
     }
     for (bool has_changed = true; has_changed;) {
         has_changed = false;

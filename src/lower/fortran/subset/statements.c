@@ -150,6 +150,7 @@ static void restrict_block(Restriction *r, Block *block)
             move_comment(stmt, list_at(restricted, first));
     }
     list_replace(block, restricted);
+    list_truncate(r->recent, 0);
     r->at = outer;
 }
 

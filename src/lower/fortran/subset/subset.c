@@ -136,6 +136,11 @@ bool is_from_c(const Function *function)
     return file && file->form == SOURCE_C;
 }
 
+bool has_new_signature(const Function *function)
+{
+    return function->origin && !type_same(function_type(function), function_type(function->origin));
+}
+
 Var *result_parameter(const Function *function)
 {
     Var *last = list_last(function->parameters);

@@ -69,6 +69,8 @@ Expr *simplified_sum(const Expr *a, long long factor, const Expr *b, long long c
 
 bool is_c_routine(const Function *function);
 bool is_from_c(const Function *function);
+/* Whether it has other parameters or another result than the source's function that it was made from. */
+bool has_new_signature(const Function *function);
 /* The last parameter, if the function is printed with that as its result; else NULL. */
 Var *result_parameter(const Function *function);
 /* Whether a caller has to see its interface. */
