@@ -152,7 +152,7 @@ static Node *vector_value(const Node *call, const Node *array, const Node *secon
     List *elements = list_new();
     long count = list_length(array->items);
     FOR_EACH (Node, element, array->items) {
-        if (is(call->text, "cshift"))
+        if (second && is(call->text, "cshift"))
             list_add(elements,
                      value_element(array, (element_index + second->integer % count + count) % count));
         else if (is_selected(second, element_index))
@@ -185,7 +185,8 @@ static Node *string_result(const Node *call, const Node *string, const Node *cop
 {
     if (is(call->text, "trim"))
         return string_value(string->text, trimmed_length(string));
-    if (!is(call->text, "repeat") || copies->integer > MOST_FOLDED_ELEMENTS / MAX(string->type->length, 1))
+    if (!is(call->text, "repeat") || !copies ||
+        copies->integer > MOST_FOLDED_ELEMENTS / MAX(string->type->length, 1))
         return NULL;
     GString *text = text_new();
     for (long i = 0; i < copies->integer; i++)
@@ -201,14 +202,15 @@ static Node *array_result(const Scope *scope, const Node *call, Node *const *arg
     const Node *array = arguments[0], *second = arguments[1];
     if (g_strv_contains(reductions, name))
         return reduction_value(scope, call, arguments);
-    if ((is(name, "matmul") || is(name, "dot_product")) && second->rank)
+    if ((is(name, "matmul") || is(name, "dot_product")) && second && second->rank)
         return product_value(scope, call, array, second);
-    if (is(name, "reshape"))
+    if (is(name, "reshape") && second)
         return reshape_value(call, arguments);
     if (is(name, "transpose") && array->rank == 2)
-        return gather(call, array->items, (long[]){value_extent(array, 1), value_extent(array, 0)},
-                      (long[]){value_extent(array, 0), 1});
-    if ((is(name, "pack") && !arguments[2]) || (is(name, "cshift") && array->rank == 1))
+        return gather(call, array->items,
+                      (long[MOST_DIMENSIONS]){value_extent(array, 1), value_extent(array, 0)},
+                      (long[MOST_DIMENSIONS]){value_extent(array, 0), 1});
+    if ((is(name, "pack") && !arguments[2]) || (is(name, "cshift") && second && array->rank == 1))
         return vector_value(call, array, second);
     return NULL;
 }
@@ -231,7 +233,7 @@ Node *transformed_value(const Scope *scope, const Node *call)
         return NULL;
     if (is(name, "transfer"))
         return transfer_value(call, first);
-    if (is(name, "spread"))
+    if (is(name, "spread") && arguments[1] && arguments[2])
         return spread_value(call, first, arguments[1]->integer - 1, arguments[2]->integer);
     if (first->kind == NODE_STRING)
         return string_result(call, first, arguments[1]);
