@@ -104,7 +104,7 @@ static Node *gather(const Node *call, const List *source, const long *extents, c
     List *elements = list_new();
     for (long position = 0; position < count; position++) {
         long from = 0, rest = position;
-        for (int i = 0; i < call->rank; rest /= extents[i++])
+        for (int i = 0; i < call->rank && extents[i] > 0; rest /= extents[i++])
             from += rest % extents[i] * strides[i];
         if (from >= list_length(source))
             return NULL;
