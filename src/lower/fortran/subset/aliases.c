@@ -70,7 +70,7 @@ static void substitute_lets(const Aliases *aliases, Block *block)
         stmt_walk(stmt, replace, aliases->replacements);
         Var *var = stmt->kind == STMT_ASSIGN ? stmt_assigned(stmt) : NULL;
         bool is_place = var && stmt->value->kind == EXPR_ADDRESS;
-        if (is_candidate(aliases, var) && map_has(aliases->variables.lets, var) &&
+        if (var && is_candidate(aliases, var) && map_has(aliases->variables.lets, var) &&
             has_fixed_base(&aliases->variables, stmt->value, is_place)) {
             fix_subscripts(&aliases->variables, &(Builder){kept, stmt->span}, &stmt->value,
                            arena_format("%s_at", var->name));
@@ -148,10 +148,49 @@ static void use_offsets(const Aliases *aliases, const Function *function)
     }
 }
 
+typedef struct {
+    const Variables *variables;
+    Map *changing; /* the set of variables that the loop declares or assigns */
+    Map *starts;   /* a described pointer to the bare one that is set before the loop */
+    Builder before;
+} Hoisting;
+
+static void hoist_start(Expr **slot, void *context)
+{
+    Hoisting *hoisting = context;
+    Expr *base = (*slot)->kind == EXPR_ELEMENT ? (*slot)->operands[0] : NULL;
+    if (!base || !expr_is_op(base, OP_CONVERT) || type_is_described(base->type))
+        return;
+    const Expr *array = base->operands[0];
+    if (array->kind != EXPR_VAR || !array->type->rank || array->var->kind != VAR_LOCAL ||
+        !type_same(array->type->element, base->type->element) || map_has(hoisting->changing, array->var) ||
+        map_has(hoisting->variables->addressed, array->var))
+        return;
+    if (!map_has(hoisting->starts, array->var))
+        map_put(hoisting->starts, array->var,
+                emit_let(&hoisting->before, arena_format("%s_flat", array->var->name), base));
+    (*slot)->operands[0] = expr_var(map_get(hoisting->starts, array->var));
+}
+
+/* An array that a loop takes as flat gets its flat pointer before the loop. */
+static bool hoist_starts(Builder *at, Stmt *loop, void *variables)
+{
+    if (loop->kind != STMT_FOR)
+        return false;
+    g_autoptr(Map) changing = map_on_heap();
+    g_autoptr(Map) starts = map_on_heap();
+    FOR_EACH_STMT (stmt, loop->body)
+        if (stmt->var || stmt_assigned(stmt))
+            map_add(changing, stmt->var ? stmt->var : stmt_assigned(stmt));
+    block_walk(loop->body, hoist_start, &(Hoisting){variables, changing, starts, *at});
+    return false;
+}
+
 void remove_aliases(Function *function)
 {
     Aliases aliases = {survey_variables(function), map_new()};
     substitute_lets(&aliases, function->body);
     aliases.variables = survey_variables(function);
     use_offsets(&aliases, function);
+    block_rewrite(function->body, hoist_starts, &aliases.variables);
 }

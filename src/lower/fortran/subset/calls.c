@@ -208,7 +208,9 @@ static void emit_restricted_call(Restriction *r, Stmt *call, const Function *cal
     bool gives_holder = is_holder(result) && !is_c_routine(callee) && !function_allocation(callee).kind;
     bool is_direct =
         target ? !gives_holder || place_form(target) == stored_form(result) : result->kind == TYPE_VOID;
-    if (!is_direct) {
+    if (is_direct && target) {
+        call->target = restrict_place(r, target);
+    } else if (!is_direct) {
         call->target = expr_var(new_local(r, target ? "result" : "unused", result));
         call->target->var->is_optional = type_is_pointer(result);
     }

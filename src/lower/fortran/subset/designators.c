@@ -132,8 +132,8 @@ static Expr *address_of_place(Restriction *r, Expr *place)
     if (place->kind == EXPR_FIELD && place->field->owner->is_union)
         return restrict_address(r, expr_address(place->operands[0]));
     /* An array may be empty, and still has an address. */
-    const Expr *array = place->kind == EXPR_ELEMENT ? place->operands[0] : NULL;
-    if (array && array->kind == EXPR_VAR && array->type->kind == TYPE_ARRAY &&
+    const Expr *array = place->kind == EXPR_ELEMENT ? place->operands[0] : place;
+    if (place->kind == EXPR_ELEMENT && array->kind == EXPR_VAR && array->type->kind == TYPE_ARRAY &&
         array->type->length == LENGTH_UNKNOWN && expr_is_number(place->operands[1], 0))
         place = place->operands[0];
     if (place->kind != EXPR_ELEMENT || !needs_arithmetic(r, place))

@@ -139,7 +139,7 @@ static void expand_allocation(Builder *at, Stmt *call, Allocation allocation)
 static bool expand_workspace(Builder *at, const Stmt *call)
 {
     const Type *type = call->target ? call->target->type->element : &type_void;
-    if (!type_contains(type, needs_allocating))
+    if (!call->target || !type_contains(type, needs_allocating))
         return false;
     Expr *bytes = list_at(call->arguments, 0);
     bool is_product = expr_is_op(bytes, OP_MUL) && bytes->operands[1]->kind == EXPR_SIZEOF;
@@ -340,7 +340,7 @@ static void type_popped_procedures(const Function *function)
         Expr *value = stmt->kind == STMT_ASSIGN && expr_is_op(stmt->value, OP_CONVERT)
                           ? stmt->value->operands[0]
                           : NULL;
-        if (value && value->kind == EXPR_VAR && value->var == popped)
+        if (popped && value && value->kind == EXPR_VAR && value->var == popped)
             value->var->type = stmt->value->type;
     }
     retype_variables(function);
