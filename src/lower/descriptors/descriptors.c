@@ -88,13 +88,22 @@ static List *words_of(const Expr *structure)
     return words;
 }
 
-static void lower_stacking(Lowerer *lowerer, Builder *at, const Stmt *call)
+static void lower_push(Lowerer *lowerer, Builder *at, const Stmt *call)
 {
-    Expr *place = c_expr(lowerer, call->target ? call->target : argument(call, 0));
-    const List *words = words_of(expr_is_place(place) ? place : expr_var(emit_let(at, "saved", place)));
-    FOR_EACH (Expr, word, call->target ? NULL : words)
+    Expr *value = c_expr(lowerer, argument(call, 0));
+    const List *words = words_of(expr_is_place(value) ? value : expr_var(emit_let(at, "saved", value)));
+    FOR_EACH (Expr, word, words)
         emit_push(at, word);
-    FOR_EACH_REVERSED (Expr, word, call->target ? words : NULL)
+}
+
+static void lower_pop(Lowerer *lowerer, Builder *at, const Stmt *call)
+{
+    Expr *place = call->target ? c_expr(lowerer, call->target)
+                               : expr_var(var_new("unused", c_type(lowerer, stmt_callee(call)->result)));
+    if (!call->target)
+        emit_declare(at, place->var);
+    const List *words = words_of(place);
+    FOR_EACH_REVERSED (Expr, word, words)
         emit_assign(at, word, expr_var(emit_pop(at, "word", word->type)));
 }
 
@@ -148,8 +157,10 @@ static bool lower_statement(Builder *at, Stmt *stmt, void *context)
         lower_verbatim(lowerer, at, callee);
     else if (allocation.kind != ALLOCATION_NONE)
         lower_allocation(lowerer, at, stmt, allocation);
-    else if (stmt_calls(stmt, "adjoin_push_described") || stmt_calls(stmt, "adjoin_pop_described"))
-        lower_stacking(lowerer, at, stmt);
+    else if (stmt_calls(stmt, "adjoin_push_described"))
+        lower_push(lowerer, at, stmt);
+    else if (stmt_calls(stmt, "adjoin_pop_described"))
+        lower_pop(lowerer, at, stmt);
     else {
         lower_in_place(lowerer, stmt);
         return false;

@@ -1,4 +1,5 @@
 ! Submodules keep variables, a type and passive procedures that nothing outside them can name.
+! also in the other language
 module m
   implicit none
   interface
