@@ -11,7 +11,8 @@ struct Shapes {
     const Function *function;
     bool is_declared;
     Variables variables;
-    Map *meanings; /* an integer local to its value in terms of earlier things */
+    Map *entry_values; /* an integer local to what it read on entry */
+    Map *meanings;     /* an integer local to its value in terms of earlier things */
     List *steady; /* of Expr: extents that read memory, but have their value on entry wherever they are met */
     Map *indices; /* Var to the List of its subscripts */
 };
@@ -127,21 +128,25 @@ static bool stores_nothing(const Stmt *stmt)
 
 /* A local that is set before anything is stored stands for what it read then. It keeps that meaning for the
  * declarations, which are evaluated at that time too. */
+static void find_entry_values(const Shapes *shapes)
+{
+    FOR_EACH (const Stmt, stmt, shapes->function->body) {
+        if (!stores_nothing(stmt))
+            return;
+        const Var *var = stmt->kind == STMT_ASSIGN ? stmt_assigned(stmt) : NULL;
+        if (var && var->type->kind == TYPE_INTEGER && map_has(shapes->variables.lets, var))
+            map_put(shapes->entry_values, var, canonical(shapes, stmt->value));
+    }
+}
+
+/* NULL if no specification expression has its value. */
 static Expr *on_entry(const Shapes *shapes, const Expr *extent)
 {
     Expr *value = canonical(shapes, extent);
     if (is_known_on_entry(shapes, value))
         return value;
-    FOR_EACH (const Stmt, stmt, value->kind == EXPR_VAR ? shapes->function->body : NULL) {
-        const Var *var = stmt->kind == STMT_ASSIGN ? stmt_assigned(stmt) : NULL;
-        if (var == value->var && map_has(shapes->variables.lets, var)) {
-            value = canonical(shapes, stmt->value);
-            return expr_any(value, is_unspecifiable, shapes->function) ? NULL : value;
-        }
-        if (!stores_nothing(stmt))
-            break;
-    }
-    return NULL;
+    value = value->kind == EXPR_VAR ? map_get(shapes->entry_values, value->var) : NULL;
+    return !value || expr_any(value, is_unspecifiable, shapes->function) ? NULL : expr_copy(value);
 }
 
 bool is_extent_of(const Shapes *shapes, const Expr *declared, const Expr *used)
@@ -344,8 +349,9 @@ static void choose_for_declaration(const Shapes *shapes, Stmt *declaration, bool
 Shapes *choose_shapes(const Lowering *lowering, Function *function)
 {
     Shapes *shapes = NEW(Shapes, function, map_has(lowering->declared, function), survey_variables(function),
-                         map_new(), list_new(), map_new());
+                         map_new(), map_new(), list_new(), map_new());
     find_meanings(shapes);
+    find_entry_values(shapes);
     block_walk(function->body, note_index, shapes->indices);
     FOR_EACH (const Var, parameter, shapes->is_declared ? function->parameters : NULL)
         FOR_EACH (const Expr, extent, parameter->shape)

@@ -108,7 +108,7 @@ static void restrict_statement(Restriction *r, Stmt *stmt)
         restrict_call(r, stmt);
         return;
     case STMT_DECLARE:
-        restrict_shape(r, stmt->var);
+
         stmt->value = stmt->value ? expr_integer(&type_int, 1) : NULL;
         break;
     case STMT_LOOP:
@@ -162,6 +162,10 @@ void restrict_to_subset(const Lowering *lowering, Function *function, const Shap
         if (stmt->kind == STMT_DECLARE && stmt->value)
             map_add(r.allocated, stmt->var);
     restrict_block(&r, function->body);
+    /* Until now, subscripts have been compared with the shapes as they were. */
+    FOR_EACH_STMT (stmt, function->body)
+        if (stmt->kind == STMT_DECLARE)
+            restrict_shape(&r, stmt->var);
     FOR_EACH (const Var, parameter, function->parameters) {
         restrict_shape(&r, parameter);
         if (parameter->is_result && parameter->shape &&
