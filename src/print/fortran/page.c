@@ -33,8 +33,8 @@ static int indentation(const FortranPage *page)
 static char quote_after(char quote, char character)
 {
     if (quote)
-        return character == quote ? 0 : quote;
-    return character == '\'' || character == '"' ? character : 0;
+        return (char)(character == quote ? 0 : quote);
+    return (char)(character == '\'' || character == '"' ? character : 0);
 }
 
 /* How many characters go on this line; 0 if there is no good place to cut. */

@@ -111,7 +111,9 @@ static void print_verbatim(Printer *p, const Stmt *call, const Verbatim *verbati
     add_imports(p, verbatim->imports);
     GString *text = text_new();
     for (const char *c = verbatim->text; *c; c++) {
-        if (*c != '{' || *++c == '{') {
+        bool is_brace = *c == '{';
+        c += is_brace;
+        if (!is_brace || *c == '{') {
             g_string_append_c(text, *c);
             continue;
         }
