@@ -1,5 +1,4 @@
 ! A chain of polymorphic operators that own each other, made by a factory and copied whole.
-! also in the other language
 module m
   implicit none
   type, abstract :: op
