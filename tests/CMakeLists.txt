@@ -60,3 +60,9 @@ foreach(seed 0 6 12 18)
     add_test(NAME random/from_${seed} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
              COMMAND Python3::Interpreter fuzz --tool $<TARGET_FILE:adjoin> --cc ${CMAKE_C_COMPILER} --seed ${seed} --count 6)
 endforeach()
+
+# Each run has both languages and both builds.
+foreach(seed 0 4 8)
+    add_test(NAME random/nests_from_${seed} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+             COMMAND Python3::Interpreter fuzz-nests --tool $<TARGET_FILE:adjoin> --cc ${CMAKE_C_COMPILER} --seed ${seed} --count 4)
+endforeach()

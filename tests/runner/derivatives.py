@@ -171,7 +171,20 @@ def modes_of(case: Path, translated: bool) -> dict[str, list[str]]:
     return modes
 
 
+def check_explanations(case: Path, tools: Tools, scratch: Path) -> None:
+    wanted = [(number, text.strip()) for number, line in enumerate(case.read_text(errors="replace").splitlines(), 1)
+              for text in line.split("explains: ")[1:]]
+    if not wanted:
+        return
+    said = run([tools.adjoin, "-reverse", "-explain", "-head", "top(y)/(x)", case], make_folder(scratch / "explained"))
+    for number, text in wanted:
+        found = re.findall(rf"{re.escape(case.name)}:{number}(: .*)", said)
+        if not any(text in explanation for explanation in found):
+            raise Failure(f"of line {number}, -explain does not say {text!r}, but {found}")
+
+
 def check(case: Path, tools: Tools, scratch: Path) -> None:
+    check_explanations(case, tools, scratch)
     check_builds(case, tools, scratch, list(BUILDS))
 
 

@@ -1,0 +1,125 @@
+"""Holds the optimised derivatives of `top(n, m, p, x, w, u, v, y)` against the `-plain` ones, at many sizes.
+
+The plain ones are tied to the original by its values, and to each other by the identity yb . (J xd) = (yb J) . xd.
+"""
+import math
+import tempfile
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from . import fortran
+from .derivatives import DRIVERS, MODES, PLAIN_MODES, TooRough
+from .processes import Failure, attempt, make_folder, run
+from .tools import BUILDS, SUPPORT, Tools
+
+HEAD = "top(x w u v y)/(x w u v y)"  # an input that is also listed as a result has its adjoint added to
+INPUTS, OUTPUTS = ["x", "w"], ["u", "v", "y"]
+# Of n and m: on both sides of the widths of vectors, strips and buffers.
+SIZES = [(0, 0), (0, 3), (3, 0), (1, 1), (2, 2), (1, 9), (7, 8), (8, 3), (9, 17), (17, 7), (40, 16), (5, 40), (33, 1)]
+LONG_SIZES, MOST_ELEMENTS = [(261, 2)], 3000
+ROUNDING, LARGEST = 1e-9, 1e4
+UNOPTIMISED = ["-O0"]
+
+Arrays = dict[str, Sequence[float]]  # the derivative of x is under x'
+
+
+class Call(NamedTuple):
+    sizes: str
+    before: Arrays
+    after: Arrays
+
+
+@cache
+def compile_driver(cc: tuple[str, ...], routine: str, is_fortran: bool) -> Path:
+    target = Path(tempfile.mkdtemp(dir=DRIVERS.name)) / "call_nest.o"
+    flags = [f"-DENTRY={routine}_", "-DFORTRAN"] if is_fortran else [f"-DENTRY={routine}"]
+    run([*cc, *flags, *["-DORIGINAL"] * (routine == "top"), "-c", SUPPORT / "call_nest.c", "-o", target], target.parent)
+    return target
+
+
+def evaluate(program: Path, shapes: Sequence[Sequence[str]]) -> list[Call]:
+    """`shapes` has the extents of each array."""
+    lengths = {(n, m): [math.prod(int({"n": n, "m": m}.get(extent, extent)) for extent in shape) for shape in shapes]
+               for n, m in SIZES + LONG_SIZES}
+    lengths = {sizes: row for sizes, row in lengths.items() if sizes in SIZES or max(row) <= MOST_ELEMENTS}
+    results = program.with_suffix(".results")
+    run([program, results], program.parent, "".join(f"{n} {m} {' '.join(map(str, row))}\n"
+                                                    for (n, m), row in lengths.items()))
+    with results.open("rb") as file:
+        def read(row: list[int]) -> Arrays:
+            return {name + mark: array("d", file.read(8 * length))
+                    for name, length in zip(INPUTS + OUTPUTS, row) for mark in ("", "'")}
+        return [Call(f"n = {n}, m = {m}", read(row), read(row)) for (n, m), row in lengths.items()]
+
+
+def primed(names: Iterable[str]) -> list[str]:
+    return [f"{name}'" for name in names]
+
+
+def is_tame(call: Call) -> bool:
+    """Where a recurrence has blown up, so have its rounding errors."""
+    return all(sum(map(abs, values)) <= LARGEST * len(values) for values in call.after.values())
+
+
+def require_same(got: Call, wanted: Call, names: Iterable[str], what: str) -> None:
+    for name in names:
+        allowed = ROUNDING * (1 + max(map(abs, wanted.after[name]), default=0))
+        for i, (a, b) in enumerate(zip(got.after[name], wanted.after[name], strict=True)):
+            if not abs(a - b) <= allowed:
+                raise Failure(f"{what}: wrong: {name}[{i}] is {a!r}, not {b!r}, for {got.sizes}")
+
+
+def require_transposes(tangent: Call, reverse: Call, what: str) -> None:
+    """The adjoints of x and w are added to, and the others replaced."""
+    terms = [a * b for name in primed(OUTPUTS) for a, b in zip(tangent.after[name], reverse.before[name])]
+    terms += [a * b for name in primed(INPUTS) for a, b in zip(tangent.before[name], reverse.before[name])]
+    terms += [-a * b for name in primed(INPUTS + OUTPUTS) for a, b in zip(tangent.before[name], reverse.after[name])]
+    if not abs(sum(terms)) <= ROUNDING * (1 + sum(map(abs, terms))):
+        raise Failure(f"{what}: wrong: yb . yd - xb . xd is {sum(terms)!r}, for {tangent.sizes}")
+
+
+def check(case: Path, shapes: Sequence[Sequence[str]], tools: Tools, build: str, scratch: Path) -> str:
+    """Returns what `-explain` said. The references are built quickly, and so is the rest if `build` is no other."""
+    is_fortran = fortran.is_fortran(case)
+    compiler = [*tools.fc.command, "-w"] if is_fortran else [*tools.cc, "-std=gnu11"]
+    cflags = tools.fc.usable(tools.cflags) if is_fortran else tools.cflags
+    builds = tools.fc.builds | {"native": BUILDS["native"]} if is_fortran else BUILDS
+    home = make_folder(scratch / "original")
+    run([*compiler, *UNOPTIMISED, "-c", case, "-o", "original.o"], home)
+    explanations = []
+
+    def results(mode: str, options: Sequence[str], flags: Sequence[str]) -> list[Call]:
+        folder = make_folder(scratch / mode)
+        routine = "top_d" if "-tangent" in options else "top_b" if options else "top"
+        try:
+            if options:
+                done = attempt([tools.adjoin, "-verify", "-explain", *options, "-head", HEAD, case], folder)
+                if done.returncode:
+                    raise Failure(f"status {done.returncode} from adjoin\n{done.stderr}")
+                explanations.append("" if "-plain" in options else done.stdout + done.stderr)
+            sources = sorted(folder.glob(f"*{case.suffix}"))
+            run([*compiler, *flags, *cflags, f"-I{home}", *(fortran.in_module_order(sources) if is_fortran else sources),
+                 home / "original.o", compile_driver(tuple(tools.cc), routine, is_fortran), "-pthread", *tools.libs,
+                 "-o", "program"], folder)
+            return evaluate(folder / "program", shapes)
+        except Failure as failure:
+            raise Failure(f"{mode}: {failure}") from None
+
+    references = [results("primal", [], UNOPTIMISED),
+                  *(results(mode, options, UNOPTIMISED) for mode, options in PLAIN_MODES.items())]
+    optimised = [results(mode, options, builds.get(build, UNOPTIMISED)) for mode, options in MODES.items()]
+    judged = [calls for calls in zip(*references, *optimised) if all(map(is_tame, calls[:2]))]
+    if 2 * len(judged) < len(SIZES):
+        raise TooRough("the original blows up")
+    for primal, plain_tangent, plain_reverse, tangent, reverse, with_value in judged:
+        for what, call in (("plain tangent", plain_tangent), ("tangent", tangent), ("with-value", with_value)):
+            require_same(call, primal, INPUTS + OUTPUTS, what)
+        require_transposes(plain_tangent, plain_reverse, "plain reverse")
+        require_same(tangent, plain_tangent, primed(INPUTS + OUTPUTS), "tangent")
+        for what, call in (("reverse", reverse), ("with-value", with_value)):
+            require_same(call, plain_reverse, INPUTS + primed(INPUTS + OUTPUTS), what)
+            require_transposes(tangent, call, what)
+    return "".join(explanations)
