@@ -2,8 +2,8 @@
  *
  * Usage: harness LENGTH_OF_P LENGTH_OF_X N0 [N1 ...]
  * Prints the best seconds of the kernel and of the derivative, the seconds of the derivative's first call,
- * and the slope along one direction, which is the same in every mode. TANGENT selects the derivative's
- * signature.
+ * and the slope along one direction, which is the same in every mode. TANGENT or DIRECTIONS selects the
+ * derivative's signature.
  */
 #include <math.h>
 #include <stdint.h>
@@ -14,6 +14,22 @@
 
 void kernel(const int *n, const double *p, const double *x, double *y);
 void kernel_d(const int *n, const double *p, const double *x, const double *xd, double *y, double *yd);
+#ifdef DIRECTIONS
+/* In Fortran, whose kernels have names that are macros here, the number of directions goes by address. */
+#ifdef kernel
+void kernel_dv(const int *n, const double *p, const double *x, const double *xd, double *y, double *yd,
+               const int *nbdirs);
+#define NBDIRS                                                                                               \
+    &(int)                                                                                                   \
+    {                                                                                                        \
+        DIRECTIONS                                                                                           \
+    }
+#else
+void kernel_dv(const int *n, const double *p, const double *x, const double *xd, double *y, double *yd,
+               int nbdirs);
+#define NBDIRS DIRECTIONS
+#endif
+#endif
 void kernel_b(const int *n, const double *p, const double *x, double *xb, double *y, double *yb);
 
 enum { MOST_SIZES = 8, FEWEST_ROUNDS = 3 };
@@ -53,8 +69,21 @@ static double differentiate(const Problem *problem, double *slope)
     double y = 0;
     memset(problem->gradient, 0, problem->inputs * sizeof(double));
     *slope = 0;
+#ifdef DIRECTIONS
+    /* The last direction is that of the other modes. */
+    static double *directions;
+    if (!directions) {
+        directions = uniform(problem->inputs * DIRECTIONS, -0.5);
+        for (size_t i = 0; directions && i < problem->inputs; i++)
+            directions[((i + 1) * DIRECTIONS) - 1] = problem->direction[i];
+    }
+    double slopes[DIRECTIONS];
+#endif
     double start = now();
-#ifdef TANGENT
+#ifdef DIRECTIONS
+    kernel_dv(problem->n, problem->p, problem->x, directions, &y, slopes, NBDIRS);
+    *slope = slopes[DIRECTIONS - 1];
+#elif defined TANGENT
     kernel_d(problem->n, problem->p, problem->x, problem->direction, &y, slope);
 #else
     kernel_b(problem->n, problem->p, problem->x, problem->gradient, &y, &(double){1});

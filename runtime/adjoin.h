@@ -255,6 +255,9 @@ ADJOIN_ADDRESS_ONLY void *adjoin_regrow(const void *block, void *shadow, size_t 
 ADJOIN_ADDRESS_ONLY void *adjoin_mirror(const void *pointer, void *shadow);
 /* The same for a block from malloc that may be reallocated: a shadow that is too small is replaced. */
 ADJOIN_ADDRESS_ONLY void *adjoin_fit(const void *block, void *shadow);
+/* Those two for a shadow that is `stride` times as large as its primal. */
+ADJOIN_ADDRESS_ONLY void *adjoin_mirror_rows(const void *pointer, void *shadow, size_t stride);
+ADJOIN_ADDRESS_ONLY void *adjoin_fit_rows(const void *block, void *shadow, size_t stride);
 
 /* First touch, for derivative arrays of unknown extent that arrive holding rubbish */
 

@@ -11,6 +11,7 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
 {
     if (!require_output_folder(command->output_folder, diags))
         return false;
+    command->job.output_folder = command->output_folder;
     command->job.shim = installation->shim;
     command->job.runtime_headers = installation->runtime_headers;
     Outcome *outcome = driver_run(&command->job);

@@ -17,6 +17,9 @@ const char command_help[] =
     "  -primal, -p                the source as it was read, in NAME_p.c\n"
     "  -head, -root 'f(y)/(x)'    differentiate f's outputs y with respect to its inputs x; repeatable\n"
     "  -with-value                the reverse routine delivers the original's results too\n"
+    "  -multi, -vector            many directions at once, in NAME_dv.c or NAME_bv.c\n"
+    "  -nbdirsmax N               the same, with room for N; the default comes from DIFFSIZES\n"
+    "  -nbdirs N                  the same, with exactly N and no nbdirs argument\n"
     "  -plain                     statement by statement, to be read rather than to be fast\n"
     "  -explain                   say what each loop and call stores and recomputes, and why\n"
     "  -outputlanguage LANGUAGE   C, fortran (fixed form) or fortran90; the default is each input's\n"
@@ -52,6 +55,9 @@ typedef enum {
     OPTION_PRIMAL,
     OPTION_HEAD,
     OPTION_WITH_VALUE,
+    OPTION_MULTI,
+    OPTION_MOST_DIRECTIONS,
+    OPTION_DIRECTIONS,
     OPTION_PLAIN,
     OPTION_OUTPUT_FOLDER,
     OPTION_OUTPUT_NAME,
@@ -83,6 +89,9 @@ static const Option options[] = {
     {OPTION_PRIMAL, "-primal -p", NULL},
     {OPTION_HEAD, "-head -root", "what to differentiate"},
     {OPTION_WITH_VALUE, "-with-value", NULL},
+    {OPTION_MULTI, "-multi -vector", NULL},
+    {OPTION_MOST_DIRECTIONS, "-nbdirsmax", "a number of directions"},
+    {OPTION_DIRECTIONS, "-nbdirs", "a number of directions"},
     {OPTION_PLAIN, "-plain", NULL},
     {OPTION_OUTPUT_FOLDER, "-outputdirectory -O", "a folder"},
     {OPTION_OUTPUT_NAME, "-output -o", "a name"},
@@ -101,12 +110,12 @@ static const Option options[] = {
     {OPTION_NO_EFFECT, "-html -msginfile -nolib -profile -noisize -noisize77 -noinclude -p4 -p8", NULL},
     {OPTION_NO_EFFECT, "-java -tracelevel -dump -linelength -msglevel", "a value"},
     {OPTION_UNSUPPORTED,
-     "-fixinterface -context -openmp -defaultnocheckpoint -multi -vector -splitoutputfiles "
+     "-fixinterface -context -openmp -defaultnocheckpoint -splitoutputfiles "
      "-standalonediff -associationbyaddress -complexstep -adolc -directvalid -debugTGT -debugADJ",
      NULL},
     {OPTION_UNSUPPORTED,
      "-adjvarname -tgtvarname -adjfuncname -tgtfuncname -adjmodulename -tgtmodulename -modulename -copyname "
-     "-difffuncname -diffvarname -ext -vars -outvars -nocheckpoint -nbdirsmax -nbdirs -outputfullname "
+     "-difffuncname -diffvarname -ext -vars -outvars -nocheckpoint -outputfullname "
      "-specializeactivity",
      "a value"},
 };
@@ -212,6 +221,23 @@ static void read_cpp_options(const char *text, List *c_options, Diagnostics *dia
     }
 }
 
+static void read_directions(Reader *reader, bool is_fixed, const char *word, const char *value)
+{
+    Job *job = &reader->command->job;
+    gint64 count = 0;
+    if (!g_ascii_string_to_signed(value, 10, 1, MOST_DIRECTIONS, &count, NULL)) {
+        diag_error(reader->diags, (Span){0}, "'%s' cannot be '%s'", word, value);
+        diag_help(reader->diags, "give a whole number from 1 to %d", MOST_DIRECTIONS);
+    } else if (job->directions.stride && job->directions.stride != count) {
+        diag_error(reader->diags, (Span){0}, "'%s %s' contradicts the %d directions given before it", word,
+                   value, job->directions.stride);
+        diag_help(reader->diags, "give one of -nbdirs and -nbdirsmax, once");
+    }
+    job->is_multi = true;
+    job->directions.stride = (int)count;
+    job->directions.is_fixed |= is_fixed;
+}
+
 static void obey(Reader *reader, OptionKind kind, const char *word, const char *value)
 {
     Command *command = reader->command;
@@ -231,6 +257,13 @@ static void obey(Reader *reader, OptionKind kind, const char *word, const char *
         break;
     case OPTION_WITH_VALUE:
         job->with_value = true;
+        break;
+    case OPTION_MULTI:
+        job->is_multi = true;
+        break;
+    case OPTION_MOST_DIRECTIONS:
+    case OPTION_DIRECTIONS:
+        read_directions(reader, kind == OPTION_DIRECTIONS, word, value);
         break;
     case OPTION_PLAIN:
         job->is_plain = true;

@@ -16,12 +16,30 @@ typedef struct {
     List *dependents, *independents;
 } Head;
 
+enum { MOST_DIRECTIONS = 1 << 16 };
+
+/* How many derivatives each real has. */
+typedef struct {
+    int stride;         /* the room for them, nbdirsmax; 0 without -multi */
+    bool is_fixed;      /* that is their number too, so no argument gives it */
+    bool is_assumed;    /* the user has not said, so any other number is refused */
+    const char *source; /* the DIFFSIZES file that gave the stride; may be NULL */
+} Directions;
+
 typedef struct {
     Mode mode;
     List *heads; /* of Head; if empty, a root of the call graph is chosen */
     bool with_value;
     bool is_for_fortran; /* some of the output is, and must say which of its parameters may overlap */
     bool is_plain;       /* statement by statement, with none of the steps that only gain speed */
+    Directions directions;
 } Request;
+
+/* What the names of derivative routines, files and COMMON blocks end with. */
+static inline const char *request_suffix(const Request *request)
+{
+    static const char *const suffixes[][2] = {[MODE_TANGENT] = {"_d", "_dv"}, [MODE_REVERSE] = {"_b", "_bv"}};
+    return suffixes[request->mode][request->directions.stride > 0];
+}
 
 #endif

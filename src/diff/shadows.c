@@ -46,16 +46,6 @@ static bool is_kept(const Shadows *shadows, const Field *field)
            (field->is_parent && map_has(shadows->active_families, record_root(field->owner)));
 }
 
-/* The records that one polymorphic pointer may lead to, ancestors first. They all have shadows of their own,
- * or none does. */
-static List *family_of(const Record *record)
-{
-    List *family = list_of(record_root(record));
-    FOR_EACH (Record, member, family)
-        list_add_all(family, member->extensions);
-    return family;
-}
-
 /* Whether a type can serve as its own shadow. A record that is being asked about is assumed to. */
 static bool serves_as_shadow(const Shadows *shadows, const Type *type, Map *assumed)
 {
@@ -67,7 +57,7 @@ static bool serves_as_shadow(const Shadows *shadows, const Type *type, Map *assu
         return true;
     bool has_kept = false;
     bool is_same = true;
-    const List *family = family_of(type->record);
+    const List *family = record_family(type->record);
     FOR_EACH (Record, member, family)
         FOR_EACH (Field, field, member->fields) {
             has_kept |= is_kept(shadows, field);
@@ -75,22 +65,6 @@ static bool serves_as_shadow(const Shadows *shadows, const Type *type, Map *assu
                        serves_as_shadow(shadows, field->type, assumed);
         }
     return is_same || !has_kept;
-}
-
-static long alignment_of(const Type *type)
-{
-    type = type_innermost(type);
-    long alignment = type->kind == TYPE_COMPLEX ? type->element->bytes
-                     : type_is_pointer(type)    ? type_size.bytes
-                                                : MAX(type->bytes, 1);
-    FOR_EACH (Field, field, type->kind == TYPE_RECORD ? type->record->fields : NULL)
-        alignment = MAX(alignment, alignment_of(field->type));
-    return alignment;
-}
-
-static long aligned(long offset, long alignment)
-{
-    return (offset + alignment - 1) / alignment * alignment;
 }
 
 /* The type of the shadow of a variable or a field, which owns its target if the primal does. */
@@ -111,13 +85,15 @@ static void add_shadow_fields(Shadows *shadows, const Record *record, Record *sh
         member->name = field->is_parent ? arena_format("%s_diff", field->name) : field->name;
         member->type = shadow_holder(shadows, field->type);
         member->alignment = is_whole ? member->alignment : 0;
-        member->offset = is_whole ? field->offset : aligned(end, alignment_of(member->type));
+        member->offset = is_whole ? field->offset : aligned_to(end, type_alignment(member->type));
         end = member->offset + type_bytes(member->type);
         list_add(shadow->fields, member);
         map_put(shadows->fields, field, member);
     }
-    if (!is_whole) {
-        shadow->size = aligned(end, alignment_of(type_record(shadow)));
+    if (is_whole) {
+        map_add(shadows->whole_records, shadow);
+    } else {
+        shadow->size = aligned_to(end, type_alignment(type_record(shadow)));
         shadow->packing = shadow->alignment = 0;
     }
     if (record_parent(shadow))
@@ -132,7 +108,7 @@ static Record *shadow_record(Shadows *shadows, Record *record)
         map_put(shadows->types, record, record);
         return record;
     }
-    const List *family = family_of(record);
+    const List *family = record_family(record);
     FOR_EACH (Record, member, family) {
         Record *shadow = arena_copy(member, sizeof *member);
         map_put(shadows->types, member, shadow);
@@ -174,6 +150,11 @@ const Type *shadow_type(Shadows *shadows, const Type *type)
 const Field *shadow_field(Shadows *shadows, const Field *field)
 {
     return shadow_record(shadows, field->owner) == field->owner ? field : map_get(shadows->fields, field);
+}
+
+bool shadow_keeps_layout(const Shadows *shadows, const Record *shadow)
+{
+    return map_has(shadows->whole_records, shadow);
 }
 
 const char *shadow_name(const Shadows *shadows, const char *name)
@@ -255,7 +236,8 @@ Expr *shadow_rebased(Shadows *shadows, const Expr *base, const Expr *moved)
     /* Counted in elements, a distance is the same among shadows of another size. */
     const Type *element =
         type_is_pointer(expr_uncast(base)->type) ? expr_uncast(base)->type->element : &type_char;
-    const Type *unit = type_pointer(element->kind == TYPE_RECORD ? type_unqualified(element) : &type_char);
+    const Type *unit = type_pointer(
+        element->kind == TYPE_RECORD || type_is_pointer(element) ? type_unqualified(element) : &type_char);
     Expr *distance = expr_op(OP_DISTANCE, &type_offset, expr_convert(unit, expr_copy(moved)),
                              expr_convert(unit, expr_copy(base)), NULL);
     Expr *start = expr_convert(shadow_type(shadows, unit), shadow_pointer(shadows, base));
@@ -315,6 +297,26 @@ Expr *shadow_pointer(Shadows *shadows, const Expr *pointer)
     Expr *guard = pointer_guard(shadows, pointer);
     Expr *shadow = unguarded_pointer(shadows, pointer);
     return guard ? expr_op(OP_SELECT, type, guard, shadow, expr_zero(type)) : shadow;
+}
+
+Expr *shadow_initial(Shadows *shadows, const Expr *initial)
+{
+    const Type *type = shadow_type(shadows, initial->type);
+    const Expr *bare = expr_uncast(initial);
+    if (bare->kind == EXPR_ADDRESS && place_variable(bare->operands[0]) &&
+        has_shadow_variable(shadows, place_variable(bare->operands[0])) && any_has_shadow(bare->cells))
+        return expr_convert(type, expr_address(shadow_place(shadows, bare->operands[0])));
+    if (initial->kind != EXPR_AGGREGATE || !type_contains(type, type_is_data_pointer))
+        return expr_zero(type);
+    Expr *shadow = expr_new(EXPR_AGGREGATE, type, initial->count);
+    const Record *record = initial->type->record;
+    shadow->field =
+        record && record->is_union && initial->count ? shadow_field(shadows, initial->field) : NULL;
+    shadow->count = 0;
+    for (int i = 0; i < initial->count; i++)
+        if (!record || record->is_union || shadow_field(shadows, list_at(record->fields, i)))
+            shadow->operands[shadow->count++] = shadow_initial(shadows, initial->operands[i]);
+    return shadow;
 }
 
 bool is_shadow(const Expr *expr)

@@ -19,6 +19,8 @@ Shadows *shadows_new(Mode mode, const List *activities);
 const Type *shadow_type(Shadows *shadows, const Type *type);
 /* NULL if the member is left out. */
 const Field *shadow_field(Shadows *shadows, const Field *field);
+/* Whether the shadow of a record has every member, at the same offset. */
+bool shadow_keeps_layout(const Shadows *shadows, const Record *shadow);
 /* Made on first use. */
 Var *shadow_variable(Shadows *shadows, Var *var);
 bool has_shadow_variable(const Shadows *shadows, const Var *var);
@@ -33,6 +35,9 @@ Expr *shadow_guard(Shadows *shadows, const Expr *place);
 Expr *shadow_pointer(Shadows *shadows, const Expr *pointer);
 /* The shadow of `moved`, a pointer into the same object as `base`. */
 Expr *shadow_rebased(Shadows *shadows, const Expr *base, const Expr *moved);
+
+/* The shadow of a global's initial value. */
+Expr *shadow_initial(Shadows *shadows, const Expr *initial);
 
 /* Whether an expression is a derivative, or a pointer to one. */
 bool is_shadow(const Expr *expr);

@@ -2,6 +2,7 @@
 #include "driver/driver.h"
 
 #include "base/explanations.h"
+#include "driver/diffsizes.h"
 #include "driver/fortran_inputs.h"
 #include "driver/head.h"
 #include "driver/inputs.h"
@@ -95,13 +96,14 @@ static List *transform(const Run *run, Program *program, List *heads, Diagnostic
                     .heads = heads,
                     .with_value = job->with_value,
                     .is_plain = job->is_plain,
-                    .is_for_fortran = writes_fortran(job, program)},
+                    .is_for_fortran = writes_fortran(job, program),
+                    .directions = settle_directions(job, program, diags)},
         .single_name = job->output_name,
         .language = job->output_language,
         .verify = job->verify,
         .trace = job->trace ? run->outcome->trace : NULL,
     };
-    return pipeline_differentiate(program, &options, diags);
+    return diags->errors ? NULL : pipeline_differentiate(program, &options, diags);
 }
 
 static const char *output_extension(const Job *job, const Unit *unit)
@@ -126,7 +128,8 @@ static const char *output_name(const Job *job, const Unit *unit)
     char *dot = strrchr(stem, '.');
     if (dot && !job->output_name)
         *dot = '\0';
-    return arena_format("%s%s.%s", stem, suffixes[job->task], output_extension(job, unit));
+    return arena_format("%s%s%s.%s", stem, suffixes[job->task],
+                        job->is_multi && job->task != TASK_PRIMAL ? "v" : "", output_extension(job, unit));
 }
 
 static bool names_differ(const Job *job, const List *units, Diagnostics *diags)

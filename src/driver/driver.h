@@ -7,6 +7,7 @@
 #define ADJOIN_DRIVER_DRIVER_H
 
 #include "base/containers.h"
+#include "diff/request.h"
 #include "ir/language.h"
 
 typedef enum { TASK_TANGENT, TASK_REVERSE, TASK_PRIMAL } Task;
@@ -20,6 +21,9 @@ typedef struct {
     const char *output_name; /* asks for one output file, named after this; may be NULL */
     Language input_language, output_language;
     bool with_value, is_plain, explain;
+    bool is_multi;
+    Directions directions;     /* as far as the options give them */
+    const char *output_folder; /* only searched for DIFFSIZES; may be NULL */
     bool verify, trace;
     const char *shim;            /* the module that wraps Clang */
     const char *runtime_headers; /* the folder of adjoin.h, which earlier output includes */

@@ -11,6 +11,7 @@
 #include "ir/verify.h"
 #include "lower/conventions.h"
 #include "lower/describe.h"
+#include "lower/directions/directions.h"
 #include "lower/interfaces.h"
 #include "lower/merge.h"
 #include "optimise/lanes/lanes.h"
@@ -34,7 +35,13 @@ typedef struct {
     Activity *activity;
     Block *backward_sweep; /* the head's */
     List *functions;       /* what is generated for it */
+    List *derivatives;     /* those of them that are not passive copies */
 } Work;
+
+static bool is_multi(const Work *work)
+{
+    return work->options->request.directions.stride > 0;
+}
 
 static void verify_all(const List *functions, const char *pass, Diagnostics *diags)
 {
@@ -102,10 +109,11 @@ static bool make_tangent(const Work *work, Shadows *shadows)
 {
     open_head_with(work->signature->head, settle_boundary(work->signature, work->activity, shadows).opening);
     FOR_EACH (Function, function, work->activity->analysis->active) {
-        move_large_tangents(function);
-        name_function(work, function, "_d");
+        if (!is_multi(work))
+            move_large_tangents(function);
+        name_function(work, function, request_suffix(&work->options->request));
         if (function != work->signature->head)
-            function->comment = describe_callee(function, PART_TANGENT);
+            function->comment = describe_callee(function, is_multi(work) ? PART_TANGENTS : PART_TANGENT);
     }
     return true;
 }
@@ -159,7 +167,7 @@ static bool make_adjoint(const Work *work, Shadows *shadows)
         bool is_head = sweeps->forward == signature->head;
         retype_calls(sweeps->forward->body);
         retype_calls(sweeps->backward->body);
-        name_function(work, sweeps->forward, is_head ? "_b" : "_fwd");
+        name_function(work, sweeps->forward, is_head ? request_suffix(&work->options->request) : "_fwd");
         if (is_head)
             continue;
         name_function(work, sweeps->backward, "_bwd");
@@ -213,14 +221,16 @@ static void optimise(const Work *work, const List *functions)
     }
     FOR_EACH (Function, function, tuned)
         share_reciprocals(function);
-    run_in_lanes(analysis, tuned);
+    /* Many directions fill the vector lanes by themselves. */
+    run_in_lanes(analysis, is_multi(work) ? NULL : tuned);
     FOR_EACH (Function, function, tuned) {
-        vectorise(analysis, function);
+        if (!is_multi(work))
+            vectorise(analysis, function);
         if (work->signature->mode == MODE_REVERSE)
             place_scratch(function, function == work->signature->head);
     }
     FOR_EACH (Function, function, functions) {
-        if (work->signature->mode == MODE_REVERSE)
+        if (work->signature->mode == MODE_REVERSE && !is_multi(work))
             sum_by_trips(function);
         function_keep(function);
     }
@@ -232,7 +242,7 @@ static bool differentiate(const Work *work, Shadows *shadows)
     const Analysis *analysis = work->activity->analysis;
     Function *head = work->signature->head;
     bool is_tangent = work->signature->mode == MODE_TANGENT;
-    head->comment = describe_head(work->signature, analysis, shadows);
+    head->comment = describe_head(work->signature, analysis, shadows, &work->options->request.directions);
     find_sensitive_statements(work->activity);
     linearise(work->signature, work->activity, shadows);
     if (work->options->request.is_for_fortran)
@@ -240,7 +250,8 @@ static bool differentiate(const Work *work, Shadows *shadows)
     if (!finish_pass(work, analysis->active, "linearising") ||
         !(is_tangent ? make_tangent : make_adjoint)(work, shadows))
         return false;
-    List *derivatives = list_copy(work->functions);
+    List *derivatives = work->derivatives;
+    list_add_all(derivatives, work->functions);
     remove_dead_interfaces(derivatives, list_of(head), is_tangent);
     label_sweep(head->body, work->backward_sweep);
     for (int i = 0; i < list_length(derivatives); i++) {
@@ -255,8 +266,27 @@ static bool differentiate(const Work *work, Shadows *shadows)
         spell_plainly(derivatives);
     settle_passive_calls(work);
     settle_interfaces(work->signature, shadows, work->functions);
+    return true;
+}
+
+/* All the heads share the derivatives of globals, so they are widened together. */
+static bool widen(const List *works, const Program *program, Shadows *shadows, const List *heads)
+{
+    const Work *first = list_at(works, 0);
+    List *derivatives = list_new();
+    FOR_EACH (Work, work, works)
+        list_add_all(derivatives, work->derivatives);
+    if (!widen_directions(&first->options->request, program, shadows, heads, derivatives, first->diags))
+        return false;
+    FOR_EACH (Function, function, first->signature->mode == MODE_TANGENT ? derivatives : NULL)
+        move_large_tangents(function);
+    return true;
+}
+
+static bool lower(const Work *work)
+{
     lower_results(work->functions);
-    bracket_workspace(head, work->functions);
+    bracket_workspace(work->signature->head, work->functions);
     return finish_pass(work, work->functions, "lowering");
 }
 
@@ -272,7 +302,7 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
     for (int i = 0; i < MAX(list_length(request->heads), 1); i++) {
         const Head *head = list_at(request->heads, i);
         Work *work = NEW(Work, options, diags, head ? head->tag : NULL, .backward_sweep = list_new(),
-                         .functions = list_new());
+                         .functions = list_new(), .derivatives = list_new());
         if (!analyse_and_prepare(work, program, head))
             return NULL;
         list_add(works, work);
@@ -285,11 +315,16 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
             return NULL;
         list_add(heads, work->signature->head);
     }
+    if (request->directions.stride && !widen(works, program, shadows, heads))
+        return NULL;
+    FOR_EACH (Work, work, works)
+        if (!lower(work))
+            return NULL;
     LinkInput input = {program,
                        shadows,
                        heads,
                        merge_instances(heads),
-                       request->mode == MODE_TANGENT ? "_d" : "_b",
+                       request_suffix(request),
                        options->single_name,
                        diags,
                        options->language};

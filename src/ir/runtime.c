@@ -20,6 +20,8 @@ static const struct {
     {"adjoin_regrow", "pcpz"},
     {"adjoin_mirror", "pcp"},
     {"adjoin_fit", "pcp"},
+    {"adjoin_mirror_rows", "pcpz"},
+    {"adjoin_fit_rows", "pcpz"},
     {"adjoin_block_size", "zc"},
     {"adjoin_free_later", "vp"},
     {"adjoin_push_array", "pzz"},

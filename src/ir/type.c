@@ -273,3 +273,27 @@ bool record_extends(const Record *record, const Record *ancestor)
 {
     return record && (record == ancestor || record_extends(record_parent(record), ancestor));
 }
+
+List *record_family(const Record *record)
+{
+    List *family = list_of(record_root(record));
+    FOR_EACH (Record, member, family)
+        list_add_all(family, member->extensions);
+    return family;
+}
+
+long type_alignment(const Type *type)
+{
+    type = type_innermost(type);
+    long alignment = type->kind == TYPE_COMPLEX ? type->element->bytes
+                     : type_is_pointer(type)    ? type_size.bytes
+                                                : MAX(type->bytes, 1);
+    FOR_EACH (Field, field, type->kind == TYPE_RECORD ? type->record->fields : NULL)
+        alignment = MAX(alignment, type_alignment(field->type));
+    return alignment;
+}
+
+long aligned_to(long offset, long alignment)
+{
+    return (offset + alignment - 1) / alignment * alignment;
+}

@@ -150,6 +150,9 @@ const Type *type_unqualified(const Type *type);
 bool type_same(const Type *a, const Type *b);
 /* In bytes; 0 where it is not known. */
 long type_bytes(const Type *type);
+/* What a value needs when nothing is packed. */
+long type_alignment(const Type *type);
+long aligned_to(long offset, long alignment);
 /* What is left when every array dimension is taken away. */
 const Type *type_innermost(const Type *type);
 /* The type in which C does arithmetic on the two. */
@@ -174,6 +177,8 @@ void record_add_extension(Record *parent, const Record *extension);
 Record *record_parent(const Record *record);
 /* The ancestor that extends nothing, or the record itself. */
 Record *record_root(const Record *record);
+/* The records that one polymorphic pointer may lead to, ancestors first. */
+List *record_family(const Record *record);
 /* Whether it is `ancestor`, or descends from it. */
 bool record_extends(const Record *record, const Record *ancestor);
 

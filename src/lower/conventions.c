@@ -17,8 +17,8 @@ void settle_head_result(const Signature *signature, Shadows *shadows, const Swee
     Stmt *exit = list_last(head->body);
     /* A returned pointer leads into an argument, whose adjoint holds the seed already. */
     if (head->shadow_result)
-        list_add(sweeps->backward->parameters,
-                 NEW(Var, shadow_name(shadows, head->name), head->shadow_result, VAR_PARAMETER));
+        list_add(sweeps->backward->parameters, NEW(Var, shadow_name(shadows, head->name), head->shadow_result,
+                                                   VAR_PARAMETER, .is_linear = true));
     head->shadow_result = NULL;
     if (!exit || exit->kind != STMT_RETURN)
         return;

@@ -26,10 +26,12 @@ static Fate workspace_fate(const Role *role)
                                : "workspace as large as its argument; ignored on entry, meaningless on exit"};
 }
 
-static Fate tangent_fate(const Role *role)
+static Fate tangent_fate(const Role *role, const Directions *directions)
 {
     if (!role->port->var || role->port->var->is_result)
-        return (Fate){"out", "returned; the value itself goes to the last argument"};
+        return (Fate){"out", directions->stride
+                                 ? "the derivative of the result, after the argument that takes its value"
+                                 : "returned; the value itself goes to the last argument"};
     if (role->is_independent)
         return role->is_written
                    ? (Fate){"in-out", "the direction on entry; the derivative of the final value on exit"}
@@ -116,7 +118,21 @@ static List *find_roles(const Signature *signature, const Analysis *analysis)
     return roles;
 }
 
-const char *describe_head(const Signature *signature, const Analysis *analysis, const Shadows *shadows)
+static void describe_directions(GString *text, const Directions *directions)
+{
+    g_string_append_printf(text,
+                           "\nEach real has room for %d derivatives (nbdirsmax), which lie side by side.\n",
+                           directions->stride);
+    if (directions->source)
+        g_string_append(text, "That number is from DIFFSIZES: run adjoin again if it changes there.\n");
+    g_string_append(text, directions->is_fixed ? "All are computed.\n"
+                          : directions->is_assumed
+                              ? "nbdirs must be that number. For another, use -nbdirsmax.\n"
+                              : "The first nbdirs are computed.\n");
+}
+
+const char *describe_head(const Signature *signature, const Analysis *analysis, const Shadows *shadows,
+                          const Directions *directions)
 {
     const Function *origin = signature->head->origin;
     bool is_tangent = signature->mode == MODE_TANGENT;
@@ -125,12 +141,14 @@ const char *describe_head(const Signature *signature, const Analysis *analysis, 
     g_string_printf(text, "The %s of %s.\n\n", is_tangent ? "tangent" : "adjoint", origin->name);
     const List *roles = find_roles(signature, analysis);
     FOR_EACH (Role, role, roles) {
-        Fate fate = is_tangent ? tangent_fate(role) : reverse_fate(role, origin->result);
+        Fate fate = is_tangent ? tangent_fate(role, directions) : reverse_fate(role, origin->result);
         const char *path = g_strdelimit(arena_format("%s", role->path), ".", origin->interface ? '%' : '.');
         g_string_append_printf(text, "  %s%s%s: %s\n", shadow_name(shadows, role->port->name), path,
                                is_global(role) ? " (global)" : "", fate.words);
         g_string_append_printf(statuses, " %s%s:%s", role->port->name, path, fate.status);
     }
+    if (directions->stride)
+        describe_directions(text, directions);
     if (is_tangent || signature->with_value)
         g_string_append_printf(text, "\nIt also delivers everything that %s computes.\n", origin->name);
     else
@@ -157,7 +175,7 @@ const char *describe_callee(const Function *function, Part part)
         part == PART_FORWARD
             ? arena_format("The forward sweep of %s. It computes and stores what the gradient needs.",
                            origin->name)
-        : function->shadow_result
+        : function->shadow_result && part == PART_TANGENT
             ? arena_format(
                   "The tangent of %s. It returns the derivative, and the value goes to the last argument.",
                   origin->name)

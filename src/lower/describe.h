@@ -5,9 +5,10 @@
 #include "diff/shadows.h"
 #include "diff/signature.h"
 
-const char *describe_head(const Signature *signature, const Analysis *analysis, const Shadows *shadows);
+const char *describe_head(const Signature *signature, const Analysis *analysis, const Shadows *shadows,
+                          const Directions *directions);
 
-typedef enum { PART_TANGENT, PART_FORWARD, PART_BACKWARD } Part;
+typedef enum { PART_TANGENT, PART_TANGENTS /* for many directions */, PART_FORWARD, PART_BACKWARD } Part;
 
 const char *describe_callee(const Function *function, Part part);
 

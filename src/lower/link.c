@@ -72,27 +72,6 @@ typedef struct {
 
 static void use_mention(Expr **slot, void *context);
 
-static Expr *shadow_initial(const Linker *linker, const Expr *initial)
-{
-    Shadows *shadows = linker->input->shadows;
-    const Type *type = shadow_type(shadows, initial->type);
-    const Expr *bare = expr_uncast(initial);
-    if (bare->kind == EXPR_ADDRESS && place_variable(bare->operands[0]) &&
-        has_shadow_variable(shadows, place_variable(bare->operands[0])) && any_has_shadow(bare->cells))
-        return expr_convert(type, expr_address(shadow_place(shadows, bare->operands[0])));
-    if (initial->kind != EXPR_AGGREGATE || !type_contains(type, type_is_data_pointer))
-        return expr_zero(type);
-    Expr *shadow = expr_new(EXPR_AGGREGATE, type, initial->count);
-    const Record *record = initial->type->record;
-    shadow->field =
-        record && record->is_union && initial->count ? shadow_field(shadows, initial->field) : NULL;
-    shadow->count = 0;
-    for (int i = 0; i < initial->count; i++)
-        if (!record || record->is_union || shadow_field(shadows, list_at(record->fields, i)))
-            shadow->operands[shadow->count++] = shadow_initial(linker, initial->operands[i]);
-    return shadow;
-}
-
 /* Finds the unit that is to define something, if it has not yet. What has an identity is defined once, in its
  * own file's unit, and made linkable if another needs it; anything else is repeated in each unit that uses
  * it. */
@@ -119,9 +98,10 @@ static Var *use_global(const User *user, Var *global)
     if (!map_has(linker->copies, global)) {
         Var *copy = primal ? global : arena_copy(global, sizeof *global);
         copy->is_private |= !primal && !is_replaced;
-        copy->initial = primal && primal->initial && type_contains(global->type, type_is_data_pointer)
-                            ? shadow_initial(linker, primal->initial)
-                            : expr_copy(global->initial);
+        copy->initial =
+            primal && primal->initial && !global->initial && type_contains(global->type, type_is_data_pointer)
+                ? shadow_initial(linker->input->shadows, primal->initial)
+                : expr_copy(global->initial);
         copy->file = global->file && (!primal || global->is_private || map_has(linker->units, global->file))
                          ? global->file
                          : user->unit->source;

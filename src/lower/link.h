@@ -23,6 +23,12 @@ typedef struct {
     Language language; /* of the output */
 } LinkInput;
 
+/* What the name of a module's copy ends with. */
+static inline const char *module_suffix(const LinkInput *input)
+{
+    return g_str_has_suffix(input->suffix, "v") ? "_diffv" : "_diff";
+}
+
 /* A List of Unit; NULL after reporting errors. */
 List *link_units(const LinkInput *input);
 

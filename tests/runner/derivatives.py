@@ -23,7 +23,10 @@ POINTS, FEWEST_SMOOTH_POINTS = 12, 3
 LOWEST, HIGHEST = 0.27, 1.73
 MODES = {"tangent": ["-tangent"], "reverse": ["-reverse"], "with-value": ["-reverse", "-with-value"]}
 PLAIN_MODES = {"plain tangent": ["-tangent", "-plain"], "plain reverse": ["-reverse", "-plain"]}
+# The stride is that of support/call_top.c.
+VECTOR_MODES = {f"vector {mode}": [*MODES[mode], "-nbdirsmax", "4"] for mode in ("tangent", "reverse")}
 TRANSLATED = "also in the other language"
+VECTOR = "also in many directions"
 DRIVERS = tempfile.TemporaryDirectory(prefix="adjoin-drivers-")
 
 Vector = list[float]
@@ -158,13 +161,17 @@ def compile_driver(cc: tuple[str, ...], routine: str, source_suffix: str) -> Pat
     """The object that calls a routine from such a source. It is shared by all cases."""
     symbol = routine if source_suffix == ".c" else f"{routine}_"
     target = Path(tempfile.mkdtemp(dir=DRIVERS.name)) / "call_top.o"
-    run([*cc, f"-D{routine.upper()}", f"-DENTRY={symbol}", "-c", SUPPORT / "call_top.c", "-o", target], target.parent)
+    language = [] if source_suffix == ".c" else ["-DFORTRAN"]
+    run([*cc, *language, f"-D{routine.upper()}", f"-DENTRY={symbol}", "-c", SUPPORT / "call_top.c", "-o", target],
+        target.parent)
     return target
 
 
-def modes_of(case: Path, translated: bool) -> dict[str, list[str]]:
+def modes_of(case: Path, translated: bool, vector: bool) -> dict[str, list[str]]:
     """The options of each way in which the case is differentiated. The tangent comes first."""
     modes = MODES | PLAIN_MODES if is_fortran(case) else dict(MODES)
+    if vector:
+        modes |= VECTOR_MODES
     if translated:
         language = ["-outputlanguage", "c" if is_fortran(case) else "fortran90"]
         modes |= {f"translated {mode}": [*MODES[mode], *language] for mode in ("tangent", "reverse")}
@@ -190,7 +197,7 @@ def check(case: Path, tools: Tools, scratch: Path) -> None:
 
 def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str]) -> None:
     text = case.read_text(errors="replace")
-    modes = modes_of(case, tools.translate_all or TRANSLATED in text)
+    modes = modes_of(case, tools.translate_all or TRANSLATED in text, tools.vector_all or VECTOR in text)
     generated = {mode: tools.generate([*options, "-head", "top(y)/(x)", case], make_folder(scratch / mode))
                  for mode, options in modes.items()}
     home = make_folder(scratch / "original")
@@ -209,7 +216,8 @@ def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str])
             is_tangent = "-tangent" in modes[mode]
             suffix = next(filter(is_source, generated[mode])).suffix
             try:
-                driver = compile_driver(tuple(tools.cc), "top_d" if is_tangent else "top_b", suffix)
+                routine = ("top_d" if is_tangent else "top_b") + ("v" if mode in VECTOR_MODES else "")
+                driver = compile_driver(tuple(tools.cc), routine, suffix)
                 objects = builder.compile(generated[mode], [], build, folder)
                 program = builder.link([driver, original, *objects], build, folder)
                 if is_tangent:

@@ -33,11 +33,14 @@ class Tools:
     libs: list[str]
     seed: str
     translate_all: bool
+    vector_all: bool
 
     @staticmethod
-    def find(adjoin: Path, cc: str, seed: str, fc: str = "gfortran", translate_all: bool = False) -> "Tools":
+    def find(adjoin: Path, cc: str, seed: str, fc: str = "gfortran", translate_all: bool = False,
+             vector_all: bool = False) -> "Tools":
         cflags, libs = (shlex.split(run([adjoin, option], Path.cwd())) for option in ("-cflags", "-libs"))
-        return Tools(adjoin, shlex.split(cc), fortran.Compiler(shlex.split(fc)), cflags, libs, seed, translate_all)
+        return Tools(adjoin, shlex.split(cc), fortran.Compiler(shlex.split(fc)), cflags, libs, seed, translate_all,
+                     vector_all)
 
     def generate(self, arguments: Iterable[Word], folder: Path) -> list[Path]:
         """Runs adjoin, and returns the files that it wrote."""

@@ -1,5 +1,6 @@
-/* Calls a case's `top`, or with -DTOP_D or -DTOP_B its derivative, once for each set of arguments on standard
- * input. ENTRY is its symbol. Results go to the file named by the argument, since a case may print. */
+/* Calls a case's `top`, or with -DTOP_D, -DTOP_B, -DTOP_DV or -DTOP_BV its derivative, once for each set of
+ * arguments on standard input. ENTRY is its symbol. Results go to the file named by the argument, since a
+ * case may print. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,6 +10,57 @@ enum { INPUTS = 8, OUTPUTS = 4, STALE = 7 };
 void ENTRY(const double *x, const double *xd, double *y, double *yd);
 #elif defined TOP_B
 void ENTRY(const double *x, double *xb, double *y, double *yb);
+#elif defined TOP_DV || defined TOP_BV
+enum { STRIDE = 4 };
+typedef double Row[STRIDE];
+
+#ifdef FORTRAN
+void ENTRY(const double *x, Row *x_derivative, double *y, Row *y_derivative, const int *count);
+#define COUNT(count) &(count)
+#else
+void ENTRY(const double *x, Row *x_derivative, double *y, Row *y_derivative, int count);
+#define COUNT(count) (count)
+#endif
+
+static double filler(int element, int direction)
+{
+    return 0.5 + element - (1.25 * direction);
+}
+
+static Row *spread(const double *vector, int length, int chosen)
+{
+    Row *rows = calloc((size_t)length, sizeof *rows);
+    for (int i = 0; i < length; i++)
+        for (int k = 0; k < STRIDE; k++)
+            rows[i][k] = k == chosen ? vector[i] : filler(i, k);
+    return rows;
+}
+
+static void gather(double *vector, Row *rows, int length, int chosen, int count)
+{
+    for (int i = 0; i < length; i++) {
+        vector[i] = rows[i][chosen];
+        for (int k = count; k < STRIDE; k++)
+            if (rows[i][k] != filler(i, k) && rows[i][k] != 0) {
+                fputs("a direction beyond nbdirs was computed\n", stderr);
+                exit(EXIT_FAILURE);
+            }
+    }
+    free(rows);
+}
+
+/* The vectors go in one direction, and other numbers in the rest. Calls take turns over the directions, and
+ * over full and partial rows. */
+static void call_with_directions(const double *x, double *x_derivative, double *y, double *y_derivative)
+{
+    static int calls;
+    int turn = calls++ % (2 * STRIDE - 1);
+    int count = turn < STRIDE ? STRIDE : STRIDE - 1, chosen = turn % STRIDE;
+    Row *x_rows = spread(x_derivative, INPUTS, chosen), *y_rows = spread(y_derivative, OUTPUTS, chosen);
+    ENTRY(x, x_rows, y, y_rows, COUNT(count));
+    gather(x_derivative, x_rows, INPUTS, chosen, count);
+    gather(y_derivative, y_rows, OUTPUTS, chosen, count);
+}
 #else
 void ENTRY(const double *x, double *y);
 #endif
@@ -44,6 +96,8 @@ int main(int argc, char **argv)
             y[i] = STALE;
 #if defined TOP_D || defined TOP_B
         ENTRY(x, x_derivative, y, y_derivative);
+#elif defined TOP_DV || defined TOP_BV
+        call_with_directions(x, x_derivative, y, y_derivative);
 #else
         ENTRY(x, y);
 #endif

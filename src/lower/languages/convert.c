@@ -129,10 +129,11 @@ static void name_functions(const Program *program, Map *taken, Map *standard)
 static void name_global(const LinkInput *input, Var *global, Map *taken, Map *standard)
 {
     const char *owner = global->module->name;
-    global->name = global->label
-                       ? global->label
-                       : claim(taken, standard,
-                               arena_format("%s%s_%s", owner, input->heads ? "_diff" : "", global->name));
+    global->name =
+        global->label
+            ? global->label
+            : claim(taken, standard,
+                    arena_format("%s%s_%s", owner, input->heads ? module_suffix(input) : "", global->name));
     global->is_private = false;
     if (input->shadows && has_shadow_variable(input->shadows, global)) {
         Var *shadow = shadow_variable(input->shadows, global);

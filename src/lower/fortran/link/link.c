@@ -130,8 +130,8 @@ static void warn_of_opened_modules(const Linker *linker)
         diag_note(linker->input->diags, home->passage->span,
                   "the derivatives need what '%s' keeps private, so they use a copy of it",
                   home->module->name);
-        diag_help(linker->input->diags, "use '%s_diff' in its place wherever you set its variables",
-                  home->module->name);
+        diag_help(linker->input->diags, "use '%s%s' in its place wherever you set its variables",
+                  home->module->name, module_suffix(linker->input));
     }
 }
 

@@ -111,7 +111,8 @@ static void name_modules(const Namer *namer)
     FOR_EACH (Home, home, linker->modules) {
         if (!copy_kind(linker, home->passage))
             continue;
-        const char *name = claim_global(namer, arena_format("%s_diff", home->module->name));
+        const char *name =
+            claim_global(namer, arena_format("%s%s", home->module->name, module_suffix(linker->input)));
         map_put(linker->old_names, home->module, home->module->name);
         if (home->root == home)
             map_put(linker->module_names, home->module->name, name);
@@ -167,7 +168,7 @@ static void relabel_variables(const Linker *linker)
         const Home *home = global->label && global->initial ? home_of(linker, global->module) : NULL;
         if (!home || !copy_kind(linker, home->passage))
             continue;
-        global->label = arena_format("%s_diff", global->label);
+        global->label = arena_format("%s%s", global->label, module_suffix(linker->input));
         map_list(linker->bound, global->module);
         diag_note(linker->input->diags, global->span,
                   "'%s' has an initial value, so its copy has the label '%s'", global->name, global->label);
