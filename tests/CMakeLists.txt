@@ -40,12 +40,20 @@ foreach(source IN LISTS runtime_tests)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endforeach()
 
-file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cases cases/*/*.c cases/*/*/commands)
-list(FILTER cases EXCLUDE REGEX "^programs/fortran_")
+file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cases
+     cases/*/*.[cfF] cases/*/*.[fF]90 cases/*/*/commands)
 list(TRANSFORM cases REPLACE "/commands$" "")
 foreach(case IN LISTS cases)
     add_test(NAME ${case} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
              COMMAND Python3::Interpreter run --tool $<TARGET_FILE:adjoin> --cc ${CMAKE_C_COMPILER} cases/${case})
+endforeach()
+
+# LLVM's flang is slow to start, so it builds the programs alone. `tests/run --fc` tries it on any case.
+list(FILTER cases INCLUDE REGEX "^programs/fortran_")
+foreach(case IN LISTS cases)
+    add_test(NAME flang/${case} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+             COMMAND Python3::Interpreter run --tool $<TARGET_FILE:adjoin> --cc ${CMAKE_C_COMPILER} --fc flang-new-19
+                     cases/${case})
 endforeach()
 
 file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)
