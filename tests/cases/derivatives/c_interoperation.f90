@@ -1,4 +1,4 @@
-! BIND(C) types and enumerations, C's own maths routines, and an array that travels as a C pointer.
+! BIND(C) types and enumerations, a record passed by value, and C's own maths routines.
 module interop
   use, intrinsic :: iso_c_binding
   implicit none
@@ -8,7 +8,6 @@ module interop
   type, bind(c) :: context
     integer(c_int) :: law, n
     real(c_double) :: gain
-    type(c_ptr) :: values
   end type
   interface
     pure real(c_double) function cbrt(v) bind(c)
@@ -21,11 +20,10 @@ module interop
     end function
   end interface
 contains
-  subroutine transform(c) bind(c, name="transform_values")
+  subroutine transform(c, v) bind(c, name="transform_values")
     type(context), value :: c
-    real(c_double), pointer :: v(:)
+    real(c_double), intent(inout) :: v(*)
     integer :: i
-    call c_f_pointer(c%values, v, [c%n])
     do i = 1, c%n
       if (c%law == cubic) v(i) = cbrt(v(i)*c%gain + v(1))
       if (c%law == growing) v(i) = exp_minus_one(v(i)*c%gain/3)
@@ -38,9 +36,9 @@ subroutine top(x, y)
   implicit none
   real(c_double), intent(in) :: x(8)
   real(c_double), intent(out) :: y(4)
-  real(c_double), target :: buffer(6)
+  real(c_double) :: buffer(6)
   buffer = x(1:6)
-  call transform(context(cubic, 6, x(7), c_loc(buffer)))
-  call transform(context(growing, 3, x(8), c_loc(buffer(3))))
+  call transform(context(cubic, 6, x(7)), buffer)
+  call transform(context(growing, 3, x(8)), buffer(3))
   y = buffer(1:4)*buffer(3:6)
 end subroutine
