@@ -315,6 +315,50 @@ static Expr *change_bit(const Call *c)
     return math(c->op, promoted(c->a), c->op == OP_BIT_AND ? math(OP_BIT_NOT, bit(c), NULL) : bit(c));
 }
 
+/* Shifts zeros in, by anything up to the whole width. `count` is cheap. */
+static Expr *shifted(Op op, const Expr *value, const Expr *count)
+{
+    const Type *type = type_unqualified(value->type);
+    int bytes = MAX(type->bytes, type_int.bytes);
+    const Type *bits = bytes > type_int.bytes
+                           ? &type_size
+                           : NEW(Type, TYPE_INTEGER, bytes, .is_unsigned = true, .spelling = "unsigned int");
+    Expr *pattern = expr_convert(bits, expr_copy(value));
+    if (type->bytes < bytes)
+        pattern = math(OP_BIT_AND, pattern, index_constant((1 << 8 * type->bytes) - 1));
+    return expr_select(index_compare(OP_LT, count, index_constant(8 * type->bytes)),
+                       expr_convert(type, expr_op(op, bits, pattern, expr_copy(count), NULL)),
+                       expr_zero(type));
+}
+
+static Expr *logical_shift(const Call *c)
+{
+    return shifted(c->op, c->a, reusable(c->t, c->b));
+}
+
+static Expr *signed_shift(const Call *c)
+{
+    Expr *value = promoted(c->a);
+    return expr_op(OP_SHIFT_RIGHT, value->type, value,
+                   index_extreme(OP_IMIN, c->b, index_constant(8 * c->type->bytes - 1)), NULL);
+}
+
+static Expr *shift_either_way(const Call *c)
+{
+    Expr *value = reusable(c->t, c->a), *count = reusable(c->t, c->b);
+    return expr_select(index_compare(OP_LT, count, index_constant(0)),
+                       shifted(OP_SHIFT_RIGHT, value, expr_negate(expr_copy(count))),
+                       shifted(OP_SHIFT_LEFT, value, count));
+}
+
+static Expr *bit_field(const Call *c)
+{
+    const Expr *length = reusable(c->t, operand_value(c->t, c->operands, 2));
+    Expr *above = promoted(shifted(OP_SHIFT_LEFT, expr_integer(c->type, -1), length));
+    return math(OP_BIT_AND, promoted(shifted(OP_SHIFT_RIGHT, c->a, reusable(c->t, c->b))),
+                math(OP_BIT_NOT, above, NULL));
+}
+
 static const struct {
     const char *name;
     Form *form;
@@ -364,6 +408,7 @@ static const struct {
     {"hypot", direct, OP_HYPOT},
     {"iand", bitwise, OP_BIT_AND},
     {"ibclr", change_bit, OP_BIT_AND},
+    {"ibits", bit_field},
     {"ibset", change_bit, OP_BIT_OR},
     {"ieee_copy_sign", direct, OP_COPYSIGN},
     {"ieee_is_finite", classify, OP_ISFINITE},
@@ -375,11 +420,13 @@ static const struct {
     {"ieor", bitwise, OP_BIT_XOR},
     {"int", converted, OP_CREAL},
     {"ior", bitwise, OP_BIT_OR},
+    {"ishft", shift_either_way},
     {"isnan", classify, OP_ISNAN},
     {"log", direct, OP_LOG},
     {"log10", direct, OP_LOG10},
     {"log_gamma", direct, OP_LGAMMA},
     {"logical", converted},
+    {"lshift", logical_shift, OP_SHIFT_LEFT},
     {"max", extreme, OP_FMAX},
     {"min", extreme, OP_FMIN},
     {"mod", mod},
@@ -390,8 +437,12 @@ static const struct {
     {"or", bitwise, OP_BIT_OR},
     {"real", converted, OP_CREAL},
     {"rrspacing", rrspacing},
+    {"rshift", signed_shift},
     {"scale", scale},
     {"set_exponent", set_exponent},
+    {"shifta", signed_shift},
+    {"shiftl", logical_shift, OP_SHIFT_LEFT},
+    {"shiftr", logical_shift, OP_SHIFT_RIGHT},
     {"sign", sign},
     {"sin", direct, OP_SIN},
     {"sind", of_degrees, OP_SIN},
