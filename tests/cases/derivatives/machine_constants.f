@@ -7,8 +7,9 @@ C     DATA fills an array through EQUIVALENCE; old forms of declaration.
       LOGICAL*1 ODD
       CHARACTER*1 NAME(2)*3
       EQUIVALENCE (CONST(1), BITS(1)), (CONST(2), B)
-      DATA BITS(1), BITS(2) /0, 1073217536/, B /2.5D0/
+      DATA BITS(1), BITS(2) /0, 1073217536/
       DATA NAME /'ONE', 'TWO'/
+      B = 2.5D0
       A = CONST(1)
       DO 10 K = 1, 3
          ODD = MOD(K, 2) .EQ. 1 .XOR. NAME(2) .EQ. 'ONE'
