@@ -98,6 +98,22 @@ static void restrict_return(Restriction *r, Stmt *stmt)
     stmt->value = expr_var(result);
 }
 
+static void count_intrinsic(Expr **slot, void *count)
+{
+    const Expr *node = *slot;
+    bool is_operator = expr_is_op(node, OP_ADD) || expr_is_op(node, OP_SUB) || expr_is_op(node, OP_MUL) ||
+                       expr_is_op(node, OP_DIV);
+    *(int *)count += node->kind == EXPR_OP && !is_operator;
+}
+
+/* gfortran 12 crashes when it optimises a SIMD loop whose bound has the same call twice. */
+static Expr *simd_bound(Restriction *r, const char *name, Expr *bound)
+{
+    int intrinsics = 0;
+    expr_walk(&bound, count_intrinsic, &intrinsics);
+    return intrinsics > 1 ? emit_snapshot(&r->at, name, bound) : bound;
+}
+
 static void restrict_statement(Restriction *r, Stmt *stmt)
 {
     switch (stmt->kind) {
@@ -122,6 +138,10 @@ static void restrict_statement(Restriction *r, Stmt *stmt)
         stmt->limit = restrict_subscript(r, stmt->limit);
         map_put(r->loops, stmt->var, stmt);
         restrict_block(r, stmt->body);
+        if (stmt->is_simd) {
+            stmt->value = simd_bound(r, "first", stmt->value);
+            stmt->limit = simd_bound(r, "limit", stmt->limit);
+        }
         break;
     default:
         stmt->value = stmt->value ? restrict_condition(r, stmt->value) : NULL;
