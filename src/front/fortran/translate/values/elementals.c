@@ -354,7 +354,7 @@ static Expr *shift_either_way(const Call *c)
 static Expr *bit_field(const Call *c)
 {
     const Expr *length = reusable(c->t, operand_value(c->t, c->operands, 2));
-    Expr *above = promoted(shifted(OP_SHIFT_LEFT, expr_integer(c->type, -1), length));
+    Expr *above = shifted(OP_SHIFT_LEFT, expr_integer(type_common(c->type, c->type), -1), length);
     return math(OP_BIT_AND, promoted(shifted(OP_SHIFT_RIGHT, c->a, reusable(c->t, c->b))),
                 math(OP_BIT_NOT, above, NULL));
 }
