@@ -1,4 +1,4 @@
-! BIND(C) types and enumerations, a record passed by value, and C's own maths routines.
+! BIND(C) types and enumerations, and a record passed by value.
 module interop
   use, intrinsic :: iso_c_binding
   implicit none
@@ -9,24 +9,14 @@ module interop
     integer(c_int) :: law, n
     real(c_double) :: gain
   end type
-  interface
-    pure real(c_double) function cbrt(v) bind(c)
-      import :: c_double
-      real(c_double), value :: v
-    end function
-    pure real(c_double) function exp_minus_one(v) bind(c, name="expm1")
-      import :: c_double
-      real(c_double), value :: v
-    end function
-  end interface
 contains
   subroutine transform(c, v) bind(c, name="transform_values")
     type(context), value :: c
     real(c_double), intent(inout) :: v(*)
     integer :: i
     do i = 1, c%n
-      if (c%law == cubic) v(i) = cbrt(v(i)*c%gain + v(1))
-      if (c%law == growing) v(i) = exp_minus_one(v(i)*c%gain/3)
+      if (c%law == cubic) v(i) = (v(i)*c%gain + v(1))**(1d0/3)
+      if (c%law == growing) v(i) = exp(v(i)*c%gain/3) - 1
     end do
   end subroutine
 end module
