@@ -15,7 +15,7 @@ subroutine top(x, y)
     y(1) = y(1) + x(1)*mod(shiftl(k, n), 7) + x(2)*mod(shiftr(k, n), 7) + x(3)*mod(shifta(k, n), 7)
     y(2) = y(2) + x(4)*mod(ishft(k, 2*n - 32), 7) + x(5)*mod(ishft(small, int(n - 16, 2)), 7_2)
     y(3) = y(3) + x(6)*mod(ieor(shiftr(wide, 2*n), shiftl(wide, n)), 7_8) + x(7)*mod(shiftr(wide, 7), 5_8)
-    y(4) = y(4) + x(8)*mod(ibits(k, n, 32 - n), 7) + x(1)*ibits(small, 13, 3) + x(2)*mod(ishft(wide, -n), 7_8)
+    y(4) = y(4) + x(8)*mod(ibits(k, n, min(31, 32 - n)), 7) + x(1)*ibits(small, 13, 3) + x(2)*mod(ishft(wide, -n), 7_8)
   end do
   y = y*x(1:4)/50
 end subroutine top
