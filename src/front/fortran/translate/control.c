@@ -1,6 +1,8 @@
 /* Statements in turn, and the constructs that choose among them or give them names. */
 #include "front/fortran/translate/procedures.h"
+#include "front/fortran/translate/text.h"
 #include "front/fortran/translate/values/values.h"
+#include "ir/runtime.h"
 
 static void translate_if(Translator *t, const Statement *statement)
 {
@@ -212,10 +214,43 @@ static void call_into_variable(Block *block)
     list_add(block, call);
 }
 
+/* Repeats the statement for each FORMAT whose label the variable may hold. False if it has no such format. */
+static bool translate_assigned_format(Translator *t, const Statement *statement)
+{
+    const Node *format = statement->kind == STATEMENT_IO ? find_specifier(statement, "fmt") : NULL;
+    if (!format || format->kind != NODE_VARIABLE || format->rank || !format->type ||
+        format->type->class != DATA_INTEGER)
+        return false;
+    const Survey *survey = t->control->survey;
+    Builder outer = t->at;
+    FOR_EACH (void, label, survey->assigned) {
+        if (map_has(survey->holders, label))
+            continue;
+        Statement *copy = arena_copy(statement, sizeof *statement);
+        copy->values = list_new();
+        Node *named = NEW(Node, NODE_LABEL, .span = format->span, .integer = GPOINTER_TO_INT(label));
+        FOR_EACH (Node, value, statement->values)
+            list_add(copy->values, value->a == format
+                                       ? NEW(Node, NODE_KEYWORD, 0, value->span, value->text, named)
+                                       : value);
+        const Stmt *choice = emit_if(
+            &t->at, expr_binary(OP_EQ, translate_scalar(t, format), expr_integer(&type_int, named->integer)));
+        Nest nest = enter(t, choice->body);
+        translate_text_statement(t, copy);
+        leave(t, nest);
+        t->at.block = choice->other;
+    }
+    emit_failure(&t->at, "no format has been assigned");
+    t->at = outer;
+    return true;
+}
+
 static void translate_action(Translator *t, const Statement *statement)
 {
     int start = list_length(t->at.block);
     check_data_statement(t, statement);
+    if (translate_assigned_format(t, statement))
+        return;
     if (translate_text_statement(t, statement) || translate_data_statement(t, statement)) {
         if (statement->kind == STATEMENT_ASSIGN && list_length(t->at.block) >= start + 3)
             call_into_variable(t->at.block);
