@@ -211,7 +211,7 @@ def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str])
     builds = [build for build in builder.builds if build in builds]
     for build in builds:
         products: list[Vector] = []
-        for mode in modes if build == builds[0] else MODES:
+        for mode in modes if build == builds[-1] else MODES:
             folder = make_folder(scratch / mode / build)
             is_tangent = "-tangent" in modes[mode]
             suffix = next(filter(is_source, generated[mode])).suffix
