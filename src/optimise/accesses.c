@@ -136,6 +136,14 @@ bool places_may_meet(const Expr *a, const Expr *b)
     return cell_meeting(a, b) != MEETING_NEVER;
 }
 
+const char *meeting_text(const Expr *written, const Expr *other)
+{
+    const char *name = place_name(written);
+    return arena_format("one trip may write an element of '%s' that another uses%s", name,
+                        g_str_equal(name, place_name(other)) ? ""
+                                                             : arena_format(" as '%s'", place_name(other)));
+}
+
 /* Rows of one array, each longer than the loop. */
 static bool are_far_apart(const LoopScope *scope, const Polynomial *apart, const Polynomial *trips,
                           long long stride, long long size)

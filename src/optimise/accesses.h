@@ -30,6 +30,8 @@ bool access_distance(const Access *a, const Access *b, long long *bytes);
 Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b);
 
 bool places_may_meet(const Expr *a, const Expr *b);
+/* Says so, as the reason for not running trips together. */
+const char *meeting_text(const Expr *written, const Expr *other);
 
 /* For a regular access; NULL if it can't be said outside the loop. */
 Expr *address_on_trip(const LoopScope *scope, const Access *access, const Expr *counter);

@@ -37,20 +37,36 @@ static bool can_vectorise(const Expr *expr, bool may_differ)
     return true;
 }
 
-static bool is_scalar_code(const Block *body)
+/* Why a statement can't be run on vectors; NULL if it can. */
+static const char *unfit_statement(const Stmt *stmt)
+{
+    const Function *callee = stmt_callee(stmt);
+    if (stmt->kind == STMT_CALL)
+        return callee && callee->is_library && g_str_has_prefix(callee->name, "adjoin_")
+                   ? "it uses the stack of records"
+                   : "it makes a call";
+    if (stmt->kind != STMT_IF && stmt->kind != STMT_DECLARE && stmt->kind != STMT_ASSIGN)
+        return "it has a jump or an inner loop";
+    if (stmt->kind == STMT_DECLARE ? !type_is_scalar(stmt->var->type) || type_is_described(stmt->var->type)
+                                   : stmt->target && !type_is_scalar(stmt->target->type))
+        return "it declares or copies an array or a structure";
+    if ((stmt->target && !can_vectorise(stmt->target, false)) ||
+        (stmt->value && !can_vectorise(stmt->value, true)))
+        return "it uses a type or a function that vectors lack";
+    if (stmt->value && !(stmt->kind == STMT_ASSIGN && may_be_approximate(stmt)) &&
+        !can_vectorise(stmt->value, false))
+        return "a result of libm decides a branch, and its vector form may round differently";
+    return NULL;
+}
+
+static const char *unfit_body(const Block *body)
 {
     FOR_EACH_STMT (stmt, body) {
-        bool is_scalar = stmt->kind == STMT_IF ||
-                         (stmt->kind == STMT_DECLARE && type_is_scalar(stmt->var->type) &&
-                          !type_is_described(stmt->var->type)) ||
-                         (stmt->kind == STMT_ASSIGN && type_is_scalar(stmt->target->type));
-        if (!is_scalar || stmt_index > LARGEST_BODY ||
-            (stmt->target && !can_vectorise(stmt->target, false)) ||
-            (stmt->value &&
-             !can_vectorise(stmt->value, stmt->kind == STMT_ASSIGN && may_be_approximate(stmt))))
-            return false;
+        const char *obstacle = stmt_index > LARGEST_BODY ? "its body is too long" : unfit_statement(stmt);
+        if (obstacle)
+            return obstacle;
     }
-    return true;
+    return NULL;
 }
 
 static void collect_library_math(Expr **slot, void *calls)
@@ -65,8 +81,9 @@ static void count_read(Expr **slot, void *reads)
         map_count(reads, (*slot)->var, 1);
 }
 
-/* Every register from outside that the loop changes must be a sum that it does not otherwise read. */
-static bool find_reductions(Vectoriser *vectoriser)
+/* Every register from outside that the loop changes must be a sum that it does not otherwise read.
+ * Returns what stands in the way, or NULL. */
+static const char *find_reductions(Vectoriser *vectoriser)
 {
     Map *reads = map_new();
     Map *registers = map_new();
@@ -84,11 +101,12 @@ static bool find_reductions(Vectoriser *vectoriser)
     List *assigned = assigned_variables(vectoriser->loop);
     FOR_EACH (Var, var, assigned) {
         if (map_has(others, var) || map_count(reads, var, 0) != 0)
-            return false;
+            return arena_format("'%s' is carried from trip to trip, and is not a sum whose order is free",
+                                var->name);
         if (map_has(registers, var))
             list_add(vectoriser->reductions, var);
     }
-    return true;
+    return NULL;
 }
 
 static bool is_sum_only(const Access *access)
@@ -127,7 +145,8 @@ static bool separate(const Vectoriser *vectoriser, const Access *earlier, const 
     return add_overlap_test(vectoriser, earlier, later);
 }
 
-static bool plan_accesses(const Vectoriser *vectoriser)
+/* What stands in the way; NULL if nothing does. */
+static const char *plan_accesses(const Vectoriser *vectoriser)
 {
     /* Gathering and scattering through buffers pays only if there is much to do in between. */
     bool is_heavy =
@@ -139,16 +158,19 @@ static bool plan_accesses(const Vectoriser *vectoriser)
         if (is_staged && !access->is_regular && type_is_floating(access->place->type))
             list_add(vectoriser->staged, access);
         else if (access_writes(access) && (!access->is_regular || (is_stationary(access) && !is_summed)))
-            return false;
-        for (int i = 0; i < access_index; i++)
-            if (!separate(vectoriser, list_at(vectoriser->accesses, i), access))
-                return false;
+            return arena_format("several trips may write one element of '%s'", place_name(access->place));
+        for (int i = 0; i < access_index; i++) {
+            const Access *earlier = list_at(vectoriser->accesses, i);
+            if (!separate(vectoriser, earlier, access))
+                return access_writes(access) ? meeting_text(access->place, earlier->place)
+                                             : meeting_text(earlier->place, access->place);
+        }
         /* Fields of an array of records lie close enough to be loaded together. */
         bool is_dense =
             access->is_regular && ABS(access->stream.stride) <= 4 * type_bytes(access->place->type);
         balance += is_stationary(access) ? 0 : is_dense ? 1 : -COST_OF_GATHERING;
     }
-    return balance > 0 || is_heavy;
+    return balance > 0 || is_heavy ? NULL : "too few of its elements lie side by side";
 }
 
 static void emit_vector_loop(Vectoriser *vectoriser, Builder *at)
@@ -203,17 +225,15 @@ static const char *plan_loop(Vectoriser *vectoriser, const Analysis *analysis, S
                                .ranges = list_new(),
                                .tests = list_new(),
                                .distinct = list_new()};
-    if (!is_scalar_code(loop->body))
-        return "it has a call, a record on the stack, a type that vectors lack, or libm whose result decides "
-               "a branch";
-    if (!find_reductions(vectoriser))
-        return "it carries a value from trip to trip, or makes a sum that decides a branch";
+    const char *obstacle = unfit_body(loop->body);
+    obstacle = obstacle ? obstacle : find_reductions(vectoriser);
+    if (obstacle)
+        return obstacle;
     block_walk_unshared(loop->body, collect_library_math, vectoriser->library_math);
     vectoriser->scope = loop_scope(loop, stmt_writes(analysis, loop));
     vectoriser->scope.nest = nest;
     vectoriser->accesses = loop_accesses(&vectoriser->scope);
-    return plan_accesses(vectoriser) ? NULL
-                                     : "its trips may meet in memory, or its elements lie too far apart";
+    return plan_accesses(vectoriser);
 }
 
 bool would_vectorise(const Analysis *analysis, Stmt *loop)
@@ -247,6 +267,27 @@ static void find_nests(Map *nests, const Block *block, const List *around)
     }
 }
 
+/* A loop of the source may have become several. */
+static const char *role_of(const Stmt *loop)
+{
+    FOR_EACH_STMT (stmt, loop->body)
+        if (stmt->target && type_is_floating(stmt->target->type) && is_shadow(stmt->target))
+            return "the loop's derivative";
+    return "the loop";
+}
+
+static void explain_vectors(const Vectoriser *vectoriser, bool is_tested)
+{
+    Span span = vectoriser->loop->span;
+    explain(span, "%s is vectorised%s", role_of(vectoriser->loop),
+            is_tested ? ", if a test at run time finds its arrays apart" : "");
+    FOR_EACH (Access, access, vectoriser->buffered)
+        explain(span, "what neighbouring trips add to '%s' is gathered through a buffer",
+                place_name(access->place));
+    FOR_EACH (Access, access, vectoriser->staged)
+        explain(span, "the scattered elements of '%s' go through a buffer", place_name(access->place));
+}
+
 static bool vectorise_loop(Builder *at, Stmt *loop, void *context)
 {
     const Vectorising *vectorising = context;
@@ -255,12 +296,12 @@ static bool vectorise_loop(Builder *at, Stmt *loop, void *context)
                                                               map_get(vectorising->nests, loop))
                                                   : "its trips are not counted";
     if (obstacle && is_explaining() && stmt_is_loop(loop) && !has_inner_loop(loop))
-        explain(loop->span, "not vectorised: %s", obstacle);
+        explain(loop->span, "%s is not vectorised: %s", role_of(loop), obstacle);
     if (obstacle)
         return false;
     bool is_tested = list_length(vectoriser.tests) || list_length(vectoriser.distinct);
-    explain(loop->span,
-            is_tested ? "vectorised, if a test at run time finds its arrays apart" : "vectorised");
+    if (is_explaining())
+        explain_vectors(&vectoriser, is_tested);
     if (!is_tested) {
         emit_vector_loop(&vectoriser, at);
         return true;

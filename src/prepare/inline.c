@@ -111,17 +111,27 @@ static bool is_simple(const Block *block, bool may_loop)
     return true;
 }
 
+static bool leave_call(const Inlining *inlining, const Stmt *call, const char *reason)
+{
+    const Function *callee = stmt_callee(call);
+    const FunctionFacts *facts = callee ? facts_of(inlining->analysis, callee) : NULL;
+    if (facts && facts->is_active && call->facts && call->facts->is_repeated && callee != inlining->caller)
+        explain(call->span, "'%s' is not inlined: %s", callee->name, reason);
+    return false;
+}
+
 static bool inline_call(Builder *at, Stmt *call, void *context)
 {
     Inlining *inlining = context;
     if (!is_candidate(inlining, call))
-        return false;
+        return leave_call(inlining, call,
+                          "it or its caller is too large, or it must stay in its own file or module");
     Block *body = instantiate(call, stmt_callee(call));
     unroll_small_loops(body, true);
     int size = block_size(body);
     /* With its loops, it pays only in a kernel that is small enough to be optimised whole. */
     if (!is_simple(body, inlining->size + size <= LARGEST_WITH_LOOPS) || size > 2 * LARGEST_INLINED)
-        return false;
+        return leave_call(inlining, call, "it makes calls, or its loops would make its caller too large");
     inlining->size += size;
     explain(call->span, "'%s' is inlined", stmt_callee(call)->name);
     list_add_all(at->block, body);

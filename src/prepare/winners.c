@@ -8,6 +8,7 @@
  *             m = c;                     else m = before;
  *     }
  */
+#include "base/explanations.h"
 #include "optimise/dead.h"
 #include "prepare/prepare.h"
 
@@ -118,6 +119,7 @@ static bool split_search(Builder *at, Stmt *loop, void *addressed)
                       : NULL;
     if (!trip)
         return false;
+    explain(loop->span, "is a search, so only the trip that wins is differentiated");
     /* The limit is the one value that the counter never has. */
     Var *winner = emit_let(at, "winner", expr_copy(loop->limit));
     Builder none = {list_new(), at->span};

@@ -22,8 +22,12 @@ typedef struct {
     List *statements;
     Map *own;
     const Stmt *current;
-    bool is_movable;
+    const char *obstacle; /* to moving it into the backward sweep; NULL if there is none */
 } Trip;
+
+/* The first obstacle is kept. */
+#define NOTE_OBSTACLE(trip, ...)                                                                             \
+    ((trip)->obstacle = (trip)->obstacle ? (trip)->obstacle : arena_format(__VA_ARGS__))
 
 static void add_statements(Trip *trip, const Block *block, bool is_only_use)
 {
@@ -37,8 +41,9 @@ static void add_statements(Trip *trip, const Block *block, bool is_only_use)
             map_add(trip->own, stmt->facts);
         const Function *callee = stmt_callee(stmt);
         const FunctionFacts *facts = callee ? facts_of(trip->plan->analysis, callee) : NULL;
-        trip->is_movable &= callee != trip->plan->sweeps->forward;
-        if (!facts || !trip->is_movable || !map_add(trip->own, callee))
+        if (callee == trip->plan->sweeps->forward)
+            NOTE_OBSTACLE(trip, "it is recursive");
+        if (!facts || trip->obstacle || !map_add(trip->own, callee))
             continue;
         FOR_EACH (Var, parameter, callee->parameters)
             map_add(trip->own, parameter);
@@ -48,7 +53,7 @@ static void add_statements(Trip *trip, const Block *block, bool is_only_use)
 
 static Trip trip_of(Plan *plan, Site site, const Stmt *loop)
 {
-    Trip trip = {plan, site, list_new(), map_new(), NULL, true};
+    Trip trip = {plan, site, list_new(), map_new(), NULL, NULL};
     map_add(trip.own, loop->var);
     add_statements(&trip, loop->body, true);
     return trip;
@@ -73,16 +78,18 @@ static void check_load(Expr **slot, void *context)
     const Expr *place = *slot;
     bool is_adjoint = is_shadow(place) && type_is_floating(place->type);
     bool is_register = place->value || (place->kind == EXPR_VAR && !place->cells);
-    if (!is_register && !is_adjoint && !are_own(trip, place->cells))
-        trip->is_movable &= load_fate(trip->plan->restoration, place, trip->current->facts) != LOAD_LOST;
+    if (!is_register && !is_adjoint && !are_own(trip, place->cells) &&
+        load_fate(trip->plan->restoration, place, trip->current->facts) == LOAD_LOST)
+        NOTE_OBSTACLE(trip, "what it reads from '%s' may be gone by the backward sweep", place_name(place));
 }
 
 static void check_reach(Expr **slot, void *context)
 {
     Trip *trip = context;
     const Expr *expr = *slot;
-    if (expr->kind == EXPR_VAR && !expr->value && !map_has(trip->own, expr->var))
-        trip->is_movable &= is_in_reach(trip->plan, expr);
+    if (expr->kind == EXPR_VAR && !expr->value && !map_has(trip->own, expr->var) &&
+        !is_in_reach(trip->plan, expr))
+        NOTE_OBSTACLE(trip, "'%s' does not last until the backward sweep", expr->var->name);
 }
 
 static bool is_movable_call(const Trip *trip, const Stmt *call)
@@ -120,22 +127,34 @@ static void check_backward(Trip *trip, const Block *backward)
     }
 }
 
-bool can_fuse(Plan *plan, Site site, const Stmt *loop, const Stmt *backward)
+static const char *find_obstacle(Plan *plan, Site site, const Stmt *loop, const Stmt *backward)
 {
-    if (plan->is_plain || map_has(plan->carrying, loop))
-        return false;
+    if (map_has(plan->carrying, loop))
+        return "a later trip or statement needs a value that it computes";
     Trip trip = trip_of(plan, site, loop);
     FOR_EACH (Stmt, stmt, trip.statements) {
         trip.current = stmt;
+        if (stmt->target && !is_movable_store(&trip, stmt->target))
+            NOTE_OBSTACLE(&trip, "it writes '%s', which outlasts the trip", place_name(stmt->target));
+        if (stmt->kind == STMT_CALL && !is_movable_call(&trip, stmt))
+            NOTE_OBSTACLE(&trip, "it makes a call that has effects");
         stmt_walk_reads(stmt, check_load, &trip);
-        trip.is_movable &= (!stmt->target || is_movable_store(&trip, stmt->target)) &&
-                           (stmt->kind != STMT_CALL || is_movable_call(&trip, stmt));
-        if (!trip.is_movable)
-            return false;
+        if (trip.obstacle)
+            return trip.obstacle;
     }
     block_walk(loop->body, check_reach, &trip);
     check_backward(&trip, backward->body);
-    return trip.is_movable;
+    return trip.obstacle;
+}
+
+bool can_fuse(Plan *plan, Site site, const Stmt *loop, const Stmt *backward)
+{
+    if (plan->is_plain)
+        return false;
+    const char *obstacle = find_obstacle(plan, site, loop, backward);
+    if (obstacle)
+        explain(loop->span, "the sweeps are not fused: %s", obstacle);
+    return !obstacle;
 }
 
 static void note_load(Expr **slot, void *plan)

@@ -269,6 +269,8 @@ static Expr *recall_value(Plan *plan, const Value *value, bool is_exact)
     if (definition && is_worth_redoing(definition, cost_of_definition(plan, value, is_exact))) {
         recalled = recall(plan, site, definition, is_exact);
         if (recalled->count > 0) {
+            if (var->span.line && type_is_floating(var->type) && definition->kind == EXPR_OP)
+                explain(value->stmt->span, "computes '%s' again in the backward sweep", var->name);
             recalled = expr_var(emit_let(&site.level->backward, var->name, recalled));
             recalled->var->is_linear = var->is_linear;
         }
@@ -360,6 +362,9 @@ static Expr *recall_parts(Plan *plan, Site site, const Expr *expr, bool is_exact
 {
     if (expr_is_place(expr)) {
         note_reread(plan, expr->cells);
+        if (type_is_floating(expr->type))
+            explain(((const Stmt *)list_at(site.level->forward, site.index))->span,
+                    "reads '%s' again in the backward sweep", place_name(expr));
         return recall_path(plan, site, expr, may_record);
     }
     Expr *recalled = expr_shallow_copy(expr);

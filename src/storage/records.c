@@ -67,12 +67,24 @@ static Expr *record_held(Level *level, Expr *value, const char *name)
     return expr_var(popped);
 }
 
+/* In the user's terms. */
+static const char *describe(const Expr *value)
+{
+    if (expr_is_place(value) && value->kind != EXPR_VAR)
+        return arena_format("what it reads from '%s'", place_name(value));
+    if (type_is_pointer(value->type))
+        return arena_format("the address of '%s'", place_name(value));
+    if (value->kind == EXPR_VAR && value->var->span.line)
+        return arena_format("'%s'", value->var->name);
+    return type_is_floating(value->type) ? "an intermediate result" : "a count, subscript or decision";
+}
+
 static Expr *record(Level *level, Builder *at, Expr *value, const char *name, bool is_held)
 {
     bool is_linear = is_shadow(value) && type_is_pointer(value->type);
     bool is_indexed = level->indexed && !type_is_described(value->type);
-    if (!level->is_shared && !level->holder)
-        explain(at->span, "records '%s' %s", name,
+    if (!level->is_shared && !level->holder && is_explaining())
+        explain(at->span, "records %s %s", describe(value),
                 is_indexed ? "in an array, for each trip" : "on the stack");
     if (!is_held && !is_indexed) {
         value = expr_var(emit_let(at, name, value));
@@ -87,7 +99,7 @@ Expr *record_value(Plan *plan, const Value *value)
 {
     Site site = value_site(plan, value);
     Builder at = {site.index < 0 ? site.level->start : map_list(plan->after, value->stmt),
-                  site.level->backward.span};
+                  value->kind == VALUE_ASSIGNED ? value->stmt->span : site.level->backward.span};
     return record(site.level, &at, expr_var(value->var), value->var->name,
                   map_get(plan->final_values, value->var) == value);
 }

@@ -171,8 +171,6 @@ void check_independence(Nest *nest, const Stmt *loop)
             if ((write->is_increment && other->is_increment) || !places_may_meet(write->place, other->place))
                 continue;
             if (++pairs > MOST_PAIRS || !stay_in_own_trips(&scope, write, other))
-                note_obstacle(nest,
-                              arena_format("one trip may write an element of '%s' that another uses as '%s'",
-                                           place_name(write->place), place_name(other->place)));
+                note_obstacle(nest, meeting_text(write->place, other->place));
         }
 }

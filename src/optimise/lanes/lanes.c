@@ -96,6 +96,9 @@ static void rewrite_chosen(const Choice *choice, Block *block)
         Builder at = {list_new(), stmt->span};
         emit_strips(map_get(choice->chosen, stmt), &at, stmt);
         move_comment(stmt, list_at(at.block, 0));
+        /* None of these loops is the user's any more, so nothing further is explained of them. */
+        FOR_EACH_STMT (part, at.block)
+            part->span.file = stmt_is_loop(part) ? NULL : part->span.file;
         list_remove_at(block, i--);
         FOR_EACH (Stmt, part, at.block)
             list_insert(block, ++i, part);
