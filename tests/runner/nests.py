@@ -18,11 +18,14 @@ from .tools import BUILDS, SUPPORT, Tools
 HEAD = "top(x w u v y)/(x w u v y)"  # an input that is also listed as a result has its adjoint added to
 INPUTS, OUTPUTS = ["x", "w"], ["u", "v", "y"]
 # Of n and m: on both sides of the widths of vectors, strips and buffers.
-SIZES = [(0, 0), (0, 3), (3, 0), (1, 1), (2, 2), (1, 9), (7, 8), (8, 3), (9, 17), (17, 7), (40, 16), (5, 40), (33, 1)]
-LONG_SIZES, MOST_ELEMENTS = [(261, 2)], 3000
+SIZES = [(0, 0), (0, 3), (3, 0), (1, 1), (2, 2), (1, 9), (7, 8), (8, 3), (9, 17), (17, 7), (40, 16), (5, 40), (33, 1),
+         (261, 2)]
+MOST_ELEMENTS, MOST_TRIPS = 12000, 300000
 ROUNDING, LARGEST = 1e-9, 1e4
 UNOPTIMISED = ["-O0"]
 
+Shape = Sequence[str]  # of extents, each `n`, `m` or a number
+Lengths = dict[tuple[int, int], list[int]]  # of the arguments, for each n and m
 Arrays = dict[str, Sequence[float]]  # the derivative of x is under x'
 
 
@@ -40,11 +43,15 @@ def compile_driver(cc: tuple[str, ...], routine: str, is_fortran: bool) -> Path:
     return target
 
 
-def evaluate(program: Path, shapes: Sequence[Sequence[str]]) -> list[Call]:
-    """`shapes` has the extents of each array."""
-    lengths = {(n, m): [math.prod(int({"n": n, "m": m}.get(extent, extent)) for extent in shape) for shape in shapes]
-               for n, m in SIZES + LONG_SIZES}
-    lengths = {sizes: row for sizes, row in lengths.items() if sizes in SIZES or max(row) <= MOST_ELEMENTS}
+def affordable_lengths(arrays: Sequence[Shape], loops: Iterable[Shape]) -> Lengths:
+    """Takes the extents of each argument, and of each nest of loops."""
+    def products(shapes: Iterable[Shape], n: int, m: int) -> list[int]:
+        return [math.prod(int({"n": n, "m": m}.get(extent, extent)) for extent in shape) for shape in shapes]
+    return {(n, m): products(arrays, n, m) for n, m in SIZES
+            if max(products(arrays, n, m)) <= MOST_ELEMENTS and max(products(loops, n, m), default=0) <= MOST_TRIPS}
+
+
+def evaluate(program: Path, lengths: Lengths) -> list[Call]:
     results = program.with_suffix(".results")
     run([program, results], program.parent, "".join(f"{n} {m} {' '.join(map(str, row))}\n"
                                                     for (n, m), row in lengths.items()))
@@ -81,7 +88,7 @@ def require_transposes(tangent: Call, reverse: Call, what: str) -> None:
         raise Failure(f"{what}: wrong: yb . yd - xb . xd is {sum(terms)!r}, for {tangent.sizes}")
 
 
-def check(case: Path, shapes: Sequence[Sequence[str]], tools: Tools, build: str, scratch: Path) -> str:
+def check(case: Path, lengths: Lengths, tools: Tools, build: str, scratch: Path) -> str:
     """Returns what `-explain` said. The references are built quickly, and so is the rest if `build` is no other."""
     is_fortran = fortran.is_fortran(case)
     compiler = [*tools.fc.command, "-w"] if is_fortran else [*tools.cc, "-std=gnu11"]
@@ -104,7 +111,7 @@ def check(case: Path, shapes: Sequence[Sequence[str]], tools: Tools, build: str,
             run([*compiler, *flags, *cflags, f"-I{home}", *(fortran.in_module_order(sources) if is_fortran else sources),
                  home / "original.o", compile_driver(tuple(tools.cc), routine, is_fortran), "-pthread", *tools.libs,
                  "-o", "program"], folder)
-            return evaluate(folder / "program", shapes)
+            return evaluate(folder / "program", lengths)
         except Failure as failure:
             raise Failure(f"{mode}: {failure}") from None
 
@@ -112,7 +119,7 @@ def check(case: Path, shapes: Sequence[Sequence[str]], tools: Tools, build: str,
                   *(results(mode, options, UNOPTIMISED) for mode, options in PLAIN_MODES.items())]
     optimised = [results(mode, options, builds.get(build, UNOPTIMISED)) for mode, options in MODES.items()]
     judged = [calls for calls in zip(*references, *optimised) if all(map(is_tame, calls[:2]))]
-    if 2 * len(judged) < len(SIZES):
+    if 2 * len(judged) < len(lengths):
         raise TooRough("the original blows up")
     for primal, plain_tangent, plain_reverse, tangent, reverse, with_value in judged:
         for what, call in (("plain tangent", plain_tangent), ("tangent", tangent), ("with-value", with_value)):

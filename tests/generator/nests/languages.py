@@ -48,14 +48,18 @@ class C:
         return array.name if not outer and not first else f"&{self.element(array, [*outer, str(first)])}"
 
     @staticmethod
-    def loop(counter: str, first: str, last: str, step: int, is_declared: bool) -> Block:
+    def loop(counter: str, first: str, last: str, step: int, kind: str) -> Block:
         start, test = (first, f"< {last} + 1".replace(" - 1 + 1", "")) if step > 0 else (last, f">= {first}")
-        return Block(f"for ({'' if is_declared else 'int '}{counter} = {start}; {counter} {test}; "
+        return Block(f"for ({f'{kind} {counter}'.lstrip()} = {start}; {counter} {test}; "
                      f"{counter} {'+' if step > 0 else '-'}= {abs(step)}) {{", "}")
 
     @staticmethod
     def branch(condition: str) -> Block:
         return Block(f"if ({condition}) {{", "}")
+
+    @staticmethod
+    def view(name: str, row: str) -> Block:
+        return Block(f"{{ double *{name} = (double *){row};", "}")
 
     @staticmethod
     def declare(array: Array) -> str:
@@ -115,13 +119,17 @@ class Fortran:
         return self.element(array, [*outer, ":" if is_whole else f"{first + 1}:{plus(length, first)}"])
 
     @staticmethod
-    def loop(counter: str, first: str, last: str, step: int, _: bool) -> Block:
+    def loop(counter: str, first: str, last: str, step: int, _: str) -> Block:
         bounds = f"{first}, {last}" if step > 0 else f"{last}, {first}"
         return Block(f"do {counter} = {bounds}{'' if step == 1 else f', {step}'}", "end do")
 
     @staticmethod
     def branch(condition: str) -> Block:
         return Block(f"if ({condition}) then", "end if")
+
+    @staticmethod
+    def view(name: str, row: str) -> Block:
+        return Block(f"associate ({name} => {row})", "end associate")
 
     def declare(self, array: Array) -> str:
         if array.storage == "heap":

@@ -33,7 +33,7 @@ def descent(w: Writer, name: str, inputs: list[Array]) -> None:
     """A sum over a tree of calls."""
     with w.block(w.language.branch("n > 0")):
         step = w.variable("i", False)
-        with w.block(w.language.loop(step, str(w.language.base), str(w.language.base + 1), 1, True)):
+        with w.block(w.language.loop(step, str(w.language.base), str(w.language.base + 1), 1, "")):
             a, b = (w.language.element(array, [f"mod({step}, n) + {w.language.base}"]) for array in inputs)
             below = invocation(name, ["n / 3", w.real(a, "s"), *(array.name for array in inputs)])
             w.say(f"r = r + {w.pick([f'0.4 * {b} * {below}'] * 3 + [f'0.4 * sin({below})'])}")
@@ -42,7 +42,7 @@ def descent(w: Writer, name: str, inputs: list[Array]) -> None:
 def helper(w: Writer) -> None:
     name, inputs = w.name("part"), [Array("a", ("n",)), Array("b", ("n",))]
     outputs = [Array("c", ("n",))] * w.chance(0.65)
-    scope = Scope(inputs, outputs, ["s"], ["r"], extents=["n"], disorder=w.pick(DISORDERS))
+    scope = Scope(inputs + outputs * w.pick([0, 0, 3]), outputs, ["s"], ["r"], extents=["n"], disorder=w.pick(DISORDERS))
     with routine(w, w.language.routine(name, inputs, outputs, w.chance(0.4)), scope, "n"):
         w.declarations.append(w.language.declare_scalar("r", True))
         w.say(f"r = {w.pick(['0.0', 's'])}")
@@ -52,7 +52,8 @@ def helper(w: Writer) -> None:
             with w.part(), w.loop("n"):
                 w.scope.counters *= 2  # so that a call, which may itself be in loops, nests few more
                 statements(w, w.pick([1, 1, 2]))
-    w.helpers.append(Helper(name, bool(outputs)))
+    w.helpers.append(Helper(name, bool(outputs), max(map(len, w.nests), default=1)))
+    w.nests.clear()
 
 
 def top(w: Writer) -> None:
@@ -75,6 +76,7 @@ def top(w: Writer) -> None:
         for _ in range(w.pick([1, 2, 2, 3])):
             w.scope.targets = w.rng.sample(arrays, w.pick([0, 1, 1, 1, 2]))
             w.scope.sources = [x, weights, *(array for array in arrays if array not in w.scope.targets)]
+            w.scope.sources += w.scope.targets * w.pick([0, 0, 0, 4])  # an update in place
             w.scope.disorder = w.pick(DISORDERS)
             with w.part():
                 w.pick([nest] * 4 + [lambda w: statements(w, 1)] + [time_steps] * bool(w.scope.targets))(w)

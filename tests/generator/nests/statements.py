@@ -104,9 +104,12 @@ def scratch(w: Writer) -> None:
     """An array that is filled and then used, once or twice. Some of what it held may survive."""
     extent = w.pick([*w.scope.extents, "3"])
     is_flat = len(w.scope.counters) + 2 > DEEPEST or w.chance(0.8)
-    kept = [array for array in w.scope.targets if array.storage != "argument" and len(array.shape) == 1]
+    kept = [array for array in w.scope.targets if array.storage in ("automatic", "heap") and len(array.shape) == 1]
     is_new = not kept or w.chance(0.6)
-    array = w.local_array((extent,) if is_flat else (extent, w.pick(w.scope.extents))) if is_new else w.pick(kept)
+    is_here = is_new and w.chance(0.4)
+    shape = (extent,) if is_flat else (extent, w.pick(w.scope.extents))
+    array = w.local_array(shape, is_here=is_here) if is_new else w.pick(kept)
+    exits, w.scope.exits = w.scope.exits, [] if is_here else w.scope.exits
     sources, targets = w.scope.sources, w.scope.targets
     for life in range(w.pick([1, 1, 2])):
         fill(w, array, (is_new and not life) or w.chance(0.5))
@@ -117,7 +120,9 @@ def scratch(w: Writer) -> None:
         with sweep(w, array.shape, False):
             place = target(w) if w.chance(0.5) else w.pick(w.scope.sums)
             w.say(f"{place} = {place} + {w.weight()} * {w.real(*(w.element([array]) or '' for _ in range(2)))}")
-    w.scope.sources, w.scope.targets = sources, targets
+    w.scope.sources, w.scope.targets, w.scope.exits = sources, targets, exits
+    if is_here and array.storage == "heap":
+        w.say(w.language.release(array))
 
 
 def stencil(w: Writer, new: Array, old: Array) -> None:
@@ -157,6 +162,8 @@ def rows(w: Writer, arrays: list[Array], extent: str) -> list[Array]:
 
 def row(w: Writer, array: Array, slack: int) -> str:
     length = plus(array.shape[-1], -slack)
+    if w.is_fortran and w.chance(0.15):
+        return w.language.element(array, [*w.subscripts(array.shape[:-1]), f"{length}:1:-1"])
     return w.language.row(array, w.subscripts(array.shape[:-1]), w.rng.randint(0, slack), length)
 
 
@@ -168,10 +175,11 @@ def call(w: Writer) -> None:
     helper = w.pick(helpers) if helpers else None
     written = [w.pick(targets)] if helper and helper.writes else []
     sources = [array for array in sources if array not in written] if w.is_fortran else sources + written
-    if not helper or not sources:
+    if not helper or not sources or (w.is_fortran and w.scope.is_aliased):
         nest(w)
         return
     slack = w.pick([0, 0, 1, 2])
+    w.nests.add(w.scope.trips + (extent,) * helper.depth)
     with ExitStack() as guard:
         if slack:
             guard.enter_context(w.block(w.language.branch(f"{extent} > {slack}")))
@@ -183,11 +191,27 @@ def call(w: Writer) -> None:
             w.say(f"{place} = {place} + {w.weight()} * {w.real(result)}")
 
 
+def view(w: Writer) -> None:
+    """Another name for a row, used beside the array's own."""
+    arrays = rows(w, w.scope.targets or w.scope.sources, w.pick(w.scope.extents))
+    if not arrays:
+        nest(w)
+        return
+    array = w.pick(arrays)
+    alias = Array(w.name("q"), array.shape[-1:], "view")
+    with w.block(w.language.view(alias.name, row(w, array, 0))) as scope:
+        scope.sources += [alias] * w.pick([0, 3] if scope.targets else [3])
+        scope.targets += [alias] * 2 * bool(scope.targets)
+        scope.is_aliased = True
+        with w.loop(alias.shape[0]):
+            statements(w, w.pick([1, 2]))
+
+
 def sections(w: Writer) -> None:
     """Fortran's statements on whole arrays, whose two sides may overlap."""
     extent, slack = w.pick(w.scope.extents), w.pick([0, 0, 1, 2])
     targets, sources = rows(w, w.scope.targets, extent), rows(w, w.scope.sources + w.scope.targets, extent)
-    if not w.is_fortran or not targets:
+    if not w.is_fortran or not targets or w.scope.is_aliased:
         nest(w)
         return
     with w.block(w.language.branch(f"{extent} > {slack}")):
@@ -201,7 +225,7 @@ def sections(w: Writer) -> None:
 
 Pattern = Callable[[Writer], None]
 SIMPLE: list[Pattern] = [store, store, store, add, add, temporary, branch]
-LOOPING: list[Pattern] = [nest, nest, recurrence, recurrence, search, scratch, scratch, sections] + [call] * 5
+LOOPING: list[Pattern] = [nest, nest, recurrence, recurrence, search, scratch, scratch, sections, view] + [call] * 5
 
 
 def statements(w: Writer, count: int) -> None:

@@ -29,6 +29,7 @@ class Counter(NamedTuple):
 class Helper(NamedTuple):
     name: str
     writes: bool
+    depth: int  # of its loops
 
 
 @dataclass
@@ -39,10 +40,12 @@ class Scope:
     values: list[str] = field(default_factory=list)  # reals to read
     sums: list[str] = field(default_factory=list)  # reals to write
     counters: list[Counter] = field(default_factory=list)
+    trips: Shape = ()  # the extents of all the loops around it
     extents: list[str] = field(default_factory=list)
     exits: list[str] = field(default_factory=list)
     # The chance of each choice that ties trips together. Most nests need few to be optimised at all.
     disorder: float = 0.0
+    is_aliased: bool = False  # whether two of the arrays may be one
     depth: int = 1
 
     def copy(self) -> "Scope":
@@ -61,6 +64,7 @@ class Writer:
         self.scope = Scope()
         self.declarations: list[str] = []  # of the routine being written
         self.owned: list[Array] = []  # that it allocates on entry
+        self.nests: set[Shape] = set()  # the extents of the loops around each statement
         self.names = 0
         self.may_be_empty = self.chance(0.4)  # which C does not allow an automatic array to be
         self.declares_early = self.chance(0.3) or self.is_fortran
@@ -113,13 +117,18 @@ class Writer:
         self.scope.values += [name] * 2
         return name
 
-    def local_array(self, shape: Shape, storage: str = "") -> Array:
-        """It is not yet set."""
+    def local_array(self, shape: Shape, storage: str = "", is_here: bool = False) -> Array:
+        """It is not yet set. One that `is_here` is made at this point, for the caller to release."""
         is_fixed = all(extent.isdigit() for extent in shape)
         may_be_automatic = is_fixed or self.is_fortran or not self.may_be_empty
         array = Array(self.name("t"), shape, storage or self.pick(["heap"] + ["automatic"] * 2 * may_be_automatic))
-        self.declarations.append(self.language.declare(array))
-        if array.storage == "heap":
+        if is_here and not self.is_fortran:
+            self.line(self.language.declare(array))
+        else:
+            self.declarations.append(self.language.declare(array))
+        if array.storage == "heap" and is_here:
+            self.say(self.language.allocate(array))
+        elif array.storage == "heap":
             self.owned.append(array)
         return array
 
@@ -132,13 +141,18 @@ class Writer:
         outer = [counter for counter in self.scope.counters if counter.extent == extent]
         if outer and not is_whole and self.chance(0.5):
             i = self.pick(outer).name
+            i = i if self.declares_early else f"(int){i}"
             first, last, below, above = self.pick([
                 (str(base), plus(i, -1), 0, 1), (str(base), i, 0, 0), (i, plus(extent, base - 1), 0, 0),
                 (plus(i, 1), plus(extent, base - 1), 1, 0)])
         step = self.pick([1] * 5 + [-1] if is_whole else [1] * 12 + [-1, -1, -1, 2, 3, -2])
         name = self.variable("i", False) if self.declares_early else self.name("i")
-        with self.block(self.language.loop(name, first, last, step, self.declares_early)) as scope:
+        kinds = ["int"] * 6 + ["long"] + ["size_t", "unsigned"] * (is_whole and step > 0)
+        kind = "" if self.declares_early else self.pick(kinds)
+        with self.block(self.language.loop(name, first, last, step, kind)) as scope:
             scope.counters.append(Counter(name, extent, below, above))
+            scope.trips += (extent,)
+            self.nests.add(scope.trips)
             scope.exits = [] if is_whole else [self.language.leave, self.language.skip]
             yield scope.counters[-1]
 
