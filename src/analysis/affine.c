@@ -61,6 +61,26 @@ static Polynomial *multiply(const Polynomial *a, const Polynomial *b)
     return product;
 }
 
+static bool is_unsteady(const Expr *node, const void *unused)
+{
+    (void)unused;
+    bool is_load = expr_is_place(node) && !node->value && type_is_scalar(node->type);
+    bool may_change = is_load && !node->cells;
+    FOR_EACH_CELL (cell, is_load ? node->cells : NULL)
+        may_change |= cell->is_written;
+    return may_change;
+}
+
+bool is_steady(const Expr *expr)
+{
+    return !expr_any(expr, is_unsteady, NULL);
+}
+
+bool polynomial_is_unsteady(const Polynomial *polynomial)
+{
+    return polynomial_any(polynomial, is_unsteady, NULL);
+}
+
 /* What a variable was set to, if that means the same wherever it is written. */
 static Expr *timeless_definition(const Expr *expr)
 {
@@ -100,13 +120,14 @@ static Polynomial *expand_operation(const Expr *expr, int depth)
 static Polynomial *expand(const Expr *expr, int depth)
 {
     Polynomial *polynomial = NULL;
-    const Expr *definition = depth < DEEPEST_DEFINITION ? timeless_definition(expr) : NULL;
+    const Expr *definition =
+        depth < DEEPEST_DEFINITION && expr->kind == EXPR_VAR ? value_definition(expr->value) : NULL;
     long long constant = expr->kind == EXPR_INTEGER  ? expr->integer
                          : expr->kind == EXPR_SIZEOF ? type_bytes(expr->measured)
                                                      : LARGEST_COEFFICIENT;
     if (constant > -LARGEST_COEFFICIENT && constant < LARGEST_COEFFICIENT) {
         polynomial = polynomial_constant(constant);
-    } else if (definition) {
+    } else if (definition && is_steady(definition)) {
         polynomial = expand(definition, depth + 3);
     } else if (expr->kind == EXPR_OP && never_wraps(expr->type)) {
         polynomial = expand_operation(expr, depth);

@@ -23,6 +23,9 @@ typedef List Polynomial; /* a sum, of Term */
 /* Looks through variables to their definitions, where function's values were built and those read no memory.
  */
 Polynomial *polynomial_of(const Expr *integer);
+/* Whether it reads no memory that something may write. */
+bool is_steady(const Expr *expr);
+bool polynomial_is_unsteady(const Polynomial *polynomial);
 Polynomial *polynomial_constant(long long constant);
 Polynomial *polynomial_sum(const Polynomial *a, const Polynomial *b);
 /* NULL if it would be too large. */

@@ -51,21 +51,6 @@ Polynomial *extreme_over(const Polynomial *polynomial, const List *loops, int de
     return extreme;
 }
 
-static bool is_unsteady(const Expr *node, const void *unused)
-{
-    (void)unused;
-    bool is_load = expr_is_place(node) && !node->value && type_is_scalar(node->type);
-    bool may_change = is_load && !node->cells;
-    FOR_EACH_CELL (cell, is_load ? node->cells : NULL)
-        may_change |= cell->is_written;
-    return may_change;
-}
-
-bool polynomial_is_unsteady(const Polynomial *polynomial)
-{
-    return polynomial_any(polynomial, is_unsteady, NULL);
-}
-
 static bool is_same_counter(const Expr *node, const void *found)
 {
     const Expr **counter = (const Expr **)found;

@@ -18,8 +18,6 @@ bool is_nonnegative_in(const Polynomial *polynomial, const List *loops);
  */
 Polynomial *extreme_over(const Polynomial *polynomial, const List *loops, int depth, bool is_greatest);
 Polynomial *counter_polynomial(const Stmt *loop);
-/* Whether it reads memory that something may write. */
-bool polynomial_is_unsteady(const Polynomial *polynomial);
 /* Whether it means the same wherever it is written in the loop. */
 bool is_fixed_in(const Polynomial *polynomial, const Stmt *loop);
 

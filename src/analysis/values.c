@@ -86,6 +86,30 @@ static bool have_same_values(const Expr *a, const Expr *b)
     return a->value == b->value;
 }
 
+/* What the one primal statement of a block assigns to the variable. */
+static Expr *only_assignment(const Block *block, const Var *var)
+{
+    Expr *assigned = NULL;
+    FOR_EACH (Stmt, stmt, block) {
+        if (stmt->is_linear || (stmt->kind == STMT_BLOCK && !list_length(stmt->body)))
+            continue;
+        if (assigned || stmt->kind != STMT_ASSIGN || stmt_assigned(stmt) != var)
+            return NULL;
+        assigned = stmt->value;
+    }
+    return assigned;
+}
+
+Expr *value_formula(const Value *value)
+{
+    const Stmt *branch = value->kind == VALUE_MERGED && value->stmt->kind == STMT_IF ? value->stmt : NULL;
+    if (!branch || value->var->type->kind != TYPE_REAL)
+        return value_definition(value);
+    Expr *chosen = only_assignment(branch->body, value->var);
+    Expr *otherwise = only_assignment(branch->other, value->var);
+    return chosen && otherwise ? expr_op(OP_SELECT, chosen->type, branch->value, chosen, otherwise) : NULL;
+}
+
 bool expr_identical(const Expr *a, const Expr *b)
 {
     return expr_equal(a, b) && have_same_values(a, b);

@@ -49,6 +49,9 @@ Map *addressed_variables(const Block *block);
 List *assigned_variables(const Stmt *stmt);
 /* The expression that a plain assignment gave to a value; NULL for other values. */
 Expr *value_definition(const Value *value);
+/* The same, and also a choice between two expressions, for a value that the sides of a branch do nothing
+ * but set. That shares its operands with the branch. */
+Expr *value_formula(const Value *value);
 /* Equal, with each register holding the same value in both. */
 bool expr_identical(const Expr *a, const Expr *b);
 bool reads_memory(const Expr *expr);

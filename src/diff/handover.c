@@ -167,14 +167,6 @@ static Var *allocate_many(Builder *at, Var *count, const char *name, const Type 
     return many;
 }
 
-static bool has_loop(const Block *block)
-{
-    FOR_EACH_STMT (stmt, block)
-        if (stmt_is_loop(stmt))
-            return true;
-    return false;
-}
-
 void emit_handover(const Signature *signature, Shadows *shadows, const Terminal *owner,
                    const Boundary *boundary)
 {
@@ -190,7 +182,7 @@ void emit_handover(const Signature *signature, Shadows *shadows, const Terminal 
     const char *name = shadow_name(shadows, field ? field->name : owner->port->name);
     const Type *type = type_qualified(type_unqualified(counter.shadow->type), QUALIFIER_OWNER);
     Keeping keeping = {shadows, owner};
-    if (has_loop(counting.block)) {
+    if (block_has_loop(counting.block)) {
         list_add_all(opening.block, counting.block);
         keeping.many = allocate_many(&opening, count, name, type);
     } else {

@@ -119,6 +119,14 @@ bool stmt_is_loop(const Stmt *stmt)
     return stmt->kind == STMT_LOOP || stmt->kind == STMT_FOR;
 }
 
+bool block_has_loop(const Block *block)
+{
+    FOR_EACH (Stmt, stmt, block)
+        if (stmt_is_loop(stmt) || block_has_loop(stmt->body) || block_has_loop(stmt->other))
+            return true;
+    return false;
+}
+
 bool block_never_ends(const Block *block)
 {
     const Stmt *last = list_last(block);

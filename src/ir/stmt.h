@@ -56,6 +56,7 @@ static inline bool stmt_sets_whole(const Stmt *stmt, const Expr *expr)
 }
 
 bool stmt_is_loop(const Stmt *stmt);
+bool block_has_loop(const Block *block);
 /* Whether control can't reach the end of the block. May answer false when unsure. */
 bool block_never_ends(const Block *block);
 

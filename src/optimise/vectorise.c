@@ -241,14 +241,6 @@ bool would_vectorise(const Analysis *analysis, Stmt *loop)
     return !plan_loop(&(Vectoriser){NULL}, analysis, loop, list_of(loop));
 }
 
-static bool has_inner_loop(const Stmt *loop)
-{
-    FOR_EACH_STMT (stmt, loop->body)
-        if (stmt_is_loop(stmt))
-            return true;
-    return false;
-}
-
 typedef struct {
     const Analysis *analysis;
     Map *nests; /* of each STMT_FOR */
@@ -295,7 +287,7 @@ static bool vectorise_loop(Builder *at, Stmt *loop, void *context)
     const char *obstacle = loop->kind == STMT_FOR ? plan_loop(&vectoriser, vectorising->analysis, loop,
                                                               map_get(vectorising->nests, loop))
                                                   : "its trips are not counted";
-    if (obstacle && is_explaining() && stmt_is_loop(loop) && !has_inner_loop(loop))
+    if (obstacle && is_explaining() && stmt_is_loop(loop) && !block_has_loop(loop->body))
         explain(loop->span, "%s is not vectorised: %s", role_of(loop), obstacle);
     if (obstacle)
         return false;

@@ -233,14 +233,6 @@ static void derive_induction(const Around *around, const Stmt *loop, const Induc
     emit_assign(around->entry, expr_var(induction->var), advanced(induction, start, trips_before(loop)));
 }
 
-static bool is_innermost(const Stmt *loop)
-{
-    FOR_EACH_STMT (stmt, loop->body)
-        if (stmt_is_loop(stmt))
-            return false;
-    return true;
-}
-
 /* The backward sweep can't know its trips from its bounds, so it has to count them. */
 static void uncount_loop(Builder *at, Stmt *loop)
 {
@@ -307,7 +299,7 @@ static bool count_loop(Builder *at, Stmt *old, void *context)
     if (!match_test(&scope, at->block, inductions, &test))
         return false;
     bool is_plain = is_plain_counter(old, test.tested);
-    if (!counting->is_for_reverse && !is_innermost(old) && !(is_plain && list_length(inductions) == 1))
+    if (!counting->is_for_reverse && block_has_loop(old->body) && !(is_plain && list_length(inductions) == 1))
         return false;
     continues_to_breaks(old);
 

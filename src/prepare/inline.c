@@ -3,7 +3,7 @@
 #include "base/explanations.h"
 #include "prepare/prepare.h"
 
-enum { LARGEST_INLINED = 200, LARGEST_PASSIVE = 12, LARGEST_CALLER = 5000, LARGEST_WITH_LOOPS = 250 };
+enum { LARGEST_INLINED = 200, LARGEST_PASSIVE = 12, LARGEST_CALLER = 5000, LARGEST_WITH_LOOPS = 300 };
 
 typedef struct {
     const Analysis *analysis;
@@ -91,8 +91,12 @@ static bool is_candidate(const Inlining *inlining, const Stmt *call)
 {
     const Function *callee = stmt_callee(call);
     const FunctionFacts *facts = callee ? facts_of(inlining->analysis, callee) : NULL;
-    if (!facts || callee == inlining->caller || !call->facts || !call->facts->is_repeated ||
-        callee->is_variadic || inlining->size > LARGEST_CALLER)
+    if (!facts || callee == inlining->caller || !call->facts || callee->is_variadic ||
+        inlining->size > LARGEST_CALLER)
+        return false;
+    /* A loop's sweeps can be fused only in the head. */
+    if (!call->facts->is_repeated && !(inlining->is_for_reverse && facts->is_active &&
+                                       inlining->size < LARGEST_WITH_LOOPS && block_has_loop(callee->body)))
         return false;
     /* Another file's private state must stay there, and a tangent that others could call must exist. */
     if (callee->file != inlining->caller->file || (!inlining->is_for_reverse && !callee->is_private))

@@ -9,6 +9,20 @@ static bool is_hot(const Analysis *analysis, const Function *function)
     return first && first->facts->is_repeated;
 }
 
+static void simplify_arrays(Function *function, bool is_for_reverse)
+{
+    flatten_blocks(function->body);
+    follow_shapes(function);
+    if (is_for_reverse && declare_allocations(function->body))
+        follow_shapes(function);
+    name_sizes(function);
+    remove_dead_code(function);
+    /* The runtime's workspace is warm, unlike memory that is new on each call. */
+    FOR_EACH_STMT (stmt, is_for_reverse ? function->body : NULL)
+        if (stmt->kind == STMT_DECLARE && stmt->value)
+            stmt->var->is_scratch = true;
+}
+
 /* Callees come first, so that they are in their final form when they are inlined. */
 static bool reshape(Preparation *preparation, const Analysis *analysis, const List *active)
 {
@@ -22,6 +36,8 @@ static bool reshape(Preparation *preparation, const Analysis *analysis, const Li
         count_loops(analysis, function, preparation->is_for_reverse);
         if (!preparation->is_plain) {
             inline_small_calls(analysis, function, preparation->is_for_reverse);
+            if (function->file && function->file->form != SOURCE_C)
+                simplify_arrays(function, preparation->is_for_reverse);
             privatise_scratch(function, !preparation->is_for_reverse);
             unroll_small_loops(function->body, is_hot(analysis, function));
             split_small_aggregates(function, is_hot(analysis, function));

@@ -39,6 +39,14 @@ bool hoist_holders(const Analysis *analysis, Function *function);
 void count_loops(const Analysis *analysis, Function *function, bool is_for_reverse);
 void unroll_small_loops(Block *block, bool is_hot);
 void inline_small_calls(const Analysis *analysis, Function *function, bool is_for_reverse);
+/* These three are for routines in Fortran. */
+void follow_shapes(Function *function);
+void name_sizes(Function *function);
+/* Turns each allocation that its own block frees into a local array. */
+bool declare_allocations(Block *block);
+/* Whether it loads an integer that never changes, and that may be loaded as soon as the routine starts. */
+bool is_hoistable_size(const Expr *expr);
+
 void privatise_scratch(Function *function, bool only_small);
 void split_small_aggregates(Function *function, bool is_hot);
 void split_searches(Function *function);

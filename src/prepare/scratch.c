@@ -4,6 +4,7 @@
 #include "analysis/coverage.h"
 #include "base/explanations.h"
 #include "ir/runtime.h"
+#include "ir/views.h"
 #include "prepare/prepare.h"
 
 enum { MOST_WORK = 50000, MOST_USES = 32, LARGEST_SMALL = 256 };
@@ -36,12 +37,27 @@ static Scratch *scratch_new(Scratch scratch, const Var *origin, const Polynomial
     return bytes ? arena_copy(&scratch, sizeof scratch) : NULL;
 }
 
+/* An array with a negative extent has no element to leave unwritten, so a clamp can be ignored. */
+static void drop_clamp(Expr **slot, void *unused)
+{
+    (void)unused;
+    if (expr_is_op(*slot, OP_IMAX) && clamped_count(*slot))
+        *slot = clamped_count(*slot);
+}
+
+static const Polynomial *length_if_any(const Expr *length)
+{
+    Expr *copy = expr_copy(length);
+    expr_walk(&copy, drop_clamp, NULL);
+    return polynomial_of(copy);
+}
+
 static Scratch *declared_scratch(Stmt *stmt, Block *home)
 {
     const Type *type = stmt->var->type;
     if (type->kind != TYPE_ARRAY || !is_numbers(type_innermost(type)) || stmt->var->is_target)
         return NULL;
-    const Polynomial *bytes = stmt->value ? polynomial_product(polynomial_of(stmt->value),
+    const Polynomial *bytes = stmt->value ? polynomial_product(length_if_any(stmt->value),
                                                                polynomial_constant(type_bytes(type->element)))
                                           : polynomial_constant(type_bytes(type));
     return scratch_new((Scratch){.var = stmt->var, stmt, home, type, stmt->value}, stmt->var, bytes);
@@ -258,15 +274,20 @@ static bool are_self_contained(const Scratch *scratch, const List *lives)
     return true;
 }
 
+static void mark_first_stores(const Scratch *scratch, const Block *block, int first)
+{
+    const List *firsts = first_stores(&scratch->named, block, first, list_length(block));
+    FOR_EACH (Stmt, store, firsts)
+        store->is_first_store = true;
+}
+
 static void give_own_array(const Scratch *scratch, const Life *life, const Expr *length)
 {
     int first = list_index(life->block, life->first);
     Block *statements = list_new();
     for (int i = first; i <= list_index(life->block, life->last); i++)
         list_add(statements, list_at(life->block, i));
-    const List *firsts = first_stores(&scratch->named, statements, 0, list_length(statements));
-    FOR_EACH (Stmt, store, firsts)
-        store->is_first_store = true;
+    mark_first_stores(scratch, statements, 0);
     Var *own = NEW(Var, scratch->var->name, scratch->type, VAR_LOCAL, scratch->var->span, .is_scratch = true);
     Map *replacements = map_new();
     map_put(replacements, scratch->var,
@@ -284,8 +305,11 @@ static void privatise(const Scratch *scratch)
 {
     List *lives = list_new();
     if (!find_lives(scratch, scratch->home, false, lives) || !list_length(lives) ||
-        !are_self_contained(scratch, lives))
+        !are_self_contained(scratch, lives)) {
+        if (scratch->var->is_scratch)
+            mark_first_stores(scratch, scratch->home, list_index(scratch->home, scratch->creation) + 1);
         return;
+    }
     Builder at = {list_new(), scratch->creation->span};
     const Expr *length = scratch->length ? emit_snapshot(&at, arena_format("%s_length", scratch->var->name),
                                                          expr_copy(scratch->length))

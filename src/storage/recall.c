@@ -214,7 +214,7 @@ static Expr *cached(const Plan *plan, const void *key, bool is_exact)
 /* The records that it takes to compute a value again from its definition. */
 static int cost_of_definition(Plan *plan, const Value *value, bool is_exact)
 {
-    const Expr *definition = value_definition(value);
+    const Expr *definition = value_formula(value);
     if (!definition || (value->is_live && expr_any(definition, op_is_expensive, NULL)))
         return IMPOSSIBLE;
     if (!map_has(plan->costs[is_exact], value)) {
@@ -265,7 +265,7 @@ static Expr *recall_value(Plan *plan, const Value *value, bool is_exact)
     bool is_shared = site.level->is_shared;
     if (value->kind == VALUE_ENTRY && !is_shared)
         return expr_var(map_get(plan->sweeps->twins, var));
-    const Expr *definition = is_shared ? NULL : value_definition(value);
+    const Expr *definition = is_shared ? NULL : value_formula(value);
     if (definition && is_worth_redoing(definition, cost_of_definition(plan, value, is_exact))) {
         recalled = recall(plan, site, definition, is_exact);
         if (recalled->count > 0) {
@@ -390,8 +390,7 @@ static const char *record_name(const Expr *expr)
 /* A value that only a branch needs is recorded only when that branch is taken. */
 static bool is_better_recorded_here(const Plan *plan, Site site, const Value *value)
 {
-    if (value_definition(value) || is_at_hand(plan, value) || cached(plan, value, true) ||
-        site.level->indexed)
+    if (value_formula(value) || is_at_hand(plan, value) || cached(plan, value, true) || site.level->indexed)
         return false;
     const Level *home = value_site(plan, value).level;
     return home != site.level && home->loop_depth == site.level->loop_depth;

@@ -207,7 +207,7 @@ static void note_need(Expr **slot, void *context)
     if (type_is_floating(place->type) && is_shadow(place))
         return;
     if (place->value) {
-        Expr *definition = value_definition(place->value);
+        Expr *definition = value_formula(place->value);
         if (definition && place->value->stmt->facts && !expr_any(definition, op_is_expensive, NULL) &&
             map_add(restoration->seen, place->value))
             expr_walk_reads(&definition, note_need, &(Need){restoration, place->value->stmt});

@@ -14,14 +14,6 @@ typedef struct {
     double as_it_is, in_lanes;
 } Estimate;
 
-static bool is_innermost(const Stmt *loop)
-{
-    FOR_EACH_STMT (stmt, loop->body)
-        if (stmt_is_loop(stmt))
-            return false;
-    return true;
-}
-
 static bool is_counter(const Expr *node, const void *around)
 {
     FOR_EACH (Stmt, loop, around)
@@ -60,7 +52,7 @@ static void price_inner_access(Expr **slot, void *context)
 static void price_lane_statement(Estimate *estimate, Stmt *outer, double speedup)
 {
     double work = block_cost(list_of(outer));
-    bool is_scalar = has_exact_call(outer) || !is_innermost(&(Stmt){.body = list_of(outer)});
+    bool is_scalar = has_exact_call(outer) || block_has_loop(list_of(outer));
     FOR_EACH_STMT (stmt, list_of(outer)) {
         stmt_walk_reads(stmt, price_load, estimate);
         if (speedup > 1)
@@ -88,7 +80,7 @@ static void price_block(Estimate *estimate, const Block *block, double speedup)
         } else if (stmt->kind == STMT_FOR) {
             bool is_short = expr_any(stmt->value, is_counter, estimate->around) ||
                             expr_any(stmt->limit, is_counter, estimate->around);
-            double inner = !is_innermost(stmt) || !would_vectorise(estimate->nest->analysis, stmt) ? 1
+            double inner = block_has_loop(stmt->body) || !would_vectorise(estimate->nest->analysis, stmt) ? 1
                            : is_short ? SHORT_LOOP_SPEEDUP
                                       : VECTOR_SPEEDUP;
             double weight = estimate->weight;

@@ -1,5 +1,6 @@
 /* Gives flat parameters and locals their dimensions back, where every access agrees on them. The others get
  * rank 1. */
+#include "diff/shadows.h"
 #include "lower/fortran/subset/lowering.h"
 
 enum {
@@ -117,12 +118,17 @@ static void find_meanings(const Shapes *shapes)
     }
 }
 
+/* A derivative is no extent, so stores to those don't count. */
 static bool stores_nothing(const Stmt *stmt)
 {
     const Function *callee = stmt_callee(stmt);
     if (stmt->kind == STMT_ASSIGN)
-        return stmt_assigned(stmt) && stmt_assigned(stmt)->kind == VAR_LOCAL;
-    return stmt->kind == STMT_DECLARE || (stmt->kind == STMT_BLOCK && !list_length(stmt->body)) ||
+        return (stmt_assigned(stmt) && stmt_assigned(stmt)->kind == VAR_LOCAL) ||
+               (type_is_floating(stmt->target->type) && is_shadow(stmt->target));
+    FOR_EACH (const Stmt, inner, stmt->body)
+        if (!stores_nothing(inner))
+            return false;
+    return stmt->kind == STMT_DECLARE || stmt->kind == STMT_BLOCK || stmt->kind == STMT_FOR ||
            (callee && callee->is_library && !callee->verbatim && !list_length(stmt->arguments));
 }
 

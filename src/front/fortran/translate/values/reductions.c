@@ -78,8 +78,9 @@ static State start(Translator *t, const Reduction *r)
             worst =
                 element->kind == TYPE_REAL ? expr_negate(worst) : expr_integer(element, -worst->integer - 1);
         state.value = emit_let(&t->at, kind->result, worst);
+        /* gfortran does not vectorise a loop that tests a LOGICAL variable. */
         if (element->kind == TYPE_REAL || kind->method == LOCATE)
-            state.is_open = start_at(t, "is_open", logical_type(t), 1);
+            state.is_open = start_at(t, "is_open", &type_int, 1);
     } else if (kind->method != FIND) {
         /* The squares of single-precision numbers neither overflow nor underflow in double precision. */
         state.value = start_at(t, kind->result, kind->method == NORM ? type_common(type, &type_double) : type,
