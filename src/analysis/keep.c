@@ -118,6 +118,15 @@ static void keep_statement(const Keeping *keeping, Stmt *stmt)
         stmt->var->shape = kept_all(keeping, stmt->var->shape);
 }
 
+void parameters_keep(Function *function)
+{
+    Pool *outer = pool_enter(NULL);
+    FOR_EACH (Var, parameter, function->parameters)
+        parameter->shape = kept_all(NULL, parameter->shape);
+    function->parameters = list_lasting(function->parameters);
+    pool_enter(outer);
+}
+
 void function_keep(Function *function)
 {
     g_autoptr(Map) assigned = map_on_heap();
@@ -130,9 +139,7 @@ void function_keep(Function *function)
             map_add(assigned, stmt_assigned(stmt));
     FOR_EACH (Stmt, stmt, statements)
         keep_statement(&keeping, stmt);
-    FOR_EACH (Var, parameter, function->parameters)
-        parameter->shape = kept_all(&keeping, parameter->shape);
-    function->parameters = list_lasting(function->parameters);
+    parameters_keep(function);
     function->body = list_lasting(function->body);
     pool_enter(outer);
 }

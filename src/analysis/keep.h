@@ -21,6 +21,8 @@
 /* Moves all of a function out of any pool. Its registers keep a label, which says no more than that they are
  * registers until values_build is run again. */
 void function_keep(Function *function);
+/* The same for its parameters alone. */
+void parameters_keep(Function *function);
 /* The same for every function, and for the initial values of globals. */
 void program_keep(const Program *program);
 /* The same for one expression, which it takes over. */

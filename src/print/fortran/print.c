@@ -46,8 +46,11 @@ const char *print_fortran(const Unit *unit)
 {
     Support *support = support_new(unit->support);
     FortranPage *body = fortran_page_new(unit->form);
-    FOR_EACH (Piece, piece, unit->pieces)
+    FOR_EACH (Piece, piece, unit->pieces) {
+        Pool *outer = scratch_open();
         print_piece(body, support, piece);
+        scratch_close(outer);
+    }
     FortranPage *page = fortran_page_new(unit->form);
     put_comment(page, unit->comment);
     print_support(page, support);

@@ -45,6 +45,7 @@ static void fix_subscripts(const Variables *variables, Builder *at, Expr **slot,
         for (int i = 0; i < expr->count; i++)
             fix_subscripts(variables, at, &expr->operands[i], name);
     } else if (!type_is_integral(expr->type) || expr_is_tuple(expr) || expr_is_op(expr, OP_OFFSET)) {
+        expr = expr_own(slot);
         for (int i = 0; i < expr->count; i++)
             fix_subscripts(variables, at, &expr->operands[i], name);
     } else if (!reads_fixed(variables, expr) || expr_size(expr) > LARGEST_REPEATED) {
@@ -67,7 +68,7 @@ static void substitute_lets(const Aliases *aliases, Block *block)
         return;
     g_autoptr(List) kept = list_on_heap();
     FOR_EACH (Stmt, stmt, block) {
-        stmt_walk(stmt, replace, aliases->replacements);
+        stmt_walk_unshared(stmt, replace, aliases->replacements);
         Var *var = stmt->kind == STMT_ASSIGN ? stmt_assigned(stmt) : NULL;
         bool is_place = var && stmt->value->kind == EXPR_ADDRESS;
         if (var && is_candidate(aliases, var) && map_has(aliases->variables.lets, var) &&
@@ -140,7 +141,7 @@ static void use_offsets(const Aliases *aliases, const Function *function)
         Var *offset = stmt_assigned(stmt) ? map_get(offsets, stmt_assigned(stmt)) : NULL;
         if (offset)
             stmt->target = expr_var(offset);
-        stmt_walk(stmt, replace, aliases->replacements);
+        stmt_walk_unshared(stmt, replace, aliases->replacements);
         if (offset)
             stmt->value = stmt->value->kind == EXPR_ADDRESS
                               ? expr_convert(&type_offset, simplified(stmt->value->operands[0]->operands[1]))
@@ -188,6 +189,13 @@ static bool hoist_starts(Builder *at, Stmt *loop, void *variables)
 
 void remove_aliases(Function *function)
 {
+    bool has_pointer = false;
+    FOR_EACH_STMT (stmt, function->body)
+        has_pointer |= stmt->var && type_is_pointer(stmt->var->type);
+    if (!has_pointer) {
+        block_walk_unshared(function->body, fold_pointers, NULL);
+        return;
+    }
     Aliases aliases = {survey_variables(function), map_new()};
     substitute_lets(&aliases, function->body);
     aliases.variables = survey_variables(function);

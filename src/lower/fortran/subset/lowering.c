@@ -1,6 +1,8 @@
 /* The steps from any IR to the subset. */
 #include "lower/fortran/subset/lowering.h"
 
+#include "analysis/keep.h"
+
 static void note_function(Expr **slot, void *addressed)
 {
     if ((*slot)->kind == EXPR_FUNCTION)
@@ -11,7 +13,7 @@ static void find_addressed(const Lowering *lowering, const Function *function)
 {
     FOR_EACH_STMT (stmt, function->body) {
         Expr *callee = stmt_callee(stmt) ? g_steal_pointer(&stmt->value) : NULL;
-        stmt_walk(stmt, note_function, lowering->addressed);
+        stmt_walk_unshared(stmt, note_function, lowering->addressed);
         stmt->value = callee ? callee : stmt->value;
         /* C_FUNLOC takes only a procedure that is bound to C. */
         FOR_EACH (const Expr, argument, callee && callee->function->is_library ? stmt->arguments : NULL) {
@@ -23,34 +25,33 @@ static void find_addressed(const Lowering *lowering, const Function *function)
     }
 }
 
-static Expr *unshared(const Expr *expr)
+static bool has_own_variables(const Function *function, Map *seen)
 {
-    if (!expr)
-        return NULL;
-    Expr *copy = expr_shallow_copy(expr);
-    copy->is_shared = false;
-    for (int i = 0; i < expr->count; i++)
-        copy->operands[i] = unshared(expr->operands[i]);
-    return copy;
+    const Function *origin = function->origin;
+    bool is_own = origin && origin->body != function->body && origin->parameters != function->parameters;
+    FOR_EACH (Var, parameter, function->parameters)
+        is_own &= map_add(seen, parameter);
+    FOR_EACH_STMT (stmt, function->body)
+        is_own &= !stmt->var || map_add(seen, stmt->var);
+    return is_own;
 }
 
-static void unshare_statement(Stmt *stmt)
+/* Functions may share variables, with each other or with the source, which each is now to change in its own
+ * way. */
+static void part_functions(const List *functions)
 {
-    stmt->target = unshared(stmt->target);
-    stmt->value = unshared(stmt->value);
-    stmt->limit = unshared(stmt->limit);
-    FOR_EACH (const Expr, argument, stmt->arguments)
-        stmt->arguments->pdata[argument_index] = unshared(argument);
+    g_autoptr(Map) seen = map_on_heap();
+    FOR_EACH (Function, function, functions) {
+        if (has_own_variables(function, seen))
+            continue;
+        const Function *copy = function_copy(function);
+        function->parameters = copy->parameters;
+        function->body = copy->body;
+    }
 }
 
-/* Sweeps share variables and expressions, which each is now to change in its own way. */
 static void take_over(const Lowering *lowering, Function *function)
 {
-    FOR_EACH_STMT (stmt, function->body)
-        unshare_statement(stmt);
-    const Function *copy = function_copy(function);
-    function->parameters = copy->parameters;
-    function->body = copy->body;
     if (function->interface)
         map_add(lowering->declared, function);
     function->interface =
@@ -108,6 +109,7 @@ static void copy_changed_parameters(Function *function)
 void lower_for_fortran(const List *functions, Diagnostics *diags)
 {
     Lowering lowering = {functions, diags, map_new(), map_new(), map_new(), map_new()};
+    part_functions(functions);
     FOR_EACH (Function, function, functions) {
         map_add(lowering.printed, function);
         take_over(&lowering, function);
@@ -119,6 +121,7 @@ void lower_for_fortran(const List *functions, Diagnostics *diags)
         find_addressed(&lowering, function);
     }
     FOR_EACH (Function, function, functions) {
+        Pool *outer = scratch_open();
         if (is_from_c(function) && map_has(lowering.addressed, function))
             take_c_arguments(&lowering, function);
         else if (map_has(lowering.addressed, function))
@@ -128,15 +131,24 @@ void lower_for_fortran(const List *functions, Diagnostics *diags)
         copy_changed_parameters(function);
         remove_aliases(function);
         remove_unused_variables(function);
+        function_keep(function);
+        scratch_close(outer);
     }
     settle_forms(&lowering);
     /* A call has to know the shapes of its callee's parameters. */
     List *shapes = list_new();
-    FOR_EACH (Function, function, functions)
-        list_add(shapes, choose_shapes(&lowering, function));
     FOR_EACH (Function, function, functions) {
+        Pool *outer = scratch_open();
+        list_add(shapes, choose_parameter_shapes(&lowering, function));
+        scratch_close(outer);
+    }
+    FOR_EACH (Function, function, functions) {
+        Pool *outer = scratch_open();
+        choose_local_shapes(list_at(shapes, function_index));
         restrict_to_subset(&lowering, function, list_at(shapes, function_index));
         remove_unused_variables(function);
+        function_keep(function);
+        scratch_close(outer);
     }
     settle_targets(&lowering);
     settle_prefixes(&lowering);

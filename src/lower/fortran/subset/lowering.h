@@ -46,7 +46,9 @@ void settle_prefixes(const Lowering *lowering);
 
 /* shapes.c */
 typedef struct Shapes Shapes;
-Shapes *choose_shapes(const Lowering *lowering, Function *function);
+Shapes *choose_parameter_shapes(const Lowering *lowering, Function *function);
+/* The rest of these need this, in the same pool. */
+void choose_local_shapes(Shapes *shapes);
 /* The subscripts (of Expr) in a layout that a flat index stands for; NULL if they can't be told apart. */
 List *split_index(const Shapes *shapes, const Layout *layout, const Expr *index);
 /* Whether an extent that is used has the value that one of a declaration had on entry. */

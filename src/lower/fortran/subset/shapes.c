@@ -3,6 +3,8 @@
 #include "diff/shadows.h"
 #include "lower/fortran/subset/lowering.h"
 
+#include "analysis/keep.h"
+
 enum {
     LARGEST_ON_STACK = 1 << 15, /* above this, gfortran may make a local static, and so shared by threads */
     LARGEST_RESOLVED = 40,
@@ -40,7 +42,8 @@ static Expr *canonical(const Shapes *shapes, const Expr *extent)
 static void forget_name(Expr **slot, void *unused)
 {
     (void)unused;
-    (*slot)->is_named = false;
+    if ((*slot)->is_named)
+        expr_own(slot)->is_named = false;
 }
 
 static Expr *unnamed(Expr *expr)
@@ -51,6 +54,8 @@ static Expr *unnamed(Expr *expr)
 
 static bool is_same_extent(const Shapes *shapes, const Expr *a, const Expr *b)
 {
+    if (a && b && a->kind == EXPR_INTEGER && b->kind == EXPR_INTEGER)
+        return a->integer == b->integer;
     return a && b &&
            (expr_equal(a, b) || expr_equal(unnamed(canonical(shapes, a)), unnamed(canonical(shapes, b))));
 }
@@ -237,8 +242,10 @@ static bool suits_accesses(const Shapes *shapes, const Var *var, const Layout *l
     for (int i = 0; i < layout->rank - 1; i++)
         if (!layout->extent[i])
             return false;
-    FOR_EACH (const Expr, index, layout->rank > 1 ? map_get(shapes->indices, var) : NULL)
-        if (!split_index(shapes, layout, index))
+    const List *indices = layout->rank > 1 ? map_get(shapes->indices, var) : NULL;
+    g_autoptr(Map) tried = map_on_heap();
+    FOR_EACH (const Expr, index, indices)
+        if (map_add(tried, index) && !split_index(shapes, layout, index))
             return false;
     return true;
 }
@@ -352,21 +359,48 @@ static void choose_for_declaration(const Shapes *shapes, Stmt *declaration, bool
         declaration->value = expr_integer(&type_int, 1);
 }
 
-Shapes *choose_shapes(const Lowering *lowering, Function *function)
+static void survey_shapes(Shapes *shapes)
 {
-    Shapes *shapes = NEW(Shapes, function, map_has(lowering->declared, function), survey_variables(function),
-                         map_new(), map_new(), list_new(), map_new());
+    shapes->variables = survey_variables(shapes->function);
+    shapes->meanings = map_new();
+    shapes->entry_values = map_new();
+    shapes->indices = map_new();
     find_meanings(shapes);
     find_entry_values(shapes);
-    block_walk(function->body, note_index, shapes->indices);
+    block_walk_unshared(shapes->function->body, note_index, shapes->indices);
+}
+
+static bool is_flat_parameter(const Var *parameter)
+{
+    return type_is_pointer(parameter->type) && variable_form(parameter) == AS_FLAT;
+}
+
+Shapes *choose_parameter_shapes(const Lowering *lowering, Function *function)
+{
+    Shapes *shapes =
+        NEW(Shapes, function, map_has(lowering->declared, function), .steady = list_lasting(list_new()));
+    bool has_array = false;
+    FOR_EACH (const Var, parameter, function->parameters)
+        has_array |= is_flat_parameter(parameter) || parameter->shape;
+    if (!has_array)
+        return shapes;
+    survey_shapes(shapes);
     FOR_EACH (const Var, parameter, shapes->is_declared ? function->parameters : NULL)
         FOR_EACH (const Expr, extent, parameter->shape)
-            list_add(shapes->steady, canonical(shapes, extent));
+            list_add(shapes->steady, expr_kept(canonical(shapes, extent)));
     FOR_EACH (Var, parameter, function->parameters)
-        if (type_is_pointer(parameter->type) && variable_form(parameter) == AS_FLAT)
+        if (is_flat_parameter(parameter))
             choose_for_parameter(shapes, parameter);
         else
             parameter->shape = NULL;
+    parameters_keep(function);
+    return shapes;
+}
+
+void choose_local_shapes(Shapes *shapes)
+{
+    const Function *function = shapes->function;
+    survey_shapes(shapes);
     g_autoptr(Map) outermost = map_on_heap();
     FOR_EACH (const Stmt, stmt, function->body)
         map_add(outermost, stmt);
@@ -374,5 +408,4 @@ Shapes *choose_shapes(const Lowering *lowering, Function *function)
         if (stmt->kind == STMT_DECLARE)
             choose_for_declaration(shapes, stmt, map_has(outermost, stmt));
     retype_variables(function);
-    return shapes;
 }

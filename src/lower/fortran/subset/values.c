@@ -205,7 +205,7 @@ Expr *restrict_value(Restriction *r, Expr *value)
 {
     if (expr_is_place(value))
         return restrict_place(r, value);
-    return value->kind == EXPR_OP ? restrict_operation(r, value) : value;
+    return value->kind == EXPR_OP ? restrict_operation(r, expr_own(&value)) : value;
 }
 
 Expr *restrict_condition(Restriction *r, Expr *condition)

@@ -1,12 +1,7 @@
 /* How a function's variables get their values. */
 #include "lower/fortran/subset/lowering.h"
 
-static void note_address(Expr **slot, void *addressed)
-{
-    Var *var = (*slot)->kind == EXPR_ADDRESS ? place_variable((*slot)->operands[0]) : NULL;
-    if (var)
-        map_add(addressed, var);
-}
+#include "analysis/values.h"
 
 static void survey_block(const Variables *variables, const Block *block, Map *homes)
 {
@@ -25,16 +20,17 @@ static void survey_block(const Variables *variables, const Block *block, Map *ho
             else
                 map_remove(variables->lets, assigned);
         }
-        survey_block(variables, stmt->body, homes);
-        survey_block(variables, stmt->other, homes);
+        if (stmt->body) {
+            survey_block(variables, stmt->body, homes);
+            survey_block(variables, stmt->other, homes);
+        }
     }
 }
 
 Variables survey_variables(const Function *function)
 {
-    Variables variables = {map_new(), map_new(), map_new(), map_new()};
+    Variables variables = {map_new(), addressed_variables(function->body), map_new(), map_new()};
     g_autoptr(Map) homes = map_on_heap();
-    block_walk(function->body, note_address, variables.addressed);
     survey_block(&variables, function->body, homes);
     return variables;
 }
@@ -65,7 +61,7 @@ static void retype(Expr **slot, void *unused)
 
 void retype_variables(const Function *function)
 {
-    block_walk(function->body, retype, NULL);
+    block_walk_unshared(function->body, retype, NULL);
 }
 
 typedef struct {

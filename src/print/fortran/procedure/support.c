@@ -55,8 +55,11 @@ const char *support_routine(Printer *p, const Function *c_routine)
     p->support->tests_overlap |= is_known;
     FOR_EACH (const Function, routine, p->support->routines)
         is_known |= strcmp(routine->name, name) == 0;
-    if (!is_known)
+    if (!is_known) {
+        Pool *outer = pool_enter(NULL);
         list_add(p->support->routines, c_model(c_routine, name, label_of(own)));
+        pool_enter(outer);
+    }
     return support_entity(p, name);
 }
 
