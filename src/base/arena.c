@@ -18,8 +18,9 @@ enum { CHUNK_BYTES = 1 << 16, SLAB_BYTES = 1 << 21 };
 struct Pool {
     GPtrArray *chunks;
     GPtrArray *blocks; /* too large for a chunk */
-    char *chunk;       /* the one being filled */
-    size_t room;       /* at its start, since it fills from the end */
+    GPtrArray *texts;
+    char *chunk; /* the one being filled */
+    size_t room; /* at its start, since it fills from the end */
     void *root;
     bool is_without_containers;
 };
@@ -41,11 +42,18 @@ static void release_pool(void *pool)
 {
     g_ptr_array_unref(((Pool *)pool)->chunks);
     g_ptr_array_unref(((Pool *)pool)->blocks);
+    g_ptr_array_unref(((Pool *)pool)->texts);
+}
+
+static void free_text(void *text)
+{
+    g_string_free(text, TRUE);
 }
 
 static Pool *open_pool(Pool *pool)
 {
-    *pool = (Pool){g_ptr_array_new(), g_ptr_array_new_with_free_func(g_free)};
+    *pool = (Pool){g_ptr_array_new(), g_ptr_array_new_with_free_func(g_free),
+                   g_ptr_array_new_with_free_func(free_text)};
     return arena_adopt(pool, release_pool);
 }
 
@@ -97,6 +105,7 @@ void pool_clear(Pool *pool)
             g_ptr_array_add(arena.spare, chunk);
     }
     g_ptr_array_set_size(pool->blocks, 0);
+    g_ptr_array_set_size(pool->texts, 0);
     pool->room = 0;
     pool->root = NULL;
 }
@@ -202,12 +211,14 @@ char *arena_format(const char *format, ...)
     return arena_copy(text, strlen(text) + 1);
 }
 
-static void free_text(void *text)
-{
-    g_string_free(text, TRUE);
-}
-
 GString *text_new(void)
 {
     return arena_adopt(g_string_new(NULL), free_text);
+}
+
+GString *scratch_text(void)
+{
+    GString *text = g_string_new(NULL);
+    g_ptr_array_add(arena.current ? arena.current->texts : arena.lasting.texts, text);
+    return text;
 }

@@ -49,7 +49,8 @@ Pool *scratch_open(void);
 Pool *scratch_open_without_containers(void);
 void scratch_close(Pool *outer);
 
-/* As arena_alloc and arena_copy, in the current pool. */
+/* As text_new, arena_alloc and arena_copy, in the current pool. */
+GString *scratch_text(void);
 void *scratch_alloc(size_t size);
 void *scratch_copy(const void *source, size_t size);
 

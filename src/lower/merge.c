@@ -47,7 +47,7 @@ static const char *key_of(const Function *function)
     g_string_printf(key, "%p %s", (void *)function->origin, ir_function_text(function));
     block_walk(function->body, note_identity, key);
     scratch_close(outer);
-    return arena_copy(key->str, key->len + 1);
+    return scratch_copy(key->str, key->len + 1);
 }
 
 /* Parts the functions whose callees are apart, and returns the first of each class. */
@@ -60,7 +60,7 @@ static Map *refine(const List *functions, Map *calls, Map *kept)
         g_string_printf(key, "%p", map_get(kept, function));
         FOR_EACH (Stmt, call, map_list(calls, function))
             g_string_append_printf(key, " %p", map_get(kept, stmt_callee(call)));
-        list_add(refined, first_with(firsts, arena_copy(key->str, key->len + 1), function));
+        list_add(refined, first_with(firsts, scratch_copy(key->str, key->len + 1), function));
     }
     FOR_EACH (Function, function, functions)
         map_put(kept, function, list_at(refined, function_index));
@@ -70,6 +70,7 @@ static Map *refine(const List *functions, Map *calls, Map *kept)
 /* Functions start out together if they read alike, and are parted while their callees are apart. */
 List *merge_instances(const List *heads)
 {
+    Pool *outer = scratch_open();
     Map *calls = map_new();
     const List *functions = reachable(heads, calls);
     Map *kept = map_new();
@@ -92,5 +93,7 @@ List *merge_instances(const List *heads)
     FOR_EACH (Function, function, functions)
         FOR_EACH (Stmt, call, map_list(calls, function))
             call->value->function = map_get(kept, stmt_callee(call));
-    return reachable(heads, map_new());
+    List *merged = list_lasting(reachable(heads, map_new()));
+    scratch_close(outer);
+    return merged;
 }

@@ -16,7 +16,7 @@ enum {
 
 FortranPage *fortran_page_new(SourceForm form)
 {
-    return NEW(FortranPage, text_new(), form);
+    return NEW(FortranPage, scratch_text(), form);
 }
 
 static bool is_fixed(const FortranPage *page)

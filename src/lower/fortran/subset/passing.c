@@ -4,6 +4,8 @@
 #include "ir/runtime.h"
 #include "lower/fortran/subset/lowering.h"
 
+#include "analysis/values.h"
+
 typedef struct {
     Map *holds;   /* a set of Var */
     Map *implies; /* Var to the List of those that have the property if it has */
@@ -269,7 +271,7 @@ void settle_forms(Lowering *lowering)
     }
     FOR_EACH (const Function, function, lowering->functions) {
         forms.function = function;
-        Map *addressed = survey_variables(function).addressed;
+        Map *addressed = addressed_variables(function->body);
         FOR_EACH (Var, parameter, function->parameters)
             apply_form(&forms, parameter, false);
         FOR_EACH_STMT (stmt, function->body)

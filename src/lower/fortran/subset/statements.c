@@ -41,7 +41,8 @@ static Expr *plain_object(Restriction *r, Expr *object)
     return expr_dereference(hold_pointer(r, expr_address(object), AS_SCALAR));
 }
 
-void restrict_assignment(Restriction *r, Expr *target, Expr *value)
+/* `spare` is a statement to use again, or NULL. */
+static void restrict_assignment_at(Restriction *r, Stmt *spare, Expr *target, Expr *value)
 {
     target = restrict_place(r, plain_object(r, target));
     if (type_is_pointer(target->type)) {
@@ -56,9 +57,16 @@ void restrict_assignment(Restriction *r, Expr *target, Expr *value)
         ((Stmt *)list_last(last->other))->target = target;
         return;
     }
-    Stmt *stmt = emit(&r->at, STMT_ASSIGN);
+    Stmt *stmt = spare ? spare : emit(&r->at, STMT_ASSIGN);
+    if (spare)
+        list_add(r->at.block, spare);
     stmt->target = target;
     stmt->value = value;
+}
+
+void restrict_assignment(Restriction *r, Expr *target, Expr *value)
+{
+    restrict_assignment_at(r, NULL, target, value);
 }
 
 static void restrict_block(Restriction *r, Block *block);
@@ -118,7 +126,7 @@ static void restrict_statement(Restriction *r, Stmt *stmt)
 {
     switch (stmt->kind) {
     case STMT_ASSIGN:
-        restrict_assignment(r, stmt->target, stmt->value);
+        restrict_assignment_at(r, stmt, stmt->target, stmt->value);
         return;
     case STMT_CALL:
         restrict_call(r, stmt);

@@ -27,7 +27,7 @@ static void add_atom(const Sum *sum, long long factor, Expr *atom)
             term->factor += factor;
             return;
         }
-    list_add(sum->terms, NEW(Term, factor, atom));
+    list_add(sum->terms, SCRATCH(Term, factor, atom));
 }
 
 static bool is_small(const Expr *expr, long long factor)
