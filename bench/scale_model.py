@@ -33,7 +33,7 @@ class Call(NamedTuple):
 
 
 class Loop(NamedTuple):
-    index: str
+    counter: str
     first: str
     last: str
     body: list["Statement"]
