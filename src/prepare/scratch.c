@@ -149,7 +149,8 @@ static bool uses_address(const Expr *node, const void *scratch)
 /* Freeing the original, and testing that it was allocated, stay as they are. */
 static bool is_housekeeping(const Scratch *scratch, const Stmt *stmt)
 {
-    return stmt == scratch->creation || stmt_calls(stmt, "free");
+    const Expr *freed = stmt_calls(stmt, "free") ? expr_uncast(list_at(stmt->arguments, 0)) : NULL;
+    return stmt == scratch->creation || (freed && freed->kind == EXPR_VAR && freed->var == scratch->var);
 }
 
 /* Adds the pointers that are set to lead into it; false if one may get anywhere else. */
@@ -294,7 +295,14 @@ static void give_own_array(const Scratch *scratch, const Life *life, const Expr 
             type_is_pointer(scratch->var->type)
                 ? expr_address(expr_element(expr_var(own), expr_zero(&type_int)))
                 : expr_var(own));
+    Map *freed = map_new();
+    FOR_EACH_STMT (stmt, statements)
+        if (is_housekeeping(scratch, stmt))
+            map_put(freed, stmt, expr_copy(list_at(stmt->arguments, 0)));
     block_substitute(statements, replacements);
+    FOR_EACH_STMT (stmt, statements)
+        if (map_has(freed, stmt))
+            stmt->arguments->pdata[0] = map_get(freed, stmt);
     Builder at = {list_new(), life->first->span};
     emit_declare(&at, own)->value = expr_copy(length);
     list_insert(life->block, first, list_last(at.block));
