@@ -158,6 +158,22 @@ static bool has_jump(const Stmt *outer)
     return false;
 }
 
+static bool least_of_size(const Expr *factor, const void *unused, long long *least)
+{
+    (void)factor;
+    (void)unused;
+    *least = 0;
+    return true;
+}
+
+/* Two loops of `n - 2` trips may both be empty while the product of their counts is positive. Two plain sizes
+ * are taken never to be negative together. */
+static bool may_both_be_negative(const Polynomial *a, const Polynomial *b)
+{
+    return !polynomial_is_nonnegative(a, least_of_size, NULL) &&
+           !polynomial_is_nonnegative(b, least_of_size, NULL);
+}
+
 /* What the trips from `first` up to `limit` cover, if each trip's interval starts where its neighbour's ends.
  */
 static Interval *swept(const Interval *trip, const Stmt *loop, const Polynomial *first,
@@ -168,7 +184,7 @@ static Interval *swept(const Interval *trip, const Stmt *loop, const Polynomial 
     if (!polynomial_split(trip->first, loop->var, &slope, &rest) || !is_fixed_in(slope, loop) ||
         !is_fixed_in(rest, loop) ||
         !polynomial_equal(slope, polynomial_difference(trip->limit, trip->first)) ||
-        polynomial_is_unsteady(trips_of(loop)))
+        polynomial_is_unsteady(trips_of(loop)) || may_both_be_negative(slope, trips_of(loop)))
         return NULL;
     Interval *whole = SCRATCH(Interval, at_trip(slope, rest, first), at_trip(slope, rest, limit));
     return whole->first && whole->limit ? whole : NULL;
