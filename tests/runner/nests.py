@@ -7,6 +7,7 @@ import tempfile
 from array import array
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,20 +18,29 @@ from .tools import BUILDS, SUPPORT, Tools
 
 HEAD = "top(x w u v y)/(x w u v y)"  # an input that is also listed as a result has its adjoint added to
 INPUTS, OUTPUTS = ["x", "w"], ["u", "v", "y"]
-# Of n and m: on both sides of the widths of vectors, strips and buffers.
-SIZES = [(0, 0), (0, 3), (3, 0), (1, 1), (2, 2), (1, 9), (7, 8), (8, 3), (9, 17), (17, 7), (40, 16), (5, 40), (33, 1),
-         (261, 2)]
+
+
+class Size(NamedTuple):
+    n: int
+    m: int
+    shift: int | None = None  # of x from u, where they overlap
+
+
+# On both sides of the widths of vectors, strips and buffers.
+SIZES = [Size(n, m) for n, m in [(0, 0), (0, 3), (3, 0), (1, 1), (2, 2), (1, 9), (7, 8), (8, 3), (9, 17), (17, 7),
+                                 (40, 16), (5, 40), (33, 1), (261, 2)]]
+OVERLAPS = [Size(18, 3, 0), Size(17, 2, 1), Size(19, 4, -1)]  # which only C allows, and not with -with-value
 MOST_ELEMENTS, MOST_TRIPS = 12000, 300000
 ROUNDING, LARGEST = 1e-9, 1e4
 UNOPTIMISED = ["-O0"]
 
 Shape = Sequence[str]  # of extents, each `n`, `m` or a number
-Lengths = dict[tuple[int, int], list[int]]  # of the arguments, for each n and m
+Lengths = dict[Size, list[int]]  # of the arguments
 Arrays = dict[str, Sequence[float]]  # the derivative of x is under x'
 
 
 class Call(NamedTuple):
-    sizes: str
+    size: Size
     before: Arrays
     after: Arrays
 
@@ -45,21 +55,21 @@ def compile_driver(cc: tuple[str, ...], routine: str, is_fortran: bool) -> Path:
 
 def affordable_lengths(arrays: Sequence[Shape], loops: Iterable[Shape]) -> Lengths:
     """Takes the extents of each argument, and of each nest of loops."""
-    def products(shapes: Iterable[Shape], n: int, m: int) -> list[int]:
-        return [math.prod(int({"n": n, "m": m}.get(extent, extent)) for extent in shape) for shape in shapes]
-    return {(n, m): products(arrays, n, m) for n, m in SIZES
-            if max(products(arrays, n, m)) <= MOST_ELEMENTS and max(products(loops, n, m), default=0) <= MOST_TRIPS}
+    def products(shapes: Iterable[Shape], size: Size) -> list[int]:
+        return [math.prod(int({"n": size.n, "m": size.m}.get(extent, extent)) for extent in shape) for shape in shapes]
+    return {size: products(arrays, size) for size in SIZES + OVERLAPS
+            if max(products(arrays, size)) <= MOST_ELEMENTS and max(products(loops, size), default=0) <= MOST_TRIPS}
 
 
 def evaluate(program: Path, lengths: Lengths) -> list[Call]:
     results = program.with_suffix(".results")
-    run([program, results], program.parent, "".join(f"{n} {m} {' '.join(map(str, row))}\n"
-                                                    for (n, m), row in lengths.items()))
+    lines = ([n, m, -1 if shift is None else 1 + shift, *row] for (n, m, shift), row in lengths.items())
+    run([program, results], program.parent, "".join(f"{' '.join(map(str, line))}\n" for line in lines))
     with results.open("rb") as file:
         def read(row: list[int]) -> Arrays:
             return {name + mark: array("d", file.read(8 * length))
                     for name, length in zip(INPUTS + OUTPUTS, row) for mark in ("", "'")}
-        return [Call(f"n = {n}, m = {m}", read(row), read(row)) for (n, m), row in lengths.items()]
+        return [Call(size, read(row), read(row)) for size, row in lengths.items()]
 
 
 def primed(names: Iterable[str]) -> list[str]:
@@ -76,16 +86,33 @@ def require_same(got: Call, wanted: Call, names: Iterable[str], what: str) -> No
         allowed = ROUNDING * (1 + max(map(abs, wanted.after[name]), default=0))
         for i, (a, b) in enumerate(zip(got.after[name], wanted.after[name], strict=True)):
             if not abs(a - b) <= allowed:
-                raise Failure(f"{what}: wrong: {name}[{i}] is {a!r}, not {b!r}, for {got.sizes}")
+                raise Failure(f"{what}: wrong: {name}[{i}] is {a!r}, not {b!r}, for {got.size}")
 
 
 def require_transposes(tangent: Call, reverse: Call, what: str) -> None:
     """The adjoints of x and w are added to, and the others replaced."""
+    shift, n = tangent.size.shift, tangent.size.n
+    if shift is not None:  # what x shares with u counts once
+        tangent = tangent._replace(before={**tangent.before, "x'": [
+            0.0 if 0 <= i + shift < n else value for i, value in enumerate(tangent.before["x'"])]})
     terms = [a * b for name in primed(OUTPUTS) for a, b in zip(tangent.after[name], reverse.before[name])]
     terms += [a * b for name in primed(INPUTS) for a, b in zip(tangent.before[name], reverse.before[name])]
     terms += [-a * b for name in primed(INPUTS + OUTPUTS) for a, b in zip(tangent.before[name], reverse.after[name])]
     if not abs(sum(terms)) <= ROUNDING * (1 + sum(map(abs, terms))):
-        raise Failure(f"{what}: wrong: yb . yd - xb . xd is {sum(terms)!r}, for {tangent.sizes}")
+        raise Failure(f"{what}: wrong: yb . yd - xb . xd is {sum(terms)!r}, for {tangent.size}")
+
+
+def compare(primal: Call, plain_tangent: Call, plain_reverse: Call, tangent: Call, reverse: Call,
+            with_value: Call | None) -> None:
+    require_same(plain_tangent, primal, INPUTS + OUTPUTS, "plain tangent")
+    require_transposes(plain_tangent, plain_reverse, "plain reverse")
+    require_same(tangent, plain_tangent, plain_tangent.after, "tangent")
+    require_same(reverse, plain_reverse, primed(INPUTS + OUTPUTS), "reverse")
+    require_transposes(tangent, reverse, "reverse")
+    if with_value:
+        require_same(reverse, primal, INPUTS, "reverse")
+        require_same(with_value, primal, INPUTS + OUTPUTS, "with-value")
+        require_same(with_value, plain_reverse, primed(INPUTS + OUTPUTS), "with-value")
 
 
 def check(case: Path, lengths: Lengths, tools: Tools, build: str, scratch: Path) -> str:
@@ -97,6 +124,7 @@ def check(case: Path, lengths: Lengths, tools: Tools, build: str, scratch: Path)
     home = make_folder(scratch / "original")
     run([*compiler, *UNOPTIMISED, "-c", case, "-o", "original.o"], home)
     explanations = []
+    apart = {size: row for size, row in lengths.items() if size.shift is None}
 
     def results(mode: str, options: Sequence[str], flags: Sequence[str]) -> list[Call]:
         folder = make_folder(scratch / mode)
@@ -111,22 +139,16 @@ def check(case: Path, lengths: Lengths, tools: Tools, build: str, scratch: Path)
             run([*compiler, *flags, *cflags, f"-I{home}", *(fortran.in_module_order(sources) if is_fortran else sources),
                  home / "original.o", compile_driver(tuple(tools.cc), routine, is_fortran), "-pthread", *tools.libs,
                  "-o", "program"], folder)
-            return evaluate(folder / "program", lengths)
+            return evaluate(folder / "program", apart if is_fortran or "-with-value" in options else lengths)
         except Failure as failure:
             raise Failure(f"{mode}: {failure}") from None
 
     references = [results("primal", [], UNOPTIMISED),
                   *(results(mode, options, UNOPTIMISED) for mode, options in PLAIN_MODES.items())]
     optimised = [results(mode, options, builds.get(build, UNOPTIMISED)) for mode, options in MODES.items()]
-    judged = [calls for calls in zip(*references, *optimised) if all(map(is_tame, calls[:2]))]
-    if 2 * len(judged) < len(lengths):
+    judged = [calls for calls in zip_longest(*references, *optimised) if all(map(is_tame, calls[:2]))]
+    if 2 * len(judged) < len(apart):
         raise TooRough("the original blows up")
-    for primal, plain_tangent, plain_reverse, tangent, reverse, with_value in judged:
-        for what, call in (("plain tangent", plain_tangent), ("tangent", tangent), ("with-value", with_value)):
-            require_same(call, primal, INPUTS + OUTPUTS, what)
-        require_transposes(plain_tangent, plain_reverse, "plain reverse")
-        require_same(tangent, plain_tangent, primed(INPUTS + OUTPUTS), "tangent")
-        for what, call in (("reverse", reverse), ("with-value", with_value)):
-            require_same(call, plain_reverse, INPUTS + primed(INPUTS + OUTPUTS), what)
-            require_transposes(tangent, call, what)
+    for calls in judged:
+        compare(*calls)
     return "".join(explanations)

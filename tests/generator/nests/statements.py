@@ -58,6 +58,35 @@ def branch(w: Writer) -> None:
             statements(w, 1)
 
 
+def guard(w: Writer) -> None:
+    """A test that makes a neighbour's subscript safe."""
+    if not w.scope.counters:
+        store(w)
+        return
+    i, base = w.scope.counters[-1], w.language.base
+    test, inside = w.pick([(f"{i.name} > {base}", i._replace(below=max(i.below, 1))),
+                           (f"{i.name} + 1 < {plus(i.extent, base)}", i._replace(above=max(i.above, 1)))])
+    with w.block(w.language.branch(test)) as scope:
+        scope.counters[-1] = inside
+        statements(w, 1)
+
+
+def choice(w: Writer) -> None:
+    """A value that a branch chooses."""
+    values = list(w.scope.values)
+    name = w.let(w.real())
+    with w.block(w.language.branch(w.condition())):
+        w.say(f"{name} = {w.real()}")
+        if w.chance(0.5):
+            w.line(w.language.otherwise)
+            w.say(f"{name} = {w.real(name)}")
+    if w.chance(0.3):
+        store(w)
+    place = target(w)
+    w.say(f"{place} = {place} + {w.weight()} * {w.real(name, w.leaf())}")
+    w.scope.values = values
+
+
 def nest(w: Writer) -> None:
     shape = w.pick(w.scope.sources + w.scope.targets).shape
     shape = tuple(w.rng.sample(shape, len(shape))) if w.chance(0.2) else shape
@@ -125,6 +154,24 @@ def scratch(w: Writer) -> None:
         w.say(w.language.release(array))
 
 
+def edges(w: Writer) -> None:
+    """A costly flux between two elements, one of them found through `p`."""
+    sources, targets = rows(w, w.scope.sources, "n"), rows(w, w.scope.targets, "n")
+    if "m" not in w.scope.extents or not sources:
+        nest(w)
+        return
+
+    def ends(array: Array, i: str) -> list[str]:
+        outer = w.subscripts(array.shape[:-1])
+        return [w.language.element(array, [*outer, end]) for end in (w.indirect(i), w.pick([i, w.indirect(i)]))]
+
+    with w.loop("n") as i:
+        flux = w.let(f"{w.pick(['sin', 'tanh'])}({w.real(*ends(w.pick(sources), i.name))})")
+        for place in ends(w.pick(targets), i.name) if targets else [w.pick(w.scope.sums)]:
+            with w.part():
+                w.say(f"{place} = {place} {w.pick('+-')} 0.1 * {w.real(flux)}")
+
+
 def stencil(w: Writer, new: Array, old: Array) -> None:
     with sweep(w, new.shape, False) as counters:
         first, second, third = (w.element([old]) or "" for _ in range(3))
@@ -180,9 +227,9 @@ def call(w: Writer) -> None:
         return
     slack = w.pick([0, 0, 1, 2])
     w.nests.add(w.scope.trips + (extent,) * helper.depth)
-    with ExitStack() as guard:
+    with ExitStack() as test:
         if slack:
-            guard.enter_context(w.block(w.language.branch(f"{extent} > {slack}")))
+            test.enter_context(w.block(w.language.branch(f"{extent} > {slack}")))
         arrays = [row(w, array, slack) for array in [w.pick(sources), w.pick(sources), *written]]
         result = w.let(invocation(helper.name, [plus(extent, -slack), f"({w.pick(w.scope.values)})", *arrays]))
         w.scope.values = [value for value in w.scope.values if value != result]
@@ -224,13 +271,15 @@ def sections(w: Writer) -> None:
 
 
 Pattern = Callable[[Writer], None]
-SIMPLE: list[Pattern] = [store, store, store, add, add, temporary, branch]
-LOOPING: list[Pattern] = [nest, nest, recurrence, recurrence, search, scratch, scratch, sections, view] + [call] * 5
+SIMPLE: list[Pattern] = [store, store, store, add, add, temporary, branch, guard, choice]
+LOOPING: list[Pattern] = [nest, nest, recurrence, recurrence, search, scratch, scratch, sections, view, edges] + [call] * 5
 
 
 def statements(w: Writer, count: int) -> None:
+    # Programs differ more, and go further with one optimisation, when each has a favourite pattern.
+    favourites = [[recurrence, scratch, scratch, search, call, edges, view, sections][w.taste % 8]] * len(LOOPING)
     for _ in range(count):
         loops = len(w.scope.counters)
         is_looping = loops < DEEPEST and w.scope.depth < 6 and w.chance([0.9, 0.55, 0.2][loops])
         with w.part():
-            w.pick(LOOPING if is_looping else SIMPLE if w.scope.depth < 6 else [store, add])(w)
+            w.pick(LOOPING + favourites if is_looping else SIMPLE if w.scope.depth < 6 else [store, add])(w)

@@ -66,6 +66,7 @@ class Writer:
         self.owned: list[Array] = []  # that it allocates on entry
         self.nests: set[Shape] = set()  # the extents of the loops around each statement
         self.names = 0
+        self.taste = self.rng.randrange(1000)
         self.may_be_empty = self.chance(0.4)  # which C does not allow an automatic array to be
         self.declares_early = self.chance(0.3) or self.is_fortran
         self.formulas = CHEAP + self.rng.sample(OTHERS, self.pick([0, 0, 1, 2, 4]))
@@ -159,6 +160,9 @@ class Writer:
     def number(self) -> str:
         return f"{self.rng.uniform(0.1, 0.7):.4f}"
 
+    def indirect(self, counter: str) -> str:
+        return self.language.element(Array("p", ("n",)), [counter])
+
     def subscript(self, extent: str, taken: list[Counter], may_shift: bool) -> str:
         base = self.language.base
         counters = [counter for counter in self.scope.counters if counter.extent == extent]
@@ -168,7 +172,7 @@ class Writer:
         i = fresh[-1] if self.chance(0.7) else self.pick(fresh)
         taken.append(i)
         if self.chance(self.scope.disorder / 2):
-            indirect = [f"p({i.name})" if self.is_fortran else f"p[{i.name}]"] * 3
+            indirect = [self.indirect(i.name)] * 3
             return self.pick([f"{plus(extent, 2 * base - 1)} - {i.name}", str(base), plus(extent, base - 1),
                               plus(f"mod({i.name} + 1, {extent})", base),
                               *(indirect if extent == "n" and "m" in self.scope.extents else [])])
