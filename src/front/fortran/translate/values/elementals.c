@@ -324,11 +324,16 @@ static Expr *shifted(Op op, const Expr *value, const Expr *count)
                            ? &type_size
                            : NEW(Type, TYPE_INTEGER, bytes, .is_unsigned = true, .spelling = "unsigned int");
     Expr *pattern = expr_convert(bits, expr_copy(value));
-    if (type->bytes < bytes)
+    int spare = 8 * (bytes - type->bytes);
+    if (spare && op == OP_SHIFT_RIGHT)
         pattern = math(OP_BIT_AND, pattern, index_constant((1 << 8 * type->bytes) - 1));
+    pattern = expr_op(op, bits, pattern, index_plus(count, op == OP_SHIFT_LEFT ? spare : 0), NULL);
+    /* A narrow result is brought into its range, since compilers refuse a constant outside it. */
+    if (spare && op == OP_SHIFT_LEFT)
+        pattern =
+            expr_op(OP_SHIFT_RIGHT, &type_int, expr_convert(&type_int, pattern), index_constant(spare), NULL);
     return expr_select(index_compare(OP_LT, count, index_constant(8 * type->bytes)),
-                       expr_convert(type, expr_op(op, bits, pattern, expr_copy(count), NULL)),
-                       expr_zero(type));
+                       expr_convert(type, pattern), expr_zero(type));
 }
 
 static Expr *logical_shift(const Call *c)
