@@ -130,6 +130,7 @@ void lower_for_fortran(const List *functions, Diagnostics *diags)
             take_values(function);
         copy_changed_parameters(function);
         remove_aliases(function);
+        spare_deleted_pointers(function);
         remove_unused_variables(function);
         function_keep(function);
         scratch_close(outer);

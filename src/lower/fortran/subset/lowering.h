@@ -36,6 +36,8 @@ void expand_library(Function *function);
 void fill_tables(const Lowering *lowering, Function *function);
 /* aliases.c */
 void remove_aliases(Function *function);
+/* deletions.c */
+void spare_deleted_pointers(Function *function);
 /* folds.c: the same value or place, with less pointer arithmetic and reshaping. An ExprVisitor. */
 void fold_pointers(Expr **slot, void *unused);
 /* passing.c: these look at all functions together. The first comes before shapes, and the rest after all. */
