@@ -18,7 +18,7 @@ typedef struct Globals {
     Map *surveys;    /* Scope to Survey */
     Map *sequenced;  /* the set of scalar dummies that are passed on as arrays or as another type */
     struct TextState *text;
-    List *overrun;  /* of Common: those with a member that is passed as a longer array */
+    List *overrun;  /* of Common: those with a member that is used past its end */
     List *bodiless; /* of Signature */
 } Globals;
 
@@ -44,6 +44,12 @@ const Survey *survey_of(Translator *t, const Scope *scope);
 /* The caller releases `variables`. */
 Writes statement_writes(const Statement *statement);
 bool may_change(const Writes *writes, const Node *node);
+
+/* ---- overruns.c: each gives the COMMON block in which a member runs on into its neighbours, or NULL ---- */
+
+Common *common_overrun_by_call(const Node *call, const Node *actual, const Symbol *dummy);
+/* `constructs` has the Statements around the node. */
+Common *common_overrun_by_subscript(const Node *node, const List *constructs);
 
 /* ---- data_types.c ---- */
 

@@ -212,14 +212,10 @@ static void note_jump(const Walk *walk, int label)
             map_add(walk->survey->entered, holder);
 }
 
-/* Whether a member of COMMON is passed as an array that is longer than it, and so takes in its neighbours. */
-static bool runs_past_end(const Node *actual, const Symbol *dummy)
+static void note_overrun(const Walk *walk, Common *common)
 {
-    if (actual->kind != NODE_VARIABLE || !actual->symbol->area || !actual->symbol->area->common ||
-        (dummy->shape != SHAPE_EXPLICIT && dummy->shape != SHAPE_ASSUMED_SIZE))
-        return false;
-    long length = declared_length(dummy);
-    return length == LENGTH_UNKNOWN ? !actual->rank : length > declared_length(actual->symbol);
+    if (common)
+        list_add_once(walk->overrun, common);
 }
 
 static void note_node(const Node *node, void *context)
@@ -232,9 +228,10 @@ static void note_node(const Node *node, void *context)
         const Symbol *dummy = next_dummy(node, item, &position);
         if (dummy && dummy->type && item->kind == NODE_VARIABLE && item->symbol->is_dummy && !item->rank)
             list_add(walk->handovers, NEW(Handover, item->symbol, dummy));
-        if (dummy && runs_past_end(item, dummy))
-            list_add_once(walk->overrun, item->symbol->area->common);
+        if (dummy)
+            note_overrun(walk, common_overrun_by_call(node, item, dummy));
     }
+    note_overrun(walk, common_overrun_by_subscript(node, walk->open));
 }
 
 static void find_jumps(Walk *walk, const List *statements)
