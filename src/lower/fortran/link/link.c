@@ -223,7 +223,7 @@ static void translate_if_possible(Linker *linker, const Passage *passage, Map *f
     bool is_possible = list_length(passage->functions) && !passage->is_only_text;
     FOR_EACH (Function, function, passage->functions)
         is_possible = is_possible && !function->interface->is_pure && !function->interface->is_elemental &&
-                      !map_has(faulty_hosts, function) &&
+                      !is_unnamed(linker, function) && !map_has(faulty_hosts, function) &&
                       fits_in(linker, home_of_passage(linker, passage), function, map_new());
     if (!is_possible)
         return;

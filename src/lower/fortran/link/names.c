@@ -1,5 +1,6 @@
 /* Gives what the output adds or copies a name that hides nothing, and that nothing else has. */
 #include "lower/fortran/link/linker.h"
+#include "lower/fortran/subset/subset.h"
 
 #include <string.h>
 
@@ -196,10 +197,16 @@ static void name_function(const Namer *namer, const Addition *addition)
     const char *wish =
         is_external && is_ambiguous ? arena_format("%s%s", function->name, input->suffix) : function->name;
     function->name = is_external ? claim_global(namer, wish) : claim_in(namer, home->root, wish, is_head);
+    /* An internal procedure may be passed as an argument, and must then keep its characteristics. */
+    bool keeps_interface = function->host && !has_new_signature(function);
     function->host = NULL;
-    if (!is_head)
+    /* As a dummy, a result needs no shape. */
+    Var *result = is_head ? NULL : result_parameter(function);
+    if (result && result->type->bounds && !result->shape)
+        result->is_result = false;
+    if (!is_head && !keeps_interface)
         function->interface = NULL;
-    else if (label_of(function) && label_of(function) == label_of(function->origin))
+    else if (is_head && label_of(function) && label_of(function) == label_of(function->origin))
         relabel(function,
                 arena_format("%s%s", function->interface->label,
                              function->name + MIN(strlen(function->name), strlen(function->origin->name))));

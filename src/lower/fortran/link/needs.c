@@ -1,5 +1,6 @@
 /* What a procedure or a definition mentions, and so must be able to name. */
 #include "lower/fortran/link/linker.h"
+#include "lower/fortran/subset/subset.h"
 
 typedef struct {
     const Linker *linker;
@@ -8,9 +9,17 @@ typedef struct {
     const Expr *callee; /* of the current statement */
 } Surveyor;
 
+/* Whether it is an external function whose result has a shape that no interface body of ours can declare. */
+static bool has_unspoken_result(const Function *function)
+{
+    const Var *result = function->interface && !function->module ? result_parameter(function) : NULL;
+    return result && result->type->bounds && !result->shape;
+}
+
 bool is_unnamed(const Linker *linker, const Function *function)
 {
-    return function->body && !function->is_library && !map_has(linker->passages, function);
+    return function->body && !function->is_library &&
+           (!map_has(linker->passages, function) || has_unspoken_result(function));
 }
 
 bool is_local_state(const Var *global)

@@ -287,9 +287,10 @@ static Access access_of(const Linker *linker, const Function *function, const Ho
 
 static Addition *place_at(Linker *linker, Function *function, Home *wish)
 {
+    bool is_beside_text = map_has(linker->passages, function) && is_unnamed(linker, function);
     Addition *addition = add(linker, function,
                              (Addition){function, .home = wish, .access = access_of(linker, function, wish),
-                                        .is_original = !function->origin});
+                                        .is_original = !function->origin && !is_beside_text});
     bool is_expected = addition->is_original || list_has(linker->input->heads, function);
     const List *needs = place_mentions(linker, survey_function(linker, function), wish, false);
     block_walk(map_size(wish->replicas) ? function->body : NULL, use_replica, wish->replicas);

@@ -46,7 +46,7 @@ typedef struct {
 /* Whether the expression may read what another trip stores. */
 static bool crosses_trips(const Node *node, const Store *store)
 {
-    if (!node)
+    if (!node || (node->kind == NODE_INTRINSIC && !may_read(node, store->target)))
         return false;
     if (node_is_selection(node)) {
         bool is_same_trip = true;

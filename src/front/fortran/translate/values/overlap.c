@@ -176,12 +176,22 @@ bool subscripts_may_read(const Node *designator, const Node *other)
            may_read(designator->c, other) || subscripts_may_read(designator->a, other);
 }
 
+/* Whether it is an inquiry about a shape, which no store to elements of numbers changes. */
+static bool asks_for_kept_shape(const Node *expression, const Node *stored)
+{
+    return stored->kind == NODE_SUBSCRIPT && is_number(stored->type) && expression->kind == NODE_INTRINSIC &&
+           g_strv_contains((const char *[]){"size", "shape", "lbound", "ubound", NULL}, expression->text);
+}
+
 bool may_read(const Node *expression, const Node *designator)
 {
     if (!expression)
         return false;
     if (node_is_selection(expression))
         return may_overlap(expression, designator) || subscripts_may_read(expression, designator);
+    if (asks_for_kept_shape(expression, designator))
+        return subscripts_may_read(argument_at(expression, 0), designator) ||
+               may_read(argument_at(expression, 1), designator);
     if (expression->kind == NODE_CALL)
         return may_read(expression->a, designator) || any_may_read(expression->items, designator) ||
                callee_may_read(expression, designator);
