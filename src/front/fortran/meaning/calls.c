@@ -115,7 +115,7 @@ static void finish_call(Scope *scope, Node *node, const Node *call, bool is_soun
 {
     *node = *call;
     if (is_sound)
-        choose_ranks(scope, node);
+        choose_copy(scope, node);
     else
         abandon(node);
 }

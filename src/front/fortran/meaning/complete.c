@@ -48,6 +48,8 @@ static const DataType *declared_type(Symbol *symbol)
 {
     const Declaration *declared = symbol->declaration;
     Scope *scope = declared->home;
+    if (declared->given)
+        return declared->given;
     if (declared->is_enumerator)
         return intrinsic_type(scope, DATA_INTEGER, 4);
     if (declared->is_external || (declared->spec && is(declared->spec->keyword, "procedure")))

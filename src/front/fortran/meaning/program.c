@@ -156,8 +156,10 @@ Meaning *resolve_program(List *files, DefaultKinds kinds, Diagnostics *diags)
         meaning->scopes = list_new();
         return meaning;
     }
-    FOR_EACH (Scope, scope, resolver->scopes)
+    FOR_EACH (Scope, scope, resolver->scopes) {
         register_definitions(scope);
+        keep_parsed(scope);
+    }
     FOR_EACH (Scope, scope, meaning->scopes)
         resolve_unit(scope);
     FOR_EACH (Scope, scope, resolver->scopes) {

@@ -36,8 +36,10 @@ typedef struct Declaration {
     /* A scope's own declaration of an external procedure stands for `linked`, which all scopes share. */
     bool is_stub;
     Symbol *linked;
-    Map *copies;           /* of a procedure with an assumed rank: by name, to Symbol */
-    const Attribute *pass; /* PASS or NOPASS, of a procedure component */
+    Map *copies;               /* of a procedure with an assumed rank or CLASS(*): by name, to Symbol */
+    const ProgramUnit *parsed; /* of a procedure with CLASS(*), its body before resolving */
+    const DataType *given;     /* of a CLASS(*) dummy in a copy */
+    const Attribute *pass;     /* PASS or NOPASS, of a procedure component */
 
     List *specifics; /* of a generic: the names of its members */
     List *parts;     /* of a name with several meanings: generics, a type, and a procedure */
@@ -69,7 +71,7 @@ typedef struct Names {
 
     const TypeSpec *implicit[LETTERS];
     bool has_implicit_none;
-    bool is_copy; /* of a procedure, for certain ranks */
+    bool is_copy; /* of a procedure, for certain ranks and types */
     bool is_left_as_parsed;
     bool hides_host; /* but for `imported` */
     Map *imported;
@@ -281,12 +283,14 @@ bool resolve_defined_operation(Scope *scope, Node *node, const char *name, Node 
 void fault_no_specific(Scope *scope, Span span, const char *name, const List *arguments);
 void find_routes(Resolver *resolver);
 
-/* ---- ranks.c ---- */
+/* ---- copies.c ---- */
 
+/* Keeps what copying a procedure for the types of its arguments will need, before it is resolved. */
+void keep_parsed(Scope *scope);
 /* NULL if it has none. */
 const Symbol *assumed_rank_dummy(const Symbol *procedure);
-/* Sends a resolved call to the copy of its procedure for the ranks of its arguments, if it needs one. */
-void choose_ranks(Scope *scope, Node *call);
+/* Sends a resolved call to the copy of its procedure for its arguments, if it needs one. */
+void choose_copy(Scope *scope, Node *call);
 /* Turns it into a STATEMENT_BLOCK with a scope, whose body is yet to be resolved. */
 void decide_select_rank(Scope *scope, Statement *statement);
 

@@ -148,12 +148,73 @@ static const DataType *resolve_named_type(Scope *scope, Statement *statement)
     return statement->spec->type = type;
 }
 
+/* How many extensions lie between them; -1 if the first does not descend from the second. */
+static int descent(const Symbol *type, const Symbol *ancestor)
+{
+    int steps = 0;
+    for (; type && type != ancestor; type = type->parent)
+        steps++;
+    return type ? steps : -1;
+}
+
+/* How well a guard (NULL for the default) suits every value of a type: 0 is best, and -1 not at all. */
+static int guard_distance(const DataType *guard, const DataType *type)
+{
+    if (!guard)
+        return G_MAXINT;
+    if (guard->class != DATA_DERIVED || type->class != DATA_DERIVED)
+        return guard->class == type->class && guard->kind == type->kind ? 0 : -1;
+    int steps = descent(type->derived, guard->derived);
+    if (guard->is_polymorphic)
+        return steps < 0 ? -1 : steps + 1;
+    return steps == 0 && !type->is_polymorphic ? 0 : -1;
+}
+
+/* In a copy, a CLASS(*) selector has its argument's type. The guard that suits all such values becomes the
+ * default, and only those for narrower types stay beside it. */
+static void narrow_guards(Scope *scope, Statement *statement, const DataType *type)
+{
+    List *guards = list_new();
+    Statement *best = NULL;
+    int least = G_MAXINT;
+    FOR_EACH (Statement, guard, statement->body) {
+        const DataType *tested = resolve_named_type(scope, guard);
+        int distance = guard->kind == STATEMENT_CASE ? guard_distance(tested, type) : -1;
+        if (distance >= 0 && distance <= least) {
+            best = guard;
+            least = distance;
+        } else if (distance < 0 && tested && type->is_polymorphic &&
+                   descent(tested->derived, type->derived) >= 0) {
+            list_add(guards, guard);
+        }
+    }
+    if (best) {
+        best->spec = NULL;
+        list_add(guards, best);
+    }
+    statement->body = guards;
+}
+
 static void resolve_select_type(Scope *scope, Statement *statement)
 {
     Node *head = statement->a;
     const char *name = head->kind == NODE_KEYWORD || head->kind == NODE_NAME ? head->text : "selector";
     resolve_expression(scope, head);
     Node *selector = head->kind == NODE_KEYWORD ? head->a : head;
+    if (scope->names->unit->names->is_copy && selector->type->class != DATA_FOREIGN) {
+        narrow_guards(scope, statement, selector->type);
+        if (!selector->type->is_polymorphic) {
+            const Statement *only = list_at(statement->body, 0);
+            statement->kind = STATEMENT_ASSOCIATE;
+            statement->a = NULL;
+            statement->items = list_of(head);
+            statement->body = only ? only->body : list_new();
+            statement->scope = new_construct(scope);
+            associate(statement->scope, name, selector, selector->type);
+            resolve_statements(statement->scope, statement->body);
+            return;
+        }
+    }
     FOR_EACH (Statement, guard, statement->body) {
         const DataType *type = resolve_named_type(scope, guard);
         guard->scope = new_construct(scope);
@@ -205,7 +266,48 @@ static void resolve_do(Scope *scope, Statement *loop)
     resolve_statements(scope, loop->body);
 }
 
-static void resolve_transfer(Scope *scope, const Statement *statement)
+static bool has_record(const List *items)
+{
+    FOR_EACH (Node, item, items)
+        if (item->kind == NODE_IMPLIED ? has_record(item->items) : item->type->class == DATA_DERIVED)
+            return true;
+    return false;
+}
+
+static void import_generic(Scope *scope, Statement *statement, const Symbol *generic)
+{
+    FOR_EACH (Symbol, part, generic->declaration->parts)
+        import_generic(scope, statement, part);
+    if (!list_length(generic->declaration->specifics))
+        return;
+    if (is_module(generic->scope))
+        list_add(statement->imports, NEW(Import, generic->scope->module, generic->name));
+    else
+        fault(scope, statement->span, "move its INTERFACE block to a module, or bind it to the type",
+              "'%s' is defined inside a procedure, which is not supported", generic->name);
+}
+
+/* A compiler finds a type's own bindings for input and output by itself, but not an INTERFACE block. */
+static void import_defined_transfers(Scope *scope, Statement *statement)
+{
+    bool is_formatted = false, has_records = has_record(statement->items);
+    FOR_EACH (Node, specifier, statement->values) {
+        bool is_group = specifier->a && specifier->a->symbol && specifier->a->symbol->kind == SYMBOL_NAMELIST;
+        is_formatted |= is_group || is(specifier->text, "fmt");
+        has_records |= is_group;
+    }
+    if (!has_records)
+        return;
+    const char *name = arena_format("%s(%sformatted)", statement->name, is_formatted ? "" : "un");
+    statement->imports = list_new();
+    for (Scope *around = scope; around; around = host_for(around, name)) {
+        const Symbol *generic = lookup_here(around, name);
+        if (generic && generic->kind == SYMBOL_GENERIC)
+            import_generic(scope, statement, generic);
+    }
+}
+
+static void resolve_transfer(Scope *scope, Statement *statement)
 {
     resolve_each(scope, statement->values);
     FOR_EACH (Node, item, statement->items) {
@@ -214,6 +316,7 @@ static void resolve_transfer(Scope *scope, const Statement *statement)
         else
             resolve_expression(scope, item);
     }
+    import_defined_transfers(scope, statement);
 }
 
 /* An ELSE IF chain is followed in a loop, since it can be longer than the stack is deep. */

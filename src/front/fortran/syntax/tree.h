@@ -184,6 +184,7 @@ struct Statement {
 
     /* Once resolved, for a construct or a guard of a SELECT TYPE that has names of its own. */
     struct Scope *scope;
+    List *imports; /* of Import, once resolved: the generics that define the input or output of its items */
 };
 
 typedef enum {

@@ -157,7 +157,9 @@ static void translate_select_type(Translator *t, const Statement *select)
             list_add(guards, guard);
         }
     if (!is_known) {
-        refuse(t, select->span, "declare the selector as the CLASS of a type whose source is given",
+        refuse(t, select->span,
+               "declare the selector as the CLASS of a type whose source is given, or pass it an object of "
+               "such a type",
                "SELECT TYPE is on an object of an unlimited or unknown class");
         return;
     }

@@ -261,6 +261,7 @@ void translate_io(Translator *t, const Statement *statement)
     Block *outer = open_cleanup(t);
     Text *text = text_start(t, in_capitals(statement->name));
     text->has_effects = true;
+    list_add_all(text->imports, statement->imports);
     (namelist_of(statement) ? say_namelist : say_specifiers)(text, statement, status);
     /* List-directed input may hold null values, or end early at a slash. */
     const Node *format = find_specifier(statement, "fmt");

@@ -390,6 +390,12 @@ Storage *translate_element_call(Translator *t, const Node *call, Expr *const *el
 Storage *translate_call(Translator *t, const Node *call)
 {
     check_string_dummies(t, call->symbol);
+    const Symbol *result = call->symbol ? call->symbol->result : NULL;
+    if (result && result->type->class == DATA_CHARACTER && result->type->length == LENGTH_ASSUMED &&
+        call->type->length == LENGTH_COMPUTED)
+        refuse(t, call->span, "declare the function with a constant length",
+               "'%s' is a CHARACTER*(*) function, and is declared here with a computed length",
+               call->symbol->name);
     return translate_any_call(t, call, NULL, NULL);
 }
 

@@ -2,6 +2,7 @@
 #include "ir/text_real.h"
 #include "print/fortran/procedure/printer.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -35,6 +36,9 @@ static const char *with_kind(const Printer *p, const Type *type, const char *dig
 
 static const char *real_literal(const Printer *p, const Type *type, long double real)
 {
+    /* gfortran flushes a literal to zero if it is below the least subnormal number, as 1E-45 is. */
+    if (kind_of(type) == 4 && fabsl(real) < FLT_MIN)
+        return with_kind(p, type, real_text(real, &type_double));
     if (isfinite(real))
         return with_kind(p, type, real_text(real, type));
     if (kind_of(type) == 4)

@@ -31,6 +31,7 @@ typedef struct {
     const Array *source, *mask;
     Expr *dimension; /* NULL to reduce all of them */
     Expr *wanted, *is_backward;
+    Expr *shrinking; /* what a norm multiplies each element by; may be NULL */
 } Reduction;
 
 typedef struct {
@@ -105,7 +106,14 @@ static void emit_contest(Translator *t, const Reduction *r, const State *state, 
                     expr_binary(op == OP_GT ? OP_GE : OP_LE, expr_copy(element), expr_var(state->value)),
                     expr_binary(op, expr_copy(element), expr_var(state->value)));
     if (state->is_open) {
-        is_better = expr_binary(OP_OR, is_better, expr_var(state->is_open));
+        Expr *is_due = expr_var(state->is_open);
+        if (list_length(state->spots) && element->type->kind == TYPE_REAL)
+            is_due = join_conditions(
+                OP_AND, is_due,
+                join_conditions(OP_OR,
+                                index_compare(OP_EQ, expr_var(list_at(state->spots, 0)), index_constant(0)),
+                                expr_not(expr_op(OP_ISNAN, &type_int, expr_copy(element), NULL, NULL))));
+        is_better = expr_binary(OP_OR, is_better, is_due);
         is_better->is_eager = true;
     }
     Nest outer = enter_if(t, join_conditions(OP_AND, mask, is_better));
@@ -128,6 +136,8 @@ static void emit_step(Translator *t, const Reduction *r, const State *state, Exp
 {
     const Kind *kind = r->kind;
     if (kind->method == FOLD || kind->method == NORM) {
+        if (r->shrinking)
+            element = expr_binary(OP_MUL, element, expr_copy(r->shrinking));
         if (kind->method == NORM)
             element = expr_op(OP_POWI, state->value->type, expr_convert(state->value->type, element),
                               index_constant(2), NULL);
@@ -187,13 +197,34 @@ static State reduce(Translator *t, const Reduction *r, const Position *kept)
     return state;
 }
 
+/* Squares that overflow are summed again, of elements that are scaled by a power of two. */
+static Expr *norm_from(Translator *t, const Reduction *r, Var *squares, const Position *position)
+{
+    const Type *type = squares->type;
+    Expr *norm = expr_op(OP_SQRT, type, expr_var(squares), NULL, NULL);
+    if (element_type(t, r->type)->bytes != type_double.bytes)
+        return norm;
+    const long double growth = 0x1p600L;
+    Var *scale = start_at(t, "scale", type, 1);
+    Expr *has_overflowed = expr_binary(OP_GT, expr_var(squares), greatest_number(type));
+    has_overflowed->is_approximate = true;
+    Nest outer = enter_if(t, has_overflowed);
+    Reduction again = *r;
+    again.shrinking = expr_number(type, 1 / growth);
+    State state = reduce(t, &again, position);
+    emit_assign(&t->at, expr_var(squares), expr_var(state.value));
+    emit_assign(&t->at, expr_var(scale), expr_number(type, growth));
+    leave(t, outer);
+    return expr_binary(OP_MUL, expr_var(scale), norm);
+}
+
 static Expr *reduced_element(Translator *t, const Array *array, const Position *position)
 {
     const Reduction *r = array->detail;
     State state = reduce(t, r, position);
     Expr *value = expr_var(r->kind->method >= LOCATE ? list_at(state.spots, 0) : state.value);
     if (r->kind->method == NORM)
-        value = expr_op(OP_SQRT, value->type, value, NULL, NULL);
+        value = norm_from(t, r, state.value, position);
     return expr_convert(element_type(t, r->type), value);
 }
 
@@ -254,6 +285,9 @@ Array *translate_reduction(Translator *t, const Node *intrinsic, Offer *offer)
     if (!is_number(argument_at(intrinsic, 0)->type))
         return NULL;
     Reduction *r = NEW(Reduction, kind, intrinsic->type, translate_array(t, argument_at(intrinsic, 0)));
+    /* A norm may go over its elements twice. */
+    if (kind->method == NORM && list_length(r->source->calls))
+        r->source = evaluated(t, r->source, "terms");
     r->mask = translate_operand(t, argument_if(intrinsic, kind->mask), NULL);
     r->wanted = kind->method == FIND ? hoisted(t, translate_scalar(t, argument_at(intrinsic, 1))) : NULL;
     r->is_backward = hoisted(t, value_or(t, argument_if(intrinsic, kind->back), index_constant(0)));

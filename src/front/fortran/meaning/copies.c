@@ -1,7 +1,6 @@
-/* Assumed rank. A procedure with such a dummy is copied for each set of ranks that it is called with, and in
- * a copy the dummy has an ordinary shape and SELECT RANK is decided. The procedure itself stays as it was
- * parsed.
- */
+/* Assumed rank and CLASS(*). A procedure with such a dummy is copied for each set of ranks and types that it
+ * is called with. In a copy the dummy has an ordinary shape and type, so SELECT RANK is decided, and SELECT
+ * TYPE is on a known class. A procedure with an assumed rank itself stays as it was parsed. */
 #include "front/fortran/meaning/resolver.h"
 
 static List *copy_units(const List *units);
@@ -70,20 +69,94 @@ static bool has_saved_state(const Scope *scope)
     return scope->names->saves_all;
 }
 
-/* As in "f_rank2_0"; NULL if a rank is not known. */
-static const char *copy_name(const Symbol *procedure, const List *arguments)
+static bool is_unlimited(const Symbol *dummy)
 {
-    GString *ranks = text_new();
+    const TypeSpec *spec = dummy->declaration->spec;
+    return spec && is(spec->keyword, "class") && is(spec->name, "*") && !dummy->is_pointer &&
+           !dummy->is_allocatable;
+}
+
+static bool is_name_of(const Node *node, const Symbol *dummy)
+{
+    node = node && node->kind == NODE_KEYWORD ? node->a : node;
+    return node && node->kind == NODE_NAME && is(node->text, dummy->name);
+}
+
+/* Whether parsed statements put the dummy in another object, where its type is lost again. */
+static bool stores(const List *statements, const Symbol *dummy)
+{
+    FOR_EACH (Statement, statement, statements) {
+        FOR_EACH (Node, specifier, statement->kind == STATEMENT_ALLOCATE ? statement->values : NULL)
+            if (is_name_of(specifier, dummy))
+                return true;
+        const List *body = statement->kind == STATEMENT_SELECT_TYPE ? NULL : statement->body;
+        if (is_name_of(statement->b, dummy) || stores(body, dummy) || stores(statement->other, dummy))
+            return true;
+    }
+    return false;
+}
+
+void keep_parsed(Scope *scope)
+{
+    bool has_unlimited = false;
+    FOR_EACH (Symbol, dummy, scope->procedure && !scope->is_interface ? scope->procedure->dummies : NULL) {
+        if (is_unlimited(dummy) && stores(scope->unit->body, dummy))
+            return;
+        has_unlimited |= is_unlimited(dummy);
+    }
+    if (has_unlimited)
+        scope->procedure->declaration->parsed = copy_unit(scope->unit);
+}
+
+/* NULL for a type that a copy cannot have. */
+static const char *type_label(const DataType *type)
+{
+    static const char *const names[] = {[DATA_INTEGER] = "integer",
+                                        [DATA_REAL] = "real",
+                                        [DATA_COMPLEX] = "complex",
+                                        [DATA_LOGICAL] = "logical"};
+    if (type->class == DATA_DERIVED)
+        return arena_format("%s%s", type->is_polymorphic ? "class_" : "", type->derived->name);
+    return is_numeric(type) || type->class == DATA_LOGICAL
+               ? arena_format("%s%d", names[type->class], type->kind)
+               : NULL;
+}
+
+static const DataType *argument_type(const Scope *scope, const Node *actual)
+{
+    return actual->kind == NODE_ABSENT ? default_type(scope, DATA_INTEGER) : actual->type;
+}
+
+/* The type that a dummy has in the copy for this argument; NULL if it keeps its own. */
+static const DataType *given_type(const Symbol *procedure, const Symbol *dummy, const Node *actual)
+{
+    if (!procedure->declaration->parsed || !is_unlimited(dummy) || !actual)
+        return NULL;
+    const DataType *type = argument_type(procedure->definition, actual);
+    return type_label(type) ? type : NULL;
+}
+
+/* As in "f_rank2_real8"; NULL if a rank is not known, or a copy would be no different. `key` tells apart
+ * types that have one name. */
+static const char *copy_name(const Symbol *procedure, const List *arguments, GString *key)
+{
+    GString *suffix = text_new();
     FOR_EACH (Symbol, dummy, procedure->dummies) {
         const Node *actual = list_at(arguments, dummy_index);
+        const DataType *type = given_type(procedure, dummy, actual);
+        if (type) {
+            g_string_append_printf(suffix, "_%s", type_label(type));
+            g_string_append_printf(key, "%d %p ", dummy_index, (void *)type->derived);
+        }
         if (!has_assumed_rank(dummy))
             continue;
         if (!actual || is_unknown(actual->type) ||
             (actual->kind == NODE_VARIABLE && actual->symbol->shape == SHAPE_ASSUMED_SIZE))
             return NULL;
-        g_string_append_printf(ranks, "%s%d", ranks->len ? "_" : "", actual->rank);
+        g_string_append_printf(suffix, "_rank%d", actual->rank);
     }
-    return arena_format("%s_rank%s", procedure->name, ranks->str);
+    g_string_append(key, suffix->str);
+    return suffix->len ? arena_format("%s%s", procedure->name, suffix->str) : NULL;
 }
 
 static void give_rank(Symbol *dummy, int rank)
@@ -98,7 +171,9 @@ static Symbol *make_copy(const Symbol *procedure, const char *name, const List *
 {
     const Scope *original = procedure->definition;
     Resolver *resolver = original->names->resolver;
-    Scope *scope = new_scope(resolver, copy_unit(original->unit), original->file, original->host);
+    const ProgramUnit *parsed = procedure->declaration->parsed;
+    Scope *scope =
+        new_scope(resolver, copy_unit(parsed ? parsed : original->unit), original->file, original->host);
     Symbol *copy = scope->procedure = new_symbol(scope, SYMBOL_PROCEDURE, procedure->name, procedure->span);
     scope->names->is_copy = true;
     collect_unit(scope);
@@ -108,10 +183,13 @@ static Symbol *make_copy(const Symbol *procedure, const char *name, const List *
     copy->declaration->bind = NULL;
     if (!scope->host && !map_has(scope->names->own, procedure->name))
         enter_symbol(scope, procedure->name, (Symbol *)procedure);
-    FOR_EACH (Symbol, dummy, procedure->dummies)
+    FOR_EACH (Symbol, dummy, procedure->dummies) {
+        Symbol *own = list_at(copy->dummies, dummy_index);
+        const Node *actual = list_at(arguments, dummy_index);
+        own->declaration->given = given_type(procedure, dummy, actual);
         if (has_assumed_rank(dummy))
-            give_rank(list_at(copy->dummies, dummy_index),
-                      ((const Node *)list_at(arguments, dummy_index))->rank);
+            give_rank(own, actual->rank);
+    }
     list_add(resolver->meaning->procedures, copy);
     FOR_EACH (Scope, child, scope->children)
         list_add(resolver->meaning->procedures, child->procedure);
@@ -119,23 +197,24 @@ static Symbol *make_copy(const Symbol *procedure, const char *name, const List *
     return copy;
 }
 
-void choose_ranks(Scope *scope, Node *call)
+void choose_copy(Scope *scope, Node *call)
 {
     Symbol *procedure = call->symbol;
     const Scope *body = procedure && !call->text ? procedure->definition : NULL;
     if (!body || body->is_interface)
         return;
-    if (!assumed_rank_dummy(procedure) || body->unit->kind == UNIT_MODULE_PROCEDURE ||
-        list_length(body->entries) || has_saved_state(body))
+    if ((!assumed_rank_dummy(procedure) && !procedure->declaration->parsed) ||
+        body->unit->kind == UNIT_MODULE_PROCEDURE || list_length(body->entries) || has_saved_state(body))
         return;
-    const char *name = copy_name(procedure, call->items);
+    GString *key = text_new();
+    const char *name = copy_name(procedure, call->items, key);
     if (!name)
         return;
     Declaration *declared = procedure->declaration;
     declared->copies = declared->copies ? declared->copies : map_new_by_text();
-    if (!map_has(declared->copies, name))
-        map_put(declared->copies, name, make_copy(procedure, name, call->items));
-    call->symbol = map_get(declared->copies, name);
+    if (!map_has(declared->copies, key->str))
+        map_put(declared->copies, key->str, make_copy(procedure, name, call->items));
+    call->symbol = map_get(declared->copies, key->str);
     complete(scope, call->symbol);
 }
 
