@@ -45,6 +45,11 @@ size_t adjoin_held(void);
 
 #ifdef _MSC_VER
 #define ADJOIN_THREAD_LOCAL __declspec(thread)
+#elif defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && defined(__ELF__) &&                 \
+    (defined(__PIE__) || !defined(__PIC__))
+/* In the default model for a program, gcc may spill the offset with an instruction that the linker refuses.
+ */
+#define ADJOIN_THREAD_LOCAL __attribute__((__tls_model__("local-exec"))) _Thread_local
 #else
 #define ADJOIN_THREAD_LOCAL _Thread_local
 #endif
