@@ -13,8 +13,9 @@ typedef struct {
     Map *seen; /* the set of variables in memory, and shared expressions */
     /* A construct to its jumps, and a local in memory to its stores: they matter once it does. */
     Map *dependants;
-    List *pending; /* statements */
-    List *merges;  /* values */
+    List *pending;     /* statements */
+    List *merges;      /* values */
+    bool keeps_stores; /* to locals that nothing in the body reads */
 } Marking;
 
 /* NULL for a statement that has been removed since the values were built. */
@@ -74,7 +75,7 @@ static void find_roots(Marking *marking, const Block *block, Stmt *parent)
         bool is_volatile =
             stmt->kind == STMT_ASSIGN &&
             (stmt->target->type->qualifiers | stmt->value->type->qualifiers) & QUALIFIER_VOLATILE;
-        if (stored && stored->kind == VAR_LOCAL && !is_volatile)
+        if (stored && stored->kind == VAR_LOCAL && !is_volatile && !marking->keeps_stores)
             list_add(map_list(marking->dependants, stored), stmt);
         else if (stmt->kind == STMT_DECLARE && stmt->value)
             list_add(map_list(marking->dependants, stmt->var), stmt);
@@ -103,10 +104,15 @@ static void follow_statement(const Marking *marking, const Stmt *stmt)
         mark_dependants(marking, stmt);
 }
 
-static Marking mark_live_code(const Block *body, const List *values_needed)
+static Marking mark_live_code(const Block *body, const List *values_needed, bool keeps_stores)
 {
-    Marking marking = {
-        SCRATCH_ARRAY(Entry, block_size(body)), 0, map_new(), map_new(), list_new(), list_new()};
+    Marking marking = {SCRATCH_ARRAY(Entry, block_size(body)),
+                       0,
+                       map_new(),
+                       map_new(),
+                       list_new(),
+                       list_new(),
+                       keeps_stores};
     find_roots(&marking, body, NULL);
     FOR_EACH (Value, value, values_needed)
         mark_value(&marking, value);
@@ -126,7 +132,8 @@ static Marking mark_live_code(const Block *body, const List *values_needed)
 
 void mark_live_values(const Block *body, const List *values_needed)
 {
-    mark_live_code(body, values_needed);
+    /* The backward sweep may read any of them. */
+    mark_live_code(body, values_needed, true);
 }
 
 static bool drop_dead(Builder *at, Stmt *stmt, void *marking)
@@ -177,7 +184,7 @@ static bool drop_unused_declaration(Builder *at, Stmt *stmt, void *mentioned)
 
 Map *sweep_dead_code(const Function *function)
 {
-    Marking marking = mark_live_code(function->body, NULL);
+    Marking marking = mark_live_code(function->body, NULL, false);
     block_rewrite(function->body, drop_dead, &marking);
     Map *mentioned = mentioned_variables(function->body);
     block_rewrite(function->body, drop_unused_declaration, mentioned);
