@@ -67,6 +67,7 @@ class Writer:
         self.nests: set[Shape] = set()  # the extents of the loops around each statement
         self.names = 0
         self.taste = self.rng.randrange(1000)
+        self.feedback = self.pick([0.0, 0.0, 0.06])  # the chance that an operand is a running sum
         self.may_be_empty = self.chance(0.4)  # which C does not allow an automatic array to be
         self.declares_early = self.chance(0.3) or self.is_fortran
         self.formulas = CHEAP + self.rng.sample(OTHERS, self.pick([0, 0, 1, 2, 4]))
@@ -195,7 +196,7 @@ class Writer:
         return self.language.element(array, self.subscripts(array.shape, may_shift))
 
     def leaf(self) -> str:
-        if self.scope.sums and self.chance(self.scope.disorder / 3):
+        if self.scope.sums and self.chance(self.scope.disorder / 3 + self.feedback):
             return self.pick(self.scope.sums)
         arrays = self.scope.targets if self.is_unruly() else self.scope.sources
         return (self.element(arrays) if self.chance(0.75) else None) or self.pick(self.scope.values)

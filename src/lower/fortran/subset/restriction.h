@@ -10,12 +10,11 @@ typedef struct {
     const Function *function;
     const Shapes *shapes;
     Builder at;
-    Block *entry;    /* runs before the body */
-    List *views;     /* of Stmt: the pointers that `entry` sets, as assignments before they were restricted */
-    Map *loops;      /* a counter to its STMT_FOR */
-    Map *allocated;  /* the set of locals that are allocated where they are declared */
-    List *recent;    /* likewise, those set in `body` since anything but a real number was last stored */
-    Map *outlasting; /* the set of pointers that are still looked at after what they lead to is deleted */
+    Block *entry;   /* runs before the body */
+    List *views;    /* of Stmt: the pointers that `entry` sets, as assignments before they were restricted */
+    Map *loops;     /* a counter to its STMT_FOR */
+    Map *allocated; /* the set of locals that are allocated where they are declared */
+    List *recent;   /* likewise, those set in `body` since anything but a real number was last stored */
     const Expr *dereferenced; /* a pointer that is known not to be null */
     const Var *chosen;        /* where the latest choice that became an IF leaves its value */
 } Restriction;

@@ -1,5 +1,4 @@
 /* Restricts statements, and places what their expressions need before them. */
-#include "ir/allocation.h"
 #include "lower/fortran/subset/restriction.h"
 
 void refuse_in_fortran(const Restriction *r, const char *what, const char *remedy)
@@ -183,38 +182,10 @@ static void restrict_block(Restriction *r, Block *block)
     r->at = outer;
 }
 
-typedef struct {
-    Map *deleted, *outlasting;
-} Deletions;
-
-static void note_look(Expr **slot, void *context)
-{
-    const Deletions *deletions = context;
-    if ((*slot)->kind == EXPR_VAR && map_has(deletions->deleted, (*slot)->var))
-        map_add(deletions->outlasting, (*slot)->var);
-}
-
-/* A backward sweep may ask for the bounds of an array that the forward sweep has deleted. */
-static Map *find_outlasting(const Block *body)
-{
-    Deletions deletions = {map_new(), map_new()};
-    FOR_EACH_STMT (stmt, body) {
-        const Expr *deleted =
-            stmt_allocation(stmt).kind == ALLOCATION_DELETE ? list_at(stmt->arguments, 0) : NULL;
-        if (deleted && deleted->kind == EXPR_VAR && type_is_described(deleted->type))
-            map_add(deletions.deleted, deleted->var);
-        else if (map_size(deletions.deleted))
-            stmt_walk_reads(stmt, note_look, &deletions);
-        if (stmt_assigned(stmt))
-            map_remove(deletions.deleted, stmt_assigned(stmt));
-    }
-    return deletions.outlasting;
-}
-
 void restrict_to_subset(const Lowering *lowering, Function *function, const Shapes *shapes)
 {
-    Restriction r = {lowering,  function,  shapes,     {list_new(), function->span},   list_new(), list_new(),
-                     map_new(), map_new(), list_new(), find_outlasting(function->body)};
+    Restriction r = {lowering,  function,  shapes,    {list_new(), function->span}, list_new(), list_new(),
+                     map_new(), map_new(), list_new()};
     FOR_EACH_STMT (stmt, function->body)
         if (stmt->kind == STMT_DECLARE && stmt->value)
             map_add(r.allocated, stmt->var);
