@@ -288,8 +288,31 @@ static Symbol *procedure_with_result(const Symbol *result)
     return result->scope->procedure;
 }
 
+/* `bessel_jn(first, last, x)` is `bessel_jn([(order, order = first, last)], x)`. */
+static void list_bessel_orders(Node *call)
+{
+    if ((!is(call->a->text, "bessel_jn") && !is(call->a->text, "bessel_yn")) || list_length(call->items) != 3)
+        return;
+    static const char *const keywords[] = {"n1", "n2", "x"};
+    Node *given[3] = {NULL};
+    FOR_EACH (Node, item, call->items)
+        for (int i = 0; i < 3; i++)
+            if (item->kind == NODE_KEYWORD ? is(item->text, keywords[i]) : item_index == i)
+                given[i] = item->kind == NODE_KEYWORD ? item->a : item;
+    if (!given[0] || !given[1] || !given[2])
+        return;
+    Node *order = NEW(Node, .kind = NODE_NAME, .span = call->span, .text = "order");
+    Node *control = NEW(Node, .kind = NODE_CONTROL, .span = call->span, .a = given[0], .b = given[1],
+                        .d = copy_node(order));
+    Node *loop = NEW(Node, .kind = NODE_IMPLIED, .span = call->span, .a = control, .items = list_of(order));
+    call->items = list_of(NEW(Node, .kind = NODE_ARRAY, .span = call->span, .items = list_of(loop)));
+    list_add(call->items, given[2]);
+}
+
 void resolve_named_call(Scope *scope, Node *node, Symbol *symbol, bool is_function)
 {
+    if (!symbol || symbol->declaration->is_intrinsic)
+        list_bessel_orders(node);
     resolve_arguments(scope, node->items);
     if (symbol && symbol->kind == SYMBOL_VARIABLE)
         complete(scope, symbol);

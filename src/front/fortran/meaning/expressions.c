@@ -163,10 +163,35 @@ static void resolve_other_operation(Scope *scope, Node *node)
     abandon(node);
 }
 
+/* Whether it is an integer, perhaps of a kind that comes from a module without source. */
+static bool is_any_integer(const Node *node)
+{
+    if (node->type->class == DATA_INTEGER ||
+        (node->type->spelling && g_str_has_prefix(node->type->spelling, "integer(")))
+        return true;
+    bool is_operation = node->kind == NODE_PARENTHESES ||
+                        ((node->kind == NODE_UNARY || node->kind == NODE_BINARY) && node->text[0] != '.');
+    return is_operation && is_unknown(node->type) && is_any_integer(node->a) &&
+           (!node->b || is_any_integer(node->b));
+}
+
+/* Beside a real, an integer's kind does not matter, and an unknown one would make the operation text. */
+static Node *with_known_kind(const Scope *scope, Node *operand, const Node *other)
+{
+    bool is_beside_real = other->type->class == DATA_REAL || other->type->class == DATA_COMPLEX;
+    return is_beside_real && operand->type->class == DATA_FOREIGN && is_any_integer(operand)
+               ? conversion(scope, operand, intrinsic_type(scope, DATA_INTEGER, sizeof(gint64)))
+               : operand;
+}
+
 static void resolve_operation(Scope *scope, Node *node)
 {
     resolve_expression(scope, node->a);
     resolve_expression(scope, node->b);
+    if (node->b && node->text[0] != '.') {
+        node->a = with_known_kind(scope, node->a, node->b);
+        node->b = with_known_kind(scope, node->b, node->a);
+    }
     const Node *right = node->b ? node->b : node->a;
     node->rank = MAX(node->a->rank, right->rank);
     node->type = operation_type(scope, node->text, node->a, right);

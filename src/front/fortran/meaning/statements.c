@@ -258,7 +258,8 @@ static void resolve_do(Scope *scope, Statement *loop)
     if (loop->a) {
         resolve_control(scope, loop->a);
         const Node *counter = loop->a->d;
-        if (counter->kind != NODE_VARIABLE || counter->rank || !is_numeric(counter->type))
+        if (counter->kind != NODE_VARIABLE || counter->rank ||
+            (!is_numeric(counter->type) && counter->type->class != DATA_FOREIGN))
             fault(scope, counter->span, "count with a local integer",
                   "this cannot be the variable of a DO loop");
     }

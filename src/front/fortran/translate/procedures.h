@@ -131,8 +131,6 @@ const Type *parameter_type(Translator *t, const Symbol *dummy, Passing passing);
 /* Without its bounds. */
 Storage *stored_in(const Symbol *symbol, Expr *place);
 Storage *passed_in(const Symbol *symbol, Passing passing, Expr *passed);
-/* As translate_scalar, where a value from a module without source is taken as an integer. */
-Expr *translate_integer(Translator *t, const Node *node);
 /* Evaluates the bounds that the storage lacks. Those that `writes` (optional) may change are saved. */
 void bind_bounds(Translator *t, const Symbol *symbol, Storage *storage, const Writes *writes);
 /* Starts the lives of a scope's variables, and puts what ends them in the cleanup. */

@@ -249,7 +249,7 @@ void emit_text_length(Translator *t, const Symbol *variable)
     Text *text = text_start(t, "text");
     say(text, "%s = REPEAT(' ', ",
         text_output(text, expr_address(expr_copy(storage_of(t, variable)->place))));
-    Expr *length = translate_scalar(t, variable->type->length_node);
+    Expr *length = translate_integer(t, variable->type->length_node);
     Expr *zero = expr_zero(type_unqualified(length->type));
     say(text, "%s)", text_input(text, expr_op(OP_IMAX, zero->type, length, zero, NULL)));
     emit_text(text, NULL);

@@ -93,6 +93,8 @@ Storage *translate_element_call(Translator *t, const Node *call, Expr *const *el
 
 /* The value of a scalar; for a record or a character, a place. */
 Expr *translate_scalar(Translator *t, const Node *node);
+/* As translate_scalar, where a value from a module without source is taken as an integer. */
+Expr *translate_integer(Translator *t, const Node *node);
 Expr *translate_place(Translator *t, const Node *scalar_designator);
 /* The place of a POINTER or ALLOCATABLE itself. */
 Expr *translate_holder(Translator *t, const Node *designator);

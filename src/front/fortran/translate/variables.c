@@ -225,7 +225,7 @@ static void copy_optional_value(Translator *t, const Symbol *dummy, Storage *sto
 /* Such a dummy takes its length from the argument, which serves only if the two agree. */
 static void check_length(Translator *t, const Symbol *dummy, const Storage *storage)
 {
-    Expr *declared = translate_scalar(t, dummy->type->length_node);
+    Expr *declared = translate_integer(t, dummy->type->length_node);
     Expr *place = expr_copy(storage->place);
     Text *text = text_start(t, "text");
     say(text, "LEN(%s)",

@@ -1,6 +1,6 @@
 module archive
   implicit none
-  integer, parameter :: archive_ok = 0
+  integer, parameter :: archive_ok = 0, archive_size = 8, archive_name_length = 16
   integer :: reads = 0
   type archive_file
     integer :: record = 0

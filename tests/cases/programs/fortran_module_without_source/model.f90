@@ -6,11 +6,15 @@ subroutine misfit(x, j)
   type(archive_file) :: file
   real(8) :: observed(2)
   integer :: day, status
-  call archive_open('obs', file)
+  integer(archive_size) :: last
+  character(archive_name_length) :: name
+  name = 'obs'
+  last = 2
+  call archive_open(trim(name), file)
   j = 0
   do day = 1, 2
     status = archive_get(file, observed, stride=2)
     if (status /= archive_ok) stop 'cannot read'
-    j = j + sum((x - observed)**2)
+    j = j + sum((x(:last) - observed)**last)/(last - 1)
   end do
 end subroutine

@@ -114,10 +114,10 @@ Array *written_bounds(Translator *t, const Node *subscripted)
     FOR_EACH (Node, item, subscripted->items) {
         bool is_range = item->kind == NODE_RANGE;
         const Node *upper = is_range ? item->b : item;
-        shape->lower[item_index] = is_range && item->a ? steadied(t, translate_scalar(t, item->a)) : NULL;
+        shape->lower[item_index] = is_range && item->a ? steadied(t, translate_integer(t, item->a)) : NULL;
         if (upper)
             shape->extent[item_index] = index_trips(
-                array_lower(shape, item_index), steadied(t, translate_scalar(t, upper)), index_constant(1));
+                array_lower(shape, item_index), steadied(t, translate_integer(t, upper)), index_constant(1));
     }
     return shape;
 }

@@ -471,9 +471,7 @@ static int form_index(const char *name)
 
 bool has_elemental_form(const Node *intrinsic)
 {
-    int index = form_index(intrinsic->text);
-    bool is_sequence = index >= 0 && forms[index].form == bessel && argument_at(intrinsic, 2);
-    return (index >= 0 && !is_sequence) || node_is_intrinsic(intrinsic, "merge");
+    return form_index(intrinsic->text) >= 0 || node_is_intrinsic(intrinsic, "merge");
 }
 
 /* Only the side that is chosen passes a derivative, whatever the other is. */

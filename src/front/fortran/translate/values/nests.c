@@ -87,9 +87,9 @@ Nest enter_elements(Translator *t, const Array *array, unsigned reversed, Positi
 
 LoopIndex *counter_of(Translator *t, const Node *control)
 {
-    Expr *first = steadied(t, translate_scalar(t, control->a));
-    Expr *last = steadied(t, translate_scalar(t, control->b));
-    Expr *stride = control->c ? steadied(t, translate_scalar(t, control->c)) : index_constant(1);
+    Expr *first = steadied(t, translate_integer(t, control->a));
+    Expr *last = steadied(t, translate_integer(t, control->b));
+    Expr *stride = control->c ? steadied(t, translate_integer(t, control->c)) : index_constant(1);
     return NEW(LoopIndex, control->d->symbol, first, stride, index_trips(first, last, stride));
 }
 

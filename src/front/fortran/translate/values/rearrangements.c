@@ -1,4 +1,5 @@
-/* Intrinsics that move elements about: TRANSPOSE, SPREAD, RESHAPE, the shifts, PACK and UNPACK. */
+/* Intrinsics that move elements about: TRANSPOSE, SPREAD, RESHAPE, the shifts, PACK, UNPACK, and a TRANSFER
+ * between real and complex numbers. */
 #include "front/fortran/translate/values/values.h"
 
 typedef struct {
@@ -50,7 +51,7 @@ static Array *spread(Translator *t, const Node *node)
     for (int d = 0; d < source->rank; d++)
         extents.at[d] = source->extent[d];
     extents = position_with(&extents, node->rank, how->dimension,
-                            steadied(t, translate_scalar(t, argument_at(node, 2))));
+                            steadied(t, translate_integer(t, argument_at(node, 2))));
     for (int d = 0; d < node->rank; d++)
         result->extent[d] = extents.at[d];
     return result;
@@ -322,6 +323,57 @@ static Array *unpack(Translator *t, const Node *node, Offer *offer)
     return result;
 }
 
+/* How many reals make one; 0 for a type that is not made of reals. */
+static int reals_in(const DataType *type)
+{
+    return type->class == DATA_COMPLEX ? 2 : type->class == DATA_REAL;
+}
+
+/* What lies past the end of the source is undefined, so its last element serves. */
+static Expr *transferred_real(Translator *t, const Array *vector, const Expr *index)
+{
+    bool is_complex = vector->type->class == DATA_COMPLEX;
+    const Expr *at = is_complex ? expr_binary(OP_DIV, expr_copy(index), index_constant(2)) : index;
+    Expr *element = vector_element(t, vector, index_extreme(OP_IMIN, at, index_plus(vector->extent[0], -1)));
+    if (!is_complex)
+        return element;
+    const Type *part = type_unqualified(element->type->element);
+    return expr_select(
+        index_compare(OP_EQ, expr_binary(OP_REM, expr_copy(index), index_constant(2)), index_constant(0)),
+        expr_op(OP_CREAL, part, expr_copy(element), NULL, NULL),
+        expr_op(OP_CIMAG, part, element, NULL, NULL));
+}
+
+static Expr *transferred_element(Translator *t, const Array *array, const Position *position)
+{
+    const Rearrangement *how = array->detail;
+    const Expr *first = index_multiply(position->at[0], index_constant(reals_in(array->type)));
+    Expr *real = transferred_real(t, how->source, first);
+    return array->type->class == DATA_REAL
+               ? real
+               : complex_of(element_type(t, array->type), real,
+                            transferred_real(t, how->source, index_plus(first, 1)));
+}
+
+/* NULL if it would take the bits of a number apart. */
+static Array *transfer(Translator *t, const Node *node)
+{
+    const DataType *from = argument_at(node, 0)->type, *to = node->type;
+    if (!reals_in(from) || !reals_in(to) || from->kind != to->kind)
+        return NULL;
+    const Array *source = translate_value(t, argument_at(node, 0), NULL);
+    Expr *count = source->rank ? steadied(t, array_size(source)) : index_constant(1);
+    Array *vector = temporary_like(t, "transferred", from, vector_shape(from, count));
+    emit_flat_copy(t, vector, index_constant(0), source);
+    Array *result = rearranged(node, transferred_element, NEW(Rearrangement, vector));
+    if (!node->rank)
+        return scalar_array(to, transferred_element(t, result, &(Position){{index_constant(0)}}));
+    Expr *reals = index_plus(index_multiply(count, index_constant(reals_in(from))), reals_in(to) - 1);
+    result->extent[0] = argument_at(node, 2) ? steadied(t, translate_integer(t, argument_at(node, 2)))
+                                             : expr_binary(OP_DIV, reals, index_constant(reals_in(to)));
+    return result;
+}
+
 Array *translate_rearrangement(Translator *t, const Node *intrinsic, Offer *offer)
 {
     if (!is_number(intrinsic->type) && intrinsic->type->class != DATA_DERIVED)
@@ -334,6 +386,8 @@ Array *translate_rearrangement(Translator *t, const Node *intrinsic, Offer *offe
         return shift(t, intrinsic, node_is_intrinsic(intrinsic, "cshift"));
     if (node_is_intrinsic(intrinsic, "reshape"))
         return reshape(t, intrinsic, offer);
+    if (node_is_intrinsic(intrinsic, "transfer"))
+        return transfer(t, intrinsic);
     if (node_is_intrinsic(intrinsic, "pack"))
         return pack(t, intrinsic, offer);
     return node_is_intrinsic(intrinsic, "unpack") ? unpack(t, intrinsic, offer) : NULL;

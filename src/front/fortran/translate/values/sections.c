@@ -110,7 +110,7 @@ Array *whole_array(const Storage *storage)
 
 static Expr *subscript_value(Translator *t, const Node *node, bool is_steady)
 {
-    Expr *value = translate_scalar(t, node);
+    Expr *value = translate_integer(t, node);
     value = value->type->kind == TYPE_INTEGER ? value : expr_convert(&type_int, value);
     return is_steady ? steadied(t, value) : value;
 }
