@@ -14,6 +14,9 @@
 
 typedef struct Cell Cell;
 
+/* The name of the union by which memory of no one type is copied. */
+#define MEMORY_WORD "memory_word"
+
 /* Immutable and ordered; NULL is the empty set. */
 typedef struct CellSet {
     int count;

@@ -20,10 +20,11 @@ enum { MOST_DIRECTIONS = 1 << 16 };
 
 /* How many derivatives each real has. */
 typedef struct {
-    int stride;         /* the room for them, nbdirsmax; 0 without -multi */
-    bool is_fixed;      /* that is their number too, so no argument gives it */
-    bool is_assumed;    /* the user has not said, so any other number is refused */
-    const char *source; /* the DIFFSIZES file that gave the stride; may be NULL */
+    int stride;                 /* the room for them, nbdirsmax; 0 without -multi */
+    bool is_fixed;              /* that is their number too, so no argument gives it */
+    bool is_assumed;            /* the user has not said, so any other number is refused */
+    const char *source;         /* the DIFFSIZES file that gave the stride; may be NULL */
+    const char *fortran_source; /* the line by which Fortran output can see that file; may be NULL */
 } Directions;
 
 typedef struct {

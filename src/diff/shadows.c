@@ -231,6 +231,14 @@ static const Expr *integer_origin(const Expr *integer)
     return NULL;
 }
 
+/* Where an address is counted in integers, only the positions that it leads to tell what lies there. */
+static Expr *address_among(Expr *place, const CellSet *positions)
+{
+    if (place->kind == EXPR_ELEMENT && type_is_integral(place->type))
+        place->cells = positions;
+    return expr_address(place);
+}
+
 Expr *shadow_rebased(Shadows *shadows, const Expr *base, const Expr *moved)
 {
     /* Counted in elements, a distance is the same among shadows of another size. */
@@ -241,7 +249,8 @@ Expr *shadow_rebased(Shadows *shadows, const Expr *base, const Expr *moved)
     Expr *distance = expr_op(OP_DISTANCE, &type_offset, expr_convert(unit, expr_copy(moved)),
                              expr_convert(unit, expr_copy(base)), NULL);
     Expr *start = expr_convert(shadow_type(shadows, unit), shadow_pointer(shadows, base));
-    return expr_convert(shadow_type(shadows, moved->type), expr_address(expr_element(start, distance)));
+    return expr_convert(shadow_type(shadows, moved->type),
+                        address_among(expr_element(start, distance), pointer_targets(base)));
 }
 
 /* The shadow of a pointer that is known to have one. */
@@ -251,7 +260,7 @@ static Expr *unguarded_pointer(Shadows *shadows, const Expr *pointer)
     if (expr_is_place(pointer))
         return shadow_place(shadows, pointer);
     if (pointer->kind == EXPR_ADDRESS)
-        return expr_address(shadow_place(shadows, pointer->operands[0]));
+        return address_among(shadow_place(shadows, pointer->operands[0]), pointer_targets(pointer));
     if (expr_is_reshaping(pointer)) {
         Expr *shadow = expr_copy(pointer);
         shadow->type = type;

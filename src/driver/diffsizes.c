@@ -87,6 +87,23 @@ static void read_stride(Directions *directions, const char *path, Diagnostics *d
     }
 }
 
+/* A module serves for either source form, but an include file only for fixed form, as in Tapenade. */
+static const char *fortran_line(const Job *job, const Program *program, const char *path, Diagnostics *diags)
+{
+    const char *text = read_text_file(path, diags);
+    bool is_fixed = job->output_language != LANGUAGE_FREE_FORM;
+    FOR_EACH (SourceFile, file, program->files)
+        is_fixed &= file->form != SOURCE_FREE_FORM;
+    GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW;
+    if (!text || job->output_language == LANGUAGE_C || job->output_language == LANGUAGE_IR)
+        return NULL;
+    if (g_regex_match_simple("^[ \\t]*module[ \\t]+diffsizes\\b", text, flags, 0))
+        return "USE DIFFSIZES, ONLY: nbdirsmax";
+    bool is_include =
+        g_str_has_suffix(path, "DIFFSIZES.inc") && !g_regex_match_simple("^[ \\t]*#", text, flags, 0);
+    return is_include && is_fixed ? "INCLUDE 'DIFFSIZES.inc'" : NULL;
+}
+
 static void add_build_check(const Program *program, int stride)
 {
     const char *check = arena_format("#ifdef __has_include\n"
@@ -119,6 +136,8 @@ Directions settle_directions(const Job *job, const Program *program, Diagnostics
         diag_help(diags,
                   "for up to N, give -nbdirsmax N, or put the file's folder on the include path with -I");
     }
+    if (directions.source)
+        directions.fortran_source = fortran_line(job, program, directions.source, diags);
     add_build_check(program, directions.stride);
     return directions;
 }

@@ -6,7 +6,7 @@
 #include "ir/ir.h"
 
 /* The job's directions, with the stride settled: by an option, by a DIFFSIZES file, or else by default.
- * Unless an option did it, the program's C files get a check against the DIFFSIZES that their compiler sees.
+ * Unless an option did it, the output is to check it against the DIFFSIZES that its compiler sees.
  */
 Directions settle_directions(const Job *job, const Program *program, Diagnostics *diags);
 

@@ -270,13 +270,16 @@ static bool differentiate(const Work *work, Shadows *shadows)
 }
 
 /* All the heads share the derivatives of globals, so they are widened together. */
-static bool widen(const List *works, const Program *program, Shadows *shadows, const List *heads)
+static bool widen(const List *works, const Program *program, Shadows *shadows)
 {
     const Work *first = list_at(works, 0);
     List *derivatives = list_new();
-    FOR_EACH (Work, work, works)
+    List *signatures = list_new();
+    FOR_EACH (Work, work, works) {
         list_add_all(derivatives, work->derivatives);
-    if (!widen_directions(&first->options->request, program, shadows, heads, derivatives, first->diags))
+        list_add(signatures, work->signature);
+    }
+    if (!widen_directions(&first->options->request, program, shadows, signatures, derivatives, first->diags))
         return false;
     FOR_EACH (Function, function, first->signature->mode == MODE_TANGENT ? derivatives : NULL)
         move_large_tangents(function);
@@ -316,7 +319,7 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
         analysis_release(work->activity->analysis);
         list_add(heads, work->signature->head);
     }
-    if (request->directions.stride && !widen(works, program, shadows, heads))
+    if (request->directions.stride && !widen(works, program, shadows))
         return NULL;
     FOR_EACH (Work, work, works)
         if (!lower(work))

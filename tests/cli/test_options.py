@@ -41,7 +41,7 @@ class Options(CommandTest):
         self.assertEqual(self.read("a_p.c"), self.read("a_p.c~"))
 
     def test_tapenade_options_that_would_matter(self):
-        self.refuse(["-multi", "a.c"], "does not support", "'-multi'")
+        self.refuse(["-context", "a.c"], "does not support", "'-context'")
         self.refuse(["-adjfuncname", "_ad", "a.c"], "'-adjfuncname'")
         self.refuse(["-nooptim", "activity", "a.c"], "'-nooptim activity'")
         self.refuse(["-outputlanguage", "pascal", "a.c"], "'pascal'")

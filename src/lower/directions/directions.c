@@ -29,7 +29,7 @@ static void mark_saved_derivatives(const List *functions)
         FOR_EACH (Function, function, functions)
             FOR_EACH_STMT (stmt, function->body) {
                 const Expr *root = stmt->target;
-                while (root && root->count)
+                while (root && root->count && expr_is_place(root))
                     root = root->operands[0];
                 if (root && root->kind == EXPR_VAR && !root->var->is_linear && receives_derivative(stmt))
                     has_changed = root->var->is_linear = true;
@@ -57,7 +57,7 @@ static bool runs_over_directions(const Widener *widener, Stmt *outer)
 /* With a constant number of trips, a compiler unrolls each loop and keeps rows in registers. */
 static void repeat_for_full_rows(const Widener *widener, const Function *function)
 {
-    Var *count = map_get(widener->counts, function);
+    Var *count = varying_count(widener, function);
     Block *body = function->body;
     int first = 0;
     while (first < list_length(body) && !runs_over_directions(widener, list_at(body, first)))
@@ -99,6 +99,20 @@ static void emit_row_check(const Widener *widener, Builder *at, Var *array)
                                       widener->stride));
 }
 
+/* A kind of -1 is an error in any compiler, which then quotes the variable's name. */
+static void emit_build_check(const Widener *widener, Builder *at)
+{
+    const char *text = arena_format("SUBROUTINE @\n"
+                                    " %s\n"
+                                    " INTEGER(MERGE(KIND(0), -1, nbdirsmax == %d)) :: run_adjoin_again\n"
+                                    "END SUBROUTINE @",
+                                    widener->request->directions.fortran_source, widener->stride);
+    emit_call(at, NULL,
+              NEW(Function, "check", &type_void, list_new(), .is_library = true,
+                  .verbatim = NEW(Verbatim, "", .subroutine = text)),
+              NULL);
+}
+
 /* The checks follow the statements that only name the extents of the head's arrays. */
 static void check_arguments(const Widener *widener, const Function *head)
 {
@@ -108,6 +122,8 @@ static void check_arguments(const Widener *widener, const Function *head)
     FOR_EACH (Var, parameter, head->parameters)
         if (parameter->is_linear && parameter->type->rank && is_number(parameter->type->element))
             emit_row_check(widener, &at, parameter);
+    if (widener->request->directions.fortran_source && head->interface)
+        emit_build_check(widener, &at);
     int first = 0;
     FOR_EACH (Stmt, stmt, head->body) {
         bool is_naming = stmt->kind == STMT_ASSIGN && stmt_assigned(stmt) &&
@@ -138,18 +154,23 @@ static void widen_globals(Widener *widener, const Program *program)
     }
 }
 
-bool widen_directions(const Request *request, const Program *program, Shadows *shadows, const List *heads,
-                      const List *functions, Diagnostics *diags)
+bool widen_directions(const Request *request, const Program *program, Shadows *shadows,
+                      const List *signatures, const List *functions, Diagnostics *diags)
 {
     Widener widener = {
         request,   shadows,   diags,    request->directions.stride, request->is_for_fortran, map_new(),
         map_new(), map_new(), map_new()};
     FOR_EACH (SourceFile, file, program->files)
         widener.is_flat |= file->form != SOURCE_C;
+    List *heads = list_new();
+    FOR_EACH (Signature, signature, signatures)
+        list_add(heads, signature->head);
     mark_saved_derivatives(functions);
     FOR_EACH (Function, function, functions)
         settle_zeroing(function);
     pass_rows(&widener, heads, functions);
+    settle_complex_layout(&widener, signatures, functions);
+    settle_pointer_layout(&widener, functions);
     FOR_EACH (Function, function, functions)
         form_loops(&widener, function);
     widen_globals(&widener, program);

@@ -7,10 +7,11 @@
 #define ADJOIN_LOWER_DIRECTIONS_DIRECTIONS_H
 
 #include "diff/shadows.h"
+#include "diff/signature.h"
 
-/* `functions` are the derivative routines of all the heads, before lower_results. They are left with no
- * derivative results. False after reporting errors. */
-bool widen_directions(const Request *request, const Program *program, Shadows *shadows, const List *heads,
-                      const List *functions, Diagnostics *diags);
+/* `functions` are the derivative routines of all the signatures' heads, before lower_results. They are left
+ * with no derivative results. False after reporting errors. */
+bool widen_directions(const Request *request, const Program *program, Shadows *shadows,
+                      const List *signatures, const List *functions, Diagnostics *diags);
 
 #endif

@@ -2,17 +2,8 @@
 #include "ir/arrays.h"
 #include "lower/directions/widener.h"
 
-static void refuse_complex_view(const Widener *widener)
-{
-    refuse_widening(widener, "memory with derivatives is used both as complex numbers and as reals",
-                    "copy between the two with the functions that join and part complex numbers");
-}
-
 static const Field *checked_field(Widener *widener, const Field *field)
 {
-    FOR_EACH (Field, other, field->owner->is_union ? field->owner->fields : NULL)
-        if (mixes_real_and_complex(field->type, other->type))
-            refuse_complex_view(widener);
     if (field->bits)
         refuse_widening(widener, "a bit-field overwrites a real that has a derivative",
                         "give the two separate memory");
@@ -29,8 +20,10 @@ static Expr *wide_place(Widener *widener, Expr *place)
     Expr *outer = widen(widener, place->operands[0]);
     if (place->kind == EXPR_FIELD)
         return expr_field(outer, checked_field(widener, place->field));
-    return place->is_dereference ? expr_dereference(outer)
-                                 : expr_element(outer, widen(widener, place->operands[1]));
+    Expr *index = widen(widener, place->operands[1]);
+    if (is_spaced(widener, place->type) && !expr_is_tuple(index))
+        index = expr_binary(OP_MUL, stride_of(widener), index);
+    return place->is_dereference ? expr_dereference(outer) : expr_element(outer, index);
 }
 
 /* The operands from `first` on, after one for the directions if that is not NULL. */
@@ -64,8 +57,41 @@ static Expr *number_at(Widener *widener, Expr *number, Expr *direction)
     return expr_element(base, expr_offset(direction, stride_of(widener), widen(widener, index)));
 }
 
+Expr *split_part(Widener *widener, Expr *number, int part)
+{
+    Expr *row = expr_address(number_at(widener, number, expr_zero(&type_int)));
+    return expr_element(expr_convert(type_pointer(number->type->element), row),
+                        expr_plus(expr_copy(widener->direction), (long long)part * widener->stride));
+}
+
+static Expr *wide_number(Widener *widener, Expr *number)
+{
+    if (!widener->direction) {
+        refuse_widening(widener, "a derivative is used where only one direction can be",
+                        "this is a fault in adjoin: please report it");
+        return number;
+    }
+    if (widener->splits_complex && number->type->kind == TYPE_COMPLEX)
+        return expr_op(OP_COMPLEX, number->type, split_part(widener, number, 0),
+                       split_part(widener, expr_copy(number), 1), NULL);
+    return number_at(widener, number, expr_copy(widener->direction));
+}
+
+static Expr *unscaled_address(Widener *widener, const Expr *element)
+{
+    Expr *base = element->operands[0];
+    const Type *narrow = type_pointer(element->type);
+    Expr *start =
+        type_is_pointer(base->type) ? widen(widener, base) : expr_address(wide_place(widener, base));
+    Expr *moved = expr_element(expr_convert(narrow, start), widen(widener, element->operands[1]));
+    return expr_convert(wide_type(widener, narrow), expr_address(moved));
+}
+
 static Expr *wide_address(Widener *widener, Expr *place)
 {
+    if (place->kind == EXPR_ELEMENT && type_is_integral(place->type) && !widener->spaces_pointers &&
+        is_among_pointers(widener, place))
+        return unscaled_address(widener, place);
     bool is_first_of_row = is_number(place->type) && (widener->is_flat || is_in_flat_array(widener, place));
     return expr_address(is_first_of_row ? number_at(widener, place, expr_zero(&type_int))
                                         : wide_place(widener, place));
@@ -109,8 +135,6 @@ static void check_conversion(Widener *widener, const Type *to, const Type *from)
 {
     if (!type_is_data_pointer(to) || !type_is_data_pointer(from))
         return;
-    if (mixes_real_and_complex(to->element, from->element))
-        refuse_complex_view(widener);
     if ((to->element->is_verbatim && is_number(from->element)) ||
         (from->element->is_verbatim && is_number(to->element)))
         refuse_widening(widener, "a real that has a derivative is given an unlimited polymorphic type",
@@ -161,19 +185,28 @@ static bool is_inquiry(const Expr *expr)
            (is_shadow_pointer(expr->operands[0]) || is_shadow_pointer(expr->operands[1]));
 }
 
+/* The test that a shadow has the bounds of its primal must take in the dimension that only it has. */
+static Expr *with_row_test(const Widener *widener, const Expr *narrow, Expr *wide)
+{
+    const Expr *bound = expr_is_op(narrow, OP_NE) ? narrow->operands[1] : NULL;
+    if (!bound || !expr_is_op(bound, OP_LOWER) || !expr_is_number(bound->operands[1], 0) ||
+        !is_shadow(bound->operands[0]) || !is_number(bound->operands[0]->type->element))
+        return wide;
+    const Expr *array = wide->operands[1]->operands[0];
+    Expr *either = expr_binary(
+        OP_OR, expr_binary(OP_NE, expr_bound(OP_LOWER, expr_copy(array), 0), expr_integer(&type_int, 1)),
+        expr_binary(OP_NE, expr_bound(OP_UPPER, expr_copy(array), 0), stride_of(widener)));
+    wide = expr_binary(OP_OR, either, wide);
+    either->is_eager = wide->is_eager = true;
+    return wide;
+}
+
 Expr *widen(Widener *widener, Expr *expr)
 {
     if (!expr)
         return NULL;
-    if (expr_is_place(expr) && is_shadow(expr)) {
-        if (!is_number(expr->type))
-            return wide_place(widener, expr);
-        if (!widener->direction)
-            refuse_widening(widener, "a derivative is used where only one direction can be",
-                            "this is a fault in adjoin: please report it");
-        return number_at(widener, expr,
-                         widener->direction ? expr_copy(widener->direction) : expr_zero(&type_int));
-    }
+    if (expr_is_place(expr) && is_shadow(expr))
+        return is_number(expr->type) ? wide_number(widener, expr) : wide_place(widener, expr);
     if (is_shadow_pointer(expr))
         return wide_pointer(widener, expr);
     if (is_inquiry(expr))
@@ -186,6 +219,30 @@ Expr *widen(Widener *widener, Expr *expr)
         if (wide != expr)
             wide->operands[i] = operand;
     }
+    return with_row_test(widener, expr, wide);
+}
+
+static Expr *wide_members(Widener *widener, const Type *type, const Expr *narrow)
+{
+    const List *fields = type->record->fields;
+    Expr *wide = expr_new(EXPR_AGGREGATE, type, list_length(fields));
+    FOR_EACH (Field, field, fields)
+        wide->operands[field_index] = expr_zero(field->type);
+    for (int i = 0; i < narrow->count; i++) {
+        const Field *field = wide_field(widener, list_at(narrow->type->record->fields, i));
+        if (field)
+            wide->operands[list_index(fields, field)] = widen_to(widener, field->type, narrow->operands[i]);
+    }
+    return wide;
+}
+
+static Expr *wide_elements(Widener *widener, const Type *type, const Expr *narrow)
+{
+    int step = is_spaced(widener, type->element) ? widener->stride : 1;
+    Expr *wide = expr_new(EXPR_AGGREGATE, type, narrow->count * step);
+    for (int i = 0; i < wide->count; i++)
+        wide->operands[i] = i % step ? expr_zero(type->element)
+                                     : widen_to(widener, type->element, narrow->operands[i / step]);
     return wide;
 }
 
@@ -201,16 +258,7 @@ static Expr *wide_aggregate(Widener *widener, const Type *type, const Expr *narr
         wide->operands[0] = wide->field ? widen_to(widener, wide->field->type, narrow->operands[0]) : NULL;
         return wide->field ? wide : expr_zero(type);
     }
-    Expr *wide = expr_new(EXPR_AGGREGATE, type, record ? list_length(type->record->fields) : narrow->count);
-    FOR_EACH (Field, field, record ? type->record->fields : NULL)
-        wide->operands[field_index] = expr_zero(field->type);
-    for (int i = 0; i < narrow->count; i++) {
-        const Field *field = record ? wide_field(widener, list_at(record->fields, i)) : NULL;
-        if (field || !record)
-            wide->operands[field ? list_index(type->record->fields, field) : i] =
-                widen_to(widener, field ? field->type : type->element, narrow->operands[i]);
-    }
-    return wide;
+    return record ? wide_members(widener, type, narrow) : wide_elements(widener, type, narrow);
 }
 
 Expr *widen_to(Widener *widener, const Type *type, Expr *expr)

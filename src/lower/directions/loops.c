@@ -81,7 +81,8 @@ static void end_run(Run *run)
     Stmt *first = list_at(run->pending, 0);
     Stmt *loop = emit_directions(run->looper, &(Builder){run->at.block, first->span}, false);
     Builder body = inside(loop);
-    loop->is_simd = true;
+    /* Fortran reaches the parts of a split row through a pointer, which the lanes would share. */
+    loop->is_simd = !(run->looper->widener->splits_complex && run->looper->widener->is_flat);
     move_comment(first, loop);
     declare_privates(run, &body);
     list_add_all(loop->body, run->pending);
@@ -218,7 +219,7 @@ static bool drop_private(Builder *at, Stmt *stmt, void *privates)
 
 void form_loops(Widener *widener, Function *function)
 {
-    Looper looper = {widener, map_get(widener->counts, function), addressed_variables(function->body),
+    Looper looper = {widener, varying_count(widener, function), addressed_variables(function->body),
                      map_new(), map_new()};
     block_walk(function->body, count_mention, looper.mentions);
     form_in_block(&looper, function->body);

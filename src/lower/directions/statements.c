@@ -25,7 +25,8 @@ static Expr *wide_size(Widener *widener, const Stmt *call, const Type *element, 
     const Expr *unit = expr_is_op(bytes, OP_MUL) ? bytes->operands[1] : bytes;
     /* What may be reallocated is measured later, and its size is then divided by the stride. */
     bool is_exact = unit->kind == EXPR_SIZEOF && !is_number(type_innermost(unit->measured)) &&
-                    !stmt_calls(call, "adjoin_calloc") && !stmt_calls(call, "adjoin_regrow") &&
+                    !is_spaced(widener, unit->measured) && !stmt_calls(call, "adjoin_calloc") &&
+                    !stmt_calls(call, "adjoin_regrow") &&
                     (stmt_calls(call, "adjoin_pop_array") || (element && type_same(element, unit->measured)));
     if (!is_exact)
         return times_stride(widener, bytes);
@@ -132,8 +133,25 @@ static void widen_declaration(Widener *widener, Stmt *declaration)
     Var *var = declaration->var;
     widen_variable(widener, var);
     declaration->value = widen(widener, declaration->value);
-    if (var->is_linear && declaration->value && is_number(var->type->element))
+    if (var->is_linear && declaration->value &&
+        (is_number(var->type->element) || is_spaced(widener, var->type->element)))
         declaration->value = times_stride(widener, expr_convert(&type_offset, declaration->value));
+}
+
+static void widen_assignment(Widener *widener, Builder *at, Stmt *stmt)
+{
+    stmt->is_linear = false;
+    if (widener->splits_complex && stmt->target->type->kind == TYPE_COMPLEX && is_shadow(stmt->target)) {
+        const Type *part = stmt->target->type->element;
+        Var *whole = emit_let(at, "whole", widen(widener, stmt->value));
+        emit_assign(at, split_part(widener, expr_copy(stmt->target), 0),
+                    expr_op(OP_CREAL, part, expr_var(whole), NULL, NULL));
+        stmt->target = split_part(widener, stmt->target, 1);
+        stmt->value = expr_op(OP_CIMAG, part, expr_var(whole), NULL, NULL);
+    } else {
+        stmt->target = widen(widener, stmt->target);
+        stmt->value = widen_to(widener, stmt->target->type, stmt->value);
+    }
 }
 
 static void widen_block(Widener *widener, Block *block)
@@ -148,9 +166,7 @@ static void widen_block(Widener *widener, Block *block)
         } else if (stmt->kind == STMT_DECLARE) {
             widen_declaration(widener, stmt);
         } else if (stmt->kind == STMT_ASSIGN) {
-            stmt->target = widen(widener, stmt->target);
-            stmt->value = widen_to(widener, stmt->target->type, stmt->value);
-            stmt->is_linear = false;
+            widen_assignment(widener, &at, stmt);
         } else {
             stmt->value = widen(widener, stmt->value);
             stmt->limit = widen(widener, stmt->limit);

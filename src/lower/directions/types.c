@@ -7,34 +7,23 @@
 
 #include <string.h>
 
-static bool reaches_real(const Type *type, Map *seen)
+static bool reaches(const Type *type, bool (*test)(const Type *), Map *seen)
 {
     if (type->kind == TYPE_ARRAY || type_is_data_pointer(type))
-        return reaches_real(type->element, seen);
+        return reaches(type->element, test, seen);
     if (type->kind != TYPE_RECORD || !map_add(seen, record_root(type->record)))
-        return type_is_floating(type);
+        return test(type);
     const List *family = record_family(type->record);
     FOR_EACH (Record, member, family)
         FOR_EACH (Field, field, member->fields)
-            if (reaches_real(field->type, seen))
+            if (reaches(field->type, test, seen))
                 return true;
     return false;
 }
 
-static bool is_real(const Type *type)
+bool type_reaches(const Type *type, bool (*test)(const Type *))
 {
-    return type->kind == TYPE_REAL;
-}
-
-static bool is_complex(const Type *type)
-{
-    return type->kind == TYPE_COMPLEX;
-}
-
-bool mixes_real_and_complex(const Type *a, const Type *b)
-{
-    return (type_contains(a, is_real) && !type_contains(a, is_complex) && type_contains(b, is_complex)) ||
-           (type_contains(b, is_real) && !type_contains(b, is_complex) && type_contains(a, is_complex));
+    return reaches(type, test, map_new());
 }
 
 static const char *wide_name(const char *name)
@@ -85,7 +74,7 @@ static Record *wide_record(Widener *widener, Record *record)
     /* In C, one without reals may still be stepped over on the way to some. */
     bool may_be_stepped_over = !widener->is_flat && !record->is_library && list_length(record->fields);
     if (!may_be_stepped_over && !shadow_keeps_layout(widener->shadows, record) &&
-        !reaches_real(type_record(record), map_new())) {
+        !type_reaches(type_record(record), type_is_floating)) {
         map_put(widener->widened, record, record);
         return record;
     }
@@ -160,7 +149,11 @@ const Type *wide_type(Widener *widener, const Type *type)
         return type;
     if (widener->is_flat && is_number(type->element))
         return flat_type(widener, type);
-    return type_qualified(type_with_element(type, wide_type(widener, type->element)), type->qualifiers);
+    Type *wide = arena_copy(type_with_element(type, wide_type(widener, type->element)), sizeof *wide);
+    wide->qualifiers = type->qualifiers;
+    if (type->kind == TYPE_ARRAY && type->length != LENGTH_UNKNOWN && is_spaced(widener, type->element))
+        wide->length *= widener->stride;
+    return wide;
 }
 
 static bool leads_to_one_number(const Type *type)

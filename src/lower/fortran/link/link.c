@@ -155,9 +155,11 @@ static const char *describe_file(const Linker *linker, const Home *file)
             has_copies |= copy_kind(linker, passage) == COPY_FOR_MODULES;
     }
     if (has_copies)
-        g_string_append(text,
-                        "\nA module M_DIFF is a copy of M, with variables of its own. Use it in place of M, "
-                        "and call P_NODIFF in place of an external procedure P that uses M.");
+        g_string_append_printf(
+            text,
+            "\nA module M%s is a copy of M, with variables of its own. Use it in place of M, "
+            "and call P_NODIFF in place of an external procedure P that uses M.",
+            (char *)arena_adopt(g_ascii_strup(module_suffix(linker->input), -1), g_free));
     return text->str;
 }
 

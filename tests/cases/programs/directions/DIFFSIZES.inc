@@ -1,0 +1,2 @@
+/* #define NBDirsMax 7 */
+#define NBDirsMax 3 // with room to spare

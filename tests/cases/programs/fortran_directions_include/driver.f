@@ -1,0 +1,13 @@
+      PROGRAM DRIVER
+      USE EXPECTATIONS
+      INCLUDE 'DIFFSIZES.inc'
+      DOUBLE PRECISION G(2), GB(NBDIRSMAX, 2)
+      DOUBLE PRECISION XB(NBDIRSMAX), FB(NBDIRSMAX)
+      COMMON /C/ G
+      COMMON /C_BV/ GB
+      G = 5
+      FB = [1, 2]
+      CALL F_BV(3D0, XB, FB, 2)
+      CALL EXPECT_NEAR(XB, [30D0, 60D0], 'xb')
+      CALL EXPECT_NEAR(GB(:, 2), [9D0, 18D0], 'gb')
+      END

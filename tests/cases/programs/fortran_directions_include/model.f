@@ -1,0 +1,5 @@
+      DOUBLE PRECISION FUNCTION F(X)
+      DOUBLE PRECISION X, G(2)
+      COMMON /C/ G
+      F = X*X*G(2)
+      END
