@@ -154,6 +154,30 @@ static void check_locals(Nest *nest, const Block *block, Map *addressed)
     }
 }
 
+static bool pushes_per_lane(const Nest *nest, const Stmt *loop)
+{
+    FOR_EACH_STMT (stmt, loop->body)
+        if (stmt_callee(stmt) && g_str_has_prefix(stmt_callee(stmt)->name, "adjoin_push_") && !stmt->target &&
+            is_varying(nest, list_at(stmt->arguments, 0)))
+            return true;
+    return false;
+}
+
+/* A loop's arrays of records are pushed before it, and popped before its adjoint. What lanes push inside the
+ * loop would join them on that stack, and be on top. */
+static void check_record_order(Nest *nest, const Block *block)
+{
+    bool has_arrays = false;
+    FOR_EACH (Stmt, stmt, block) {
+        has_arrays |= stmt_calls(stmt, "adjoin_push_array") && (!stmt->target || stmt->target->var->is_tape);
+        if (has_arrays && stmt->kind == STMT_FOR && pushes_per_lane(nest, stmt))
+            note_obstacle(nest, "an inner loop records both in arrays and on the stack");
+        has_arrays &= stmt->kind != STMT_FOR;
+        check_record_order(nest, stmt->body);
+        check_record_order(nest, stmt->other);
+    }
+}
+
 void find_variation(Nest *nest)
 {
     FOR_EACH_STMT (stmt, nest->loops)
@@ -167,6 +191,7 @@ void find_variation(Nest *nest)
     }
     FOR_EACH (Stmt, loop, nest->obstacle ? NULL : nest->loops) {
         check_locals(nest, loop->body, addressed_variables(loop->body));
+        check_record_order(nest, loop->body);
         FOR_EACH_STMT (stmt, loop->body)
             if (!handles_own_tamely(nest, stmt))
                 note_obstacle(nest, "the address of a trip's own array is passed on");
