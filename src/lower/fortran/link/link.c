@@ -11,7 +11,7 @@ static Linker *linker_new(const LinkInput *input, bool is_primal)
             .passages = map_new(), .records = map_new(), .dependents = map_new(), .copies = map_new(),
             .translated = map_new(), .replaced = map_new(), .additions = map_new(), .functions = list_new(),
             .old_names = map_new(), .module_names = map_new_by_text(), .labels = map_new_by_text(),
-            .bound = map_new());
+            .bound = map_new(), .sole_replicas = map_new());
     FOR_EACH (Record, record, input->program->records)
         map_add(linker->records, record);
     make_homes(linker);

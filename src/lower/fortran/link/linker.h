@@ -73,6 +73,7 @@ typedef struct {
     Map *translated;       /* the set of Passages that are printed from the IR, if at all */
     Map *replaced;         /* SourceFile to the variable that forces it */
     Map *additions;        /* by what they hold */
+    Map *sole_replicas;    /* an internal procedure whose address is taken, to its one copy */
     List *functions;       /* all that are printed */
 
     /* Left by naming. */

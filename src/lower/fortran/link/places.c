@@ -202,18 +202,54 @@ static Addition *place_global(Linker *linker, Var *global, Home *user)
 
 static Addition *place_at(Linker *linker, Function *function, Home *wish);
 
-/* A passive helper is repeated too. */
+static bool is_mention_of(const Expr *node, const void *function)
+{
+    return node->kind == EXPR_FUNCTION && function_origin(node->function) == function;
+}
+
+static bool takes_address(const Function *user, const Function *function)
+{
+    FOR_EACH_STMT (stmt, user->body)
+        FOR_EACH_EXPR (expr, stmt)
+            if (!(stmt_callee(stmt) && expr == stmt->value) && expr_any(expr, is_mention_of, function))
+                return true;
+    return false;
+}
+
+static bool is_passed_around(const Function *function)
+{
+    const Function *host = function->host;
+    FOR_EACH (Function, user, host ? host->file->functions : NULL)
+        if ((user == host || user->host == host) && takes_address(user, function))
+            return true;
+    return false;
+}
+
+static Function *replica_of(const Function *function)
+{
+    Function *replica = function_copy(function);
+    replica->name =
+        function->host ? arena_format("%s_%s", function->host->name, function->name) : function->name;
+    replica->is_private = true;
+    return replica;
+}
+
+/* A passive helper is repeated too, unless its address is what derivatives know it by. */
 static Addition *place_callee(Linker *linker, Function *function, Home *user)
 {
     if (function->origin)
         return place_function(linker, function, user);
     if (!map_has(user->replicas, function)) {
-        map_put(user->replicas, function, function_copy(function));
-        Function *replica = map_get(user->replicas, function);
-        replica->name =
-            function->host ? arena_format("%s_%s", function->host->name, function->name) : function->name;
-        replica->is_private = true;
-        place_at(linker, replica, user);
+        Function *replica = map_get(linker->sole_replicas, function);
+        bool is_new = !replica;
+        replica = is_new ? replica_of(function) : replica;
+        map_put(user->replicas, function, replica);
+        if (is_new && is_passed_around(function)) {
+            map_put(linker->sole_replicas, function, replica);
+            place_function(linker, replica, user);
+        } else if (is_new) {
+            place_at(linker, replica, user);
+        }
     }
     return map_get(linker->additions, map_get(user->replicas, function));
 }
