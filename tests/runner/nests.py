@@ -78,12 +78,12 @@ def primed(names: Iterable[str]) -> list[str]:
 
 def is_tame(call: Call) -> bool:
     """Where a recurrence has blown up, so have its rounding errors."""
-    return all(sum(map(abs, values)) <= LARGEST * len(values) for values in call.after.values())
+    return all(sum(map(math.fabs, values)) <= LARGEST * len(values) for values in call.after.values())
 
 
 def require_same(got: Call, wanted: Call, names: Iterable[str], what: str) -> None:
     for name in names:
-        allowed = ROUNDING * (1 + max(map(abs, wanted.after[name]), default=0))
+        allowed = ROUNDING * (1 + max(map(math.fabs, wanted.after[name]), default=0))
         for i, (a, b) in enumerate(zip(got.after[name], wanted.after[name], strict=True)):
             if not abs(a - b) <= allowed:
                 raise Failure(f"{what}: wrong: {name}[{i}] is {a!r}, not {b!r}, for {got.size}")
@@ -98,7 +98,7 @@ def require_transposes(tangent: Call, reverse: Call, what: str) -> None:
     terms = [a * b for name in primed(OUTPUTS) for a, b in zip(tangent.after[name], reverse.before[name])]
     terms += [a * b for name in primed(INPUTS) for a, b in zip(tangent.before[name], reverse.before[name])]
     terms += [-a * b for name in primed(INPUTS + OUTPUTS) for a, b in zip(tangent.before[name], reverse.after[name])]
-    if not abs(sum(terms)) <= ROUNDING * (1 + sum(map(abs, terms))):
+    if not abs(sum(terms)) <= ROUNDING * (1 + sum(map(math.fabs, terms))):
         raise Failure(f"{what}: wrong: yb . yd - xb . xd is {sum(terms)!r}, for {tangent.size}")
 
 
@@ -136,9 +136,10 @@ def check(case: Path, lengths: Lengths, tools: Tools, build: str, scratch: Path)
                     raise Failure(f"status {done.returncode} from adjoin\n{done.stderr}")
                 explanations.append("" if "-plain" in options else done.stdout + done.stderr)
             sources = sorted(folder.glob(f"*{case.suffix}"))
-            run([*compiler, *flags, *cflags, f"-I{home}", *(fortran.in_module_order(sources) if is_fortran else sources),
-                 home / "original.o", compile_driver(tuple(tools.cc), routine, is_fortran), "-pthread", *tools.libs,
-                 "-o", "program"], folder)
+            sources = fortran.in_module_order(sources) if is_fortran else sources
+            objects = [home / "original.o", compile_driver(tuple(tools.cc), routine, is_fortran)]
+            run([*compiler, *flags, *cflags, f"-I{home}", *sources, *objects, "-pthread", *tools.libs, "-o", "program"],
+                folder)
             return evaluate(folder / "program", apart if is_fortran or "-with-value" in options else lengths)
         except Failure as failure:
             raise Failure(f"{mode}: {failure}") from None

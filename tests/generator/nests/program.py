@@ -42,7 +42,8 @@ def descent(w: Writer, name: str, inputs: list[Array]) -> None:
 def helper(w: Writer) -> None:
     name, inputs = w.name("part"), [Array("a", ("n",)), Array("b", ("n",))]
     outputs = [Array("c", ("n",))] * w.chance(0.65)
-    scope = Scope(inputs + outputs * w.pick([0, 0, 3]), outputs, ["s"], ["r"], extents=["n"], disorder=w.pick(DISORDERS))
+    sources = inputs + outputs * w.pick([0, 0, 3])
+    scope = Scope(sources, outputs, ["s"], ["r"], extents=["n"], disorder=w.pick(DISORDERS))
     with routine(w, w.language.routine(name, inputs, outputs, w.chance(0.4)), scope, "n"):
         w.declarations.append(w.language.declare_scalar("r", True))
         w.say(f"r = {w.pick(['0.0', 's'])}")

@@ -272,12 +272,14 @@ def sections(w: Writer) -> None:
 
 Pattern = Callable[[Writer], None]
 SIMPLE: list[Pattern] = [store, store, store, add, add, temporary, branch, guard, choice]
-LOOPING: list[Pattern] = [nest, nest, recurrence, recurrence, search, scratch, scratch, sections, view, edges] + [call] * 5
+LOOPING: list[Pattern] = [nest, nest, recurrence, recurrence, search, scratch, scratch, sections, view, edges,
+                          call, call, call, call, call]
+# Programs differ more, and go further with one optimisation, when each has a favourite pattern.
+FAVOURITES: list[Pattern] = [recurrence, scratch, scratch, search, call, edges, view, sections]
 
 
 def statements(w: Writer, count: int) -> None:
-    # Programs differ more, and go further with one optimisation, when each has a favourite pattern.
-    favourites = [[recurrence, scratch, scratch, search, call, edges, view, sections][w.taste % 8]] * len(LOOPING)
+    favourites = [FAVOURITES[w.taste % len(FAVOURITES)]] * len(LOOPING)
     for _ in range(count):
         loops = len(w.scope.counters)
         is_looping = loops < DEEPEST and w.scope.depth < 6 and w.chance([0.9, 0.55, 0.2][loops])
