@@ -59,8 +59,6 @@ static void deliver_results(const Block *block, Map *footprints, Map *mentions, 
     FOR_EACH (Stmt, stmt, block) {
         deliver_results(stmt->body, footprints, mentions, gone);
         deliver_results(stmt->other, footprints, mentions, gone);
-        if (stmt->kind == STMT_DECLARE && !stmt->value)
-            continue;
         const Footprint *footprint =
             call && stmt->kind == STMT_ASSIGN ? footprint_of(footprints, stmt_callee(call)) : NULL;
         if (!footprint || footprint->is_unknown || stmt->target->value || !stmt->target->cells ||
@@ -75,7 +73,9 @@ static bool respell(Builder *at, Stmt *stmt, void *gone)
 {
     if (map_has(gone, stmt) || (stmt->kind == STMT_DECLARE && map_has(gone, stmt->var)))
         return true;
-    Expr *term = stmt->kind == STMT_ASSIGN && incremented_operand(stmt) ? stmt->value->operands[1] : NULL;
+    bool is_increment = stmt->kind == STMT_ASSIGN && stmt->value->count == 2 &&
+                        incremented_operand(stmt) == &stmt->value->operands[0];
+    Expr *term = is_increment ? stmt->value->operands[1] : NULL;
     if (!term || !(expr_is_op(term, OP_STRONG_MUL) || expr_is_op(term, OP_STRONG_DIV)) ||
         !expr_is_place(term->operands[0]))
         return false;

@@ -193,7 +193,7 @@ static Symbol *make_copy(const Symbol *procedure, const char *name, const List *
     list_add(resolver->meaning->procedures, copy);
     FOR_EACH (Scope, child, scope->children)
         list_add(resolver->meaning->procedures, child->procedure);
-    list_add(is_internal(scope) ? scope->host->children : resolver->meaning->scopes, scope);
+    list_add(scope->host && is_internal(scope) ? scope->host->children : resolver->meaning->scopes, scope);
     return copy;
 }
 
@@ -225,10 +225,11 @@ void decide_select_rank(Scope *scope, Statement *statement)
     if (!selector)
         fault(scope, name->span, "name a dummy of assumed rank",
               "this cannot be the selector of SELECT RANK");
+    int selected = selector ? selector->rank : 0;
     const Statement *chosen = NULL;
     FOR_EACH (Statement, guard, selector ? statement->body : NULL) {
         const Node *rank = resolved_copy(scope, list_at(guard->items, 0));
-        if (rank ? rank->kind == NODE_INTEGER && rank->integer == selector->rank : !chosen)
+        if (rank ? rank->kind == NODE_INTEGER && rank->integer == selected : !chosen)
             chosen = guard;
     }
     statement->kind = STATEMENT_BLOCK;

@@ -62,7 +62,7 @@ static void say_argument(Text *text, const Node *node, const Symbol *routine)
         node = node->a;
     }
     bool is_real = node->type && (node->type->class == DATA_REAL || node->type->class == DATA_COMPLEX);
-    bool is_pointer_set = is_called(routine, "c_f_") && node_is_designator(node) &&
+    bool is_pointer_set = node->type && is_called(routine, "c_f_") && node_is_designator(node) &&
                           node->type->class != DATA_FOREIGN && designator_last(node)->is_pointer;
     if (is_called(routine, "c_loc") || (is_pointer_set && node->type->class != DATA_PROCEDURE))
         check_address_taken(text, node);
