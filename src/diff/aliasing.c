@@ -27,7 +27,7 @@ static const List *contents_of(const Aliasing *aliasing, Cell *position)
 {
     position = position_current(position);
     if (!map_has(aliasing->contents, position)) {
-        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        g_autoptr(Map) seen = map_on_heap();
         add_contents(map_list(aliasing->contents, position), seen, position);
     }
     return map_get(aliasing->contents, position);
@@ -93,9 +93,9 @@ static void claim_cell(const Aliasing *aliasing, const Claims *claims, const Cel
 static void mark_function(const Aliasing *aliasing, const Function *function)
 {
     const FunctionFacts *facts = facts_of(aliasing->analysis, function);
-    g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) primals = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) shadows = g_hash_table_new(NULL, NULL);
+    g_autoptr(Map) written = map_on_heap();
+    g_autoptr(Map) primals = map_on_heap();
+    g_autoptr(Map) shadows = map_on_heap();
     FOR_EACH_CELL (cell, facts->writes)
         map_add(written, cell->region);
     FOR_EACH (Expr, entry, facts->entries)

@@ -98,8 +98,8 @@ void cursor_enter(Cursor *cursor)
         Stmt *loop = emit_for(&cursor->at, "i", expr_bound(OP_LOWER, expr_copy(cursor->primal), i),
                               expr_plus(expr_bound(OP_UPPER, expr_copy(cursor->primal), i), 1));
         cursor->at = inside(loop);
-        g_ptr_array_insert(subscripts[0], 0, expr_var(loop->var));
-        g_ptr_array_insert(subscripts[1], 0, expr_var(loop->var));
+        list_insert(subscripts[0], 0, expr_var(loop->var));
+        list_insert(subscripts[1], 0, expr_var(loop->var));
     }
     cursor->primal = expr_subscripted(cursor->primal, subscripts[0]);
     cursor->shadow = expr_subscripted(cursor->shadow, subscripts[1]);

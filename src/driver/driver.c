@@ -160,14 +160,13 @@ static const char *print_ir(const Unit *unit)
 static void print_units(const Run *run, const List *units)
 {
     FOR_EACH (Unit, unit, units) {
-        OutputFile *file = g_new(OutputFile, 1);
-        file->name = g_strdup(output_name(run->job, unit));
+        OutputFile file = {.name = g_strdup(output_name(run->job, unit))};
         Pool *outer = scratch_open();
-        file->text = g_strdup(run->job->output_language == LANGUAGE_IR ? print_ir(unit)
-                              : unit->pieces                           ? print_fortran(unit)
-                                                                       : print_c(unit));
+        file.text = g_strdup(run->job->output_language == LANGUAGE_IR ? print_ir(unit)
+                             : unit->pieces                           ? print_fortran(unit)
+                                                                      : print_c(unit));
         scratch_close(outer);
-        list_add(run->outcome->files, file);
+        list_add(run->outcome->files, g_memdup2(&file, sizeof file));
     }
 }
 

@@ -187,7 +187,7 @@ static Field *parse_field(TextReader *reader, Record *record)
     if (map_has(fields, name->text))
         tokens_fail(reader->tokens, name->span, "there are two fields '%s'", name->text);
     map_put(fields, name->text, field);
-    if (field->is_parent && (field->type->kind != TYPE_RECORD || g_hash_table_size(fields) > 1))
+    if (field->is_parent && (field->type->kind != TYPE_RECORD || map_size(fields) > 1))
         tokens_fail(reader->tokens, name->span, "a parent is a record, and comes first");
     else if (field->is_parent)
         record_add_extension(field->type->record, record);

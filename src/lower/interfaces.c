@@ -27,7 +27,7 @@ static void make_local(Function *head, Builder *at, Var *parameter, const List *
     map_put(replacements, parameter,
             expr_address(count ? expr_element(expr_var(local), expr_zero(&type_int)) : expr_var(local)));
     block_substitute(head->body, replacements);
-    g_ptr_array_remove(head->parameters, parameter);
+    list_remove(head->parameters, parameter);
 }
 
 /* A tangent returns the derivative of a result. A reverse routine takes that as its last argument, and has no
@@ -44,7 +44,7 @@ static void settle_result(const Signature *signature, Shadows *shadows, Builder 
             result->name = port->name;
         }
     } else if (signature->with_value) {
-        g_ptr_array_remove(head->parameters, result);
+        list_remove(head->parameters, result);
         list_add(head->parameters, result);
     } else {
         make_local(head, at, result, result->shape);

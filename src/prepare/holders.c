@@ -120,7 +120,7 @@ static void hoist_from(Hoisting *hoisting, Block *before, const Stmt *loop)
 static void hoist_in_block(Hoisting *hoisting, Block *block)
 {
     List *statements = list_copy(block);
-    g_ptr_array_set_size(block, 0);
+    list_truncate(block, 0);
     FOR_EACH (Stmt, stmt, statements) {
         if (stmt_is_loop(stmt))
             hoist_from(hoisting, block, stmt);

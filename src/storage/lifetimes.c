@@ -240,7 +240,7 @@ Block *take_final_releases(const Function *head)
             continue;
         if (!is_private_release(stmt))
             break;
-        g_ptr_array_insert(releases, 0, g_ptr_array_remove_index(head->body, (guint)stmt_index));
+        list_insert(releases, 0, list_remove_at(head->body, stmt_index));
     }
     return releases;
 }

@@ -167,7 +167,8 @@ static bool check_match(Translator *t, const Call *call, const Signature *signat
         fault = "has another number of arguments";
     else if (is_function_call(call) && !given)
         fault = "is a subroutine";
-    else if (given && is_function_call(call) && (given->class != wanted->class || given->kind != wanted->kind))
+    else if (given && is_function_call(call) &&
+             (given->class != wanted->class || given->kind != wanted->kind))
         fault = "has another type";
     else if (list_length(call->labels) && procedure->result)
         fault = "is a function";
