@@ -1,5 +1,6 @@
 """How C and Fortran spell the pieces of a nest. Subscripts start at `base`, and the last one moves fastest."""
 import re
+import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -106,7 +107,7 @@ class Fortran:
     @staticmethod
     def spell(line: str) -> str:
         line = re.sub(r"\bf(abs|max|min)\(", r"\1(", re.sub(r"\d\.\d+", r"\g<0>d0", line))
-        return re.sub(r"(.{90,}? )(?=.{15})", "\\1&\n        ", line.replace("&&", ".and."))
+        return " &\n        ".join(textwrap.wrap(line.replace("&&", ".and."), 90, break_on_hyphens=False))
 
     @staticmethod
     def element(array: Array, subscripts: Sequence[str]) -> str:

@@ -85,7 +85,7 @@ def top(w: Writer) -> None:
             if w.chance(0.6):
                 with w.part(), sweep(w, array.shape, True) as counters:
                     w.say(f"{total} = {total} + 0.01 * {w.real(w.language.element(array, counters), depth=0)}")
-        w.say(f"{second} = {w.pick([total, f'sin({total})'])}")
+        w.say(f"{second} = {w.pick([total, f'{total} / (1.0 + {total} * {total})'])}")
 
 
 def generate(seed: int, language: Language) -> Writer:
