@@ -1,6 +1,7 @@
 /* The values of elemental intrinsics on constant scalars. */
 #include "front/fortran/meaning/constants.h"
 
+#include <float.h>
 #include <math.h>
 
 static const struct {
@@ -100,7 +101,10 @@ static long double representation(const char *name, const Node *x, long double b
     if (is(name, "nearest"))
         return next_after(x->type, x->real, b);
     if (is(name, "spacing") && x->real != 0)
-        return next_after(x->type, fabsl(x->real), 1) - fabsl(x->real);
+        return fmaxl(next_after(x->type, fabsl(x->real), 1) - fabsl(x->real), x->type->kind == 4 ? FLT_MIN
+                                                                              : x->type->kind == 8
+                                                                                  ? DBL_MIN
+                                                                                  : LDBL_MIN);
     return NAN;
 }
 
