@@ -12,8 +12,8 @@ struct body_diffv {
 };
 
 extern double gravityd[NBDirsMax], gravityb[NBDirsMax];
-void energy_dv(double scale, double scaled[NBDirsMax], const struct body *body, const struct body_diffv *bodyd,
-               double *energy, double energyd[NBDirsMax], int nbdirs);
+void energy_dv(double scale, double scaled[NBDirsMax], const struct body *body,
+               const struct body_diffv *bodyd, double *energy, double energyd[NBDirsMax], int nbdirs);
 void energy_bv(double scale, double (*scaleb)[NBDirsMax], const struct body *body, struct body_diffv *bodyb,
                double energyb[NBDirsMax], int nbdirs);
 void cube_dv(const double x[1], const double xd[1][2], double *y, double (*yd)[2]);
