@@ -163,8 +163,6 @@ static Expr *restrict_allocation_argument(Restriction *r, AllocationKind kind, E
         return restrict_scalar(r, argument);
     PointerForm form = type_is_described(argument->type) ? AS_DESCRIBED : AS_SCALAR;
     bool is_pointer = place_form(argument) == form && !is_dummy(argument) && !type_is_const(argument->type);
-    /* DEALLOCATE nullifies its pointer, which a forward sweep may have yet to record. */
-    is_pointer &= argument->kind != EXPR_VAR || !r->function->origin;
     return is_pointer ? restrict_place(r, argument) : hold_pointer(r, argument, form);
 }
 

@@ -126,7 +126,8 @@ void lower_for_fortran(const List *functions, Diagnostics *diags)
             take_c_arguments(&lowering, function);
         else if (map_has(lowering.addressed, function))
             map_add(lowering.declared, function);
-        else if (function->is_private && function->module && !map_has(lowering.declared, function))
+        else if ((function->is_private || function->origin) && function->module &&
+                 !map_has(lowering.declared, function))
             take_values(function);
         copy_changed_parameters(function);
         remove_aliases(function);

@@ -159,9 +159,11 @@ static void note_statement(const Forms *forms, Stmt *stmt)
         if (!stmt_calls(stmt, "malloc") && !stmt_calls(stmt, "calloc") && !stmt_calls(stmt, "adjoin_calloc"))
             establish(&forms->interior, as_variable(stmt->target));
     }
+    if (!callee || is_c_routine(callee))
+        return;
     bool is_settled =
-        !callee || !map_has(forms->lowering->printed, callee) || map_has(forms->lowering->declared, callee);
-    FOR_EACH (const Expr, argument, callee && !is_c_routine(callee) ? stmt->arguments : NULL)
+        !map_has(forms->lowering->printed, callee) || map_has(forms->lowering->declared, callee);
+    FOR_EACH (const Expr, argument, stmt->arguments)
         note_flow(forms, argument, list_at(callee->parameters, argument_index), is_settled);
 }
 

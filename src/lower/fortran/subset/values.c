@@ -73,9 +73,9 @@ static Expr *restrict_select(Restriction *r, Expr *choice)
 static Expr *restrict_null_test(Restriction *r, Op op, Expr *pointer)
 {
     for (;;) {
-        const Expr *place = pointer->kind == EXPR_ADDRESS ? pointer->operands[0] : NULL;
-        if (place && place->kind == EXPR_ELEMENT && type_is_pointer(place->operands[0]->type))
-            pointer = place->operands[0];
+        if (pointer->kind == EXPR_ADDRESS && pointer->operands[0]->kind == EXPR_ELEMENT &&
+            type_is_pointer(pointer->operands[0]->operands[0]->type))
+            pointer = pointer->operands[0]->operands[0];
         else if (expr_is_reshaping(pointer) || expr_uncast(pointer) != pointer)
             pointer = pointer->operands[0];
         else

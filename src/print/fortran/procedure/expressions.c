@@ -135,6 +135,14 @@ Phrase condition_phrase(Printer *p, const Expr *condition)
     OpForm form = condition->kind == EXPR_OP ? op_info(condition->op)->form : FORM_SPECIAL;
     if (condition->kind == EXPR_INTEGER && !condition->is_named)
         return primary(condition->integer ? ".TRUE." : ".FALSE.");
+    bool is_clear = expr_is_op(condition, OP_EQ);
+    const Expr *tested =
+        (is_clear || expr_is_op(condition, OP_NE)) && expr_is_number(condition->operands[1], 0)
+            ? condition->operands[0]
+            : condition;
+    Phrase bit = expr_is_op(tested, OP_BIT_AND) ? bit_phrase(p, "BTEST($1, $2)", tested) : (Phrase){NULL};
+    if (bit.text)
+        return is_clear ? (Phrase){arena_format(".NOT. %s", bit.text), LEVEL_NOT} : bit;
     if (form == FORM_COMPARISON)
         return comparison_phrase(p, condition);
     if (form == FORM_LOGICAL)

@@ -146,11 +146,24 @@ static const char *converted_text(Printer *p, const Type *type, const Expr *oper
     return value_text(p, expr_convert(type, (Expr *)operand));
 }
 
+/* gfortran compiles BTEST and IBSET better than the shift that they stand for. */
+Phrase bit_phrase(Printer *p, const char *formula, const Expr *operation)
+{
+    const Expr *mask = operation->operands[1];
+    if (!expr_is_op(mask, OP_SHIFT_LEFT) || !expr_is_number(mask->operands[0], 1))
+        return (Phrase){NULL};
+    return formula_phrase(
+        p, formula, expr_op(operation->op, operation->type, operation->operands[0], mask->operands[1], NULL));
+}
+
 Phrase math_phrase(Printer *p, const Expr *operation)
 {
     Op op = operation->op;
     const Type *type = operation->type;
     Expr *const *operands = operation->operands;
+    Phrase setting = op == OP_BIT_OR ? bit_phrase(p, "IBSET($1, $2)", operation) : (Phrase){NULL};
+    if (setting.text)
+        return setting;
     if (op == OP_POW || op == OP_POWI)
         return power_phrase(p, operation);
     if (op == OP_COMPLEX && operands[0]->kind == EXPR_REAL && operands[1]->kind == EXPR_REAL)

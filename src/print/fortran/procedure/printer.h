@@ -145,6 +145,8 @@ Phrase loose_phrase(Printer *p, const Expr *value);
 const char *loose_text(Printer *p, const Expr *value);
 Phrase conversion_phrase(Printer *p, const Type *type, const Expr *operand);
 /* `text` is NULL if the operation is not one of these. */
+/* `formula` on `a` and `k`, for an operation on `a` and `1 << k`; with no text for any other. */
+Phrase bit_phrase(Printer *p, const char *formula, const Expr *operation);
 Phrase math_phrase(Printer *p, const Expr *operation);
 Phrase classification_phrase(Printer *p, const Expr *operation);
 Phrase unsigned_phrase(Printer *p, const Expr *operation);
