@@ -117,6 +117,4 @@ int map_count(Map *map, const void *key, int increment);
 /* The list stored under a key, made on first use. */
 List *map_list(Map *map, const void *key);
 
-#include "base/glib_names.h"
-
 #endif

@@ -48,7 +48,7 @@ static bool only_fills(Search *search, const Stmt *writer, const Var *array)
     FOR_EACH_STMT (stmt, list_of((void *)writer)) {
         if (stmt->var)
             map_add(own, stmt->var);
-        if (stmt->kind == STMT_FOR || (stmt->kind == STMT_DECLARE && type_is_scalar(stmt->var->type)) ||
+        if (stmt->kind == STMT_FOR || (stmt->var && type_is_scalar(stmt->var->type)) ||
             stmt->is_linear)
             continue;
         if (stmt->kind != STMT_ASSIGN || expr_any(stmt->value, is_slow, NULL) ||

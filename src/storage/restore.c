@@ -306,7 +306,7 @@ static bool add_save(Builder *at, Stmt *stmt, void *context)
     explain(stmt->span, "saves what it overwrites%s, for the backward sweep to put back",
             stmt->target ? arena_format(" in '%s'", place_name(stmt->target)) : "");
     int first = list_length(at->block);
-    if (stmt->kind == STMT_CALL) {
+    if (stmt->kind == STMT_CALL || !stmt->target) {
         save_block(at, list_at(stmt->arguments, 0), list_last(stmt->arguments));
     } else if (type_is_scalar(stmt->target->type)) {
         Var *old = emit_let(at, "old", expr_copy(stmt->target));

@@ -200,6 +200,7 @@ static const char *reference_text(Printer *p, const Stmt *call, RouteKind route)
 {
     const Function *callee = stmt_callee(call);
     const Interface *interface = callee ? callee->interface : NULL;
+    route = interface ? route : ROUTE_NAME;
     List *arguments = argument_texts(p, call, route == ROUTE_BINDING ? interface->passed : -1);
     const char *name = NULL;
     switch (route) {

@@ -33,7 +33,8 @@ static const char *legal(const char *wish)
     char *name = arena_format("%s%.*s", g_ascii_isalpha(*wish) ? "" : "x",
                               LONGEST_NAME - !g_ascii_isalpha(*wish), wish);
     for (char *c = name; *c; c++)
-        *c = is_name_character(*c) ? *c : '_';
+        if (!is_name_character(*c))
+            *c = '_';
     return name;
 }
 
