@@ -316,7 +316,9 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
     FOR_EACH (Work, work, works) {
         if (!differentiate(work, shadows))
             return NULL;
-        analysis_release(work->activity->analysis);
+        /* Widening still asks what memory each shadow is of. */
+        if (!is_multi(work))
+            analysis_release(work->activity->analysis);
         list_add(heads, work->signature->head);
     }
     if (request->directions.stride && !widen(works, program, shadows))
