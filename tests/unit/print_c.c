@@ -163,13 +163,13 @@ TEST(every_operation_has_a_spelling_in_each_precision)
     Program *program = read_program("function @f(y: *ldouble, n: int) -> void {}");
     Function *function = list_last(program->functions);
     for (Op op = OP_STRONG_MUL; op < OP_COUNT; op++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(types) && (op < OP_OFFSET || op > OP_EXTENDS); i++) {
-            bool is_whole = op == OP_IABS || op == OP_IMIN || op == OP_IMAX;
+        /* Fortran's operations are lowered before they reach this printer. */
+        for (size_t i = 0; i < G_N_ELEMENTS(types) && (op < OP_POWI || op > OP_EXTENDS); i++) {
             Expr *element =
                 expr_element(expr_var(list_at(function->parameters, 0)), expr_integer(&type_int, op));
             Expr *whole = expr_var(list_last(function->parameters));
             const Type *type = op >= OP_CONJ && op <= OP_CARG ? type_complex(types[i])
-                               : is_whole                     ? &type_int
+                               : op == OP_IABS                ? &type_int
                                                               : types[i];
             Expr *x = expr_convert(type, element);
             Expr *value = expr_op(op,
@@ -177,7 +177,7 @@ TEST(every_operation_has_a_spelling_in_each_precision)
                                   : op >= OP_CREAL ? types[i]
                                                    : type,
                                   op == OP_JN || op == OP_YN ? whole : x,
-                                  op == OP_LDEXP || op == OP_SCALBLN || op == OP_POWI ? whole : x, x);
+                                  op == OP_LDEXP || op == OP_SCALBLN ? whole : x, x);
             value->is_approximate = true;
             emit_assign(&(Builder){.block = function->body}, element, value);
         }
