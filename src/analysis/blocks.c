@@ -10,8 +10,8 @@ static Expr *argument(const Stmt *call, int index)
 static const Type *word_type(Solver *solver)
 {
     if (!solver->word) {
-        Record *word =
-            NEW(Record, MEMORY_WORD, list_lasting(list_new()), type_double.bytes, .is_union = true);
+        Record *word = NEW(Record, MEMORY_WORD, list_lasting(list_new()), type_double.bytes, .is_union = true,
+                           .may_alias = true);
         list_add(word->fields, NEW(Field, "real", &type_double, word));
         list_add(word->fields, NEW(Field, "pointer", type_pointer(&type_void), word));
         list_add(word->fields, NEW(Field, "integer", &type_long_long, word));

@@ -313,8 +313,12 @@ static bool is_one_to_one(const Interval *element, const List *loops)
 static void note_store(Storing *storing, Stmt *store, bool is_alone)
 {
     const Interval *element = interval_of(storing->array, store->target);
-    bool is_first = element && is_alone && is_one_to_one(element, storing->loops);
-    FOR_EACH (Interval, earlier, element && is_first ? storing->earlier : NULL)
+    if (!element) {
+        storing->is_lost = true;
+        return;
+    }
+    bool is_first = is_alone && is_one_to_one(element, storing->loops);
+    FOR_EACH (Interval, earlier, is_first ? storing->earlier : NULL)
         is_first &=
             is_nonnegative_in(polynomial_difference(element->first, earlier->limit), storing->loops) ||
             is_nonnegative_in(polynomial_difference(earlier->first, element->limit), storing->loops);

@@ -66,6 +66,7 @@ struct Record {
     int packing;   /* the cap on its fields' alignment (1 if packed), else 0 */
     int alignment; /* that the source asked for, else 0 */
     bool is_union;
+    bool may_alias;  /* is laid over memory of any type */
     bool is_library; /* declared by a system header, so never printed */
     Span span;
 

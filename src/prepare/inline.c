@@ -87,6 +87,14 @@ static bool can_move(const Function *callee, const FunctionFacts *facts, const F
     return !callee->module->parent;
 }
 
+static bool has_counted_loop(const Function *function)
+{
+    FOR_EACH_STMT (stmt, function->body)
+        if (stmt->kind == STMT_FOR)
+            return true;
+    return false;
+}
+
 static bool is_candidate(const Inlining *inlining, const Stmt *call)
 {
     const Function *callee = stmt_callee(call);
@@ -96,7 +104,7 @@ static bool is_candidate(const Inlining *inlining, const Stmt *call)
         return false;
     /* A loop's sweeps can be fused only in the head. */
     if (!call->facts->is_repeated && !(inlining->is_for_reverse && facts->is_active &&
-                                       inlining->size < LARGEST_WITH_LOOPS && block_has_loop(callee->body)))
+                                       inlining->size < LARGEST_WITH_LOOPS && has_counted_loop(callee)))
         return false;
     /* Another file's private state must stay there, and a tangent that others could call must exist. */
     if (callee->file != inlining->caller->file || (!inlining->is_for_reverse && !callee->is_private))

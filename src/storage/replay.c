@@ -48,8 +48,7 @@ static bool only_fills(Search *search, const Stmt *writer, const Var *array)
     FOR_EACH_STMT (stmt, list_of((void *)writer)) {
         if (stmt->var)
             map_add(own, stmt->var);
-        if (stmt->kind == STMT_FOR || (stmt->var && type_is_scalar(stmt->var->type)) ||
-            stmt->is_linear)
+        if (stmt->kind == STMT_FOR || (stmt->var && type_is_scalar(stmt->var->type)) || stmt->is_linear)
             continue;
         if (stmt->kind != STMT_ASSIGN || expr_any(stmt->value, is_slow, NULL) ||
             (stmt->facts && stmt->facts->steers) ||

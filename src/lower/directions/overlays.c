@@ -60,7 +60,9 @@ void settle_complex_layout(Widener *widener, const List *signatures, const List 
 {
     const Stmt *mixing = mixing_statement(functions);
     widener->splits_complex = mixing != NULL;
-    FOR_EACH (Signature, signature, mixing ? signatures : NULL)
+    if (!mixing)
+        return;
+    FOR_EACH (Signature, signature, signatures)
         FOR_EACH (Port, port, signature->ports) {
             widener->span = mixing->span;
             if (shows_complex(widener, signature, port))

@@ -69,6 +69,8 @@ static void print_fields(Printer *printer, const Record *record, bool has_pragma
     put(printer->page, "}");
     if (record->packing == 1 && !has_pragma)
         put(printer->page, " __attribute__((packed))");
+    if (record->may_alias)
+        put(printer->page, " __attribute__((may_alias))");
     if (record->alignment)
         put_format(printer->page, " __attribute__((aligned(%d))) ", record->alignment);
 }

@@ -209,7 +209,15 @@ const Signature *interface_signature(Translator *t, const Symbol *procedure)
 const Function *procedure_model(Translator *t, const DataType *type)
 {
     const Scope *interface = type && type->class == DATA_PROCEDURE ? type->interface : NULL;
-    return interface && interface->procedure ? interface_signature(t, interface->procedure)->function : NULL;
+    const Symbol *procedure = interface ? interface->procedure : NULL;
+    Function *model = procedure ? interface_signature(t, procedure)->function : NULL;
+    const Module *module =
+        model && has_body(procedure) && !procedure->is_private && !host_procedure(procedure)
+            ? procedure->definition->module
+            : NULL;
+    if (module && !module->parent)
+        model->module = procedure->definition->module;
+    return model;
 }
 
 const Type *procedure_type(Translator *t, const DataType *type)

@@ -148,6 +148,10 @@ static const char *procedure_text(Printer *p, const Var *var, const Type *pointe
     bool is_nested = p->host && p->host->host;
     if (is_nested || !(needs_interface(model) || model->interface->is_pure))
         return arena_format("PROCEDURE(%s)", result->kind == TYPE_VOID ? "" : type_text(p, result));
+    /* gfortran 12 takes a CLASS dummy of a restated interface for another type, and then drops stores. */
+    if (model->module && !model->is_private && !model->interface->is_elemental && !p->host &&
+        !p->is_interface)
+        return arena_format("PROCEDURE(%s)", module_entity(p, model, model->module, upper(model->name)));
     FOR_EACH (const Function, known, p->models)
         if ((!var->model || known->origin == var->model) && type_same(function_type(known), pointer->element))
             return arena_format("PROCEDURE(%s)", known->name);
