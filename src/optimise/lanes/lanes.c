@@ -1,6 +1,7 @@
 #include "optimise/lanes/lanes.h"
 
 #include "base/explanations.h"
+#include "optimise/costs.h"
 #include "optimise/lanes/nest.h"
 
 enum { LARGEST_NEST = 1500 };
@@ -49,25 +50,43 @@ static bool is_worth_a_look(const Stmt *loop)
             trips >= LANES);
 }
 
-static bool choose_loop(const Choice *choice, Stmt *loop)
+/* NULL unless it would pay; else a nest, which may have an obstacle. */
+static Nest *assess_loop(const Choice *choice, Stmt *loop, double *speedup)
 {
     if (!is_worth_a_look(loop))
-        return false;
+        return NULL;
     Nest *nest = SCRATCH(Nest, choice->analysis, list_of(loop), map_new(), map_new(), map_new(), map_new());
     Stmt *backward = map_get(choice->backward, loop);
     if (!is_balanced(nest) && backward && is_worth_a_look(backward))
         list_add(nest->loops, backward);
     if (!is_balanced(nest))
-        return false;
+        return NULL;
     find_variation(nest);
-    if (!nest->obstacle && !lanes_pay(nest))
-        return false;
+    *speedup = nest->obstacle ? 1 : lanes_speedup(nest);
+    if (!nest->obstacle && *speedup <= WORTHWHILE_SPEEDUP)
+        return NULL;
     FOR_EACH (Stmt, member, nest->obstacle ? NULL : nest->loops)
         check_independence(nest, member);
-    if (nest->obstacle) {
+    return nest;
+}
+
+/* Whether its body is just another loop, whose own trips would do clearly better in lanes. */
+static bool is_better_within(const Choice *choice, const Stmt *loop, double speedup)
+{
+    double inner_speedup = 1;
+    const Nest *inner =
+        list_length(loop->body) == 1 ? assess_loop(choice, list_at(loop->body, 0), &inner_speedup) : NULL;
+    return inner && !inner->obstacle && inner_speedup > speedup * WORTHWHILE_SPEEDUP;
+}
+
+static bool choose_loop(const Choice *choice, Stmt *loop)
+{
+    double speedup = 1;
+    Nest *nest = assess_loop(choice, loop, &speedup);
+    if (nest && nest->obstacle)
         explain(loop->span, "its trips are not run in vector lanes: %s", nest->obstacle);
+    if (!nest || nest->obstacle || is_better_within(choice, loop, speedup))
         return false;
-    }
     explain(loop->span, "runs %d trips at once, in vector lanes", LANES);
     FOR_EACH (Stmt, member, nest->loops)
         map_put(choice->chosen, member, nest);

@@ -29,7 +29,7 @@ bool runs_per_lane(const Nest *nest, const Stmt *stmt);
 bool has_exact_call(const Stmt *stmt);
 
 void check_independence(Nest *nest, const Stmt *loop);
-bool lanes_pay(const Nest *nest);
+double lanes_speedup(const Nest *nest);
 
 /* Where a load that differs between lanes can be made once, ahead of some inner loops. */
 typedef struct {

@@ -107,7 +107,7 @@ static void find_short_array(Expr **slot, void *context)
         estimate->in_lanes = INFINITY;
 }
 
-bool lanes_pay(const Nest *nest)
+double lanes_speedup(const Nest *nest)
 {
     Estimate estimate = {nest, .around = list_new(), .weight = 1};
     FOR_EACH (Stmt, loop, nest->loops) {
@@ -115,5 +115,5 @@ bool lanes_pay(const Nest *nest)
         price_block(&estimate, loop->body, 1);
         block_walk(loop->body, find_short_array, &estimate);
     }
-    return estimate.in_lanes * WORTHWHILE_SPEEDUP < estimate.as_it_is;
+    return estimate.in_lanes > 0 ? estimate.as_it_is / estimate.in_lanes : 1;
 }
