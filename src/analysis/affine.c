@@ -461,3 +461,8 @@ Expr *expr_on_trip(const LoopScope *scope, const Expr *expr, const Expr *counter
     expr_substitute(&copy, map_new());
     return trip.has_failed ? NULL : copy;
 }
+
+Polynomial *polynomial_of_trips(const Stmt *loop)
+{
+    return polynomial_difference(polynomial_of(loop->limit), polynomial_of(loop->value));
+}

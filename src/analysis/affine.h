@@ -26,6 +26,8 @@ Polynomial *polynomial_of(const Expr *integer);
 /* Whether it reads no memory that something may write. */
 bool is_steady(const Expr *expr);
 bool polynomial_is_unsteady(const Polynomial *polynomial);
+/* Of a STMT_FOR; negative if it makes none. */
+Polynomial *polynomial_of_trips(const Stmt *loop);
 Polynomial *polynomial_constant(long long constant);
 Polynomial *polynomial_sum(const Polynomial *a, const Polynomial *b);
 /* NULL if it would be too large. */

@@ -1,11 +1,6 @@
 /* The points-to solver's knowledge of calls that allocate, copy, fill and sort blocks of memory. */
 #include "analysis/pointers.h"
 
-static Expr *argument(const Stmt *call, int index)
-{
-    return list_at(call->arguments, index);
-}
-
 /* A double, an address or an integer: whichever is there. */
 static const Type *word_type(Solver *solver)
 {
@@ -89,7 +84,7 @@ static long long constant_bytes(const Expr *size)
 /* The positions of a block. One that starts at a field may run on into the next. */
 static const CellSet *block_positions(Solver *solver, const Stmt *call, int index)
 {
-    const CellSet *positions = solver_evaluate(solver, argument(call, index));
+    const CellSet *positions = solver_evaluate(solver, call_argument(call, index));
     const Expr *bytes = list_last(call->arguments);
     FOR_EACH_CELL (target, positions) {
         const Field *field = position_current(target)->field;
@@ -107,9 +102,9 @@ void solve_block_operation(Solver *solver, const Stmt *call, CallKind kind)
 {
     StmtFacts *facts = call->facts;
     const CellSet *to = block_positions(solver, call, 0);
-    facts->element = block_element(solver, argument(call, 0));
+    facts->element = block_element(solver, call_argument(call, 0));
     if (kind == CALL_COPY || kind == CALL_MOVE) {
-        const Type *source = block_element(solver, argument(call, 1));
+        const Type *source = block_element(solver, call_argument(call, 1));
         if ((!type_contains(facts->element, type_may_have_shadow) && type_bytes(source) > 1) ||
             source == word_type(solver))
             facts->element = source;
@@ -143,15 +138,15 @@ const CellSet *solve_allocation(Solver *solver, Stmt *call, CallKind kind)
     object->kind = OBJECT_HEAP;
     facts->block = cells_of(object->whole);
     if (stmt_allocation(call).kind)
-        solver_cells(solver, facts->block, argument(call, kind == CALL_ALLOCATE_THROUGH)->measured);
+        solver_cells(solver, facts->block, call_argument(call, kind == CALL_ALLOCATE_THROUGH)->measured);
     if (kind == CALL_ALLOCATE_THROUGH) {
         facts->writes =
-            solver_cells(solver, solver_evaluate(solver, argument(call, 0)), type_pointer(&type_void));
+            solver_cells(solver, solver_evaluate(solver, call_argument(call, 0)), type_pointer(&type_void));
         solver_store(solver, facts->writes, facts->block);
     } else if (kind == CALL_REALLOCATE) {
-        facts->old_block = solver_evaluate(solver, argument(call, 0));
+        facts->old_block = solver_evaluate(solver, call_argument(call, 0));
         facts->clobbers = block_cells(facts->old_block);
-        facts->element = block_element(solver, argument(call, 0));
+        facts->element = block_element(solver, call_argument(call, 0));
         if (type_bytes(facts->element) > 1)
             solver_copy(solver, facts, facts->block, facts->old_block, facts->element);
     }
@@ -161,13 +156,13 @@ const CellSet *solve_allocation(Solver *solver, Stmt *call, CallKind kind)
 void solve_release(Solver *solver, const Stmt *call, CallKind kind)
 {
     StmtFacts *facts = call->facts;
-    const CellSet *first = solver_evaluate(solver, argument(call, 0));
+    const CellSet *first = solver_evaluate(solver, call_argument(call, 0));
     if (kind != CALL_FREE) {
-        const Type *owner = argument(call, 0)->type->element;
+        const Type *owner = call_argument(call, 0)->type->element;
         facts->reads = facts->writes = solver_cells(solver, first, owner);
         solver_store(solver, facts->writes, NULL);
         if (kind == CALL_HAND_OVER) {
-            const CellSet *to = solver_evaluate(solver, argument(call, 1));
+            const CellSet *to = solver_evaluate(solver, call_argument(call, 1));
             solver_copy(solver, facts, to, first, owner);
             facts->writes = cells_union(facts->writes, solver_cells(solver, to, owner));
             return;

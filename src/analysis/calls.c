@@ -8,11 +8,6 @@
 /* In statements. */
 enum { SMALL_TREE = 30000, SHARE_OF_LARGE_TREE = 10 };
 
-static Expr *argument(const Stmt *call, int index)
-{
-    return list_at(call->arguments, index);
-}
-
 static bool is_real_or_address(const Type *type)
 {
     bool is_text =
@@ -233,7 +228,7 @@ static bool may_write_through(const Stmt *call, CallKind kind, int index)
     const Type *formal = list_at(signature->parameters, index);
     if (kind == CALL_INSPECT || kind == CALL_SEARCH || kind == CALL_OPEN || (kind == CALL_PRINT && index > 0))
         return false;
-    const Type *type = formal ? formal : argument(call, index)->type;
+    const Type *type = formal ? formal : call_argument(call, index)->type;
     return !type_is_pointer(type) || !type_is_const(type->element);
 }
 
@@ -337,8 +332,8 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
     facts->writes = cells_union(facts->writes, cells_from_list(writes));
     solver_store(solver, facts->writes, NULL);
     if (kind == CALL_SEARCH) {
-        const Type *base = expr_uncast(argument(call, 1))->type;
-        const CellSet *searched = solver_evaluate(solver, argument(call, 1));
+        const Type *base = expr_uncast(call_argument(call, 1))->type;
+        const CellSet *searched = solver_evaluate(solver, call_argument(call, 1));
         if (!type_is_pointer(base) || base->element->kind != TYPE_RECORD)
             solver_count_in_bytes(solver, searched);
         return searched;
@@ -362,9 +357,9 @@ static const char *printed_start(const Stmt *call)
     for (int i = 0; list_at(block, i) != call; i++)
         previous = ((const Stmt *)list_at(block, i))->kind == STMT_DECLARE ? previous : list_at(block, i);
     if (!previous || stmt_call_kind(previous) != CALL_PRINT || !stmt_callee(previous)->is_variadic ||
-        !expr_equal(expr_uncast(argument(previous, 0)), expr_uncast(argument(call, 0))))
+        !expr_equal(expr_uncast(call_argument(previous, 0)), expr_uncast(call_argument(call, 0))))
         return NULL;
-    const Expr *format = argument(previous, list_length(stmt_callee(previous)->parameters) - 1);
+    const Expr *format = call_argument(previous, list_length(stmt_callee(previous)->parameters) - 1);
     const char *text =
         format && expr_uncast(format)->kind == EXPR_STRING ? expr_uncast(format)->spelling : NULL;
     return text ? arena_format("%.*s", (int)strcspn(text, "%\\"), text) : NULL;
@@ -380,7 +375,7 @@ static bool may_be_same_name(const char *start, const char *other)
 static const CellSet *solve_open(Solver *solver, const Stmt *call)
 {
     const CellSet *files = NULL;
-    const CellSet *names = argument(call, 0) ? solver_evaluate(solver, argument(call, 0)) : NULL;
+    const CellSet *names = call_argument(call, 0) ? solver_evaluate(solver, call_argument(call, 0)) : NULL;
     FOR_EACH_CELL (name, names) {
         bool is_built = name->object->kind != OBJECT_FOREIGN && name->object->kind != OBJECT_ENTRY;
         const char *start = is_built ? printed_start(call) : name->object->text;
@@ -398,12 +393,12 @@ static void solve_variadic(Solver *solver, const Stmt *call, CallKind kind)
 {
     const FunctionFacts *function = facts_of(solver->analysis, call->facts->function);
     if (kind == CALL_VA_START && function->rest)
-        solver_move(solver, call->facts, argument(call, 0), rest_address(function));
+        solver_move(solver, call->facts, call_argument(call, 0), rest_address(function));
     else if (kind == CALL_VA_COPY)
-        solver_move(solver, call->facts, argument(call, 0), argument(call, 1));
+        solver_move(solver, call->facts, call_argument(call, 0), call_argument(call, 1));
     else if (kind == CALL_VA_ARG && call->target)
         solver_move(solver, call->facts, call->target,
-                    further_argument(argument(call, 0), call->target->type));
+                    further_argument(call_argument(call, 0), call->target->type));
 }
 
 /* Returns what the result may point to. */
@@ -419,8 +414,8 @@ static const CellSet *solve_callee(Solver *solver, Stmt *call, const Function *c
     case CALL_OPERATION:
         if (callee && call->target && list_length(call->arguments) == op_info(callee->op)->operands)
             solver_move(solver, call->facts, call->target,
-                        expr_op(callee->op, call->target->type, argument(call, 0), argument(call, 1),
-                                argument(call, 2)));
+                        expr_op(callee->op, call->target->type, call_argument(call, 0), call_argument(call, 1),
+                                call_argument(call, 2)));
         return NULL;
     case CALL_FREE:
     case CALL_FREE_THROUGH:
@@ -435,7 +430,7 @@ static const CellSet *solve_callee(Solver *solver, Stmt *call, const Function *c
     case CALL_MOVE:
     case CALL_FILL:
         solve_block_operation(solver, call, kind);
-        return solver_evaluate(solver, argument(call, 0));
+        return solver_evaluate(solver, call_argument(call, 0));
     case CALL_OPEN:
         solve_opaque(solver, call, callee, kind);
         return solve_open(solver, call);

@@ -2,11 +2,6 @@
 
 #include "analysis/memory.h"
 
-static Polynomial *trips_of(const Stmt *loop)
-{
-    return polynomial_difference(polynomial_of(loop->limit), polynomial_of(loop->value));
-}
-
 /* Inside a loop, its number of trips is positive. */
 static bool least_in_loops(const Expr *factor, const void *loops, long long *least)
 {
@@ -14,7 +9,7 @@ static bool least_in_loops(const Expr *factor, const void *loops, long long *lea
     FOR_EACH (Stmt, loop, loops) {
         long long excess = 0;
         if (!polynomial_is_constant(
-                polynomial_difference(list_of(SCRATCH(Term, 1, 1, {factor})), trips_of(loop)), &excess))
+                polynomial_difference(list_of(SCRATCH(Term, 1, 1, {factor})), polynomial_of_trips(loop)), &excess))
             continue;
         *least = is_known ? MAX(*least, excess + 1) : excess + 1;
         is_known = true;
@@ -146,18 +141,6 @@ static void add_interval(List *intervals, Interval interval)
     list_add(intervals, scratch_copy(&interval, sizeof interval));
 }
 
-static bool has_jump(const Stmt *outer)
-{
-    Map *inner = map_new();
-    FOR_EACH_STMT (stmt, list_of((void *)outer)) {
-        if (stmt != outer || stmt->kind == STMT_BLOCK)
-            map_add(inner, stmt);
-        if (stmt->kind == STMT_RETURN || (stmt->construct && !map_has(inner, stmt->construct)))
-            return true;
-    }
-    return false;
-}
-
 static bool least_of_size(const Expr *factor, const void *unused, long long *least)
 {
     (void)factor;
@@ -184,7 +167,7 @@ static Interval *swept(const Interval *trip, const Stmt *loop, const Polynomial 
     if (!polynomial_split(trip->first, loop->var, &slope, &rest) || !is_fixed_in(slope, loop) ||
         !is_fixed_in(rest, loop) ||
         !polynomial_equal(slope, polynomial_difference(trip->limit, trip->first)) ||
-        polynomial_is_unsteady(trips_of(loop)) || may_both_be_negative(slope, trips_of(loop)))
+        polynomial_is_unsteady(polynomial_of_trips(loop)) || may_both_be_negative(slope, polynomial_of_trips(loop)))
         return NULL;
     Interval *whole = SCRATCH(Interval, at_trip(slope, rest, first), at_trip(slope, rest, limit));
     return whole->first && whole->limit ? whole : NULL;
@@ -196,7 +179,7 @@ static void add_written(const NamedArray *array, const Stmt *stmt, List *interva
 {
     if (stmt->kind == STMT_ASSIGN && is_in_array(array, stmt->target) && interval_of(array, stmt->target))
         add_interval(intervals, *interval_of(array, stmt->target));
-    if ((stmt->kind != STMT_FOR && stmt->kind != STMT_IF) || !stmt_names_array(stmt, array) || has_jump(stmt))
+    if ((stmt->kind != STMT_FOR && stmt->kind != STMT_IF) || !stmt_names_array(stmt, array) || stmt_is_cut_short(stmt))
         return;
     const List *inside = surely_written(array, stmt->body);
     const List *otherwise = surely_written(array, stmt->other);
@@ -252,7 +235,7 @@ static void check_read(Expr **slot, void *context)
 static void add_earlier_trips(const Reading *reading, const Stmt *loop)
 {
     const Polynomial *counter = counter_polynomial(loop);
-    const List *each = has_jump(loop) ? NULL : surely_written(reading->array, loop->body);
+    const List *each = stmt_is_cut_short(loop) ? NULL : surely_written(reading->array, loop->body);
     FOR_EACH (Interval, part, each) {
         const Interval *done = loop->is_reversed
                                    ? swept(part, loop, polynomial_sum(counter, polynomial_constant(1)),

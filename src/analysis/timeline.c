@@ -1,7 +1,5 @@
 #include "analysis/timeline.h"
 
-enum { GUESSED_TRIPS = 32 };
-
 typedef struct {
     Analysis *analysis;
     int clock;
@@ -15,13 +13,6 @@ typedef struct {
     const Period *loop;
     bool is_shared;
 } Context;
-
-static double trips(const Stmt *loop)
-{
-    if (loop->kind == STMT_FOR && loop->value->kind == EXPR_INTEGER && loop->limit->kind == EXPR_INTEGER)
-        return MAX((double)loop->limit->integer - (double)loop->value->integer, 1);
-    return GUESSED_TRIPS;
-}
 
 static void number_block(Timeline *timeline, const Block *block, Context context);
 
@@ -37,7 +28,7 @@ static void number_statement(Timeline *timeline, Stmt *stmt, Context context)
 
     Context inner = context;
     if (stmt_is_loop(stmt))
-        inner = (Context){context.weight * trips(stmt), true, context.guard, &facts->own, context.is_shared};
+        inner = (Context){context.weight * guessed_trips(stmt), true, context.guard, &facts->own, context.is_shared};
     else if (stmt->kind == STMT_IF)
         inner.guard = stmt;
     number_block(timeline, stmt->body, inner);

@@ -16,6 +16,7 @@ typedef struct {
     Map *noted;     /* variable to the last construct that it was listed for, or left out of */
     Map *labelled;  /* the set of shared expressions that are */
     List *used;     /* of Value */
+    List *addressed; /* of Var */
     bool is_reached;
 } Walk;
 
@@ -174,6 +175,9 @@ static void label_reads(const Walk *walk, Expr *expr)
             list_add(walk->used, value);
         }
     } else if (expr->count && (!expr->is_shared || map_add(walk->labelled, expr))) {
+        Var *addressed = expr->kind == EXPR_ADDRESS ? place_variable(expr->operands[0]) : NULL;
+        if (addressed)
+            list_add(walk->addressed, addressed);
         for (int i = 0; i < expr->count; i++)
             label_reads(walk, expr->operands[i]);
     }
@@ -378,28 +382,39 @@ static void note_outer(Expr **slot, void *current)
         map_put(current, expr->var, expr->value);
 }
 
-/* `current` has the values of the registers that are declared outside the block. */
-static Values *label_block(const List *parameters, const Block *block, Map *current)
+/* `current` has the values of the registers that are declared outside the block. NULL if `in_memory` lacked a
+ * scalar, which it then has. */
+static Values *label_block(const List *parameters, const Block *block, Map *current, Map *in_memory)
 {
-    Values *values = SCRATCH(Values, list_new(), map_new(), addressed_variables(block));
+    Values *values = SCRATCH(Values, list_new(), map_new(), in_memory);
     g_autoptr(Map) breaks = map_on_heap();
     g_autoptr(Map) continues = map_on_heap();
     g_autoptr(Map) assigned = map_on_heap();
     g_autoptr(Map) noted = map_on_heap();
     g_autoptr(Map) labelled = map_on_heap();
     g_autoptr(List) used = list_on_heap();
-    Walk walk = {values, current, breaks, continues, assigned, noted, labelled, used, true};
+    g_autoptr(List) addressed = list_on_heap();
+    Walk walk = {values, current, breaks, continues, assigned, noted, labelled, used, addressed, true};
     FOR_EACH (Var, parameter, parameters)
         map_put(values->entries, parameter, define(&walk, VALUE_ENTRY, parameter, NULL));
     walk_block(&walk, block);
     mark_operands_used(used);
-    return values;
+    bool is_mistaken = false;
+    FOR_EACH (Var, var, addressed)
+        is_mistaken |= map_add(in_memory, var) && map_has(current, var);
+    return is_mistaken ? NULL : values;
 }
 
 Values *values_build(Function *function)
 {
-    g_autoptr(Map) current = map_on_heap();
-    return label_block(function->parameters, function->body, current);
+    /* Most functions take no scalar's address, and are done in one walk. */
+    Map *in_memory = map_new();
+    Values *values = NULL;
+    while (!values) {
+        g_autoptr(Map) current = map_on_heap();
+        values = label_block(function->parameters, function->body, current, in_memory);
+    }
+    return values;
 }
 
 Values *values_rebuild_loop(Stmt *loop)
@@ -410,5 +425,5 @@ Values *values_rebuild_loop(Stmt *loop)
     FOR_EACH_STMT (stmt, block)
         if (stmt->var)
             map_remove(current, stmt->var);
-    return label_block(NULL, block, current);
+    return label_block(NULL, block, current, addressed_variables(block));
 }

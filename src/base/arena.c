@@ -2,6 +2,7 @@
 
 #include <stdalign.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -202,13 +203,37 @@ void *scratch_copy(const void *source, size_t size)
     return memcpy(pool_take(arena.current, size), source, size);
 }
 
+G_GNUC_PRINTF(2, 0) static char *format_in(Pool *pool, const char *format, va_list arguments)
+{
+    char usual[256];
+    va_list again;
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(usual, sizeof usual, format, arguments) + 1;
+    char *text = pool_take(pool, size);
+    if (size <= sizeof usual)
+        memcpy(text, usual, size);
+    else
+        vsnprintf(text, size, format, again);
+    va_end(again);
+    return text;
+}
+
 char *arena_format(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    char *text = format_in(NULL, format, arguments);
     va_end(arguments);
-    return arena_copy(text, strlen(text) + 1);
+    return text;
+}
+
+char *scratch_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_in(arena.current, format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 GString *text_new(void)

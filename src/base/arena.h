@@ -49,8 +49,9 @@ Pool *scratch_open(void);
 Pool *scratch_open_without_containers(void);
 void scratch_close(Pool *outer);
 
-/* As text_new, arena_alloc and arena_copy, in the current pool. */
+/* As text_new, arena_format, arena_alloc and arena_copy, in the current pool. */
 GString *scratch_text(void);
+char *scratch_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void *scratch_alloc(size_t size);
 void *scratch_copy(const void *source, size_t size);
 

@@ -23,20 +23,15 @@ static List *shadow_arguments(Shadows *shadows, const Stmt *call)
     return arguments;
 }
 
-static Expr *owner_argument(const Stmt *call, int index)
-{
-    return list_at(call->arguments, index);
-}
-
 static bool has_shadow_owner(const Stmt *call, int index)
 {
-    return any_has_shadow(pointer_targets(owner_argument(call, index)));
+    return any_has_shadow(pointer_targets(call_argument(call, index)));
 }
 
 /* Where an owner may be one without a shadow, opens the test that it is not. */
 static Builder if_shadowed(Shadows *shadows, Builder at, const Stmt *call, int index)
 {
-    const Expr *owner = owner_argument(call, index);
+    const Expr *owner = call_argument(call, index);
     return all_have_shadows(pointer_targets(owner)) ? at
                                                     : inside(emit_if(&at, shadow_pointer(shadows, owner)));
 }

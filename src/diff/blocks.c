@@ -3,11 +3,6 @@
 #include "diff/lineariser.h"
 #include "ir/runtime.h"
 
-static Expr *argument(const Stmt *call, int index)
-{
-    return expr_copy(list_at(call->arguments, index));
-}
-
 /* One side of a copy: the shadow of an aggregate, and the cells that its scalars may be. */
 typedef struct {
     Expr *place; /* NULL stands for zeros */
@@ -179,10 +174,10 @@ static void emit_copy_shadow(const Lineariser *lineariser, Builder *at, const St
 {
     const Type *element = call->facts->element;
     Expr *count = element_count(at, call, list_last(call->arguments));
-    Side to = block_side(lineariser, at, argument(call, 0), element, call->facts->writes);
+    Side to = block_side(lineariser, at, copy_of_argument(call, 0), element, call->facts->writes);
     Side from = kind == CALL_FILL
                     ? (Side){NULL}
-                    : block_side(lineariser, at, argument(call, 1), element, copied_cells(call, true));
+                    : block_side(lineariser, at, copy_of_argument(call, 1), element, copied_cells(call, true));
     if (kind != CALL_MOVE || !from.place || !cells_may_overlap(to.cells, from.cells)) {
         emit_block_transfer(lineariser, at, element, count, to, from);
         return;
@@ -221,14 +216,14 @@ static void emit_sort(const Lineariser *lineariser, Builder *at, Stmt *call)
 {
     const Type *element = call->facts->element;
     const Type *shadow_element = shadow_type(lineariser->shadows, element);
-    Expr *count = emit_snapshot(at, "count", argument(call, 1));
-    Side block = block_side(lineariser, at, argument(call, 0), element, call->facts->writes);
+    Expr *count = emit_snapshot(at, "count", copy_of_argument(call, 1));
+    Side block = block_side(lineariser, at, copy_of_argument(call, 0), element, call->facts->writes);
     /* The elements that are sorted may be rows of several. */
-    Expr *width = element_count(at, call, argument(call, 2));
+    Expr *width = element_count(at, call, copy_of_argument(call, 2));
     Expr *total = emit_snapshot(at, "total", expr_binary(OP_MUL, expr_copy(count), expr_copy(width)));
-    Var *order = emit_scratch(lineariser, at, "order", &type_size, count, argument(call, 0));
+    Var *order = emit_scratch(lineariser, at, "order", &type_size, count, copy_of_argument(call, 0));
     Var *scratch = emit_scratch(lineariser, at, shadow_name(lineariser->shadows, "unsorted"), shadow_element,
-                                total, argument(call, 0));
+                                total, copy_of_argument(call, 0));
     scratch->is_linear = true;
     Side unsorted = {expr_var(scratch), NULL, NULL};
     emit_block_transfer(lineariser, at, element, total, unsorted, block);
@@ -285,19 +280,19 @@ static void emit_input(const Lineariser *lineariser, Builder *at, Stmt *call, Ca
     if (kind == CALL_READ) {
         const Type *element = call->facts->element;
         Expr *count =
-            expr_binary(OP_DIV, expr_binary(OP_MUL, items, argument(call, 1)), expr_sizeof(element));
-        Side to = block_side(lineariser, at, argument(call, 0), element, call->facts->writes);
+            expr_binary(OP_DIV, expr_binary(OP_MUL, items, copy_of_argument(call, 1)), expr_sizeof(element));
+        Side to = block_side(lineariser, at, copy_of_argument(call, 0), element, call->facts->writes);
         emit_block_transfer(lineariser, at, element, count, to, (Side){NULL});
         return;
     }
     int fixed = list_length(stmt_callee(call)->parameters);
     for (int i = fixed; i < list_length(call->arguments); i++) {
-        const Expr *pointer = argument(call, i);
+        const Expr *pointer = copy_of_argument(call, i);
         if (!type_is_pointer(pointer->type) || !type_is_floating(pointer->type->element) ||
             !any_has_shadow(pointer_targets(pointer)))
             continue;
         Side to = block_side(lineariser, at, pointer, pointer->type->element, call->facts->writes);
-        Expr *needed = expr_integer(&type_int, items_through(argument(call, fixed - 1), i - fixed));
+        Expr *needed = expr_integer(&type_int, items_through(copy_of_argument(call, fixed - 1), i - fixed));
         Builder read = inside(emit_if(at, expr_binary(OP_GE, expr_copy(items), needed)));
         emit_transfer(lineariser, &read, pointer->type->element, element_of(to, expr_zero(&type_int)),
                       (Side){NULL});
@@ -310,7 +305,7 @@ static void emit_reallocation(const Lineariser *lineariser, Builder *at, Stmt *c
     const Type *element = call->facts->element;
     const Type *pointer = type_pointer(shadow_type(lineariser->shadows, element));
     Expr *bytes = emit_snapshot(at, "bytes", allocated_bytes(call));
-    Expr *shadow = expr_convert(pointer, shadow_pointer(lineariser->shadows, argument(call, 0)));
+    Expr *shadow = expr_convert(pointer, shadow_pointer(lineariser->shadows, copy_of_argument(call, 0)));
     Var *old = emit_linear_let(lineariser, at, "old", shadow);
     Expr *block = result_of(at, call);
     list_add(at->block, call);
@@ -377,12 +372,12 @@ void linearise_block_call(const Lineariser *lineariser, Builder *at, Stmt *call)
         if (kind == CALL_COPY || kind == CALL_MOVE || kind == CALL_FILL)
             emit_copy_shadow(lineariser, at, call, kind);
         if (kind == CALL_FREE && frees_own_block(call))
-            emit_free(at, shadow_pointer(lineariser->shadows, argument(call, 0)));
+            emit_free(at, shadow_pointer(lineariser->shadows, copy_of_argument(call, 0)));
         list_add(at->block, call);
         if (!call->target || !call->target->value || !call->target->value->has_shadow)
             return;
         Expr *found =
-            kind == CALL_SEARCH ? shadow_rebased(lineariser->shadows, argument(call, 1), call->target) : NULL;
+            kind == CALL_SEARCH ? shadow_rebased(lineariser->shadows, copy_of_argument(call, 1), call->target) : NULL;
         emit_shadow_store(lineariser, at, call->target,
                           found ? expr_select(expr_copy(call->target), found, expr_zero(found->type)) : NULL);
     }

@@ -212,10 +212,7 @@ static void guard_block(Guarding guarding, Block *block, Pass pass)
         if (stmt->body) {
             guarding.written = still_written(guarding.written, stmt);
             Guarding inner = guarding;
-            bool has_jump = false;
-            FOR_EACH_STMT (nested, stmt->kind == STMT_FOR ? stmt->body : NULL)
-                has_jump |= nested->construct != NULL;
-            inner.before_loop = stmt->kind == STMT_FOR && !has_jump ? guarding.at : NULL;
+            inner.before_loop = stmt->kind == STMT_FOR && !stmt_is_cut_short(stmt) ? guarding.at : NULL;
             LoopScope scope = inner.before_loop
                                   ? loop_scope(stmt, stmt_writes(guarding.entry->analysis, stmt))
                                   : (LoopScope){NULL};

@@ -462,6 +462,12 @@ void expr_walk_reads(Expr **slot, ExprVisitor *visit, void *context)
     }
 }
 
+void count_mention(Expr **slot, void *mentions)
+{
+    if ((*slot)->kind == EXPR_VAR)
+        map_count(mentions, (*slot)->var, 1);
+}
+
 bool expr_any(const Expr *expr, bool (*test)(const Expr *node, const void *context), const void *context)
 {
     if (!expr)

@@ -82,6 +82,9 @@ void expr_walk_reads(Expr **slot, ExprVisitor *visit, void *context);
 /* The same for what is read to find where a place is. */
 void place_walk_reads(Expr *place, ExprVisitor *visit, void *context);
 
+/* A visitor that counts, in a Map, how often each variable is mentioned. */
+void count_mention(Expr **slot, void *mentions);
+
 bool expr_any(const Expr *expr, bool (*test)(const Expr *node, const void *context), const void *context);
 /* A test for expr_any: whether a node is a call of libm, rather than a few instructions. */
 bool op_is_expensive(const Expr *node, const void *unused);

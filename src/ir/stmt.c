@@ -127,6 +127,25 @@ bool block_has_loop(const Block *block)
     return false;
 }
 
+bool stmt_is_cut_short(const Stmt *outer)
+{
+    g_autoptr(Map) inner = map_on_heap();
+    FOR_EACH_STMT (stmt, list_of((void *)outer)) {
+        if (stmt != outer || stmt->kind == STMT_BLOCK)
+            map_add(inner, stmt);
+        if (stmt->kind == STMT_RETURN || (stmt->construct && !map_has(inner, stmt->construct)))
+            return true;
+    }
+    return false;
+}
+
+double guessed_trips(const Stmt *loop)
+{
+    if (loop->kind == STMT_FOR && loop->value->kind == EXPR_INTEGER && loop->limit->kind == EXPR_INTEGER)
+        return MAX((double)loop->limit->integer - (double)loop->value->integer, 1);
+    return GUESSED_TRIPS;
+}
+
 bool block_never_ends(const Block *block)
 {
     const Stmt *last = list_last(block);

@@ -4,6 +4,8 @@
 
 #include "ir/expr.h"
 
+enum { GUESSED_TRIPS = 32 }; /* of a loop whose bounds are not constants */
+
 /* Where new statements go, and the source position that they take. */
 typedef struct {
     Block *block;
@@ -42,6 +44,17 @@ static inline Function *stmt_callee(const Stmt *stmt)
     return stmt->kind == STMT_CALL && stmt->value->kind == EXPR_FUNCTION ? stmt->value->function : NULL;
 }
 
+/* NULL past the last. */
+static inline Expr *call_argument(const Stmt *call, int index)
+{
+    return list_at(call->arguments, index);
+}
+
+static inline Expr *copy_of_argument(const Stmt *call, int index)
+{
+    return expr_copy(call_argument(call, index));
+}
+
 /* The variable that a statement assigns whole, or NULL. */
 static inline Var *stmt_assigned(const Stmt *stmt)
 {
@@ -57,6 +70,10 @@ static inline bool stmt_sets_whole(const Stmt *stmt, const Expr *expr)
 
 bool stmt_is_loop(const Stmt *stmt);
 bool block_has_loop(const Block *block);
+/* Whether a jump or a return may cut it short; for a loop, one of its trips. */
+bool stmt_is_cut_short(const Stmt *outer);
+/* How often a loop's body may be expected to run. */
+double guessed_trips(const Stmt *loop);
 /* Whether control can't reach the end of the block. May answer false when unsure. */
 bool block_never_ends(const Block *block);
 

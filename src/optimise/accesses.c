@@ -167,7 +167,7 @@ Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b)
         return meeting;
     Polynomial *apart = polynomial_difference(a->stream.offset, b->stream.offset);
     Polynomial *trips =
-        polynomial_difference(polynomial_of(scope->loop->limit), polynomial_of(scope->loop->value));
+        polynomial_of_trips(scope->loop);
     long long size = MAX(type_bytes(a->place->type), type_bytes(b->place->type));
     long long bytes = 0;
     long long factor = 0;

@@ -117,7 +117,7 @@ static const Access *centre_of(const Vectoriser *vectoriser, const Access *acces
 {
     FOR_EACH (Access, centre, vectoriser->accesses)
         if (!list_has(vectoriser->buffered, centre) && centre->is_unconditional &&
-            is_computable(&vectoriser->scope, centre) && distance_from(centre, access))
+            distance_from(centre, access) && is_computable(&vectoriser->scope, centre))
             return centre;
     return NULL;
 }

@@ -1,7 +1,5 @@
 #include "optimise/costs.h"
 
-enum { GUESSED_TRIPS = 32 };
-
 static void add_cost(Expr **slot, void *total)
 {
     const Expr *expr = *slot;
@@ -13,18 +11,11 @@ static void add_cost(Expr **slot, void *total)
         *(double *)total += 1;
 }
 
-double guessed_trips(const Stmt *loop)
-{
-    if (loop->kind == STMT_FOR && loop->value->kind == EXPR_INTEGER && loop->limit->kind == EXPR_INTEGER)
-        return MAX((double)loop->limit->integer - (double)loop->value->integer, 1);
-    return GUESSED_TRIPS;
-}
-
 double block_cost(const Block *block)
 {
     double total = 0;
     FOR_EACH (Stmt, stmt, block) {
-        stmt_walk(stmt, add_cost, &total);
+        stmt_walk_unshared(stmt, add_cost, &total);
         total += (block_cost(stmt->body) + block_cost(stmt->other)) *
                  (stmt_is_loop(stmt) ? guessed_trips(stmt) : 1);
     }

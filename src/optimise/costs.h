@@ -18,6 +18,5 @@ enum {
 
 /* Arithmetic on reals, loads and stores. A loop counts for each guessed trip. */
 double block_cost(const Block *block);
-double guessed_trips(const Stmt *loop);
 
 #endif

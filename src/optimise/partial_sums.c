@@ -1,6 +1,6 @@
 #include "optimise/partial_sums.h"
 
-#include "ir/stmt.h"
+#include "analysis/values.h"
 
 /* What a loop's body does with an adjoint that it adds to. */
 typedef struct {
@@ -91,17 +91,9 @@ static void sum_apart(Stmt *loop, Map *pointed_to)
     loop->body = opening.block;
 }
 
-static void note_address(Expr **slot, void *pointed_to)
-{
-    Var *var = (*slot)->kind == EXPR_ADDRESS ? place_variable((*slot)->operands[0]) : NULL;
-    if (var)
-        map_add(pointed_to, var);
-}
-
 void sum_by_trips(Function *function)
 {
-    g_autoptr(Map) pointed_to = map_on_heap();
-    block_walk_unshared(function->body, note_address, pointed_to);
+    Map *pointed_to = addressed_variables(function->body);
     FOR_EACH_STMT (loop, function->body)
         if (loop->kind == STMT_FOR && !loop->is_simd && may_be_straightened(loop))
             sum_apart(loop, pointed_to);

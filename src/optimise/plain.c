@@ -34,12 +34,6 @@ static const Footprint *footprint_of(Map *footprints, const Function *function)
     return footprint;
 }
 
-static void count_mention(Expr **slot, void *mentions)
-{
-    if ((*slot)->kind == EXPR_VAR)
-        map_count(mentions, (*slot)->var, 1);
-}
-
 /* Takes over `place = result;`, if that is all that the result is for. */
 static bool take_copy(Expr **result, Stmt *copy, Map *mentions, Map *gone)
 {

@@ -154,7 +154,8 @@ static const char *plan_accesses(const Vectoriser *vectoriser)
     bool is_staged = is_heavy && can_stage(vectoriser);
     int balance = 0;
     FOR_EACH (Access, access, vectoriser->accesses) {
-        bool is_summed = is_sum_only(access) && is_computable(&vectoriser->scope, access);
+        bool is_summed =
+            is_stationary(access) && is_sum_only(access) && is_computable(&vectoriser->scope, access);
         if (is_staged && !access->is_regular && type_is_floating(access->place->type))
             list_add(vectoriser->staged, access);
         else if (access_writes(access) && (!access->is_regular || (is_stationary(access) && !is_summed)))
@@ -213,7 +214,7 @@ static void emit_vector_loop(Vectoriser *vectoriser, Builder *at)
 static const char *plan_loop(Vectoriser *vectoriser, const Analysis *analysis, Stmt *loop, const List *nest)
 {
     long long trips = 0;
-    if (polynomial_is_constant(polynomial_difference(polynomial_of(loop->limit), polynomial_of(loop->value)),
+    if (polynomial_is_constant(polynomial_of_trips(loop),
                                &trips) &&
         trips < FEWEST_TRIPS)
         return "it makes too few trips";

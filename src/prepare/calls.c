@@ -70,11 +70,6 @@ bool dispatch_indirect_calls(const Activity *activity, Function *function)
     return rewriting.has_changed;
 }
 
-static Expr *argument(const Stmt *call, int index)
-{
-    return expr_copy(list_at(call->arguments, index));
-}
-
 static Expr *unary(Op op, const Expr *operand)
 {
     return expr_op(op, operand->type, expr_copy(operand), NULL, NULL);
@@ -85,24 +80,24 @@ static void expand_split(Builder *at, Stmt *call)
 {
     const char *name = stmt_callee(call)->name;
     for (int i = 0; i < list_length(call->arguments); i++)
-        call->arguments->pdata[i] = emit_snapshot(at, "argument", argument(call, i));
-    Expr *x = argument(call, 0);
+        call->arguments->pdata[i] = emit_snapshot(at, "argument", copy_of_argument(call, i));
+    Expr *x = copy_of_argument(call, 0);
     Expr *target = call->target;
     Expr *result = NULL;
     if (g_str_has_prefix(name, "sincos")) {
-        emit_assign(at, expr_dereference(argument(call, 1)), unary(OP_SIN, x));
-        emit_assign(at, expr_dereference(argument(call, 2)), unary(OP_COS, x));
+        emit_assign(at, expr_dereference(copy_of_argument(call, 1)), unary(OP_SIN, x));
+        emit_assign(at, expr_dereference(copy_of_argument(call, 2)), unary(OP_COS, x));
     } else if (g_str_has_prefix(name, "modf")) {
-        emit_assign(at, expr_dereference(argument(call, 1)), unary(OP_TRUNC, x));
+        emit_assign(at, expr_dereference(copy_of_argument(call, 1)), unary(OP_TRUNC, x));
         result = expr_binary(OP_SUB, x, unary(OP_TRUNC, x));
     } else {
         call->target = NULL;
         list_add(at->block, call);
         if (g_str_has_prefix(name, "frexp"))
-            result = expr_op(OP_LDEXP, x->type, x, expr_negate(expr_dereference(argument(call, 1))), NULL);
+            result = expr_op(OP_LDEXP, x->type, x, expr_negate(expr_dereference(copy_of_argument(call, 1))), NULL);
         else
             result = g_str_has_prefix(name, "remquo")
-                         ? expr_op(OP_REMAINDER, x->type, x, argument(call, 1), NULL)
+                         ? expr_op(OP_REMAINDER, x->type, x, copy_of_argument(call, 1), NULL)
                          : unary(OP_LGAMMA, x);
     }
     if (target && result)
@@ -113,10 +108,10 @@ static void expand_posix_memalign(Builder *at, const Stmt *call)
 {
     /* aligned_alloc wants a multiple of the alignment. */
     Expr *units = expr_binary(
-        OP_DIV, expr_binary(OP_ADD, argument(call, 2), expr_plus(argument(call, 1), -1)), argument(call, 1));
-    Expr *place = expr_dereference(expr_uncast(argument(call, 0)));
-    Var *block = emit_runtime_let(at, "block", place->type, "aligned_alloc", argument(call, 1),
-                                  expr_binary(OP_MUL, units, argument(call, 1)), NULL);
+        OP_DIV, expr_binary(OP_ADD, copy_of_argument(call, 2), expr_plus(copy_of_argument(call, 1), -1)), copy_of_argument(call, 1));
+    Expr *place = expr_dereference(expr_uncast(copy_of_argument(call, 0)));
+    Var *block = emit_runtime_let(at, "block", place->type, "aligned_alloc", copy_of_argument(call, 1),
+                                  expr_binary(OP_MUL, units, copy_of_argument(call, 1)), NULL);
     Builder success = inside(emit_if(at, expr_var(block)));
     emit_assign(&success, place, expr_var(block));
     if (call->target)
@@ -131,8 +126,8 @@ static bool expand(Builder *at, Stmt *call, void *context)
     bool is_block_operation = kind == CALL_COPY || kind == CALL_MOVE || kind == CALL_FILL;
     if (kind == CALL_OPERATION && call->target) {
         emit_assign(at, call->target,
-                    expr_op(stmt_callee(call)->op, call->target->type, argument(call, 0), argument(call, 1),
-                            argument(call, 2)));
+                    expr_op(stmt_callee(call)->op, call->target->type, copy_of_argument(call, 0), copy_of_argument(call, 1),
+                            copy_of_argument(call, 2)));
     } else if (kind == CALL_SPLIT && call->facts->is_active) {
         expand_split(at, call);
     } else if (kind == CALL_ALLOCATE_THROUGH && call->facts->is_active && !stmt_allocation(call).kind) {
@@ -140,13 +135,13 @@ static bool expand(Builder *at, Stmt *call, void *context)
     } else if (kind == CALL_ALLOCATE_LOCAL && rewriting->activity->is_for_reverse &&
                !stmt_calls(call, "adjoin_alloc")) {
         /* The backward sweep may need it after the routine has returned. */
-        emit_call(at, call->target, runtime_function("adjoin_alloc"), argument(call, 0), NULL);
+        emit_call(at, call->target, runtime_function("adjoin_alloc"), copy_of_argument(call, 0), NULL);
     } else if (is_block_operation && call->target) {
         Expr *target = call->target;
-        call->arguments->pdata[0] = emit_snapshot(at, "destination", argument(call, 0));
+        call->arguments->pdata[0] = emit_snapshot(at, "destination", copy_of_argument(call, 0));
         call->target = NULL;
         list_add(at->block, call);
-        emit_assign(at, target, argument(call, 0));
+        emit_assign(at, target, copy_of_argument(call, 0));
     } else {
         return false;
     }

@@ -80,14 +80,6 @@ static void hoist_within(Hoisting *hoisting, Expr *expr)
     hoisting->is_sure = was_sure;
 }
 
-static bool has_jump(const Stmt *loop)
-{
-    FOR_EACH_STMT (stmt, loop->body)
-        if (stmt->construct || stmt->kind == STMT_RETURN)
-            return true;
-    return false;
-}
-
 static void find_holder(Expr **slot, void *is_found)
 {
     *(bool *)is_found |= (*slot)->kind == EXPR_ELEMENT && is_changing_holder((*slot)->operands[0]);
@@ -106,7 +98,7 @@ static void hoist_from(Hoisting *hoisting, Block *before, const Stmt *loop)
     hoisting->before = (Builder){before, loop->span};
     hoisting->places = list_new();
     hoisting->variables = list_new();
-    bool runs_through = loop->kind == STMT_FOR && !has_jump(loop);
+    bool runs_through = loop->kind == STMT_FOR && !stmt_is_cut_short(loop);
     FOR_EACH_STMT (stmt, loop->body) {
         hoisting->is_sure = runs_through && stmt->facts && stmt->facts->parent == loop;
         if (stmt->target)

@@ -334,12 +334,6 @@ typedef struct {
     bool only_small;
 } Survey;
 
-static void count_mention(Expr **slot, void *mentions)
-{
-    if ((*slot)->kind == EXPR_VAR)
-        map_count(mentions, (*slot)->var, 1);
-}
-
 static void find_scratch(const Survey *survey, Block *block)
 {
     FOR_EACH (Stmt, stmt, block) {

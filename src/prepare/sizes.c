@@ -58,7 +58,7 @@ static void drop_clamp(Expr **slot, void *positive)
 static void unclamp(Stmt *loop)
 {
     long long excess = 0;
-    const Polynomial *trips = polynomial_difference(polynomial_of(loop->limit), polynomial_of(loop->value));
+    const Polynomial *trips = polynomial_of_trips(loop);
     FOR_EACH (Term, term, trips) {
         const Expr *count =
             term->count == 1 && term->coefficient == 1 ? clamped_count(term->factors[0]) : NULL;

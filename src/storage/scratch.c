@@ -105,7 +105,7 @@ static void skip_zeroing_of(Block *block, int declared)
     emit_zeros(&(Builder){is_entered->body, at.span}, element, limit, length_of(declaration));
     if (list_length(is_entered->body) ||
         !polynomial_equal(polynomial_of(length_of(declaration)),
-                          polynomial_difference(polynomial_of(loop->limit), polynomial_of(loop->value))))
+                          polynomial_of_trips(loop)))
         emit_zeros(&(Builder){is_entered->other, at.span}, element, expr_zero(&type_offset),
                    length_of(declaration));
     list_insert(block, index, is_entered);

@@ -4,11 +4,6 @@
 #include "ir/runtime.h"
 #include "lower/descriptors/lowerer.h"
 
-static Expr *argument(const Stmt *call, int index)
-{
-    return list_at(call->arguments, index);
-}
-
 static Expr *new_block(Builder *at, Allocation allocation, const Type *element, Expr *count)
 {
     /* A block of no elements must still be one. */
@@ -32,13 +27,13 @@ static Expr *new_block(Builder *at, Allocation allocation, const Type *element, 
 static void lower_allocate(Lowerer *lowerer, Builder *at, const Stmt *call, Allocation allocation)
 {
     int first = allocation.kind == ALLOCATION_ALLOCATE;
-    const Expr *place = first ? expr_dereference(argument(call, 0)) : call->target;
-    const Type *dynamic = argument(call, first)->measured;
+    const Expr *place = first ? expr_dereference(call_argument(call, 0)) : call->target;
+    const Type *dynamic = call_argument(call, first)->measured;
     Descriptor array = {.type = dynamic->record ? type_number(lowerer, dynamic) : NULL};
     Expr *count = expr_integer(&type_offset, 1);
     for (int d = 0; first + 2 * d + 2 < list_length(call->arguments); d++) {
-        Expr *lower = c_index(lowerer, argument(call, first + 2 * d + 1));
-        Expr *upper = c_index(lowerer, argument(call, first + 2 * d + 2));
+        Expr *lower = c_index(lowerer, call_argument(call, first + 2 * d + 1));
+        Expr *upper = c_index(lowerer, call_argument(call, first + 2 * d + 2));
         Expr *extent = expr_plus(expr_binary(OP_SUB, upper, expr_copy(lower)), 1);
         set_dimension(&array, d, lower, emit_snapshot(at, "extent", extent));
         count = expr_binary(OP_MUL, count, expr_copy(array.extent[d]));
@@ -61,10 +56,10 @@ static void lower_allocation(Lowerer *lowerer, Builder *at, const Stmt *call, Al
         return;
     }
     const Expr *block =
-        allocation.kind == ALLOCATION_DELETE ? argument(call, 0) : expr_dereference(argument(call, 0));
+        allocation.kind == ALLOCATION_DELETE ? call_argument(call, 0) : expr_dereference(call_argument(call, 0));
     Descriptor array = describe(lowerer, block);
     if (allocation.kind == ALLOCATION_MOVE) {
-        const Expr *to = expr_dereference(argument(call, 1));
+        const Expr *to = expr_dereference(call_argument(call, 1));
         emit_assign(at, c_expr(lowerer, to), c_pointer(lowerer, &array, to->type));
     } else {
         emit_call(at, NULL, runtime_function(allocation.is_deferred ? "adjoin_free_later" : "free"),
@@ -90,7 +85,7 @@ static List *words_of(const Expr *structure)
 
 static void lower_push(Lowerer *lowerer, Builder *at, const Stmt *call)
 {
-    Expr *value = c_expr(lowerer, argument(call, 0));
+    Expr *value = c_expr(lowerer, call_argument(call, 0));
     const List *words = words_of(expr_is_place(value) ? value : expr_var(emit_let(at, "saved", value)));
     FOR_EACH (Expr, word, words)
         emit_push(at, word);

@@ -46,12 +46,6 @@ static Stmt *emit_directions(const Looper *looper, Builder *at, bool is_whole_ro
     return loop;
 }
 
-static void count_mention(Expr **slot, void *mentions)
-{
-    if ((*slot)->kind == EXPR_VAR && (*slot)->var->is_linear)
-        map_count(mentions, (*slot)->var, 1);
-}
-
 /* A derivative that lives within one trip needs no row. */
 static void declare_privates(const Run *run, Builder *body)
 {

@@ -124,7 +124,7 @@ static bool are_in_own_columns(const Touch *a, const Polynomial *in_a, const Tou
 {
     const Stmt *loop = list_at(a->loops, 0);
     const Polynomial *row = polynomial_product(
-        slope, polynomial_difference(polynomial_of(loop->limit), polynomial_of(loop->value)));
+        slope, polynomial_of_trips(loop));
     long long rows = 0;
     if (!row || !polynomial_equal(slope, polynomial_constant(type_bytes(a->place->type))) ||
         !is_fixed_in(row, loop))

@@ -10,6 +10,7 @@ typedef struct {
     const Analysis *analysis;
     Map *backward; /* forward loop to its backward one */
     Map *chosen;   /* loop to its Nest */
+    Map *assessed; /* loop to the Nest that assess_loop made of it */
 } Choice;
 
 static bool is_tape_call(const Stmt *stmt, const char *prefix)
@@ -46,12 +47,12 @@ static bool is_worth_a_look(const Stmt *loop)
     }
     return has_loop && list_length(statements) <= LARGEST_NEST &&
            (!polynomial_is_constant(
-                polynomial_difference(polynomial_of(loop->limit), polynomial_of(loop->value)), &trips) ||
+                polynomial_of_trips(loop), &trips) ||
             trips >= LANES);
 }
 
 /* NULL unless it would pay; else a nest, which may have an obstacle. */
-static Nest *assess_loop(const Choice *choice, Stmt *loop, double *speedup)
+static Nest *nest_of(const Choice *choice, Stmt *loop)
 {
     if (!is_worth_a_look(loop))
         return NULL;
@@ -62,30 +63,35 @@ static Nest *assess_loop(const Choice *choice, Stmt *loop, double *speedup)
     if (!is_balanced(nest))
         return NULL;
     find_variation(nest);
-    *speedup = nest->obstacle ? 1 : lanes_speedup(nest);
-    if (!nest->obstacle && *speedup <= WORTHWHILE_SPEEDUP)
+    nest->speedup = nest->obstacle ? 1 : lanes_speedup(nest);
+    if (!nest->obstacle && nest->speedup <= WORTHWHILE_SPEEDUP)
         return NULL;
     FOR_EACH (Stmt, member, nest->obstacle ? NULL : nest->loops)
         check_independence(nest, member);
     return nest;
 }
 
+static Nest *assess_loop(const Choice *choice, Stmt *loop)
+{
+    if (loop->kind == STMT_FOR && !map_has(choice->assessed, loop))
+        map_put(choice->assessed, loop, nest_of(choice, loop));
+    return map_get(choice->assessed, loop);
+}
+
 /* Whether its body is just another loop, whose own trips would do clearly better in lanes. */
 static bool is_better_within(const Choice *choice, const Stmt *loop, double speedup)
 {
-    double inner_speedup = 1;
     const Nest *inner =
-        list_length(loop->body) == 1 ? assess_loop(choice, list_at(loop->body, 0), &inner_speedup) : NULL;
-    return inner && !inner->obstacle && inner_speedup > speedup * WORTHWHILE_SPEEDUP;
+        list_length(loop->body) == 1 ? assess_loop(choice, list_at(loop->body, 0)) : NULL;
+    return inner && !inner->obstacle && inner->speedup > speedup * WORTHWHILE_SPEEDUP;
 }
 
 static bool choose_loop(const Choice *choice, Stmt *loop)
 {
-    double speedup = 1;
-    Nest *nest = assess_loop(choice, loop, &speedup);
+    Nest *nest = assess_loop(choice, loop);
     if (nest && nest->obstacle)
         explain(loop->span, "its trips are not run in vector lanes: %s", nest->obstacle);
-    if (!nest || nest->obstacle || is_better_within(choice, loop, speedup))
+    if (!nest || nest->obstacle || is_better_within(choice, loop, nest->speedup))
         return false;
     explain(loop->span, "runs %d trips at once, in vector lanes", LANES);
     FOR_EACH (Stmt, member, nest->loops)
@@ -126,21 +132,14 @@ static void rewrite_chosen(const Choice *choice, Block *block)
 
 void run_in_lanes(const Analysis *analysis, const List *functions)
 {
-    Choice choice = {analysis, map_new(), map_new()};
-    List *nested = list_new();
-    FOR_EACH (Function, function, functions) {
-        bool has_nest = false;
-        FOR_EACH_STMT (stmt, function->body) {
+    Choice choice = {analysis, map_new(), map_new(), map_new()};
+    FOR_EACH (Function, function, functions)
+        FOR_EACH_STMT (stmt, function->body)
             if (stmt->kind == STMT_FOR && stmt->partner)
                 map_put(choice.backward, stmt->partner, stmt);
-            has_nest = has_nest || is_worth_a_look(stmt);
-        }
-        if (has_nest)
-            list_add(nested, function);
-    }
-    FOR_EACH (Function, function, nested)
+    FOR_EACH (Function, function, functions)
         choose_in_block(&choice, function->body);
-    FOR_EACH (Function, function, map_size(choice.chosen) ? nested : NULL) {
+    FOR_EACH (Function, function, map_size(choice.chosen) ? functions : NULL) {
         rewrite_chosen(&choice, function->body);
         values_build(function);
     }

@@ -17,6 +17,7 @@ typedef struct {
     Map *own;             /* the set of arrays, and pointers to blocks, that each trip has to itself */
     Map *popped;          /* each push, to the type in which its value comes back */
     const char *obstacle; /* the first one found, in words */
+    double speedup;
 } Nest;
 
 void find_variation(Nest *nest);

@@ -56,7 +56,7 @@ static void price_lane_statement(Estimate *estimate, Stmt *outer, double speedup
     FOR_EACH_STMT (stmt, list_of(outer)) {
         stmt_walk_reads(stmt, price_load, estimate);
         if (speedup > 1)
-            stmt_walk(stmt, price_inner_access, estimate);
+            stmt_walk_unshared(stmt, price_inner_access, estimate);
         if (stmt->kind != STMT_ASSIGN || stmt->target->value ||
             is_side_by_side(estimate->nest, estimate->loop, stmt->target))
             continue;
@@ -113,7 +113,7 @@ double lanes_speedup(const Nest *nest)
     FOR_EACH (Stmt, loop, nest->loops) {
         estimate.loop = loop;
         price_block(&estimate, loop->body, 1);
-        block_walk(loop->body, find_short_array, &estimate);
+        block_walk_unshared(loop->body, find_short_array, &estimate);
     }
     return estimate.in_lanes > 0 ? estimate.as_it_is / estimate.in_lanes : 1;
 }

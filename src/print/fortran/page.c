@@ -80,7 +80,7 @@ static void put_continued(FortranPage *page, const char *start, const char *agai
         g_string_append_printf(page->text, "%s\n%s%*s%s", ending, again, cut ? hanging : 0, "", joint);
         column = (int)(strlen(again) + strlen(joint)) + (cut ? hanging : 0);
     }
-    g_string_append_printf(page->text, "%s\n", text);
+    g_string_append_c(g_string_append_len(page->text, text, end - text), '\n');
 }
 
 void put_labelled(FortranPage *page, int label, const char *statement)
@@ -150,8 +150,8 @@ void put_comment(FortranPage *page, const char *text)
 void put_directive(FortranPage *page, const char *text)
 {
     int length = (int)strcspn(text, " ");
-    const char *sentinel = arena_format("%*s!%.*s", is_fixed(page) ? 0 : indentation(page), "", length, text);
-    put_continued(page, sentinel, arena_format("%s%s", sentinel, is_fixed(page) ? "&" : ""), 1,
+    const char *sentinel = scratch_format("%*s!%.*s", is_fixed(page) ? 0 : indentation(page), "", length, text);
+    put_continued(page, sentinel, scratch_format("%s%s", sentinel, is_fixed(page) ? "&" : ""), 1,
                   text + length);
 }
 

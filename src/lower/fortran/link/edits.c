@@ -44,7 +44,7 @@ static const TextLine *rename_procedures(const Linker *linker, const Passage *pa
 {
     if (!map_size(names) || !line_may_hold_names(line))
         return line;
-    GString *text = text_new();
+    g_autoptr(GString) text = g_string_new(NULL);
     int done = 0;
     FOR_EACH_WORD (word, line->text) {
         const char *name = map_get(names, word.name);
@@ -53,7 +53,7 @@ static const TextLine *rename_procedures(const Linker *linker, const Passage *pa
         g_string_append_printf(text, "%.*s%s", word.start - done, line->text + done, upper(name));
         done = word.end;
     }
-    return with_text(line, g_string_append(text, line->text + done)->str);
+    return done ? with_text(line, arena_format("%s%s", text->str, line->text + done)) : line;
 }
 
 /* The attribute or suffix BIND(...), after any comma. */

@@ -183,7 +183,7 @@ static bool hoist_starts(Builder *at, Stmt *loop, void *variables)
     FOR_EACH_STMT (stmt, loop->body)
         if (stmt->var || stmt_assigned(stmt))
             map_add(changing, stmt->var ? stmt->var : stmt_assigned(stmt));
-    block_walk(loop->body, hoist_start, &(Hoisting){variables, changing, starts, *at});
+    block_walk_unshared(loop->body, hoist_start, &(Hoisting){variables, changing, starts, *at});
     return false;
 }
 

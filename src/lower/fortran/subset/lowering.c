@@ -115,7 +115,8 @@ void lower_for_fortran(const List *functions, Diagnostics *diags)
         take_over(&lowering, function);
     }
     FOR_EACH (Function, function, functions)
-        fill_tables(&lowering, function);
+        if (is_from_c(function))
+            fill_tables(&lowering, function);
     FOR_EACH (Function, function, functions) {
         expand_library(function);
         find_addressed(&lowering, function);

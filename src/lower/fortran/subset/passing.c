@@ -145,7 +145,7 @@ static bool never_gives_null(const Stmt *call)
 
 static void note_statement(const Forms *forms, Stmt *stmt)
 {
-    stmt_walk(stmt, note_use, (void *)forms);
+    stmt_walk_unshared(stmt, note_use, (void *)forms);
     if (stmt->kind == STMT_IF || stmt->kind == STMT_LOOP)
         note_test(forms, stmt->value);
     if (stmt->kind == STMT_ASSIGN)
@@ -264,9 +264,9 @@ void settle_forms(Lowering *lowering)
         FOR_EACH_STMT (stmt, function->body) {
             note_statement(&forms, stmt);
             for (int i = 0; i < list_length(stmt->arguments); i++)
-                expr_walk((Expr **)&stmt->arguments->pdata[i], note_model, forms.models);
+                expr_walk_unshared((Expr **)&stmt->arguments->pdata[i], note_model, forms.models);
             if (!stmt_callee(stmt))
-                expr_walk(&stmt->value, note_model, forms.models);
+                expr_walk_unshared(&stmt->value, note_model, forms.models);
         }
         FOR_EACH (const Var, parameter, function->parameters)
             note_parameter(&forms, parameter);
@@ -340,7 +340,7 @@ static void note_effects(Uses *uses, Stmt *stmt)
     bool gives_pointer = stmt->value && type_is_data_pointer(stmt->value->type) &&
                          (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_RETURN);
     uses->is_keeping = gives_pointer || (stmt->kind == STMT_CALL && !keeps_no_address(stmt));
-    stmt_walk(stmt, note_address, uses);
+    stmt_walk_unshared(stmt, note_address, uses);
     if (gives_pointer)
         establish(&uses->kept, designated_variable(stmt->value));
     if (stmt->target && stmt->target->kind != EXPR_VAR)

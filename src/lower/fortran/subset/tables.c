@@ -49,7 +49,7 @@ void fill_tables(const Lowering *lowering, Function *function)
 {
     Builder at = {list_new(), function->span};
     List *tables = list_new();
-    block_walk(function->body, note_table, tables);
+    block_walk_unshared(function->body, note_table, tables);
     FOR_EACH (Var, table, tables) {
         if (may_be_nulled(lowering, table)) {
             diag_error(lowering->diags, table->span,

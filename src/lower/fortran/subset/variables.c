@@ -69,7 +69,7 @@ typedef struct {
     int step;
 } Mentions;
 
-static void count_mention(Expr **slot, void *context)
+static void step_mention(Expr **slot, void *context)
 {
     const Mentions *mentions = context;
     if ((*slot)->kind == EXPR_VAR)
@@ -79,7 +79,7 @@ static void count_mention(Expr **slot, void *context)
 static void count_shape(const Var *var, Mentions *mentions)
 {
     for (int i = 0; i < list_length(var->shape); i++)
-        expr_walk((Expr **)&var->shape->pdata[i], count_mention, mentions);
+        expr_walk((Expr **)&var->shape->pdata[i], step_mention, mentions);
 }
 
 static bool is_in_set(Builder *at, Stmt *stmt, void *set)
@@ -95,7 +95,7 @@ void remove_unused_variables(const Function *function)
     g_autoptr(List) statements = block_gather(list_on_heap(), function->body);
     Mentions mentions = {counts, 1};
     FOR_EACH (Stmt, stmt, statements) {
-        stmt_walk(stmt, count_mention, &mentions);
+        stmt_walk(stmt, step_mention, &mentions);
         if (stmt->var)
             count_shape(stmt->var, &mentions);
         if (stmt->kind == STMT_ASSIGN && stmt_assigned(stmt))
@@ -109,7 +109,7 @@ void remove_unused_variables(const Function *function)
         if (!var || var->kind != VAR_LOCAL || map_count(counts, var, 0) > 0)
             continue;
         map_add(unused, stmt);
-        expr_walk(&stmt->value, count_mention, &mentions);
+        expr_walk(&stmt->value, step_mention, &mentions);
     }
     /* A variable whose last reader went only after one of its assignments was kept stays declared. */
     FOR_EACH (Stmt, stmt, statements)

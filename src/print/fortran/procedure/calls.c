@@ -14,22 +14,22 @@ static void print_allocate(Printer *p, const Stmt *call, const char *object, con
     for (int i = first + 1; i < list_length(call->arguments); i += 2) {
         const Expr *lower = list_at(call->arguments, i);
         const char *last = loose_text(p, list_at(call->arguments, i + 1));
-        list_add(bounds, expr_is_number(lower, 1) ? last : arena_format("%s:%s", loose_text(p, lower), last));
+        list_add(bounds, expr_is_number(lower, 1) ? last : scratch_format("%s:%s", loose_text(p, lower), last));
     }
     bool is_deferred = holder->element->is_verbatim && !type_same(holder->element, type);
     const char *dynamic =
         !holder->is_polymorphic && !is_deferred
             ? ""
-            : arena_format("%s :: ",
+            : scratch_format("%s :: ",
                            type->kind == TYPE_RECORD ? name_of_record(p, type->record) : type_text(p, type));
     put_code(p, "ALLOCATE (%s%s%s)", dynamic, object,
-             list_length(bounds) ? arena_format("(%s)", joined(bounds)) : "");
+             list_length(bounds) ? scratch_format("(%s)", joined(bounds)) : "");
 }
 
 static const char *scratch_name(Printer *p, const char *wish, const Type *type)
 {
     Var *var = var_new(wish, type);
-    const char *key = arena_format("scratch %s", declaration_of(p, var).head);
+    const char *key = scratch_format("scratch %s", declaration_of(p, var).head);
     if (!map_has(p->keyed, key))
         map_put(p->keyed, key, var);
     return name_of_variable(p, map_get(p->keyed, key));
@@ -39,7 +39,7 @@ static const char *scratch_name(Printer *p, const char *wish, const Type *type)
 static void print_keeping(Printer *p, const char *pointer, int rank)
 {
     const char *keep = support_keeping(p, rank);
-    const char *spelling = arena_format("TYPE(%s)", support_entity(p, "ADJOIN_KEPT"));
+    const char *spelling = scratch_format("TYPE(%s)", support_entity(p, "ADJOIN_KEPT"));
     const char *kept = scratch_name(
         p, "kept", type_pointer(NEW(Type, TYPE_OPAQUE, .spelling = spelling, .is_verbatim = true)));
     put_code(p, "%s => %s()", kept, keep);
@@ -51,7 +51,7 @@ static void print_deallocate(Printer *p, const char *object, const Type *holder,
 {
     bool is_owner = allocation.kind == ALLOCATION_DEALLOCATE;
     const char *test =
-        may_be_null ? arena_format("IF (%s(%s)) ", is_owner ? "ALLOCATED" : "ASSOCIATED", object) : "";
+        may_be_null ? scratch_format("IF (%s(%s)) ", is_owner ? "ALLOCATED" : "ASSOCIATED", object) : "";
     if (!allocation.is_deferred) {
         put_code(p, "%sDEALLOCATE (%s)", test, object);
         return;
@@ -103,7 +103,7 @@ static const char *hole_text(Printer *p, const Expr *argument)
     if (!type_is_pointer(argument->type))
         return at_level(value_phrase(p, argument), LEVEL_PRIMARY);
     const char *text = target_text(p, argument);
-    return argument->kind == EXPR_STRING && strstr(text, "//ACHAR(") ? arena_format("(%s)", text) : text;
+    return argument->kind == EXPR_STRING && strstr(text, "//ACHAR(") ? scratch_format("(%s)", text) : text;
 }
 
 static void print_verbatim(Printer *p, const Stmt *call, const Verbatim *verbatim)
@@ -123,7 +123,7 @@ static void print_verbatim(Printer *p, const Stmt *call, const Verbatim *verbati
         c = end;
     }
     if (call->target)
-        g_string_prepend(text, arena_format("%s %s ", place_text(p, call->target),
+        g_string_prepend(text, scratch_format("%s %s ", place_text(p, call->target),
                                             is_holder(call->target->type) ? "=>" : "="));
     if (verbatim->subroutine)
         put_code(p, "CALL %s(%s)", verbatim_helper(p, verbatim), text->str);
@@ -160,7 +160,7 @@ static const char *argument_text(Printer *p, const Stmt *call, const Expr *argum
                      (!type_is_pointer(argument->type) || place_form(expr_uncast(argument)) == AS_ADDRESS);
     FOR_EACH (const Expr, other, argument->kind == EXPR_VAR ? call->arguments : NULL)
         is_copied |= expr_any(other, is_designated, argument->var);
-    return is_copied ? arena_format("(%s)", text) : text;
+    return is_copied ? scratch_format("(%s)", text) : text;
 }
 
 /* Each with its keyword, once one has been left out. `skipped` is the position of one not to pass, or -1. */
@@ -176,7 +176,7 @@ static List *argument_texts(Printer *p, const Stmt *call, int skipped)
         if (is_absent || argument_index == skipped || (parameter && parameter == result_parameter(callee)))
             continue;
         const char *text = argument_text(p, call, argument, parameter);
-        list_add(texts, needs_keyword && parameter ? arena_format("%s=%s", parameter->name, text) : text);
+        list_add(texts, needs_keyword && parameter ? scratch_format("%s=%s", parameter->name, text) : text);
     }
     return texts;
 }
@@ -212,23 +212,23 @@ static const char *reference_text(Printer *p, const Stmt *call, RouteKind route)
                              upper(interface->route_name));
         break;
     case ROUTE_BINDING:
-        name = arena_format("%s%%%s", target_text(p, list_at(call->arguments, MAX(interface->passed, 0))),
+        name = scratch_format("%s%%%s", target_text(p, list_at(call->arguments, MAX(interface->passed, 0))),
                             upper(interface->route_name));
         break;
     case ROUTE_ASSIGNMENT:
         use_generic(p, callee, "ASSIGNMENT(=)");
-        return arena_format("%s = %s", (char *)list_at(arguments, 0), (char *)list_at(arguments, 1));
+        return scratch_format("%s = %s", (char *)list_at(arguments, 0), (char *)list_at(arguments, 1));
     case ROUTE_OPERATOR:
-        use_generic(p, callee, arena_format("OPERATOR(%s)", interface->route_name));
-        return arena_format("%s%s (%s)",
-                            list_length(arguments) > 1 ? arena_format("(%s) ", (char *)list_at(arguments, 0))
+        use_generic(p, callee, scratch_format("OPERATOR(%s)", interface->route_name));
+        return scratch_format("%s%s (%s)",
+                            list_length(arguments) > 1 ? scratch_format("(%s) ", (char *)list_at(arguments, 0))
                                                        : "",
                             interface->route_name, (char *)list_last(arguments));
     }
     FOR_EACH (const void, position, interface ? interface->alternate_returns : NULL)
         list_insert(arguments, MIN(GPOINTER_TO_INT(position) - 1, list_length(arguments)),
-                    arena_format("*%d", p->labels += LABEL_STEP));
-    return arena_format("%s(%s)", name, joined(arguments));
+                    scratch_format("*%d", p->labels += LABEL_STEP));
+    return scratch_format("%s(%s)", name, joined(arguments));
 }
 
 /* Each label sets the result to its number. */
@@ -240,7 +240,7 @@ static void print_alternate_returns(Printer *p, const Stmt *call, const char *re
     put_code(p, "%s = 0", taken);
     for (int i = 1; i <= count; i++) {
         put_code(p, "GO TO %d", end);
-        put_labelled(p->page, end - (count + 1 - i) * LABEL_STEP, arena_format("%s = %d", taken, i));
+        put_labelled(p->page, end - (count + 1 - i) * LABEL_STEP, scratch_format("%s = %d", taken, i));
     }
     put_labelled(p->page, end, "CONTINUE");
 }

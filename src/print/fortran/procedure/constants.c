@@ -11,15 +11,15 @@ enum { MOST_VALUES = 200 };
 
 const char *integer_text(const Printer *p, const Type *type, long long integer)
 {
-    const char *kind = has_default_kind(p, type) ? "" : arena_format("_%d", type->bytes);
+    const char *kind = has_default_kind(p, type) ? "" : scratch_format("_%d", type->bytes);
     if (type->kind == TYPE_BOOL)
-        return arena_format("%s%s", integer ? ".TRUE." : ".FALSE.", kind);
+        return scratch_format("%s%s", integer ? ".TRUE." : ".FALSE.", kind);
     /* An unsigned value is held as the signed one with the same bits. */
     int spare = 64 - 8 * MIN(type->bytes, 8);
     integer = (long long)((unsigned long long)integer << spare) >> spare;
     if (integer == G_MININT64 >> spare)
-        return arena_format("(%lld%s - 1%s)", integer + 1, kind, kind);
-    return arena_format("%lld%s", integer, kind);
+        return scratch_format("(%lld%s - 1%s)", integer + 1, kind, kind);
+    return scratch_format("%lld%s", integer, kind);
 }
 
 /* `digits` has a point or an exponent. */
@@ -29,9 +29,9 @@ static const char *with_kind(const Printer *p, const Type *type, const char *dig
     bool has_exponent = digits[length] && digits[length] != '_';
     long long exponent = has_exponent ? g_ascii_strtoll(digits + length + 1, NULL, 10) : 0;
     if (has_default_kind(p, type) && kind_of(type) != p->kinds.real)
-        return arena_format("%.*sD%lld", length, digits, exponent);
-    return arena_format("%.*s%s%s", length, digits, has_exponent ? arena_format("E%lld", exponent) : "",
-                        has_default_kind(p, type) ? "" : arena_format("_%d", kind_of(type)));
+        return scratch_format("%.*sD%lld", length, digits, exponent);
+    return scratch_format("%.*s%s%s", length, digits, has_exponent ? scratch_format("E%lld", exponent) : "",
+                        has_default_kind(p, type) ? "" : scratch_format("_%d", kind_of(type)));
 }
 
 static const char *real_literal(const Printer *p, const Type *type, long double real)
@@ -42,11 +42,11 @@ static const char *real_literal(const Printer *p, const Type *type, long double 
     if (isfinite(real))
         return with_kind(p, type, real_text(real, type));
     if (kind_of(type) == 4)
-        return arena_format("TRANSFER(%d_4, 0.0_4)",
+        return scratch_format("TRANSFER(%d_4, 0.0_4)",
                             (isnan(real) ? 0x7FC00000 : 0x7F800000) | (real < 0 ? G_MININT32 : 0));
     long long bits = isnan(real) ? 0x7FF8LL << 48 : 0x7FF0LL << 48;
-    const char *text = arena_format("TRANSFER(%lld_8, 0.0_8)", real < 0 ? bits | G_MININT64 : bits);
-    return kind_of(type) == 8 ? text : arena_format("REAL(%s, %d)", text, kind_of(type));
+    const char *text = scratch_format("TRANSFER(%lld_8, 0.0_8)", real < 0 ? bits | G_MININT64 : bits);
+    return kind_of(type) == 8 ? text : scratch_format("REAL(%s, %d)", text, kind_of(type));
 }
 
 static const char *literal_text(const Printer *p, const Expr *constant)
@@ -55,7 +55,7 @@ static const char *literal_text(const Printer *p, const Expr *constant)
     if (constant->kind == EXPR_INTEGER)
         return integer_text(p, type, constant->integer);
     if (type->kind == TYPE_COMPLEX)
-        return arena_format("(%s, %s)", real_literal(p, type->element, 0),
+        return scratch_format("(%s, %s)", real_literal(p, type->element, 0),
                             real_literal(p, type->element, constant->real));
     /* The IR holds fewer digits than quadruple precision has. */
     const char *source = constant->is_named ? NULL : constant->spelling;
@@ -73,7 +73,7 @@ const char *constant_text(Printer *p, const Expr *constant)
                                                    : NULL;
     if (!wish || !p->function || p->is_interface)
         return literal;
-    const char *key = arena_format("constant %s %s", wish, literal);
+    const char *key = scratch_format("constant %s %s", wish, literal);
     const char *name = map_get(p->keyed, key);
     if (!name) {
         map_put(p->keyed, key, name = claim_name(p, arena_adopt(g_ascii_strdown(wish, -1), g_free)));
@@ -179,15 +179,15 @@ static const char *array_text(Printer *p, const Type *type, const Expr *initial)
     long length = 1;
     for (int i = 0; i < layout.rank; i++) {
         length *= layout.extent[i]->integer;
-        list_add(extents, arena_format("%lld", layout.extent[i]->integer));
+        list_add(extents, scratch_format("%lld", layout.extent[i]->integer));
     }
     const char *start = type_innermost(type)->kind == TYPE_RECORD || type_is_pointer(type_innermost(type))
                             ? ""
-                            : arena_format("%s :: ", type_text(p, type));
-    const char *values = arena_format("[%s%s]", start, elements_text(p, type, elements, 0, count));
+                            : scratch_format("%s :: ", type_text(p, type));
+    const char *values = scratch_format("[%s%s]", start, elements_text(p, type, elements, 0, count));
     if (count < length)
-        return arena_format("RESHAPE(%s, [%s], [%s%s])", values, joined(extents), start, zero);
-    return layout.rank == 1 ? values : arena_format("RESHAPE(%s, [%s])", values, joined(extents));
+        return scratch_format("RESHAPE(%s, [%s], [%s%s])", values, joined(extents), start, zero);
+    return layout.rank == 1 ? values : scratch_format("RESHAPE(%s, [%s])", values, joined(extents));
 }
 
 static void gather_components(Printer *p, const Record *record, const Expr *initial, List *texts)
@@ -208,13 +208,13 @@ static const char *record_text(Printer *p, const Type *type, const Expr *initial
         gather_components(p, type->record, initial, texts);
     } else if (initial && initial->count) {
         int word = union_word(type->record);
-        list_add(texts, arena_format("RESHAPE(TRANSFER(%s, [0_%d]), [%ld], [0_%d])",
+        list_add(texts, scratch_format("RESHAPE(TRANSFER(%s, [0_%d]), [%ld], [0_%d])",
                                      initial_text(p, initial->field->type, initial->operands[0]), word,
                                      type->record->size / word, word));
     } else {
         list_add(texts, "0");
     }
-    return arena_format("%s(%s)", name_of_record(p, type->record), joined(texts));
+    return scratch_format("%s(%s)", name_of_record(p, type->record), joined(texts));
 }
 
 static const char *initial_text(Printer *p, const Type *type, const Expr *initial)
@@ -229,7 +229,7 @@ static const char *initial_text(Printer *p, const Type *type, const Expr *initia
     }
     /* The functions that use a table of addresses fill it in. */
     if (type_is_pointer(type))
-        return is_holder(type) ? arena_format("%s(NULL())", name_of_record(p, box_of(p, type)->record))
+        return is_holder(type) ? scratch_format("%s(NULL())", name_of_record(p, box_of(p, type)->record))
                                : "C_NULL_PTR";
     return value_text(p, initial ? initial : expr_zero(type));
 }
@@ -247,9 +247,9 @@ static void print_data(Printer *p, const Var *var, Map *elements, long count)
             is_zero &= !value || expr_is_number(value, 0);
         }
         long lower = layout.lower[0] + first % height;
-        List *subscripts = list_of(arena_format("%ld:%ld", lower, lower + limit - first - 1));
+        List *subscripts = list_of(scratch_format("%ld:%ld", lower, lower + limit - first - 1));
         for (long i = 1, rest = first / height; i < layout.rank; rest /= layout.extent[i++]->integer)
-            list_add(subscripts, arena_format("%lld", layout.lower[i] + rest % layout.extent[i]->integer));
+            list_add(subscripts, scratch_format("%lld", layout.lower[i] + rest % layout.extent[i]->integer));
         if (!is_zero)
             put_code(p, "DATA %s(%s) /%s/", name_of_variable(p, var), joined(subscripts),
                      elements_text(p, var->type, elements, first, limit));
@@ -265,7 +265,7 @@ const char *initialiser_text(Printer *p, const Var *var, FortranPage *data)
 {
     const Type *type = var->type;
     if (is_holder(type) && var->initial && expr_uncast(var->initial)->kind == EXPR_FUNCTION)
-        return arena_format(" => %s", target_text(p, expr_uncast(var->initial)));
+        return scratch_format(" => %s", target_text(p, expr_uncast(var->initial)));
     if (is_holder(type))
         return type_is_owner(type) ? "" : " => NULL()";
     if (!var->initial && (type_contains(type, is_foreign) || type_innermost(type)->kind == TYPE_OPAQUE))
@@ -274,7 +274,7 @@ const char *initialiser_text(Printer *p, const Var *var, FortranPage *data)
     long count = 0;
     gather_elements(type, var->initial, 0, elements, &count);
     if (count <= MOST_VALUES)
-        return arena_format(" = %s", initial_text(p, type, var->initial));
+        return scratch_format(" = %s", initial_text(p, type, var->initial));
     FortranPage *outer = write_to(p, data);
     print_data(p, var, elements, count);
     write_to(p, outer);

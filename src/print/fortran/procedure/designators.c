@@ -27,8 +27,8 @@ static const char *triplet_text(Printer *p, const Expr *section, int dimension)
         ends[i] = is_own ? "" : loose_text(p, end);
     }
     if (expr_is_number(triplet[2], 1))
-        return arena_format("%s:%s", ends[0], ends[1]);
-    return arena_format("%s:%s:%s", ends[0], ends[1], loose_text(p, triplet[2]));
+        return scratch_format("%s:%s", ends[0], ends[1]);
+    return scratch_format("%s:%s:%s", ends[0], ends[1], loose_text(p, triplet[2]));
 }
 
 /* An object is named as itself, whatever ancestor of its type a component is wanted from. */
@@ -53,7 +53,7 @@ static const char *ancestor_text(const char *object, const Type *from, const Typ
         return object;
     while (record_parent(record) != to->record)
         record = record_parent(record);
-    return arena_format("%s%%%s", object, name_of_field(list_at(record->fields, 0)));
+    return scratch_format("%s%%%s", object, name_of_field(list_at(record->fields, 0)));
 }
 
 /* Where the place is itself an array, `is_first` picks its first element. */
@@ -63,7 +63,7 @@ static const char *element_text(Printer *p, const Expr *place, bool is_first)
     Layout inner = is_flat(place) ? layout_of_place(place) : (Layout){0};
     bool is_part = place->kind == EXPR_ELEMENT && expr_is_tuple(place->operands[1]);
     for (int i = 0; i < inner.rank && (is_first || is_part); i++)
-        list_add(subscripts, is_first ? arena_format("%ld", inner.lower[i]) : ":");
+        list_add(subscripts, is_first ? scratch_format("%ld", inner.lower[i]) : ":");
     for (; is_part; is_part = place->type->kind == TYPE_ARRAY && place->kind == EXPR_ELEMENT &&
                               expr_is_tuple(place->operands[1])) {
         const Expr *tuple = place->operands[1];
@@ -72,7 +72,7 @@ static const char *element_text(Printer *p, const Expr *place, bool is_first)
         place = place->operands[0];
     }
     const char *base = expr_is_place(place) ? place_text(p, place) : target_text(p, place);
-    return list_length(subscripts) ? arena_format("%s(%s)", base, joined(subscripts)) : base;
+    return list_length(subscripts) ? scratch_format("%s(%s)", base, joined(subscripts)) : base;
 }
 
 /* A POINTER or ALLOCATABLE that is an element is the component of a box, unless it is a dummy. */
@@ -95,11 +95,11 @@ const char *place_text(Printer *p, const Expr *place)
     if (place->kind == EXPR_VAR)
         return name_of_variable(p, place->var);
     if (place->kind == EXPR_ELEMENT)
-        return is_boxed(place) ? arena_format("%s%%p", unboxed_text(p, place)) : unboxed_text(p, place);
+        return is_boxed(place) ? scratch_format("%s%%p", unboxed_text(p, place)) : unboxed_text(p, place);
     const char *object = object_text(p, place->operands[0]);
     if (place->field->is_parent && place->type->record->is_abstract)
         return object;
-    return arena_format("%s%%%s", object, name_of_field(place->field));
+    return scratch_format("%s%%%s", object, name_of_field(place->field));
 }
 
 static bool is_whole_array(const Expr *section)
@@ -124,7 +124,7 @@ static const char *section_text(Printer *p, const Expr *section)
         list_add(subscripts, expr_is_op(section->operands[i], OP_TRIPLET)
                                  ? triplet_text(p, section, i - 1)
                                  : loose_text(p, section->operands[i]));
-    return arena_format("%s(%s)", place_text(p, section->operands[0]), joined(subscripts));
+    return scratch_format("%s(%s)", place_text(p, section->operands[0]), joined(subscripts));
 }
 
 static const char *members_text(Printer *p, const Expr *members)
@@ -132,7 +132,7 @@ static const char *members_text(Printer *p, const Expr *members)
     const char *text = target_text(p, members->operands[0]);
     const List *path = members_path(members);
     FOR_EACH (const Field, field, path)
-        text = field->is_parent ? text : arena_format("%s%%%s", text, name_of_field(field));
+        text = field->is_parent ? text : scratch_format("%s%%%s", text, name_of_field(field));
     return text;
 }
 
@@ -174,7 +174,7 @@ static const char *string_address(Printer *p, const Expr *string)
 {
     int length = 0;
     const char *literal = string_text(string, true, &length);
-    const char *key = arena_format("string %s", literal);
+    const char *key = scratch_format("string %s", literal);
     const char *name = map_get(p->keyed, key);
     if (!name) {
         map_put(p->keyed, key, name = claim_name(p, "text"));
@@ -182,7 +182,7 @@ static const char *string_address(Printer *p, const Expr *string)
         put_code(p, "CHARACTER(%d), TARGET, SAVE :: %s = %s", length, name, literal);
         write_to(p, outer);
     }
-    return arena_format("C_LOC(%s(1:1))", name);
+    return scratch_format("C_LOC(%s(1:1))", name);
 }
 
 static bool may_be_polymorphic(const Expr *designator)
@@ -205,17 +205,17 @@ static const char *designator_address(Printer *p, const Expr *designator)
     for (int i = 0; i < layout.rank && (whole->type->kind == TYPE_ARRAY || is_dummy(whole)); i++)
         may_be_empty |= layout.extent[i] && layout.extent[i]->kind != EXPR_INTEGER;
     if (designator->type->rank || may_be_empty)
-        return arena_format("%s(%s)", address_helper(p, element, true), target_text(p, designator));
+        return scratch_format("%s(%s)", address_helper(p, element, true), target_text(p, designator));
     if (!place && place_form(designator) == AS_SCALAR)
         place = expr_dereference((Expr *)designator);
     if (place && is_holder(declared_type(place)) && !is_boxed(place))
-        return arena_format("%s(%s)", holder_address_helper(p, declared_type(place)), place_text(p, place));
+        return scratch_format("%s(%s)", holder_address_helper(p, declared_type(place)), place_text(p, place));
     bool is_direct = is_target(designator) && !may_be_polymorphic(designator);
     const char *first = place && is_boxed(place) ? unboxed_text(p, place)
                         : is_flat(place ? place : designator)
                             ? element_text(p, place ? place : designator, true)
                             : target_text(p, designator);
-    return arena_format("%s(%s)", is_direct ? "C_LOC" : address_helper(p, element, false), first);
+    return scratch_format("%s(%s)", is_direct ? "C_LOC" : address_helper(p, element, false), first);
 }
 
 const char *address_text(Printer *p, const Expr *pointer)
@@ -223,13 +223,13 @@ const char *address_text(Printer *p, const Expr *pointer)
     if (is_null(pointer))
         return "C_NULL_PTR";
     if (!type_is_pointer(pointer->type))
-        return arena_format("TRANSFER(%s, C_NULL_PTR)", value_text(p, pointer));
+        return scratch_format("TRANSFER(%s, C_NULL_PTR)", value_text(p, pointer));
     if (expr_is_op(pointer, OP_CONVERT) && is_c_pointer(pointer->type))
         return address_text(p, pointer->operands[0]);
     if (pointer->kind == EXPR_STRING)
         return string_address(p, pointer);
     if (!type_is_data_pointer(pointer->type))
-        return arena_format("TRANSFER(C_FUNLOC(%s), C_NULL_PTR)", target_text(p, pointer));
+        return scratch_format("TRANSFER(C_FUNLOC(%s), C_NULL_PTR)", target_text(p, pointer));
     if (expr_is_place(pointer) && place_form(pointer) == AS_ADDRESS)
         return place_text(p, pointer);
     return designator_address(p, pointer);
@@ -238,11 +238,11 @@ const char *address_text(Printer *p, const Expr *pointer)
 static const char *presence_text(Printer *p, const Expr *pointer)
 {
     if (place_form(pointer) == AS_ADDRESS)
-        return arena_format("C_ASSOCIATED(%s)", address_text(p, pointer));
+        return scratch_format("C_ASSOCIATED(%s)", address_text(p, pointer));
     const char *test = is_dummy(pointer)                       ? "PRESENT"
                        : type_is_owner(declared_type(pointer)) ? "ALLOCATED"
                                                                : "ASSOCIATED";
-    return arena_format("%s(%s)", test, place_text(p, pointer));
+    return scratch_format("%s(%s)", test, place_text(p, pointer));
 }
 
 Phrase pointer_test_phrase(Printer *p, const Expr *comparison)
@@ -252,15 +252,15 @@ Phrase pointer_test_phrase(Printer *p, const Expr *comparison)
     bool is_negated = (comparison->op == OP_EQ) == is_null(b);
     const char *text = presence_text(p, a);
     if (!is_null(b)) {
-        const char *same = arena_format("ASSOCIATED(%s, %s)", place_text(p, a),
+        const char *same = scratch_format("ASSOCIATED(%s, %s)", place_text(p, a),
                                         expr_is_place(b) ? place_text(p, b) : target_text(p, b));
         bool may_both_be_null =
             expr_is_place(b) && (b->kind != EXPR_VAR || b->var->is_optional || b->var->kind == VAR_GLOBAL);
         text = may_both_be_null
-                   ? arena_format("(%s .OR. .NOT. (%s .OR. %s))", same, text, presence_text(p, b))
+                   ? scratch_format("(%s .OR. .NOT. (%s .OR. %s))", same, text, presence_text(p, b))
                    : same;
     }
-    return is_negated ? (Phrase){arena_format(".NOT. %s", text), LEVEL_NOT} : (Phrase){text, LEVEL_PRIMARY};
+    return is_negated ? (Phrase){scratch_format(".NOT. %s", text), LEVEL_NOT} : (Phrase){text, LEVEL_PRIMARY};
 }
 
 /* ---- Pointer assignment ---- */
@@ -302,7 +302,7 @@ void print_aiming(Printer *p, const Expr *target, const char *address, const Lis
 
 static const char *rebound_text(Printer *p, const Expr *target, const List *lowers)
 {
-    return list_length(lowers) ? arena_format("%s(%s)", place_text(p, target), joined(lowers))
+    return list_length(lowers) ? scratch_format("%s(%s)", place_text(p, target), joined(lowers))
                                : place_text(p, target);
 }
 
@@ -331,7 +331,7 @@ static void print_pointing(Printer *p, const Expr *target, const Expr *value)
 {
     List *lowers = list_new();
     FOR_EACH (const Expr, lower, expr_is_op(value, OP_REBOUND) ? operands_after_first(value) : NULL)
-        list_add(lowers, arena_format("%s:", loose_text(p, lower)));
+        list_add(lowers, scratch_format("%s:", loose_text(p, lower)));
     value = list_length(lowers) ? value->operands[0] : value;
     if (expr_is_op(value, OP_VIEW)) {
         print_aiming(p, target, address_text(p, value->operands[0]), operands_after_first(value));
@@ -343,7 +343,7 @@ static void print_pointing(Printer *p, const Expr *target, const Expr *value)
         put_code(p, "CALL %s(%s, %s)", aiming_helper(p, declared_type(target)), place_text(p, target), array);
         for (int i = list_length(lowers);
              i < value->type->rank && expr_is_place(expr_uncast(value)) && !is_dummy(value); i++)
-            list_add(lowers, arena_format("LBOUND(%s, %d):", array, i + 1));
+            list_add(lowers, scratch_format("LBOUND(%s, %d):", array, i + 1));
     }
     if (list_length(lowers))
         put_code(p, "%s => %s", rebound_text(p, target, lowers), place_text(p, target));

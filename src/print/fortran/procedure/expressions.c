@@ -8,7 +8,7 @@ static Phrase primary(const char *text)
 
 const char *at_level(Phrase phrase, Level level)
 {
-    return phrase.level < level ? arena_format("(%s)", phrase.text) : phrase.text;
+    return phrase.level < level ? scratch_format("(%s)", phrase.text) : phrase.text;
 }
 
 static Phrase signed_phrase(const char *text)
@@ -53,7 +53,7 @@ static bool is_promotion(const Expr *expr)
 Phrase loose_phrase(Printer *p, const Expr *value)
 {
     if (is_plain_integer(value))
-        return signed_phrase(arena_format("%lld", value->integer));
+        return signed_phrase(scratch_format("%lld", value->integer));
     return is_promotion(value) ? loose_phrase(p, value->operands[0]) : value_phrase(p, value);
 }
 
@@ -86,15 +86,15 @@ static Phrase binary_phrase(Printer *p, const Expr *operation, const char *symbo
     /* `(-a)*b` is `-a*b`. */
     const Expr *first = operation->operands[0];
     if (level == LEVEL_PRODUCT && left.level == LEVEL_SUM && (expr_is_op(first, OP_NEG) || !first->count))
-        return (Phrase){arena_format("%s%s%s", left.text, symbol, right), LEVEL_SUM};
+        return (Phrase){scratch_format("%s%s%s", left.text, symbol, right), LEVEL_SUM};
     return (Phrase){
-        arena_format("%s%s%s", at_level(left, level == LEVEL_COMPARISON ? LEVEL_SUM : level), symbol, right),
+        scratch_format("%s%s%s", at_level(left, level == LEVEL_COMPARISON ? LEVEL_SUM : level), symbol, right),
         level};
 }
 
 static Phrase negation(Phrase condition)
 {
-    return (Phrase){arena_format(".NOT. %s", at_level(condition, LEVEL_PRIMARY)), LEVEL_NOT};
+    return (Phrase){scratch_format(".NOT. %s", at_level(condition, LEVEL_PRIMARY)), LEVEL_NOT};
 }
 
 static Phrase comparison_phrase(Printer *p, const Expr *test)
@@ -109,12 +109,12 @@ static Phrase comparison_phrase(Printer *p, const Expr *test)
     if (!bitwise[row] && is_truth(a) && expr_is_number(b, 0))
         return test->op == OP_NE ? condition_phrase(p, a) : negation(condition_phrase(p, a));
     if (!bitwise[row] && is_truth(a) && is_truth(b))
-        return (Phrase){arena_format("%s %s %s", at_level(condition_phrase(p, a), LEVEL_COMPARISON),
+        return (Phrase){scratch_format("%s %s %s", at_level(condition_phrase(p, a), LEVEL_COMPARISON),
                                      test->op == OP_EQ ? ".EQV." : ".NEQV.",
                                      at_level(condition_phrase(p, b), LEVEL_COMPARISON)),
                         LEVEL_EQV};
     if (bitwise[row] && a->type->is_unsigned)
-        return primary(arena_format("%s(%s, %s)", bitwise[row], value_text(p, a), value_text(p, b)));
+        return primary(scratch_format("%s(%s, %s)", bitwise[row], value_text(p, a), value_text(p, b)));
     return binary_phrase(p, test, symbols[row], LEVEL_COMPARISON);
 }
 
@@ -124,7 +124,7 @@ static Phrase logical_phrase(Printer *p, const Expr *operation)
     if (operation->op == OP_NOT)
         return negation(first);
     Level level = operation->op == OP_AND ? LEVEL_AND : LEVEL_OR;
-    return (Phrase){arena_format("%s %s %s", at_level(first, level),
+    return (Phrase){scratch_format("%s %s %s", at_level(first, level),
                                  operation->op == OP_AND ? ".AND." : ".OR.",
                                  at_level(condition_phrase(p, operation->operands[1]), level)),
                     level};
@@ -142,7 +142,7 @@ Phrase condition_phrase(Printer *p, const Expr *condition)
             : condition;
     Phrase bit = expr_is_op(tested, OP_BIT_AND) ? bit_phrase(p, "BTEST($1, $2)", tested) : (Phrase){NULL};
     if (bit.text)
-        return is_clear ? (Phrase){arena_format(".NOT. %s", bit.text), LEVEL_NOT} : bit;
+        return is_clear ? (Phrase){scratch_format(".NOT. %s", bit.text), LEVEL_NOT} : bit;
     if (form == FORM_COMPARISON)
         return comparison_phrase(p, condition);
     if (form == FORM_LOGICAL)
@@ -150,12 +150,12 @@ Phrase condition_phrase(Printer *p, const Expr *condition)
     if (form == FORM_CLASSIFY)
         return classification_phrase(p, condition);
     if (expr_is_op(condition, OP_IS_CONTIGUOUS))
-        return primary(arena_format("IS_CONTIGUOUS(%s)", target_text(p, condition->operands[0])));
+        return primary(scratch_format("IS_CONTIGUOUS(%s)", target_text(p, condition->operands[0])));
     if (expr_is_op(condition, OP_CONVERT) && is_truth(condition))
         return condition_phrase(p, condition->operands[0]);
     if (condition->type->kind == TYPE_BOOL)
         return value_phrase(p, condition);
-    return (Phrase){arena_format("%s /= 0", at_level(value_phrase(p, condition), LEVEL_SUM)),
+    return (Phrase){scratch_format("%s /= 0", at_level(value_phrase(p, condition), LEVEL_SUM)),
                     LEVEL_COMPARISON};
 }
 
@@ -163,24 +163,24 @@ static const char *kind_argument(const Printer *p, const Type *type)
 {
     return has_default_kind(p, type) && (type_is_integral(type) || kind_of(type) == p->kinds.real)
                ? ""
-               : arena_format(", KIND=%d", kind_of(type));
+               : scratch_format(", KIND=%d", kind_of(type));
 }
 
 static Phrase truth_as(Printer *p, const Type *type, const Expr *truth)
 {
     Phrase condition = condition_phrase(p, truth);
     if (type->kind != TYPE_BOOL)
-        return primary(arena_format("MERGE(%s, %s, %s)", value_text(p, expr_number(type, 1)),
+        return primary(scratch_format("MERGE(%s, %s, %s)", value_text(p, expr_number(type, 1)),
                                     value_text(p, expr_zero(type)), condition.text));
     bool is_default =
         has_default_kind(p, type) && (truth->type->kind != TYPE_BOOL || has_default_kind(p, truth->type));
-    return is_default ? condition : primary(arena_format("LOGICAL(%s, %d)", condition.text, type->bytes));
+    return is_default ? condition : primary(scratch_format("LOGICAL(%s, %d)", condition.text, type->bytes));
 }
 
 static Phrase inquiry_phrase(Printer *p, const Type *type, const Expr *inquiry)
 {
     const char *name = inquiry->op == OP_LOWER ? "LBOUND" : inquiry->op == OP_UPPER ? "UBOUND" : "SIZE";
-    return primary(arena_format("%s(%s, %lld%s)", name, target_text(p, inquiry->operands[0]),
+    return primary(scratch_format("%s(%s, %lld%s)", name, target_text(p, inquiry->operands[0]),
                                 inquiry->operands[1]->integer + 1, kind_argument(p, type)));
 }
 
@@ -196,7 +196,7 @@ static Phrase to_integer(Printer *p, const Type *type, const Expr *operand)
         [OP_TRUNC] = "INT",   [OP_LROUND] = "NINT",  [OP_LLROUND] = "NINT"};
     const Type *from = operand->type;
     if (type_is_pointer(from))
-        return primary(arena_format("TRANSFER(%s, %s)", address_text(p, operand), integer_text(p, type, 0)));
+        return primary(scratch_format("TRANSFER(%s, %s)", address_text(p, operand), integer_text(p, type, 0)));
     if (operand->kind == EXPR_INTEGER && !operand->is_named)
         return signed_phrase(integer_text(p, type, operand->integer));
     if (is_inquiry(operand))
@@ -204,13 +204,13 @@ static Phrase to_integer(Printer *p, const Type *type, const Expr *operand)
     if (type->is_unsigned && type_is_floating(from) && type->bytes < type_long_long.bytes)
         operand = expr_convert(&type_long_long, (Expr *)operand);
     if (operand->kind == EXPR_OP && roundings[operand->op])
-        return primary(arena_format("%s(%s%s)", roundings[operand->op], value_text(p, operand->operands[0]),
+        return primary(scratch_format("%s(%s%s)", roundings[operand->op], value_text(p, operand->operands[0]),
                                     kind_argument(p, type)));
     if (from->kind == TYPE_INTEGER && from->bytes == type->bytes)
         return value_phrase(p, operand);
-    const char *text = arena_format("INT(%s%s)", value_text(p, operand), kind_argument(p, type));
+    const char *text = scratch_format("INT(%s%s)", value_text(p, operand), kind_argument(p, type));
     if (from->kind == TYPE_INTEGER && from->is_unsigned && from->bytes < type->bytes)
-        text = arena_format("IAND(%s, %s)", text, integer_text(p, type, (1LL << 8 * from->bytes) - 1));
+        text = scratch_format("IAND(%s, %s)", text, integer_text(p, type, (1LL << 8 * from->bytes) - 1));
     return primary(text);
 }
 
@@ -222,7 +222,7 @@ Phrase conversion_phrase(Printer *p, const Type *type, const Expr *operand)
     if (type->kind == TYPE_INTEGER)
         return to_integer(p, type, operand);
     if (from->is_unsigned && !is_size(from) && from->bytes == type_long_long.bytes)
-        return primary(arena_format(
+        return primary(scratch_format(
             "REAL(%s, %d)",
             c_call_text(p, "adjoin_fortran_unsigned_to_real", &type_double, list_of((Expr *)operand)),
             kind_of(type)));
@@ -230,13 +230,13 @@ Phrase conversion_phrase(Printer *p, const Type *type, const Expr *operand)
         operand = expr_convert(&type_long_long, (Expr *)operand);
     if (type->kind == TYPE_COMPLEX && operand->kind == EXPR_REAL && from->kind == TYPE_REAL &&
         kind_of(from) == kind_of(type) && !operand->is_named)
-        return primary(arena_format("(%s, %s)", value_text(p, operand), value_text(p, expr_zero(from))));
+        return primary(scratch_format("(%s, %s)", value_text(p, operand), value_text(p, expr_zero(from))));
     bool is_double = type->kind == TYPE_REAL && has_default_kind(p, type) && kind_of(type) != p->kinds.real;
     if (is_double)
-        return primary(arena_format("DBLE(%s)", value_text(p, operand)));
+        return primary(scratch_format("DBLE(%s)", value_text(p, operand)));
     const char *kind =
-        from->kind == TYPE_COMPLEX ? arena_format(", KIND=%d", kind_of(type)) : kind_argument(p, type);
-    return primary(arena_format("%s(%s%s)", type->kind == TYPE_COMPLEX ? "CMPLX" : "REAL",
+        from->kind == TYPE_COMPLEX ? scratch_format(", KIND=%d", kind_of(type)) : kind_argument(p, type);
+    return primary(scratch_format("%s(%s%s)", type->kind == TYPE_COMPLEX ? "CMPLX" : "REAL",
                                 value_text(p, operand), kind));
 }
 
@@ -245,12 +245,12 @@ static Phrase size_phrase(Printer *p, const Type *type)
     const Type *element = type_innermost(type);
     if (element->kind != TYPE_RECORD && !is_holder(element) && !element->is_verbatim)
         return primary(integer_text(p, &type_size, MAX(type_bytes(type), element->kind == TYPE_VOID)));
-    const char *key = arena_format("mold %s", type_text(p, element));
+    const char *key = scratch_format("mold %s", type_text(p, element));
     if (!map_has(p->keyed, key))
         map_put(p->keyed, key, var_new("mold", type_described(element, 0, false)));
-    const char *text = arena_format("STORAGE_SIZE(%s, 8)/8", name_of_variable(p, map_get(p->keyed, key)));
+    const char *text = scratch_format("STORAGE_SIZE(%s, 8)/8", name_of_variable(p, map_get(p->keyed, key)));
     for (; type->kind == TYPE_ARRAY; type = type->element)
-        text = arena_format("%s*%ld", text, type->length);
+        text = scratch_format("%s*%ld", text, type->length);
     return (Phrase){text, LEVEL_PRODUCT};
 }
 
@@ -260,7 +260,7 @@ static Phrase operation_phrase(Printer *p, const Expr *operation)
     if (operation->op == OP_CONVERT)
         return conversion_phrase(p, operation->type, operands[0]);
     if (operation->op == OP_SELECT)
-        return primary(arena_format("MERGE(%s, %s, %s)", value_text(p, operands[1]),
+        return primary(scratch_format("MERGE(%s, %s, %s)", value_text(p, operands[1]),
                                     value_text(p, operands[2]), condition_phrase(p, operands[0]).text));
     if (is_inquiry(operation))
         return inquiry_phrase(p, operation->type, operation);
@@ -279,7 +279,7 @@ static Phrase operation_phrase(Printer *p, const Expr *operation)
     case OP_DIV:
         return binary_phrase(p, operation, "/", LEVEL_PRODUCT);
     case OP_NEG:
-        return (Phrase){arena_format("-%s", at_level(value_phrase(p, operands[0]), LEVEL_PRODUCT)),
+        return (Phrase){scratch_format("-%s", at_level(value_phrase(p, operands[0]), LEVEL_PRODUCT)),
                         LEVEL_SUM};
     default:
         return math_phrase(p, operation);

@@ -45,7 +45,7 @@ const char *verbatim_helper(Printer *p, const Verbatim *verbatim)
 const char *address_helper(Printer *p, const Type *element, bool is_array)
 {
     return define(p, "ADDRESS_OF",
-                  arena_format("FUNCTION @(the_object)\n"
+                  scratch_format("FUNCTION @(the_object)\n"
                                " %s, TARGET :: the_object%s\n"
                                " TYPE(C_PTR) :: @\n"
                                " @ = C_LOC(the_object%s)\n"
@@ -58,7 +58,7 @@ const char *holder_address_helper(Printer *p, const Type *holder)
 {
     Declaration held = declaration_of(p, NEW(Var, "", holder, VAR_GLOBAL, .is_target = true));
     return define(p, "BOX_AROUND",
-                  arena_format("FUNCTION @(the_holder)\n"
+                  scratch_format("FUNCTION @(the_holder)\n"
                                " %s :: the_holder%s\n"
                                " TYPE(C_PTR) :: @\n"
                                " INTERFACE\n"
@@ -77,7 +77,7 @@ const char *aiming_helper(Printer *p, const Type *pointer)
 {
     Declaration held = declaration_of(p, NEW(Var, "", type_unqualified(pointer), VAR_GLOBAL));
     return define(p, "AIM",
-                  arena_format("SUBROUTINE @(the_pointer, the_object)\n"
+                  scratch_format("SUBROUTINE @(the_pointer, the_object)\n"
                                " %s :: the_pointer%s\n"
                                " %s, TARGET :: the_object%s\n"
                                " the_pointer => the_object\n"
@@ -90,17 +90,17 @@ const char *view_helper(Printer *p, const Type *element, int rank)
     const char *type = type_text(p, element);
     g_autoptr(List) extents = list_on_heap();
     for (int i = 1; i <= rank; i++)
-        list_add(extents, arena_format("the_shape(%d)", i));
-    const char *dummies = arena_format(" %s, POINTER :: the_pointer%s\n INTEGER(8) :: the_shape(%d)\n", type,
+        list_add(extents, scratch_format("the_shape(%d)", i));
+    const char *dummies = scratch_format(" %s, POINTER :: the_pointer%s\n INTEGER(8) :: the_shape(%d)\n", type,
                                        deferred_shape(rank), rank);
     const char *spread = define(p, "SPREAD_OVER",
-                                arena_format("SUBROUTINE @(the_array, the_pointer, the_shape)\n%s"
+                                scratch_format("SUBROUTINE @(the_array, the_pointer, the_shape)\n%s"
                                              " %s, TARGET :: the_array(%s)\n"
                                              " the_pointer => the_array\n"
                                              "END SUBROUTINE @",
                                              dummies, type, joined(extents)));
     return define(p, "VIEW_AT",
-                  arena_format("SUBROUTINE @(the_address, the_pointer, the_shape)\n"
+                  scratch_format("SUBROUTINE @(the_address, the_pointer, the_shape)\n"
                                " TYPE(C_PTR), INTENT(IN) :: the_address\n%s"
                                " TYPE THE_START\n"
                                "  %s :: items(1)\n"
@@ -118,7 +118,7 @@ const char *storing_helper(Printer *p, const Type *element, int rank)
 {
     const char *type = dummy_text(p, type_pointer(element));
     return define(p, "STORE",
-                  arena_format("PURE SUBROUTINE @(the_place, the_value)\n"
+                  scratch_format("PURE SUBROUTINE @(the_place, the_value)\n"
                                " %s, INTENT(INOUT) :: the_place(*)\n"
                                " %s, INTENT(IN) :: the_value%s\n"
                                " the_place(1:SIZE(the_value)) = %s\n"

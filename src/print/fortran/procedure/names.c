@@ -7,7 +7,7 @@ enum { LONGEST_NAME = 63, ROOM_FOR_NUMBER = 7 };
 
 static const char *recased(const char *text, gchar (*change)(gchar))
 {
-    char *copy = arena_copy(text, strlen(text) + 1);
+    char *copy = scratch_copy(text, strlen(text) + 1);
     for (char *c = copy; *c; c++)
         *c = change(*c);
     return copy;
@@ -30,7 +30,7 @@ static bool is_name_character(char c)
 
 static const char *legal(const char *wish)
 {
-    char *name = arena_format("%s%.*s", g_ascii_isalpha(*wish) ? "" : "x",
+    char *name = scratch_format("%s%.*s", g_ascii_isalpha(*wish) ? "" : "x",
                               LONGEST_NAME - !g_ascii_isalpha(*wish), wish);
     for (char *c = name; *c; c++)
         if (!is_name_character(*c))
@@ -40,7 +40,7 @@ static const char *legal(const char *wish)
 
 static const char *numbered(const char *name, int number)
 {
-    return arena_format("%.*s%s%d", LONGEST_NAME - ROOM_FOR_NUMBER, name,
+    return scratch_format("%.*s%s%d", LONGEST_NAME - ROOM_FOR_NUMBER, name,
                         g_ascii_isdigit(name[strlen(name) - 1]) ? "_" : "", number);
 }
 
@@ -50,7 +50,7 @@ static const char *claim_plainly(Printer *p, const char *wish)
     const char *name = base;
     const char *key = lower(name);
     for (const char *counter = NULL; map_has(p->taken, key) || map_has(p->reserved, key); key = lower(name)) {
-        counter = counter ? counter : arena_format("#%s", key);
+        counter = counter ? counter : scratch_format("#%s", key);
         name = numbered(base, map_count(p->taken, counter, 1));
     }
     map_put(p->taken, key, name);
@@ -59,7 +59,7 @@ static const char *claim_plainly(Printer *p, const char *wish)
 
 const char *claim_name(Printer *p, const char *wish)
 {
-    return claim_plainly(p, p->sees_unknown_names ? arena_format("%s_", wish) : wish);
+    return claim_plainly(p, p->sees_unknown_names ? scratch_format("%s_", wish) : wish);
 }
 
 const char *claim_exactly(Printer *p, const char *name)
@@ -85,7 +85,9 @@ static void scan_words(Printer *p, const char *text,
             while (is_name_character(*end))
                 end++;
             char word[LONGEST_NAME + 1];
-            g_strlcpy(word, c, MIN(sizeof word, (size_t)(end - c) + 1));
+            size_t length = MIN(LONGEST_NAME, (size_t)(end - c));
+            memcpy(word, c, length);
+            word[length] = '\0';
             if (g_ascii_isalpha(*c) && (c == text || c[-1] != '%') && *end != '.')
                 visit(p, word, end);
         }
@@ -132,7 +134,7 @@ static void note_word(Printer *p, const char *word, const char *after)
     if (!g_ascii_isupper(*word) || (*after != '(' && !g_str_has_prefix(word, "C_")) ||
         map_has(p->keyed, word) || g_strv_contains(keywords, word))
         return;
-    const char *name = arena_format("%s", word);
+    const char *name = scratch_format("%s", word);
     map_put(p->keyed, name, claim_exactly(p, name));
     if (g_strv_contains(c_names, name))
         add_use(p, (Use){"ISO_C_BINDING", name, name, true});
@@ -162,14 +164,14 @@ const char *joined(const List *texts)
     g_autoptr(GString) all = g_string_new(NULL);
     FOR_EACH (const char, text, texts)
         g_string_append(g_string_append(all, text_index ? ", " : ""), text);
-    return arena_copy(all->str, all->len + 1);
+    return scratch_copy(all->str, all->len + 1);
 }
 
 void add_use(Printer *p, Use use)
 {
     use.module = claim_exactly(p, upper(use.module));
-    if (map_add(p->keyed, lower(arena_format("use %s %s", use.module, use.name ? use.local : ""))))
-        list_add(p->uses, arena_copy(&use, sizeof use));
+    if (map_add(p->keyed, lower(scratch_format("use %s %s", use.module, use.name ? use.local : ""))))
+        list_add(p->uses, scratch_copy(&use, sizeof use));
 }
 
 void add_imports(Printer *p, const List *imports)
@@ -190,7 +192,7 @@ const char *module_entity(Printer *p, const void *entity, const Module *module, 
     const char *local = map_get(p->names, entity);
     if (local)
         return local;
-    const char *key = arena_format("%s of %s", name, module->name);
+    const char *key = scratch_format("%s of %s", name, module->name);
     local = map_get(p->keyed, key);
     if (!local && module == p->module) {
         local = claim_exactly(p, name);
@@ -246,7 +248,7 @@ const char *name_of_function(Printer *p, const Function *function)
         return module_entity(p, function, function->module, upper(function->name));
     if (is_c_routine(function) && function->is_library)
         return support_routine(p, function);
-    const char *key = arena_format("external %s", function->name);
+    const char *key = scratch_format("external %s", function->name);
     name = map_get(p->keyed, key);
     if (!name) {
         name = is_c_routine(function) ? claim_name(p, upper(function->name))
@@ -289,7 +291,7 @@ const char *name_of_field(const Field *field)
         position = other == field ? other_index + 1 : position;
         is_repeated |= !position && g_ascii_strcasecmp(other->name ? other->name : "part", name) == 0;
     }
-    return is_repeated ? arena_format("%.*s_%d", LONGEST_NAME - ROOM_FOR_NUMBER, name, position) : name;
+    return is_repeated ? scratch_format("%.*s_%d", LONGEST_NAME - ROOM_FOR_NUMBER, name, position) : name;
 }
 
 static void print_use(Printer *p, const Use *first)
@@ -304,7 +306,7 @@ static void print_use(Printer *p, const Use *first)
         else if (g_ascii_strcasecmp(use->name, use->local) == 0)
             list_add(names, use->name);
         else
-            list_add(names, arena_format("%s => %s", use->local, use->name));
+            list_add(names, scratch_format("%s => %s", use->local, use->name));
     }
     if (list_length(names))
         put_statement(p->page, "USE%s %s, ONLY: %s", nature, first->module, joined(names));

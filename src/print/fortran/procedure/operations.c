@@ -81,7 +81,7 @@ static Phrase formula_phrase(Printer *p, const char *formula, const Expr *operat
         } else {
             g_string_append_c(text, *c);
         }
-    return (Phrase){arena_copy(text->str, text->len + 1), LEVEL_PRIMARY};
+    return (Phrase){scratch_copy(text->str, text->len + 1), LEVEL_PRIMARY};
 }
 
 Phrase classification_phrase(Printer *p, const Expr *operation)
@@ -97,7 +97,7 @@ const char *c_call_text(Printer *p, const char *name, const Type *result, const 
         list_add(routine->parameters, NEW(Var, "argument", argument->type, VAR_PARAMETER));
         list_add(texts, value_text(p, argument));
     }
-    return arena_format("%s(%s)", support_routine(p, routine), joined(texts));
+    return scratch_format("%s(%s)", support_routine(p, routine), joined(texts));
 }
 
 /* C has no quadruple precision, so that goes by way of its longest. */
@@ -120,14 +120,14 @@ static Phrase library_phrase(Printer *p, const Expr *operation)
                                 : expr_op(OP_CONVERT, type, operand, NULL, NULL));
     }
     const char *name =
-        arena_format("%s%s%s", operation->op == OP_DIGAMMA ? "adjoin_" : "", op_info(operation->op)->name,
+        scratch_format("%s%s%s", operation->op == OP_DIGAMMA ? "adjoin_" : "", op_info(operation->op)->name,
                      bytes == type_float.bytes    ? "f"
                      : bytes == type_double.bytes ? ""
                                                   : "l");
     const Type *result = nearest_in_c(operation->type);
     const char *text = c_call_text(p, name, result, arguments);
     if (kind_of(result) != kind_of(operation->type))
-        text = arena_format("REAL(%s, %d)", text, kind_of(operation->type));
+        text = scratch_format("REAL(%s, %d)", text, kind_of(operation->type));
     return (Phrase){text, LEVEL_PRIMARY};
 }
 
@@ -137,7 +137,7 @@ static Phrase power_phrase(Printer *p, const Expr *power)
     const char *base = at_level(value_phrase(p, power->operands[0]), LEVEL_PRIMARY);
     bool is_square = expr_is_number(exponent, 2) && !exponent->is_named;
     return (Phrase){
-        arena_format("%s**%s", base, is_square ? "2" : at_level(value_phrase(p, exponent), LEVEL_PRIMARY)),
+        scratch_format("%s**%s", base, is_square ? "2" : at_level(value_phrase(p, exponent), LEVEL_PRIMARY)),
         LEVEL_POWER};
 }
 
@@ -170,10 +170,10 @@ Phrase math_phrase(Printer *p, const Expr *operation)
         return formula_phrase(p, "($1, $2)", operation);
     if (op == OP_COMPLEX || op == OP_LROUND || op == OP_LLROUND)
         return formula_phrase(
-            p, arena_format("%s, KIND=%d)", op == OP_COMPLEX ? "CMPLX($1, $2" : "NINT($1", kind_of(type)),
+            p, scratch_format("%s, KIND=%d)", op == OP_COMPLEX ? "CMPLX($1, $2" : "NINT($1", kind_of(type)),
             operation);
     if (op == OP_STRONG_MUL || op == OP_STRONG_DIV)
-        return (Phrase){arena_format("%s(%s, %s)", support_strong(p, op, type),
+        return (Phrase){scratch_format("%s(%s, %s)", support_strong(p, op, type),
                                      converted_text(p, type, operands[0]),
                                      converted_text(p, type, operands[1])),
                         LEVEL_PRIMARY};
@@ -211,7 +211,7 @@ Phrase unsigned_phrase(Printer *p, const Expr *operation)
         List *arguments = list_of((Expr *)first);
         list_add(arguments, operation->operands[1]);
         return (Phrase){
-            c_call_text(p, arena_format("adjoin_fortran_unsigned_%s", routines[op]), type, arguments),
+            c_call_text(p, scratch_format("adjoin_fortran_unsigned_%s", routines[op]), type, arguments),
             LEVEL_PRIMARY};
     }
     Expr *wide[2];

@@ -24,7 +24,7 @@ static List *name_local(Printer *p, Map *idle, const Var *var)
     List *alike = NULL;
     if (!has_own_shape(p, var) || (type_is_pointer(var->type) && list_length(var->shape) == 1)) {
         Declaration declaration = declaration_of(p, var);
-        alike = map_list(idle, arena_format("%s %s%s", declaration.head, var->name, declaration.shape));
+        alike = map_list(idle, scratch_format("%s %s%s", declaration.head, var->name, declaration.shape));
     }
     if (list_length(alike))
         map_put(p->names, var, list_remove_at(alike, 0));
@@ -62,7 +62,7 @@ static void name_jump(Printer *p, const Stmt *jump, const Stmt *innermost_loop)
         construct->trip = construct->trip ? construct->trip : claim_name(p, "trip");
     else if (target != innermost_loop && !construct->name)
         construct->name = claim_name(p, !target->name ? (target->kind == STMT_BLOCK ? "part" : "loop")
-                                        : g_ascii_isdigit(*target->name) ? arena_format("to_%s", target->name)
+                                        : g_ascii_isdigit(*target->name) ? scratch_format("to_%s", target->name)
                                                                          : target->name);
 }
 
@@ -95,7 +95,7 @@ static void print_type_test(Printer *p, const char *outcome, const Expr *test)
     const char *selector = target_text(p, object);
     put_code(p, "SELECT TYPE (%s)",
              object->kind == EXPR_VAR ? selector
-                                      : arena_format("%s => %s", claim_name(p, "object"), selector));
+                                      : scratch_format("%s => %s", claim_name(p, "object"), selector));
     put_code(p, "%s IS (%s)", test->op == OP_EXTENDS && is_record ? "CLASS" : "TYPE",
              is_record ? name_of_record(p, type->record) : type_text(p, type));
     p->page->depth++;
@@ -118,21 +118,21 @@ static const char *simple_text(Printer *p, const Stmt *stmt)
 {
     const Construct *construct = stmt->construct ? map_get(p->constructs, stmt->construct) : NULL;
     if (construct && stmt->kind == STMT_CONTINUE && construct->trip)
-        return arena_format("EXIT %s", construct->trip);
+        return scratch_format("EXIT %s", construct->trip);
     if (construct) {
         const char *verb = stmt->kind == STMT_BREAK ? "EXIT" : "CYCLE";
-        return construct->name ? arena_format("%s %s", verb, construct->name) : verb;
+        return construct->name ? scratch_format("%s %s", verb, construct->name) : verb;
     }
     const Expr *value = stmt->value;
     if (stmt->kind == STMT_RETURN && value && list_length(p->function->interface->alternate_returns))
-        return expr_is_number(value, 0) ? "RETURN" : arena_format("RETURN %s", loose_text(p, value));
+        return expr_is_number(value, 0) ? "RETURN" : scratch_format("RETURN %s", loose_text(p, value));
     if (stmt->kind == STMT_RETURN && (!value || (value->kind == EXPR_VAR && value->var == p->result)))
         return "RETURN";
     if (stmt->kind != STMT_ASSIGN || type_is_pointer(value->type) || expr_is_op(value, OP_IS_TYPE) ||
         expr_is_op(value, OP_EXTENDS))
         return NULL;
     const char *target = place_text(p, stmt->target);
-    return arena_format("%s = %s", target, assigned_text(p, value));
+    return scratch_format("%s = %s", target, assigned_text(p, value));
 }
 
 static void print_result(Printer *p, const Expr *value)
@@ -231,9 +231,9 @@ static bool print_simd_directive(Printer *p, const Stmt *loop)
     FOR_EACH (const Var, sum, loop->reductions)
         list_add(sums, name_of_variable(p, sum));
     put_directive(p->page,
-                  arena_format("$omp simd%s%s",
-                               list_length(privates) ? arena_format(" private(%s)", joined(privates)) : "",
-                               list_length(sums) ? arena_format(" reduction(+:%s)", joined(sums)) : ""));
+                  scratch_format("$omp simd%s%s",
+                               list_length(privates) ? scratch_format(" private(%s)", joined(privates)) : "",
+                               list_length(sums) ? scratch_format(" reduction(+:%s)", joined(sums)) : ""));
     return true;
 }
 
@@ -241,11 +241,11 @@ static const char *loop_control(Printer *p, const Stmt *loop)
 {
     if (loop->kind == STMT_LOOP)
         return loop->value && !expr_is_number(loop->value, 1)
-                   ? arena_format(" WHILE (%s)", condition_phrase(p, loop->value).text)
+                   ? scratch_format(" WHILE (%s)", condition_phrase(p, loop->value).text)
                    : "";
     const char *first = loose_text(p, loop->value);
     const char *last = loose_text(p, simplified_sum(loop->limit, 0, NULL, -1));
-    return arena_format(" %s = %s, %s%s", name_of_variable(p, loop->var), loop->is_reversed ? last : first,
+    return scratch_format(" %s = %s, %s%s", name_of_variable(p, loop->var), loop->is_reversed ? last : first,
                         loop->is_reversed ? first : last, loop->is_reversed ? ", -1" : "");
 }
 

@@ -44,20 +44,20 @@ static const char *label_of(const char *name)
                                           "touch",
                                           NULL};
     const char *rest = g_str_has_prefix(name, "adjoin_") ? name + strlen("adjoin_") : "";
-    return g_strv_contains(inlined, rest) ? arena_format("adjoin_fortran_%s", rest) : name;
+    return g_strv_contains(inlined, rest) ? scratch_format("adjoin_fortran_%s", rest) : name;
 }
 
 const char *support_routine(Printer *p, const Function *c_routine)
 {
     const char *own = c_routine->name;
-    const char *name = upper(g_str_has_prefix(own, "adjoin_") ? own : arena_format("c_%s", own));
+    const char *name = upper(g_str_has_prefix(own, "adjoin_") ? own : scratch_format("c_%s", own));
     bool is_known = strcmp(own, "adjoin_apart") == 0;
     p->support->tests_overlap |= is_known;
     FOR_EACH (const Function, routine, p->support->routines)
         is_known |= strcmp(routine->name, name) == 0;
     if (!is_known) {
         Pool *outer = pool_enter(NULL);
-        list_add(p->support->routines, c_model(c_routine, name, label_of(own)));
+        list_add(p->support->routines, c_model(c_routine, arena_format("%s", name), label_of(own)));
         pool_enter(outer);
     }
     return support_entity(p, name);
@@ -82,7 +82,7 @@ const char *support_keeping(Printer *p, int rank)
 
 static const char *specific_name(int row, const Type *type)
 {
-    return arena_format("%s_%c%d", strong_names[row], type->kind == TYPE_COMPLEX ? 'C' : 'R', kind_of(type));
+    return scratch_format("%s_%c%d", strong_names[row], type->kind == TYPE_COMPLEX ? 'C' : 'R', kind_of(type));
 }
 
 static void print_specification(Printer *p, const Support *support)
@@ -92,12 +92,12 @@ static void print_specification(Printer *p, const Support *support)
         for (int rank = 0; rank <= MOST_DIMENSIONS; rank++)
             if (support->kept_ranks >> rank & 1)
                 put_lines(
-                    p, arena_format(" CLASS(*), POINTER :: rank%d%s => NULL()", rank, deferred_shape(rank)));
+                    p, scratch_format(" CLASS(*), POINTER :: rank%d%s => NULL()", rank, deferred_shape(rank)));
         put_code(p, "END TYPE ADJOIN_KEPT");
     }
     for (int row = 0; row < 2; row++)
         FOR_EACH (const Type, type, support->strong[row])
-            put_lines(p, arena_format("INTERFACE %s\n MODULE PROCEDURE %s\nEND INTERFACE", strong_names[row],
+            put_lines(p, scratch_format("INTERFACE %s\n MODULE PROCEDURE %s\nEND INTERFACE", strong_names[row],
                                       specific_name(row, type)));
     if (!list_length(support->routines))
         return;
@@ -131,7 +131,7 @@ static void print_keeping(Printer *p, const Support *support)
     for (int rank = 0; rank <= MOST_DIMENSIONS; rank++)
         if (support->kept_ranks >> rank & 1)
             put_lines(p,
-                      arena_format(" IF (ASSOCIATED(kept%%rank%d)) DEALLOCATE (kept%%rank%d)", rank, rank));
+                      scratch_format(" IF (ASSOCIATED(kept%%rank%d)) DEALLOCATE (kept%%rank%d)", rank, rank));
     put_lines(p, " DEALLOCATE (kept)\nEND SUBROUTINE ADJOIN_LET_GO");
 }
 
@@ -141,7 +141,7 @@ static void print_procedures(Printer *p, const Support *support)
         FOR_EACH (const Type, type, support->strong[row]) {
             put_comment(p->page,
                         "Zero wherever a is, so that an infinite slope does no harm to a zero derivative.");
-            put_lines(p, arena_format("PURE FUNCTION %s(a, b) RESULT(c)\n"
+            put_lines(p, scratch_format("PURE FUNCTION %s(a, b) RESULT(c)\n"
                                       " %s(%d), VALUE :: a, b\n"
                                       " %s(KIND(a)) :: c\n"
                                       " c = a%sb\n"

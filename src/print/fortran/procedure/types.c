@@ -30,13 +30,13 @@ static const char *c_kind(const Type *type)
     int kind = kind_of(type);
     if (type_is_integral(type))
         return type->kind == TYPE_BOOL ? (kind == 1 ? "C_BOOL" : NULL)
-               : kind <= 8             ? arena_format("C_INT%d_T", 8 * kind)
+               : kind <= 8             ? scratch_format("C_INT%d_T", 8 * kind)
                                        : NULL;
     const char *real = kind == 4                            ? "C_FLOAT"
                        : kind == 8                          ? "C_DOUBLE"
                        : kind == kind_of(&type_long_double) ? "C_LONG_DOUBLE"
                                                             : NULL;
-    return real && type->kind == TYPE_COMPLEX ? arena_format("%s_COMPLEX", real) : real;
+    return real && type->kind == TYPE_COMPLEX ? scratch_format("%s_COMPLEX", real) : real;
 }
 
 static const char *number_text(const Printer *p, const Type *type)
@@ -46,9 +46,9 @@ static const char *number_text(const Printer *p, const Type *type)
                                         [TYPE_REAL] = "REAL",
                                         [TYPE_COMPLEX] = "COMPLEX"};
     if (p->function && p->function->interface->label && c_kind(type))
-        return arena_format("%s(%s)", names[type->kind], c_kind(type));
+        return scratch_format("%s(%s)", names[type->kind], c_kind(type));
     if (!has_default_kind(p, type))
-        return arena_format("%s(%d)", names[type->kind], kind_of(type));
+        return scratch_format("%s(%d)", names[type->kind], kind_of(type));
     return type->kind == TYPE_REAL && kind_of(type) != p->kinds.real ? "DOUBLE PRECISION" : names[type->kind];
 }
 
@@ -56,7 +56,7 @@ const Type *box_of(Printer *p, const Type *holder)
 {
     Declaration held = declaration_of(
         p, NEW(Var, "p", type_with_element(holder, type_unqualified(holder->element)), VAR_GLOBAL));
-    const char *key = arena_format("box %s%s %d", held.head, held.shape, type_is_owner(holder));
+    const char *key = scratch_format("box %s%s %d", held.head, held.shape, type_is_owner(holder));
     const Type *box = map_get(p->keyed, key);
     if (!box) {
         Record *record = NEW(Record, .name = "box", .fields = list_new());
@@ -71,7 +71,7 @@ const char *type_text(Printer *p, const Type *type)
     type = type_innermost(type);
     switch (type->kind) {
     case TYPE_RECORD:
-        return arena_format("%s(%s)", type->record->is_abstract ? "CLASS" : "TYPE",
+        return scratch_format("%s(%s)", type->record->is_abstract ? "CLASS" : "TYPE",
                             name_of_record(p, type->record));
     case TYPE_POINTER:
         return is_holder(type) ? type_text(p, box_of(p, type)) : "TYPE(C_PTR)";
@@ -89,7 +89,7 @@ const char *pointee_text(Printer *p, const Type *pointer)
 {
     const Type *type = type_innermost(pointer->element);
     if (pointer->is_polymorphic && type->kind == TYPE_RECORD)
-        return arena_format("CLASS(%s)", name_of_record(p, type->record));
+        return scratch_format("CLASS(%s)", name_of_record(p, type->record));
     return type_text(p, type);
 }
 
@@ -108,7 +108,7 @@ static const char *pointer_type_text(Printer *p, const Type *pointer)
 const char *deferred_shape(int rank)
 {
     static const char colons[] = ":,:,:,:,:,:,:,:,:,:,:,:,:,:,:";
-    return rank ? arena_format("(%.*s)", 2 * rank - 1, colons) : "";
+    return rank ? scratch_format("(%.*s)", 2 * rank - 1, colons) : "";
 }
 
 Layout full_layout(const Type *type, const List *shape)
@@ -131,14 +131,14 @@ const char *bounds_text(Printer *p, const Layout *layout)
                                ? loose_text(p, simplified_sum(layout->extent[i], 0, NULL, lower - 1))
                            : i < layout->rank - 1 ? "1"
                                                   : "*";
-        list_add(bounds, lower == 1 ? last : arena_format("%ld:%s", lower, last));
+        list_add(bounds, lower == 1 ? last : scratch_format("%ld:%s", lower, last));
     }
-    return arena_format("(%s)", joined(bounds));
+    return scratch_format("(%s)", joined(bounds));
 }
 
 static const char *with(const char *head, bool condition, const char *attribute)
 {
-    return condition ? arena_format("%s, %s", head, attribute) : head;
+    return condition ? scratch_format("%s, %s", head, attribute) : head;
 }
 
 static const char *procedure_text(Printer *p, const Var *var, const Type *pointer)
@@ -147,14 +147,14 @@ static const char *procedure_text(Printer *p, const Var *var, const Type *pointe
     const Type *result = pointer->element->element;
     bool is_nested = p->host && p->host->host;
     if (is_nested || !(needs_interface(model) || model->interface->is_pure))
-        return arena_format("PROCEDURE(%s)", result->kind == TYPE_VOID ? "" : type_text(p, result));
+        return scratch_format("PROCEDURE(%s)", result->kind == TYPE_VOID ? "" : type_text(p, result));
     /* gfortran 12 takes a CLASS dummy of a restated interface for another type, and then drops stores. */
     if (model->module && !model->is_private && !model->interface->is_elemental && !p->host &&
         !p->is_interface)
-        return arena_format("PROCEDURE(%s)", module_entity(p, model, model->module, upper(model->name)));
+        return scratch_format("PROCEDURE(%s)", module_entity(p, model, model->module, upper(model->name)));
     FOR_EACH (const Function, known, p->models)
         if ((!var->model || known->origin == var->model) && type_same(function_type(known), pointer->element))
-            return arena_format("PROCEDURE(%s)", known->name);
+            return scratch_format("PROCEDURE(%s)", known->name);
     Function *abstract = arena_copy(model, sizeof *model);
     Interface *interface = arena_copy(model->interface, sizeof *interface);
     abstract->name = claim_name(p, "PROCEDURE_FORM");
@@ -163,7 +163,7 @@ static const char *procedure_text(Printer *p, const Var *var, const Type *pointe
     abstract->is_separate = interface->is_recursive = false;
     interface->label = interface->label ? "" : NULL;
     list_add(p->models, abstract);
-    return arena_format("PROCEDURE(%s)", abstract->name);
+    return scratch_format("PROCEDURE(%s)", abstract->name);
 }
 
 static Declaration holder_declaration(Printer *p, const Var *var, const Type *type)

@@ -53,10 +53,10 @@ static void print_variables(Printer *p, const List *variables)
     const char *entities = NULL;
     FOR_EACH (const Var, var, variables) {
         Declaration declaration = declaration_of(p, var);
-        const char *entity = arena_format("%s%s", name_of_variable(p, var), declaration.shape);
+        const char *entity = scratch_format("%s%s", name_of_variable(p, var), declaration.shape);
         if (head && strcmp(head, declaration.head) == 0 &&
             strlen(head) + strlen(entities) + strlen(entity) < LONGEST_DECLARATION) {
-            entities = arena_format("%s, %s", entities, entity);
+            entities = scratch_format("%s, %s", entities, entity);
             continue;
         }
         if (head)
@@ -105,7 +105,7 @@ static void define_record(Printer *p, const Specification *specification, const 
     const Record *parent = record_parent(record);
     const char *name = name_of_record(p, record);
     put_code(p, "TYPE%s%s%s :: %s", record->is_abstract ? ", ABSTRACT" : "",
-             parent ? arena_format(", EXTENDS(%s)", name_of_record(p, parent)) : "",
+             parent ? scratch_format(", EXTENDS(%s)", name_of_record(p, parent)) : "",
              is_bound_to_c(record) ? ", BIND(C)" : "", name);
     p->page->depth++;
     bool is_shared = record->is_sequence || record->is_union || (record->is_interoperable && !record->module);
@@ -121,7 +121,7 @@ static void print_static(Printer *p, const Specification *specification, const V
 {
     Declaration declaration = declaration_of(p, var);
     const char *name = name_of_variable(p, var);
-    const char *binding = var->label ? arena_format(", BIND(C, NAME='%s')", var->label) : "";
+    const char *binding = var->label ? scratch_format(", BIND(C, NAME='%s')", var->label) : "";
     put_comment(p->page, var->comment);
     put_code(p, "%s%s%s :: %s%s%s", declaration.head, p->function ? ", SAVE" : "", binding, name,
              declaration.shape,
@@ -129,7 +129,7 @@ static void print_static(Printer *p, const Specification *specification, const V
                  ? ""
                  : initialiser_text(p, var, specification->data));
     if (var->is_thread_local && !var->block)
-        put_directive(p->page, arena_format("$omp threadprivate(%s)", name));
+        put_directive(p->page, scratch_format("$omp threadprivate(%s)", name));
 }
 
 static void print_common(Printer *p, const SharedBlock *block)
@@ -141,7 +141,7 @@ static void print_common(Printer *p, const SharedBlock *block)
     if (block->label)
         put_code(p, "BIND(C, NAME='%s') :: /%s/", block->label, block->name);
     if (((const Var *)list_at(block->members, 0))->is_thread_local)
-        put_directive(p->page, arena_format("$omp threadprivate(/%s/)", block->name));
+        put_directive(p->page, scratch_format("$omp threadprivate(/%s/)", block->name));
 }
 
 static void print_global(Printer *p, const Specification *specification, const Var *var)
@@ -281,11 +281,11 @@ static void print_heading(Printer *p)
                          : interface->is_pure    ? "PURE "
                                                  : "";
     const char *result = p->result && g_ascii_strcasecmp(result_name(p), function->name) != 0
-                             ? arena_format(" RESULT(%s)", result_name(p))
+                             ? scratch_format(" RESULT(%s)", result_name(p))
                              : "";
     const char *binding = !interface->label ? ""
                           : *interface->label || !p->host
-                              ? arena_format(" BIND(C, NAME='%s')", interface->label)
+                              ? scratch_format(" BIND(C, NAME='%s')", interface->label)
                               : " BIND(C)";
     put_statement(p->page, "%s%s%s%s %s(%s)%s%s", function->is_separate ? "MODULE " : "",
                   interface->is_recursive ? "RECURSIVE " : "", purity, p->result ? "FUNCTION" : "SUBROUTINE",
