@@ -211,12 +211,10 @@ const Function *procedure_model(Translator *t, const DataType *type)
     const Scope *interface = type && type->class == DATA_PROCEDURE ? type->interface : NULL;
     const Symbol *procedure = interface ? interface->procedure : NULL;
     Function *model = procedure ? interface_signature(t, procedure)->function : NULL;
-    const Module *module =
-        model && has_body(procedure) && !procedure->is_private && !host_procedure(procedure)
-            ? procedure->definition->module
-            : NULL;
-    if (module && !module->parent)
-        model->module = procedure->definition->module;
+    /* The output can name a public one, whether it is a module procedure or an abstract interface. */
+    const Scope *home = model && !procedure->is_private && !procedure->is_dummy ? interface->host : NULL;
+    if (home && !home->procedure && !home->host && home->module && !home->module->parent)
+        model->module = home->module;
     return model;
 }
 

@@ -253,7 +253,7 @@ Phrase pointer_test_phrase(Printer *p, const Expr *comparison)
     const char *text = presence_text(p, a);
     if (!is_null(b)) {
         const char *same = scratch_format("ASSOCIATED(%s, %s)", place_text(p, a),
-                                        expr_is_place(b) ? place_text(p, b) : target_text(p, b));
+                                          expr_is_place(b) ? place_text(p, b) : target_text(p, b));
         bool may_both_be_null =
             expr_is_place(b) && (b->kind != EXPR_VAR || b->var->is_optional || b->var->kind == VAR_GLOBAL);
         text = may_both_be_null
@@ -349,6 +349,23 @@ static void print_pointing(Printer *p, const Expr *target, const Expr *value)
         put_code(p, "%s => %s", rebound_text(p, target, lowers), place_text(p, target));
 }
 
+static bool is_subscripted(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return expr_is_tuple(node);
+}
+
+/* After a procedure pointer's `=>`, gfortran 12 takes an element of a polymorphic array for a call. */
+static void print_procedure_component(Printer *p, const Expr *target, const Expr *component)
+{
+    const char *object = claim_name(p, "object");
+    put_code(p, "ASSOCIATE (%s => %s)", object, object_text(p, component->operands[0]));
+    p->page->depth++;
+    put_code(p, "%s => %s%%%s", place_text(p, target), object, name_of_field(component->field));
+    p->page->depth--;
+    put_code(p, "END ASSOCIATE");
+}
+
 void print_pointer_assignment(Printer *p, const Expr *target, const Expr *value)
 {
     if (is_null(value) && place_form(target) != AS_ADDRESS)
@@ -357,6 +374,9 @@ void print_pointer_assignment(Printer *p, const Expr *target, const Expr *value)
         print_aiming(p, target, address_text(p, value), NULL);
     else if (is_downcast(value))
         print_downcast(p, target, value);
+    else if (!type_is_data_pointer(value->type) && value->kind == EXPR_FIELD &&
+             expr_any(value, is_subscripted, NULL))
+        print_procedure_component(p, target, value);
     else
         print_pointing(p, target, value);
 }
