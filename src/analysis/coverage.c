@@ -9,7 +9,8 @@ static bool least_in_loops(const Expr *factor, const void *loops, long long *lea
     FOR_EACH (Stmt, loop, loops) {
         long long excess = 0;
         if (!polynomial_is_constant(
-                polynomial_difference(list_of(SCRATCH(Term, 1, 1, {factor})), polynomial_of_trips(loop)), &excess))
+                polynomial_difference(list_of(SCRATCH(Term, 1, 1, {factor})), polynomial_of_trips(loop)),
+                &excess))
             continue;
         *least = is_known ? MAX(*least, excess + 1) : excess + 1;
         is_known = true;
@@ -81,6 +82,31 @@ bool is_fixed_in(const Polynomial *polynomial, const Stmt *loop)
 {
     return !polynomial_is_unsteady(polynomial) &&
            !polynomial_any(polynomial, is_in_set, loop_scope(loop, NULL).changing);
+}
+
+static bool moves_only_with(const Stmt *loop, const Expr *a, const Expr *b)
+{
+    Polynomial *slope = NULL;
+    Polynomial *rest = NULL;
+    long long step = 0;
+    return polynomial_equal(polynomial_of(a), polynomial_of(b)) &&
+           polynomial_split(polynomial_of(a), loop->var, &slope, &rest) &&
+           polynomial_is_constant(slope, &step) && step && is_fixed_in(rest, loop);
+}
+
+bool share_a_dimension(const Stmt *loop, const Expr *a, const Expr *b)
+{
+    if (expr_is_op(a, OP_SUBSCRIPTS) && expr_is_op(b, OP_SUBSCRIPTS)) {
+        for (int i = 0; i < a->count; i++)
+            if (moves_only_with(loop, a->operands[i], b->operands[i]))
+                return true;
+        return false;
+    }
+    if (expr_is_op(a, OP_OFFSET) && expr_is_op(b, OP_OFFSET) &&
+        expr_identical(a->operands[1], b->operands[1]))
+        return moves_only_with(loop, a->operands[0], b->operands[0]) ||
+               share_a_dimension(loop, a->operands[2], b->operands[2]);
+    return moves_only_with(loop, a, b);
 }
 
 static bool names_here(const Stmt *stmt, const NamedArray *array)
@@ -167,7 +193,8 @@ static Interval *swept(const Interval *trip, const Stmt *loop, const Polynomial 
     if (!polynomial_split(trip->first, loop->var, &slope, &rest) || !is_fixed_in(slope, loop) ||
         !is_fixed_in(rest, loop) ||
         !polynomial_equal(slope, polynomial_difference(trip->limit, trip->first)) ||
-        polynomial_is_unsteady(polynomial_of_trips(loop)) || may_both_be_negative(slope, polynomial_of_trips(loop)))
+        polynomial_is_unsteady(polynomial_of_trips(loop)) ||
+        may_both_be_negative(slope, polynomial_of_trips(loop)))
         return NULL;
     Interval *whole = SCRATCH(Interval, at_trip(slope, rest, first), at_trip(slope, rest, limit));
     return whole->first && whole->limit ? whole : NULL;
@@ -179,7 +206,8 @@ static void add_written(const NamedArray *array, const Stmt *stmt, List *interva
 {
     if (stmt->kind == STMT_ASSIGN && is_in_array(array, stmt->target) && interval_of(array, stmt->target))
         add_interval(intervals, *interval_of(array, stmt->target));
-    if ((stmt->kind != STMT_FOR && stmt->kind != STMT_IF) || !stmt_names_array(stmt, array) || stmt_is_cut_short(stmt))
+    if ((stmt->kind != STMT_FOR && stmt->kind != STMT_IF) || !stmt_names_array(stmt, array) ||
+        stmt_is_cut_short(stmt))
         return;
     const List *inside = surely_written(array, stmt->body);
     const List *otherwise = surely_written(array, stmt->other);

@@ -21,6 +21,9 @@ Polynomial *counter_polynomial(const Stmt *loop);
 /* Whether it means the same wherever it is written in the loop. */
 bool is_fixed_in(const Polynomial *polynomial, const Stmt *loop);
 
+/* Whether two subscripts of one array name the trip in some dimension, both alike. */
+bool share_a_dimension(const Stmt *loop, const Expr *a, const Expr *b);
+
 /* An array, by the variables that lead to it. */
 typedef struct {
     const Var *origin;       /* holds it, or points to its start */

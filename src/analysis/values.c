@@ -9,13 +9,13 @@ typedef struct {
 
 typedef struct {
     Values *values;
-    Map *current;   /* register to Value */
-    Map *breaks;    /* construct to Junction */
-    Map *continues; /* loop to Junction */
-    Map *assigned;  /* construct to the variables that it assigns */
-    Map *noted;     /* variable to the last construct that it was listed for, or left out of */
-    Map *labelled;  /* the set of shared expressions that are */
-    List *used;     /* of Value */
+    Map *current;    /* register to Value */
+    Map *breaks;     /* construct to Junction */
+    Map *continues;  /* loop to Junction */
+    Map *assigned;   /* construct to the variables that it assigns */
+    Map *noted;      /* variable to the last construct that it was listed for, or left out of */
+    Map *labelled;   /* the set of shared expressions that are */
+    List *used;      /* of Value */
     List *addressed; /* of Var */
     bool is_reached;
 } Walk;
@@ -133,6 +133,22 @@ bool place_reads_memory(const Expr *place)
     bool is_found = false;
     place_walk_reads((Expr *)place, note_memory_read, &is_found);
     return is_found;
+}
+
+static bool is_loaded_index(const Expr *node, const void *unused)
+{
+    if (node->kind == EXPR_ELEMENT)
+        return node->type->kind == TYPE_INTEGER && node->operands[1]->kind != EXPR_INTEGER;
+    const Expr *definition = node->kind == EXPR_VAR ? value_definition(node->value) : NULL;
+    return definition && (type_is_pointer(node->type)
+                              ? expr_any(definition, is_loaded_index, unused)
+                              : definition->kind == EXPR_ELEMENT && is_loaded_index(definition, unused));
+}
+
+bool is_indirect(const Expr *expr)
+{
+    return expr->kind == EXPR_ELEMENT && type_is_floating(expr->type) &&
+           expr_any(expr, is_loaded_index, NULL);
 }
 
 static bool may_divide_by_zero(const Expr *node, const void *unused)

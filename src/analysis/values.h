@@ -57,6 +57,8 @@ bool expr_identical(const Expr *a, const Expr *b);
 bool reads_memory(const Expr *expr);
 /* Whether finding where a place is does. */
 bool place_reads_memory(const Expr *place);
+/* Whether it is a real whose subscript plainly comes from an array, so that loading it is a gather. */
+bool is_indirect(const Expr *expr);
 /* Whether an expression must not be evaluated where the source would not have. */
 bool may_trap(const Expr *expr);
 

@@ -9,8 +9,10 @@
 #include "diff/rules.h"
 
 #include "analysis/activity.h"
+#include "analysis/signs.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -165,6 +167,8 @@ static const Formula *parse(const char **text, int level)
 
 static const char *rule_text(const Expr *operation)
 {
+    if (operation->op == OP_SQRT && is_surely_positive(operation->operands[0]))
+        return "da * (0.5 / r)";
     bool is_complex = operation->type->kind == TYPE_COMPLEX;
     return is_complex && complex_rules[operation->op] ? complex_rules[operation->op] : rules[operation->op];
 }
@@ -238,6 +242,10 @@ static Expr *build_function(const RuleInput *input, Op op, Expr *a, Expr *b)
         return expr_op(op, b->type, a, b, NULL);
     if (op == OP_POWI)
         return build_power(a->type, a, b);
+    if (op == OP_ISNAN && is_constant(a))
+        return expr_integer(&type_int, isnan(a->real) != 0);
+    if (op == OP_OR && expr_is_number(b, 0))
+        return a;
     if (op == OP_OR || op == OP_ISNAN)
         return expr_op(op, &type_int, a, b, NULL);
     if (op == OP_LDEXP || op == OP_SCALBLN)

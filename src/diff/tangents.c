@@ -11,16 +11,10 @@ typedef struct {
     const Expr *result;
 } Application;
 
-static bool is_costly(const Expr *node, const void *unused)
-{
-    bool is_division =
-        expr_is_op(node, OP_DIV) && type_is_floating(node->type) && node->operands[1]->kind != EXPR_REAL;
-    return is_division || expr_is_op(node, OP_SQRT) || op_is_expensive(node, unused);
-}
-
 static bool is_worth_naming(const Expr *expr)
 {
-    return expr->kind == EXPR_OP && (expr_size(expr) > LARGEST_REPEATED || expr_any(expr, is_costly, NULL));
+    return expr->kind == EXPR_OP &&
+           (expr_size(expr) > LARGEST_REPEATED || expr_any(expr, op_is_costly, NULL));
 }
 
 static Expr *shared_value(void *context, int index)

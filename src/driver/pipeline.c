@@ -14,6 +14,7 @@
 #include "lower/directions/directions.h"
 #include "lower/interfaces.h"
 #include "lower/merge.h"
+#include "optimise/increments.h"
 #include "optimise/lanes/lanes.h"
 #include "optimise/partial_sums.h"
 #include "optimise/plain.h"
@@ -24,6 +25,7 @@
 #include "storage/lifetimes.h"
 #include "storage/liveness.h"
 #include "storage/planner.h"
+#include "storage/preaccumulate.h"
 #include "storage/scratch.h"
 
 /* One head on its way through the passes. */
@@ -146,6 +148,12 @@ static bool make_adjoint(const Work *work, Shadows *shadows)
     const Restoration *restoration = restoration_plan(signature, work->activity);
     flow_release(analysis->graph);
     Map *moved_locals = extend_locals(analysis, restoration, shadows);
+    FOR_EACH (Function, function, signature->is_plain ? NULL : analysis->active) {
+        Pool *outer = scratch_open();
+        preaccumulate(function, restoration);
+        function_keep(function);
+        scratch_close(outer);
+    }
     if (!finish_pass(work, analysis->active, "choosing what to restore"))
         return false;
     const List *all = declare_sweeps(analysis, shadows);
@@ -224,8 +232,10 @@ static void optimise(const Work *work, const List *functions)
     /* Many directions fill the vector lanes by themselves. */
     run_in_lanes(analysis, is_multi(work) ? NULL : tuned);
     FOR_EACH (Function, function, tuned) {
-        if (!is_multi(work))
+        if (!is_multi(work)) {
+            merge_increments(analysis, function);
             vectorise(analysis, function);
+        }
         if (work->signature->mode == MODE_REVERSE)
             place_scratch(function, function == work->signature->head);
     }

@@ -493,6 +493,13 @@ bool op_is_expensive(const Expr *node, const void *unused)
            node->op == OP_CARG;
 }
 
+bool op_is_costly(const Expr *node, const void *unused)
+{
+    bool is_division =
+        expr_is_op(node, OP_DIV) && type_is_floating(node->type) && node->operands[1]->kind != EXPR_REAL;
+    return is_division || expr_is_op(node, OP_SQRT) || op_is_expensive(node, unused);
+}
+
 bool op_is_lazy(const Expr *node, const void *unused)
 {
     (void)unused;

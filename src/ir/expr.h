@@ -88,6 +88,8 @@ void count_mention(Expr **slot, void *mentions);
 bool expr_any(const Expr *expr, bool (*test)(const Expr *node, const void *context), const void *context);
 /* A test for expr_any: whether a node is a call of libm, rather than a few instructions. */
 bool op_is_expensive(const Expr *node, const void *unused);
+/* Another: whether it is that, a square root, or a division by a real that varies. */
+bool op_is_costly(const Expr *node, const void *unused);
 /* Another: whether a node may skip its operands after the first. */
 bool op_is_lazy(const Expr *node, const void *unused);
 bool expr_mentions(const Expr *expr, const Var *var);

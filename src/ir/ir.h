@@ -67,6 +67,7 @@ struct Var {
     bool is_linear;   /* holds derivatives, or points to them */
     bool starts_zero; /* lowering sets it to zero where it is declared */
     bool is_scratch;  /* an array that may be too large for the stack, and that no pointer outlasts */
+    bool is_partial;  /* an entry of a preaccumulated Jacobian, which is meant to be recorded */
     bool is_tape;     /* holds or points to values that overlap nothing else, nor another vector lane's */
 
     /* For globals. */

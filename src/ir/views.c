@@ -1,5 +1,7 @@
 #include "ir/views.h"
 
+#include "ir/stmt.h"
+
 static Expr *narrowed(const Expr *integer)
 {
     while (expr_is_op(integer, OP_CONVERT) && integer->operands[0]->type->kind == TYPE_INTEGER &&
@@ -80,6 +82,11 @@ static Expr *lower_of(const Expr *array, int dimension)
     return array->op == OP_REBOUND ? expr_copy(array->operands[dimension + 1]) : one();
 }
 
+static Expr *is_positive(Expr *extent)
+{
+    return expr_binary(OP_GT, extent, expr_zero(&type_offset));
+}
+
 static Expr *bound_of(Op op, const Expr *array, int dimension)
 {
     Expr *extent = extent_of(array, dimension);
@@ -87,7 +94,7 @@ static Expr *bound_of(Op op, const Expr *array, int dimension)
     if (op == OP_EXTENT || expr_is_number(lower, 1))
         return op == OP_LOWER ? expr_convert(&type_offset, lower) : extent;
     Expr *bound = op == OP_LOWER ? lower : shifted(extent, one(), lower);
-    return expr_select(expr_binary(OP_GT, extent, expr_zero(&type_offset)), expr_convert(&type_offset, bound),
+    return expr_select(is_positive(extent), expr_convert(&type_offset, bound),
                        expr_integer(&type_offset, op == OP_LOWER));
 }
 
@@ -122,6 +129,49 @@ static Expr *element_of(const Expr *array, const List *subscripts)
     return element_of(whole, inner);
 }
 
+static bool starts_at_address(const Expr *array)
+{
+    return array->op == OP_VIEW ||
+           (expr_is_reshaping(array->operands[0]) && starts_at_address(array->operands[0]));
+}
+
+static Expr *first_address(const Expr *array)
+{
+    List *lowers = list_new();
+    for (int i = 0; i < array->type->rank; i++)
+        list_add(lowers, lower_of(array, i));
+    return expr_address(element_of(array, lowers));
+}
+
+static void choose_first(Expr **slot, void *condition)
+{
+    if (expr_is_op(*slot, OP_SELECT) && expr_equal((*slot)->operands[0], condition))
+        *slot = expr_copy((*slot)->operands[1]);
+}
+
+static bool is_choice(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return expr_is_op(node, OP_SELECT);
+}
+
+static void fold_views(Expr **slot, void *unused)
+{
+    (void)unused;
+    if (expr_is_op(*slot, OP_CONVERT))
+        *slot = through_views(*slot);
+}
+
+void assume_bounds(Expr **slot, const Expr *has_elements)
+{
+    if (!expr_any(*slot, is_choice, NULL))
+        return;
+    *slot = expr_copy(*slot);
+    expr_walk(slot, choose_first, (void *)has_elements);
+    expr_walk(slot, fold_views, NULL);
+    expr_substitute(slot, map_new());
+}
+
 Expr *through_views(Expr *node)
 {
     if (expr_is_op(node, OP_CONVERT) && node->type->kind == TYPE_INTEGER &&
@@ -132,11 +182,17 @@ Expr *through_views(Expr *node)
         return node;
     if (expr_is_op(node, OP_LOWER) || expr_is_op(node, OP_UPPER) || expr_is_op(node, OP_EXTENT))
         return bound_of(node->op, array, (int)node->operands[1]->integer);
+    if (expr_is_op(node, OP_CONVERT) && type_is_pointer(node->type) && !type_is_described(node->type) &&
+        type_same(node->type->element, array->type->element) && starts_at_address(array))
+        return expr_convert(node->type, first_address(array));
     if (node->kind != EXPR_ELEMENT || !expr_is_op(node->operands[1], OP_SUBSCRIPTS))
         return node;
     List *subscripts = list_new();
-    for (int i = 0; i < node->operands[1]->count; i++)
-        list_add(subscripts, expr_copy(node->operands[1]->operands[i]));
+    for (int i = 0; i < node->operands[1]->count; i++) {
+        Expr *subscript = expr_copy(node->operands[1]->operands[i]);
+        assume_bounds(&subscript, is_positive(extent_of(array, i)));
+        list_add(subscripts, subscript);
+    }
     Expr *element = element_of(array, subscripts);
     element->cells = node->cells;
     return element;

@@ -15,4 +15,7 @@ Expr *expr_allocated_view(Expr *bare, Expr *const *bounds, int rank);
 /* An element or a bound of an expr_is_reshaping, in terms of its operands; any other node as it is. */
 Expr *through_views(Expr *node);
 
+/* Simplifies the bounds in an expression, given the test by which they tell that a dimension is not empty. */
+void assume_bounds(Expr **slot, const Expr *has_elements);
+
 #endif

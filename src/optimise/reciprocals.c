@@ -1,5 +1,7 @@
 #include "optimise/reciprocals.h"
 
+#include "analysis/signs.h"
+#include "base/explanations.h"
 #include "diff/shadows.h"
 #include "optimise/accesses.h"
 
@@ -10,6 +12,7 @@ typedef struct {
     const Stmt *first; /* to divide by it */
     List *quotients;   /* of Expr */
     bool has_derivative;
+    Var *reciprocal;
 } Divisor;
 
 static bool is_quotient(const Expr *node, const void *unused)
@@ -37,7 +40,22 @@ static void find_quotients(List *divisors, const Stmt *stmt, Expr *expr)
         list_add(divisors, same);
     }
     list_add(same->quotients, (void *)expr);
-    same->has_derivative |= is_shadow(expr);
+    same->has_derivative |= is_shadow(stmt->target);
+}
+
+/* `1 / a` is `b * (1 / (a * b))`, if that is known already, before the statement `first`. NULL otherwise. */
+static Expr *from_product(const List *divisors, const Divisor *divisor, const Stmt **first)
+{
+    FOR_EACH (Divisor, product, divisors)
+        for (int side = 0; side < 2 && product->reciprocal && expr_is_op(product->divisor, OP_MUL); side++) {
+            const Expr *other = product->divisor->operands[!side];
+            if (expr_identical(product->divisor->operands[side], divisor->divisor) &&
+                is_surely_positive(other)) {
+                *first = product->first;
+                return expr_binary(OP_MUL, expr_copy(other), expr_var(product->reciprocal));
+            }
+        }
+    return NULL;
 }
 
 static bool share_in_block(Block *block, const Stmt *loop)
@@ -52,13 +70,16 @@ static bool share_in_block(Block *block, const Stmt *loop)
     }
     LoopScope scope = list_length(divisors) ? loop_scope(loop, NULL) : (LoopScope){NULL};
     FOR_EACH (Divisor, divisor, divisors) {
+        Expr *value = from_product(divisors, divisor, &divisor->first);
         if (!divisor->has_derivative ||
-            (list_length(divisor->quotients) < 2 && !is_loop_invariant(&scope, divisor->divisor)))
+            (!value && list_length(divisor->quotients) < 2 && !is_loop_invariant(&scope, divisor->divisor)))
             continue;
         Builder at = {list_new(), divisor->first->span};
-        Var *reciprocal = emit_let(
+        Var *reciprocal = divisor->reciprocal = emit_let(
             &at, "per",
-            expr_binary(OP_DIV, expr_number(divisor->divisor->type, 1), expr_copy(divisor->divisor)));
+            value ? value
+                  : expr_binary(OP_DIV, expr_number(divisor->divisor->type, 1), expr_copy(divisor->divisor)));
+        explain(at.span, "divides once for several quotients");
         FOR_EACH (Stmt, added, at.block)
             list_insert(block, list_index(block, divisor->first), added);
         FOR_EACH (Expr, quotient, divisor->quotients) {

@@ -143,6 +143,14 @@ void tidy_variables(Function *function)
     sink_declarations(function->body);
 }
 
+void tidy_sums(Function *function)
+{
+    values_build(function);
+    propagate_zeros(function);
+    sweep_dead_code(function);
+    tidy_variables(function);
+}
+
 static bool is_idle(const Function *function)
 {
     const Stmt *first = list_at(function->body, 0);

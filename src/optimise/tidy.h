@@ -10,6 +10,8 @@ void propagate_zeros(const Function *function);
 /* Moves each declaration down to its variable's first use, and merges away copies, in a function that has no
  * dead code. It leaves the values built. */
 void tidy_variables(Function *function);
+/* Cleans up after a pass that has given sums variables of their own. */
+void tidy_sums(Function *function);
 /* Removes zeros and dead code from the functions, which come callees first, and with them the parameters,
  * results and calls that nothing needs. `heads` keep their signatures, and with `keeps_primals` all keep
  * their original parameters. */

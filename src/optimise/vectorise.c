@@ -2,7 +2,6 @@
 
 #include "base/explanations.h"
 #include "diff/shadows.h"
-#include "optimise/dead.h"
 #include "optimise/tidy.h"
 #include "optimise/vectoriser.h"
 
@@ -214,9 +213,7 @@ static void emit_vector_loop(Vectoriser *vectoriser, Builder *at)
 static const char *plan_loop(Vectoriser *vectoriser, const Analysis *analysis, Stmt *loop, const List *nest)
 {
     long long trips = 0;
-    if (polynomial_is_constant(polynomial_of_trips(loop),
-                               &trips) &&
-        trips < FEWEST_TRIPS)
+    if (polynomial_is_constant(polynomial_of_trips(loop), &trips) && trips < FEWEST_TRIPS)
         return "it makes too few trips";
     *vectoriser = (Vectoriser){loop,
                                .reductions = list_new(),
@@ -314,10 +311,6 @@ void vectorise(const Analysis *analysis, Function *function)
     find_nests(vectorising.nests, function->body, NULL);
     block_rewrite(function->body, vectorise_loop, &vectorising);
     /* A loop that is only marked leaves nothing to clean up. */
-    if (block_size(function->body) == size)
-        return;
-    values_build(function);
-    propagate_zeros(function);
-    sweep_dead_code(function);
-    tidy_variables(function);
+    if (block_size(function->body) != size)
+        tidy_sums(function);
 }

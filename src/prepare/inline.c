@@ -3,7 +3,7 @@
 #include "base/explanations.h"
 #include "prepare/prepare.h"
 
-enum { LARGEST_INLINED = 200, LARGEST_PASSIVE = 12, LARGEST_CALLER = 5000, LARGEST_WITH_LOOPS = 300 };
+enum { LARGEST_INLINED = 200, LARGEST_PASSIVE = 12, LARGEST_CALLER = 5000, LARGEST_WITH_LOOPS = 600 };
 
 typedef struct {
     const Analysis *analysis;
@@ -71,13 +71,18 @@ static bool may_be_hidden(const Expr *node, const void *facts)
     return (is_global && node->var->is_private) || node->kind == EXPR_FIELD;
 }
 
-/* No variable can hold the address of text or of an owner. */
-static bool can_move(const Function *callee, const FunctionFacts *facts, const Function *caller)
+/* No variable can hold the address of text or of an owner, so an owner must be one that can be named. */
+static bool can_move(const Stmt *call, const FunctionFacts *facts, const Function *caller)
 {
-    FOR_EACH (Var, parameter, callee->parameters)
+    const Function *callee = stmt_callee(call);
+    FOR_EACH (Var, parameter, callee->parameters) {
+        const Expr *argument = call_argument(call, parameter_index);
+        bool is_named = argument->kind == EXPR_ADDRESS && argument->operands[0]->kind == EXPR_VAR &&
+                        !parameter->is_optional;
         if (type_is_pointer(parameter->type) &&
-            (parameter->type->element->is_verbatim || type_is_owner(parameter->type->element)))
+            (parameter->type->element->is_verbatim || (type_is_owner(parameter->type->element) && !is_named)))
             return false;
+    }
     if (!callee->module || callee->module == caller->module)
         return true;
     FOR_EACH_STMT (stmt, callee->body)
@@ -110,7 +115,7 @@ static bool is_candidate(const Inlining *inlining, const Stmt *call)
     if (callee->file != inlining->caller->file || (!inlining->is_for_reverse && !callee->is_private))
         return false;
     return block_size(callee->body) <= (facts->is_active ? LARGEST_INLINED : LARGEST_PASSIVE) &&
-           can_move(callee, facts, inlining->caller);
+           can_move(call, facts, inlining->caller);
 }
 
 static bool is_simple(const Block *block, bool may_loop)

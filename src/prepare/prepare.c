@@ -9,6 +9,11 @@ static bool is_hot(const Analysis *analysis, const Function *function)
     return first && first->facts->is_repeated;
 }
 
+static bool is_from_fortran(const Function *function)
+{
+    return function->file && function->file->form != SOURCE_C;
+}
+
 static void simplify_arrays(Function *function, bool is_for_reverse)
 {
     flatten_blocks(function->body);
@@ -36,8 +41,9 @@ static bool reshape(Preparation *preparation, const Analysis *analysis, const Li
         count_loops(analysis, function, preparation->is_for_reverse);
         if (!preparation->is_plain) {
             inline_small_calls(analysis, function, preparation->is_for_reverse);
-            if (function->file && function->file->form != SOURCE_C)
+            if (is_from_fortran(function))
                 simplify_arrays(function, preparation->is_for_reverse);
+            split_small_aggregates(function, false);
             privatise_scratch(function, !preparation->is_for_reverse);
             unroll_small_loops(function->body, is_hot(analysis, function));
             split_small_aggregates(function, is_hot(analysis, function));
@@ -53,6 +59,8 @@ static bool reshape(Preparation *preparation, const Analysis *analysis, const Li
         flatten_blocks(function->body);
         remove_dead_code(function);
         narrow_scopes(function);
+        if (!preparation->is_plain && is_from_fortran(function))
+            contract_arrays(function);
         if (!preparation->is_plain)
             split_searches(function);
         function_keep(function);

@@ -39,7 +39,8 @@ bool hoist_holders(const Analysis *analysis, Function *function);
 void count_loops(const Analysis *analysis, Function *function, bool is_for_reverse);
 void unroll_small_loops(Block *block, bool is_hot);
 void inline_small_calls(const Analysis *analysis, Function *function, bool is_for_reverse);
-/* These three are for routines in Fortran. */
+/* These four are for routines in Fortran. */
+void contract_arrays(Function *function);
 void follow_shapes(Function *function);
 void name_sizes(Function *function);
 /* Turns each allocation that its own block frees into a local array. */

@@ -62,11 +62,19 @@ static bool is_divisible(const Type *type)
            (type->kind == TYPE_RECORD ? !type->record->is_union : type_is_scalar(type));
 }
 
+/* A record that leads to arrays hides their sizes and addresses from every loop that uses it. */
+static bool is_descriptor(const Type *type)
+{
+    return type->kind == TYPE_RECORD && !type_contains(type, type_is_described) &&
+           type_contains(type, type_is_data_pointer);
+}
+
 static void find_candidates(const Splitting *splitting, const Block *block, bool is_hot)
 {
     FOR_EACH (Stmt, stmt, block) {
         Var *var = stmt->kind == STMT_DECLARE ? stmt->var : NULL;
-        if (is_hot && var && type_is_aggregate(var->type) && is_small_local(var) && is_divisible(var->type))
+        if (var && (is_hot ? type_is_aggregate(var->type) : is_descriptor(var->type)) &&
+            is_small_local(var) && is_divisible(var->type))
             map_add(splitting->candidates, var);
         find_candidates(splitting, stmt->body, is_hot || stmt_is_loop(stmt));
         find_candidates(splitting, stmt->other, is_hot || stmt_is_loop(stmt));
@@ -186,6 +194,8 @@ void split_small_aggregates(Function *function, bool is_hot)
 {
     Splitting splitting = {map_new(), map_new(), map_new_by_text()};
     find_candidates(&splitting, function->body, is_hot);
+    if (!map_size(splitting.candidates))
+        return;
     FOR_EACH_STMT (stmt, function->body) {
         stmt_walk(stmt, exclude_irregular, &splitting);
         if (stmt->kind == STMT_ASSIGN)

@@ -68,13 +68,41 @@ static void unclamp(Stmt *loop)
     }
 }
 
+/* A loop from one bound of a dimension to the other need not ask whether that is empty. */
+static void assume_entered(Stmt *loop)
+{
+    const Expr *lower = loop->value;
+    const Expr *upper = expr_is_op(loop->limit, OP_ADD) && expr_is_number(loop->limit->operands[1], 1)
+                            ? loop->limit->operands[0]
+                            : lower;
+    if (!expr_is_op(lower, OP_SELECT) || !expr_is_op(upper, OP_SELECT) ||
+        !expr_is_number(lower->operands[2], 1) || !expr_is_number(upper->operands[2], 0))
+        return;
+    const Expr *test = lower->operands[0];
+    LoopScope scope = loop_scope(loop, NULL);
+    const Polynomial *trips = polynomial_sum(
+        polynomial_difference(polynomial_of(upper->operands[1]), polynomial_of(lower->operands[1])),
+        polynomial_constant(1));
+    if (!expr_equal(test, upper->operands[0]) || !expr_is_op(test, OP_GT) ||
+        !expr_is_number(test->operands[1], 0) || !polynomial_equal(trips, polynomial_of(test->operands[0])) ||
+        !is_steady(test) || !is_loop_invariant(&scope, test))
+        return;
+    FOR_EACH_STMT (stmt, list_of(loop)) {
+        assume_bounds(&stmt->value, test);
+        assume_bounds(&stmt->limit, test);
+        assume_bounds(&stmt->target, test);
+    }
+}
+
 void name_sizes(Function *function)
 {
     Naming naming = {{list_new(), function->span}, list_new()};
     values_build(function);
     FOR_EACH_STMT (stmt, function->body)
-        if (stmt->kind == STMT_FOR)
+        if (stmt->kind == STMT_FOR) {
+            assume_entered(stmt);
             unclamp(stmt);
+        }
     FOR_EACH_STMT (stmt, function->body)
         stmt_walk_reads(stmt, name_size, &naming);
     list_add_all(naming.entry.block, function->body);

@@ -149,8 +149,6 @@ static const char *find_obstacle(Plan *plan, Site site, const Stmt *loop, const 
 
 bool can_fuse(Plan *plan, Site site, const Stmt *loop, const Stmt *backward)
 {
-    if (plan->is_plain)
-        return false;
     const char *obstacle = find_obstacle(plan, site, loop, backward);
     if (obstacle)
         explain(loop->span, "the sweeps are not fused: %s", obstacle);

@@ -3,6 +3,7 @@
 #ifndef ADJOIN_STORAGE_PLAN_H
 #define ADJOIN_STORAGE_PLAN_H
 
+#include "storage/cut.h"
 #include "storage/planner.h"
 
 /* An innermost loop, whose records go to arrays. */
@@ -42,6 +43,7 @@ struct Plan {
     const Restoration *restoration;
     bool is_plain;
     const Sweeps *sweeps;
+    Cut *cut; /* NULL for the plain form */
     Level *outermost;
     Map *blocks, *indices; /* of each forward statement */
     Map *levels;           /* forward block to Level, while it is open */
@@ -65,6 +67,9 @@ Site value_site(const Plan *plan, const Value *value);
 Site statement_site(const Plan *plan, const Stmt *stmt);
 /* Whether the backward sweep sees the variable that a place is part of. */
 bool is_in_reach(const Plan *plan, const Expr *place);
+
+/* Whether a load at `site` gives the same where the backward sweep has got to. */
+bool can_load_again(const Plan *plan, Site site, const Expr *place);
 
 /* Each returns the backward expression. */
 Expr *record_value(Plan *plan, const Value *value);

@@ -49,12 +49,12 @@ static void resolve_statement(Plan *plan, Site site, Stmt *stmt)
     }
 }
 
-static bool has_no_loop_or_call(const Stmt *backward)
+static bool has_kind(const Block *block, StmtKind kind)
 {
-    FOR_EACH_STMT (stmt, backward->body)
-        if (stmt->kind == STMT_FOR || stmt->kind == STMT_CALL)
-            return false;
-    return true;
+    FOR_EACH_STMT (stmt, block)
+        if (stmt->kind == kind)
+            return true;
+    return false;
 }
 
 static Level *open_level(const Plan *plan, Block *forward, Span span, int loop_depth, IndexedLoop *indexed)
@@ -94,12 +94,16 @@ static void plan_loop(Plan *plan, Site site, Stmt *forward, Stmt *backward)
     backward->value = recall(plan, site, backward->value, true);
     backward->limit = recall(plan, site, backward->limit, true);
     Level *level = open_level(plan, forward->body, forward->span, site.level->loop_depth + 1, NULL);
-    if (forward->kind == STMT_FOR && !plan->is_plain && has_no_loop_or_call(backward)) {
-        level->indexed = SCRATCH(IndexedLoop, forward, backward, map_list(plan->before, forward),
-                                 .arrays = list_new(), .pushes = list_new());
-    } else if (forward->kind == STMT_FOR && can_fuse(plan, site, forward, backward)) {
+    bool is_counted = forward->kind == STMT_FOR && !plan->is_plain;
+    bool is_innermost = !has_kind(backward->body, STMT_FOR) && !has_kind(backward->body, STMT_CALL);
+    /* Of an innermost loop that could be fused, only the decisions would be recorded. */
+    if (is_counted && (!is_innermost || has_kind(backward->body, STMT_IF)) &&
+        can_fuse(plan, site, forward, backward)) {
         level->is_shared = true;
         backward->var = forward->var;
+    } else if (is_counted && is_innermost) {
+        level->indexed = SCRATCH(IndexedLoop, forward, backward, map_list(plan->before, forward),
+                                 .arrays = list_new(), .pushes = list_new());
     }
     level->is_fused = level->is_shared || site.level->is_fused;
     backward->partner = level->is_shared ? NULL : forward;
@@ -150,6 +154,48 @@ static void plan_level(Plan *plan, Level *level, Block *backward)
         move_comment(stmt, list_at(level->backward.block, first));
     }
     close_level(plan, level, backward);
+}
+
+static int origin_of(const Expr *load, const Stmt *stmt, void *plan)
+{
+    return can_load_again(plan, statement_site(plan, stmt), load) ? AT_HAND : NETWORK_SOURCE;
+}
+
+/* Goes through the backward sweep as plan_level will, and only notes what it needs. */
+static void rehearse_level(const Plan *plan, Level *level, const Block *backward)
+{
+    FOR_EACH (Stmt, stmt, backward) {
+        const Stmt *forward = map_get(plan->sweeps->mirrors, stmt);
+        if (!forward)
+            continue;
+        level->current = statement_site(plan, forward).index;
+        bool is_construct = stmt_is_loop(forward) || forward->kind == STMT_IF;
+        cut_need_all(plan->cut, stmt, forward);
+        for (int side = 0; side < 2; side++) {
+            const Block *part = side ? stmt->other : stmt->body;
+            if (is_construct && list_length(part))
+                rehearse_level(plan, map_get(plan->levels, side ? forward->other : forward->body), part);
+            FOR_EACH_STMT (inner, is_construct ? NULL : part)
+                cut_need_all(plan->cut, inner, forward);
+        }
+    }
+}
+
+static void open_all_levels(const Plan *plan, const Block *block)
+{
+    FOR_EACH_STMT (stmt, block)
+        for (int side = 0; stmt->body && side < 2; side++)
+            if (side ? stmt->other : stmt->body)
+                open_level(plan, side ? stmt->other : stmt->body, stmt->span, 0, NULL);
+}
+
+static void choose_records(Plan *plan, Network *network)
+{
+    plan->cut = cut_new(network, origin_of, plan);
+    plan->cut->knows_liveness = true;
+    open_all_levels(plan, plan->outermost->forward);
+    rehearse_level(plan, plan->outermost, plan->sweeps->backward->body);
+    network_solve(network);
 }
 
 static void index_statements(const Plan *plan, const Block *block)
@@ -217,6 +263,9 @@ static void plan_function(Plan *plan)
     FOR_EACH (Value, value, sweeps->values->all)
         if ((value->kind == VALUE_CARRIED || value->kind == VALUE_MERGED) && value->is_live)
             map_add(plan->carrying, value->stmt);
+    g_autoptr(Network) network = network_new();
+    if (!plan->is_plain)
+        choose_records(plan, network);
     plan_level(plan, plan->outermost, sweeps->backward->body);
     drop_parameters(plan);
 }

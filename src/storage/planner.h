@@ -1,7 +1,7 @@
 /* The storage planner: gives the backward sweep the forward sweep's values that it speaks of.
  *
- * A value is recomputed if that takes no more storage than it would itself, and nothing expensive. Otherwise
- * it is recorded: in an array indexed by the counter inside an innermost loop, which can then still be
+ * A value is recomputed unless a minimum cut (cut.h) finds it better recorded. It is then
+ * recorded: in an array indexed by the counter inside an innermost loop, which can then still be
  * vectorised; in a variable in the head's outermost block; and elsewhere on the stack, at the end of its
  * block. A decision is made again only from recorded or loaded reals, by exact operations, so that it can't
  * come out otherwise.

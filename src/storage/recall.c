@@ -1,5 +1,5 @@
-/* The choice between recomputing and recording, made greedily from the number of records that each would add.
- */
+/* Recomputes or records each value that the backward sweep asks for. Arithmetic on reals follows the minimum
+ * cut. For the rest, and in the plain form, the choice goes by the number of records that each would add. */
 #include "storage/plan.h"
 
 #include "base/explanations.h"
@@ -37,8 +37,6 @@ bool is_in_reach(const Plan *plan, const Expr *place)
     return (declaration ? statement_site(plan, declaration).level : plan->outermost)->is_shared;
 }
 
-static bool can_load_again(const Plan *plan, Site site, const Expr *place);
-
 typedef struct {
     Plan *plan;
     Site site; /* of a statement that fills an array */
@@ -65,7 +63,7 @@ static bool can_fill_again(const Plan *plan, const Var *array)
     return replay.is_possible;
 }
 
-static bool can_load_again(const Plan *plan, Site site, const Expr *place)
+bool can_load_again(const Plan *plan, Site site, const Expr *place)
 {
     const Stmt *stmt = list_at(site.level->forward, site.index);
     if (place_variable(place) && replayed_statements(plan->restoration, place_variable(place)))
@@ -76,21 +74,6 @@ static bool can_load_again(const Plan *plan, Site site, const Expr *place)
     return fate == LOAD_STABLE ||
            (fate == LOAD_RESTORED &&
             !is_written_between(plan, site.level, site.index, site.level->current, place->cells));
-}
-
-/* Whether an operation gives the same bits however it is compiled. */
-static bool is_exact_operation(const Expr *expr)
-{
-    static const bool is_exact[OP_COUNT] = {
-        [OP_NEG] = true,   [OP_SELECT] = true, [OP_CONVERT] = true, [OP_FABS] = true,  [OP_FMIN] = true,
-        [OP_FMAX] = true,  [OP_FLOOR] = true,  [OP_CEIL] = true,    [OP_TRUNC] = true, [OP_ROUND] = true,
-        [OP_CREAL] = true, [OP_CIMAG] = true,  [OP_COPYSIGN] = true};
-    return !type_is_floating(expr->type) || is_exact[expr->op];
-}
-
-static bool is_operand_exact(const Expr *expr, int index, bool is_exact)
-{
-    return !expr->is_approximate && (is_exact || !operand_has_derivative(expr, index));
 }
 
 static bool is_lazy_operand(const Expr *expr, int index)
@@ -114,7 +97,7 @@ static Expr *already_recorded(const Plan *plan, Site site, const Expr *expr)
         bool is_load = expr_is_place(expr) && expr->cells;
         int first = MIN(site.index, recorded->index);
         int last = MAX(site.index, recorded->index) - 1;
-        if (first > last || expr->value ||
+        if (first > last || !reads_memory(expr) ||
             (is_load && !is_shadow(expr) && !place_reads_memory(expr) &&
              !is_written_between(plan, site.level, first, last, expr->cells)))
             return expr_copy(recorded->recalled);
@@ -196,12 +179,17 @@ static bool is_subscripts(const Expr *expr)
 /* Whether to compute an expression again, at the price of some records, rather than record it. A tie goes to
  * the operands, which others may share, except that a load is no cheaper for having its address. A shadow
  * pointer is always computed, since a local's shadow may be another array in each sweep. */
-static bool is_worth_redoing(const Expr *expr, int records)
+static bool is_worth_redoing(const Plan *plan, const void *key, const Expr *expr, int records)
 {
     if (is_subscripts(expr))
         return true;
     if (expr_is_place(expr) && !expr->value)
         return records == 0;
+    CutSide side = plan->cut && type_is_floating(expr->type) && expr->kind == EXPR_OP && records > 0
+                       ? cut_side(plan->cut, key)
+                       : BEFORE_CUT;
+    if (side != BEFORE_CUT)
+        return side == PAST_CUT && records < IMPOSSIBLE;
     return records <= 1 || (is_shadow(expr) && records < IMPOSSIBLE);
 }
 
@@ -253,6 +241,8 @@ static int cost(Plan *plan, Site site, const Expr *expr, bool is_exact)
     return MIN(cost_of_definition(plan, value, is_exact), 1);
 }
 
+static Expr *recall_parts(Plan *plan, Site site, const Expr *expr, bool is_exact, bool may_record);
+
 static Expr *recall_value(Plan *plan, const Value *value, bool is_exact)
 {
     Var *var = value->var;
@@ -266,8 +256,10 @@ static Expr *recall_value(Plan *plan, const Value *value, bool is_exact)
     if (value->kind == VALUE_ENTRY && !is_shared)
         return expr_var(map_get(plan->sweeps->twins, var));
     const Expr *definition = is_shared ? NULL : value_formula(value);
-    if (definition && is_worth_redoing(definition, cost_of_definition(plan, value, is_exact))) {
-        recalled = recall(plan, site, definition, is_exact);
+    if (definition && is_worth_redoing(plan, value, definition, cost_of_definition(plan, value, is_exact))) {
+        recalled = definition->kind == EXPR_OP
+                       ? recall_parts(plan, site, definition, is_exact || !type_is_floating(var->type), true)
+                       : recall(plan, site, definition, is_exact);
         if (recalled->count > 0) {
             if (var->span.line && type_is_floating(var->type) && definition->kind == EXPR_OP)
                 explain(value->stmt->span, "computes '%s' again in the backward sweep", var->name);
@@ -415,7 +407,7 @@ static Expr *recall_any(Plan *plan, Site site, const Expr *expr, bool is_exact, 
                    : recall_value(plan, expr->value, is_exact);
     if (expr->count == 0 && expr->kind != EXPR_VAR)
         return expr_copy(expr);
-    if (!may_record || is_worth_redoing(expr, cost_of_parts(plan, site, expr, is_exact)))
+    if (!may_record || is_worth_redoing(plan, expr, expr, cost_of_parts(plan, site, expr, is_exact)))
         return recall_parts(plan, site, expr, is_exact, may_record);
     return record_whole(plan, site, expr, record_name(expr));
 }

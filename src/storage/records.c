@@ -129,9 +129,8 @@ Expr *record_decision(Plan *plan, Site site)
         test = expr_binary(OP_NE, test, expr_zero(test->type));
     Var *decision = emit_let(&(Builder){map_list(plan->before, branch), branch->span}, "branch", test);
     branch->value = expr_var(decision);
-    return record_before(plan, site,
-                         expr_convert(site.level->indexed ? &type_byte : &type_int, expr_var(decision)),
-                         "branch", true);
+    /* Not a byte: a vector of those would need more trips than most loops make. */
+    return record_before(plan, site, expr_convert(&type_int, expr_var(decision)), "branch", true);
 }
 
 void pop_arrays(Builder *at, const IndexedLoop *loop)

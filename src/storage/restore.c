@@ -6,17 +6,26 @@
 #include "base/explanations.h"
 #include "diff/shadows.h"
 #include "ir/runtime.h"
+#include "storage/cut.h"
 #include "storage/liveness.h"
 #include "storage/replay.h"
 
-/* Saving and restoring an element moves twice the data that recording a load does. */
-enum { COST_OF_RESTORING = 2, GUESSED_LENGTH = 32, NEARBY_LOADS = 32, MOST_WRITERS = 12 };
+#include <math.h>
+
+/* In records. Saving and restoring an element moves twice the data that recording a load does, but keeps no
+ * more. */
+#define COST_OF_RESTORING 1.90625
+#define COST_OF_FRESH_COPY 0.5
+
+enum { GUESSED_LENGTH = 32, MOST_WRITERS = 12 };
 
 /* Regions that one access may be either of are decided together. */
 typedef struct Group {
     struct Group *leader;
-    double record_cost, restore_cost;
+    double restore_cost;
     bool is_barred;
+    int node; /* in the network; cutting it is restoring the group */
+    bool is_restored;
 } Group;
 
 typedef struct {
@@ -24,6 +33,7 @@ typedef struct {
     int last_write;
     List *writers;  /* the statements, up to one more than MOST_WRITERS */
     int first_need; /* of a load that a store may follow; 0 if there is none */
+    int node;       /* that its loads come from; AT_HAND if there are none to record */
     bool is_needed;
     bool dies;          /* before the head ends */
     const Period *trip; /* of the loop that declares it, within which its times are counted; may be NULL */
@@ -35,7 +45,8 @@ struct Restoration {
     Region *regions; /* by the id of Cell.region */
     Map *seen;       /* values whose definitions have been looked into */
     Map *replays;    /* local array to the List of statements that fill it */
-    Map *loads;      /* the construct around some loads, to those loads */
+    Network *network;
+    const Cut *cut; /* of the function being looked at */
 };
 
 static Region *region_of(const Restoration *restoration, const Cell *cell)
@@ -58,7 +69,6 @@ static Group *join(const Restoration *restoration, const CellSet *cells)
         Group *group = group_of(region_of(restoration, cell));
         if (group == joined)
             continue;
-        joined->record_cost += group->record_cost;
         joined->restore_cost += group->restore_cost;
         joined->is_barred |= group->is_barred;
         group->leader = joined;
@@ -68,8 +78,7 @@ static Group *join(const Restoration *restoration, const CellSet *cells)
 
 static bool region_is_restored(Region *region)
 {
-    const Group *group = group_of(region);
-    return !group->is_barred && group->restore_cost < group->record_cost;
+    return group_of(region)->is_restored;
 }
 
 static bool has_shadowed_pointer(const CellSet *cells)
@@ -163,19 +172,6 @@ typedef struct {
     const Stmt *stmt;
 } Need;
 
-/* False if the same load has been counted nearby. */
-static bool count_load(const Need *need, const Expr *place)
-{
-    const StmtFacts *facts = need->stmt->facts;
-    List *loads =
-        map_list(need->restoration->loads, facts->parent ? (const void *)facts->parent : facts->function);
-    for (int i = MAX(list_length(loads) - NEARBY_LOADS, 0); i < list_length(loads); i++)
-        if (expr_equal(list_at(loads, i), place))
-            return false;
-    list_add(loads, place);
-    return true;
-}
-
 /* Whether the subscripts show that no later store reaches the element. */
 static bool is_never_overwritten(const Restoration *restoration, const Expr *load, const StmtFacts *when)
 {
@@ -214,21 +210,53 @@ static void note_need(Expr **slot, void *context)
         return;
     }
     const StmtFacts *when = need->stmt->facts;
-    bool is_lost = false;
     (*slot)->is_final = is_never_overwritten(restoration, place, when);
     FOR_EACH_CELL (cell, place->cells) {
         Region *region = region_of(restoration, cell);
         region->is_needed = true;
-        if (place->is_final) {
-            is_lost = region->dies;
-        } else if (!is_stable(region, when)) {
+        if (!place->is_final && !is_stable(region, when)) {
             int time = period_within(when, region->trip).earliest;
             region->first_need = region->first_need ? MIN(region->first_need, time) : time;
-            is_lost = true;
         }
     }
-    if (is_lost && count_load(need, place))
-        join(restoration, place->cells)->record_cost += when->weight;
+}
+
+static int origin_of(const Expr *load, const Stmt *stmt, void *context)
+{
+    const Restoration *restoration = context;
+    bool is_lost = false;
+    FOR_EACH_CELL (cell, stmt->facts ? load->cells : NULL) {
+        const Region *region = region_of(restoration, cell);
+        is_lost |= load->is_final ? region->dies : !is_stable(region, stmt->facts);
+    }
+    if (!is_lost)
+        return AT_HAND;
+    join(restoration, load->cells);
+    Region *region = region_of(restoration, load->cells->cells[0]);
+    region->node = region->node ? region->node : network_add_node(restoration->network, INFINITY);
+    return region->node;
+}
+
+/* One cut decides for the whole call tree. A group is a node ahead of all its loads. */
+static void choose_groups(const Restoration *restoration)
+{
+    int count = list_length(restoration->analysis->memory->cells);
+    for (int i = 0; i < count; i++) {
+        Region *region = &restoration->regions[i];
+        Group *group = group_of(region);
+        if (region->node && !group->node) {
+            group->node =
+                network_add_node(restoration->network, group->is_barred ? INFINITY : group->restore_cost);
+            network_connect(restoration->network, NETWORK_SOURCE, group->node);
+        }
+        if (region->node)
+            network_connect(restoration->network, group->node, region->node);
+    }
+    network_solve(restoration->network);
+    for (int i = 0; i < count; i++) {
+        Group *group = &restoration->regions[i].group;
+        group->is_restored = group->node && network_side(restoration->network, group->node) == IN_CUT;
+    }
 }
 
 /* True if the block has a backward sweep. */
@@ -242,10 +270,13 @@ static bool note_needs(Restoration *restoration, const Block *block)
         is_needed |= note_needs(restoration, stmt->other);
         is_needed |= stmt->is_linear || (callee && callee->is_active);
         Need need = {restoration, stmt};
-        if (stmt->kind == STMT_RETURN)
+        if (stmt->kind == STMT_RETURN && stmt->shadow) {
             expr_walk_reads(&stmt->shadow, note_need, &need);
-        else if (is_needed && stmt->facts && stmt->kind != STMT_LOOP)
+            cut_need(restoration->cut, stmt->shadow, stmt, false);
+        } else if (is_needed && stmt->facts && stmt->kind != STMT_LOOP) {
             stmt_walk_reads(stmt, note_need, &need);
+            cut_need_all(restoration->cut, stmt, stmt);
+        }
         is_reversed |= is_needed;
     }
     return is_reversed;
@@ -277,8 +308,8 @@ static void find_dying(const Restoration *restoration, const Activity *activity)
         region->group.is_barred |= cell_is_owner(cell) || is_overlaid || (!is_lasting && !declaration);
         if (!is_lasting && declaration) {
             region->trip = declaration->facts->own.outer;
-            region->group.restore_cost += elements_in(var->type) * declaration->facts->weight /
-                                          (var->is_scratch ? COST_OF_RESTORING : 1);
+            region->group.restore_cost += elements_in(var->type) * declaration->facts->weight *
+                                          (var->is_scratch ? COST_OF_FRESH_COPY : 1);
         }
     }
 }
@@ -349,8 +380,11 @@ static void choose_replays(Restoration *restoration, const Function *function)
         const Object *object = map_get(analysis->memory->variables, array);
         region_of(restoration, object->whole)->group.is_barred = true;
         FOR_EACH_STMT (stmt, (List *)map_get(restoration->replays, array))
-            if (stmt->facts && !stmt->is_linear)
+            if (stmt->facts && !stmt->is_linear) {
                 stmt_walk_reads(stmt, note_need, &(Need){restoration, stmt});
+                if (stmt->value)
+                    cut_need(restoration->cut, stmt->value, stmt, false);
+            }
     }
 }
 
@@ -362,9 +396,10 @@ const List *replayed_statements(const Restoration *restoration, const Var *array
 Restoration *restoration_plan(const Signature *signature, const Activity *activity)
 {
     const Analysis *analysis = activity->analysis;
+    g_autoptr(Network) network = network_new();
     Restoration *restoration =
         NEW(Restoration, signature, analysis, NEW_ARRAY(Region, list_length(analysis->memory->cells)),
-            .replays = map_new());
+            .replays = map_new(), .network = network);
     find_dying(restoration, activity);
     FOR_EACH (Function, function, analysis->active)
         FOR_EACH_STMT (stmt, function->body)
@@ -373,7 +408,7 @@ Restoration *restoration_plan(const Signature *signature, const Activity *activi
         Pool *outer = scratch_open();
         values_build(function);
         restoration->seen = map_new();
-        restoration->loads = map_new();
+        restoration->cut = cut_new(network, origin_of, restoration);
         note_needs(restoration, function->body);
         if (!signature->is_plain)
             choose_replays(restoration, function);
@@ -383,6 +418,7 @@ Restoration *restoration_plan(const Signature *signature, const Activity *activi
     FOR_EACH (Function, function, analysis->active)
         FOR_EACH_STMT (stmt, function->body)
             note_write_costs(restoration, stmt);
+    choose_groups(restoration);
     FOR_EACH (Function, function, analysis->active)
         block_rewrite(function->body, add_save, restoration);
     return restoration;

@@ -61,32 +61,6 @@ static void survey_block(Survey survey, const Block *block)
     }
 }
 
-static bool moves_only_with(const Stmt *loop, const Expr *a, const Expr *b)
-{
-    Polynomial *slope = NULL;
-    Polynomial *rest = NULL;
-    long long step = 0;
-    return polynomial_equal(polynomial_of(a), polynomial_of(b)) &&
-           polynomial_split(polynomial_of(a), loop->var, &slope, &rest) &&
-           polynomial_is_constant(slope, &step) && step && is_fixed_in(rest, loop);
-}
-
-/* Whether some dimension's subscript names the trip, in both alike. */
-static bool share_a_dimension(const Stmt *loop, const Expr *a, const Expr *b)
-{
-    if (expr_is_op(a, OP_SUBSCRIPTS) && expr_is_op(b, OP_SUBSCRIPTS)) {
-        for (int i = 0; i < a->count; i++)
-            if (moves_only_with(loop, a->operands[i], b->operands[i]))
-                return true;
-        return false;
-    }
-    if (expr_is_op(a, OP_OFFSET) && expr_is_op(b, OP_OFFSET) &&
-        expr_identical(a->operands[1], b->operands[1]))
-        return moves_only_with(loop, a->operands[0], b->operands[0]) ||
-               share_a_dimension(loop, a->operands[2], b->operands[2]);
-    return moves_only_with(loop, a, b);
-}
-
 /* Whether `a`, in one trip, ends before `b` starts in the next. */
 static bool ends_before_next(const Touch *a, const Polynomial *in_a, const Touch *b, const Polynomial *in_b,
                              const Polynomial *slope)
@@ -123,8 +97,7 @@ static bool are_in_own_columns(const Touch *a, const Polynomial *in_a, const Tou
                                const Polynomial *slope)
 {
     const Stmt *loop = list_at(a->loops, 0);
-    const Polynomial *row = polynomial_product(
-        slope, polynomial_of_trips(loop));
+    const Polynomial *row = polynomial_product(slope, polynomial_of_trips(loop));
     long long rows = 0;
     if (!row || !polynomial_equal(slope, polynomial_constant(type_bytes(a->place->type))) ||
         !is_fixed_in(row, loop))
