@@ -34,7 +34,7 @@ typedef struct {
     List *writers;  /* the statements, up to one more than MOST_WRITERS */
     int first_need; /* of a load that a store may follow; 0 if there is none */
     int node;       /* that its loads come from; AT_HAND if there are none to record */
-    bool is_needed;
+    bool is_needed, is_replayed;
     bool dies;          /* before the head ends */
     const Period *trip; /* of the loop that declares it, within which its times are counted; may be NULL */
 } Region;
@@ -170,6 +170,7 @@ static void note_write_costs(const Restoration *restoration, const Stmt *stmt)
 typedef struct {
     Restoration *restoration;
     const Stmt *stmt;
+    Region *filled; /* by it, if it is replayed */
 } Need;
 
 /* Whether the subscripts show that no later store reaches the element. */
@@ -221,6 +222,12 @@ static void note_need(Expr **slot, void *context)
     }
 }
 
+static int node_for(const Restoration *restoration, Region *region)
+{
+    region->node = region->node ? region->node : network_add_node(restoration->network, INFINITY);
+    return region->node;
+}
+
 static int origin_of(const Expr *load, const Stmt *stmt, void *context)
 {
     const Restoration *restoration = context;
@@ -232,9 +239,7 @@ static int origin_of(const Expr *load, const Stmt *stmt, void *context)
     if (!is_lost)
         return AT_HAND;
     join(restoration, load->cells);
-    Region *region = region_of(restoration, load->cells->cells[0]);
-    region->node = region->node ? region->node : network_add_node(restoration->network, INFINITY);
-    return region->node;
+    return node_for(restoration, region_of(restoration, load->cells->cells[0]));
 }
 
 /* One cut decides for the whole call tree. A group is a node ahead of all its loads. */
@@ -244,13 +249,14 @@ static void choose_groups(const Restoration *restoration)
     for (int i = 0; i < count; i++) {
         Region *region = &restoration->regions[i];
         Group *group = group_of(region);
-        if (region->node && !group->node) {
+        if (!region->node || region->is_replayed)
+            continue;
+        if (!group->node) {
             group->node =
                 network_add_node(restoration->network, group->is_barred ? INFINITY : group->restore_cost);
             network_connect(restoration->network, NETWORK_SOURCE, group->node);
         }
-        if (region->node)
-            network_connect(restoration->network, group->node, region->node);
+        network_connect(restoration->network, group->node, region->node);
     }
     network_solve(restoration->network);
     for (int i = 0; i < count; i++) {
@@ -362,6 +368,16 @@ static bool is_at_hand_anyway(const Expr *load, const StmtFacts *when, const voi
     return load->cells != NULL;
 }
 
+/* The array that the statement fills is at hand if what it loads is. */
+static void note_ingredient(Expr **slot, void *context)
+{
+    const Need *need = context;
+    note_need(slot, context);
+    int from = (*slot)->value ? AT_HAND : origin_of(*slot, need->stmt, need->restoration);
+    if (from != AT_HAND)
+        network_connect(need->restoration->network, from, node_for(need->restoration, need->filled));
+}
+
 /* An array that is replayed needs no storage, but what it is made from does. */
 static void choose_replays(Restoration *restoration, const Function *function)
 {
@@ -378,13 +394,11 @@ static void choose_replays(Restoration *restoration, const Function *function)
         find_replays(analysis, function, wanted, is_at_hand_anyway, restoration, restoration->replays);
     FOR_EACH (Var, array, arrays) {
         const Object *object = map_get(analysis->memory->variables, array);
-        region_of(restoration, object->whole)->group.is_barred = true;
+        Region *region = region_of(restoration, object->whole);
+        region->group.is_barred = region->is_replayed = true;
         FOR_EACH_STMT (stmt, (List *)map_get(restoration->replays, array))
-            if (stmt->facts && !stmt->is_linear) {
-                stmt_walk_reads(stmt, note_need, &(Need){restoration, stmt});
-                if (stmt->value)
-                    cut_need(restoration->cut, stmt->value, stmt, false);
-            }
+            if (stmt->facts && !stmt->is_linear)
+                stmt_walk_reads(stmt, note_ingredient, &(Need){restoration, stmt, region});
     }
 }
 

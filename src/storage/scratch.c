@@ -108,7 +108,8 @@ static void skip_zeroing_of(Block *block, int declared)
                           polynomial_of_trips(loop)))
         emit_zeros(&(Builder){is_entered->other, at.span}, element, expr_zero(&type_offset),
                    length_of(declaration));
-    list_insert(block, index, is_entered);
+    if (list_length(is_entered->body) || list_length(is_entered->other))
+        list_insert(block, index, is_entered);
     *incremented_operand(increment) = expr_zero(element->type);
     declaration->var->starts_zero = false;
 }
