@@ -214,6 +214,10 @@ void *adjoin_push_zeros(size_t count, size_t size);
 /* Saves a block of memory, and puts it back. */
 void adjoin_push_bytes(void *start, size_t bytes);
 void adjoin_pop_bytes(void *start, size_t bytes);
+/* The same for `count` runs of `length` elements, whose starts are `stride` elements apart. They are packed,
+ * as by adjoin_push_array(count, length * size). A negative count or length means none. */
+void adjoin_push_runs(const void *start, size_t size, ptrdiff_t length, ptrdiff_t count, ptrdiff_t stride);
+void adjoin_pop_runs(void *start, size_t size, ptrdiff_t length, ptrdiff_t count, ptrdiff_t stride);
 /* The same among the scalars, for a value that has no type in C. */
 void adjoin_push_words(void *start, size_t bytes);
 void adjoin_pop_words(void *start, size_t bytes);

@@ -71,6 +71,8 @@ static bool shadow_inputs(const Activity *activity, const Expr *expr, const Stmt
 static void shadow_statement(const Activity *activity, const Stmt *stmt)
 {
     const StmtFacts *facts = stmt->facts;
+    if (facts->is_frozen)
+        return;
     FOR_EACH (Move, move, facts->moves)
         if (spread_reaches_place(activity->useful, move->target, facts) &&
             shadow_inputs(activity, move->source, facts))
@@ -217,7 +219,7 @@ static bool is_active_statement(const Activity *activity, const Stmt *stmt)
     bool is_active = any_has_shadow(facts->block) || any_has_shadow(facts->old_block);
     FOR_EACH (Move, move, facts->moves) {
         /* Passing a pointer along takes no derivative code, unless the callee has some. */
-        bool is_argument = stmt->kind == STMT_CALL && move->target != stmt->target;
+        bool is_argument = stmt->kind == STMT_CALL && move->target != stmt->target && !facts->ruled;
         bool is_local_pointer =
             type_is_pointer(move->target->type) && move->target->value && stmt->kind != STMT_RETURN;
         is_active |= !is_argument && !is_local_pointer && is_active_move(activity, move, facts);
@@ -228,7 +230,7 @@ static bool is_active_statement(const Activity *activity, const Stmt *stmt)
     if (stmt->kind == STMT_CALL && stmt->target && !type_is_pointer(stmt->target->type))
         is_active |= stmt->target->value ? stmt->target->value->has_shadow
                                          : is_active_store(activity, stmt->target->cells, facts, true);
-    if (stmt->kind == STMT_CALL && stmt_call_kind(stmt) != CALL_UNKNOWN)
+    if (stmt->kind == STMT_CALL && stmt_call_kind(stmt) != CALL_UNKNOWN && !facts->ruled)
         is_active |= is_active_store(activity, facts->writes, facts, stmt_call_kind(stmt) == CALL_SPLIT);
     return is_active;
 }
@@ -272,7 +274,8 @@ static void add_refilling_functions(const Analysis *analysis)
     FOR_EACH (Function, function, analysis->functions) {
         FunctionFacts *facts = facts_of(analysis, function);
         const Stmt *first = list_at(facts->statements, 0);
-        if (!first || !first->facts->is_repeated || facts->is_callback || function->is_variadic)
+        if (!first || !first->facts->is_repeated || facts->is_callback || facts->is_frozen ||
+            function->is_variadic)
             continue;
         FOR_EACH (Stmt, stmt, facts->statements)
             FOR_EACH_CELL (cell, stmt->target && !stmt->target->value ? stmt->target->cells : NULL)
@@ -287,7 +290,8 @@ static void find_active_functions(const Activity *activity)
         FunctionFacts *facts = facts_of(analysis, function);
         facts->is_active = function == analysis->head;
         FOR_EACH (Stmt, stmt, facts->statements) {
-            stmt->facts->is_active = !facts->is_callback && is_active_statement(activity, stmt);
+            stmt->facts->is_active =
+                !facts->is_callback && !stmt->facts->is_frozen && is_active_statement(activity, stmt);
             facts->is_active |= stmt->facts->is_active;
         }
     }

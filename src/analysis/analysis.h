@@ -43,11 +43,13 @@ typedef struct StmtFacts {
     const CellSet *block;     /* the positions that it allocates or frees */
     const CellSet *old_block; /* those that it reallocates */
     const Type *element;      /* of the memory that it copies, fills, sorts or reads into */
+    struct RuledCall *ruled;  /* NULL unless the routine has a rule: see analysis/ruled.h */
 
     /* Some run of statement a may precede some run of b only if a.earliest < b.latest. */
     int earliest, latest;
     Period own; /* on one trip of every loop around it; zeroed in an instance that several calls share */
     bool is_repeated;
+    bool is_frozen;    /* it is a frozen call, or beneath one */
     double weight;     /* a guess at how often it runs */
     const Stmt *guard; /* the innermost branch around it, in its function or a caller */
     int node;
@@ -66,7 +68,7 @@ typedef struct {
     Var *rest;        /* stands for a variadic function's further arguments */
     Function *caller; /* the first one found */
     int call_sites;
-    bool is_callback;
+    bool is_callback, is_frozen;
     const CellSet *writes; /* its own and its callees' */
     int earliest, latest;
 
@@ -83,6 +85,7 @@ typedef struct {
     Cell *outside; /* the state that routines without source keep between calls */
     struct Graph *graph;
     Pool *pool;
+    bool has_stand_ins; /* see rules/own.h */
 } Analysis;
 
 enum { TIME_ENTRY = 0, TIME_EXIT = G_MAXINT - 1 };

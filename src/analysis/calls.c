@@ -2,6 +2,7 @@
 #include "analysis/pointers.h"
 
 #include "analysis/keep.h"
+#include "analysis/ruled.h"
 
 #include <string.h>
 
@@ -66,17 +67,43 @@ static Function *new_instance(const Function *origin)
     return instance;
 }
 
-static Function *instantiate(Solver *solver, Function *origin, Function *caller)
+/* The instance of `origin` that a call is beneath, if it is as frozen as the call; else NULL. */
+static Function *instance_above(const Analysis *analysis, const Function *origin, const StmtFacts *call)
 {
-    const Analysis *analysis = solver->analysis;
-    for (Function *above = caller; above != analysis->head; above = facts_of(analysis, above)->caller)
-        if (above->origin == origin && type_same(function_type(above), function_type(origin)))
+    for (Function *above = call->function; above != analysis->head; above = facts_of(analysis, above)->caller)
+        if (above->origin == origin && type_same(function_type(above), function_type(origin)) &&
+            facts_of(analysis, above)->is_frozen == call->is_frozen)
             return above;
+    return NULL;
+}
+
+static Function *instantiate(Solver *solver, Function *origin, const StmtFacts *call)
+{
+    Function *above = instance_above(solver->analysis, origin, call);
+    if (above)
+        return above;
     if (solver->budget > 0 && is_worth_copying(solver, origin))
         return new_instance(origin);
-    if (!map_has(solver->shared, origin))
-        map_put(solver->shared, origin, new_instance(origin));
-    return map_get(solver->shared, origin);
+    /* Frozen calls share another than the rest do. */
+    const void *key = call->is_frozen ? (const void *)origin->body : origin;
+    if (!map_has(solver->shared, key))
+        map_put(solver->shared, key, new_instance(origin));
+    return map_get(solver->shared, key);
+}
+
+/* A user's tangent may call the routine that it is the tangent of. */
+static Function *stand_in_for(const Solver *solver, const Stmt *call, Function *callee)
+{
+    bool is_replaced = callee->stand_in && !callee->origin && !call->facts->is_frozen &&
+                       !instance_above(solver->analysis, callee->stand_in, call->facts);
+    return is_replaced ? callee->stand_in : callee;
+}
+
+static void freeze(FunctionFacts *facts)
+{
+    facts->is_frozen = true;
+    FOR_EACH (Stmt, stmt, facts->statements)
+        stmt->facts->is_frozen = true;
 }
 
 /* The function that stands for `callee` in this list of a call's. */
@@ -86,9 +113,11 @@ static Function *resolve(Solver *solver, const Stmt *call, List **list, Function
         if (function_origin(known) == function_origin(callee))
             return known;
     if (call_kind(callee) == CALL_DEFINED) {
-        callee = callee->origin ? callee : instantiate(solver, callee, call->facts->function);
+        callee = callee->origin ? callee : instantiate(solver, callee, call->facts);
         solver_add_instance(solver, callee, call->facts->function);
         facts_of(solver->analysis, callee)->call_sites++;
+        if (call->facts->is_frozen)
+            freeze(facts_of(solver->analysis, callee));
     }
     *list = *list ? *list : list_new();
     list_add(*list, callee);
@@ -453,7 +482,7 @@ static void resolve_indirect(Solver *solver, Stmt *call)
     FOR_EACH_CELL (target, solver_evaluate(solver, call->value)) {
         Function *function = target->object->function;
         if (function && list_length(function->parameters) <= list_length(call->arguments))
-            resolve(solver, call, &facts->callees, function);
+            resolve(solver, call, &facts->callees, stand_in_for(solver, call, function));
         bool is_from_outside = target->object->kind == OBJECT_ENTRY || target->object->kind == OBJECT_FOREIGN;
         if (!is_from_outside || facts->may_call_unknown)
             continue;
@@ -461,7 +490,7 @@ static void resolve_indirect(Solver *solver, Stmt *call)
         FOR_EACH (Function, candidate, solver->analysis->program->functions)
             if (candidate->body && !candidate->is_private && !candidate->is_library &&
                 candidate != solver->analysis->head->origin && type_same(function_type(candidate), signature))
-                resolve(solver, call, &facts->callees, candidate);
+                resolve(solver, call, &facts->callees, stand_in_for(solver, call, candidate));
     }
 }
 
@@ -470,6 +499,12 @@ void solve_call(Solver *solver, Stmt *call)
     StmtFacts *facts = call->facts;
     FOR_EACH (Expr, actual, call->arguments)
         solver_evaluate(solver, actual);
+    if (stmt_callee(call))
+        call->value->function = stand_in_for(solver, call, stmt_callee(call));
+    if (call_rule(call)) {
+        solve_ruled_call(solver, call);
+        return;
+    }
     if (stmt_callee(call))
         call->value->function = resolve(solver, call, &facts->callees, stmt_callee(call));
     else

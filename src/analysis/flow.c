@@ -50,7 +50,8 @@ typedef struct {
 static void add_edge(const Link *link, int source, int target, EdgeKind kind)
 {
     const StmtFacts *when = link->stmt ? link->stmt->facts : NULL;
-    Edge edge = {{source, target}, kind, when};
+    bool is_frozen = kind == EDGE_DERIVATIVE && when && when->is_frozen;
+    Edge edge = {{source, target}, is_frozen ? EDGE_VALUE : kind, when};
     g_array_append_val(link->graph->edges, edge);
 }
 
@@ -66,7 +67,7 @@ bool operand_has_derivative(const Expr *operation, int index)
     OpForm form = op_info(operation->op)->form;
     if (form == FORM_COMPARISON || form == FORM_LOGICAL || type_is_pointer(operand))
         return false;
-    if (operation->op == OP_SELECT)
+    if (operation->op == OP_SELECT || form == FORM_BLEND)
         return index > 0;
     /* Integers pass on the derivative that a pun would lose, so that the loss is noticed. */
     if (!type_is_floating(operand))
@@ -174,7 +175,7 @@ static void link_transfers(Link link)
 static bool is_opaque_call(const Stmt *call)
 {
     CallKind kind = stmt_call_kind(call);
-    if (stmt_callee(call))
+    if (stmt_callee(call) || kind == CALL_RULED)
         return kind == CALL_UNKNOWN || kind == CALL_PRINT || kind == CALL_SCAN || kind == CALL_READ ||
                kind == CALL_SPLIT;
     FOR_EACH (Function, callee, call->facts->callees)

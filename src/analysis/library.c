@@ -1,5 +1,7 @@
 #include "analysis/library.h"
 
+#include "analysis/ruled.h"
+
 #include <string.h>
 
 static const struct {
@@ -81,6 +83,8 @@ CallKind call_kind(const Function *callee)
 
 CallKind stmt_call_kind(const Stmt *stmt)
 {
+    if (stmt->kind == STMT_CALL && call_rule(stmt))
+        return CALL_RULED;
     const Function *callee = stmt_callee(stmt);
     CallKind kind = call_kind(callee);
     if (kind > CALL_OPERATION && !function_allocation(callee).kind &&

@@ -30,6 +30,7 @@ typedef enum {
     CALL_SCAN,    /* only writes to what follows its format */
     CALL_READ,    /* fread */
     CALL_INSPECT, /* writes nothing, and its result has no derivative */
+    CALL_RULED,   /* see analysis/ruled.h. Only a statement has this kind, since its arguments must fit. */
     CALL_VA_START,
     CALL_VA_ARG,
     CALL_VA_COPY,

@@ -314,7 +314,8 @@ static void solve_statement(Solver *solver, Stmt *stmt)
 static void attach_facts(const Block *block, Function *function, Stmt *parent)
 {
     FOR_EACH (Stmt, stmt, block) {
-        stmt->facts = SCRATCH(StmtFacts, stmt, .function = function, .parent = parent);
+        stmt->facts = SCRATCH(StmtFacts, stmt, .function = function, .parent = parent,
+                              .is_frozen = stmt->is_frozen);
         attach_facts(stmt->body, function, stmt);
         attach_facts(stmt->other, function, stmt);
     }
@@ -438,4 +439,6 @@ void pointers_solve(Analysis *analysis)
             solver_evaluate(&solver, entry);
     }
     find_outliving(analysis);
+    FOR_EACH (Function, function, analysis->program->functions)
+        analysis->has_stand_ins |= function->stand_in != NULL;
 }

@@ -1,3 +1,4 @@
+#include "diff/blends.h"
 #include "diff/lineariser.h"
 
 /* One that linearising made, so the analyses know nothing of it. */
@@ -143,7 +144,7 @@ static void linearise_statement(const Lineariser *lineariser, Builder *at, Stmt 
         return;
     }
     if (stmt->kind == STMT_CALL) {
-        linearise_call(lineariser, at, stmt);
+        (stmt->facts->ruled ? linearise_ruled_call : linearise_call)(lineariser, at, stmt);
         return;
     }
     if (stmt->kind == STMT_DECLARE && map_has(lineariser->shadowed, stmt->var))
@@ -166,6 +167,8 @@ static bool rewrite(Builder *at, Stmt *stmt, void *context)
     lineariser->origin = stmt;
     bool is_strong = is_at_risk(lineariser, stmt);
     int first = list_length(at->block);
+    if (lineariser->activity->analysis->has_stand_ins)
+        answer_inquiries(lineariser, at, stmt);
     linearise_statement(lineariser, at, stmt);
     for (int i = first; i < list_length(at->block); i++) {
         Stmt *added = list_at(at->block, i);
@@ -244,6 +247,9 @@ void linearise(const Signature *signature, const Activity *activity, Shadows *sh
         function->shadow_result =
             returns_shadow(&lineariser, function) ? shadow_type(shadows, function->result) : NULL;
     }
-    FOR_EACH (Function, function, analysis->functions)
+    FOR_EACH (Function, function, analysis->functions) {
         retype_calls(function->body);
+        if (analysis->has_stand_ins)
+            remove_blends(function->body);
+    }
 }

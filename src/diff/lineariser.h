@@ -1,5 +1,5 @@
 /* What the parts of the lineariser share: statements (linearise.c), expressions (tangents.c), blocks of
- * memory (blocks.c) and typed allocations (allocations.c). */
+ * memory (blocks.c), typed allocations (allocations.c) and calls with rules (ruled.c, blends.c). */
 #ifndef ADJOIN_DIFF_LINEARISER_H
 #define ADJOIN_DIFF_LINEARISER_H
 
@@ -30,6 +30,10 @@ void emit_aggregate_shadow(const Lineariser *lineariser, Builder *at, const Expr
 void linearise_block_call(const Lineariser *lineariser, Builder *at, Stmt *call);
 /* The same for a call of ir/allocation.h. */
 void linearise_allocation(const Lineariser *lineariser, Builder *at, Stmt *call);
+/* The same for a call that has a rule. */
+void linearise_ruled_call(const Lineariser *lineariser, Builder *at, Stmt *call);
+/* Replaces each OP_TANGENT and OP_IS_VARIED of a statement with what it asks for. */
+void answer_inquiries(const Lineariser *lineariser, Builder *at, Stmt *stmt);
 /* False where the head's caller allocated the block, since its shadow is then the caller's to free. */
 bool frees_own_block(const Stmt *call);
 

@@ -2,6 +2,7 @@
 
 #include "diff/cursor.h"
 #include "diff/provision.h"
+#include "rules/own.h"
 
 static bool reads_text_or_file(const Stmt *call)
 {
@@ -61,7 +62,10 @@ static void report_call(const Stmt *call, Diagnostics *diags)
             diags, call->span,
             "cannot differentiate '%s': its definition was not found, and a derivative may pass through it",
             callee->name);
-        diag_help(diags, "add the file that defines it; if it only reads what it is given, %s",
+        diag_help(diags,
+                  "add the file that defines it, or write its tangent '%s_d'; if it only reads what it "
+                  "is given, %s",
+                  callee->name,
                   callee->interface ? "give it an interface whose dummies are INTENT(IN)"
                                     : "declare its pointer parameters const");
     }
@@ -188,9 +192,9 @@ static void report_untraceable_pointers(const Stmt *stmt, Diagnostics *diags)
                    "a derivative is lost: a pointer to active values is made from a stored integer");
         diag_help(diags, "keep the address in a pointer, or convert it there and back in one expression");
     }
-    if (stmt_callee(stmt) && stmt_call_kind(stmt) == CALL_UNKNOWN && stmt->target &&
-        type_is_pointer(stmt->target->type) && any_has_shadow(pointer_targets(stmt->target)) &&
-        stmt->target->value)
+    if (stmt_callee(stmt) && stmt_call_kind(stmt) == CALL_UNKNOWN && !stmt->facts->is_frozen &&
+        stmt->target && type_is_pointer(stmt->target->type) &&
+        any_has_shadow(pointer_targets(stmt->target)) && stmt->target->value)
         report_call(stmt, diags);
 }
 
@@ -199,6 +203,7 @@ bool refuse_lost_derivatives(const Activity *activity, Diagnostics *diags)
     int errors = diags->errors;
     report_unreadable(activity->analysis, diags);
     report_gaps(activity, diags);
+    refuse_partial_rules(activity, diags);
     FOR_EACH (Function, function, activity->analysis->functions)
         FOR_EACH (Stmt, stmt, facts_of(activity->analysis, function)->statements)
             report_untraceable_pointers(stmt, diags);

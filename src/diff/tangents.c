@@ -91,6 +91,10 @@ Expr *emit_tangent(const Lineariser *lineariser, Builder *at, Expr **slot, const
         return NULL;
     if (expr_is_place(expr))
         return shadow_load(lineariser, expr);
+    if (expr->op == OP_BLEND)
+        return emit_tangent(lineariser, at, &expr->operands[1], NULL);
+    if (expr->op == OP_SEED && is_active_expr(lineariser->activity, expr, lineariser->origin->facts))
+        return expr_copy(expr->operands[0]);
     if (expr->op == OP_SELECT && !(is_always_safe(expr->operands[1]) && is_always_safe(expr->operands[2])))
         return is_active_expr(lineariser->activity, expr, lineariser->origin->facts)
                    ? emit_branches(lineariser, at, slot)

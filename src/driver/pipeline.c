@@ -22,6 +22,7 @@
 #include "optimise/tidy.h"
 #include "optimise/vectorise.h"
 #include "prepare/prepare.h"
+#include "rules/own.h"
 #include "storage/lifetimes.h"
 #include "storage/liveness.h"
 #include "storage/planner.h"
@@ -70,7 +71,7 @@ static bool analyse_and_prepare(Work *work, Program *program, const Head *head)
 {
     const Request *request = &work->options->request;
     Function *routine = lookup_routine(program, head, work->diags);
-    if (!routine)
+    if (!routine || !adopt_own_rules(program, routine, request, work->diags))
         return false;
     Function *instance = function_copy(routine);
     gather_record_result(instance);
@@ -196,7 +197,7 @@ static void settle_passive_calls(const Work *work)
             Function *callee = stmt_callee(stmt);
             if (callee && callee->origin && !map_has(generated, callee) &&
                 type_same(function_type(callee), function_type(callee->origin))) {
-                stmt->value->function = callee->origin;
+                stmt->value->function = function_source(callee);
             } else if (callee && callee->origin && map_add(generated, callee)) {
                 name_function(work, callee, "_nodiff");
                 callee->is_private = true;
@@ -331,6 +332,7 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
             analysis_release(work->activity->analysis);
         list_add(heads, work->signature->head);
     }
+    retire_stand_ins();
     if (request->directions.stride && !widen(works, program, shadows))
         return NULL;
     FOR_EACH (Work, work, works)

@@ -182,6 +182,7 @@ struct Stmt {
     /* These two and `shadow` are used between linearising and lowering. */
     bool is_linear : 1; /* an assignment to a derivative, linear in derivatives */
     bool is_undo : 1;   /* runs in the backward sweep only, when it passes this point */
+    bool is_frozen : 1; /* a call through which no derivative passes: see rules/own.h */
     int number;         /* for any pass to index its own tables by */
 
     Expr *target, *value, *limit;
@@ -267,6 +268,13 @@ struct Function {
     Function *host;             /* of an internal procedure, whose variables it takes as further parameters */
     const Interface *interface; /* NULL for a function of C, and for a generated one that is not a head */
     const Verbatim *verbatim;   /* may be NULL */
+
+    const struct CallRule *rule; /* of one without source: see analysis/ruled.h. May be NULL. */
+    /* A derivative routine of such a rule. It keeps no address, and its last two parameters are the number of
+     * directions and the length of a row, which are both 1 until the directions are widened. */
+    bool is_rule_part;
+    /* What is differentiated in this one's place, and the other way round: see rules/own.h. May be NULL. */
+    Function *stand_in, *stands_for;
 };
 
 typedef struct {

@@ -16,6 +16,7 @@ typedef enum {
     FORM_CLASSIFY,   /* a type-generic test of math.h; gives int */
     FORM_ARRAY,      /* described in ir/arrays.h */
     FORM_SPECIAL,    /* described beside it */
+    FORM_BLEND,      /* likewise; parts a value from its derivative, and is gone after linearising */
 } OpForm;
 
 enum { OPERANDS_ANY = -1 };
@@ -143,7 +144,11 @@ enum { OPERANDS_ANY = -1 };
     X(ISLESS, "isless", 2, FORM_CLASSIFY)                                                                    \
     X(ISLESSEQUAL, "islessequal", 2, FORM_CLASSIFY)                                                          \
     X(ISLESSGREATER, "islessgreater", 2, FORM_CLASSIFY)                                                      \
-    X(ISUNORDERED, "isunordered", 2, FORM_CLASSIFY)
+    X(ISUNORDERED, "isunordered", 2, FORM_CLASSIFY)                                                          \
+    X(BLEND, "blend", 2, FORM_BLEND)         /* the value of a, with the derivative of b */                  \
+    X(TANGENT, "tangent", 1, FORM_BLEND)     /* the tangent of a, as a passive value */                      \
+    X(SEED, "seed", 2, FORM_BLEND)           /* zero, whose tangent is the value of a, if b is active */     \
+    X(IS_VARIED, "is_varied", 1, FORM_BLEND) /* the whole condition of a branch; a is not evaluated */
 
 #define OP_CONSTANT(constant, name, operands, form) OP_##constant,
 typedef enum { OP_NONE, IR_OPS(OP_CONSTANT) OP_COUNT } Op;

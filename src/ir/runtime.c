@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* The result, then the parameters: void, int, siZe, pointer, pointer to const, string, comparison. */
+/* The result, then the parameters: void, int, siZe, Offset, pointer, pointer to const, string, comparison. */
 static const struct {
     const char *name, *types;
 } routines[] = {
@@ -29,6 +29,8 @@ static const struct {
     {"adjoin_pop_array", "pzz"},
     {"adjoin_push_bytes", "vpz"},
     {"adjoin_pop_bytes", "vpz"},
+    {"adjoin_push_runs", "vczooo"},
+    {"adjoin_pop_runs", "vpzooo"},
     {"adjoin_push_words", "vpz"},
     {"adjoin_pop_words", "vpz"},
     {"adjoin_touch", "vpz"},
@@ -49,6 +51,8 @@ static const Type *coded_type(char code)
         return &type_int;
     case 'z':
         return &type_size;
+    case 'o':
+        return &type_offset;
     case 'p':
         return type_pointer(&type_void);
     case 'c':

@@ -132,5 +132,10 @@ void retype_calls(const Block *block);
 const Type *function_type(const Function *function);
 /* The source's function that this one was made from, or itself. */
 Function *function_origin(const Function *function);
+/* The same, but for a stand-in, the routine that it stands for. */
+static inline Function *function_source(const Function *function)
+{
+    return function->stands_for ? function->stands_for : function_origin(function);
+}
 
 #endif

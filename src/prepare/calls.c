@@ -39,7 +39,7 @@ static bool has_active_inputs(const Activity *activity, const Stmt *call)
 static bool dispatch(Builder *at, Stmt *call, void *context)
 {
     Rewriting *rewriting = context;
-    if (call->kind != STMT_CALL || stmt_callee(call) || !call->facts->callees)
+    if (call->kind != STMT_CALL || stmt_callee(call) || !call->facts->callees || call->facts->ruled)
         return false;
     const StmtFacts *facts = call->facts;
     if (!facts->is_active && !(facts->may_call_unknown && has_active_inputs(rewriting->activity, call)))
@@ -51,7 +51,7 @@ static bool dispatch(Builder *at, Stmt *call, void *context)
             break;
         }
         Stmt *test = emit_if(
-            &branch, expr_binary(OP_EQ, expr_copy(call->value), expr_function(function_origin(callee))));
+            &branch, expr_binary(OP_EQ, expr_copy(call->value), expr_function(function_source(callee))));
         Builder body = inside(test);
         emit_direct_call(&body, call, callee);
         branch.block = test->other;

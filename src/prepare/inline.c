@@ -104,7 +104,7 @@ static bool is_candidate(const Inlining *inlining, const Stmt *call)
 {
     const Function *callee = stmt_callee(call);
     const FunctionFacts *facts = callee ? facts_of(inlining->analysis, callee) : NULL;
-    if (!facts || callee == inlining->caller || !call->facts || callee->is_variadic ||
+    if (!facts || callee == inlining->caller || !call->facts || callee->is_variadic || call->is_frozen ||
         inlining->size > LARGEST_CALLER)
         return false;
     /* A loop's sweeps can be fused only in the head. */

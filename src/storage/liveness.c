@@ -1,5 +1,6 @@
 #include "storage/liveness.h"
 
+#include "diff/ruled.h"
 #include "diff/shadows.h"
 
 typedef struct {
@@ -48,6 +49,8 @@ static bool has_effect(const Analysis *analysis, const Stmt *stmt)
         return stmt->value != NULL;
     if (stmt->kind != STMT_CALL)
         return is_volatile(stmt->target) || is_volatile(stmt->value);
+    if (stmt->facts->ruled)
+        return !stmt->facts->ruled->rule->is_pure;
     bool is_effect = stmt->facts->may_call_unknown || !stmt->facts->callees;
     FOR_EACH (Function, callee, stmt->facts->callees) {
         CallKind kind = call_kind(callee);
@@ -64,6 +67,22 @@ static bool is_original(const Stmt *stmt)
     return stmt->facts && stmt->facts->stmt == stmt;
 }
 
+static void need_operands(const Liveness *liveness, const Stmt *backward)
+{
+    const RuledCall *ruled = stmt_ruled(backward);
+    FOR_EACH_USE (use, ruled) {
+        const RuleOperand *operand = &ruled->rule->operands[use_index];
+        bool is_needed = operand->is_array && (use->is_needed_on_entry || use->is_needed_on_exit);
+        if (use->is_needed_on_exit && operand->is_written)
+            need_statement(liveness, backward);
+        else if (is_needed)
+            spread_from_read(liveness->live, use->place, backward->facts);
+        /* It may be kept, which takes its address. */
+        if (is_needed)
+            expr_walk_reads(&use->address, need_read, (void *)liveness);
+    }
+}
+
 /* The statements that linearising added need what they read, and the constructs around them. */
 static void need_derivative_inputs(Liveness *liveness, const Function *function)
 {
@@ -75,6 +94,8 @@ static void need_derivative_inputs(Liveness *liveness, const Function *function)
             (is_original(stmt) && (!stmt->facts->is_active || stmt_call_kind(stmt) != CALL_DEFINED)))
             continue;
         stmt_walk_reads(stmt, need_read, liveness);
+        if (is_backward_part(stmt))
+            need_operands(liveness, stmt);
         if (stmt->facts->parent)
             need_statement(liveness, stmt->facts->parent);
     }

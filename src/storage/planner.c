@@ -1,5 +1,6 @@
 #include "storage/plan.h"
 
+#include "diff/ruled.h"
 #include "ir/runtime.h"
 #include "optimise/dead.h"
 
@@ -27,6 +28,10 @@ static void resolve_call(Plan *plan, Site site, Stmt *call)
             list_add(arguments, resolved(plan, site, argument, true));
     if (!callee->body)
         note_reread(plan, stmt_writes(plan->analysis, list_at(site.level->forward, site.index)));
+    const RuledCall *ruled = stmt_ruled(call);
+    for (int i = 0; ruled && i < ruled->rule->count; i++)
+        if (is_reread(ruled, i) && !ruled->uses[i].is_kept)
+            note_reread(plan, ruled->uses[i].place->cells);
     call->arguments = arguments;
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/keep.h"
 #include "analysis/timeline.h"
 #include "base/explanations.h"
+#include "diff/ruled.h"
 #include "diff/shadows.h"
 #include "ir/runtime.h"
 #include "storage/cut.h"
@@ -108,6 +109,8 @@ static const CellSet *written_cells(const Restoration *restoration, const Stmt *
         return stmt->target->cells;
     const FunctionFacts *callee =
         stmt_callee(stmt) ? facts_of(restoration->analysis, stmt_callee(stmt)) : NULL;
+    if (stmt_ruled(stmt) && !is_ruled_original(stmt))
+        return NULL;
     if (stmt->facts && stmt_call_kind(stmt) == CALL_FREE_THROUGH)
         return stmt->facts->writes;
     /* An active routine's stores are met in it, and it can put off a free. */
@@ -148,11 +151,34 @@ static double elements_in(const Type *type)
     return type_bytes(type) ? (double)type_bytes(type) / type_double.bytes : GUESSED_LENGTH;
 }
 
+static const CellSet *written_operand(const RuledCall *ruled, int index)
+{
+    const OperandUse *use = &ruled->uses[index];
+    return ruled->rule->operands[index].is_written && use->address ? use->place->cells : NULL;
+}
+
+static void note_operand_costs(const Restoration *restoration, const Stmt *call)
+{
+    const RuledCall *ruled = stmt_ruled(call);
+    for (int i = 0; i < ruled->rule->count; i++) {
+        if (!follows_need(restoration, written_operand(ruled, i), call->facts))
+            continue;
+        Group *group = join(restoration, written_operand(ruled, i));
+        group->is_barred |= guessed_elements(ruled, i) == 0;
+        if (!restoration->signature->is_plain)
+            group->restore_cost += COST_OF_RESTORING * guessed_elements(ruled, i) * call->facts->weight;
+    }
+}
+
 static void note_write_costs(const Restoration *restoration, const Stmt *stmt)
 {
     const CellSet *cells = written_cells(restoration, stmt);
     if (!follows_need(restoration, cells, stmt->facts))
         return;
+    if (is_ruled_original(stmt)) {
+        note_operand_costs(restoration, stmt);
+        return;
+    }
     bool is_scalar = is_primal_store(stmt) && type_is_scalar(stmt->target->type);
     bool is_block = (is_primal_store(stmt) || is_block_store(stmt)) && !has_shadowed_pointer(cells);
     if (is_scalar || is_block) {
@@ -265,6 +291,34 @@ static void choose_groups(const Restoration *restoration)
     }
 }
 
+/* A backward routine needs its operands as they are just after the call, which leaves its inputs alone. */
+static StmtFacts just_after(const StmtFacts *call)
+{
+    StmtFacts after = *call;
+    after.earliest++;
+    after.own.earliest++;
+    return after;
+}
+
+/* Keeping a copy of an operand is to it what a record is to a load. */
+static void note_operand_needs(Restoration *restoration, const Stmt *backward)
+{
+    const RuledCall *ruled = stmt_ruled(backward);
+    StmtFacts facts = just_after(backward->facts);
+    const Stmt after = {.facts = &facts};
+    FOR_EACH_USE (use, ruled) {
+        if (!is_reread(ruled, use_index))
+            continue;
+        note_need(&use->place, &(Need){restoration, &after});
+        int from = origin_of(use->place, &after, restoration);
+        if (from == AT_HAND)
+            continue;
+        int copy = network_add_node(restoration->network, guessed_elements(ruled, use_index) * facts.weight);
+        network_connect(restoration->network, from, copy);
+        network_connect(restoration->network, copy, NETWORK_SINK);
+    }
+}
+
 /* True if the block has a backward sweep. */
 static bool note_needs(Restoration *restoration, const Block *block)
 {
@@ -275,6 +329,10 @@ static bool note_needs(Restoration *restoration, const Block *block)
         bool is_needed = note_needs(restoration, stmt->body);
         is_needed |= note_needs(restoration, stmt->other);
         is_needed |= stmt->is_linear || (callee && callee->is_active);
+        if (is_backward_part(stmt)) {
+            note_operand_needs(restoration, stmt);
+            is_needed = true;
+        }
         Need need = {restoration, stmt};
         if (stmt->kind == STMT_RETURN && stmt->shadow) {
             expr_walk_reads(&stmt->shadow, note_need, &need);
@@ -333,9 +391,51 @@ static void save_block(Builder *at, const Expr *start, const Expr *bytes)
         ->is_undo = true;
 }
 
+static void save_operands(const Restoration *restoration, Builder *at, const Stmt *call)
+{
+    RuledCall *ruled = stmt_ruled(call);
+    for (int i = 0; i < ruled->rule->count; i++) {
+        if (!is_saved(restoration, written_operand(ruled, i), call->facts))
+            continue;
+        explain(call->span, "saves what it overwrites in its argument %d, for the backward sweep to put back",
+                i + 1);
+        emit_runs_call(at, "adjoin_push_runs", ruled, i);
+        emit_runs_call(at, "adjoin_pop_runs", ruled, i)->is_undo = true;
+    }
+    emit_kept_entries(at, ruled);
+}
+
+/* If the original call has gone, the values on entry are still there. */
+static void keep_operands(const Restoration *restoration, Builder *at, const Stmt *backward)
+{
+    RuledCall *ruled = stmt_ruled(backward);
+    StmtFacts after = just_after(backward->facts);
+    FOR_EACH_USE (use, ruled) {
+        use->is_kept = is_reread(ruled, use_index) && load_fate(restoration, use->place, &after) == LOAD_LOST;
+        if (use->is_kept || use->is_needed_on_entry)
+            explain(backward->span, "keeps a copy of argument %d", use_index + 1);
+        else if (is_reread(ruled, use_index))
+            explain(backward->span, "reads argument %d again in the backward sweep", use_index + 1);
+    }
+    emit_kept_entries(at, ruled);
+    emit_kept_exits(at, ruled);
+}
+
+static bool add_ruled_saves(const Restoration *restoration, Builder *at, const Stmt *stmt)
+{
+    int first = list_length(at->block);
+    bool is_backward = is_backward_part(stmt);
+    (is_backward ? keep_operands : save_operands)(restoration, at, stmt);
+    for (int i = first; i < list_length(at->block); i++)
+        ((Stmt *)list_at(at->block, i))->facts = stmt->facts;
+    return is_backward;
+}
+
 static bool add_save(Builder *at, Stmt *stmt, void *context)
 {
     const Restoration *restoration = context;
+    if (is_ruled_original(stmt) || is_backward_part(stmt))
+        return add_ruled_saves(restoration, at, stmt);
     if (!(is_primal_store(stmt) || is_block_store(stmt)) ||
         !is_saved(restoration, written_cells(restoration, stmt), stmt->facts))
         return false;

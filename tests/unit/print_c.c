@@ -162,7 +162,7 @@ TEST(every_operation_has_a_spelling_in_each_precision)
     const Type *types[] = {&type_float, &type_double, &type_long_double};
     Program *program = read_program("function @f(y: *ldouble, n: int) -> void {}");
     Function *function = list_last(program->functions);
-    for (Op op = OP_STRONG_MUL; op < OP_COUNT; op++) {
+    for (Op op = OP_STRONG_MUL; op < OP_BLEND; op++) {
         /* Fortran's operations are lowered before they reach this printer. */
         for (size_t i = 0; i < G_N_ELEMENTS(types) && (op < OP_POWI || op > OP_EXTENDS); i++) {
             Expr *element =

@@ -61,12 +61,22 @@ static void pass_arguments(const Passing *passing, Builder *at, Stmt *call, cons
                               expr_var(map_get(passing->widener->counts, passing->function))));
 }
 
+static void pass_directions(const Passing *passing, const Stmt *call)
+{
+    Var *count = map_get(passing->widener->counts, passing->function);
+    list_truncate(call->arguments, list_length(call->arguments) - 2);
+    list_add(call->arguments, count ? expr_convert(&type_int, expr_var(count)) : stride_of(passing->widener));
+    list_add(call->arguments, stride_of(passing->widener));
+}
+
 static bool pass_in_statement(Builder *at, Stmt *stmt, void *context)
 {
     const Passing *passing = context;
     const Function *callee = stmt_callee(stmt);
     if (callee && callee->origin)
         pass_arguments(passing, at, stmt, callee);
+    if (callee && callee->is_rule_part)
+        pass_directions(passing, stmt);
     if (stmt->kind != STMT_RETURN || !passing->value)
         return false;
     if (stmt->shadow)

@@ -314,7 +314,8 @@ static bool keeps_no_address(const Stmt *call)
     for (size_t i = 0; i < G_N_ELEMENTS(routines); i++)
         if (stmt_calls(call, routines[i]))
             return true;
-    return false;
+    return stmt_calls(call, "adjoin_push_runs") || stmt_calls(call, "adjoin_pop_runs") ||
+           (stmt_callee(call) && stmt_callee(call)->is_rule_part);
 }
 
 static void note_arguments(const Uses *uses, const Stmt *call)

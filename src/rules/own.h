@@ -1,0 +1,66 @@
+/* The user's own tangents, each of which serves every mode.
+ *
+ * A routine with one gets a *stand-in*: a function with the routine's parameters and values, whose ordinary
+ * derivative is the user's. The analysis takes it in the routine's place, and a call that turns out to be
+ * passive goes to the routine again. Stand-ins are written with the operations of FORM_BLEND, and with
+ * *frozen* calls, through which no derivative passes. There are three kinds:
+ *
+ *   direct       for one tangent: hands values and derivatives to the user's routine, and takes them back
+ *   transposed   passes each argument as a value without a derivative, and as a derivative without a value,
+ *                to a tangent that is visibly linear. Its adjoint is then the transpose of the user's source.
+ *   by basis     calls the user's routine once for each element of the inputs, and adds up the columns
+ */
+#ifndef ADJOIN_RULES_OWN_H
+#define ADJOIN_RULES_OWN_H
+
+#include "analysis/activity.h"
+#include "diff/request.h"
+
+/* Sets the stand-ins of the routines under this head, and clears any others. False after reporting errors. */
+bool adopt_own_rules(Program *program, Function *head, const Request *request, Diagnostics *diags);
+/* Leaves the stand-ins that have been made as ordinary functions, which can be printed. */
+void retire_stand_ins(void);
+/* Reports each rule that misses a derivative which passes through its routine. */
+void refuse_partial_rules(const Activity *activity, Diagnostics *diags);
+
+/* ---- What the files of this folder share ---- */
+
+/* One parameter of the routine, with the positions of the tangent's. */
+typedef struct {
+    int value;
+    int derivative; /* -1 if it has none */
+} Pairing;
+
+typedef struct {
+    Function *routine, *tangent;
+    List *pairings; /* of Pairing: one for each of the routine's parameters */
+    Span span;
+} OwnRule;
+
+/* A tangent with source, analysed by itself with its derivatives as the independents. */
+typedef struct {
+    Function *copy;
+    Activity *activity;
+    bool is_linear;
+} Study;
+
+/* The type of the numbers that a parameter is or leads to; NULL if it is anything else. */
+const Type *number_of(const Var *parameter);
+/* Whether the tangent returns the derivative of the routine's result, and delivers the value last. */
+bool has_real_result(const Function *routine);
+
+/* NULL for a tangent without source. */
+Study *study_tangent(Program *program, const OwnRule *rule);
+/* What a pointer parameter of the tangent leads to; NULL if that is not known. */
+const Object *studied_object(const Study *study, int position);
+/* Makes the copy take the same address for both parameters of each of these Pairings, and use one only as a
+ * value and the other only as a derivative. False if it hands such an address on with a derivative. */
+bool blend_in_place(const Study *study, const List *pairings);
+/* Makes the copy a function of its own, whose calls that need no derivative are frozen. */
+Function *detach_copy(const Study *study);
+
+/* NULL after reporting errors. Adds the functions that it makes to `made`. */
+Function *make_stand_in(Program *program, const OwnRule *rule, const Request *request, List *made,
+                        Diagnostics *diags);
+
+#endif
