@@ -19,6 +19,38 @@ void adjoin_release(void);
 /* The bytes that the calling thread holds, in use or warm. */
 size_t adjoin_held(void);
 
+/* ---- Scratch files ----
+ *
+ * Between adjoin_files_begin and adjoin_files_end, each real that a head writes to a file gets a slot in an
+ * array of the generated code's. A transfer starts with adjoin_file_stream or adjoin_file_unit, and then goes
+ * through its data in order. */
+
+enum {
+    ADJOIN_FILE_READ,
+    ADJOIN_FILE_WRITE,
+    ADJOIN_FILE_REWIND,
+    ADJOIN_FILE_BACKSPACE,
+    ADJOIN_FILE_END,
+    ADJOIN_FILE_OPEN,
+    ADJOIN_FILE_CLOSE
+};
+
+void adjoin_files_begin(void);
+void adjoin_files_end(void);
+/* After this many bytes have been read from or written to a FILE. */
+void adjoin_file_stream(const void *handle, size_t bytes);
+/* Before a Fortran statement, but after an OPEN. `place` is its record or position. The rest is from INQUIRE:
+ * `modes` has the second letter of ACCESS= and the first of POSITION=. */
+void adjoin_file_unit(int number, int action, int64_t place, const char *name, int length, const char *modes,
+                      int64_t size);
+/* Passes over data that needs no slot. `bytes` is negative if it is not known. */
+void adjoin_file_skip(ptrdiff_t reals, ptrdiff_t bytes);
+/* The slot of the next real. adjoin_file_find gives -1 for one that the head did not write. */
+ptrdiff_t adjoin_file_put(double value, size_t size);
+ptrdiff_t adjoin_file_find(double value, size_t size);
+/* The length that the array must now grow to; 0 if it has room. */
+size_t adjoin_file_growth(void);
+
 #ifdef __cplusplus
 }
 #else
@@ -307,6 +339,108 @@ static inline void adjoin_touch(void *start, size_t bytes)
 #endif
     adjoin_touch_range(start, bytes);
 }
+
+/* Parallel loops
+ *
+ * Generated code cuts a loop's trips into parts, and its own OpenMP directives run them. The thread that
+ * forks also notes the accesses, asks for the colours and joins. Whatever the parts record is in its
+ * workspace. */
+
+#ifdef _OPENMP
+int omp_get_max_threads(void);
+int omp_get_num_threads(void);
+#endif
+
+/* What the parts do with the stacks, and with sums. */
+enum {
+    ADJOIN_RECORDS = 1,      /* what they push and allocate outlasts them */
+    ADJOIN_GIVES_TAPE = 2,   /* the join pushes that, for a fork that takes it */
+    ADJOIN_TAKES_TAPE = 4,   /* each pops what the same part of the forward loop pushed */
+    ADJOIN_ALSO_PUSHES = 8,  /* between those pops */
+    ADJOIN_IS_REVERSED = 16, /* if they must run in order, the last comes first */
+    ADJOIN_DEFERS = 32,      /* they call adjoin_add */
+};
+
+/* `site` tells the loop from others, so that it can be given the room that it needed before. */
+void *adjoin_fork(int site, int how, int threads, int parts_each, ptrdiff_t trips);
+void adjoin_join(void *team);
+int adjoin_parts(void *team);
+/* The number of trips before a part. */
+ptrdiff_t adjoin_part_start(void *team, int part);
+/* The number of parts that have a colour, and the start of one of them, which returns its number. */
+int adjoin_turns(void *team, int colour);
+int adjoin_begin_part(void *team, int colour, int turn);
+void adjoin_end_part(void *team, int part);
+
+/* What the trips do to the elements of an access. */
+enum {
+    ADJOIN_ADDS, /* in any order */
+    ADJOIN_READS,
+    ADJOIN_SETS,
+    ADJOIN_OWNS,        /* reads or sets what no other trip touches */
+    ADJOIN_SUMS_FLOATS, /* adds, in a block of the part's own */
+    ADJOIN_SUMS_DOUBLES,
+};
+
+/* Notes that trip i reaches element `start + step * i`, and returns the number of the note. */
+int adjoin_note(void *team, int kind, const void *base, ptrdiff_t start, ptrdiff_t step, size_t size);
+/* Adds to the last note that the trip also reaches `count - 1` further multiples of `slope` from there. */
+void adjoin_note_span(void *team, ptrdiff_t slope, ptrdiff_t count);
+/* For an access that can't be noted. The parts then run one after another. */
+void adjoin_note_unknown(void *team);
+/* After the notes. Parts of one colour may run together. */
+int adjoin_colours(void *team);
+
+/* Where a part adds to the elements of a note that sums, and which element is the first there. */
+void *adjoin_block(void *team, int part, int note);
+ptrdiff_t adjoin_block_start(void *team, int note);
+/* Does one part's share of adding the blocks, and what adjoin_add has gathered, to where they belong. */
+void adjoin_merge(void *team, int part);
+
+enum { ADJOIN_PAGE_BYTES = 1 << 12, ADJOIN_SIZE_SHIFT = 4 };
+
+/* A part's sums for a page of addresses. The key is the first address, and the size of a number, shifted. */
+struct adjoin_page {
+    uintptr_t key;
+    char *sums;
+};
+
+/* A hash table of 2^(64 - shift) slots. There are none while sums may go straight to their places. */
+struct adjoin_pages {
+    struct adjoin_page *slots;
+    int shift;
+    size_t count;
+};
+
+extern ADJOIN_THREAD_LOCAL struct adjoin_pages adjoin_pages;
+
+char *adjoin_find_page(uintptr_t key);
+
+static inline size_t adjoin_page_slot(uintptr_t key)
+{
+    return (size_t)(key / ADJOIN_PAGE_BYTES * UINT64_C(0x9E3779B97F4A7C15) >> adjoin_pages.shift);
+}
+
+/* Where the calling thread may add to the number at an address. */
+static inline void *adjoin_share(void *address, size_t size)
+{
+    if (!adjoin_pages.slots)
+        return address;
+    uintptr_t within = (uintptr_t)address & (ADJOIN_PAGE_BYTES - size);
+    uintptr_t key = ((uintptr_t)address - within) | size << ADJOIN_SIZE_SHIFT;
+    const struct adjoin_page *page = &adjoin_pages.slots[adjoin_page_slot(key)];
+    return (ADJOIN_RARELY(page->key != key) ? adjoin_find_page(key) : page->sums) + within;
+}
+
+/* `*sum += amount`, put off until the merge if other parts are running. */
+#ifdef _OPENMP
+#define adjoin_add(sum, amount)                                                                              \
+    (*_Generic(*(sum),                                                                                       \
+         float: (float *)adjoin_share(sum, sizeof(float)),                                                   \
+         default: (double *)adjoin_share(sum, sizeof(double))) += (amount))
+#else
+#define adjoin_add(sum, amount) (*(sum) += (amount))
+#endif
 
 /* Checks and sorting */
 

@@ -41,6 +41,16 @@ void adjoin_fortran_touch(void *start, size_t bytes)
     adjoin_touch(start, bytes);
 }
 
+void adjoin_fortran_add_float(float *sum, float amount)
+{
+    *(float *)adjoin_share(sum, sizeof *sum) += amount;
+}
+
+void adjoin_fortran_add_double(double *sum, double amount)
+{
+    *(double *)adjoin_share(sum, sizeof *sum) += amount;
+}
+
 /* The address of a POINTER or ALLOCATABLE itself. BIND(C) would pass a copy of its descriptor, so this has
  * the name that compilers give an external procedure. */
 void *adjoin_reference_(void *holder)

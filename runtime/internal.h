@@ -13,6 +13,19 @@ void adjoin_rewind(struct adjoin_region *region, const char *base, char *top);
 /* Frees the chunks of a thread that is ending. */
 void adjoin_free_pool(void *ending);
 
+/* workspace.c */
+
+/* Ends a bracket but keeps its memory, and all that it has put off until the second of these. */
+void *adjoin_detach(void);
+void adjoin_release_detached(const void *detached);
+
+/* tracks.c */
+
+/* While a thread runs a part of a loop, a region may be that part's. It then moves by these two. */
+int adjoin_is_lent(const struct adjoin_region *region);
+char *adjoin_advance_lent(struct adjoin_region *region, size_t bytes);
+char *adjoin_retreat_lent(const struct adjoin_region *region);
+
 /* touch.c */
 
 /* Makes nothing count as seen. */

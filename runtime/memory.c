@@ -114,6 +114,8 @@ static char *use_chunk(struct adjoin_region *region, Chunk *chunk)
 
 char *adjoin_advance(struct adjoin_region *region, size_t bytes)
 {
+    if (adjoin_is_lent(region))
+        return adjoin_advance_lent(region, bytes);
     Chain *chain = chain_of(region);
     Chunk *chunk = spare_chunk(chain, bytes);
     if (chain->current)
@@ -126,6 +128,8 @@ char *adjoin_advance(struct adjoin_region *region, size_t bytes)
 
 char *adjoin_retreat(struct adjoin_region *region)
 {
+    if (adjoin_is_lent(region))
+        return adjoin_retreat_lent(region);
     Chunk *chunk = chain_of(region)->current;
     chunk->is_in_use = false;
     return use_chunk(region, chunk->below);

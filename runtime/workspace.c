@@ -52,13 +52,24 @@ static Frame *current_frame(void)
     return frame;
 }
 
-void adjoin_leave(void)
+void *adjoin_detach(void)
 {
     Frame *inner = current_frame();
-    for (const Deferred *deferred = inner->deferred; deferred; deferred = deferred->next)
-        deferred->release(deferred->block);
     adjoin_thread.seen = inner->outer_seen;
     frame = inner->outer;
+    return inner;
+}
+
+void adjoin_release_detached(const void *detached)
+{
+    for (const Deferred *deferred = ((const Frame *)detached)->deferred; deferred; deferred = deferred->next)
+        deferred->release(deferred->block);
+}
+
+void adjoin_leave(void)
+{
+    Frame *inner = adjoin_detach();
+    adjoin_release_detached(inner);
     adjoin_rewind(&adjoin_thread.workspace, inner->base, (char *)inner);
 }
 

@@ -288,7 +288,7 @@ static void find_active_functions(const Activity *activity)
     const Analysis *analysis = activity->analysis;
     FOR_EACH (Function, function, analysis->functions) {
         FunctionFacts *facts = facts_of(analysis, function);
-        facts->is_active = function == analysis->head;
+        facts->is_active = function == analysis->head || (function->has_directives && !facts->is_callback);
         FOR_EACH (Stmt, stmt, facts->statements) {
             stmt->facts->is_active =
                 !facts->is_callback && !stmt->facts->is_frozen && is_active_statement(activity, stmt);

@@ -195,7 +195,7 @@ static void link_call(Link link)
         if (facts_of(link.graph->analysis, callee))
             FOR_EACH (Stmt, inner, callee->body)
                 add_edge(&link, facts->node, inner->facts->node, EDGE_CONTROL);
-    if (!is_opaque_call(call))
+    if (!is_opaque_call(call) || (stmt_callee(call) && stmt_callee(call)->is_passive))
         return;
     link.target = stmt_call_kind(call) == CALL_SPLIT ? facts->node : add_gap(&link, false);
     link.kind = EDGE_DERIVATIVE;

@@ -58,7 +58,7 @@ static void note_writes(Mentions *mentions, const Stmt *stmt)
         note_written(mentions, stmt->target);
     if (!stmt->body)
         note_passed(mentions, stmt->value, stmt->target ? stmt->target->type : NULL);
-    FOR_EACH (Expr, argument, stmt->arguments)
+    FOR_EACH (Expr, argument, stmt->kind == STMT_CALL ? stmt->arguments : NULL)
         note_passed(mentions, argument, list_at(stmt->value->type->element->parameters, argument_index));
 }
 

@@ -21,6 +21,7 @@ const char command_help[] =
     "  -nbdirsmax N               the same, with room for N; the default comes from DIFFSIZES\n"
     "  -nbdirs N                  the same, with exactly N and no nbdirs argument\n"
     "  -plain                     statement by statement, to be read rather than to be fast\n"
+    "  -threads                   run fused loops on OpenMP threads, though the source does not\n"
     "  -explain                   say what each loop and call stores and recomputes, and why\n"
     "  -outputlanguage LANGUAGE   C, fortran (fixed form) or fortran90; the default is each input's\n"
     "\n"
@@ -32,6 +33,7 @@ const char command_help[] =
     "  -I DIR, -isystem DIR, -D NAME[=VALUE], -U NAME, -include FILE, -std=STANDARD\n"
     "                             as for a compiler\n"
     "  -cppoptions 'OPTION...'    the same, in one word\n"
+    "  -openmp                    as a build with OpenMP does; directives are obeyed without it too\n"
     "  -inputlanguage LANGUAGE    read the files so, whatever their names\n"
     "  -i2, -i4, -i8, -r4, -r8, -dr4, -dr8, -dr16\n"
     "                             the bytes in an INTEGER, a REAL and a DOUBLE PRECISION: 4, 4 and 8\n"
@@ -59,6 +61,8 @@ typedef enum {
     OPTION_MOST_DIRECTIONS,
     OPTION_DIRECTIONS,
     OPTION_PLAIN,
+    OPTION_OPENMP,
+    OPTION_THREADS,
     OPTION_OUTPUT_FOLDER,
     OPTION_OUTPUT_NAME,
     OPTION_CPP_OPTIONS,
@@ -93,6 +97,8 @@ static const Option options[] = {
     {OPTION_MOST_DIRECTIONS, "-nbdirsmax", "a number of directions"},
     {OPTION_DIRECTIONS, "-nbdirs", "a number of directions"},
     {OPTION_PLAIN, "-plain", NULL},
+    {OPTION_OPENMP, "-openmp -fopenmp", NULL},
+    {OPTION_THREADS, "-threads", NULL},
     {OPTION_OUTPUT_FOLDER, "-outputdirectory -O", "a folder"},
     {OPTION_OUTPUT_NAME, "-output -o", "a name"},
     {OPTION_CPP_OPTIONS, "-cppoptions", "the preprocessor's options"},
@@ -110,7 +116,7 @@ static const Option options[] = {
     {OPTION_NO_EFFECT, "-html -msginfile -nolib -profile -noisize -noisize77 -noinclude -p4 -p8", NULL},
     {OPTION_NO_EFFECT, "-java -tracelevel -dump -linelength -msglevel", "a value"},
     {OPTION_UNSUPPORTED,
-     "-fixinterface -context -openmp -defaultnocheckpoint -splitoutputfiles "
+     "-fixinterface -context -defaultnocheckpoint -splitoutputfiles "
      "-standalonediff -associationbyaddress -complexstep -adolc -directvalid -debugTGT -debugADJ",
      NULL},
     {OPTION_UNSUPPORTED,
@@ -267,6 +273,12 @@ static void obey(Reader *reader, OptionKind kind, const char *word, const char *
         break;
     case OPTION_PLAIN:
         job->is_plain = true;
+        break;
+    case OPTION_OPENMP:
+        job->has_openmp = true;
+        break;
+    case OPTION_THREADS:
+        job->adds_threads = true;
         break;
     case OPTION_OUTPUT_FOLDER:
         command->output_folder = value;

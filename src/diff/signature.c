@@ -2,6 +2,7 @@
 
 #include "diff/lookup.h"
 #include "diff/refusals.h"
+#include "prepare/files.h"
 
 #include <string.h>
 
@@ -183,7 +184,8 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     Activity *activity = activity_new(analysis);
     seed(signature, activity, terminals);
     activity_settle(activity);
-    if (refuse_lost_derivatives(activity, diags) || refuse_unseedable(signature, terminals, diags) ||
+    if (mirror_files(activity) || refuse_lost_derivatives(activity, diags) ||
+        refuse_unseedable(signature, terminals, diags) ||
         (request->mode == MODE_REVERSE && refuse_mixed_copies(analysis, diags)) ||
         refuse_hidden_workspaces(terminals, diags))
         return NULL;

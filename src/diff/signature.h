@@ -35,7 +35,8 @@ typedef struct {
     bool is_independent, is_dependent;
 } Terminal;
 
-/* NULL after reporting errors. */
+/* NULL after reporting errors. NULL without any if it has mirrored scratch files, and needs a new analysis.
+ */
 Signature *signature_fix(Analysis *analysis, const Head *head, const Request *request, Diagnostics *diags);
 
 /* The activity of a later analysis of the same head, kept to the signature. */

@@ -86,6 +86,8 @@ static void transpose_construct(const Transposer *transposer, Builder *at, const
     } else if (stmt->kind == STMT_FOR) {
         reversed = emit_for(at, stmt->var->name, expr_copy(stmt->value), expr_copy(stmt->limit));
         reversed->is_reversed = !stmt->is_reversed;
+        reversed->directive = stmt->directive;
+        reversed->arguments = list_length(stmt->arguments) ? list_of(copy_of_argument(stmt, 0)) : NULL;
     } else {
         const Stmt *total = map_get(transposer->totals, stmt);
         reversed = emit_for(at, "trip", expr_zero(&type_int), expr_copy(total->value));

@@ -49,8 +49,10 @@ static SourceFile *file_of_all(const Program *program, const char *path)
 static Program *read_sources(const Job *job, const List *inputs, Diagnostics *diags)
 {
     List *c = list_new(), *fortran = list_new();
-    FOR_EACH (SourceInput, input, inputs)
+    FOR_EACH (SourceInput, input, inputs) {
+        input->has_openmp = job->has_openmp;
         list_add(language_is_fortran(language_of(job, input->path)) ? fortran : c, input);
+    }
     if (!list_length(fortran))
         return read_c(c, job->shim, diags);
     if (!list_length(c))
@@ -96,6 +98,7 @@ static List *transform(const Run *run, Program *program, List *heads, Diagnostic
                     .heads = heads,
                     .with_value = job->with_value,
                     .is_plain = job->is_plain,
+                    .adds_threads = job->adds_threads,
                     .is_for_fortran = writes_fortran(job, program),
                     .directions = settle_directions(job, program, diags)},
         .single_name = job->output_name,

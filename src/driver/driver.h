@@ -21,6 +21,7 @@ typedef struct {
     const char *output_name; /* asks for one output file, named after this; may be NULL */
     Language input_language, output_language;
     bool with_value, is_plain, explain;
+    bool has_openmp, adds_threads;
     bool is_multi;
     Directions directions;     /* as far as the options give them */
     const char *output_folder; /* only searched for DIFFSIZES; may be NULL */

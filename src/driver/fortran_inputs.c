@@ -40,6 +40,9 @@ static FortranInput *input_for(const Job *job, const SourceInput *source, Diagno
     bool is_fixed = language_of(job, source->path) == LANGUAGE_FIXED_FORM;
     FortranInput *input = NEW(FortranInput, source->path, is_fixed ? SOURCE_FIXED_FORM : SOURCE_FREE_FORM,
                               name_asks_for_preprocessor(source->path), list_new());
+    input->has_openmp = source->has_openmp;
+    if (source->has_openmp)
+        list_add(input->options, "-D_OPENMP=201511");
     FOR_EACH (const char, option, source->options) {
         if (c_option_has_value(option))
             list_add(input->options,

@@ -21,6 +21,7 @@
 #include "optimise/reciprocals.h"
 #include "optimise/tidy.h"
 #include "optimise/vectorise.h"
+#include "parallel/parallel.h"
 #include "prepare/prepare.h"
 #include "rules/own.h"
 #include "storage/lifetimes.h"
@@ -77,6 +78,11 @@ static bool analyse_and_prepare(Work *work, Program *program, const Head *head)
     gather_record_result(instance);
     Analysis *analysis = analyse(program, instance);
     work->signature = signature_fix(analysis, head, request, work->diags);
+    if (!work->signature && !work->diags->errors) {
+        analysis_release(analysis);
+        analysis = analyse(program, instance);
+        work->signature = signature_fix(analysis, head, request, work->diags);
+    }
     if (!work->signature)
         return false;
     Preparation preparation = {request->mode == MODE_REVERSE, map_new(), work->diags, request->is_plain};
@@ -237,7 +243,7 @@ static void optimise(const Work *work, const List *functions)
             merge_increments(analysis, function);
             vectorise(analysis, function);
         }
-        if (work->signature->mode == MODE_REVERSE)
+        if (work->signature->mode == MODE_REVERSE || function->has_directives)
             place_scratch(function, function == work->signature->head);
     }
     FOR_EACH (Function, function, functions) {
@@ -254,6 +260,7 @@ static bool differentiate(const Work *work, Shadows *shadows)
     Function *head = work->signature->head;
     bool is_tangent = work->signature->mode == MODE_TANGENT;
     head->comment = describe_head(work->signature, analysis, shadows, &work->options->request.directions);
+    survey_loops(analysis, &work->options->request);
     find_sensitive_statements(work->activity);
     linearise(work->signature, work->activity, shadows);
     if (work->options->request.is_for_fortran)
@@ -265,6 +272,7 @@ static bool differentiate(const Work *work, Shadows *shadows)
     list_add_all(derivatives, work->functions);
     remove_dead_interfaces(derivatives, list_of(head), is_tangent);
     label_sweep(head->body, work->backward_sweep);
+    run_on_threads(derivatives, &work->options->request);
     for (int i = 0; i < list_length(derivatives); i++) {
         List *together = list_of(list_at(derivatives, i));
         if (!is_tangent && list_last(together) != head)

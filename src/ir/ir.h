@@ -32,6 +32,8 @@ typedef struct {
     SourceForm form;
     DefaultKinds kinds; /* of a Fortran file */
     List *passages; /* of Passage: a Fortran file's program units as text, for copying. See ir/source.h. */
+    bool assumes_openmp; /* the user has said that the output is built with it */
+    bool hides_openmp;   /* lines that only a build with OpenMP has were left out */
 } SourceFile;
 
 struct Module {
@@ -63,12 +65,13 @@ struct Var {
      * shape n, m; `b[3][4]` has type `double (*)[4]` and shape 3. Of Expr; an absent extent is the constant
      * -1. */
     List *shape;
-    int alignment;    /* that the source asked for, else 0 */
-    bool is_linear;   /* holds derivatives, or points to them */
-    bool starts_zero; /* lowering sets it to zero where it is declared */
-    bool is_scratch;  /* an array that may be too large for the stack, and that no pointer outlasts */
-    bool is_partial;  /* an entry of a preaccumulated Jacobian, which is meant to be recorded */
-    bool is_tape;     /* holds or points to values that overlap nothing else, nor another vector lane's */
+    int alignment;      /* that the source asked for, else 0 */
+    bool is_linear;     /* holds derivatives, or points to them */
+    bool starts_zero;   /* lowering sets it to zero where it is declared */
+    bool is_scratch;    /* an array that may be too large for the stack, and that no pointer outlasts */
+    bool is_partial;    /* an entry of a preaccumulated Jacobian, which is meant to be recorded */
+    bool is_tape;       /* holds or points to values that overlap nothing else, nor another vector lane's */
+    bool is_per_thread; /* an array of which each trip of a loop over threads has a part to itself */
 
     /* For globals. */
     SourceFile *file;    /* where it is defined; NULL if in no input */
@@ -173,6 +176,9 @@ typedef enum {
     STMT_GOTO, /* to `construct`, a label */
 } StmtKind;
 
+/* How an assignment `place = place + amount` is made while other threads may add to the same place. */
+typedef enum { UPDATE_PLAIN, UPDATE_ATOMIC, UPDATE_DEFERRED } Update;
+
 /* What every walk reads comes first, to fit a line of the cache. */
 struct Stmt {
     StmtKind kind : 8;
@@ -180,10 +186,14 @@ struct Stmt {
     bool is_first_store; /* to its element of a local array, since that array was declared */
     bool is_simd : 1;    /* a STMT_FOR whose trips are independent, but for `reductions` */
     /* These two and `shadow` are used between linearising and lowering. */
-    bool is_linear : 1; /* an assignment to a derivative, linear in derivatives */
-    bool is_undo : 1;   /* runs in the backward sweep only, when it passes this point */
-    bool is_frozen : 1; /* a call through which no derivative passes: see rules/own.h */
-    int number;         /* for any pass to index its own tables by */
+    bool is_linear : 1;   /* an assignment to a derivative, linear in derivatives */
+    bool is_undo : 1;     /* runs in the backward sweep only, when it passes this point */
+    bool is_frozen : 1;   /* a call through which no derivative passes: see rules/own.h */
+    bool is_guarded : 1;  /* the source runs it in a critical section, or atomically */
+    bool is_fused : 1;    /* a backward loop whose trips each start with the forward one */
+    bool is_threaded : 1; /* a STMT_FOR whose trips run at once, on as many threads as its argument says */
+    Update update : 2;
+    int number; /* for any pass to index its own tables by */
 
     Expr *target, *value, *limit;
     Expr *shadow;    /* the derivative of a call's target, or of a returned value */
@@ -198,6 +208,8 @@ struct Stmt {
     const char *name;    /* of a label, or of the label that a block's end had */
 
     Stmt *partner; /* of a loop or a pop in the backward sweep: its loop or push in the forward one */
+
+    const struct Directive *directive; /* of OpenMP, on a block or a STMT_FOR: ir/openmp.h. May be NULL. */
 
     struct StmtFacts *facts; /* left by the latest analysis: analysis/analysis.h */
 };
@@ -235,6 +247,7 @@ typedef struct {
     /* The text of an internal subroutine, with `@` for its name. `text` is then the arguments to call it
      * with. */
     const char *subroutine;
+    const struct Transfer *transfer; /* what it does to an unformatted file: ir/files.h. May be NULL. */
 } Verbatim;
 
 struct Function {
@@ -254,7 +267,12 @@ struct Function {
     bool runs_at_start;  /* by itself, before main */
     bool is_bridge;      /* a declaration, whose body only calls the definition in another language */
     bool is_separate;    /* defined in a submodule, with an interface in its module */
-    Op op;               /* the operation that a library function computes, if it is one */
+    bool is_passive;     /* has no source, and nothing that it writes or returns has a derivative */
+    bool has_directives; /* of OpenMP, so that it is written anew even if it is passive */
+    /* A library routine that is called only where the output is built with OpenMP. Elsewhere its result is 0,
+     * or 1 if it `counts_threads`. */
+    bool needs_openmp, counts_threads;
+    Op op; /* the operation that a library function computes, if it is one */
 
     /* What kept the front end from reading the body, which is then NULL. An error only if the body is needed.
      */

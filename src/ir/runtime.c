@@ -2,12 +2,14 @@
 
 #include <string.h>
 
-/* The result, then the parameters: void, int, siZe, Offset, pointer, pointer to const, string, comparison. */
+/* The result, then the parameters: void, int, double, siZe, Offset, pointer, pointer to const, string,
+ * comparison. */
 static const struct {
     const char *name, *types;
 } routines[] = {
     {"malloc", "pz"},
     {"aligned_alloc", "pzz"},
+    {"realloc", "ppz"},
     {"free", "vp"},
     {"memset", "ppiz"},
     {"memmove", "ppcz"},
@@ -38,6 +40,31 @@ static const struct {
     {"adjoin_note_start", "vci"},
     {"adjoin_is_unset", "ic"},
     {"adjoin_apart", "iczcz"},
+    {"adjoin_files_begin", "v"},
+    {"adjoin_files_end", "v"},
+    {"adjoin_file_stream", "vcz"},
+    {"adjoin_file_skip", "voo"},
+    {"adjoin_file_put", "odz"},
+    {"adjoin_file_find", "odz"},
+    {"adjoin_file_growth", "z"},
+    {"adjoin_fork", "piiiio"},
+    {"adjoin_join", "vp"},
+    {"adjoin_parts", "ip"},
+    {"adjoin_part_start", "opi"},
+    {"adjoin_turns", "ipi"},
+    {"adjoin_begin_part", "ipii"},
+    {"adjoin_end_part", "vpi"},
+    {"adjoin_note", "ipicooz"},
+    {"adjoin_note_span", "vpoo"},
+    {"adjoin_note_unknown", "vp"},
+    {"adjoin_colours", "ip"},
+    {"adjoin_block", "ppii"},
+    {"adjoin_block_start", "opi"},
+    {"adjoin_merge", "vpi"},
+    {"omp_get_max_threads", "i"},
+    {"omp_get_num_threads", "i"},
+    {"omp_get_thread_num", "i"},
+    {"omp_get_num_procs", "i"},
     {"adjoin_sort", "vppzzf"},
 };
 
@@ -49,6 +76,8 @@ static const Type *coded_type(char code)
     switch (code) {
     case 'i':
         return &type_int;
+    case 'd':
+        return &type_double;
     case 'z':
         return &type_size;
     case 'o':

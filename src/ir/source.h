@@ -13,6 +13,7 @@ typedef struct {
     int label;           /* 0 if none */
     int depth;           /* of indentation */
     bool is_directive;
+    bool is_conditional; /* only for a build with OpenMP */
 } TextLine;
 
 typedef enum {

@@ -258,6 +258,9 @@ void block_rewrite(Block *block, StmtRewriter *rewrite, void *context)
         int first = list_length(rewritten);
         if (!rewrite(&(Builder){rewritten, stmt->span}, stmt, context))
             list_add(rewritten, stmt);
+        for (int i = first; stmt->is_guarded && i < list_length(rewritten); i++)
+            FOR_EACH_STMT (part, list_of(list_at(rewritten, i)))
+                part->is_guarded = true;
         /* The user's comment stays above whatever the statement became, or else the rest of its line. */
         if (!stmt->comment)
             continue;

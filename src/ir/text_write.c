@@ -107,6 +107,7 @@ static void write_statement(Writer *writer, const Stmt *stmt)
     } else if (stmt->kind == STMT_ASSIGN) {
         write_clause(writer, stmt->is_linear ? "linear " : stmt->is_undo ? "undo " : "", stmt->target);
         write_clause(writer, " = ", stmt->value);
+        write_if(writer, stmt->update, stmt->update == UPDATE_ATOMIC ? " // atomic\n" : " // deferred\n");
     } else if (stmt->kind == STMT_CALL) {
         write_if(writer, stmt->is_linear, "linear ");
         write_call(writer, stmt);

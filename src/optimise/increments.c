@@ -1,6 +1,7 @@
 #include "optimise/increments.h"
 
 #include "diff/shadows.h"
+#include "ir/openmp.h"
 #include "optimise/tidy.h"
 #include "optimise/vectoriser.h"
 
@@ -66,7 +67,7 @@ void merge_increments(const Analysis *analysis, Function *function)
 {
     bool has_changed = false;
     FOR_EACH_STMT (loop, function->body)
-        if (loop->kind == STMT_FOR && !loop->is_simd)
+        if (loop->kind == STMT_FOR && !loop->is_simd && !block_has_update(loop->body))
             has_changed |= merge_in(analysis, loop);
     if (!has_changed)
         return;

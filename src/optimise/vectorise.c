@@ -44,6 +44,8 @@ static const char *unfit_statement(const Stmt *stmt)
         return callee && callee->is_library && g_str_has_prefix(callee->name, "adjoin_")
                    ? "it uses the stack of records"
                    : "it makes a call";
+    if (stmt->update)
+        return "it adds to an element that other threads may add to";
     if (stmt->kind != STMT_IF && stmt->kind != STMT_DECLARE && stmt->kind != STMT_ASSIGN)
         return "it has a jump or an inner loop";
     if (stmt->kind == STMT_DECLARE ? !type_is_scalar(stmt->var->type) || type_is_described(stmt->var->type)

@@ -183,6 +183,9 @@ static Stmt *merge(const NamedArray *array, Map *addressed, Block *block, int fi
         return NULL;
     if (first == last)
         return list_at(block, first);
+    FOR_EACH_STMT (stmt, statements)
+        if (stmt->directive)
+            return NULL;
     Builder at = {list_new(), model->span};
     Merger merger = {
         array,      addressed,

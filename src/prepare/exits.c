@@ -50,7 +50,7 @@ static bool dissolve(Builder *at, Stmt *stmt, void *targets)
 {
     if (stmt->construct)
         map_add(targets, stmt->construct);
-    if (stmt->kind != STMT_BLOCK || map_has(targets, stmt))
+    if (stmt->kind != STMT_BLOCK || map_has(targets, stmt) || stmt->directive)
         return false;
     list_add_all(at->block, stmt->body);
     return true;

@@ -92,6 +92,18 @@ static bool can_move(const Stmt *call, const FunctionFacts *facts, const Functio
     return !callee->module->parent;
 }
 
+bool can_inline(const Analysis *analysis, const Stmt *call, const Function *caller)
+{
+    const Function *callee = stmt_callee(call);
+    const FunctionFacts *facts = callee ? facts_of(analysis, callee) : NULL;
+    return facts && !callee->is_variadic && callee->file == caller->file && can_move(call, facts, caller);
+}
+
+Block *inlined_call(const Stmt *call)
+{
+    return instantiate(call, stmt_callee(call));
+}
+
 static bool has_counted_loop(const Function *function)
 {
     FOR_EACH_STMT (stmt, function->body)

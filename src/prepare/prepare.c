@@ -2,6 +2,7 @@
 
 #include "analysis/keep.h"
 #include "optimise/dead.h"
+#include "parallel/parallel.h"
 
 static bool is_hot(const Analysis *analysis, const Function *function)
 {
@@ -76,7 +77,8 @@ bool prepare_step(Preparation *preparation, const Activity *activity)
     bool has_changed = false;
     FOR_EACH (Function, function, active)
         has_changed |= dispatch_indirect_calls(activity, function);
-    if (has_changed || fix_variadic_calls(analysis, preparation->diags))
+    if (has_changed || fix_variadic_calls(analysis, preparation->diags) ||
+        lower_regions(analysis, &preparation->region_stage, preparation->diags))
         return true;
     has_changed = pass_records_by_address(analysis);
     FOR_EACH (Function, function, active) {

@@ -17,6 +17,7 @@ typedef struct {
     Diagnostics *diags;
     bool is_plain;
     bool has_hoisted;
+    int region_stage;
 } Preparation;
 
 /* These two rewrite idioms of the source that would hide a derivative from the analyses. */
@@ -39,6 +40,9 @@ bool hoist_holders(const Analysis *analysis, Function *function);
 void count_loops(const Analysis *analysis, Function *function, bool is_for_reverse);
 void unroll_small_loops(Block *block, bool is_hot);
 void inline_small_calls(const Analysis *analysis, Function *function, bool is_for_reverse);
+/* For a call that must be inlined whatever its size. */
+bool can_inline(const Analysis *analysis, const Stmt *call, const Function *caller);
+Block *inlined_call(const Stmt *call);
 /* These four are for routines in Fortran. */
 void contract_arrays(Function *function);
 void follow_shapes(Function *function);

@@ -203,5 +203,6 @@ void fuse(Plan *plan, Site site, Stmt *forward, Stmt *backward)
     if (allocates)
         emit_call(&at, NULL, runtime_function("adjoin_leave"), NULL);
     backward->body = at.block;
+    backward->is_fused = true;
     leave_anchor(forward);
 }

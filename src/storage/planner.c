@@ -98,6 +98,8 @@ static void plan_loop(Plan *plan, Site site, Stmt *forward, Stmt *backward)
 {
     backward->value = recall(plan, site, backward->value, true);
     backward->limit = recall(plan, site, backward->limit, true);
+    if (backward->arguments)
+        backward->arguments = list_of(recall(plan, site, call_argument(backward, 0), true));
     Level *level = open_level(plan, forward->body, forward->span, site.level->loop_depth + 1, NULL);
     bool is_counted = forward->kind == STMT_FOR && !plan->is_plain;
     bool is_innermost = !has_kind(backward->body, STMT_FOR) && !has_kind(backward->body, STMT_CALL);

@@ -369,7 +369,8 @@ static void find_dying(const Restoration *restoration, const Activity *activity)
             !var || var->kind == VAR_GLOBAL || list_has(analysis->head->parameters, var) ||
             (declaration && declaration->facts->function == analysis->head && !declaration->facts->parent);
         region->dies |= !is_lasting || is_overlaid;
-        region->group.is_barred |= cell_is_owner(cell) || is_overlaid || (!is_lasting && !declaration);
+        region->group.is_barred |=
+            cell->is_contended || cell_is_owner(cell) || is_overlaid || (!is_lasting && !declaration);
         if (!is_lasting && declaration) {
             region->trip = declaration->facts->own.outer;
             region->group.restore_cost += elements_in(var->type) * declaration->facts->weight *

@@ -104,8 +104,7 @@ static void skip_zeroing_of(Block *block, int declared)
     emit_zeros(&(Builder){is_entered->body, at.span}, element, expr_zero(&type_offset), first);
     emit_zeros(&(Builder){is_entered->body, at.span}, element, limit, length_of(declaration));
     if (list_length(is_entered->body) ||
-        !polynomial_equal(polynomial_of(length_of(declaration)),
-                          polynomial_of_trips(loop)))
+        !polynomial_equal(polynomial_of(length_of(declaration)), polynomial_of_trips(loop)))
         emit_zeros(&(Builder){is_entered->other, at.span}, element, expr_zero(&type_offset),
                    length_of(declaration));
     if (list_length(is_entered->body) || list_length(is_entered->other))
@@ -231,7 +230,10 @@ static void place_in_block(const Placing *placing, Block *block)
         }
         if (stmt_is_loop(stmt))
             list_add(placing->loops, stmt);
-        place_in_block(placing, stmt->body);
+        /* Each thread needs rooms of its own. */
+        Placing apart = {false,           list_new(),     list_new(),
+                         placing->before, placing->after, placing->replacements};
+        place_in_block(stmt->is_threaded ? &apart : placing, stmt->body);
         place_in_block(placing, stmt->other);
         if (stmt_is_loop(stmt))
             list_remove(placing->loops, stmt);

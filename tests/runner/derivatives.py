@@ -8,7 +8,7 @@ import random
 import re
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -27,6 +27,8 @@ PLAIN_MODES = {"plain tangent": ["-tangent", "-plain"], "plain reverse": ["-reve
 VECTOR_MODES = {f"vector {mode}": [*MODES[mode], "-nbdirsmax", "4"] for mode in ("tangent", "reverse")}
 TRANSLATED = "also in the other language"
 VECTOR = "also in many directions"
+THREADED = "also on threads"
+THREAD_COUNTS = (1, 2, 5)
 DRIVERS = tempfile.TemporaryDirectory(prefix="adjoin-drivers-")
 
 Vector = list[float]
@@ -190,6 +192,14 @@ def check_explanations(case: Path, tools: Tools, scratch: Path) -> None:
             raise Failure(f"of line {number}, -explain does not say {text!r}, but {found}")
 
 
+def on_threads(program: Path, count: int) -> Path:
+    """A program that runs this one with that many threads."""
+    script = program.with_name(f"on-{count}-threads")
+    script.write_text(f'#!/bin/sh\nOMP_WAIT_POLICY=passive OMP_NUM_THREADS={count} exec ./{program.name} "$@"\n')
+    script.chmod(0o755)
+    return script
+
+
 def check(case: Path, tools: Tools, scratch: Path) -> None:
     check_explanations(case, tools, scratch)
     check_builds(case, tools, scratch, list(BUILDS))
@@ -209,20 +219,24 @@ def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str])
     points = smooth_points(primal, precision, random.Random(f"{case.name} {tools.seed}"))
 
     builds = [build for build in builder.builds if build in builds]
-    for build in builds:
+    passes = [(build, build, builder, modes if build == builds[-1] else MODES) for build in builds]
+    if THREADED in text:
+        passes = [*passes[-1:], ("threads", builds[0], replace(builder, openmp=["-fopenmp"]), modes)]
+    for name, build, builder, chosen in passes:
         products: list[Vector] = []
-        for mode in modes if build == builds[-1] else MODES:
-            folder = make_folder(scratch / mode / build)
+        for mode in chosen:
+            folder = make_folder(scratch / mode / name)
             is_tangent = "-tangent" in modes[mode]
             suffix = next(filter(is_source, generated[mode])).suffix
             try:
                 routine = ("top_d" if is_tangent else "top_b") + ("v" if mode in VECTOR_MODES else "")
                 driver = compile_driver(tuple(tools.cc), routine, suffix)
                 objects = builder.compile(generated[mode], [], build, folder)
-                program = builder.link([driver, original, *objects], build, folder)
-                if is_tangent:
-                    products = check_tangent(program, points, precision)
-                else:
-                    check_reverse(program, points, precision, products, mode == "with-value")
+                linked = builder.link([driver, original, *objects], build, folder)
+                for program in [on_threads(linked, count) for count in THREAD_COUNTS] if builder.openmp else [linked]:
+                    if is_tangent:
+                        products = check_tangent(program, points, precision)
+                    else:
+                        check_reverse(program, points, precision, products, mode == "with-value")
             except Failure as failure:
-                raise Failure(f"{mode}, {build}: {failure}") from None
+                raise Failure(f"{mode}, {name}: {failure}") from None

@@ -66,6 +66,7 @@ class Builder:
     c_flags: Sequence[str]
     fortran_flags: Sequence[str]
     standard: Sequence[str]  # that generated Fortran must keep to
+    openmp: Sequence[str] = ()  # for all but the originals
 
     @staticmethod
     def of(originals: Sequence[Path], others: Iterable[Path], tools: Tools, scratch: Path,
@@ -90,17 +91,17 @@ class Builder:
                 generated_flags: Sequence[str] = ()) -> list[Path]:
         """Files that are not sources, such as includes, are passed over. `generated_flags` are for C."""
         tools, sources = self.tools, [*generated, *by_hand]
-        c_flags = [*BUILDS[build], *STRICT, *tools.cflags, *self.c_flags]
+        c_flags = [*BUILDS[build], *STRICT, *tools.cflags, *self.c_flags, *self.openmp]
         objects = [tools.compile_c(source, [*c_flags, *(generated_flags if source in generated else [])], folder)
                    for source in sources if source.suffix == ".c"]
         for source in fortran.in_module_order(filter(fortran.is_fortran, sources)):
             standard = self.standard if source in generated else tools.fc.lenient
             flags = [*tools.fc.builds[build], *standard, *tools.fc.usable(tools.cflags), *self.fortran_flags]
-            objects.append(tools.fc.compile(source, flags, folder))
+            objects.append(tools.fc.compile(source, [*flags, *self.openmp], folder))
         return objects
 
     def link(self, objects: Iterable[Path], build: str, folder: Path) -> Path:
         tools = self.tools
         linker = [*tools.fc.command, *tools.fc.builds[build]] if self.has_fortran else [*tools.cc, *BUILDS[build]]
-        run([*linker, "-pthread", *objects, *tools.libs, "-o", folder / "program"], folder)
+        run([*linker, "-pthread", *self.openmp, *objects, *tools.libs, "-o", folder / "program"], folder)
         return folder / "program"

@@ -8,7 +8,7 @@ find_path(CLANG_INCLUDE_DIR clang/AST/ASTContext.h PATHS "${llvm_prefix}/include
 find_library(CLANG_CPP_LIBRARY clang-cpp PATHS "${llvm_prefix}/lib" NO_DEFAULT_PATH REQUIRED)
 find_library(LLVM_LIBRARY NAMES LLVM-19 LLVM PATHS "${llvm_prefix}/lib" NO_DEFAULT_PATH REQUIRED)
 
-add_library(adjoin-clang MODULE shim/declarations.cpp shim/nodes.cpp shim/parse.cpp shim/preprocess.cpp)
+add_library(adjoin-clang MODULE shim/declarations.cpp shim/nodes.cpp shim/openmp.cpp shim/parse.cpp shim/preprocess.cpp)
 set_target_properties(
     adjoin-clang
     PROPERTIES PREFIX ""

@@ -1,5 +1,6 @@
 /* Gives each linkable name one Function or Var, made from the declaration that says the most about it. */
 #include "front/c/reader.h"
+#include "ir/openmp.h"
 
 typedef struct {
     const AstDecl *decl;
@@ -107,6 +108,8 @@ static Function *function_new(Reader *reader, const AstDecl *decl)
         function->file = map_get(reader->homes, decl);
     else
         function->op = library_op(decl->name, decl->type);
+    if (decl->definition == AST_DECLARED && function->is_library)
+        note_openmp_routine(function);
     list_add(reader->program->functions, function);
     return function;
 }
@@ -156,6 +159,11 @@ Var *variable_of(Reader *reader, const AstDecl *decl)
     if (!map_has(reader->entities, decl))
         map_put(reader->entities, decl, variable_new(reader, decl));
     return map_get(reader->entities, decl);
+}
+
+void rebind_variable(Reader *reader, const AstDecl *decl, Var *var)
+{
+    map_put(reader->entities, decl->kind == AST_DECL_GLOBAL ? chosen(reader, decl) : decl, var);
 }
 
 void refuse_code(Reader *reader, AstPosition position, const char *cause, const char *remedy)

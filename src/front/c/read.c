@@ -19,7 +19,17 @@ static AstParser *load_parser(const char *shim, Diagnostics *diags)
     return parse;
 }
 
-static const AstFile *parse_file(AstParser *parse, const SourceInput *input, Diagnostics *diags)
+static const AstFile *parse_with(AstParser *parse, const SourceInput *input, const char *openmp)
+{
+    List *options = list_of((void *)openmp);
+    list_add_all(options, input->options);
+    list_add(options, NULL);
+    return parse(input->path, (const char *const *)options->pdata, arena_alloc);
+}
+
+/* A file that Clang accepts only without OpenMP is read so, and added to `without_openmp`. */
+static const AstFile *parse_file(AstParser *parse, const SourceInput *input, Map *without_openmp,
+                                 Diagnostics *diags)
 {
     static const char *const remedies[] = {
         [AST_ERROR_SOURCE] =
@@ -28,9 +38,11 @@ static const AstFile *parse_file(AstParser *parse, const SourceInput *input, Dia
         [AST_ERROR_OPTION] = "check the file's path and the options given for it",
         [AST_ERROR_LIMIT] = "split it into smaller statements or functions",
     };
-    List *options = list_copy(input->options);
-    list_add(options, NULL);
-    const AstFile *tree = parse(input->path, (const char *const *)options->pdata, arena_alloc);
+    const AstFile *tree = parse_with(parse, input, "-fopenmp");
+    if (*tree->errors && !input->has_openmp && (*tree->errors)->kind != AST_ERROR_LIMIT) {
+        tree = parse_with(parse, input, "-fno-openmp");
+        map_add(without_openmp, input);
+    }
     for (const AstError **error = tree->errors; *error; error++) {
         Span span = (*error)->position.file ? span_of((*error)->position) : (Span){.file = input->path};
         diag_error(diags, span, "%s", (*error)->cause);
@@ -88,8 +100,9 @@ Program *read_c(const List *inputs, const char *shim, Diagnostics *diags)
     if (!parse)
         return NULL;
     List *trees = list_new();
+    Map *without_openmp = map_new();
     FOR_EACH (const SourceInput, input, inputs)
-        list_add(trees, parse_file(parse, input, diags));
+        list_add(trees, parse_file(parse, input, without_openmp, diags));
     if (diags->errors > errors)
         return NULL;
 
@@ -98,6 +111,7 @@ Program *read_c(const List *inputs, const char *shim, Diagnostics *diags)
     FOR_EACH (const AstFile, tree, trees) {
         const SourceInput *input = list_at(inputs, tree_index);
         list_add(files, file_new(input->path, tree));
+        ((SourceFile *)list_last(files))->hides_openmp = map_has(without_openmp, input);
         link_file(reader, tree, list_last(files));
         link_records(reader, tree);
     }

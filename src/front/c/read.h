@@ -6,7 +6,8 @@
 
 typedef struct {
     const char *path;
-    List *options; /* of strings, for the preprocessor and parser: -I, -D, -U, -std, -isystem, -include */
+    List *options;   /* of strings, for the preprocessor and parser: -I, -D, -U, -std, -isystem, -include */
+    bool has_openmp; /* the user has said so */
 } SourceInput;
 
 /* `inputs` holds SourceInput. `shim` is the path of the module that wraps Clang, loaded on first use. The

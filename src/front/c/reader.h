@@ -61,6 +61,7 @@ void link_file(Reader *reader, const AstFile *tree, SourceFile *file);
 bool is_chosen_definition(Reader *reader, const AstDecl *decl);
 Function *function_of(Reader *reader, const AstDecl *decl);
 Var *variable_of(Reader *reader, const AstDecl *decl);
+void rebind_variable(Reader *reader, const AstDecl *decl, Var *var);
 /* Whether some input defines the function. */
 bool is_defined(Reader *reader, const AstDecl *decl);
 /* Gives a function that has neither prototype nor definition the parameters that a call implies. */
@@ -198,8 +199,13 @@ void lower_body(Reader *reader, const AstNode *node, Block *block);
 Expr *lower_block_value(Reader *reader, const AstNode *node, bool is_used);
 /* Replaces the latest statement, a STMT_BLOCK, with its body, unless it is left or declares something. */
 void dissolve_if_needless(Reader *reader, const Stmt *block);
+void lower_loop_body(Reader *reader, const AstNode *body, Stmt *loop);
 void lower_switch(Reader *reader, const AstNode *node);
 void lower_case(Reader *reader, const AstNode *node);
+
+/* openmp.c */
+
+void lower_directive(Reader *reader, const AstNode *node);
 
 /* comments.c */
 

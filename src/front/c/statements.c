@@ -145,7 +145,7 @@ static void lower_loop_test(Reader *reader, const AstNode *condition, Stmt *loop
     divert(reader, outer);
 }
 
-static void lower_loop_body(Reader *reader, const AstNode *body, Stmt *loop)
+void lower_loop_body(Reader *reader, const AstNode *body, Stmt *loop)
 {
     Frame *frame = &reader->frame;
     Stmt *on_break = frame->on_break;
@@ -227,7 +227,7 @@ static void lower_compound(Reader *reader, const AstNode *node)
 static void lower_continue(Reader *reader)
 {
     Frame *frame = &reader->frame;
-    if (frame->on_continue->kind == STMT_LOOP)
+    if (stmt_is_loop(frame->on_continue))
         emit_jump(&frame->at, STMT_CONTINUE, frame->on_continue);
     else
         emit_break(reader, &frame->at, frame->on_continue);
@@ -257,6 +257,9 @@ static void lower_by_kind(Reader *reader, const AstNode *node)
         break;
     case AST_SWITCH:
         lower_switch(reader, node);
+        break;
+    case AST_OPENMP:
+        lower_directive(reader, node);
         break;
     case AST_GOTO:
         emit_jump(&frame->at, STMT_GOTO, label_of(reader, node->decl));

@@ -139,6 +139,9 @@ typedef enum {
     AST_CONTINUE,
     AST_RETURN, /* [value?] */
 
+    AST_OPENMP, /* [statement?, clauses...]: `text` is the directive's name */
+    AST_CLAUSE, /* [items or value...]: `text` is its name, then a reduction's operator, or "?" or "uneven" */
+    AST_SECTION,     /* [array, first?, length?], in a clause */
     AST_UNSUPPORTED, /* `text` says what it is */
 } AstKind;
 

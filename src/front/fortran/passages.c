@@ -233,8 +233,8 @@ static List *text_lines(const ParsedFile *file)
         const SourceLine *previous = list_at(file->lines, line_index - 1);
         if (!previous || previous->span.line != line->span.line)
             depth = CLAMP((line->span.column - margin) / COLUMNS_PER_LEVEL, 0, DEEPEST_LEVEL);
-        list_add(lines,
-                 NEW(TextLine, line->text, line->comment, NULL, line->label, depth, line->is_directive));
+        list_add(lines, NEW(TextLine, line->text, line->comment, NULL, line->label, depth, line->is_directive,
+                            line->is_conditional));
     }
     return lines;
 }

@@ -5,6 +5,7 @@
  * are independent whatever the pointers are.
  */
 #include "analysis/values.h"
+#include "ir/openmp.h"
 #include "lower/directions/widener.h"
 
 enum { LONGEST_RUN = 24 };
@@ -76,7 +77,8 @@ static void end_run(Run *run)
     Stmt *loop = emit_directions(run->looper, &(Builder){run->at.block, first->span}, false);
     Builder body = inside(loop);
     /* Fortran reaches the parts of a split row through a pointer, which the lanes would share. */
-    loop->is_simd = !(run->looper->widener->splits_complex && run->looper->widener->is_flat);
+    loop->is_simd = !(run->looper->widener->splits_complex && run->looper->widener->is_flat) &&
+                    !block_has_update(run->pending);
     move_comment(first, loop);
     declare_privates(run, &body);
     list_add_all(loop->body, run->pending);
@@ -138,10 +140,25 @@ static void note_read(Expr **slot, void *context)
     run->reads_memory |= is_primal_load(*slot, run->looper);
 }
 
+/* GCC 12 makes calls of memcpy and memset of a loop that only copies rows and zeroes them, and may swap the
+ * two. */
+static bool zeroes_copied_row(const Run *run, const Stmt *stmt)
+{
+    const Stmt *copy = list_last(run->pending);
+    const Cell *cell = cells_at(stmt->target->cells, 0);
+    return copy && cell && cell->object->var && cell->object->var->is_per_thread &&
+           expr_is_number(stmt->value, 0) && expr_equal(copy->value, stmt->target);
+}
+
 static void join_run(Run *run, Stmt *stmt)
 {
-    stmt->value = hoist(run, stmt->value);
+    if (zeroes_copied_row(run, stmt))
+        end_run(run);
+    /* An update names its place once. */
+    stmt->value = hoist(run, stmt->update ? stmt->value->operands[1] : stmt->value);
     stmt->target = hoist(run, stmt->target);
+    if (stmt->update)
+        stmt->value = expr_op(OP_ADD, stmt->value->type, expr_copy(stmt->target), stmt->value, NULL);
     stmt_walk(stmt, note_read, run);
     list_add(run->pending, stmt);
     if (list_length(run->pending) == LONGEST_RUN)

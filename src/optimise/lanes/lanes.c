@@ -41,14 +41,12 @@ static bool is_worth_a_look(const Stmt *loop)
     const List *statements = loop->kind == STMT_FOR ? block_flatten(loop->body) : NULL;
     bool has_loop = false;
     FOR_EACH (Stmt, stmt, statements) {
-        if (stmt_callee(stmt) && !stmt_callee(stmt)->is_library)
+        if ((stmt_callee(stmt) && !stmt_callee(stmt)->is_library) || stmt->update || stmt->is_threaded)
             return false;
         has_loop |= stmt->kind == STMT_FOR;
     }
-    return has_loop && list_length(statements) <= LARGEST_NEST &&
-           (!polynomial_is_constant(
-                polynomial_of_trips(loop), &trips) ||
-            trips >= LANES);
+    return has_loop && !loop->is_threaded && list_length(statements) <= LARGEST_NEST &&
+           (!polynomial_is_constant(polynomial_of_trips(loop), &trips) || trips >= LANES);
 }
 
 /* NULL unless it would pay; else a nest, which may have an obstacle. */
@@ -81,8 +79,7 @@ static Nest *assess_loop(const Choice *choice, Stmt *loop)
 /* Whether its body is just another loop, whose own trips would do clearly better in lanes. */
 static bool is_better_within(const Choice *choice, const Stmt *loop, double speedup)
 {
-    const Nest *inner =
-        list_length(loop->body) == 1 ? assess_loop(choice, list_at(loop->body, 0)) : NULL;
+    const Nest *inner = list_length(loop->body) == 1 ? assess_loop(choice, list_at(loop->body, 0)) : NULL;
     return inner && !inner->obstacle && inner->speedup > speedup * WORTHWHILE_SPEEDUP;
 }
 

@@ -41,7 +41,8 @@ static bool uses_runtime(const Printer *printer)
 {
     FOR_EACH (const Symbol, symbol, printer->names->symbols)
         if ((symbol->kind == SYMBOL_LIBRARY || symbol->kind == SYMBOL_LIBRARY_TAG) &&
-            g_ascii_strncasecmp(symbol->name, "adjoin_", strlen("adjoin_")) == 0)
+            (g_ascii_strncasecmp(symbol->name, "adjoin_", strlen("adjoin_")) == 0 ||
+             g_str_has_prefix(symbol->name, "omp_get_")))
             return true;
     return false;
 }
@@ -129,8 +130,8 @@ static void print_directives(Printer *printer)
                                        "#define ADJOIN_MAYBE_UNUSED\n"
                                        "#endif");
     }
-    if (printer->needs.has_simd) {
-        put_c_comment(printer->page, "The simd directives are hints, which a compiler is free to ignore.");
+    if (printer->needs.has_simd || printer->needs.has_threads) {
+        put_c_comment(printer->page, "The OpenMP directives are hints, which a compiler is free to ignore.");
         put_c_directive(printer->page, "#if defined __clang__\n"
                                        "#pragma clang diagnostic ignored \"-Wpass-failed\"\n"
                                        "#elif defined __GNUC__\n"

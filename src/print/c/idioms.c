@@ -33,7 +33,8 @@ const Block *with_late_declarations(const Usage *usage, const Block *block)
 const Stmt *initial_of(const Block *block, int at)
 {
     const Stmt *declare = list_at(block, at), *next = list_at(block, at + 1);
-    if (!is_kind(declare, STMT_DECLARE) || declare->value || !next || stmt_assigned(next) != declare->var)
+    if (!is_kind(declare, STMT_DECLARE) || declare->value || !next || stmt_assigned(next) != declare->var ||
+        (stmt_callee(next) && stmt_callee(next)->needs_openmp))
         return NULL;
     FOR_EACH (const Expr, argument, next->arguments)
         if (expr_mentions(argument, declare->var))
@@ -121,7 +122,8 @@ bool has_step(const Stmt *loop)
     if (loop->kind != STMT_LOOP || !list_length(loop->other) || list_length(loop->other) > LONGEST_STEP)
         return false;
     FOR_EACH (const Stmt, step, loop->other)
-        if (step->comment || (step->kind != STMT_ASSIGN && step->kind != STMT_CALL))
+        if (step->comment || step->update || (stmt_callee(step) && stmt_callee(step)->needs_openmp) ||
+            (step->kind != STMT_ASSIGN && step->kind != STMT_CALL))
             return false;
     return true;
 }
@@ -139,6 +141,8 @@ static bool is_stepped(const Stmt *loop, const Var *var)
 int loop_start_length(const Usage *usage, const Block *block, int at)
 {
     const Stmt *first = list_at(block, at), *loop = list_at(block, at + 2);
+    if (stmt_callee(first) && stmt_callee(first)->needs_openmp)
+        return 0;
     if (is_stepped(list_at(block, at + 1), stmt_assigned(first)))
         return 1;
     if (!initial_of(block, at) || !is_stepped(loop, first->var))

@@ -3,6 +3,7 @@
  * A jump that `break` or `continue` can't express is a `goto`, always forwards and never into a scope, so a
  * label is known to be needed by the time that its place is reached.
  */
+#include "ir/openmp.h"
 #include "print/c/idioms.h"
 #include "print/c/printer.h"
 
@@ -50,7 +51,8 @@ static void print_label(Body *body, const char *label, const Stmt *next)
     if (!label)
         return;
     bool marks_next = next && next->kind != STMT_DECLARE && next->kind != STMT_BLOCK && !next->is_simd &&
-                      !is_idle(body->usage, next);
+                      !next->is_threaded && !next->update &&
+                      !(stmt_callee(next) && stmt_callee(next)->needs_openmp) && !is_idle(body->usage, next);
     body->page->depth--;
     put(body->page, label);
     put_line(body->page, marks_next ? ":" : ":;");
@@ -211,6 +213,15 @@ static void print_simd_directive(Body *body, const Stmt *loop)
     put_line(body->page, list_length(loop->reductions) ? ")" : "");
 }
 
+static void print_threads_directive(Body *body, const Stmt *loop)
+{
+    body->printer->needs.has_threads = true;
+    put_format(body->page, "#pragma omp parallel for schedule(%s) num_threads(",
+               loop->directive->is_balanced ? "dynamic" : "static");
+    print_expr(body->printer, list_at(loop->arguments, 0), BINDS_ANY);
+    put_line(body->page, ")");
+}
+
 /* The last value of a signed counter, folded where the limit is one more than something. */
 static Expr *last_value(const Stmt *loop)
 {
@@ -234,6 +245,8 @@ static void print_counted_loop(Body *body, const Stmt *loop)
 {
     Printer *printer = body->printer;
     const Type *type = type_unqualified(loop->var->type);
+    if (loop->is_threaded)
+        print_threads_directive(body, loop);
     if (loop->is_simd)
         print_simd_directive(body, loop);
     int scope = scope_open(printer->names);
@@ -258,13 +271,50 @@ static void print_counted_loop(Body *body, const Stmt *loop)
     scope_close(printer->names, scope);
 }
 
+static void print_deferred_sum(Body *body, const Stmt *stmt)
+{
+    const Expr *amount = stmt->value->operands[1];
+    put_format(body->page, "%s(" OPEN, name_library(body->printer->names, "adjoin_add"));
+    print_expr(body->printer, expr_address(expr_copy(stmt->target)), BINDS_ANY);
+    put(body->page, "," GAP);
+    print_expr(body->printer, amount, BINDS_ANY);
+    put_line(body->page, CLOSE ");");
+}
+
+static void print_action(Body *body, const Stmt *stmt)
+{
+    const Function *optional =
+        stmt_callee(stmt) && stmt_callee(stmt)->needs_openmp ? stmt_callee(stmt) : NULL;
+    if (stmt->update == UPDATE_DEFERRED) {
+        print_deferred_sum(body, stmt);
+        return;
+    }
+    if (stmt->update == UPDATE_ATOMIC) {
+        body->printer->needs.has_threads = true;
+        put_line(body->page,
+                 expr_is_op(stmt->value, OP_ADD) ? "#pragma omp atomic" : "#pragma omp atomic write");
+    }
+    if (optional)
+        put_c_directive(body->page, "#ifdef _OPENMP");
+    print_effect(body->printer, stmt);
+    put_line(body->page, ";");
+    if (optional && stmt->target) {
+        put_c_directive(body->page, "#else");
+        Expr *value = type_is_floating(stmt->target->type)
+                          ? expr_zero(stmt->target->type)
+                          : expr_number(stmt->target->type, optional->counts_threads);
+        print_action(body, &(Stmt){STMT_ASSIGN, .target = stmt->target, .value = value});
+    }
+    if (optional)
+        put_c_directive(body->page, "#endif");
+}
+
 static void print_statement(Body *body, const Stmt *stmt)
 {
     switch (stmt->kind) {
     case STMT_ASSIGN:
     case STMT_CALL:
-        print_effect(body->printer, stmt);
-        put_line(body->page, ";");
+        print_action(body, stmt);
         break;
     case STMT_IF:
         print_if(body, stmt);

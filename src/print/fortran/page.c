@@ -93,7 +93,13 @@ void put_labelled(FortranPage *page, int label, const char *statement)
         g_snprintf(start, sizeof start, "%*s%*s", FIXED_MARGIN, number, indentation(page), "");
     else
         g_snprintf(start, sizeof start, "%-*s", indentation(page), number);
-    put_continued(page, start, is_fixed(page) ? "     &" : "", indentation(page) + HANGING, statement);
+    if (!page->is_conditional)
+        put_continued(page, start, is_fixed(page) ? "     &" : "", indentation(page) + HANGING, statement);
+    else if (is_fixed(page))
+        put_continued(page, scratch_format("!$%s", start + 2), "!$   &", indentation(page) + HANGING,
+                      statement);
+    else
+        put_continued(page, scratch_format("!$ %s", start), "!$ ", indentation(page) + HANGING, statement);
 }
 
 void put_statement(FortranPage *page, const char *format, ...)
@@ -150,7 +156,8 @@ void put_comment(FortranPage *page, const char *text)
 void put_directive(FortranPage *page, const char *text)
 {
     int length = (int)strcspn(text, " ");
-    const char *sentinel = scratch_format("%*s!%.*s", is_fixed(page) ? 0 : indentation(page), "", length, text);
+    const char *sentinel =
+        scratch_format("%*s!%.*s", is_fixed(page) ? 0 : indentation(page), "", length, text);
     put_continued(page, sentinel, scratch_format("%s%s", sentinel, is_fixed(page) ? "&" : ""), 1,
                   text + length);
 }

@@ -7,7 +7,8 @@
 typedef struct {
     GString *text;
     SourceForm form;
-    int depth; /* of indentation */
+    int depth;           /* of indentation */
+    bool is_conditional; /* statements get the sentinel that hides them from a build without OpenMP */
 } FortranPage;
 
 FortranPage *fortran_page_new(SourceForm form);

@@ -8,11 +8,13 @@ static void print_text(FortranPage *page, const List *lines)
     FOR_EACH (TextLine, line, lines) {
         page->depth = line->depth;
         put_comment(page, line->comment);
+        page->is_conditional = line->is_conditional;
         if (line->is_directive)
             put_directive(page, line->text);
         else
             put_labelled(page, line->label, line->text);
     }
+    page->is_conditional = false;
 }
 
 static void print_piece(FortranPage *page, Support *support, const Piece *piece)

@@ -5,11 +5,11 @@
 void f(double x, double *y)
 {
     double t = x * x;
-    FILE *out = fopen("restart.bin", "wb");
-    fwrite(&t, sizeof t, 1, out);
+    FILE *out = fopen("restart.txt", "w");
+    fprintf(out, "%a", t);
     fclose(out);
-    FILE *in = fopen("restart.bin", "rb");
-    if (fread(y, sizeof *y, 1, in) != 1) // error: a derivative is lost
+    FILE *in = fopen("restart.txt", "r");
+    if (fscanf(in, "%lf", y) != 1) // error: a derivative is lost
         *y = 0;
     fclose(in);
 }

@@ -4,11 +4,11 @@
 void f(double x, double *y)
 {
     char name[32];
-    sprintf(name, "step%d.bin", 1);
-    FILE *out = fopen(name, "wb");
-    fwrite(&x, sizeof x, 1, out);
+    sprintf(name, "step%d.txt", 1);
+    FILE *out = fopen(name, "w");
+    fprintf(out, "%a", x);
     fclose(out);
-    FILE *in = fopen("step1.bin", "rb");
-    fread(y, sizeof *y, 1, in); // error: a derivative is lost
+    FILE *in = fopen("step1.txt", "r");
+    fscanf(in, "%lf", y); // error: a derivative is lost
     fclose(in);
 }

@@ -6,6 +6,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
+#include <clang/AST/StmtOpenMP.h>
 #include <clang/AST/TypeOrdering.h>
 
 class Converter
@@ -63,6 +64,12 @@ class Converter
     const AstNode *call(const clang::CallExpr *source);
     const AstNode *size(const clang::UnaryExprOrTypeTraitExpr *source);
     const AstNode *list(const clang::InitListExpr *source);
+
+    // openmp.cpp
+    const AstNode *directive(const clang::OMPExecutableDirective *source);
+    const AstNode *clause(const clang::OMPClause *source);
+    const AstNode *clause_item(const clang::Expr *source);
+    const AstNode *clause_value(const clang::Expr *source);
 
     clang::ASTContext &context;
     const clang::SourceManager &sources;

@@ -129,6 +129,8 @@ const AstNode *Converter::statement_by_class(const Stmt *source)
         return simple_statement(AST_RETURN, source, {expression(jump->getRetValue())});
     if (const auto *attributed = dyn_cast<AttributedStmt>(source))
         return statement(attributed->getSubStmt());
+    if (const auto *construct = dyn_cast<OMPExecutableDirective>(source))
+        return directive(construct);
     if (isa<BreakStmt, ContinueStmt>(source))
         return node(isa<BreakStmt>(source) ? AST_BREAK : AST_CONTINUE, source);
     if (isa<NullStmt>(source))

@@ -310,6 +310,7 @@ void resolve_reference(Scope *scope, Node *node)
     }
     Node *base = node->a;
     if (base->kind == NODE_NAME) {
+        scope = scope_of_query(scope, base);
         Symbol *symbol = lookup(scope, base->text);
         if (is_called(scope, symbol, node->items)) {
             resolve_named_call(scope, node, symbol, true);

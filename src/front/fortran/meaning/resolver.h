@@ -283,6 +283,15 @@ bool resolve_defined_operation(Scope *scope, Node *node, const char *name, Node 
 void fault_no_specific(Scope *scope, Span span, const char *name, const List *arguments);
 void find_routes(Resolver *resolver);
 
+/* ---- openmp.c ---- */
+
+/* Gives the directives among some statements their bodies. */
+void nest_directives(Scope *scope, List *statements);
+/* Gives a construct its scope, and adds to its body, which is yet to be resolved, what its clauses do. */
+void resolve_sharing(Scope *scope, Statement *construct);
+/* Where to resolve a call of this name: OpenMP's routines that count threads get a type. */
+Scope *scope_of_query(Scope *scope, const Node *name);
+
 /* ---- copies.c ---- */
 
 /* Keeps what copying a procedure for the types of its arguments will need, before it is resolved. */

@@ -374,6 +374,10 @@ static void resolve_statement(Scope *scope, Statement *statement)
     case STATEMENT_BLOCK:
         resolve_block(scope, statement);
         break;
+    case STATEMENT_OPENMP:
+        resolve_sharing(scope, statement);
+        resolve_statements(statement->scope, statement->body);
+        break;
     case STATEMENT_IO:
         resolve_transfer(scope, statement);
         break;
@@ -389,6 +393,7 @@ static void resolve_statement(Scope *scope, Statement *statement)
 
 static void resolve_statements(Scope *scope, const List *statements)
 {
+    nest_directives(scope, (List *)statements);
     FOR_EACH (Statement, statement, statements)
         if (statement->kind >= STATEMENT_ASSIGN)
             resolve_statement(scope, statement);

@@ -147,6 +147,9 @@ char *load_input(const FortranInput *input, Lines *lines, Diagnostics *diags)
     char *text = load_file(input->path, (Span){0}, lines, diags);
     if (!text || !(input->is_preprocessed || has_directive(*lines)))
         return text;
+    bool tests_openmp = strstr(text, "_OPENMP");
     g_free(text);
-    return preprocess(input, lines, diags);
+    text = preprocess(input, lines, diags);
+    lines->tests_openmp = tests_openmp;
+    return text;
 }

@@ -10,6 +10,7 @@ typedef struct {
     const char *text; /* the current line, without its ending */
     int length;
     Span span;
+    bool tests_openmp; /* the preprocessor was asked about _OPENMP */
 } Lines;
 
 /* Both return the text, for g_free, or NULL after reporting why not. An input goes through the preprocessor

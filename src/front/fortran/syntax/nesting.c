@@ -25,6 +25,8 @@ Statement *statement_new(Parser *p, StatementKind kind)
 {
     Statement *statement = SCRATCH(Statement, kind, p->label, p->span, p->comment, p->construct,
                                    .line = list_length(p->file->lines));
+    statement->is_conditional = kind != STATEMENT_OPENMP && !p->phrase->has_plain_line &&
+                                !(innermost(p) && innermost(p)->is_conditional);
     p->label = 0;
     p->comment = p->construct = NULL;
     return statement;
@@ -54,6 +56,7 @@ static Open *push(Parser *p, const char *keyword, const char *name)
         p->has_given_up = true;
     }
     Open *open = SCRATCH(Open, keyword, name, p->span, list_new(), .first_jump = list_length(p->jumps));
+    open->is_conditional = !p->phrase->has_plain_line;
     list_add(p->open, open);
     return open;
 }

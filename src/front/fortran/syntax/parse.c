@@ -8,8 +8,11 @@ enum { MOST_ERRORS = 50 };
 /* directive: '$omp' THREADPRIVATE '(' entity {',' entity} ')' | anything */
 static void parse_directive(Parser *p)
 {
-    if (!accept(p, "$ompthreadprivate("))
+    if (!accept(p, "$ompthreadprivate(")) {
+        if (accept(p, "$omp"))
+            parse_openmp(p);
         return;
+    }
     declare(p, NULL, list_of(NEW(Attribute, .name = "threadprivate")), parse_entities(p, parse_entity));
     expect(p, ")");
 }
@@ -37,6 +40,18 @@ static void parse_statement(Parser *p)
         fail_expecting(p, "the end of the statement");
 }
 
+/* Whether a branch at run time can't stand for the sentinel. */
+static bool is_irregular(const Parser *p)
+{
+    const Phrase *phrase = p->phrase;
+    if (phrase->directive)
+        return false;
+    if (phrase->has_plain_line)
+        return phrase->has_conditional_line || (innermost(p) && innermost(p)->is_conditional);
+    bool is_branch = g_str_has_prefix(p->text, "else") || g_str_has_prefix(p->text, "case");
+    return is_branch && innermost(p) && !innermost(p)->is_conditional;
+}
+
 /* phrase: directive | [label] statement */
 static void parse_phrase(Phrase *phrase, void *context)
 {
@@ -49,6 +64,7 @@ static void parse_phrase(Phrase *phrase, void *context)
     p->at = p->depth = p->chain = 0;
     p->has_failed = false;
     p->comment = phrase->comment;
+    p->is_irregular |= is_irregular(p);
     int label = p->label = g_ascii_isdigit(peek(p)) ? accept_digits(p) : 0;
     int first = p->at;
     p->span = here(p);
@@ -64,7 +80,8 @@ static void parse_phrase(Phrase *phrase, void *context)
                        : first < phrase->length ? spell(p, first, false)
                                                 : "continue";
     list_add(p->file->lines,
-             SCRATCH(SourceLine, label, text, phrase->comment, p->span, phrase->directive != NULL));
+             SCRATCH(SourceLine, label, text, phrase->comment, p->span, phrase->directive != NULL,
+                     !phrase->directive && !phrase->has_plain_line));
 }
 
 /* One way to read a file. */
@@ -72,6 +89,7 @@ typedef struct {
     ParsedFile *file;
     Diagnostics *diags;
     Margin margin;
+    bool is_irregular;
 } Reading;
 
 static Reading parse_lines(const FortranInput *input, Lines lines, int line_length)
@@ -87,7 +105,7 @@ static Reading parse_lines(const FortranInput *input, Lines lines, int line_leng
     Margin margin = read_phrases(input, lines, line_length, parse_phrase, &parser, parser.diags);
     while (!parser.has_given_up && innermost(&parser))
         report_unclosed(&parser);
-    return (Reading){parser.file, parser.diags, margin};
+    return (Reading){parser.file, parser.diags, margin, parser.is_irregular};
 }
 
 /* Compilers drop what stands past column 72 unless an option says otherwise, and the file does not say which
@@ -108,11 +126,48 @@ static Reading choose_reading(const FortranInput *input, Lines lines)
     return cut;
 }
 
+static bool mentions(const char *text, const char *pattern)
+{
+    return text && strpbrk(text, "$_") &&
+           g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+/* The parser's `is_conditional` then means nothing, since the user has said which build is meant. */
+static void make_unconditional(const List *statements, const List *units)
+{
+    FOR_EACH (Statement, statement, statements) {
+        statement->is_conditional = false;
+        make_unconditional(statement->body, NULL);
+        make_unconditional(statement->other, NULL);
+    }
+    FOR_EACH (ProgramUnit, unit, units)
+        make_unconditional(unit->body, unit->units);
+}
+
+/* Conditional lines are code in a file that uses OpenMP. If they are not whole statements, the file is read
+ * as the build that the user has named sees it. */
+static Reading read_for_both_builds(const FortranInput *input, const char *text, Lines lines)
+{
+    FortranInput with = *input;
+    with.reads_sentinels = input->has_openmp || mentions(text, "\\$omp|\\bomp_");
+    Reading reading = choose_reading(&with, lines);
+    if (input->has_openmp && reading.is_irregular) {
+        make_unconditional(NULL, reading.file->units);
+    } else if (!input->has_openmp && with.reads_sentinels &&
+               (reading.is_irregular || reading.diags->errors)) {
+        reading = choose_reading(input, lines);
+        reading.file->file->hides_openmp = true;
+    }
+    reading.file->file->hides_openmp |= !input->has_openmp && lines.tests_openmp;
+    reading.file->file->assumes_openmp = input->has_openmp;
+    return reading;
+}
+
 ParsedFile *parse_file(const FortranInput *input, Diagnostics *diags)
 {
     Lines lines = {0};
     g_autofree char *text = load_input(input, &lines, diags);
-    Reading reading = choose_reading(input, text ? lines : (Lines){0});
+    Reading reading = read_for_both_builds(input, text, text ? lines : (Lines){0});
     FOR_EACH (Diagnostic, message, reading.diags->messages) {
         diag_error(diags, message->span, "%s", message->cause);
         diag_help(diags, "%s", message->remedy);

@@ -25,7 +25,8 @@ typedef struct {
     ProgramUnit *unit;    /* if it is one */
     Statement *statement; /* otherwise; of an IF or a WHERE, the latest branch */
     int branches;
-    int end_label;  /* of a DO */
+    int end_label; /* of a DO */
+    bool is_conditional;
     int first_jump; /* how many `jumps` came before it */
 } Open;
 
@@ -37,6 +38,7 @@ typedef struct {
     List *jumps; /* of Node: the labels that statements have mentioned */
     int fresh_labels;
     bool has_given_up;
+    bool is_irregular; /* conditional lines are part of a statement or a construct that is not conditional */
     GString *scratch;
 
     /* The current statement. */
@@ -132,6 +134,11 @@ bool accept_action(Parser *p);
 bool accept_construct(Parser *p);
 bool accept_unit(Parser *p);
 bool accept_unit_part(Parser *p);
+
+/* ---- openmp.c ---- */
+
+/* A directive, after its sentinel. */
+void parse_openmp(Parser *p);
 
 /* ---- nesting.c ---- */
 

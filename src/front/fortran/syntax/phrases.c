@@ -35,7 +35,8 @@ typedef struct {
     char quote;    /* that opened the current string; else 0 */
     int hollerith; /* characters still to come */
     bool has_blank;
-    bool is_continued; /* the last line of free form ended in an ampersand */
+    bool is_conditional; /* the current line is */
+    bool is_continued;   /* the last line of free form ended in an ampersand */
 
     /* What has been seen since the last line of code, and may belong to the next phrase. */
     GString *remarks;
@@ -71,6 +72,9 @@ static void append(Reader *r, char text, char written, Span span)
         phrase->text = g_realloc(phrase->text, (size_t)r->capacity);
         phrase->characters = g_renew(Character, phrase->characters, (size_t)r->capacity);
     }
+    if (phrase->length == 0)
+        phrase->has_conditional_line = phrase->has_plain_line = false;
+    *(r->is_conditional ? &phrase->has_conditional_line : &phrase->has_plain_line) = true;
     phrase->characters[phrase->length] = (Character){span, written, r->has_blank};
     phrase->text[phrase->length++] = text;
     phrase->text[phrase->length] = '\0';
@@ -166,8 +170,20 @@ static const char *find_include(Reader *r, const char *name, Span span)
     return NULL;
 }
 
+/* What programs use of a header that each compiler has its own of. It is valid in both source forms. */
+static const char openmp_header[] = "      integer, external :: omp_get_thread_num, omp_get_num_threads\n"
+                                    "      integer, external :: omp_get_max_threads, omp_get_num_procs\n"
+                                    "      logical, external :: omp_in_parallel\n"
+                                    "      double precision, external :: omp_get_wtime, omp_get_wtick\n"
+                                    "      integer, parameter :: omp_lock_kind = 8\n";
+
 static void include_file(Reader *r, const char *name, Span span)
 {
+    if (g_str_equal(name, "omp_lib.h")) {
+        read_lines(
+            r, (Lines){.next = openmp_header, .end = openmp_header + strlen(openmp_header), .span = span});
+        return;
+    }
     const char *path = r->includes <= MOST_INCLUDES ? find_include(r, name, span) : NULL;
     if (!path)
         return;
@@ -232,7 +248,9 @@ static void end_phrase(Reader *r)
     List *directives = r->directives;
     r->remarks = text_new();
     r->directives = list_new();
+    bool is_conditional = r->is_conditional;
     include_file(r, name, phrase->characters[0].span);
+    r->is_conditional = is_conditional;
     r->remarks = remarks;
     r->directives = directives;
 }
@@ -420,9 +438,29 @@ static void read_fixed_line(Reader *r, const Lines *line)
         add_character(r, ' ', span_at(line, end));
 }
 
+/* Where the dollar sign of a conditional line is; 0 for any other line. */
+static int sentinel_at(const Reader *r, const Lines *line)
+{
+    bool is_fixed = r->input->form == SOURCE_FIXED_FORM;
+    int at = is_fixed ? 1 : skip_blanks(line, 0) + 1;
+    if (at >= line->length || line->text[at] != '$' || !strchr(is_fixed ? "!cC*" : "!", line->text[at - 1]))
+        return 0;
+    int next = at + 1;
+    while (is_fixed && next < MIN(line->length, LABEL_COLUMNS) && strchr(" 0123456789", line->text[next]))
+        next++;
+    bool is_code = next == line->length || is_blank(line->text[next]) ||
+                   (is_fixed ? next == LABEL_COLUMNS : line->text[next] == '&');
+    return is_code ? at : 0;
+}
+
 static void read_lines(Reader *r, Lines lines)
 {
     while (next_line(&lines)) {
+        int sentinel = r->input->reads_sentinels ? sentinel_at(r, &lines) : 0;
+        r->is_conditional = sentinel > 0;
+        if (sentinel)
+            lines.text = arena_format("%*s%.*s", sentinel + 1, "", lines.length - sentinel - 1,
+                                      lines.text + sentinel + 1);
         if (lines.text[0] == '#') {
             if (starts_with(&lines, skip_blanks(&lines, 1), "pragma"))
                 continue;

@@ -21,7 +21,8 @@ typedef struct {
     Character *characters; /* one for each byte of `text`, and one for its end */
     int length;
     const char *comment;
-    const char *directive; /* as written, from its sentinel on, if the phrase is one */
+    const char *directive;                     /* as written, from its sentinel on, if the phrase is one */
+    bool has_conditional_line, has_plain_line; /* with the sentinel `!$`, and without */
 } Phrase;
 
 /* What stood past the last column of fixed form, and was left out. */

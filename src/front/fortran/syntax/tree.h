@@ -164,6 +164,9 @@ typedef enum {
     /* `name` is read, write, open and so on; PRINT is a write. The specifiers are the NODE_KEYWORDs in
      * `values`, with unit and fmt named too, and a label as a NODE_LABEL. The list is `items`. */
     STATEMENT_IO,
+    /* `name` has the words of a directive, and `values` its clauses. Once resolved, it has a `body` and a
+     * `scope` in their place, and a region has its IF in `a` and its NUM_THREADS in `b`. */
+    STATEMENT_OPENMP,
     STATEMENT_UNSUPPORTED, /* valid, but of a kind that has no translation; `name` says which */
 } StatementKind;
 
@@ -180,7 +183,10 @@ struct Statement {
     List *entities, *attributes;
     List *body, *other; /* of Statement */
     List *units;
-    int line; /* its first among the file's `lines` */
+    int line;                /* its first among the file's `lines` */
+    bool is_conditional : 1; /* only a build with OpenMP has it, or any statement inside it */
+    bool is_shared_out : 1;  /* a DO that a directive governs */
+    bool is_nowait : 1, is_balanced : 1, is_doubted : 1; /* of a resolved STATEMENT_OPENMP, as in Directive */
 
     /* Once resolved, for a construct or a guard of a SELECT TYPE that has names of its own. */
     struct Scope *scope;
@@ -220,6 +226,7 @@ typedef struct {
     const char *comment;
     Span span;
     bool is_directive; /* `text` starts with its sentinel, as in "$omp" */
+    bool is_conditional;
 } SourceLine;
 
 typedef struct {

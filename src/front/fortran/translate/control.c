@@ -294,6 +294,9 @@ static void translate_by_kind(Translator *t, const Statement *statement)
     case STATEMENT_ASSOCIATE:
         translate_associations(t, statement);
         break;
+    case STATEMENT_OPENMP:
+        translate_openmp(t, statement);
+        break;
     case STATEMENT_CONTINUE:
         break;
     default:
@@ -346,6 +349,7 @@ static void translate_statement(Translator *t, const Statement *statement)
     take_comment(t, statement);
     const char *comment = g_steal_pointer(&control->comment);
     int start = list_length(t->at.block);
+    Block *unconditional = statement->is_conditional ? enter_conditional(t) : NULL;
     Block *outer = open_cleanup(t);
     Frame frame = {statement, t->cleanup, .outer = control->frame};
     control->frame = &frame;
@@ -355,6 +359,8 @@ static void translate_statement(Translator *t, const Statement *statement)
     if (frame.end)
         list_add(t->at.block, frame.end);
     close_cleanup(t, outer);
+    if (unconditional)
+        leave_conditional(t, unconditional);
     if (comment && !attach_comment(t->at.block, start, comment))
         control->comment = comment;
     enclose_variable_arrays(t, start);

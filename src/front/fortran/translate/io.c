@@ -138,12 +138,14 @@ static List *say_list(Text *text, const Statement *statement, bool may_be_skippe
         const Node *section = item->kind == NODE_IMPLIED && !is_counter_read_later(statement, item_index)
                                   ? as_section(item, controls)
                                   : NULL;
+        int first = list_length(text->arguments);
         if (!is_named(statement, "read"))
             say_value(text, section ? section : item);
         else if (section || item->kind != NODE_IMPLIED)
             say_read(text, section ? section : item, may_be_skipped);
         else
             say_read_in_loop(text, item);
+        note_item(text, section ? section : item, first);
     }
     return controls;
 }
@@ -201,7 +203,9 @@ static void say_specifiers(Text *text, const Statement *statement, Var *status)
         else
             say(text, "%s=", specifier->text);
         count++;
+        int first = list_length(text->arguments);
         say_specifier(text, statement, specifier);
+        note_specifier(text, specifier, first);
     }
     if (status)
         say(text, ", iostat=%s", text_output(text, expr_address(expr_var(status))));
@@ -262,6 +266,7 @@ void translate_io(Translator *t, const Statement *statement)
     Text *text = text_start(t, in_capitals(statement->name));
     text->has_effects = true;
     list_add_all(text->imports, statement->imports);
+    text->transfer = start_transfer(statement);
     (namelist_of(statement) ? say_namelist : say_specifiers)(text, statement, status);
     /* List-directed input may hold null values, or end early at a slash. */
     const Node *format = find_specifier(statement, "fmt");

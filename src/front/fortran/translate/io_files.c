@@ -1,5 +1,5 @@
-/* Lets the analysis see a value that goes out to a file and comes back, so that its lost derivative is
- * refused.
+/* Lets the analysis see a value that goes out to a file and comes back, so that its derivative is kept
+ * (prepare/files.c) or its loss refused.
  *
  * Hidden globals stand for three stages of data: written to a unit, readable from a unit, and in a closed
  * file. Each is kept apart by unit number or file name where that is a constant; anything else may be any of
@@ -96,4 +96,77 @@ void link_files(Text *text, const Statement *statement)
         takes(text, "closed", file_key(statement));
         gives(text, "readable", key);
     }
+}
+
+Transfer *start_transfer(const Statement *statement)
+{
+    static const char *const actions[] = {
+        [FILE_READ] = "read",           [FILE_WRITE] = "write", [FILE_REWIND] = "rewind",
+        [FILE_BACKSPACE] = "backspace", [FILE_END] = "endfile", [FILE_OPEN] = "open",
+        [FILE_CLOSE] = "close"};
+    if (find_specifier(statement, "fmt") || namelist_of(statement))
+        return NULL;
+    for (FileAction action = FILE_READ; action <= FILE_CLOSE; action++)
+        if (g_str_equal(statement->name, actions[action]))
+            return NEW(Transfer, action, .items = list_lasting(list_new()));
+    return NULL;
+}
+
+/* The number of the one argument that stands for all of a node; -1 if there is none. */
+static int whole_argument(const Text *text, const Node *node, int first)
+{
+    const Expr *argument = list_length(text->arguments) == first + 1 ? list_last(text->arguments) : NULL;
+    const char *name = arena_format("{%d}", first);
+    const Type *type = !argument                         ? NULL
+                       : type_is_pointer(argument->type) ? argument->type->element
+                                                         : argument->type;
+    bool is_whole = type && type_is_scalar(type) && !type_is_pointer(type) &&
+                    g_str_has_suffix(text->text->str, name) &&
+                    strchr(" (=", text->text->str[text->text->len - strlen(name) - 1]);
+    return is_whole && (argument->type->rank > 0) == (node->rank > 0) && !depends_on_text(text, node) ? first
+                                                                                                      : -1;
+}
+
+void note_specifier(Text *text, const Node *specifier, int first)
+{
+    const Node *value = specifier->a;
+    bool is_unit = g_str_equal(specifier->text, "unit") || g_str_equal(specifier->text, "newunit");
+    if (!text->transfer ||
+        !(is_unit || g_str_equal(specifier->text, "rec") || g_str_equal(specifier->text, "pos")))
+        return;
+    FileOperand *operand = NEW(FileOperand, whole_argument(text, value, first), value->integer);
+    if (operand->argument < 0 && value->kind != NODE_INTEGER)
+        text->transfer = NULL;
+    else
+        *(is_unit ? &text->transfer->unit : &text->transfer->position) = operand;
+}
+
+static bool may_be_real(const Node *node, const void *unused)
+{
+    (void)unused;
+    return node->type && node->type->class != DATA_INTEGER && node->type->class != DATA_LOGICAL &&
+           node->type->class != DATA_CHARACTER;
+}
+
+void note_item(Text *text, const Node *item, int first)
+{
+    if (!text->transfer)
+        return;
+    bool is_number = item->kind != NODE_IMPLIED && item->type &&
+                     (item->type->class == DATA_REAL || item->type->class == DATA_INTEGER ||
+                      item->type->class == DATA_LOGICAL);
+    FileOperand *operand = NEW(FileOperand, -1);
+    if (is_number) {
+        operand->is_real = item->type->class == DATA_REAL;
+        operand->argument = operand->is_real || item->rank ? whole_argument(text, item, first) : -1;
+        operand->bytes =
+            item->rank && operand->argument < 0 ? 0 : (int)type_bytes(element_type(text->t, item->type));
+    }
+    bool is_constant = item->rank == 0 && list_length(text->arguments) == first;
+    if (operand->is_real)
+        text->transfer->hides_reals |=
+            (operand->argument < 0 && !is_constant) || operand->bytes > type_double.bytes;
+    else if (!is_number)
+        text->transfer->hides_reals |= node_has(item, may_be_real, NULL);
+    list_add(text->transfer->items, operand);
 }

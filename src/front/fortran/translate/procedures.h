@@ -192,6 +192,14 @@ void drop_unreachable(Block *body);
 void drop_unread(Block *body, const List *assignments);
 void drop_unused_declarations(Block *body);
 
+/* ---- openmp.c ---- */
+
+void translate_openmp(Translator *t, const Statement *construct);
+/* Between these two, statements run only in a build with OpenMP. The first returns the block to go back to.
+ */
+Block *enter_conditional(Translator *t);
+void leave_conditional(Translator *t, Block *outer);
+
 /* ---- arguments.c, procedure_calls.c ---- */
 
 /* An actual argument; `element` stands for it in one element's call. */

@@ -1,6 +1,7 @@
 /* How each procedure takes its arguments and gives its result. translator.h has the table. */
 #include "front/fortran/translate/procedures.h"
 #include "front/fortran/translate/values/values.h"
+#include "ir/openmp.h"
 
 bool has_body(const Symbol *procedure)
 {
@@ -254,6 +255,7 @@ Function *implicit_function(Translator *t, const Symbol *procedure, const Type *
         list_add(function->parameters, NEW(Var, arena_format("argument%d", argument_index + 1),
                                            type_pointer(type_unqualified(argument->type->element)),
                                            VAR_PARAMETER, procedure->span));
+    note_openmp_routine(function);
     list_add(known, function);
     list_add(t->globals->program->functions, function);
     return function;

@@ -66,7 +66,8 @@ Stmt *emit_text(Text *text, Expr *result)
         NEW(Function, .name = text->name, .result = result ? type_unqualified(result->type) : &type_void,
             .parameters = list_copy(text->parameters), .span = t->at.span, .is_library = !text->shares_state,
             .is_stateless = !text->has_effects && !text->shares_state,
-            .verbatim = NEW(Verbatim, text_take(text), text->imports, text->subroutine));
+            .verbatim = NEW(Verbatim, text_take(text), text->imports, text->subroutine,
+                            text->transfer && text->transfer->unit ? text->transfer : NULL));
     Stmt *call = emit_call(&t->at, result, callee, NULL);
     FOR_EACH (Expr, argument, text->arguments)
         list_add(call->arguments, expr_copy(argument));

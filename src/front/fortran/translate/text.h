@@ -3,6 +3,7 @@
 #define ADJOIN_FRONT_FORTRAN_TRANSLATE_TEXT_H
 
 #include "front/fortran/translate/translator.h"
+#include "ir/files.h"
 
 /* What all of a program's text shares. */
 typedef struct TextState {
@@ -22,6 +23,7 @@ typedef struct {
     List *imports;
 
     const char *subroutine; /* as in Verbatim */
+    Transfer *transfer;     /* may be NULL */
     bool has_effects;
     bool shares_state; /* with the routines that have no source */
 
@@ -103,5 +105,10 @@ const Symbol *namelist_of(const Statement *statement);
 void say_namelist(Text *text, const Statement *statement, Var *status);
 /* Adds the unmentioned arguments through which data reaches a later READ. */
 void link_files(Text *text, const Statement *statement);
+/* NULL unless the statement may move, read or write an unformatted file. */
+Transfer *start_transfer(const Statement *statement);
+/* Each adds to the text's transfer what has just been said, with the arguments from `first` on. */
+void note_specifier(Text *text, const Node *specifier, int first);
+void note_item(Text *text, const Node *item, int first);
 
 #endif

@@ -71,12 +71,16 @@ static const TextLine *replace_binding(const TextLine *line, const char *replace
                           g_free));
 }
 
-/* Conditional lines have become comments, and the procedure's parallel regions may depend on them. */
+/* Whether a copy does without its conditional lines, and so without the regions that may depend on them.
+ * Unless the user has promised OpenMP, it must: the flags for vector loops may make a compiler read those
+ * lines. */
 static bool has_conditional_lines(const Passage *passage)
 {
     FOR_EACH (TextLine, line, passage->lines)
-        if (line->comment &&
-            g_regex_match_simple("^ *\\$ ", line->comment, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+        if ((line->comment &&
+             g_regex_match_simple("^ *\\$ ", line->comment, G_REGEX_MULTILINE | G_REGEX_RAW, 0)) ||
+            (line->is_conditional && !passage->file->assumes_openmp &&
+             g_ascii_strncasecmp(line->text, "use ", strlen("use "))))
             return true;
     return false;
 }
@@ -97,7 +101,7 @@ List *copied_lines(const Linker *linker, const Passage *passage)
     List *lines = list_new();
     bool is_serial = has_conditional_lines(passage);
     FOR_EACH (const TextLine, line, passage->lines) {
-        if (is_serial && is_parallel(line))
+        if (is_serial && (is_parallel(line) || line->is_conditional))
             continue;
         const char *label = line->binding ? map_get(linker->labels, line->binding) : NULL;
         const TextLine *edited = redirect_use(linker, rename_procedures(linker, passage, names, line));

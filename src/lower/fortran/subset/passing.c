@@ -140,7 +140,8 @@ static bool never_gives_null(const Stmt *call)
 {
     return stmt_allocation(call).kind || stmt_calls(call, "adjoin_alloc") ||
            stmt_calls(call, "adjoin_alloc_zeroed") || stmt_calls(call, "adjoin_push_array") ||
-           stmt_calls(call, "adjoin_push_zeros") || stmt_calls(call, "adjoin_pop_array");
+           stmt_calls(call, "adjoin_push_zeros") || stmt_calls(call, "adjoin_pop_array") ||
+           stmt_calls(call, "adjoin_block");
 }
 
 static void note_statement(const Forms *forms, Stmt *stmt)
@@ -305,12 +306,19 @@ static void note_address(Expr **slot, void *context)
 
 static bool keeps_no_address(const Stmt *call)
 {
-    static const char *const routines[] = {"adjoin_apart",     "adjoin_touch",
-                                           "adjoin_mark",      "adjoin_note_start",
-                                           "adjoin_is_unset",  "adjoin_push_bytes",
-                                           "adjoin_pop_bytes", "adjoin_push_words",
-                                           "adjoin_pop_words", "memset",
-                                           "memmove",          "memcpy"};
+    static const char *const routines[] = {"adjoin_apart",
+                                           "adjoin_note",
+                                           "adjoin_touch",
+                                           "adjoin_mark",
+                                           "adjoin_note_start",
+                                           "adjoin_is_unset",
+                                           "adjoin_push_bytes",
+                                           "adjoin_pop_bytes",
+                                           "adjoin_push_words",
+                                           "adjoin_pop_words",
+                                           "memset",
+                                           "memmove",
+                                           "memcpy"};
     for (size_t i = 0; i < G_N_ELEMENTS(routines); i++)
         if (stmt_calls(call, routines[i]))
             return true;

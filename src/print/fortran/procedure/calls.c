@@ -14,14 +14,15 @@ static void print_allocate(Printer *p, const Stmt *call, const char *object, con
     for (int i = first + 1; i < list_length(call->arguments); i += 2) {
         const Expr *lower = list_at(call->arguments, i);
         const char *last = loose_text(p, list_at(call->arguments, i + 1));
-        list_add(bounds, expr_is_number(lower, 1) ? last : scratch_format("%s:%s", loose_text(p, lower), last));
+        list_add(bounds,
+                 expr_is_number(lower, 1) ? last : scratch_format("%s:%s", loose_text(p, lower), last));
     }
     bool is_deferred = holder->element->is_verbatim && !type_same(holder->element, type);
     const char *dynamic =
         !holder->is_polymorphic && !is_deferred
             ? ""
-            : scratch_format("%s :: ",
-                           type->kind == TYPE_RECORD ? name_of_record(p, type->record) : type_text(p, type));
+            : scratch_format("%s :: ", type->kind == TYPE_RECORD ? name_of_record(p, type->record)
+                                                                 : type_text(p, type));
     put_code(p, "ALLOCATE (%s%s%s)", dynamic, object,
              list_length(bounds) ? scratch_format("(%s)", joined(bounds)) : "");
 }
@@ -32,7 +33,10 @@ static const char *scratch_name(Printer *p, const char *wish, const Type *type)
     const char *key = scratch_format("scratch %s", declaration_of(p, var).head);
     if (!map_has(p->keyed, key))
         map_put(p->keyed, key, var);
-    return name_of_variable(p, map_get(p->keyed, key));
+    const char *name = name_of_variable(p, map_get(p->keyed, key));
+    if (p->privates && !list_has_text(p->privates, name))
+        list_add(p->privates, name);
+    return name;
 }
 
 /* Has what a POINTER leads to deallocated at adjoin_leave. */
@@ -124,7 +128,7 @@ static void print_verbatim(Printer *p, const Stmt *call, const Verbatim *verbati
     }
     if (call->target)
         g_string_prepend(text, scratch_format("%s %s ", place_text(p, call->target),
-                                            is_holder(call->target->type) ? "=>" : "="));
+                                              is_holder(call->target->type) ? "=>" : "="));
     if (verbatim->subroutine)
         put_code(p, "CALL %s(%s)", verbatim_helper(p, verbatim), text->str);
     else
@@ -213,17 +217,17 @@ static const char *reference_text(Printer *p, const Stmt *call, RouteKind route)
         break;
     case ROUTE_BINDING:
         name = scratch_format("%s%%%s", target_text(p, list_at(call->arguments, MAX(interface->passed, 0))),
-                            upper(interface->route_name));
+                              upper(interface->route_name));
         break;
     case ROUTE_ASSIGNMENT:
         use_generic(p, callee, "ASSIGNMENT(=)");
         return scratch_format("%s = %s", (char *)list_at(arguments, 0), (char *)list_at(arguments, 1));
     case ROUTE_OPERATOR:
         use_generic(p, callee, scratch_format("OPERATOR(%s)", interface->route_name));
-        return scratch_format("%s%s (%s)",
-                            list_length(arguments) > 1 ? scratch_format("(%s) ", (char *)list_at(arguments, 0))
-                                                       : "",
-                            interface->route_name, (char *)list_last(arguments));
+        return scratch_format(
+            "%s%s (%s)",
+            list_length(arguments) > 1 ? scratch_format("(%s) ", (char *)list_at(arguments, 0)) : "",
+            interface->route_name, (char *)list_last(arguments));
     }
     FOR_EACH (const void, position, interface ? interface->alternate_returns : NULL)
         list_insert(arguments, MIN(GPOINTER_TO_INT(position) - 1, list_length(arguments)),

@@ -31,7 +31,7 @@ static bool is_name_character(char c)
 static const char *legal(const char *wish)
 {
     char *name = scratch_format("%s%.*s", g_ascii_isalpha(*wish) ? "" : "x",
-                              LONGEST_NAME - !g_ascii_isalpha(*wish), wish);
+                                LONGEST_NAME - !g_ascii_isalpha(*wish), wish);
     for (char *c = name; *c; c++)
         if (!is_name_character(*c))
             *c = '_';
@@ -41,7 +41,7 @@ static const char *legal(const char *wish)
 static const char *numbered(const char *name, int number)
 {
     return scratch_format("%.*s%s%d", LONGEST_NAME - ROOM_FOR_NUMBER, name,
-                        g_ascii_isdigit(name[strlen(name) - 1]) ? "_" : "", number);
+                          g_ascii_isdigit(name[strlen(name) - 1]) ? "_" : "", number);
 }
 
 static const char *claim_plainly(Printer *p, const char *wish)
@@ -170,6 +170,9 @@ const char *joined(const List *texts)
 void add_use(Printer *p, Use use)
 {
     use.module = claim_exactly(p, upper(use.module));
+    use.is_conditional = p->page->is_conditional;
+    FOR_EACH (Use, known, use.is_conditional ? NULL : p->uses)
+        known->is_conditional &= strcmp(known->module, use.module) != 0;
     if (map_add(p->keyed, lower(scratch_format("use %s %s", use.module, use.name ? use.local : ""))))
         list_add(p->uses, scratch_copy(&use, sizeof use));
 }
@@ -315,9 +318,12 @@ static void print_use(Printer *p, const Use *first)
 void print_uses(Printer *p)
 {
     Map *printed = map_new_by_text();
-    FOR_EACH (const Use, use, p->uses)
+    FOR_EACH (const Use, use, p->uses) {
+        p->page->is_conditional = use->is_conditional;
         if (map_add(printed, use->module))
             print_use(p, use);
+    }
+    p->page->is_conditional = false;
     if (list_length(p->imports))
         put_statement(p->page, "IMPORT :: %s", joined(p->imports));
 }

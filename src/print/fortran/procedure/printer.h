@@ -44,12 +44,15 @@ struct Printer {
     List *loops;       /* of Stmt: those around the current statement */
     int labels;
     bool is_in_simd;
+    List *
+        privates; /* of strings: the names that the threads of the current loop each have; NULL outside one */
 };
 
 typedef struct {
     const char *module;
     const char *name, *local; /* NULL for all of its names */
     bool is_intrinsic;
+    bool is_conditional; /* only statements for OpenMP need it */
 } Use;
 
 /* ---- names.c ---- */
@@ -200,6 +203,7 @@ const Function *c_model(const Function *function, const char *name, const char *
 const char *support_entity(Printer *p, const char *name);
 const char *support_routine(Printer *p, const Function *c_routine);
 const char *support_strong(Printer *p, Op op, const Type *type);
+const char *support_sum(Printer *p);
 /* ADJOIN_KEEP, with room for a pointer of this rank. */
 const char *support_keeping(Printer *p, int rank);
 

@@ -1,5 +1,6 @@
 /* Executable statements. Locals are declared at the top, where those with one name and scopes that don't meet
  * share a declaration. */
+#include "ir/openmp.h"
 #include "print/fortran/procedure/printer.h"
 
 #include <math.h>
@@ -61,9 +62,10 @@ static void name_jump(Printer *p, const Stmt *jump, const Stmt *innermost_loop)
     if (jump->kind == STMT_CONTINUE && list_length(target->other))
         construct->trip = construct->trip ? construct->trip : claim_name(p, "trip");
     else if (target != innermost_loop && !construct->name)
-        construct->name = claim_name(p, !target->name ? (target->kind == STMT_BLOCK ? "part" : "loop")
-                                        : g_ascii_isdigit(*target->name) ? scratch_format("to_%s", target->name)
-                                                                         : target->name);
+        construct->name =
+            claim_name(p, !target->name                    ? (target->kind == STMT_BLOCK ? "part" : "loop")
+                          : g_ascii_isdigit(*target->name) ? scratch_format("to_%s", target->name)
+                                                           : target->name);
 }
 
 static void name_constructs(Printer *p, const Block *block, const Stmt *innermost_loop)
@@ -128,6 +130,10 @@ static const char *simple_text(Printer *p, const Stmt *stmt)
         return expr_is_number(value, 0) ? "RETURN" : scratch_format("RETURN %s", loose_text(p, value));
     if (stmt->kind == STMT_RETURN && (!value || (value->kind == EXPR_VAR && value->var == p->result)))
         return "RETURN";
+    if (stmt->update == UPDATE_DEFERRED) {
+        const char *sum = place_text(p, stmt->target);
+        return scratch_format("CALL %s(%s, %s)", support_sum(p), sum, value_text(p, value->operands[1]));
+    }
     if (stmt->kind != STMT_ASSIGN || type_is_pointer(value->type) || expr_is_op(value, OP_IS_TYPE) ||
         expr_is_op(value, OP_EXTENDS))
         return NULL;
@@ -188,7 +194,7 @@ static void print_if(Printer *p, const Stmt *stmt)
     }
     const char *condition = condition_phrase(p, stmt->value).text;
     const Stmt *only = list_length(stmt->other) ? NULL : only_statement(stmt->body);
-    const char *action = only ? simple_text(p, only) : NULL;
+    const char *action = only && only->update != UPDATE_ATOMIC ? simple_text(p, only) : NULL;
     if (action) {
         put_code(p, "IF (%s) %s", condition, action);
         return;
@@ -230,10 +236,10 @@ static bool print_simd_directive(Printer *p, const Stmt *loop)
     }
     FOR_EACH (const Var, sum, loop->reductions)
         list_add(sums, name_of_variable(p, sum));
-    put_directive(p->page,
-                  scratch_format("$omp simd%s%s",
-                               list_length(privates) ? scratch_format(" private(%s)", joined(privates)) : "",
-                               list_length(sums) ? scratch_format(" reduction(+:%s)", joined(sums)) : ""));
+    put_directive(
+        p->page, scratch_format("$omp simd%s%s",
+                                list_length(privates) ? scratch_format(" private(%s)", joined(privates)) : "",
+                                list_length(sums) ? scratch_format(" reduction(+:%s)", joined(sums)) : ""));
     return true;
 }
 
@@ -246,7 +252,7 @@ static const char *loop_control(Printer *p, const Stmt *loop)
     const char *first = loose_text(p, loop->value);
     const char *last = loose_text(p, simplified_sum(loop->limit, 0, NULL, -1));
     return scratch_format(" %s = %s, %s%s", name_of_variable(p, loop->var), loop->is_reversed ? last : first,
-                        loop->is_reversed ? first : last, loop->is_reversed ? ", -1" : "");
+                          loop->is_reversed ? first : last, loop->is_reversed ? ", -1" : "");
 }
 
 static void print_loop(Printer *p, const Stmt *loop, Construct construct)
@@ -264,11 +270,44 @@ static void print_loop(Printer *p, const Stmt *loop, Construct construct)
     put_code(p, "END DO%s%s", construct.name ? " " : "", construct.name ? construct.name : "");
 }
 
+/* The directive comes first, but printing the body may add to what is private. */
+static void print_threaded_loop(Printer *p, const Stmt *loop)
+{
+    FortranPage *body = fortran_page_new(p->page->form);
+    body->depth = p->page->depth;
+    FortranPage *page = write_to(p, body);
+    p->privates = list_new();
+    FOR_EACH_STMT (stmt, loop->body)
+        if (stmt->var && !list_has_text(p->privates, name_of_variable(p, stmt->var)))
+            list_add(p->privates, name_of_variable(p, stmt->var));
+    print_loop(p, loop, (Construct){NULL});
+    write_to(p, page);
+    const char *privates =
+        list_length(p->privates) ? scratch_format(" private(%s)", joined(p->privates)) : "";
+    put_directive(page, scratch_format("$omp parallel do schedule(%s) num_threads(%s)%s",
+                                       loop->directive->is_balanced ? "dynamic" : "static",
+                                       loose_text(p, list_at(loop->arguments, 0)), privates));
+    g_string_append(page->text, body->text->str);
+    p->privates = NULL;
+}
+
+static void print_openmp_call(Printer *p, const Stmt *call)
+{
+    if (call->target)
+        put_code(p, "%s = %s", place_text(p, call->target),
+                 assigned_text(p, expr_number(call->target->type, stmt_callee(call)->counts_threads)));
+    p->page->is_conditional = true;
+    print_call_statement(p, call);
+    p->page->is_conditional = false;
+}
+
 static void print_statement(Printer *p, const Stmt *stmt)
 {
     const Construct *construct = map_get(p->constructs, stmt);
     put_comment(p->page, stmt->comment);
     const char *simple = simple_text(p, stmt);
+    if (stmt->update == UPDATE_ATOMIC)
+        put_directive(p->page, expr_is_op(stmt->value, OP_ADD) ? "$omp atomic" : "$omp atomic write");
     if (stmt->kind == STMT_RETURN) {
         if (!simple)
             print_result(p, stmt->value);
@@ -283,6 +322,10 @@ static void print_statement(Printer *p, const Stmt *stmt)
         print_type_test(p, place_text(p, stmt->target), stmt->value);
     } else if (stmt->kind == STMT_DECLARE && stmt->value) {
         print_local_allocation(p, stmt->var);
+    } else if (stmt_callee(stmt) && stmt_callee(stmt)->needs_openmp) {
+        print_openmp_call(p, stmt);
+    } else if (stmt->is_threaded) {
+        print_threaded_loop(p, stmt);
     } else if (stmt->kind == STMT_CALL) {
         print_call_statement(p, stmt);
     } else if (stmt->kind == STMT_IF) {

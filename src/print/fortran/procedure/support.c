@@ -8,7 +8,7 @@ struct Support {
     List *routines;      /* of Function: models of those in C */
     List *strong[2];     /* of Type: those that ADJOIN_TIMES, and ADJOIN_OVER, take */
     unsigned kept_ranks; /* a bit for each rank of pointer that ADJOIN_KEEP has room for */
-    bool tests_overlap;
+    bool tests_overlap, defers_sums;
 };
 
 static const char *const strong_names[] = {"ADJOIN_TIMES", "ADJOIN_OVER"};
@@ -43,6 +43,8 @@ static const char *label_of(const char *name)
                                           "alloc",
                                           "touch",
                                           NULL};
+    if (g_regex_match_simple("^omp_get_(max_threads|num_threads|thread_num|num_procs)$", name, 0, 0))
+        return scratch_format("adjoin_fortran_%s", name);
     const char *rest = g_str_has_prefix(name, "adjoin_") ? name + strlen("adjoin_") : "";
     return g_strv_contains(inlined, rest) ? scratch_format("adjoin_fortran_%s", rest) : name;
 }
@@ -74,6 +76,12 @@ const char *support_strong(Printer *p, Op op, const Type *type)
     return support_entity(p, strong_names[row]);
 }
 
+const char *support_sum(Printer *p)
+{
+    p->support->defers_sums = true;
+    return support_entity(p, "ADJOIN_ADD");
+}
+
 const char *support_keeping(Printer *p, int rank)
 {
     p->support->kept_ranks |= 1U << rank;
@@ -82,7 +90,8 @@ const char *support_keeping(Printer *p, int rank)
 
 static const char *specific_name(int row, const Type *type)
 {
-    return scratch_format("%s_%c%d", strong_names[row], type->kind == TYPE_COMPLEX ? 'C' : 'R', kind_of(type));
+    return scratch_format("%s_%c%d", strong_names[row], type->kind == TYPE_COMPLEX ? 'C' : 'R',
+                          kind_of(type));
 }
 
 static void print_specification(Printer *p, const Support *support)
@@ -91,14 +100,16 @@ static void print_specification(Printer *p, const Support *support)
         put_code(p, "TYPE :: ADJOIN_KEPT");
         for (int rank = 0; rank <= MOST_DIMENSIONS; rank++)
             if (support->kept_ranks >> rank & 1)
-                put_lines(
-                    p, scratch_format(" CLASS(*), POINTER :: rank%d%s => NULL()", rank, deferred_shape(rank)));
+                put_lines(p, scratch_format(" CLASS(*), POINTER :: rank%d%s => NULL()", rank,
+                                            deferred_shape(rank)));
         put_code(p, "END TYPE ADJOIN_KEPT");
     }
     for (int row = 0; row < 2; row++)
         FOR_EACH (const Type, type, support->strong[row])
-            put_lines(p, scratch_format("INTERFACE %s\n MODULE PROCEDURE %s\nEND INTERFACE", strong_names[row],
-                                      specific_name(row, type)));
+            put_lines(p, scratch_format("INTERFACE %s\n MODULE PROCEDURE %s\nEND INTERFACE",
+                                        strong_names[row], specific_name(row, type)));
+    if (support->defers_sums)
+        put_lines(p, "INTERFACE ADJOIN_ADD\n MODULE PROCEDURE ADJOIN_ADD_R4, ADJOIN_ADD_R8\nEND INTERFACE");
     if (!list_length(support->routines))
         return;
     put_code(p, "INTERFACE");
@@ -135,6 +146,25 @@ static void print_keeping(Printer *p, const Support *support)
     put_lines(p, " DEALLOCATE (kept)\nEND SUBROUTINE ADJOIN_LET_GO");
 }
 
+static void print_sum(Printer *p, const char *type, int kind)
+{
+    put_comment(p->page, "Adds b to a, but only at the end of the loop if other threads are running.");
+    put_lines(p, scratch_format("SUBROUTINE ADJOIN_ADD_R%d(a, b)\n"
+                                " REAL(%d), INTENT(INOUT) :: a\n"
+                                " REAL(KIND(a)), VALUE :: b\n"
+                                " INTERFACE\n"
+                                "  SUBROUTINE ADD(a, b) BIND(C, NAME='adjoin_fortran_add_%s')\n"
+                                "   REAL(%d), INTENT(INOUT) :: a\n"
+                                "   REAL(KIND(a)), VALUE :: b\n"
+                                "  END SUBROUTINE ADD\n"
+                                " END INTERFACE",
+                                kind, kind, type, kind));
+    p->page->is_conditional = true;
+    put_lines(p, " CALL ADD(a, b)\n RETURN");
+    p->page->is_conditional = false;
+    put_lines(p, " a = a + b\nEND SUBROUTINE");
+}
+
 static void print_procedures(Printer *p, const Support *support)
 {
     for (int row = 0; row < 2; row++)
@@ -142,14 +172,14 @@ static void print_procedures(Printer *p, const Support *support)
             put_comment(p->page,
                         "Zero wherever a is, so that an infinite slope does no harm to a zero derivative.");
             put_lines(p, scratch_format("PURE FUNCTION %s(a, b) RESULT(c)\n"
-                                      " %s(%d), VALUE :: a, b\n"
-                                      " %s(KIND(a)) :: c\n"
-                                      " c = a%sb\n"
-                                      " IF (a == 0) c = 0\n"
-                                      "END FUNCTION",
-                                      specific_name(row, type),
-                                      type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL", kind_of(type),
-                                      type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL", row ? "/" : "*"));
+                                        " %s(%d), VALUE :: a, b\n"
+                                        " %s(KIND(a)) :: c\n"
+                                        " c = a%sb\n"
+                                        " IF (a == 0) c = 0\n"
+                                        "END FUNCTION",
+                                        specific_name(row, type),
+                                        type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL", kind_of(type),
+                                        type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL", row ? "/" : "*"));
         }
     if (support->tests_overlap) {
         put_comment(p->page, "1 if the two ranges have no byte in common, else 0.");
@@ -160,6 +190,10 @@ static void print_procedures(Printer *p, const Support *support)
                      " gap = TRANSFER(b, gap) - TRANSFER(a, gap)\n"
                      " ADJOIN_APART = MERGE(1, 0, gap >= a_bytes .OR. -gap >= b_bytes)\n"
                      "END FUNCTION ADJOIN_APART");
+    }
+    if (support->defers_sums) {
+        print_sum(p, "float", type_float.bytes);
+        print_sum(p, "double", type_double.bytes);
     }
     if (support->kept_ranks)
         print_keeping(p, support);
