@@ -363,14 +363,14 @@ enum {
 
 /* `site` tells the loop from others, so that it can be given the room that it needed before. */
 void *adjoin_fork(int site, int how, int threads, int parts_each, ptrdiff_t trips);
-void adjoin_join(void *team);
-int adjoin_parts(void *team);
+void adjoin_join(void *handle);
+int adjoin_parts(void *handle);
 /* The number of trips before a part. */
-ptrdiff_t adjoin_part_start(void *team, int part);
+ptrdiff_t adjoin_part_start(void *handle, int part);
 /* The number of parts that have a colour, and the start of one of them, which returns its number. */
-int adjoin_turns(void *team, int colour);
-int adjoin_begin_part(void *team, int colour, int turn);
-void adjoin_end_part(void *team, int part);
+int adjoin_turns(void *handle, int colour);
+int adjoin_begin_part(void *handle, int colour, int turn);
+void adjoin_end_part(void *handle, int part);
 
 /* What the trips do to the elements of an access. */
 enum {
@@ -383,19 +383,19 @@ enum {
 };
 
 /* Notes that trip i reaches element `start + step * i`, and returns the number of the note. */
-int adjoin_note(void *team, int kind, const void *base, ptrdiff_t start, ptrdiff_t step, size_t size);
+int adjoin_note(void *handle, int kind, const void *base, ptrdiff_t start, ptrdiff_t step, size_t size);
 /* Adds to the last note that the trip also reaches `count - 1` further multiples of `slope` from there. */
-void adjoin_note_span(void *team, ptrdiff_t slope, ptrdiff_t count);
+void adjoin_note_span(void *handle, ptrdiff_t slope, ptrdiff_t count);
 /* For an access that can't be noted. The parts then run one after another. */
-void adjoin_note_unknown(void *team);
+void adjoin_note_unknown(void *handle);
 /* After the notes. Parts of one colour may run together. */
-int adjoin_colours(void *team);
+int adjoin_colours(void *handle);
 
 /* Where a part adds to the elements of a note that sums, and which element is the first there. */
-void *adjoin_block(void *team, int part, int note);
-ptrdiff_t adjoin_block_start(void *team, int note);
+void *adjoin_block(void *handle, int part, int note);
+ptrdiff_t adjoin_block_start(void *handle, int note);
 /* Does one part's share of adding the blocks, and what adjoin_add has gathered, to where they belong. */
-void adjoin_merge(void *team, int part);
+void adjoin_merge(void *handle, int part);
 
 enum { ADJOIN_PAGE_BYTES = 1 << 12, ADJOIN_SIZE_SHIFT = 4 };
 

@@ -33,9 +33,9 @@ void adjoin_note_span(void *handle, ptrdiff_t slope, ptrdiff_t count)
     access->counts[access->spans++] = count;
 }
 
-void adjoin_note_unknown(void *team)
+void adjoin_note_unknown(void *handle)
 {
-    ((Team *)team)->is_serial = true;
+    ((Team *)handle)->is_serial = true;
 }
 
 static ptrdiff_t magnitude(ptrdiff_t number)

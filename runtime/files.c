@@ -6,6 +6,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "internal.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -251,7 +252,7 @@ ptrdiff_t adjoin_file_find(double value, size_t size)
     const Place *place = entry_for(&key);
     if (!place->file || place->version != key.version || value == UNTOUCHED)
         return -1;
-    if (memcmp(&place->value, &value, sizeof value) == 0)
+    if (place->value == value || (isnan(place->value) && isnan(value)))
         return place->slot;
     /* Other data may have replaced part of a stream, but a record is replaced whole. */
     if (!current->is_stream)

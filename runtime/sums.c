@@ -41,7 +41,7 @@ static void grow_table(void)
     const struct adjoin_pages old = adjoin_pages;
     adjoin_pages.shift = old.slots ? old.shift - 1 : HASH_BITS - FIRST_TABLE_BITS;
     adjoin_pages.slots = take_zeros(current, sizeof *old.slots << (HASH_BITS - adjoin_pages.shift));
-    for (size_t i = 0; i < slot_count(&old); i++)
+    for (size_t i = 0; old.slots && i < slot_count(&old); i++)
         if (old.slots[i].key)
             *slot_for(old.slots[i].key) = old.slots[i];
 }

@@ -41,9 +41,9 @@ void *adjoin_fork(int site, int how, int threads, int parts_each, ptrdiff_t trip
     return team;
 }
 
-int adjoin_parts(void *team)
+int adjoin_parts(void *handle)
 {
-    return ((const Team *)team)->parts;
+    return ((const Team *)handle)->parts;
 }
 
 ptrdiff_t adjoin_part_start(void *handle, int part)

@@ -41,7 +41,6 @@ typedef struct Directive {
     bool is_lowered;
     bool is_team;   /* each trip is one thread's part of a region */
     bool is_wished; /* the source has no directive, and only a fused loop is to run on threads */
-    bool is_repeated;
     Map *own;     /* the set of Objects that no other trip sees */
     Map *guarded; /* the set of those that critical sections write */
 } Directive;

@@ -56,7 +56,6 @@ static const struct {
     {"adjoin_end_part", "vpi"},
     {"adjoin_note", "ipicooz"},
     {"adjoin_note_span", "vpoo"},
-    {"adjoin_note_unknown", "vp"},
     {"adjoin_colours", "ip"},
     {"adjoin_block", "ppii"},
     {"adjoin_block_start", "opi"},

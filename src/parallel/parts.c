@@ -192,7 +192,9 @@ static void emit_merges(const Parts *parts, Builder *at)
         emit_call(&(Builder){loop->body, at->span}, NULL, runtime_function("adjoin_merge"),
                   expr_var(parts->team), expr_var(loop->var), NULL);
     }
-    Stmt *loop = list_length(trips->sums) ? emit_for(at, "part", number(0), expr_var(parts->parts)) : NULL;
+    if (!list_length(trips->sums))
+        return;
+    Stmt *loop = emit_for(at, "part", number(0), expr_var(parts->parts));
     FOR_EACH (Var, sum, trips->sums) {
         Expr *partial = expr_element(expr_var(list_at(parts->partials, sum_index)), expr_var(loop->var));
         emit_assign(&(Builder){loop->body, at->span}, expr_var(sum),

@@ -73,6 +73,6 @@ Stmt *guarding_loop(const Trips *trips);
 
 Expr *polynomial_expr(const Polynomial *polynomial);
 /* Appends the loop in its parallel form. `site` numbers it for the runtime. */
-void emit_parts(Builder *at, const Trips *trips, int site);
+void emit_parts(Builder *outer, const Trips *trips, int site);
 
 #endif

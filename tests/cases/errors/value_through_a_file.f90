@@ -7,9 +7,9 @@
 subroutine rewound(x, y, unit)
   real :: x, y
   integer :: unit
-  write (10) x
+  write (10, *) x
   rewind (unit)
-  read (10) y
+  read (10, *) y
 end subroutine
 
 subroutine reopened(x, y)
@@ -23,8 +23,9 @@ end subroutine
 
 subroutine direct(x, y)
   real :: x(2), y(2)
+  integer :: i
   write (10, rec=1) x
-  read (10, rec=1) y
+  read (10, rec=1) (y(3 - i), i = 1, 2)
 end subroutine
 
 subroutine internal(x, y)
