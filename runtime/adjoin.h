@@ -386,8 +386,6 @@ enum {
 int adjoin_note(void *handle, int kind, const void *base, ptrdiff_t start, ptrdiff_t step, size_t size);
 /* Adds to the last note that the trip also reaches `count - 1` further multiples of `slope` from there. */
 void adjoin_note_span(void *handle, ptrdiff_t slope, ptrdiff_t count);
-/* For an access that can't be noted. The parts then run one after another. */
-void adjoin_note_unknown(void *handle);
 /* After the notes. Parts of one colour may run together. */
 int adjoin_colours(void *handle);
 
@@ -395,7 +393,7 @@ int adjoin_colours(void *handle);
 void *adjoin_block(void *handle, int part, int note);
 ptrdiff_t adjoin_block_start(void *handle, int note);
 /* Does one part's share of adding the blocks, and what adjoin_add has gathered, to where they belong. */
-void adjoin_merge(void *handle, int part);
+void adjoin_merge(void *handle, int merger);
 
 enum { ADJOIN_PAGE_BYTES = 1 << 12, ADJOIN_SIZE_SHIFT = 4 };
 

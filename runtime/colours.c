@@ -33,11 +33,6 @@ void adjoin_note_span(void *handle, ptrdiff_t slope, ptrdiff_t count)
     access->counts[access->spans++] = count;
 }
 
-void adjoin_note_unknown(void *handle)
-{
-    ((Team *)handle)->is_serial = true;
-}
-
 static ptrdiff_t magnitude(ptrdiff_t number)
 {
     return number < 0 ? -number : number;

@@ -54,13 +54,23 @@ static bool is_for_one(const Stmt *stmt)
            has_directive(stmt, DIRECTIVE_MASTER);
 }
 
+static bool has_later_run(const Block *block, int index)
+{
+    FOR_EACH (Stmt, stmt, block)
+        if (stmt_index > index && ((stmt->kind == STMT_BLOCK && stmt->directive) || is_between_runs(stmt)))
+            return true;
+    return false;
+}
+
 static const char *unsplittable_block(const Block *block, Span *where)
 {
     FOR_EACH (Stmt, stmt, block) {
         const Type *type = stmt->kind == STMT_DECLARE ? stmt->var->type : NULL;
         const char *obstacle = NULL;
-        if (type && (type_contains(type, type_is_owner) || type_is_described(type) ||
-                     type_innermost(type)->is_verbatim))
+        if (type &&
+            (type_contains(type, type_is_owner) || type_is_described(type) ||
+             type_innermost(type)->is_verbatim) &&
+            has_later_run(block, stmt_index))
             obstacle = "it has a private variable that is allocatable, an array pointer or text";
         if (stmt->directive && stmt->directive->is_doubted)
             obstacle = "it has a clause that is not supported";

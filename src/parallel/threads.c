@@ -148,12 +148,13 @@ static void decide(Threading *threading, const Directive *directive)
         catch_below(threading, trips->loop->body, map_new());
     FOR_EACH (Function, function, holders)
         values_build(function);
+    bool is_obstructed = false;
     FOR_EACH (Trips, trips, group) {
         find_uses(trips);
         choose_remedies(trips);
+        is_obstructed |= trips->obstacle != NULL;
     }
-    plan_tapes(group);
-    bool is_obstructed = false;
+    plan_tapes(is_obstructed ? NULL : group);
     FOR_EACH (Trips, trips, group) {
         is_obstructed |= trips->obstacle != NULL;
         if (trips->obstacle)

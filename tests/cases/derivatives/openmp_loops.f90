@@ -29,7 +29,7 @@ subroutine top(x, y)
   implicit none
   real(8), intent(in) :: x(8)
   real(8), intent(out) :: y(4)
-  real(8), allocatable :: u(:, :), v(:, :)
+  real(8), allocatable :: u(:, :), v(:, :), work(:)
   real(8) :: f, bins(3), peak, product, total, own, row(6)
   integer :: i, j, step, thread, threads
   allocate (u(6, 24), v(6, 24))
@@ -49,6 +49,12 @@ subroutine top(x, y)
     call diffuse(x(2), v, u)
   end do
   !$omp end parallel
+  !$AD MULTITHREAD_ADJ atomic(u)
+  !$omp parallel do private(work)
+  do j = 2, 24 ! explains: runs on threads
+    work = u(1:mod(j, 5) + 1, j - 1)**2
+    v(3, j) = v(3, j) + 0.1d0*sum(work)*work(1)
+  end do
   bins = 0
   peak = 0
   product = 1
