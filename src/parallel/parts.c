@@ -231,9 +231,7 @@ static void emit_fork(Parts *parts, Builder *at, int site)
     loop->limit = emit_snapshot(at, "limit", loop->limit);
     parts->threads = emit_team_size(at, "threads", loop->arguments);
     parts->team = emit_declare(at, var_new("team", type_pointer(&type_void)))->var;
-    int each = loop->directive->is_balanced        ? BALANCED_PARTS
-               : has_remedy(trips, REMEDY_COLOURS) ? COLOURED_PARTS
-                                                   : 1;
+    int each = loop->directive->is_balanced ? BALANCED_PARTS : trips->is_coloured ? COLOURED_PARTS : 1;
     Expr *count = expr_binary(OP_SUB, expr_convert(&type_offset, expr_copy(loop->limit)),
                               expr_convert(&type_offset, expr_copy(loop->value)));
     emit_call(at, expr_var(parts->team), runtime_function("adjoin_fork"), number(site),

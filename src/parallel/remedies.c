@@ -124,6 +124,8 @@ void choose_remedies(Trips *trips)
         use->remedy = use->is_suspect && !trips->obstacle ? remedy_for(trips, use) : REMEDY_NONE;
     while (spread_atomics(trips))
         continue;
+    FOR_EACH (Use, use, trips->uses)
+        trips->is_coloured |= use->remedy == REMEDY_COLOURS;
     if (list_length(trips->guards) && !guarding_loop(trips))
         OBSTRUCT(trips, "it zeroes the derivatives of a workspace as it meets them");
 }

@@ -92,6 +92,7 @@ static void plan_tapes(const List *group)
         FOR_EACH (Trips, forward, backward->pops && !backward->loop->is_fused ? group : NULL)
             if (forward->pushes && backward->loop->partner == forward->loop) {
                 forward->how |= RECORDS | GIVES_TAPE;
+                forward->is_coloured |= backward->is_coloured;
                 backward->how |= TAKES_TAPE | (backward->pushes ? ALSO_PUSHES : 0);
             }
     }

@@ -55,7 +55,8 @@ typedef struct {
     List *callees;
     const CellSet *written; /* by library calls */
     bool pushes, pops, allocates;
-    int how; /* for adjoin_fork */
+    int how;          /* for adjoin_fork */
+    bool is_coloured; /* it is, or the loop that reads its tape part by part */
     const char *obstacle;
 } Trips;
 
