@@ -1,7 +1,8 @@
 # What generated code links. It goes into other people's programs and shared libraries, so it is
-# position-independent and needs only the C library.
+# position-independent and needs only the C library. The members from blas/ call BLAS and LAPACK, and a linker
+# takes them only for a program that does so itself.
 
-file(GLOB runtime_sources CONFIGURE_DEPENDS *.c)
+file(GLOB runtime_sources CONFIGURE_DEPENDS *.c blas/*.c)
 add_library(adjoin_runtime STATIC ${runtime_sources})
 set_target_properties(adjoin_runtime PROPERTIES
     OUTPUT_NAME adjoin

@@ -2,6 +2,7 @@
 
 #include "diff/cursor.h"
 #include "diff/provision.h"
+#include "rules/blas.h"
 #include "rules/own.h"
 
 static bool reads_text_or_file(const Stmt *call)
@@ -57,6 +58,12 @@ static void report_call(const Stmt *call, Diagnostics *diags)
         diag_kept(diags, callee->unreadable->next);
     } else if (callee->verbatim) {
         report_verbatim(call, diags);
+    } else if (blas_obstacle(callee)) {
+        diag_error(diags, call->span, "cannot differentiate '%s': its definition was not found, and %s",
+                   callee->name, blas_obstacle(callee));
+        diag_help(diags,
+                  "add the file that defines it, use a routine with a rule, or write its tangent '%s_d'",
+                  callee->name);
     } else {
         diag_error(
             diags, call->span,

@@ -23,6 +23,7 @@
 #include "optimise/vectorise.h"
 #include "parallel/parallel.h"
 #include "prepare/prepare.h"
+#include "rules/blas.h"
 #include "rules/own.h"
 #include "storage/lifetimes.h"
 #include "storage/liveness.h"
@@ -321,6 +322,7 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
         trace_integer_addresses(function);
         widen_byte_loops(function);
     }
+    attach_blas_rules(program);
     for (int i = 0; i < MAX(list_length(request->heads), 1); i++) {
         const Head *head = list_at(request->heads, i);
         Work *work = NEW(Work, options, diags, head ? head->tag : NULL, .backward_sweep = list_new(),

@@ -2,6 +2,7 @@
 import re
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from .fortran import is_fortran
@@ -15,10 +16,11 @@ EXPECTED_OUTPUT = "expected-output"
 EXPECTED_TEXT = "expected-text"
 
 
-def obey_commands(folder: Path, tools: Tools) -> tuple[list[Path], list[str]]:
-    """Returns the files generated, having deleted the sources that they replace, and the options for Fortran."""
+def obey_commands(folder: Path, tools: Tools) -> tuple[list[Path], list[str], list[str]]:
+    """Deletes the sources that are replaced. Returns the files generated, the options for Fortran, and the libraries."""
     generated: list[Path] = []
     fortran_flags: list[str] = []
+    libraries: list[str] = []
     for line in (folder / COMMANDS).read_text().splitlines():
         match shlex.split(line, comments=True):
             case ["adjoin", *arguments]:
@@ -28,9 +30,11 @@ def obey_commands(folder: Path, tools: Tools) -> tuple[list[Path], list[str]]:
                     (folder / name).unlink()
             case ["fflags", *flags]:
                 fortran_flags += flags
+            case ["libs", *names]:
+                libraries += names
             case [word, *_]:
                 raise Failure(f"unknown command '{word}'")
-    return [path for path in dict.fromkeys(generated) if path.exists()], fortran_flags
+    return [path for path in dict.fromkeys(generated) if path.exists()], fortran_flags, libraries
 
 
 def require_text(folder: Path) -> None:
@@ -44,7 +48,8 @@ def require_text(folder: Path) -> None:
 
 def check(case: Path, tools: Tools, scratch: Path) -> None:
     folder = shutil.copytree(case, scratch / "sources")
-    generated, fortran_flags = obey_commands(folder, tools)
+    generated, fortran_flags, libraries = obey_commands(folder, tools)
+    tools = replace(tools, libs=[*tools.libs, *libraries])
     if (folder / EXPECTED_TEXT).exists():
         require_text(folder)
     by_hand = [path for path in sorted(folder.iterdir()) if is_source(path) and path not in generated]

@@ -1,0 +1,6 @@
+/* The derivatives of BLAS in single precision. Only a program that calls one of them links this. */
+typedef float real;
+#define NAMED(prefix, name) prefix##s##name
+#define IS_CBLAS 0
+
+#include "blas.inc"
