@@ -48,6 +48,13 @@ const CallRule *call_rule(const Stmt *stmt)
     return !stmt->target || gives_real == (result && type_is_floating(result)) ? rule : NULL;
 }
 
+int ruled_rank(const Function *callee, int position)
+{
+    if (!callee->rule || position >= callee->rule->arguments)
+        return -1;
+    return callee->rule->operands[position].is_array && !callee->rule->operands[position].is_lone;
+}
+
 static const Type *number_type(const RuleOperand *operand, const Expr *argument)
 {
     const Type *held = type_innermost(operand_pointer(operand, argument)->type->element);

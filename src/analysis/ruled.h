@@ -32,6 +32,7 @@ typedef struct {
     bool is_array;
     bool is_read, is_written;
     unsigned sources; /* a bit for each operand whose derivative on entry flows into what this one becomes */
+    bool is_lone;     /* it is one number, though it counts as an array */
 } RuleOperand;
 
 /* The derivative of `output` needs the value of `operand`. */
@@ -94,6 +95,9 @@ struct RuledCall {
 const CallRule *call_rule(const Stmt *stmt);
 /* An argument that comes by address, as a pointer to its operand's type; NULL if it is none. */
 Expr *operand_pointer(const RuleOperand *operand, const Expr *argument);
+
+/* The rank that a routine's rule gives its dummy: 0 or 1; -1 if it has no rule for that. */
+int ruled_rank(const Function *callee, int position);
 
 /* Sets the facts' `ruled`, and their effects and moves. */
 void solve_ruled_call(Solver *solver, Stmt *call);

@@ -178,7 +178,9 @@ static RuleOperand operand_for(const Argument *argument, const Type *real)
     Kind kind = argument->kind;
     bool is_read = kind <= KIND_INT || kind == KIND_SCALAR || kind == KIND_IN || kind == KIND_PIVOTS_IN;
     const Type *type = kind < KIND_INT ? NULL : kind >= KIND_SCALAR && kind <= KIND_WORK ? real : &type_int;
-    return (RuleOperand){argument->name, type, kind >= KIND_IN, is_read || kind == KIND_INOUT, !is_read};
+    return (RuleOperand){argument->name,  type,
+                         kind >= KIND_IN, is_read || kind == KIND_INOUT,
+                         !is_read,        .is_lone = !g_strcmp0(argument->runs, "1, 1, 1")};
 }
 
 static const CallRule *rule_new(const Routine *routine, char precision, bool is_cblas)

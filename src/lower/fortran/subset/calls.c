@@ -1,6 +1,8 @@
 /* Makes each argument what its dummy needs. */
 #include "lower/fortran/subset/restriction.h"
 
+#include "analysis/ruled.h"
+
 const Function *called_model(const Stmt *call)
 {
     const Expr *callee = call->value;
@@ -180,6 +182,9 @@ static Expr *restrict_argument(Restriction *r, const Stmt *call, const Function 
     if (!parameter || is_c_routine(callee))
         return restrict_address(r, argument);
     argument = parameter->is_optional ? without_presence_test(argument) : argument;
+    /* A compiler compares the calls in a file, so a scalar must not go as the start of a section. */
+    if (is_implicit && ruled_rank(callee, position) == 0)
+        return restrict_pointer_argument(r, callee, argument, parameter, AS_SCALAR);
     return restrict_pointer_argument(r, callee, argument, parameter,
                                      is_implicit ? implicit_form(argument) : variable_form(parameter));
 }

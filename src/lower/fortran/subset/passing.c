@@ -4,6 +4,7 @@
 #include "ir/runtime.h"
 #include "lower/fortran/subset/lowering.h"
 
+#include "analysis/ruled.h"
 #include "analysis/values.h"
 
 typedef struct {
@@ -164,8 +165,11 @@ static void note_statement(const Forms *forms, Stmt *stmt)
         return;
     bool is_settled =
         !map_has(forms->lowering->printed, callee) || map_has(forms->lowering->declared, callee);
-    FOR_EACH (const Expr, argument, stmt->arguments)
+    FOR_EACH (const Expr, argument, stmt->arguments) {
         note_flow(forms, argument, list_at(callee->parameters, argument_index), is_settled);
+        if (ruled_rank(callee, argument_index) == 1 && !argument->type->is_single)
+            establish(&forms->array, as_variable(argument));
+    }
 }
 
 static const Function *model_for(const Forms *forms, const Type *pointer)
