@@ -1,4 +1,4 @@
-! Own tangents: linear, of a function, in a module, and by basis. also in many directions
+! Own tangents: linear, named by a directive, in a module, and by basis. also in many directions
 module solvers
   implicit none
 contains
@@ -38,14 +38,15 @@ double precision function twice(a)
   twice = 2*transfer(transfer(a, 1_8), a)
 end function twice
 
-double precision function twice_d(a, ad, value)
+!$AD TANGENT twice doubling
+double precision function doubling(a, ad, value)
   implicit none
   double precision, intent(in) :: a, ad
   double precision, intent(out) :: value
   double precision, external :: twice
   value = twice(a)
-  twice_d = 2*ad
-end function twice_d
+  doubling = 2*ad
+end function doubling
 
 subroutine products(n, u, v)
   implicit none

@@ -1,7 +1,7 @@
 program driver
   use expectations
   implicit none
-  integer, parameter :: outputs = 6, in_single = 5
+  integer, parameter :: outputs = 7, in_single = 5
   call check(3)
   call check(20)
 contains

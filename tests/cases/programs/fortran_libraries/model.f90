@@ -3,7 +3,7 @@ subroutine model(n, x, y)
   implicit none
   integer, intent(in) :: n
   double precision, intent(in) :: x(n, n + 1)
-  double precision, intent(out) :: y(6)
+  double precision, intent(out) :: y(7)
   double precision :: a(n, n), u(n)
   integer :: i
   a = x(:, 1:n)
@@ -17,7 +17,27 @@ subroutine model(n, x, y)
   call spectrum(n, a, y(4))
   call in_single(n, a, u, y(5))
   call diffuse(n, x, u, y(6))
+  call shift_until_positive(n, x, y(7))
 end subroutine model
+
+! The first factorisation fails, and what it leaves must not spoil the second.
+subroutine shift_until_positive(n, x, last)
+  implicit none
+  integer, intent(in) :: n
+  double precision, intent(in) :: x(n, n)
+  double precision, intent(out) :: last
+  double precision :: factor(n, n)
+  integer :: attempt, i, info
+  do attempt = 0, 1
+    factor = x
+    do i = 1, n
+      factor(i, i) = factor(i, i) + merge(9, -1, attempt == 1 .or. i == 1)
+    end do
+    call dpotrf('U', n, factor, n, info)
+    if (info == 0) exit
+  end do
+  last = attempt*factor(n, n)
+end subroutine shift_until_positive
 
 ! One factorisation serves every step.
 subroutine march(n, a, u, trans, cost)
