@@ -282,7 +282,10 @@ static void read_comment(Reader *r, const Lines *line, int at, int end)
     bool is_openmp = starts_with(line, at, "$omp");
     if (starts_with(line, skip_blanks(line, at), "$ad "))
         at = MIN(skip_blanks(line, at), end);
-    if (!is_openmp && !starts_with(line, at, "$ad ")) {
+    /* src/rules/own.c looks for TANGENT in the comments of every language. */
+    bool is_ours = starts_with(line, at, "$ad ") &&
+                   !starts_with(line, skip_blanks(line, at + (int)strlen("$ad ")), "tangent");
+    if (!is_openmp && !is_ours) {
         add_remark(r->remarks, line->text + at, line->length - at);
         return;
     }
