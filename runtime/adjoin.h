@@ -1,8 +1,7 @@
 /* The runtime of code that adjoin generates. docs/runtime.md describes it.
  *
- * A user calls only adjoin_release and adjoin_held, from C or C++. The rest is for generated code. All state
- * belongs to the calling thread, and goes when that thread ends. Running out of memory ends the program with
- * a message.
+ * A user calls only the first few routines. The rest is for generated code. All state belongs to the calling
+ * thread, and goes when that thread ends. Running out of memory ends the program with a message.
  */
 #ifndef ADJOIN_H
 #define ADJOIN_H
@@ -18,6 +17,12 @@ extern "C" {
 void adjoin_release(void);
 /* The bytes that the calling thread holds, in use or warm. */
 size_t adjoin_held(void);
+/* Bounds what an adjoint stores, on any thread, in place of ADJOIN_MEMORY. 0 brings the default back. */
+void adjoin_set_memory(size_t bytes);
+/* Of the calling thread's last adjoint with a time loop: the most that it stored, in bytes, and how many
+ * trips it ran again. */
+size_t adjoin_peak(void);
+size_t adjoin_recomputed(void);
 
 /* ---- Scratch files ----
  *
@@ -122,6 +127,7 @@ struct adjoin_span {
 struct adjoin_seen {
     struct adjoin_span *slots;
     int shift;
+    int is_from_malloc; /* rather than from the workspace */
     size_t count;
 };
 
@@ -129,6 +135,8 @@ struct adjoin_state {
     /* Arrays have a stack of their own, so that scalars need no padding and fill each chunk exactly. */
     struct adjoin_region scalars, arrays, workspace;
     struct adjoin_seen seen;
+    struct adjoin_care *care; /* NULL unless a checkpoint is pending or a trip is being replayed */
+    int is_replaying;
 };
 
 extern ADJOIN_THREAD_LOCAL struct adjoin_state adjoin_thread;
@@ -267,7 +275,7 @@ ADJOIN_FRESH_MEMORY void *adjoin_alloc_zeroed(size_t bytes);
 
 static inline void *adjoin_alloc(size_t bytes)
 {
-    if (bytes >= ADJOIN_LARGE_BLOCK)
+    if (bytes >= ADJOIN_LARGE_BLOCK || ADJOIN_RARELY(adjoin_thread.care))
         return adjoin_alloc_large(bytes);
     return adjoin_take(&adjoin_thread.workspace, adjoin_padded(bytes));
 }
@@ -312,9 +320,9 @@ ADJOIN_ADDRESS_ONLY void adjoin_note_start(const void *start, int is_unset);
 ADJOIN_ADDRESS_ONLY int adjoin_is_unset(const void *address);
 
 /* Where the search for a span starts. The factor is 2^64 over the golden ratio. */
-static inline size_t adjoin_home_slot(uintptr_t address)
+ADJOIN_TAKES_THREAD_LOCAL static inline size_t adjoin_home_slot(const struct adjoin_seen *seen, uintptr_t address)
 {
-    return (size_t)(address / ADJOIN_SPAN_BYTES * UINT64_C(0x9E3779B97F4A7C15) >> adjoin_thread.seen.shift);
+    return (size_t)(address / ADJOIN_SPAN_BYTES * UINT64_C(0x9E3779B97F4A7C15) >> seen->shift);
 }
 
 /* Zeroes the bytes of the range that have not been seen since adjoin_enter, and counts them as seen. */
@@ -322,7 +330,7 @@ static inline void adjoin_touch(void *start, size_t bytes)
 {
 #ifdef __GNUC__
     uintptr_t address = (uintptr_t)start;
-    const struct adjoin_span *span = &adjoin_thread.seen.slots[adjoin_home_slot(address)];
+    const struct adjoin_span *span = &adjoin_thread.seen.slots[adjoin_home_slot(&adjoin_thread.seen, address)];
     if (bytes < 64 && address % 64 + bytes <= 64 && span->last == (address | (ADJOIN_SPAN_BYTES - 1))) {
         if (!span->bits)
             return;
@@ -339,6 +347,115 @@ static inline void adjoin_touch(void *start, size_t bytes)
 #endif
     adjoin_touch_range(start, bytes);
 }
+
+/* Checkpoints
+ *
+ * The runtime decides which trips of a time loop keep their records. It drops those of the others, and has
+ * them replayed from a checkpoint when the backward sweep gets there:
+ *
+ *     steps = adjoin_steps(...);                      steps = adjoin_steps_back();
+ *     for (...) {                                     for (...) {
+ *         if (adjoin_is_due(steps)) {                     if (adjoin_rolls_back(steps)) {
+ *             adjoin_carry(); push registers;                 pop registers;
+ *             adjoin_plan(steps);                             the forward loop, until adjoin_plan gives 0
+ *         }                                               }
+ *         trip;                                           adjoint of the trip;
+ *     }                                               }
+ *     adjoin_steps_end(steps);                        adjoin_steps_done(steps);
+ */
+
+enum {
+    ADJOIN_AS_NEEDED,
+    ADJOIN_ALWAYS,      /* no records pile up, even if they would fit */
+    ADJOIN_FIXED_POINT, /* only the last trips are reversed */
+    ADJOIN_IS_REPEATED = 4, /* the loop may run many times in one adjoint */
+    ADJOIN_IS_FOLLOWED = 8, /* by another that needs a share of the budget */
+};
+
+struct adjoin_steps {
+    ptrdiff_t trip, due; /* the next trip to run, and the next before which the runtime wants a word */
+    ptrdiff_t back, gap; /* the trips still to reverse, and how many are left when records run out */
+};
+
+/* `trips` is negative if it is not known. `checkpoints` is the most to keep, or 0 for any number. */
+void *adjoin_steps(const char *where, int how, ptrdiff_t trips, ptrdiff_t checkpoints);
+void adjoin_carry(void);
+int adjoin_plan(void *steps);
+void adjoin_steps_end(void *steps);
+void *adjoin_steps_back(void);
+int adjoin_roll_back(void *steps);
+void adjoin_steps_done(void *steps);
+/* The first comes between the head's sweeps. The second ends the backward one, and puts back the results
+ * that replays have overwritten. */
+void adjoin_turn(void);
+void adjoin_deliver(void);
+
+static inline int adjoin_is_due(void *handle)
+{
+    struct adjoin_steps *steps = handle;
+    return (int)ADJOIN_RARELY(steps->trip++ >= steps->due);
+}
+
+static inline int adjoin_rolls_back(void *handle)
+{
+    struct adjoin_steps *steps = handle;
+    return ADJOIN_RARELY(steps) && steps->back-- == steps->gap && adjoin_roll_back(steps);
+}
+
+/* While this holds, the forward sweep makes the calls below. */
+static inline int adjoin_is_careful(void)
+{
+    return adjoin_thread.care != NULL;
+}
+
+static inline int adjoin_is_replaying(void)
+{
+    return adjoin_thread.is_replaying;
+}
+
+/* What a range of the program's memory is about to undergo. */
+enum {
+    ADJOIN_IS_RESULT = 1, /* the head's caller must see what the forward sweep leaves in it */
+    ADJOIN_IS_SAVED = 2,  /* rolling back must restore it */
+    ADJOIN_IS_INPUT = 4,  /* it is read, and a call that no replay makes may have written it */
+    ADJOIN_IS_OWNER = 8,  /* an ALLOCATABLE, which must end as the forward sweep leaves it */
+    /* Adjoints that are to start from zero, unless this is a replay. adjoin_deliver adds back what they held. */
+    ADJOIN_IS_ADJOINT = 16,
+    ADJOIN_IS_UNKNOWN = 32, /* adjoints that tell whether that of a fixed point has converged */
+    ADJOIN_SIZE_UNIT = 64,  /* times the size of one of those is added */
+};
+
+void adjoin_guard(const void *start, int how, size_t bytes);
+/* The same for `count` ranges that are evenly spaced, and for the runs of adjoin_push_runs. */
+void adjoin_guard_each(const void *first, const void *last, int how, ptrdiff_t count, size_t bytes);
+void adjoin_guard_runs(const void *start, int how, ptrdiff_t length, ptrdiff_t count, ptrdiff_t stride, size_t size);
+/* Memory that has just come into being, and that rolling back must leave alone. */
+ADJOIN_ADDRESS_ONLY void adjoin_fresh(const void *start, size_t bytes);
+
+/* Follows a call that no replay makes. Keeps what it has written, or in a replay writes that again. */
+void adjoin_journal(void *start, size_t bytes);
+/* Follows such a call too, if it may have written what is guarded as input. */
+void adjoin_inputs_change(void);
+
+/* A block keeps its address in a replay for as long as anything refers to it. If this gives 0, what was pushed
+ * for the block is on the stack again. Else the caller allocates, calls adjoin_carry, pushes and reports. */
+int adjoin_must_allocate(int how);
+ADJOIN_ADDRESS_ONLY void adjoin_allocated(const void *block, size_t bytes);
+/* Whether the caller must now defer the block's release, as no earlier run of the trip has. */
+ADJOIN_ADDRESS_ONLY int adjoin_must_release(const void *block, size_t bytes);
+/* Empties an ALLOCATABLE without releasing its block. */
+void adjoin_disown(void *owner);
+/* realloc, by those rules. */
+void *adjoin_reallocate(void *block, int how, size_t bytes);
+
+/* The backward sweep of a fixed-point loop repeats while this gives a trip, rather than -1. A limit of 0 is
+ * not used. */
+ptrdiff_t adjoin_iterate(void *steps, double reduction, double residual);
+/* An adjoint of ADJOIN_IS_UNKNOWN's kind that has no address. */
+void adjoin_add_unknown(double adjoint);
+
+/* Under -profile: what has been stored since the last such call belongs to this source line. */
+void adjoin_charge(const char *where);
 
 /* Parallel loops
  *

@@ -1,5 +1,5 @@
 /* Whole blocks of memory: saving them, and the shadows of those from malloc. */
-#include "adjoin.h"
+#include "internal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +56,9 @@ void *adjoin_calloc(const void *block, size_t bytes)
 void *adjoin_regrow(const void *block, void *shadow, size_t bytes)
 {
     size_t held = adjoin_block_size(shadow);
+    /* A replay must make the same choice, whatever malloc has added. */
+    if (block && adjoin_is_careful())
+        return adjoin_kept_zeros(held > bytes ? held : bytes);
     if (block && shadow && held >= bytes)
         return shadow;
     return adjoin_calloc(block, bytes / 2 < held ? 2 * held : bytes);

@@ -51,6 +51,26 @@ void adjoin_fortran_add_double(double *sum, double amount)
     *(double *)adjoin_share(sum, sizeof *sum) += amount;
 }
 
+int adjoin_fortran_is_due(void *steps)
+{
+    return adjoin_is_due(steps);
+}
+
+int adjoin_fortran_rolls_back(void *steps)
+{
+    return adjoin_rolls_back(steps);
+}
+
+int adjoin_fortran_is_careful(void)
+{
+    return adjoin_is_careful();
+}
+
+int adjoin_fortran_is_replaying(void)
+{
+    return adjoin_is_replaying();
+}
+
 /* The address of a POINTER or ALLOCATABLE itself. BIND(C) would pass a copy of its descriptor, so this has
  * the name that compilers give an external procedure. */
 void *adjoin_reference_(void *holder)

@@ -4,12 +4,22 @@
 
 #include "adjoin.h"
 
+#include <stdbool.h>
+#include <stdio.h>
+
 enum { ADJOIN_CACHE_LINE = 64, ADJOIN_HUGE_PAGE = 1 << 21 };
 
 /* memory.c */
 
 /* Gives back everything taken from the region since its base and top were these. */
 void adjoin_rewind(struct adjoin_region *region, const char *base, char *top);
+/* How far a region has got, with the ends of chunks that it has left counted as used. */
+size_t adjoin_used(const struct adjoin_region *region);
+void adjoin_rewind_to(struct adjoin_region *region, size_t used);
+/* Frees the chunks that are not in use. */
+void adjoin_trim(void);
+/* From realloc, and never NULL. */
+void *adjoin_resize(void *block, size_t bytes);
 /* Frees the chunks of a thread that is ending. */
 void adjoin_free_pool(void *ending);
 
@@ -19,6 +29,68 @@ void adjoin_free_pool(void *ending);
 void *adjoin_detach(void);
 void adjoin_release_detached(const void *detached);
 
+/* How much was stored at some time in the current bracket. */
+typedef struct {
+    size_t scalars, arrays, workspace, weight;
+    const void *deferred;
+} Mark;
+
+Mark adjoin_mark_now(void);
+/* Drops what has been stored since, and releases what has been deferred. */
+void adjoin_go_back(const Mark *mark);
+/* The bytes of the blocks whose release is deferred, after adding these. */
+size_t adjoin_weigh(size_t bytes);
+/* Tells one bracket from those around it. */
+const void *adjoin_bracket(void);
+
+/* budget.c */
+
+typedef struct {
+    size_t budget;
+    bool is_explicit; /* the user has set it, so it must not be exceeded */
+    bool reports;
+    double progress;       /* seconds between messages; 0 for none */
+    ptrdiff_t checkpoints; /* that every loop is made to do with; 0 for no such limit */
+    const char *spill;     /* a directory; may be NULL */
+} Settings;
+
+const Settings *adjoin_settings(void);
+/* Makes the thread read the environment again. */
+void adjoin_forget_settings(void);
+/* What counts against the budget. */
+size_t adjoin_stored(void);
+/* The part of that which is in neither a chunk nor a deferred block, after adding this much. */
+size_t adjoin_account(ptrdiff_t bytes);
+/* Comes before the thread stores `bytes` more, for which it takes `taken` more from the system. */
+void adjoin_grow(size_t bytes, size_t taken);
+/* The most that a chunk should hold. */
+size_t adjoin_largest_chunk(void);
+/* The most that was stored since the last call that resets it. */
+size_t adjoin_note_peak(bool resets);
+/* Says how much of the workspace holds the program's own arrays; SIZE_MAX for all. */
+void adjoin_excuse_workspace(size_t bytes);
+
+/* steps.c */
+
+/* Makes every loop that is running consult the runtime before its next trip. */
+void adjoin_alarm(void);
+/* The source line of the innermost; NULL if there is none. */
+const char *adjoin_current_loop(void);
+
+/* undo.c */
+
+/* Counts a team that begins (1) or ends (-1), whose threads take the caller's `care` and `is_replaying`. */
+void adjoin_share_care(int teams);
+
+/* kept.c */
+
+/* True if the release belongs to a block that a replay may need, and is now kept with it. */
+bool adjoin_keep_release(void (*release)(void *), void *argument);
+/* Of a block that is kept so; 0 for any other. */
+ADJOIN_ADDRESS_ONLY size_t adjoin_kept_size(const void *block);
+/* A zeroed block from malloc, kept so. */
+void *adjoin_kept_zeros(size_t bytes);
+
 /* tracks.c */
 
 /* While a thread runs a part of a loop, a region may be that part's. It then moves by these two. */
@@ -26,10 +98,13 @@ int adjoin_is_lent(const struct adjoin_region *region);
 char *adjoin_advance_lent(struct adjoin_region *region, size_t bytes);
 char *adjoin_retreat_lent(const struct adjoin_region *region);
 
-/* touch.c */
+/* seen.c */
 
-/* Makes nothing count as seen. */
-void adjoin_forget_seen(void);
+/* Makes nothing count as seen. Memory from malloc is freed. */
+void adjoin_clear_seen(struct adjoin_seen *seen, bool is_from_malloc);
+/* Counts a range as seen. Each run of bytes that were not goes to `visit`, unless that is NULL. */
+typedef void RunVisitor(char *start, size_t bytes, void *context);
+void adjoin_see(struct adjoin_seen *seen, char *start, size_t bytes, RunVisitor *visit, void *context);
 
 /* system.c */
 
@@ -38,6 +113,18 @@ void adjoin_free_at_thread_end(void *pool);
 void adjoin_advise_huge_pages(void *start, size_t bytes);
 /* Zeros that take memory only where they are touched, and are never given back; NULL on failure. */
 void *adjoin_reserve(size_t bytes);
+/* Has malloc give the system back the pages that it has no use for. */
+void adjoin_return_pages(void);
+/* The memory that the process could still take; SIZE_MAX if the system does not say. */
+size_t adjoin_available_memory(void);
+/* A file in that directory that only this process can reach, and that goes with it; NULL on failure. */
+FILE *adjoin_private_file(const char *directory);
+/* Ends the program with a message. */
+_Noreturn void adjoin_fail_with(const char *format, ...)
+#ifdef __GNUC__
+    __attribute__((__format__(__printf__, 1, 2)))
+#endif
+    ;
 
 /* The distance from `address` up to the next that leaves `remainder` when divided by `period`, a power of 2.
  */

@@ -4,12 +4,10 @@
  * large enough. A repeated call therefore gets the same addresses, and takes no page faults. A new chunk is
  * twice the size of the last, and is made only once the data has outgrown that last. So whatever the mix of
  * sizes, a region holds about four times its peak at most, and the system backs only the pages that it
- * touches.
+ * touches. Doubling stops at a small share of the budget, so that checkpoints can take a chunk's place.
  */
 #include "internal.h"
 
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { FIRST_CHUNK_BYTES = 1 << 16, REGIONS = 3 };
@@ -20,6 +18,7 @@ typedef struct Chunk {
     struct Chunk *newer; /* the next that the region made */
     struct Chunk *below; /* while in use, the one that the region left for this */
     bool is_in_use;
+    size_t offset; /* while in use, the capacity of those below */
     char *base, *limit;
     char *top; /* as it was when the region moved on */
 } Chunk;
@@ -31,6 +30,7 @@ typedef struct {
 /* It is on the heap because some systems take thread-local storage away before they run destructors. */
 typedef struct {
     Chain chains[REGIONS];
+    size_t held;
 } Pool;
 
 ADJOIN_THREAD_LOCAL struct adjoin_state adjoin_thread;
@@ -38,11 +38,21 @@ static ADJOIN_THREAD_LOCAL Pool *pool;
 
 static _Noreturn void fail_to_allocate(size_t bytes)
 {
-    char message[160];
-    snprintf(message, sizeof message,
-             "out of memory: a derivative needs %zu bytes beyond the %zu that it holds", bytes,
-             adjoin_held());
-    adjoin_fail(message);
+    adjoin_fail_with("out of memory: a derivative needs %zu bytes beyond the %zu that it holds", bytes,
+                     adjoin_held());
+}
+
+void *adjoin_resize(void *block, size_t bytes)
+{
+    void *resized = realloc(block, bytes ? bytes : 1);
+    if (!resized)
+        fail_to_allocate(bytes);
+    return resized;
+}
+
+static int index_of(const struct adjoin_region *region)
+{
+    return region == &adjoin_thread.scalars ? 0 : region == &adjoin_thread.arrays ? 1 : 2;
 }
 
 static Chain *chain_of(const struct adjoin_region *region)
@@ -53,7 +63,7 @@ static Chain *chain_of(const struct adjoin_region *region)
             fail_to_allocate(sizeof *pool);
         adjoin_free_at_thread_end(pool);
     }
-    return &pool->chains[region == &adjoin_thread.scalars ? 0 : region == &adjoin_thread.arrays ? 1 : 2];
+    return &pool->chains[index_of(region)];
 }
 
 static size_t capacity_of(const Chunk *chunk)
@@ -73,6 +83,7 @@ static Chunk *try_new_chunk(size_t capacity)
     *chunk = (Chunk){.base = base, .limit = base + capacity};
     if (alignment == ADJOIN_HUGE_PAGE)
         adjoin_advise_huge_pages(base, capacity);
+    pool->held += capacity;
     return chunk;
 }
 
@@ -90,15 +101,25 @@ static Chunk *new_chunk(size_t needed, size_t wished)
     return chunk;
 }
 
-static Chunk *spare_chunk(Chain *chain, size_t bytes)
+/* `charge` is what the request counts for. */
+static Chunk *spare_chunk(Chain *chain, size_t bytes, size_t charge)
 {
     size_t wished = FIRST_CHUNK_BYTES;
-    Chunk **link = &chain->oldest;
-    for (; *link; link = &(*link)->newer) {
-        if (!(*link)->is_in_use && capacity_of(*link) >= bytes)
-            return *link;
-        wished = capacity_of(*link) <= PTRDIFF_MAX / 2 ? 2 * capacity_of(*link) : bytes;
+    for (Chunk *chunk = chain->oldest; chunk; chunk = chunk->newer) {
+        if (!chunk->is_in_use && capacity_of(chunk) >= bytes) {
+            adjoin_grow(charge, 0);
+            return chunk;
+        }
+        wished = capacity_of(chunk) <= PTRDIFF_MAX / 2 ? 2 * capacity_of(chunk) : bytes;
     }
+    size_t largest = adjoin_largest_chunk();
+    /* Requests tend to repeat, and the end of a chunk that is too short for one counts as used. */
+    if (wished > largest)
+        wished = bytes > largest ? bytes : largest / bytes * bytes;
+    adjoin_grow(charge, wished > bytes ? wished : bytes);
+    Chunk **link = &chain->oldest;
+    while (*link)
+        link = &(*link)->newer;
     *link = new_chunk(bytes, wished);
     return *link;
 }
@@ -117,10 +138,12 @@ char *adjoin_advance(struct adjoin_region *region, size_t bytes)
     if (adjoin_is_lent(region))
         return adjoin_advance_lent(region, bytes);
     Chain *chain = chain_of(region);
-    Chunk *chunk = spare_chunk(chain, bytes);
+    bool is_programs_own = region == &adjoin_thread.workspace && !adjoin_current_loop();
+    Chunk *chunk = spare_chunk(chain, bytes, is_programs_own ? 0 : bytes);
     if (chain->current)
         chain->current->top = region->top;
     chunk->below = chain->current;
+    chunk->offset = chunk->below ? chunk->below->offset + capacity_of(chunk->below) : 0;
     chunk->top = chunk->base;
     chunk->is_in_use = true;
     return use_chunk(region, chunk);
@@ -142,33 +165,52 @@ void adjoin_rewind(struct adjoin_region *region, const char *base, char *top)
     region->top = top;
 }
 
-size_t adjoin_held(void)
+size_t adjoin_used(const struct adjoin_region *region)
 {
-    size_t bytes = 0;
-    for (int i = 0; pool && i < REGIONS; i++)
-        for (const Chunk *chunk = pool->chains[i].oldest; chunk; chunk = chunk->newer)
-            bytes += capacity_of(chunk);
-    return bytes;
+    const Chunk *chunk = pool ? pool->chains[index_of(region)].current : NULL;
+    if (!chunk)
+        return 0;
+    return chunk->offset + (adjoin_is_lent(region) ? 0 : (size_t)(region->top - chunk->base));
 }
 
-static void free_chunks(Chain *chain, bool even_in_use)
+void adjoin_rewind_to(struct adjoin_region *region, size_t used)
 {
-    Chunk **link = &chain->oldest;
-    while (*link) {
-        Chunk *chunk = *link;
-        if (chunk->is_in_use && !even_in_use) {
-            link = &chunk->newer;
-        } else {
-            *link = chunk->newer;
-            free(chunk);
+    const Chain *chain = chain_of(region);
+    while (chain->current && chain->current->below && chain->current->offset >= used)
+        adjoin_retreat(region);
+    if (chain->current)
+        region->top = chain->current->base + (used - chain->current->offset);
+}
+
+size_t adjoin_held(void)
+{
+    return (pool ? pool->held : 0) + adjoin_account(0);
+}
+
+static void free_chunks(Pool *owner, bool even_in_use)
+{
+    for (int i = 0; i < REGIONS; i++)
+        for (Chunk **link = &owner->chains[i].oldest; *link;) {
+            Chunk *chunk = *link;
+            if (chunk->is_in_use && !even_in_use) {
+                link = &chunk->newer;
+            } else {
+                *link = chunk->newer;
+                owner->held -= capacity_of(chunk);
+                free(chunk);
+            }
         }
-    }
+}
+
+void adjoin_trim(void)
+{
+    if (pool)
+        free_chunks(pool, false);
 }
 
 void adjoin_free_pool(void *ending)
 {
-    for (int i = 0; i < REGIONS; i++)
-        free_chunks(&((Pool *)ending)->chains[i], true);
+    free_chunks(ending, true);
     /* Another destructor may yet call a derivative on this thread. */
     if (ending == pool) {
         pool = NULL;
@@ -182,17 +224,18 @@ static void release_region(struct adjoin_region *region)
     Chain *chain = chain_of(region);
     if (chain->current && region->top == chain->current->base)
         adjoin_retreat(region);
-    free_chunks(chain, false);
 }
 
 void adjoin_release(void)
 {
+    adjoin_forget_settings();
     if (!pool)
         return;
     release_region(&adjoin_thread.scalars);
     release_region(&adjoin_thread.arrays);
     release_region(&adjoin_thread.workspace);
-    if (adjoin_held() == 0) {
+    adjoin_trim();
+    if (pool->held == 0) {
         adjoin_free_at_thread_end(NULL);
         adjoin_free_pool(pool);
     }

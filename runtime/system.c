@@ -5,14 +5,17 @@
 
 #include "internal.h"
 
-#include <stdio.h>
+#include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #if defined(_WIN32)
 #include <malloc.h>
 #include <windows.h>
 #else
 #include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
 #endif
 
 #if defined(__linux__)
@@ -24,18 +27,30 @@
 #include <malloc_np.h>
 #endif
 
+_Noreturn void adjoin_fail_with(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fflush(stdout);
+    fputs("adjoin: error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputs("\n", stderr);
+    fflush(stderr);
+    va_end(arguments);
+    abort();
+}
+
 _Noreturn void adjoin_fail(const char *message)
 {
-    fflush(stdout);
-    fprintf(stderr, "adjoin: error: %s\n", message);
-    fflush(stderr);
-    abort();
+    adjoin_fail_with("%s", message);
 }
 
 size_t adjoin_block_size(const void *block)
 {
     if (!block)
         return 0;
+    if (adjoin_kept_size(block))
+        return adjoin_kept_size(block);
 #if defined(_WIN32)
     return _msize((void *)block);
 #elif defined(__APPLE__)
@@ -58,6 +73,13 @@ void *adjoin_reserve(size_t bytes)
 #endif
 }
 
+void adjoin_return_pages(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 void adjoin_advise_huge_pages(void *start, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
@@ -67,6 +89,92 @@ void adjoin_advise_huge_pages(void *start, size_t bytes)
     (void)bytes;
 #endif
 }
+
+#ifdef _WIN32
+
+size_t adjoin_available_memory(void)
+{
+    MEMORYSTATUSEX status = {sizeof status};
+    return GlobalMemoryStatusEx(&status) ? (size_t)status.ullAvailPhys : SIZE_MAX;
+}
+
+FILE *adjoin_private_file(const char *directory)
+{
+    char path[MAX_PATH];
+    return GetTempFileNameA(directory, "adj", 0, path) ? fopen(path, "w+bD") : NULL;
+}
+
+#else
+
+enum { LONGEST_PATH = 4096, KIB = 1024 };
+
+/* The number after a line's first word, which may be empty; SIZE_MAX if there is none. */
+static size_t number_in(const char *directory, const char *name, const char *word, size_t unit)
+{
+    char line[LONGEST_PATH];
+    snprintf(line, sizeof line, "%s/%s", directory, name);
+    FILE *file = fopen(line, "r");
+    size_t number = SIZE_MAX;
+    while (file && number == SIZE_MAX && fgets(line, sizeof line, file)) {
+        char *start = line + strlen(word), *end = start;
+        size_t read = strncmp(line, word, strlen(word)) == 0 ? strtoull(start, &end, 10) : 0;
+        number = end > start ? read * unit : SIZE_MAX;
+    }
+    if (file)
+        fclose(file);
+    return number;
+}
+
+/* The least of `room` and what a limit leaves. */
+static size_t within(size_t room, size_t limit, size_t used)
+{
+    size_t left = limit == SIZE_MAX || used == SIZE_MAX ? limit : limit > used ? limit - used : 0;
+    return left < room ? left : room;
+}
+
+/* Under the limits of a control group and of those above it, in either version of their files. */
+static size_t within_group(size_t room, const char *root, const char *group)
+{
+    char path[LONGEST_PATH / 2];
+    snprintf(path, sizeof path, "%s%.*s", root, (int)strcspn(group, "\n"), group);
+    for (; strlen(path) >= strlen(root); *strrchr(path, '/') = '\0') {
+        room = within(room, number_in(path, "memory.max", "", 1), number_in(path, "memory.stat", "anon ", 1));
+        room = within(room, number_in(path, "memory.limit_in_bytes", "", 1),
+                      number_in(path, "memory.stat", "total_rss ", 1));
+    }
+    return room;
+}
+
+size_t adjoin_available_memory(void)
+{
+    size_t room = number_in("/proc", "meminfo", "MemAvailable:", KIB);
+    room = within(room, (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE), 0);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        room = within(room, limit.rlim_cur, number_in("/proc/self", "status", "VmSize:", KIB));
+    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        room = within(room, limit.rlim_cur, number_in("/proc/self", "status", "VmData:", KIB));
+    FILE *groups = fopen("/proc/self/cgroup", "r");
+    for (char line[LONGEST_PATH / 4]; groups && fgets(line, sizeof line, groups);) {
+        if (strncmp(line, "0::", strlen("0::")) == 0)
+            room = within_group(room, "/sys/fs/cgroup", line + strlen("0::"));
+        else if (strstr(line, ":memory:"))
+            room = within_group(room, "/sys/fs/cgroup/memory", strstr(line, ":memory:") + strlen(":memory:"));
+    }
+    if (groups)
+        fclose(groups);
+    return room;
+}
+
+FILE *adjoin_private_file(const char *directory)
+{
+    char path[LONGEST_PATH];
+    snprintf(path, sizeof path, "%s/adjoin-XXXXXX", directory);
+    int descriptor = mkstemp(path);
+    return descriptor >= 0 && unlink(path) == 0 ? fdopen(descriptor, "w+b") : NULL;
+}
+
+#endif
 
 /* If the system has no key to spare, derivatives still work: a thread's memory just outlives it. */
 #ifdef _WIN32

@@ -6,6 +6,9 @@
 
 enum { MOST_PARTS = 1024 };
 
+/* What the thread has outside the part that it is running. */
+static ADJOIN_THREAD_LOCAL struct adjoin_care *own_care;
+
 void *adjoin_checked(void *block)
 {
     if (!block)
@@ -31,6 +34,9 @@ void *adjoin_fork(int site, int how, int threads, int parts_each, ptrdiff_t trip
     *team = (Team){how, site, parts, 1, trips > 0 ? trips : 0, parts == 1, tape};
     if (parts == 1)
         return team;
+    team->care = adjoin_thread.care;
+    team->is_replaying = adjoin_thread.is_replaying;
+    adjoin_share_care(1);
     if (records(team)) {
         team->tape = adjoin_new_tape(team);
         return team;
@@ -66,6 +72,9 @@ int adjoin_begin_part(void *handle, int colour, int turn)
     /* Only parts that run one after another have an order to keep. */
     int part = colour + turn * team->colours;
     part = team->how & ADJOIN_IS_REVERSED && team->colours == team->parts ? team->parts - 1 - part : part;
+    own_care = adjoin_thread.care;
+    adjoin_thread.care = team->care;
+    adjoin_thread.is_replaying = team->is_replaying;
     if (records(team))
         adjoin_record_track(&team->tape->tracks[part]);
     else if (team->tape && team->how & ADJOIN_ALSO_PUSHES)
@@ -89,6 +98,8 @@ void adjoin_end_part(void *handle, int part)
     else
         adjoin_leave();
     adjoin_leave_track();
+    adjoin_thread.care = own_care;
+    adjoin_thread.is_replaying &= own_care != NULL;
 }
 
 void adjoin_join(void *handle)
@@ -103,6 +114,8 @@ void adjoin_join(void *handle)
     }
     if (team->parts > 1 && !records(team))
         adjoin_leave();
+    if (team->parts > 1)
+        adjoin_share_care(-1);
     if (team->how & ADJOIN_GIVES_TAPE)
         adjoin_push_pointer(team->tape);
     free(team->accesses);

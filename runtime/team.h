@@ -52,6 +52,8 @@ typedef struct {
     ptrdiff_t trips;
     bool is_serial; /* the parts run one after another, and add straight to the arrays */
     Tape *tape;
+    struct adjoin_care *care; /* the forking thread's, as is the next */
+    int is_replaying;
     Access *accesses;
     int count, capacity;
     Sums sums[];

@@ -33,6 +33,7 @@ typedef struct Frame {
     Deferred *deferred;
     Start *starts;
     size_t staggered; /* how many blocks have been */
+    size_t weight;    /* of what is deferred, here and in the brackets around */
 } Frame;
 
 static ADJOIN_THREAD_LOCAL Frame *frame;
@@ -41,8 +42,9 @@ void adjoin_enter(void)
 {
     Frame *inner = adjoin_alloc(sizeof *inner);
     *inner = (Frame){.outer = frame, .base = adjoin_thread.workspace.base, .outer_seen = adjoin_thread.seen};
+    inner->weight = adjoin_weigh(0);
     frame = inner;
-    adjoin_forget_seen();
+    adjoin_clear_seen(&adjoin_thread.seen, false);
 }
 
 static Frame *current_frame(void)
@@ -60,10 +62,48 @@ void *adjoin_detach(void)
     return inner;
 }
 
+static void release_until(const Deferred *deferred, const Deferred *last)
+{
+    for (; deferred != last; deferred = deferred->next)
+        deferred->release(deferred->block);
+}
+
 void adjoin_release_detached(const void *detached)
 {
-    for (const Deferred *deferred = ((const Frame *)detached)->deferred; deferred; deferred = deferred->next)
-        deferred->release(deferred->block);
+    release_until(((const Frame *)detached)->deferred, NULL);
+}
+
+const void *adjoin_bracket(void)
+{
+    return frame;
+}
+
+size_t adjoin_weigh(size_t bytes)
+{
+    if (!frame)
+        return 0;
+    size_t period = bytes ? adjoin_largest_chunk() : 1;
+    if (frame->weight / period != (frame->weight + bytes) / period)
+        adjoin_grow(bytes, 0);
+    return frame->weight += bytes;
+}
+
+Mark adjoin_mark_now(void)
+{
+    return (Mark){adjoin_used(&adjoin_thread.scalars), adjoin_used(&adjoin_thread.arrays),
+                  adjoin_used(&adjoin_thread.workspace), current_frame()->weight, frame->deferred};
+}
+
+void adjoin_go_back(const Mark *mark)
+{
+    release_until(current_frame()->deferred, mark->deferred);
+    frame->deferred = (Deferred *)mark->deferred;
+    frame->weight = mark->weight;
+    adjoin_rewind_to(&adjoin_thread.scalars, mark->scalars);
+    adjoin_rewind_to(&adjoin_thread.arrays, mark->arrays);
+    adjoin_rewind_to(&adjoin_thread.workspace, mark->workspace);
+    /* Its table may be gone. A forward sweep may well clear an adjoint twice. */
+    adjoin_clear_seen(&adjoin_thread.seen, false);
 }
 
 void adjoin_leave(void)
@@ -75,10 +115,8 @@ void adjoin_leave(void)
 
 /* Keeps arrays of equal size from competing for cache sets. The largest start at chosen places in the cache's
  * period; for the others that would waste too much, so they take an odd number of lines. */
-void *adjoin_alloc_large(size_t bytes)
+static void *take_staggered(size_t bytes)
 {
-    if (bytes > PTRDIFF_MAX)
-        adjoin_fail("an array of the workspace has a size that is negative or overflows");
     size_t lines = (bytes + ADJOIN_CACHE_LINE - 1) / ADJOIN_CACHE_LINE;
     size_t padded = (lines | 1) * ADJOIN_CACHE_LINE;
     size_t period = bytes >= STAGGERED_BLOCK ? CACHE_PERIOD : ADJOIN_CACHE_LINE;
@@ -90,6 +128,16 @@ void *adjoin_alloc_large(size_t bytes)
     return block;
 }
 
+void *adjoin_alloc_large(size_t bytes)
+{
+    if (bytes > PTRDIFF_MAX)
+        adjoin_fail("an array of the workspace has a size that is negative or overflows");
+    void *block = bytes >= ADJOIN_LARGE_BLOCK ? take_staggered(bytes)
+                                              : adjoin_take(&adjoin_thread.workspace, adjoin_padded(bytes));
+    adjoin_fresh(block, adjoin_padded(bytes));
+    return block;
+}
+
 void *adjoin_alloc_zeroed(size_t bytes)
 {
     return memset(adjoin_alloc(bytes), 0, bytes);
@@ -97,6 +145,8 @@ void *adjoin_alloc_zeroed(size_t bytes)
 
 void adjoin_call_later(void (*release)(void *), void *block)
 {
+    if (adjoin_keep_release(release, block))
+        return;
     Frame *inner = current_frame();
     Deferred *deferred = adjoin_alloc(sizeof *deferred);
     *deferred = (Deferred){inner->deferred, release, block};
@@ -135,5 +185,7 @@ void *adjoin_alloc_checked(size_t bytes, int is_zeroed)
     if (!block)
         adjoin_fail("out of memory for an array of the workspace");
     adjoin_free_later(block);
+    adjoin_weigh(bytes);
+    adjoin_fresh(block, bytes);
     return memset(block, is_zeroed ? 0 : UINT8_MAX, bytes);
 }

@@ -72,6 +72,7 @@ struct Cell {
     const CellSet *alone; /* the set of just this, once made */
 
     /* Filled in by activity analysis. */
+    bool is_stepped, is_guarded; /* by checkpointing: a time loop writes it, and a replay uses it */
     bool has_shadow;
     Cell *region;        /* the same for all cells that may overlap */
     Cell *shadow_region; /* the same for all cells whose shadows may overlap */

@@ -22,6 +22,9 @@ const char command_help[] =
     "  -nbdirs N                  the same, with exactly N and no nbdirs argument\n"
     "  -plain                     statement by statement, to be read rather than to be fast\n"
     "  -threads                   run fused loops on OpenMP threads, though the source does not\n"
+    "  -nocheckpoint 'NAME...'    never run calls of these routines again to save memory\n"
+    "  -defaultnocheckpoint       the same for every routine that has no directive\n"
+    "  -profile                   let ADJOIN_REPORT=1 give the storage of each source line\n"
     "  -explain                   say what each loop and call stores and recomputes, and why\n"
     "  -outputlanguage LANGUAGE   C, fortran (fixed form) or fortran90; the default is each input's\n"
     "\n"
@@ -63,6 +66,9 @@ typedef enum {
     OPTION_PLAIN,
     OPTION_OPENMP,
     OPTION_THREADS,
+    OPTION_PROFILE,
+    OPTION_SPLIT_CALLS,
+    OPTION_SPLIT_ROUTINES,
     OPTION_OUTPUT_FOLDER,
     OPTION_OUTPUT_NAME,
     OPTION_CPP_OPTIONS,
@@ -99,6 +105,9 @@ static const Option options[] = {
     {OPTION_PLAIN, "-plain", NULL},
     {OPTION_OPENMP, "-openmp -fopenmp", NULL},
     {OPTION_THREADS, "-threads", NULL},
+    {OPTION_PROFILE, "-profile", NULL},
+    {OPTION_SPLIT_CALLS, "-defaultnocheckpoint", NULL},
+    {OPTION_SPLIT_ROUTINES, "-nocheckpoint", "the names of routines"},
     {OPTION_OUTPUT_FOLDER, "-outputdirectory -O", "a folder"},
     {OPTION_OUTPUT_NAME, "-output -o", "a name"},
     {OPTION_CPP_OPTIONS, "-cppoptions", "the preprocessor's options"},
@@ -113,15 +122,15 @@ static const Option options[] = {
     {OPTION_TRACE, "-trace", NULL},
     {OPTION_EXPLAIN, "-explain", NULL},
     {OPTION_NO_OPTIMISATION, "-nooptim", "the name of an optimisation"},
-    {OPTION_NO_EFFECT, "-html -msginfile -nolib -profile -noisize -noisize77 -noinclude -p4 -p8", NULL},
+    {OPTION_NO_EFFECT, "-html -msginfile -nolib -noisize -noisize77 -noinclude -p4 -p8", NULL},
     {OPTION_NO_EFFECT, "-java -tracelevel -dump -linelength -msglevel", "a value"},
     {OPTION_UNSUPPORTED,
-     "-fixinterface -context -defaultnocheckpoint -splitoutputfiles "
+     "-fixinterface -context -splitoutputfiles "
      "-standalonediff -associationbyaddress -complexstep -adolc -directvalid -debugTGT -debugADJ",
      NULL},
     {OPTION_UNSUPPORTED,
      "-adjvarname -tgtvarname -adjfuncname -tgtfuncname -adjmodulename -tgtmodulename -modulename -copyname "
-     "-difffuncname -diffvarname -ext -vars -outvars -nocheckpoint -outputfullname "
+     "-difffuncname -diffvarname -ext -vars -outvars -outputfullname "
      "-specializeactivity",
      "a value"},
 };
@@ -279,6 +288,15 @@ static void obey(Reader *reader, OptionKind kind, const char *word, const char *
         break;
     case OPTION_THREADS:
         job->adds_threads = true;
+        break;
+    case OPTION_PROFILE:
+        job->is_profiled = true;
+        break;
+    case OPTION_SPLIT_CALLS:
+        job->splits_calls = true;
+        break;
+    case OPTION_SPLIT_ROUTINES:
+        job->split_routines = arena_format("%s %s", job->split_routines ? job->split_routines : "", value);
         break;
     case OPTION_OUTPUT_FOLDER:
         command->output_folder = value;

@@ -315,7 +315,7 @@ static bool is_cleared_on_entry(const Entry *entry, const Terminal *terminal)
     if (!has_known_extent(cell))
         return false;
     if (entry->signature->mode == MODE_REVERSE)
-        return terminal->is_independent;
+        return terminal->is_independent || cell->is_stepped;
     return cell->object->kind != OBJECT_VARIABLE || type_bytes(cell->object->var->type) <= LARGEST_CLEARED;
 }
 

@@ -249,7 +249,7 @@ void linearise(const Signature *signature, const Activity *activity, Shadows *sh
     }
     FOR_EACH (Function, function, analysis->functions) {
         retype_calls(function->body);
-        if (analysis->has_stand_ins)
+        if (analysis->has_stand_ins || (function->file && function->file->hints) || function->stands_for)
             remove_blends(function->body);
     }
 }

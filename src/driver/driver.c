@@ -87,6 +87,15 @@ static bool writes_fortran(const Job *job, const Program *program)
                : job->output_language != LANGUAGE_C && job->output_language != LANGUAGE_IR;
 }
 
+static List *names_in(const char *text)
+{
+    List *names = list_new();
+    g_auto(GStrv) words = g_strsplit_set(text ? text : "", " ,", -1);
+    for (char **word = words; *word; word++)
+        list_add(names, arena_format("%s", *word));
+    return names;
+}
+
 static List *transform(const Run *run, Program *program, List *heads, Diagnostics *diags)
 {
     const Job *job = run->job;
@@ -99,6 +108,9 @@ static List *transform(const Run *run, Program *program, List *heads, Diagnostic
                     .with_value = job->with_value,
                     .is_plain = job->is_plain,
                     .adds_threads = job->adds_threads,
+                    .is_profiled = job->is_profiled,
+                    .splits_calls = job->splits_calls,
+                    .split_routines = names_in(job->split_routines),
                     .is_for_fortran = writes_fortran(job, program),
                     .directions = settle_directions(job, program, diags)},
         .single_name = job->output_name,

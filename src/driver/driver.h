@@ -22,6 +22,8 @@ typedef struct {
     Language input_language, output_language;
     bool with_value, is_plain, explain;
     bool has_openmp, adds_threads;
+    bool is_profiled, splits_calls;
+    const char *split_routines; /* separated by blanks or commas; may be NULL */
     bool is_multi;
     Directions directions;     /* as far as the options give them */
     const char *output_folder; /* only searched for DIFFSIZES; may be NULL */

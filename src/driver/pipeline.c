@@ -1,6 +1,7 @@
 #include "driver/pipeline.h"
 
 #include "analysis/keep.h"
+#include "checkpoint/checkpoint.h"
 #include "diff/aliasing.h"
 #include "diff/entry.h"
 #include "diff/linearise.h"
@@ -22,6 +23,7 @@
 #include "optimise/tidy.h"
 #include "optimise/vectorise.h"
 #include "parallel/parallel.h"
+#include "prepare/hints.h"
 #include "prepare/prepare.h"
 #include "rules/blas.h"
 #include "rules/own.h"
@@ -41,6 +43,7 @@ typedef struct {
     Block *backward_sweep; /* the head's */
     List *functions;       /* what is generated for it */
     List *derivatives;     /* those of them that are not passive copies */
+    Checkpointing *checkpointing; /* NULL for a tangent */
 } Work;
 
 static bool is_multi(const Work *work)
@@ -115,7 +118,7 @@ static void name_function(const Work *work, Function *function, const char *suff
     list_add(work->functions, function);
 }
 
-static bool make_tangent(const Work *work, Shadows *shadows)
+static bool make_tangent(Work *work, Shadows *shadows)
 {
     open_head_with(work->signature->head, settle_boundary(work->signature, work->activity, shadows).opening);
     FOR_EACH (Function, function, work->activity->analysis->active) {
@@ -145,12 +148,13 @@ static bool is_reloadable(const Expr *load, const StmtFacts *when, const void *r
     return load_fate(restoration, load, when) != LOAD_LOST;
 }
 
-static bool make_adjoint(const Work *work, Shadows *shadows)
+static bool make_adjoint(Work *work, Shadows *shadows)
 {
     const Signature *signature = work->signature;
     const Analysis *analysis = work->activity->analysis;
     remove_needless_primal(signature, work->activity);
     Block *releases = take_final_releases(signature->head);
+    work->checkpointing = find_time_loops(signature, work->activity, &work->options->request, work->diags);
     Boundary boundary = settle_boundary(signature, work->activity, shadows);
     open_head_with(signature->head, boundary.opening);
     const Restoration *restoration = restoration_plan(signature, work->activity);
@@ -171,8 +175,9 @@ static bool make_adjoint(const Work *work, Shadows *shadows)
     FOR_EACH (Sweeps, sweeps, all)
         if (!sweeps->is_done)
             split_sweeps(work, shadows, plan, sweeps);
-    extend_allocations(analysis, all, plan_reread(plan), releases);
+    extend_allocations(analysis, all, plan_reread(plan), choose_time_loops(work->checkpointing, all), releases);
     const Sweeps *head = list_last(all);
+    survey_replays(work->checkpointing, head->backward->body, boundary.turn, releases);
     list_add_all(work->backward_sweep, head->backward->body);
     list_add_all(boundary.turn, head->backward->body);
     list_add_all(boundary.turn, releases);
@@ -202,7 +207,7 @@ static void settle_passive_calls(const Work *work)
     FOR_EACH (Function, function, work->functions)
         FOR_EACH_STMT (stmt, function->body) {
             Function *callee = stmt_callee(stmt);
-            if (callee && callee->origin && !map_has(generated, callee) &&
+            if (callee && callee->origin && !map_has(generated, callee) && !is_guarded_copy(work->checkpointing, callee) &&
                 type_same(function_type(callee), function_type(callee->origin))) {
                 stmt->value->function = function_source(callee);
             } else if (callee && callee->origin && map_add(generated, callee)) {
@@ -244,6 +249,11 @@ static void optimise(const Work *work, const List *functions)
             merge_increments(analysis, function);
             vectorise(analysis, function);
         }
+    }
+    add_checkpoints(work->checkpointing, functions);
+    FOR_EACH (Function, function, work->checkpointing && work->options->request.is_profiled ? functions : NULL)
+        add_profiling(function);
+    FOR_EACH (Function, function, tuned) {
         if (work->signature->mode == MODE_REVERSE || function->has_directives)
             place_scratch(function, function == work->signature->head);
     }
@@ -255,7 +265,7 @@ static void optimise(const Work *work, const List *functions)
     scratch_close(outer);
 }
 
-static bool differentiate(const Work *work, Shadows *shadows)
+static bool differentiate(Work *work, Shadows *shadows)
 {
     const Analysis *analysis = work->activity->analysis;
     Function *head = work->signature->head;
@@ -323,6 +333,7 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
         widen_byte_loops(function);
     }
     attach_blas_rules(program);
+    const List *frozen = apply_hints(program, request, diags);
     for (int i = 0; i < MAX(list_length(request->heads), 1); i++) {
         const Head *head = list_at(request->heads, i);
         Work *work = NEW(Work, options, diags, head ? head->tag : NULL, .backward_sweep = list_new(),
@@ -343,6 +354,7 @@ List *pipeline_differentiate(Program *program, const PipelineOptions *options, D
         list_add(heads, work->signature->head);
     }
     retire_stand_ins();
+    thaw_routines(frozen);
     if (request->directions.stride && !widen(works, program, shadows))
         return NULL;
     FOR_EACH (Work, work, works)

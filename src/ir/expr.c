@@ -93,13 +93,16 @@ Expr *expr_element(Expr *base, Expr *index)
         Expr *place = base->operands[0];
         if (place->kind == EXPR_ELEMENT && !type_is_described(place->operands[0]->type)) {
             Expr *offset = place->operands[1];
-            if (expr_is_number(offset, 0))
-                return expr_element(place->operands[0], index);
-            if (expr_is_number(index, 0))
+            bool is_at_start = expr_is_number(offset, 0);
+            if (!is_at_start && expr_is_number(index, 0))
                 return place;
             /* Unsigned subscripts would wrap around where the pointer arithmetic does not. */
-            if (is_signed_index(offset) && is_signed_index(index))
-                return expr_element(place->operands[0], expr_binary(OP_ADD, offset, index));
+            if (is_at_start || (is_signed_index(offset) && is_signed_index(index))) {
+                Expr *element =
+                    expr_element(place->operands[0], is_at_start ? index : expr_binary(OP_ADD, offset, index));
+                element->cells = element->is_shared || element->cells ? element->cells : place->cells;
+                return element;
+            }
         }
         if (expr_is_number(index, 0))
             return place;

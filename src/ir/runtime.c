@@ -47,6 +47,32 @@ static const struct {
     {"adjoin_file_put", "odz"},
     {"adjoin_file_find", "odz"},
     {"adjoin_file_growth", "z"},
+    {"adjoin_steps", "psioo"},
+    {"adjoin_is_due", "ip"},
+    {"adjoin_carry", "v"},
+    {"adjoin_plan", "ip"},
+    {"adjoin_steps_end", "vp"},
+    {"adjoin_steps_back", "p"},
+    {"adjoin_rolls_back", "ip"},
+    {"adjoin_steps_done", "vp"},
+    {"adjoin_turn", "v"},
+    {"adjoin_deliver", "v"},
+    {"adjoin_is_careful", "i"},
+    {"adjoin_is_replaying", "i"},
+    {"adjoin_guard", "vciz"},
+    {"adjoin_guard_each", "vccioz"},
+    {"adjoin_guard_runs", "vcioooz"},
+    {"adjoin_fresh", "vcz"},
+    {"adjoin_journal", "vpz"},
+    {"adjoin_inputs_change", "v"},
+    {"adjoin_must_allocate", "ii"},
+    {"adjoin_allocated", "vcz"},
+    {"adjoin_must_release", "icz"},
+    {"adjoin_disown", "vp"},
+    {"adjoin_reallocate", "ppiz"},
+    {"adjoin_iterate", "opdd"},
+    {"adjoin_add_unknown", "vd"},
+    {"adjoin_charge", "vs"},
     {"adjoin_fork", "piiiio"},
     {"adjoin_join", "vp"},
     {"adjoin_parts", "ip"},
@@ -217,4 +243,13 @@ Var *emit_pop(Builder *at, const char *name, const Type *type)
 {
     return emit_result(at, name, type, stack_routine(type_unqualified(type), false),
                        (Expr *[]){NULL, NULL, NULL});
+}
+
+Expr *emit_pop_of(Builder *at, const char *name, Stmt *push, const Expr *pushed)
+{
+    int first = list_length(at->block);
+    Var *popped = emit_pop(at, name, type_unqualified(pushed->type));
+    popped->is_linear = pushed->kind == EXPR_VAR && pushed->var->is_linear;
+    ((Stmt *)list_at(at->block, first + 1))->partner = push;
+    return expr_var(popped);
 }

@@ -16,5 +16,7 @@ void emit_failure(Builder *at, const char *message);
 
 void emit_push(Builder *at, Expr *scalar);
 Var *emit_pop(Builder *at, const char *name, const Type *type);
+/* The same for the variable that `push` has pushed. */
+Expr *emit_pop_of(Builder *at, const char *name, Stmt *push, const Expr *pushed);
 
 #endif

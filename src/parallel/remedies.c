@@ -6,6 +6,7 @@
 #include "parallel/trips.h"
 
 #include "analysis/values.h"
+#include "diff/shadows.h"
 #include "optimise/accesses.h"
 
 static bool are_rivals(const Use *a, const Use *b)
@@ -57,6 +58,10 @@ static bool can_wait(const Trips *trips, const Use *use)
         if (other->kind != USE_ADDS && may_follow && places_may_meet(use->place, other->place))
             return false;
     }
+    /* A checkpoint's guard must see the element itself. */
+    FOR_EACH_CELL (cell, is_shadow(use->place) ? NULL : use->place->cells)
+        if (cell->is_guarded)
+            return false;
     return is_number(use) && use->may_defer && !cells_may_overlap(use->place->cells, trips->written);
 }
 

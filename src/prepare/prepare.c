@@ -3,6 +3,7 @@
 #include "analysis/keep.h"
 #include "optimise/dead.h"
 #include "parallel/parallel.h"
+#include "prepare/hints.h"
 
 static bool is_hot(const Analysis *analysis, const Function *function)
 {
@@ -40,6 +41,8 @@ static bool reshape(Preparation *preparation, const Analysis *analysis, const Li
         Pool *outer = scratch_open();
         /* This needs the function's labels, which the other steps outdate. */
         count_loops(analysis, function, preparation->is_for_reverse);
+        if (preparation->is_for_reverse)
+            wrap_checkpoints(analysis->program, function);
         if (!preparation->is_plain) {
             inline_small_calls(analysis, function, preparation->is_for_reverse);
             if (is_from_fortran(function))

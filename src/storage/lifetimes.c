@@ -81,6 +81,15 @@ static Expr *length_of(const Stmt *declaration)
                               : expr_integer(&type_size, type->kind == TYPE_ARRAY ? type->length : 1);
 }
 
+Var *emit_in_workspace(Builder *at, const Stmt *declaration, bool is_zeroed)
+{
+    const Var *var = declaration->var;
+    Var *pointer = emit_runtime_let(at, var->name, pointer_to(var), is_zeroed ? "adjoin_alloc_zeroed" : "adjoin_alloc",
+                                    expr_binary(OP_MUL, length_of(declaration), expr_sizeof(element_of(var))), NULL, NULL);
+    pointer->is_linear = var->is_linear;
+    return pointer;
+}
+
 static bool move_local(Builder *at, Stmt *stmt, void *context)
 {
     const Extension *extension = context;
@@ -96,10 +105,7 @@ static bool move_local(Builder *at, Stmt *stmt, void *context)
     var->starts_zero |= lasts && must_last;
     if (lasts ? !is_large_shadow(stmt) || var->type->kind != TYPE_ARRAY : !must_last)
         return false;
-    Var *pointer = emit_runtime_let(
-        at, var->name, pointer_to(var), var->is_linear ? "adjoin_alloc_zeroed" : "adjoin_alloc",
-        expr_binary(OP_MUL, length_of(stmt), expr_sizeof(element_of(var))), NULL, NULL);
-    pointer->is_linear = var->is_linear;
+    Var *pointer = emit_in_workspace(at, stmt, var->is_linear);
     map_put(extension->replacements, var, pointer);
     map_put(extension->moved, pointer, var);
     return true;
@@ -337,12 +343,12 @@ static bool has_workspace_form(const Stmt *site)
            (type_is_floating(site->target->type->element) || type_is_integral(site->target->type->element));
 }
 
-void extend_allocations(const Analysis *analysis, const List *all, Map *reread, Block *releases)
+void extend_allocations(const Analysis *analysis, const List *all, Map *reread, Map *outlasting, Block *releases)
 {
     Placement placement = {false, reread, map_new(), map_new()};
     FOR_EACH (Object, object, analysis->memory->objects) {
         const Stmt *site = object->site;
-        if (object->kind != OBJECT_HEAP || object->outlives || object->is_exposed ||
+        if (object->kind != OBJECT_HEAP || object->outlives || object->is_exposed || map_has(outlasting, object) ||
             !has_workspace_form(site))
             continue;
         map_add(placement.shadows, object);

@@ -15,11 +15,13 @@ Map *extend_locals(const Analysis *analysis, const Restoration *restoration, con
 void move_large_tangents(Function *function);
 
 /* Runs on all the Sweeps, after planning. `reread` is the set of objects that the backward sweep reads or
- * restores. */
-void extend_allocations(const Analysis *analysis, const List *all, Map *reread, Block *releases);
+ * restores, and `outlasting` that of blocks which must survive the dropping of a trip's records. */
+void extend_allocations(const Analysis *analysis, const List *all, Map *reread, Map *outlasting, Block *releases);
 /* Takes out the deallocations that end a linearised head, so that they can follow its backward sweep. */
 Block *take_final_releases(const Function *head);
 
+/* Declares a pointer to room for a variable, for redirect_to_pointer. */
+Var *emit_in_workspace(Builder *at, const Stmt *declaration, bool is_zeroed);
 /* A visitor that puts, for each variable in `replacements`, what the pointer given there leads to. */
 void redirect_to_pointer(Expr **slot, void *replacements);
 

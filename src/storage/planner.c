@@ -108,7 +108,7 @@ static void plan_loop(Plan *plan, Site site, Stmt *forward, Stmt *backward)
         can_fuse(plan, site, forward, backward)) {
         level->is_shared = true;
         backward->var = forward->var;
-    } else if (is_counted && is_innermost) {
+    } else if (is_counted && is_innermost && !forward->is_time_loop) {
         level->indexed = SCRATCH(IndexedLoop, forward, backward, map_list(plan->before, forward),
                                  .arrays = list_new(), .pushes = list_new());
     }
@@ -156,6 +156,8 @@ static void plan_level(Plan *plan, Level *level, Block *backward)
             plan_branch(plan, site, forward, stmt);
         } else if (forward) {
             resolve_statement(plan, site, stmt);
+            if (stmt_callee(stmt) && stmt_callee(stmt)->body && stmt_callee(forward))
+                stmt->partner = forward;
         }
         list_add(level->backward.block, stmt);
         move_comment(stmt, list_at(level->backward.block, first));

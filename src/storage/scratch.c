@@ -207,11 +207,13 @@ static Stmt *find_use(const Block *block, const Stmt *declaration, bool is_last)
     return found;
 }
 
-static void place_in_block(const Placing *placing, Block *block)
+static void place_in_block(Placing *placing, Block *block)
 {
     Map *starting = NULL; /* statement to the declarations of the arrays that it is the first to use */
     Map *ending = NULL;   /* statement to the rooms that are free after it */
     FOR_EACH (Stmt, stmt, block) {
+        /* Rolling back to a checkpoint gives up what the workspace has gained since. */
+        placing->is_head &= !stmt_calls(stmt, "adjoin_turn");
         if (is_large_scratch(stmt) && find_use(block, stmt, false)) {
             starting = starting ? starting : map_new();
             ending = ending ? ending : map_new();

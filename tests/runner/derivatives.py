@@ -29,6 +29,8 @@ TRANSLATED = "also in the other language"
 VECTOR = "also in many directions"
 THREADED = "also on threads"
 THREAD_COUNTS = (1, 2, 5)
+# The last has room for everything, and so takes a checkpoint only to drop it.
+CHECKPOINTED = ("ADJOIN_CHECKPOINTS=1", "ADJOIN_CHECKPOINTS=3", "ADJOIN_MEMORY=1G")
 DRIVERS = tempfile.TemporaryDirectory(prefix="adjoin-drivers-")
 
 Vector = list[float]
@@ -192,12 +194,17 @@ def check_explanations(case: Path, tools: Tools, scratch: Path) -> None:
             raise Failure(f"of line {number}, -explain does not say {text!r}, but {found}")
 
 
-def on_threads(program: Path, count: int) -> Path:
-    """A program that runs this one with that many threads."""
-    script = program.with_name(f"on-{count}-threads")
-    script.write_text(f'#!/bin/sh\nOMP_WAIT_POLICY=passive OMP_NUM_THREADS={count} exec ./{program.name} "$@"\n')
+def under(program: Path, settings: str) -> Path:
+    """A program that runs this one with these variables in its environment."""
+    script = program.with_name(re.sub(r"\W", "-", settings))
+    script.write_text(f'#!/bin/sh\nOMP_WAIT_POLICY=passive {settings} exec ./{program.name} "$@"\n')
     script.chmod(0o755)
     return script
+
+
+def ways_to_run(program: Path, is_threaded: bool, has_checkpoints: bool) -> list[Path]:
+    ways = [under(program, f"OMP_NUM_THREADS={count}") for count in THREAD_COUNTS] if is_threaded else [program]
+    return ways + [under(program, f"OMP_NUM_THREADS=2 {settings}") for settings in CHECKPOINTED if has_checkpoints]
 
 
 def check(case: Path, tools: Tools, scratch: Path) -> None:
@@ -233,7 +240,8 @@ def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str])
                 driver = compile_driver(tuple(tools.cc), routine, suffix)
                 objects = builder.compile(generated[mode], [], build, folder)
                 linked = builder.link([driver, original, *objects], build, folder)
-                for program in [on_threads(linked, count) for count in THREAD_COUNTS] if builder.openmp else [linked]:
+                has_checkpoints = any(b"adjoin_steps" in path.read_bytes().lower() for path in generated[mode])
+                for program in ways_to_run(linked, bool(builder.openmp), has_checkpoints):
                     if is_tangent:
                         products = check_tangent(program, points, precision)
                     else:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import fortran
-from .derivatives import DRIVERS, MODES, PLAIN_MODES, TooRough
+from .derivatives import DRIVERS, MODES, PLAIN_MODES, TooRough, under
 from .processes import Failure, attempt, make_folder, run
 from .tools import BUILDS, SUPPORT, Tools
 
@@ -124,6 +124,7 @@ def check(case: Path, lengths: Lengths, tools: Tools, build: str, scratch: Path)
     home = make_folder(scratch / "original")
     run([*compiler, *UNOPTIMISED, "-c", case, "-o", "original.o"], home)
     explanations = []
+    replays: dict[str, list[Call]] = {}
     apart = {size: row for size, row in lengths.items() if size.shift is None}
 
     def results(mode: str, options: Sequence[str], flags: Sequence[str]) -> list[Call]:
@@ -140,16 +141,22 @@ def check(case: Path, lengths: Lengths, tools: Tools, build: str, scratch: Path)
             objects = [home / "original.o", compile_driver(tuple(tools.cc), routine, is_fortran)]
             run([*compiler, *flags, *cflags, f"-I{home}", *sources, *objects, "-pthread", *tools.libs, "-o", "program"],
                 folder)
-            return evaluate(folder / "program", apart if is_fortran or "-with-value" in options else lengths)
+            sizes = apart if is_fortran or "-with-value" in options else lengths
+            calls = evaluate(folder / "program", sizes)
+            if any(b"adjoin_steps" in source.read_bytes().lower() for source in sources):
+                replays[mode] = evaluate(under(folder / "program", "ADJOIN_CHECKPOINTS=2"), sizes)
+            return calls
         except Failure as failure:
             raise Failure(f"{mode}: {failure}") from None
 
     references = [results("primal", [], UNOPTIMISED),
                   *(results(mode, options, UNOPTIMISED) for mode, options in PLAIN_MODES.items())]
     optimised = [results(mode, options, builds.get(build, UNOPTIMISED)) for mode, options in MODES.items()]
-    judged = [calls for calls in zip_longest(*references, *optimised) if all(map(is_tame, calls[:2]))]
-    if 2 * len(judged) < len(apart):
-        raise TooRough("the original blows up")
-    for calls in judged:
-        compare(*calls)
+    replayed = [replays.get(mode, calls) for mode, calls in zip(MODES, optimised)]
+    for tested in [optimised, replayed] if replays else [optimised]:
+        judged = [calls for calls in zip_longest(*references, *tested) if all(map(is_tame, calls[:2]))]
+        if 2 * len(judged) < len(apart):
+            raise TooRough("the original blows up")
+        for calls in judged:
+            compare(*calls)
     return "".join(explanations)

@@ -2,6 +2,8 @@
  * what shares a line with it. Any other, such as a licence or a remark on a macro, is dropped. */
 #include "front/c/reader.h"
 
+#include "ir/hints.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -74,7 +76,7 @@ static bool is_same_position(AstPosition a, AstPosition b)
     return a.file == b.file && a.line == b.line && a.column == b.column;
 }
 
-void index_comments(Reader *reader, const AstFile *tree)
+void index_comments(Reader *reader, const AstFile *tree, SourceFile *file)
 {
     reader->comments = map_new_by_text();
     const char *run = NULL;
@@ -82,6 +84,7 @@ void index_comments(Reader *reader, const AstFile *tree)
         const AstComment *comment = *each;
         if (comment->line_start[0] == '#')
             continue;
+        read_hints(file, words_of(comment->text), span_of(comment->position));
         bool follows_code = comment->line_start[0] && !run;
         run = join_comments(run, words_of(comment->text));
         if (!follows_code && each[1] && is_same_position(each[1]->position, comment->next))

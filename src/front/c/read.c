@@ -82,7 +82,7 @@ static List *chosen_definitions(Reader *reader, const AstFile *tree)
 
 static void lower_file(Reader *reader, const AstFile *tree, SourceFile *file)
 {
-    index_comments(reader, tree);
+    index_comments(reader, tree, file);
     const List *definitions = chosen_definitions(reader, tree);
     FOR_EACH (const AstDecl, decl, definitions) {
         reader->frame = (Frame){.file = file, .at = {list_new(), span_of(decl->position)}};

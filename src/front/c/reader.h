@@ -209,7 +209,7 @@ void lower_directive(Reader *reader, const AstNode *node);
 
 /* comments.c */
 
-void index_comments(Reader *reader, const AstFile *tree);
+void index_comments(Reader *reader, const AstFile *tree, SourceFile *file);
 /* The comments just before `start`, and those that end its lines up to `last_line`; NULL if there are none.
  */
 const char *take_comments(Reader *reader, AstPosition start, int last_line);

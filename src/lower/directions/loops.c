@@ -69,6 +69,16 @@ static void declare_privates(const Run *run, Builder *body)
     block_substitute(run->pending, scalars);
 }
 
+/* GCC 12 makes calls of memcpy and memset of a SIMD loop that only copies rows and zeroes them, and may put
+ * those in the wrong order. */
+static bool only_moves_rows(const Block *block)
+{
+    FOR_EACH (Stmt, stmt, block)
+        if (!expr_is_place(stmt->value) && !expr_is_number(stmt->value, 0))
+            return false;
+    return list_length(block) > 1;
+}
+
 static void end_run(Run *run)
 {
     if (!list_length(run->pending))
@@ -78,7 +88,7 @@ static void end_run(Run *run)
     Builder body = inside(loop);
     /* Fortran reaches the parts of a split row through a pointer, which the lanes would share. */
     loop->is_simd = !(run->looper->widener->splits_complex && run->looper->widener->is_flat) &&
-                    !block_has_update(run->pending);
+                    !block_has_update(run->pending) && !only_moves_rows(run->pending);
     move_comment(first, loop);
     declare_privates(run, &body);
     list_add_all(loop->body, run->pending);
@@ -140,20 +150,8 @@ static void note_read(Expr **slot, void *context)
     run->reads_memory |= is_primal_load(*slot, run->looper);
 }
 
-/* GCC 12 makes calls of memcpy and memset of a loop that only copies rows and zeroes them, and may swap the
- * two. */
-static bool zeroes_copied_row(const Run *run, const Stmt *stmt)
-{
-    const Stmt *copy = list_last(run->pending);
-    const Cell *cell = cells_at(stmt->target->cells, 0);
-    return copy && cell && cell->object->var && cell->object->var->is_per_thread &&
-           expr_is_number(stmt->value, 0) && expr_equal(copy->value, stmt->target);
-}
-
 static void join_run(Run *run, Stmt *stmt)
 {
-    if (zeroes_copied_row(run, stmt))
-        end_run(run);
     /* An update names its place once. */
     stmt->value = hoist(run, stmt->update ? stmt->value->operands[1] : stmt->value);
     stmt->target = hoist(run, stmt->target);

@@ -92,6 +92,15 @@ const char *library_macro(Printer *printer, const char *name, const char *equiva
                : name_library(printer->names, name);
 }
 
+static bool has_time_loop(const Unit *unit)
+{
+    FOR_EACH (Function, function, unit->functions)
+        FOR_EACH_STMT (stmt, function->body)
+            if (stmt->is_time_loop)
+                return true;
+    return false;
+}
+
 static void print_includes(Printer *printer)
 {
     if (printer->needs.has_simd) {
@@ -128,6 +137,12 @@ static void print_directives(Printer *printer)
                                        "#define ADJOIN_MAYBE_UNUSED __attribute__((unused))\n"
                                        "#else\n"
                                        "#define ADJOIN_MAYBE_UNUSED\n"
+                                       "#endif");
+    }
+    if (has_time_loop(printer->unit)) {
+        put_c_comment(printer->page, "GCC warns of trips that a loop with checkpoints never makes.");
+        put_c_directive(printer->page, "#if defined __GNUC__ && !defined __clang__\n"
+                                       "#pragma GCC diagnostic ignored \"-Warray-bounds\"\n"
                                        "#endif");
     }
     if (printer->needs.has_simd || printer->needs.has_threads) {

@@ -68,7 +68,7 @@ subroutine top(x, y)
     call edges(n, ends, u, p)
     y(3) = sum(p)
     s = 0
-    do i = 1, n ! explains: 's' is carried from trip to trip
+    do i = 1, n ! explains: it gets checkpoints if its records outgrow the budget
         s = sin(s + u(i))
     end do
     y(4) = s

@@ -2,12 +2,14 @@
 #include "front/fortran/syntax/parse.h"
 
 #include "front/fortran/syntax/parser.h"
+#include "ir/hints.h"
 
 enum { MOST_ERRORS = 50 };
 
 /* directive: '$omp' THREADPRIVATE '(' entity {',' entity} ')' | anything */
 static void parse_directive(Parser *p)
 {
+    read_hints(p->file->file, p->phrase->directive, p->span);
     if (!accept(p, "$ompthreadprivate(")) {
         if (accept(p, "$omp"))
             parse_openmp(p);

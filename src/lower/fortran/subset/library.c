@@ -151,6 +151,7 @@ static bool expand_workspace(Builder *at, const Stmt *call)
         list_add(bounds, count);
     emit_declare(at, block);
     emit_allocate(at, expr_var(block), type, bounds);
+    emit_call(at, NULL, runtime_function("adjoin_fresh"), expr_var(block), expr_copy(bytes), NULL);
     if (stmt_calls(call, "adjoin_alloc_zeroed"))
         emit_zero_block(at, expr_var(block), type);
     emit_deferred_deletion(at, block);

@@ -319,7 +319,7 @@ static bool keeps_no_address(const Stmt *call)
                                            "adjoin_push_bytes",
                                            "adjoin_pop_bytes",
                                            "adjoin_push_words",
-                                           "adjoin_pop_words",
+                                           "adjoin_pop_words", "adjoin_journal",
                                            "memset",
                                            "memmove",
                                            "memcpy"};
