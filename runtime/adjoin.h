@@ -320,7 +320,8 @@ ADJOIN_ADDRESS_ONLY void adjoin_note_start(const void *start, int is_unset);
 ADJOIN_ADDRESS_ONLY int adjoin_is_unset(const void *address);
 
 /* Where the search for a span starts. The factor is 2^64 over the golden ratio. */
-ADJOIN_TAKES_THREAD_LOCAL static inline size_t adjoin_home_slot(const struct adjoin_seen *seen, uintptr_t address)
+ADJOIN_TAKES_THREAD_LOCAL static inline size_t adjoin_home_slot(const struct adjoin_seen *seen,
+                                                                uintptr_t address)
 {
     return (size_t)(address / ADJOIN_SPAN_BYTES * UINT64_C(0x9E3779B97F4A7C15) >> seen->shift);
 }
@@ -330,7 +331,8 @@ static inline void adjoin_touch(void *start, size_t bytes)
 {
 #ifdef __GNUC__
     uintptr_t address = (uintptr_t)start;
-    const struct adjoin_span *span = &adjoin_thread.seen.slots[adjoin_home_slot(&adjoin_thread.seen, address)];
+    const struct adjoin_span *span =
+        &adjoin_thread.seen.slots[adjoin_home_slot(&adjoin_thread.seen, address)];
     if (bytes < 64 && address % 64 + bytes <= 64 && span->last == (address | (ADJOIN_SPAN_BYTES - 1))) {
         if (!span->bits)
             return;
@@ -366,8 +368,8 @@ static inline void adjoin_touch(void *start, size_t bytes)
 
 enum {
     ADJOIN_AS_NEEDED,
-    ADJOIN_ALWAYS,      /* no records pile up, even if they would fit */
-    ADJOIN_FIXED_POINT, /* only the last trips are reversed */
+    ADJOIN_ALWAYS,          /* no records pile up, even if they would fit */
+    ADJOIN_FIXED_POINT,     /* only the last trips are reversed */
     ADJOIN_IS_REPEATED = 4, /* the loop may run many times in one adjoint */
     ADJOIN_IS_FOLLOWED = 8, /* by another that needs a share of the budget */
 };
@@ -419,7 +421,8 @@ enum {
     ADJOIN_IS_SAVED = 2,  /* rolling back must restore it */
     ADJOIN_IS_INPUT = 4,  /* it is read, and a call that no replay makes may have written it */
     ADJOIN_IS_OWNER = 8,  /* an ALLOCATABLE, which must end as the forward sweep leaves it */
-    /* Adjoints that are to start from zero, unless this is a replay. adjoin_deliver adds back what they held. */
+    /* Adjoints that are to start from zero, unless this is a replay. adjoin_deliver adds back what they held.
+     */
     ADJOIN_IS_ADJOINT = 16,
     ADJOIN_IS_UNKNOWN = 32, /* adjoints that tell whether that of a fixed point has converged */
     ADJOIN_SIZE_UNIT = 64,  /* times the size of one of those is added */
@@ -428,7 +431,8 @@ enum {
 void adjoin_guard(const void *start, int how, size_t bytes);
 /* The same for `count` ranges that are evenly spaced, and for the runs of adjoin_push_runs. */
 void adjoin_guard_each(const void *first, const void *last, int how, ptrdiff_t count, size_t bytes);
-void adjoin_guard_runs(const void *start, int how, ptrdiff_t length, ptrdiff_t count, ptrdiff_t stride, size_t size);
+void adjoin_guard_runs(const void *start, int how, ptrdiff_t length, ptrdiff_t count, ptrdiff_t stride,
+                       size_t size);
 /* Memory that has just come into being, and that rolling back must leave alone. */
 ADJOIN_ADDRESS_ONLY void adjoin_fresh(const void *start, size_t bytes);
 
@@ -437,8 +441,9 @@ void adjoin_journal(void *start, size_t bytes);
 /* Follows such a call too, if it may have written what is guarded as input. */
 void adjoin_inputs_change(void);
 
-/* A block keeps its address in a replay for as long as anything refers to it. If this gives 0, what was pushed
- * for the block is on the stack again. Else the caller allocates, calls adjoin_carry, pushes and reports. */
+/* A block keeps its address in a replay for as long as anything refers to it. If this gives 0, what was
+ * pushed for the block is on the stack again. Else the caller allocates, calls adjoin_carry, pushes and
+ * reports. */
 int adjoin_must_allocate(int how);
 ADJOIN_ADDRESS_ONLY void adjoin_allocated(const void *block, size_t bytes);
 /* Whether the caller must now defer the block's release, as no earlier run of the trip has. */

@@ -7,12 +7,15 @@
 #include <string.h>
 
 enum { CHUNKS_IN_BUDGET = 64, SMALLEST_CHUNK = 1 << 10, SMALLEST_DEFAULT = 1 << 20, UNIT_BITS = 10 };
+/* Asking the system takes longer than a small adjoint does, so this stands in until more is needed. */
+enum { PROVISIONAL_BUDGET = CHUNKS_IN_BUDGET * SMALLEST_DEFAULT };
 
 static _Atomic size_t chosen_budget;
 
 static ADJOIN_THREAD_LOCAL struct {
     Settings settings;
     size_t choice; /* the chosen_budget that they were read under */
+    bool is_provisional;
     size_t accounted, peak, most_held;
     size_t own_workspace; /* plus one; 0 for all of it */
 } ledger;
@@ -66,13 +69,22 @@ const Settings *adjoin_settings(void)
         return &ledger.settings;
     size_t budget = choice ? choice : (size_t)number_from("ADJOIN_MEMORY", true);
     ledger.choice = choice;
-    ledger.settings = (Settings){.budget = budget ? budget : default_budget(),
+    ledger.is_provisional = !budget;
+    ledger.settings = (Settings){.budget = budget ? budget : PROVISIONAL_BUDGET,
                                  .is_explicit = budget != 0,
                                  .reports = number_from("ADJOIN_REPORT", false) > 0,
                                  .progress = number_from("ADJOIN_PROGRESS", false),
                                  .checkpoints = (ptrdiff_t)number_from("ADJOIN_CHECKPOINTS", false),
                                  .spill = variable("ADJOIN_SPILL")};
     return &ledger.settings;
+}
+
+void adjoin_expect(double bytes)
+{
+    if (!adjoin_settings()->is_explicit && ledger.is_provisional && bytes > SMALLEST_DEFAULT) {
+        ledger.settings.budget = default_budget();
+        ledger.is_provisional = false;
+    }
 }
 
 void adjoin_forget_settings(void)
@@ -100,7 +112,8 @@ void adjoin_excuse_workspace(size_t bytes)
 size_t adjoin_stored(void)
 {
     size_t workspace = adjoin_used(&adjoin_thread.workspace);
-    size_t own = ledger.own_workspace && ledger.own_workspace <= workspace ? ledger.own_workspace - 1 : workspace;
+    size_t own =
+        ledger.own_workspace && ledger.own_workspace <= workspace ? ledger.own_workspace - 1 : workspace;
     size_t half = adjoin_settings()->budget / 2;
     return adjoin_used(&adjoin_thread.scalars) + adjoin_used(&adjoin_thread.arrays) + workspace -
            (own > half ? own - half : 0) + adjoin_weigh(0) + ledger.accounted;
@@ -124,19 +137,20 @@ static _Noreturn void fail_over_budget(size_t needed)
 {
     const Settings *settings = adjoin_settings();
     if (adjoin_current_loop())
-        adjoin_fail_with("%s: the memory budget of %zu bytes is too small for one trip of this loop, a checkpoint "
-                         "and the input that replays need: they take %zu bytes or more; raise ADJOIN_MEMORY%s",
-                         adjoin_current_loop(), settings->budget, needed,
-                         settings->spill ? "" : ", or set ADJOIN_SPILL");
-    adjoin_fail_with("the memory budget of %zu bytes is too small: the adjoint stores %zu bytes or more outside "
-                     "any loop that has checkpoints; raise ADJOIN_MEMORY, or see what adjoin -explain says",
-                     settings->budget, needed);
+        adjoin_fail_with(
+            "%s: the memory budget of %zu bytes is too small for one trip of this loop, a checkpoint "
+            "and the input that replays need: they take %zu bytes or more; raise ADJOIN_MEMORY%s",
+            adjoin_current_loop(), settings->budget, needed, settings->spill ? "" : ", or set ADJOIN_SPILL");
+    adjoin_fail_with(
+        "the memory budget of %zu bytes is too small: the adjoint stores %zu bytes or more outside "
+        "any loop that has checkpoints; raise ADJOIN_MEMORY, or see what adjoin -explain says",
+        settings->budget, needed);
 }
 
 void adjoin_grow(size_t bytes, size_t taken)
 {
     const Settings *settings = adjoin_settings();
-    adjoin_note_peak(false);
+    adjoin_expect((double)adjoin_held() + (double)taken + (double)adjoin_note_peak(false));
     if (settings->is_explicit && adjoin_stored() + bytes > settings->budget)
         fail_over_budget(adjoin_stored() + bytes);
     if (taken && adjoin_held() + taken > settings->budget - settings->budget / CHUNKS_IN_BUDGET) {

@@ -1,8 +1,8 @@
 /* What the files behind checkpoints share.
  *
- * A checkpoint copies nothing when it is taken. Until the next, each store first saves what it overwrites, once
- * for each byte (undo.c), so no array needs a known extent. What calls with effects deliver is kept for the
- * replays (journal.c), and so are blocks of memory that anything may still refer to (kept.c).
+ * A checkpoint copies nothing when it is taken. Until the next, each store first saves what it overwrites,
+ * once for each byte (undo.c), so no array needs a known extent. What calls with effects deliver is kept for
+ * the replays (journal.c), and so are blocks of memory that anything may still refer to (kept.c).
  */
 #ifndef ADJOIN_CHECKPOINT_H
 #define ADJOIN_CHECKPOINT_H
@@ -100,7 +100,8 @@ void adjoin_exclude_released(void);
 
 /* steps.c */
 
-/* Moves what has been pushed since adjoin_carry into a block from malloc, whose first word counts the rest. */
+/* Moves what has been pushed since adjoin_carry into a block from malloc, whose first word counts the rest.
+ */
 adjoin_word *adjoin_take_carried(void);
 void adjoin_push_carried(const adjoin_word *words);
 _Noreturn void adjoin_fail_diverged(void);

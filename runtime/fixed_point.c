@@ -1,8 +1,8 @@
 /* The adjoint of a loop that converges to a fixed point z = G(z, x), by Christianson's two phases.
  *
- * The forward sweep only iterates. The backward sweep reverses one converged trip again and again. Each time it
- * adds one term of the series for (I - dG/dz)^-1 to the adjoint of x, and leaves the next in that of z. The last
- * trip may have been cut short by the test of convergence, so it is the one before that is repeated.
+ * The forward sweep only iterates. The backward sweep reverses one converged trip again and again. Each time
+ * it adds one term of the series for (I - dG/dz)^-1 to the adjoint of x, and leaves the next in that of z.
+ * The last trip may have been cut short by the test of convergence, so it is the one before that is repeated.
  */
 #include "run.h"
 
@@ -101,14 +101,16 @@ static bool has_converged(Run *run, double change, double reduction, double resi
         run->best_change = change;
         run->best_iteration = run->iterations;
     }
-    if (reduction > 0 || residual > 0 ? change <= reduction * run->first_change || change <= residual
-                                      : change <= DEFAULT_REDUCTION * run->first_change && change <= DEFAULT_RESIDUAL)
+    if (reduction > 0 || residual > 0
+            ? change <= reduction * run->first_change || change <= residual
+            : change <= DEFAULT_REDUCTION * run->first_change && change <= DEFAULT_RESIDUAL)
         return isfinite(change);
     if (!isfinite(change) || run->iterations > MOST_ITERATIONS ||
         run->iterations - run->best_iteration > LEAST_PATIENCE + PATIENCE_PER_TRIP * run->tally.trips)
-        adjoin_fail_with("%s: the adjoint of this fixed-point loop does not converge: in %td iterations its change "
-                         "went from %g to %g; make the iteration contract, or remove FP-LOOP",
-                         run->where, run->iterations, run->first_change, change);
+        adjoin_fail_with(
+            "%s: the adjoint of this fixed-point loop does not converge: in %td iterations its change "
+            "went from %g to %g; make the iteration contract, or remove FP-LOOP",
+            run->where, run->iterations, run->first_change, change);
     return false;
 }
 

@@ -55,6 +55,8 @@ typedef struct {
 } Settings;
 
 const Settings *adjoin_settings(void);
+/* Settles the default budget, if this much may be stored. */
+void adjoin_expect(double bytes);
 /* Makes the thread read the environment again. */
 void adjoin_forget_settings(void);
 /* What counts against the budget. */

@@ -1,8 +1,8 @@
 /* Blocks that the program allocates or releases while a checkpoint is pending.
  *
- * Records, checkpoints and adjoints refer to a block by its address. So one that lives across a checkpoint, or
- * in a trip whose records are kept, stays where it is, and a replay of its allocation gets it again. Any other
- * is released with the records of its trips, and a replay allocates a new one.
+ * Records, checkpoints and adjoints refer to a block by its address. So one that lives across a checkpoint,
+ * or in a trip whose records are kept, stays where it is, and a replay of its allocation gets it again. Any
+ * other is released with the records of its trips, and a replay allocates a new one.
  */
 #include "checkpoint.h"
 
@@ -139,8 +139,10 @@ int adjoin_must_allocate(int how)
 static void note_block(const void *block, size_t bytes, adjoin_word *holder)
 {
     if (!block && bytes && is_keeping())
-        adjoin_fail_with("out of memory: the program's own request for %zu bytes has failed, which a replay could "
-                         "not repeat", bytes);
+        adjoin_fail_with(
+            "out of memory: the program's own request for %zu bytes has failed, which a replay could "
+            "not repeat",
+            bytes);
     adjoin_fresh(block, block ? bytes : 0);
     ptrdiff_t birth = is_keeping() ? tick() : -1;
     if (block && is_keeping())

@@ -1,7 +1,7 @@
 /* Decides, as a loop runs, which trips keep their records and where checkpoints go.
  *
- * The costs are measured on the way, and each decision is made afresh from what is left of the budget. So a loop
- * whose trips change in size, or that shares the budget with others, needs no case of its own.
+ * The costs are measured on the way, and each decision is made afresh from what is left of the budget. So a
+ * loop whose trips change in size, or that shares the budget with others, needs no case of its own.
  */
 #include "run.h"
 
@@ -28,7 +28,8 @@ double adjoin_level(const Run *run)
 
 static void note_checkpoint(Run *run, double kept)
 {
-    double bytes = log_size(run) + kept + sizeof(Checkpoint) + (double)(run->open->registers[0] * sizeof(adjoin_word));
+    double bytes =
+        log_size(run) + kept + sizeof(Checkpoint) + (double)(run->open->registers[0] * sizeof(adjoin_word));
     run->tally.checkpoint = (size_t)fmax((double)run->tally.checkpoint, bytes);
     run->results = fmax(run->results, (double)run->open->log.results);
 }
@@ -84,7 +85,8 @@ static double room_left(const Run *run)
     double room = (double)adjoin_settings()->budget - margin() - (double)adjoin_stored();
     if (run->is_replay)
         return room;
-    return room - fmin(fmax(room, 0) / RESERVE_SHARE, run->is_followed ? INFINITY : 2 * (double)run->tally.largest_trip);
+    return room - fmin(fmax(room, 0) / RESERVE_SHARE,
+                       run->is_followed ? INFINITY : 2 * (double)run->tally.largest_trip);
 }
 
 /* `regained` is what would be free again if the plan began further back. */
@@ -94,8 +96,10 @@ static Costs costs_of(const Run *run, ptrdiff_t trip, double regained)
     Costs costs = {room_left(run) + regained, fmax((double)run->tally.checkpoint, 1), trip_size(run, trip)};
     costs.largest_trip = fmax((double)run->tally.largest_trip, costs.trip);
     if (!run->is_replay) {
-        double journaled = adjoin_journal_size() ? (double)(adjoin_journal_place().bytes - run->begun.journal.bytes) : 0;
-        double later = adjoin_is_replaying() || run->end < 0 ? 0 : trips_left(run, trip) / fmax((double)trip, 1);
+        double journaled =
+            adjoin_journal_size() ? (double)(adjoin_journal_place().bytes - run->begun.journal.bytes) : 0;
+        double later =
+            adjoin_is_replaying() || run->end < 0 ? 0 : trips_left(run, trip) / fmax((double)trip, 1);
         costs.room -= run->results + journaled * later;
         /* What this loop holds when it ends stays held while the others run. */
         if (run->is_followed && !run->held)
@@ -106,10 +110,12 @@ static Costs costs_of(const Run *run, ptrdiff_t trip, double regained)
         costs.checkpoint = sizeof(Checkpoint);
     }
     if (!settings->is_explicit)
-        costs.room = fmax(costs.room, costs.largest_trip + costs.checkpoint * (double)(LEAST_DEFAULT - run->held));
+        costs.room =
+            fmax(costs.room, costs.largest_trip + costs.checkpoint * (double)(LEAST_DEFAULT - run->held));
     if (run->most_checkpoints) {
         double spare = (double)(run->most_checkpoints - run->held + (run->open != NULL));
-        spare = run->tally.checkpoint ? fmin(spare, (costs.room - costs.largest_trip) / costs.checkpoint) : spare;
+        spare =
+            run->tally.checkpoint ? fmin(spare, (costs.room - costs.largest_trip) / costs.checkpoint) : spare;
         costs = (Costs){PTRDIFF_MAX / 4096 + floor(spare), 1, PTRDIFF_MAX / 4096, PTRDIFF_MAX / 4096};
     }
     return costs;
@@ -119,7 +125,8 @@ static Costs costs_of(const Run *run, ptrdiff_t trip, double regained)
 static double share_needed(const Run *run, ptrdiff_t trip, double regained)
 {
     /* The margin is there for a plan that turns out a little short. */
-    double room = room_left(run) + regained + (run->mode == TAPING && run->tally.checkpoints ? margin() / 2 : 0);
+    double room =
+        room_left(run) + regained + (run->mode == TAPING && run->tally.checkpoints ? margin() / 2 : 0);
     return room > 0 ? trips_left(run, trip) * trip_size(run, trip) / room : INFINITY;
 }
 
@@ -235,6 +242,7 @@ static bool can_go_on(Run *run, ptrdiff_t trip)
 
 ptrdiff_t adjoin_decide(Run *run, ptrdiff_t trip, adjoin_word *registers)
 {
+    adjoin_expect(trips_left(run, trip) * trip_size(run, trip));
     if (run->mode == PROBING)
         review_probe(run, trip);
     if (run->mode == ADVANCING || run->mode == FORGETTING)

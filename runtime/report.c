@@ -127,6 +127,7 @@ static int by_peak(const void *a, const void *b)
 static void print_report(void)
 {
     Line *lines = current.lines.items;
+    adjoin_expect((double)SIZE_MAX);
     fprintf(stderr, "adjoin: stored %s at the peak, of a budget of %s\n", size_text(finished.peak).text,
             size_text(adjoin_settings()->budget).text);
     if (lines)
@@ -134,12 +135,14 @@ static void print_report(void)
     for (size_t i = 0; i < current.lines.count; i++) {
         const Tally *tally = &lines[i].tally;
         if (tally->trips)
-            fprintf(stderr, "adjoin: %s: %td trips of up to %s; %td run again, from up to %td checkpoints of %s\n",
+            fprintf(stderr,
+                    "adjoin: %s: %td trips of up to %s; %td run again, from up to %td checkpoints of %s\n",
                     lines[i].where, tally->trips, size_text(tally->largest_trip).text, tally->replayed,
                     tally->most_held, size_text(tally->most_held ? tally->checkpoint : 0).text);
     }
     for (size_t i = 0; i < current.lines.count && i < LINES_SHOWN && lines[i].bytes_at_peak; i++)
-        fprintf(stderr, "adjoin: %s: %s at the peak\n", lines[i].where, size_text(lines[i].bytes_at_peak).text);
+        fprintf(stderr, "adjoin: %s: %s at the peak\n", lines[i].where,
+                size_text(lines[i].bytes_at_peak).text);
 }
 
 void adjoin_report(void)

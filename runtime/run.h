@@ -51,7 +51,7 @@ struct Run {
     Mark start;        /* of the run */
     Moment begun;      /* likewise */
     Endings owners;
-    Moment expected;   /* at the end of a replay */
+    Moment expected; /* at the end of a replay */
 
     /* Measures, in bytes. */
     ptrdiff_t measured; /* the trip that they go up to */

@@ -5,8 +5,8 @@
  *
  *     reach(i, 0) = k(i),    reach(i, r) = reach(i, r - 1) + reach(i + 1, r).
  *
- * Where k is 1, those are Griewank's binomial coefficients, and the choice below is his optimal one. A larger k
- * only saves more.
+ * Where k is 1, those are Griewank's binomial coefficients, and the choice below is his optimal one. A larger
+ * k only saves more.
  */
 #include "checkpoint.h"
 
@@ -17,7 +17,8 @@
 
 static double trips_that_fit(Costs costs, double checkpoints)
 {
-    return fmax(1, 1 + floor((costs.room - checkpoints * costs.checkpoint - costs.largest_trip) / costs.trip));
+    return fmax(1,
+                1 + floor((costs.room - checkpoints * costs.checkpoint - costs.largest_trip) / costs.trip));
 }
 
 /* The sum that the recurrence comes to, or any part of it that exceeds `enough`. */

@@ -22,7 +22,8 @@ const char *adjoin_current_loop(void)
 _Noreturn void adjoin_fail_diverged(void)
 {
     adjoin_fail_with("%s: a replay of this loop has taken another path than its first run; compile without "
-                     "-ffast-math and with -ffp-contract=off, or raise ADJOIN_MEMORY", adjoin_current_loop());
+                     "-ffast-math and with -ffp-contract=off, or raise ADJOIN_MEMORY",
+                     adjoin_current_loop());
 }
 
 void adjoin_carry(void)
@@ -79,8 +80,8 @@ void *adjoin_steps(const char *where, int how, ptrdiff_t trips, ptrdiff_t checkp
     }
     start_running(run, 0);
     /* Most loops are small, and never hear from the runtime until their records fill a chunk. */
-    if (run->mode == TAPING && !run->policy && !run->most_checkpoints && !run->is_eager && !settings->progress &&
-        !adjoin_is_careful() && run->level < (double)settings->budget / 2)
+    if (run->mode == TAPING && !run->policy && !run->most_checkpoints && !run->is_eager &&
+        !settings->progress && !adjoin_is_careful() && run->level < (double)settings->budget / 2)
         run->steps.due = PTRDIFF_MAX;
     return run;
 }
@@ -98,7 +99,8 @@ static void find_gap(Run *run)
 static void end_replay(Run *run)
 {
     Moment now = adjoin_moment();
-    if (now.journal.bytes != run->expected.journal.bytes || now.journal.reads != run->expected.journal.reads || now.clock != run->expected.clock)
+    if (now.journal.bytes != run->expected.journal.bytes ||
+        now.journal.reads != run->expected.journal.reads || now.clock != run->expected.clock)
         adjoin_fail_diverged();
     if (run->open)
         adjoin_close_checkpoint(run, run->end);

@@ -33,8 +33,9 @@ void adjoin_shorten(Buffer *buffer, size_t size)
 static void check(bool has_worked, const char *action)
 {
     if (!has_worked)
-        adjoin_fail_with("cannot %s a file for checkpoints in '%s': %s; make room there, or change ADJOIN_SPILL",
-                         action, adjoin_settings()->spill, strerror(errno));
+        adjoin_fail_with(
+            "cannot %s a file for checkpoints in '%s': %s; make room there, or change ADJOIN_SPILL", action,
+            adjoin_settings()->spill, strerror(errno));
 }
 
 static void seek(Spill *spill, size_t at, bool is_writing)

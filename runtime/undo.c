@@ -1,5 +1,5 @@
-/* Logs of what stores have overwritten, and what must be put right once the replays are over: the results that
- * rolling back has undone, and the adjoints that were set aside.
+/* Logs of what stores have overwritten, and what must be put right once the replays are over: the results
+ * that rolling back has undone, and the adjoints that were set aside.
  *
  * The entries of one log never overlap, so their order does not matter.
  */
@@ -132,12 +132,14 @@ static void set_aside(void *start, int size, size_t bytes)
     memset(start, 0, bytes);
 }
 
-
 void adjoin_guard(const void *start, int how, size_t bytes)
 {
     bool is_result = how & ADJOIN_IS_RESULT && !adjoin_is_replaying();
     if (how & ADJOIN_IS_SAVED)
-        save((char *)start, bytes, how & ADJOIN_IS_OWNER ? ENTRY_OWNER : is_result ? ENTRY_RESULT : ENTRY_SAVED);
+        save((char *)start, bytes,
+             how & ADJOIN_IS_OWNER ? ENTRY_OWNER
+             : is_result           ? ENTRY_RESULT
+                                   : ENTRY_SAVED);
     if (how & ADJOIN_IS_INPUT)
         adjoin_journal_input((char *)start, bytes);
     if (how & ADJOIN_IS_ADJOINT)
@@ -157,10 +159,12 @@ static void guard_spaced(const char *start, int how, ptrdiff_t count, ptrdiff_t 
 
 void adjoin_guard_each(const void *first, const void *last, int how, ptrdiff_t count, size_t bytes)
 {
-    guard_spaced(first, how, count, count > 1 ? ((const char *)last - (const char *)first) / (count - 1) : 0, bytes);
+    guard_spaced(first, how, count, count > 1 ? ((const char *)last - (const char *)first) / (count - 1) : 0,
+                 bytes);
 }
 
-void adjoin_guard_runs(const void *start, int how, ptrdiff_t length, ptrdiff_t count, ptrdiff_t stride, size_t size)
+void adjoin_guard_runs(const void *start, int how, ptrdiff_t length, ptrdiff_t count, ptrdiff_t stride,
+                       size_t size)
 {
     if (adjoin_is_careful() && length > 0)
         guard_spaced(start, how, count, stride * (ptrdiff_t)size, (size_t)length * size);
@@ -181,7 +185,8 @@ static void load(Log *log)
 {
     if (!log->spilled)
         return;
-    adjoin_spill_read(&disk.file, log->spilled_at, adjoin_extend(&log->entries, log->spilled, NULL), log->spilled);
+    adjoin_spill_read(&disk.file, log->spilled_at, adjoin_extend(&log->entries, log->spilled, NULL),
+                      log->spilled);
     if (log->spilled_at + log->spilled == disk.size)
         disk.size = log->spilled_at;
     log->spilled = 0;
@@ -200,8 +205,8 @@ void adjoin_watch(Log *log, bool is_replaying)
     if (!log)
         return;
     load(log);
-    FOR_EACH_ENTRY (log)
-        adjoin_see(&own.seen, entry.start, entry.bytes, NULL, NULL);
+    FOR_EACH_ENTRY(log)
+    adjoin_see(&own.seen, entry.start, entry.bytes, NULL, NULL);
 }
 
 void adjoin_forget_log(Log *log)
@@ -214,9 +219,9 @@ void adjoin_merge_logs(Log *older, Log *newer)
 {
     adjoin_watch(older, adjoin_is_replaying());
     load(newer);
-    FOR_EACH_ENTRY (newer)
-        adjoin_see(&own.seen, entry.start, entry.bytes, add_entry,
-                   &(Addition){older, entry.kind, entry.start, data, NULL});
+    FOR_EACH_ENTRY(newer)
+    adjoin_see(&own.seen, entry.start, entry.bytes, add_entry,
+               &(Addition){older, entry.kind, entry.start, data, NULL});
     adjoin_forget_log(newer);
 }
 
@@ -233,7 +238,8 @@ void adjoin_keep_result(const void *start, size_t bytes, bool is_wanted)
 
 void adjoin_put_back(Endings *endings)
 {
-    FOR_EACH_ENTRY (&endings->log) {
+    FOR_EACH_ENTRY(&endings->log)
+    {
         save(entry.start, entry.bytes, ENTRY_OWNER);
         memcpy(entry.start, data, entry.bytes);
     }
@@ -244,7 +250,8 @@ void adjoin_put_back(Endings *endings)
 void adjoin_undo(Log *log, Endings *owners)
 {
     load(log);
-    FOR_EACH_ENTRY (log) {
+    FOR_EACH_ENTRY(log)
+    {
         if (entry.kind >= ENTRY_RESULT)
             keep_ending(entry.kind == ENTRY_OWNER ? owners : &results, entry.start, entry.bytes, true);
         memcpy(entry.start, data, data_size(entry));
@@ -264,7 +271,8 @@ void adjoin_undo(Log *log, Endings *owners)
 void adjoin_put_results_back(void)
 {
     adjoin_put_back(&results);
-    FOR_EACH_ENTRY (&own.aside) {
+    FOR_EACH_ENTRY(&own.aside)
+    {
         ADD_BACK(float)
         ADD_BACK(double)
         if (entry.kind > sizeof(double))

@@ -443,8 +443,8 @@ static const CellSet *solve_callee(Solver *solver, Stmt *call, const Function *c
     case CALL_OPERATION:
         if (callee && call->target && list_length(call->arguments) == op_info(callee->op)->operands)
             solver_move(solver, call->facts, call->target,
-                        expr_op(callee->op, call->target->type, call_argument(call, 0), call_argument(call, 1),
-                                call_argument(call, 2)));
+                        expr_op(callee->op, call->target->type, call_argument(call, 0),
+                                call_argument(call, 1), call_argument(call, 2)));
         return NULL;
     case CALL_FREE:
     case CALL_FREE_THROUGH:

@@ -314,8 +314,8 @@ static void solve_statement(Solver *solver, Stmt *stmt)
 static void attach_facts(const Block *block, Function *function, Stmt *parent)
 {
     FOR_EACH (Stmt, stmt, block) {
-        stmt->facts = SCRATCH(StmtFacts, stmt, .function = function, .parent = parent,
-                              .is_frozen = stmt->is_frozen);
+        stmt->facts =
+            SCRATCH(StmtFacts, stmt, .function = function, .parent = parent, .is_frozen = stmt->is_frozen);
         attach_facts(stmt->body, function, stmt);
         attach_facts(stmt->other, function, stmt);
     }

@@ -28,7 +28,8 @@ static void number_statement(Timeline *timeline, Stmt *stmt, Context context)
 
     Context inner = context;
     if (stmt_is_loop(stmt))
-        inner = (Context){context.weight * guessed_trips(stmt), true, context.guard, &facts->own, context.is_shared};
+        inner = (Context){context.weight * guessed_trips(stmt), true, context.guard, &facts->own,
+                          context.is_shared};
     else if (stmt->kind == STMT_IF)
         inner.guard = stmt;
     number_block(timeline, stmt->body, inner);

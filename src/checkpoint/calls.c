@@ -38,8 +38,9 @@ typedef struct {
 static bool is_shared_memory(const Inspection *inspection, const Cell *cell)
 {
     const Object *object = cell->object;
-    const StmtFacts *declared =
-        object->kind == OBJECT_VARIABLE ? map_get(inspection->checkpointing->declarations, object->var) : NULL;
+    const StmtFacts *declared = object->kind == OBJECT_VARIABLE
+                                    ? map_get(inspection->checkpointing->declarations, object->var)
+                                    : NULL;
     return object->kind != OBJECT_FOREIGN && !(object->var && object->var->is_library) &&
            !(declared && declared->function == inspection->function);
 }
@@ -66,7 +67,8 @@ static const Nature *nature_of(const Checkpointing *checkpointing, const Functio
     block_walk_unshared(function->body, inspect_expr, &inspection);
     FOR_EACH_STMT (stmt, function->body) {
         const Nature *inner = defined_callee(stmt) ? nature_of(checkpointing, defined_callee(stmt)) : NULL;
-        nature->has_effects |= inner ? inner->has_effects : stmt->kind == STMT_CALL && runs_once(checkpointing, stmt);
+        nature->has_effects |=
+            inner ? inner->has_effects : stmt->kind == STMT_CALL && runs_once(checkpointing, stmt);
         nature->reads_changing |=
             inner ? inner->reads_changing : stmt->kind == STMT_CALL && has_written_cell(stmt->facts->reads);
         /* A private routine can only be called from a copy of its caller. */

@@ -1,5 +1,5 @@
-/* Tells time loops from others. Any loop could have checkpoints, but they pay only where trips overwrite the same
- * state, or do much for what they leave behind. */
+/* Tells time loops from others. Any loop could have checkpoints, but they pay only where trips overwrite the
+ * same state, or do much for what they leave behind. */
 #include "checkpoint/time_loops.h"
 
 #include "analysis/keep.h"
@@ -10,7 +10,8 @@ enum { FEWEST_TRIPS = 8, HEAVY_DEPTH = 3, DEEPEST_CALL = 8 };
 
 static bool is_active_call(const Checkpointing *checkpointing, const Stmt *stmt)
 {
-    const FunctionFacts *facts = stmt_callee(stmt) ? facts_of(checkpointing->analysis, stmt_callee(stmt)) : NULL;
+    const FunctionFacts *facts =
+        stmt_callee(stmt) ? facts_of(checkpointing->analysis, stmt_callee(stmt)) : NULL;
     return (facts && facts->is_active) || (stmt->kind == STMT_CALL && stmt->is_undo && stmt->facts->ruled);
 }
 
@@ -29,7 +30,8 @@ static bool is_tainted(const Expr *node, const void *context)
             cells_may_overlap(node->cells, taint->cells));
 }
 
-static bool has_tainted_store(const Checkpointing *checkpointing, const Block *block, const Taint *taint, int depth);
+static bool has_tainted_store(const Checkpointing *checkpointing, const Block *block, const Taint *taint,
+                              int depth);
 
 static bool passes_taint(const Checkpointing *checkpointing, const Stmt *call, const Taint *taint, int depth)
 {
@@ -40,24 +42,28 @@ static bool passes_taint(const Checkpointing *checkpointing, const Stmt *call, c
             map_add(inner.variables, list_at(callee->parameters, argument_index));
     if (!map_size(inner.variables) && !inner.cells)
         return false;
-    return !callee->body || depth == DEEPEST_CALL ? map_size(inner.variables) > 0
-                                                  : has_tainted_store(checkpointing, callee->body, &inner, depth + 1);
+    return !callee->body || depth == DEEPEST_CALL
+               ? map_size(inner.variables) > 0
+               : has_tainted_store(checkpointing, callee->body, &inner, depth + 1);
 }
 
-static bool has_tainted_store(const Checkpointing *checkpointing, const Block *block, const Taint *taint, int depth)
+static bool has_tainted_store(const Checkpointing *checkpointing, const Block *block, const Taint *taint,
+                              int depth)
 {
     FOR_EACH_STMT (stmt, block) {
         Var *assigned = stmt->kind == STMT_ASSIGN ? stmt_assigned(stmt) : NULL;
         if (assigned && !type_is_floating(assigned->type) && expr_any(stmt->value, is_tainted, taint))
             map_add(taint->variables, assigned);
-        if (stmt->is_linear ? expr_any(stmt->target, is_tainted, taint)
-                            : is_active_call(checkpointing, stmt) && passes_taint(checkpointing, stmt, taint, depth))
+        if (stmt->is_linear
+                ? expr_any(stmt->target, is_tainted, taint)
+                : is_active_call(checkpointing, stmt) && passes_taint(checkpointing, stmt, taint, depth))
             return true;
     }
     return false;
 }
 
-bool steers_stores(const Checkpointing *checkpointing, const Block *block, Map *variables, const CellSet *cells)
+bool steers_stores(const Checkpointing *checkpointing, const Block *block, Map *variables,
+                   const CellSet *cells)
 {
     return has_tainted_store(checkpointing, block, &(Taint){variables, cells}, 0);
 }
@@ -170,8 +176,8 @@ static bool qualifies(const Checkpointing *checkpointing, const Stmt *loop, int 
     if (loop->facts->is_repeated)
         return is_time_like(checkpointing, loop);
     /* Of innermost loops, only a recurrence loses nothing by keeping its records on the stack. */
-    return depth + 1 >= HEAVY_DEPTH || (depth > 0 && works_in_private(checkpointing, loop)) || carries_derivatives(checkpointing, loop, depth > 0) ||
-           is_time_like(checkpointing, loop);
+    return depth + 1 >= HEAVY_DEPTH || (depth > 0 && works_in_private(checkpointing, loop)) ||
+           carries_derivatives(checkpointing, loop, depth > 0) || is_time_like(checkpointing, loop);
 }
 
 /* The name of what one trip surely takes from the last; NULL if there is none. */
@@ -186,17 +192,19 @@ static const char *proven_dependence(const Checkpointing *checkpointing, Stmt *l
     FOR_EACH (Access, written, accesses)
         FOR_EACH (Access, read, written->is_set && !is_shadow(written->place) ? accesses : NULL) {
             long long bytes = 0, stride = written->stream.stride;
-            if (read->is_read && stride && access_distance(written, read, &bytes) && bytes && bytes % stride == 0 &&
-                ABS(bytes / stride) < FEWEST_TRIPS)
+            if (read->is_read && stride && access_distance(written, read, &bytes) && bytes &&
+                bytes % stride == 0 && ABS(bytes / stride) < FEWEST_TRIPS)
                 return arena_format("an element of '%s'", place_name(written->place));
         }
     return NULL;
 }
 
-static void ignore_hint(const Checkpointing *checkpointing, TimeLoop *loop, const char *name, const char *reason)
+static void ignore_hint(const Checkpointing *checkpointing, TimeLoop *loop, const char *name,
+                        const char *reason)
 {
     diag_note(checkpointing->diags, loop->hint->span, "this %s is ignored: %s", name, reason);
-    diag_help(checkpointing->diags, "remove it; the derivative is right without it, and stays within ADJOIN_MEMORY");
+    diag_help(checkpointing->diags,
+              "remove it; the derivative is right without it, and stays within ADJOIN_MEMORY");
     loop->hint = NULL;
     loop->how = AS_NEEDED;
 }
@@ -223,15 +231,17 @@ static void find_in_block(Checkpointing *checkpointing, const Block *block, cons
     FOR_EACH (Stmt, stmt, block) {
         const Hint *hint = stmt_is_loop(stmt) ? hint_at(checkpointing->analysis->program, stmt->span) : NULL;
         int depth = stmt_is_loop(stmt) && stmt->facts ? active_depth(checkpointing, stmt->body) : -1;
-        bool is_for_call = hint && (hint->kind == HINT_NO_CHECKPOINT || (hint->kind == HINT_CHECKPOINT && !stmt->is_time_loop));
+        bool is_for_call = hint && (hint->kind == HINT_NO_CHECKPOINT ||
+                                    (hint->kind == HINT_CHECKPOINT && !stmt->is_time_loop));
         TimeLoop loop = {stmt, .facts = stmt->facts, .hint = hint == outer || is_for_call ? NULL : hint};
         stmt->is_time_loop = false;
         if (depth >= 0 && loop.hint)
             follow_hint(checkpointing, &loop, depth);
         if (depth >= 0 && (loop.hint || qualifies(checkpointing, stmt, depth))) {
             stmt->is_time_loop = true;
-            list_add(checkpointing->loops, NEW(TimeLoop, stmt, .facts = stmt->facts, .hint = loop.hint,
-                                               .how = loop.hint ? loop.how : AS_NEEDED, .unknowns = loop.unknowns));
+            list_add(checkpointing->loops,
+                     NEW(TimeLoop, stmt, .facts = stmt->facts, .hint = loop.hint,
+                         .how = loop.hint ? loop.how : AS_NEEDED, .unknowns = loop.unknowns));
             FOR_EACH_CELL (cell, stmt_writes(checkpointing->analysis, stmt))
                 cell->is_stepped = true;
         }
@@ -257,8 +267,9 @@ Checkpointing *find_time_loops(const Signature *signature, const Activity *activ
 {
     Checkpointing *checkpointing =
         NEW(Checkpointing, signature, activity->analysis, request, diags, .loops = list_new(),
-            .by_forward = map_new(), .declarations = map_new(), .natures = map_new(), .active_globals = map_new(),
-            .replayed = map_new(), .leading = map_new(), .moved = map_new(), .kept = map_new(), .copies = map_new(), .results = map_new());
+            .by_forward = map_new(), .declarations = map_new(), .natures = map_new(),
+            .active_globals = map_new(), .replayed = map_new(), .leading = map_new(), .moved = map_new(),
+            .kept = map_new(), .copies = map_new(), .results = map_new());
     FOR_EACH (Cell, cell, activity->analysis->memory->cells)
         if (cell->holds != HOLDS_CELLS && cell->object->outlives && cell->is_written &&
             must_be_delivered(signature, activity, cell))

@@ -1,7 +1,7 @@
 /* Lets the runtime drop the records of a time loop's trips, and have those trips run again.
  *
- * Nothing here decides what is dropped: runtime/planning.c does, from the budget. The code that is added costs
- * a test for each trip and for each inner loop while all fits. runtime/adjoin.h shows its form.
+ * Nothing here decides what is dropped: runtime/planning.c does, from the budget. The code that is added
+ * costs a test for each trip and for each inner loop while all fits. runtime/adjoin.h shows its form.
  *
  * A replay must find memory as the first run did, and must not repeat an effect. So while a checkpoint is
  * pending, stores to what the loop uses are *guarded*, and calls with effects are journaled.
@@ -19,7 +19,8 @@ Checkpointing *find_time_loops(const Signature *signature, const Activity *activ
                                Diagnostics *diags);
 /* After planning. Returns the set of heap objects that outlast the trip which allocates them. */
 Map *choose_time_loops(Checkpointing *checkpointing, const List *all_sweeps);
-/* After blocks have been placed. Starts the blocks before and after the head's backward sweep with its own calls. */
+/* After blocks have been placed. Starts the blocks before and after the head's backward sweep with its own
+ * calls. */
 void survey_replays(Checkpointing *checkpointing, const Block *backward, Block *turn, Block *ending);
 /* For the head, or the two sweeps of a callee, once their loops are in their final form. */
 void add_checkpoints(const Checkpointing *checkpointing, const List *functions);

@@ -38,10 +38,10 @@ static void find_short_lived(Expr **slot, void *context)
 {
     Search *search = context;
     FOR_EACH_CELL (cell, expr_is_place(*slot) && !(*slot)->value ? (*slot)->cells : NULL)
-        search->is_found |= is_short_lived(search->checkpointing, cell->object) &&
-                            is_state(search->checkpointing, search->loop, cell->object) &&
-                            ((const StmtFacts *)map_get(search->checkpointing->declarations, cell->object->var))
-                                ->is_repeated;
+        search->is_found |=
+            is_short_lived(search->checkpointing, cell->object) &&
+            is_state(search->checkpointing, search->loop, cell->object) &&
+            ((const StmtFacts *)map_get(search->checkpointing->declarations, cell->object->var))->is_repeated;
 }
 
 /* An inner loop's own variables would have to be kept for each outer trip, even while all fits. */
@@ -109,9 +109,11 @@ static bool is_heavy_call(const Choice *choice, const TimeLoop *call)
             return false;
         weight = stmt->facts ? stmt->facts->weight : weight;
         Expr **pointer = stmt->target ? place_pointer(stmt->target) : NULL;
-        if (calls_runtime(stmt, "adjoin_push") || (pointer && (*pointer)->kind == EXPR_VAR && (*pointer)->var->is_tape))
+        if (calls_runtime(stmt, "adjoin_push") ||
+            (pointer && (*pointer)->kind == EXPR_VAR && (*pointer)->var->is_tape))
             recorded += weight;
-        else if (stmt->target && !stmt->target->value && has_state(choice->checkpointing, call, stmt->target->cells))
+        else if (stmt->target && !stmt->target->value &&
+                 has_state(choice->checkpointing, call, stmt->target->cells))
             overwritten += weight;
     }
     return !call->obstacle && recorded >= MAX(LEAST_GAIN * overwritten, LEAST_RECORDS);
@@ -120,7 +122,8 @@ static bool is_heavy_call(const Choice *choice, const TimeLoop *call)
 /* Makes the statement a loop of one trip around what it was. */
 static Stmt *wrap_in_loop(Stmt *stmt)
 {
-    Stmt *loop = emit_for(&(Builder){list_new(), stmt->span}, "once", expr_zero(&type_int), expr_integer(&type_int, 1));
+    Stmt *loop = emit_for(&(Builder){list_new(), stmt->span}, "once", expr_zero(&type_int),
+                          expr_integer(&type_int, 1));
     list_add(loop->body, arena_copy(stmt, sizeof *stmt));
     loop->facts = stmt->facts;
     *stmt = *loop;
@@ -192,7 +195,8 @@ Map *choose_time_loops(Checkpointing *checkpointing, const List *all_sweeps)
         FOR_EACH (TimeLoop, other, choice.chosen)
             loop->how |= other->facts->earliest > loop->facts->latest ? IS_FOLLOWED : 0;
         FOR_EACH (Stmt, stmt, loop->statements)
-            FOR_EACH_CELL (block, stmt->facts && call_allocates(stmt_call_kind(stmt)) ? stmt->facts->block : NULL)
+            FOR_EACH_CELL (block,
+                           stmt->facts && call_allocates(stmt_call_kind(stmt)) ? stmt->facts->block : NULL)
                 if (is_state(checkpointing, loop, block->object))
                     map_add(outlasting, block->object);
     }

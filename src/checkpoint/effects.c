@@ -54,7 +54,8 @@ static void journal_call(const Guarding *guarding, Builder *at, Stmt *call)
     if (!delivery)
         return;
     Builder careful = inside(emit_if(at, expr_var(guarding->careful)));
-    call_runtime(&careful, "adjoin_journal", expr_address(expr_copy(call->target)), expr_sizeof(call->target->type));
+    call_runtime(&careful, "adjoin_journal", expr_address(expr_copy(call->target)),
+                 expr_sizeof(call->target->type));
     guard_statement(guarding, at, delivery);
 }
 
@@ -69,7 +70,8 @@ static void guard_operands(const Guarding *guarding, Builder *at, Stmt *call)
 {
     const Checkpointing *checkpointing = guarding->checkpointing;
     CallKind kind = stmt_call_kind(call);
-    int written = call->facts ? guard_for_write(checkpointing, call->facts->writes, call->facts) : 0, read = 0;
+    int written = call->facts ? guard_for_write(checkpointing, call->facts->writes, call->facts) : 0,
+        read = 0;
     FOR_EACH (Copy, copy, call->facts && guarding->is_replayed ? call->facts->copies : NULL)
         read |= guard_for_read(checkpointing, copy->from);
     bool is_sort = stmt_calls(call, "adjoin_sort");
@@ -77,8 +79,9 @@ static void guard_operands(const Guarding *guarding, Builder *at, Stmt *call)
         for (int i = 0; written && i <= (kind == CALL_HAND_OVER); i++)
             emit_guard(at, copy_of_argument(call, i), written, owner_size(call_argument(call, i)));
     } else if ((is_sort || kind == CALL_SORT) && (read | written)) {
-        emit_guard(at, copy_of_argument(call, is_sort), read | written,
-                   expr_binary(OP_MUL, copy_of_argument(call, is_sort + 1), copy_of_argument(call, is_sort + 2)));
+        emit_guard(
+            at, copy_of_argument(call, is_sort), read | written,
+            expr_binary(OP_MUL, copy_of_argument(call, is_sort + 1), copy_of_argument(call, is_sort + 2)));
     } else if (kind >= CALL_COPY && kind <= CALL_FILL && !is_shadow(call_argument(call, 0))) {
         if (read)
             emit_guard(at, copy_of_argument(call, 1), read, expr_copy(list_last(call->arguments)));
@@ -100,9 +103,10 @@ static Expr *requested_bytes(Builder *at, const Stmt *call)
     int first = typed == ALLOCATION_ALLOCATE;
     Expr *count = expr_integer(&type_offset, 1);
     for (int i = first + 1; i < list_length(call->arguments); i += 2)
-        count = expr_binary(OP_MUL, count,
-                            at_least_zero(expr_plus(
-                                expr_binary(OP_SUB, copy_of_argument(call, i + 1), copy_of_argument(call, i)), 1)));
+        count = expr_binary(
+            OP_MUL, count,
+            at_least_zero(
+                expr_plus(expr_binary(OP_SUB, copy_of_argument(call, i + 1), copy_of_argument(call, i)), 1)));
     return expr_binary(OP_MUL, emit_snapshot(at, "count", expr_convert(&type_size, count)),
                        copy_of_argument(call, first));
 }
@@ -120,8 +124,8 @@ static void emit_allocation(Builder *at, Stmt *call)
     Expr *owner = call->target ? NULL : call_argument(call, 0);
     Expr *pointer = owner ? expr_dereference(expr_copy(owner)) : call->target;
     Expr *bytes = requested_bytes(at, call);
-    Stmt *test = emit_asking(at, "is_new", "adjoin_must_allocate",
-                             number(how_allocated(call, pointer)), NULL);
+    Stmt *test =
+        emit_asking(at, "is_new", "adjoin_must_allocate", number(how_allocated(call, pointer)), NULL);
     Builder fresh = inside(test), again = {test->other, at->span};
     list_add(fresh.block, call);
     call_runtime(&fresh, "adjoin_carry", NULL, NULL);
@@ -130,17 +134,20 @@ static void emit_allocation(Builder *at, Stmt *call)
         call_runtime(&again, "adjoin_pop_words", expr_copy(owner), owner_size(owner));
     } else {
         emit_push(&fresh, expr_copy(pointer));
-        emit_assign(&again, expr_copy(pointer), emit_pop_of(&again, "block", list_last(fresh.block), pointer));
+        emit_assign(&again, expr_copy(pointer),
+                    emit_pop_of(&again, "block", list_last(fresh.block), pointer));
     }
     if (stmt_call_kind(call) == CALL_ALLOCATE_ZEROED)
-        emit_call(&again, NULL, runtime_function("memset"), expr_copy(pointer), number(0), expr_copy(bytes), NULL);
+        emit_call(&again, NULL, runtime_function("memset"), expr_copy(pointer), number(0), expr_copy(bytes),
+                  NULL);
     call_runtime(&fresh, "adjoin_allocated", expr_copy(pointer), bytes);
 }
 
 static Expr *held_bytes(Builder *at, const Stmt *call, const Expr *pointer)
 {
     if (!stmt_allocation(call).kind)
-        return expr_var(emit_runtime_let(at, "bytes", &type_size, "adjoin_block_size", expr_copy(pointer), NULL, NULL));
+        return expr_var(
+            emit_runtime_let(at, "bytes", &type_size, "adjoin_block_size", expr_copy(pointer), NULL, NULL));
     Expr *bytes = expr_integer(&type_offset, type_bytes(pointer->type->element));
     for (int i = 0; i < pointer->type->rank; i++)
         bytes = expr_binary(OP_MUL, bytes, expr_bound(OP_EXTENT, expr_copy(pointer), i));
@@ -151,7 +158,8 @@ static void emit_release(Builder *outer, Stmt *call)
 {
     Allocation allocation = stmt_allocation(call);
     Expr *argument = call_argument(call, 0);
-    Expr *pointer = allocation.kind == ALLOCATION_DEALLOCATE ? expr_dereference(expr_copy(argument)) : expr_copy(argument);
+    Expr *pointer = allocation.kind == ALLOCATION_DEALLOCATE ? expr_dereference(expr_copy(argument))
+                                                             : expr_copy(argument);
     Builder at = allocation.kind ? inside(emit_if(outer, expr_copy(pointer))) : *outer;
     Stmt *test = emit_asking(&at, "is_held", "adjoin_must_release", pointer, held_bytes(&at, call, pointer));
     list_add(test->body, call);

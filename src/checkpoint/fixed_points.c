@@ -1,7 +1,7 @@
 /* FP-LOOP: see runtime/fixed_point.c for the method.
  *
- * Convergence is judged by the adjoints of all that the loop overwrites, which take in those that the directive
- * lists. The backward sweep notes where they are as it undoes each store.
+ * Convergence is judged by the adjoints of all that the loop overwrites, which take in those that the
+ * directive lists. The backward sweep notes where they are as it undoes each store.
  */
 #include "checkpoint/time_loops.h"
 
@@ -40,7 +40,8 @@ static void note_in_block(const Noting *noting, Block *block, const LoopScope *s
         int how = stores_unknown(noting, stmt) ? guard_for_adjoints(IS_UNKNOWN, stmt->target->type) : 0;
         if (how && scope && emit_guard_before(&notes, scope, stmt->target, how)) {
             Builder entered = {list_new(), stmt->span};
-            emit_if(&entered, expr_binary(OP_LT, expr_copy(scope->loop->value), expr_copy(scope->loop->limit)))
+            emit_if(&entered,
+                    expr_binary(OP_LT, expr_copy(scope->loop->value), expr_copy(scope->loop->limit)))
                 ->body = notes.block;
             emit_as_undo(before, entered.block, scope->loop);
         } else if (how) {
@@ -80,7 +81,8 @@ const char *prepare_fixed_point(const Checkpointing *checkpointing, TimeLoop *lo
         return "-multi differentiates the iterations themselves";
     find_trip(checkpointing, loop);
     if (loop->obstacle || moves_its_state(checkpointing, loop))
-        return loop->obstacle ? loop->obstacle : "its trips take turns with their arrays, by a pointer or a subscript";
+        return loop->obstacle ? loop->obstacle
+                              : "its trips take turns with their arrays, by a pointer or a subscript";
     loop->unknowns = list_lasting(assigned_variables(loop->forward));
     Noting noting = {checkpointing, loop};
     note_in_block(&noting, loop->forward->body, NULL, NULL);
@@ -109,8 +111,9 @@ void iterate_backward(const TimeLoop *loop, Var *steps)
     Builder done = inside(emit_if(&at, expr_binary(OP_LT, expr_var(trip), expr_zero(&type_offset))));
     emit_jump(&done, STMT_BREAK, backward);
     if (map_has(mentioned, backward->var)) {
-        Expr *counter = backward->is_reversed ? expr_binary(OP_ADD, backward->value, expr_var(trip))
-                                              : expr_binary(OP_SUB, expr_plus(backward->limit, -1), expr_var(trip));
+        Expr *counter = backward->is_reversed
+                            ? expr_binary(OP_ADD, backward->value, expr_var(trip))
+                            : expr_binary(OP_SUB, expr_plus(backward->limit, -1), expr_var(trip));
         Map *replacements = map_new();
         map_put(replacements, backward->var,
                 expr_var(emit_let(&at, backward->var->name, expr_convert(backward->var->type, counter))));
@@ -122,8 +125,9 @@ void iterate_backward(const TimeLoop *loop, Var *steps)
     FOR_EACH (Var, var, loop->unknowns) {
         if (!var->is_linear || !type_is_floating(var->type) || !map_has(mentioned, var))
             continue;
-        emit_unknown(&at, var->type->kind == TYPE_COMPLEX ? expr_op(OP_CREAL, var->type->element, expr_var(var), NULL, NULL)
-                                                          : expr_var(var));
+        emit_unknown(&at, var->type->kind == TYPE_COMPLEX
+                              ? expr_op(OP_CREAL, var->type->element, expr_var(var), NULL, NULL)
+                              : expr_var(var));
         if (var->type->kind == TYPE_COMPLEX)
             emit_unknown(&at, expr_op(OP_CIMAG, var->type->element, expr_var(var), NULL, NULL));
     }

@@ -58,6 +58,12 @@ static int how_written(const Guarding *guarding, const Stmt *stmt)
         return 0;
     if (is_adjoint(place))
         return is_callers_adjoint(guarding, place) ? guard_for_adjoints(IS_ADJOINT, place->type) : 0;
+    Expr **pointer = place_pointer(place);
+    if (pointer && !place->cells && guarding->is_replayed && !is_shadow(place) &&
+        !((*pointer)->kind == EXPR_VAR && (*pointer)->var->is_tape)) {
+        diag_error(guarding->checkpointing->diags, stmt->span, "optimising has lost track of this store");
+        diag_help(guarding->checkpointing->diags, "this is a fault in adjoin: please report it");
+    }
     return guard_for_write(guarding->checkpointing, place->cells, stmt->facts);
 }
 
@@ -330,10 +336,11 @@ static void guard_construct(const Guarding *guarding, Builder *at, Stmt *stmt)
     guard_block(&inner, stmt->body);
     guard_block(&inner, stmt->other);
     if (stmt->kind == STMT_LOOP)
-        guard_condition(guarding,
-                        &(Builder){list_length(stmt->other) || stmt_is_cut_short(stmt) ? stmt->other : stmt->body,
-                                   stmt->span},
-                        stmt);
+        guard_condition(
+            guarding,
+            &(Builder){list_length(stmt->other) || stmt_is_cut_short(stmt) ? stmt->other : stmt->body,
+                       stmt->span},
+            stmt);
     list_add(at->block, stmt);
 }
 

@@ -13,8 +13,8 @@ static const Type *handle_type(void)
 
 static Var *ask(Builder *at, const char *answer, const char *routine, Var *steps)
 {
-    return emit_runtime_let(at, answer, runtime_function(routine)->result, routine, steps ? expr_var(steps) : NULL,
-                            NULL, NULL);
+    return emit_runtime_let(at, answer, runtime_function(routine)->result, routine,
+                            steps ? expr_var(steps) : NULL, NULL, NULL);
 }
 
 static void tell(Builder *at, const char *routine, Var *steps)
@@ -60,7 +60,8 @@ typedef struct {
 static void note_outer(Expr **slot, void *context)
 {
     const Mentions *mentions = context;
-    if ((*slot)->kind == EXPR_VAR && (*slot)->var->kind != VAR_GLOBAL && map_add(mentions->seen, (*slot)->var))
+    if ((*slot)->kind == EXPR_VAR && (*slot)->var->kind != VAR_GLOBAL &&
+        map_add(mentions->seen, (*slot)->var))
         list_add(mentions->outer, (*slot)->var);
 }
 
@@ -80,7 +81,8 @@ static List *outer_variables(const Checkpointing *checkpointing, const Block *bl
 
 static bool is_register(Map *addressed, const Var *var)
 {
-    return type_is_scalar(var->type) && !map_has(addressed, var) && !(var->type->qualifiers & QUALIFIER_VOLATILE);
+    return type_is_scalar(var->type) && !map_has(addressed, var) &&
+           !(var->type->qualifiers & QUALIFIER_VOLATILE);
 }
 
 static bool is_text(const Var *var)
@@ -111,7 +113,8 @@ static bool move_declaration(Builder *at, Stmt *stmt, void *context)
     const Checkpointing *checkpointing = moving->checkpointing;
     const Var *var = stmt->kind == STMT_DECLARE ? stmt->var : NULL;
     bool is_wanted = var && (map_has(checkpointing->moved, var) || map_has(moving->needed, var));
-    if (!is_wanted || is_text(var) || is_register(moving->addressed, var) || lasts(checkpointing, moving->function, var))
+    if (!is_wanted || is_text(var) || is_register(moving->addressed, var) ||
+        lasts(checkpointing, moving->function, var))
         return false;
     map_put(moving->replacements, var, emit_in_workspace(at, stmt, var->is_linear || var->starts_zero));
     return true;
@@ -293,24 +296,27 @@ static Expr *trips_of(const Stmt *loop)
         return expr_integer(&type_offset, -1);
     Expr *span = expr_binary(OP_SUB, expr_convert(&type_offset, expr_copy(loop->limit)),
                              expr_convert(&type_offset, expr_copy(loop->value)));
-    return span->kind == EXPR_INTEGER ? expr_integer(&type_offset, MAX(span->integer, 0))
-                                      : expr_select(expr_binary(OP_LT, expr_copy(loop->value), expr_copy(loop->limit)),
-                                                    span, expr_zero(&type_offset));
+    return span->kind == EXPR_INTEGER
+               ? expr_integer(&type_offset, MAX(span->integer, 0))
+               : expr_select(expr_binary(OP_LT, expr_copy(loop->value), expr_copy(loop->limit)), span,
+                             expr_zero(&type_offset));
 }
 
 /* A number, or the name of an integer that can be seen from anywhere in the routine. */
-static Expr *most_checkpoints(const Checkpointing *checkpointing, const TimeLoop *loop, const Function *function)
+static Expr *most_checkpoints(const Checkpointing *checkpointing, const TimeLoop *loop,
+                              const Function *function)
 {
     const char *word = loop->hint ? loop->hint->checkpoints : NULL;
     for (int is_global = 0; word && is_global < 2; is_global++)
         FOR_EACH (Var, var, is_global ? checkpointing->analysis->program->globals : function->parameters)
-            if (g_ascii_strcasecmp(var->name, word) == 0 && var->type->kind == TYPE_INTEGER && !var->is_private)
+            if (g_ascii_strcasecmp(var->name, word) == 0 && var->type->kind == TYPE_INTEGER &&
+                !var->is_private)
                 return expr_var(var);
     return expr_integer(&type_offset, word ? g_ascii_strtoll(word, NULL, 10) : 0);
 }
 
-static void emit_forward(const Guarding *guarding, const TimeLoop *loop, Function *function, const List *registers,
-                         List *pushes)
+static void emit_forward(const Guarding *guarding, const TimeLoop *loop, Function *function,
+                         const List *registers, List *pushes)
 {
     Stmt *forward = loop->forward;
     Builder before = {list_new(), forward->span}, after = {list_new(), forward->span};
@@ -330,7 +336,8 @@ static void emit_forward(const Guarding *guarding, const TimeLoop *loop, Functio
 }
 
 /* Gives the trip's outer variables their doubles, and returns those of the registers. */
-static List *emit_doubles(Builder *at, const List *registers, const List *pushes, const List *texts, Map *doubles)
+static List *emit_doubles(Builder *at, const List *registers, const List *pushes, const List *texts,
+                          Map *doubles)
 {
     List *copies = list_new();
     FOR_EACH_REVERSED (Var, var, registers) {
@@ -362,6 +369,10 @@ static void emit_backward(const TimeLoop *loop, Function *function, Block *trip,
     Builder done = inside(emit_if(&due, expr_not(expr_var(goes_on))));
     emit_jump(&done, STMT_BREAK, replay);
     block_substitute(trip, doubles);
+    FOR_EACH_STMT (stmt, trip)
+        FOR_EACH (Var, sum, stmt->reductions)
+            if (map_has(doubles, sum))
+                stmt->reductions->pdata[sum_index] = ((const Expr *)map_get(doubles, sum))->var;
     list_add_all(replay->body, trip);
     const Expr *counter = forward->kind == STMT_FOR ? map_get(doubles, forward->var) : NULL;
     if (counter)
@@ -389,9 +400,10 @@ static void emit_steps(const Guarding *guarding, const TimeLoop *loop, Function 
     emit_forward(guarding, loop, holder, registers, pushes);
     emit_backward(loop, reverser, trip, registers, pushes, texts);
     explain(loop->forward->span, "%s",
-            loop->how % IS_REPEATED == FIXED_POINT ? "only its last trips are reversed, until the adjoint converges"
-            : loop->how % IS_REPEATED == ALWAYS    ? "it has checkpoints, and runs again in the backward sweep"
-                                                   : "it gets checkpoints if its records outgrow the budget");
+            loop->how % IS_REPEATED == FIXED_POINT
+                ? "only its last trips are reversed, until the adjoint converges"
+            : loop->how % IS_REPEATED == ALWAYS ? "it has checkpoints, and runs again in the backward sweep"
+                                                : "it gets checkpoints if its records outgrow the budget");
 }
 
 static Function *function_with(const List *functions, const Stmt *wanted)

@@ -1,5 +1,5 @@
-/* Finds what replays read and overwrite, and so which stores and loads need guards. A loop that uses memory in a
- * way that a replay could not follow is left without checkpoints. */
+/* Finds what replays read and overwrite, and so which stores and loads need guards. A loop that uses memory
+ * in a way that a replay could not follow is left without checkpoints. */
 #include "checkpoint/time_loops.h"
 
 #include "analysis/keep.h"
@@ -59,11 +59,12 @@ bool is_kept_block(const Checkpointing *checkpointing, const Stmt *call)
            has_object_in(checkpointing->kept, cells_union(call->facts->block, call->facts->old_block));
 }
 
-#define OBSTRUCT(loop, ...) ((loop)->obstacle = (loop)->obstacle ? (loop)->obstacle : arena_format(__VA_ARGS__))
+#define OBSTRUCT(loop, ...)                                                                                  \
+    ((loop)->obstacle = (loop)->obstacle ? (loop)->obstacle : arena_format(__VA_ARGS__))
 
 static const char *name_of(const Object *object)
 {
-    return object->var ? arena_format("'%s'", object->var->name)
+    return object->var    ? arena_format("'%s'", object->var->name)
            : object->site ? arena_format("the memory from line %d", object->site->span.line)
                           : "memory";
 }
@@ -187,8 +188,9 @@ static void check_releases(const Checkpointing *checkpointing, const Function *f
         FOR_EACH_CELL (cell, stmt->kind == STMT_CALL && (stmt->facts->block || stmt->facts->old_block)
                                  ? stmt->facts->clobbers
                                  : NULL)
-            obstruct_users(checkpointing, cells_of(cell),
-                           arena_format("'%s' has private state, and frees %s", function->name, name_of(cell->object)));
+            obstruct_users(
+                checkpointing, cells_of(cell),
+                arena_format("'%s' has private state, and frees %s", function->name, name_of(cell->object)));
     }
 }
 
@@ -211,7 +213,8 @@ static void note_single_run(const Walk *walk, Stmt *call)
 /* The shadow of such a pointer can't be put back without the adjoint that may lie over it. */
 static bool is_under_adjoint(const Cell *pointer)
 {
-    FOR_EACH (Cell, other, pointer->holds == HOLDS_POINTER && pointer->has_shadow ? pointer->parent->children : NULL)
+    FOR_EACH (Cell, other,
+              pointer->holds == HOLDS_POINTER && pointer->has_shadow ? pointer->parent->children : NULL)
         if (other->has_shadow && cell_is_floating(other))
             return true;
     return false;
@@ -228,11 +231,13 @@ static void make_lasting(const Checkpointing *checkpointing, const CellSet *cell
         if (object->kind == OBJECT_HEAP)
             map_add(checkpointing->kept, object);
         if (is_under_adjoint(cell))
-            obstruct_users(checkpointing, cells, arena_format("%s holds reals and pointers in one place", name_of(object)));
+            obstruct_users(checkpointing, cells,
+                           arena_format("%s holds reals and pointers in one place", name_of(object)));
         else if (object->kind == OBJECT_FOREIGN || (is_brief && object->var->kind == VAR_PARAMETER))
-            obstruct_users(checkpointing, cells, arena_format("%s may be gone when a trip is replayed", name_of(object)));
+            obstruct_users(checkpointing, cells,
+                           arena_format("%s may be gone when a trip is replayed", name_of(object)));
         else if (how & IS_RESULT && is_brief && region_of(checkpointing, cell)->used_from &&
- list_length(checkpointing->loops) > 1)
+                 list_length(checkpointing->loops) > 1)
             obstruct_users(checkpointing, cells,
                            arena_format("one store may be to %s, or to a result", name_of(object)));
     }
@@ -284,8 +289,8 @@ static void check_read(Expr **slot, void *context)
         bool has_callback = walk->stmt->facts && walk->stmt->facts->callbacks;
         if (cell_is_owner(cell) || has_own_address(walk->checkpointing, cell) || has_callback ||
             stmt_call_kind(walk->stmt) == CALL_REALLOCATE)
-                OBSTRUCT(walk->loop, "a call with effects may write %s, where a replay can't do the same",
-                         name_of(cell->object));
+            OBSTRUCT(walk->loop, "a call with effects may write %s, where a replay can't do the same",
+                     name_of(cell->object));
     }
 }
 
@@ -301,14 +306,19 @@ static void check_allocation(const Walk *walk, const Stmt *call)
 {
     CallKind kind = stmt_call_kind(call);
     bool is_typed = stmt_allocation(call).kind;
-    FOR_EACH_CELL (block, call_allocates(kind) && is_kept_block(walk->checkpointing, call) ? call->facts->block : NULL) {
+    FOR_EACH_CELL (
+        block, call_allocates(kind) && is_kept_block(walk->checkpointing, call) ? call->facts->block : NULL) {
         const Object *object = block->object;
         bool outlasts = is_state(walk->checkpointing, walk->loop, object);
-        const Type *made = !is_typed ? &type_void : call->target ? call->target->type : call_argument(call, 0)->type->element;
-        if ((kind == CALL_ALLOCATE_THROUGH && !is_typed) || (made->is_polymorphic && walk->checkpointing->request->directions.stride) ||
+        const Type *made = !is_typed      ? &type_void
+                           : call->target ? call->target->type
+                                          : call_argument(call, 0)->type->element;
+        if ((kind == CALL_ALLOCATE_THROUGH && !is_typed) ||
+            (made->is_polymorphic && walk->checkpointing->request->directions.stride) ||
             (kind == CALL_ALLOCATE_LOCAL && (outlasts || !stmt_calls(call, "adjoin_alloc"))) ||
-            (outlasts && (walk->is_threaded || walk->loop->how % IS_REPEATED == FIXED_POINT ||
-                          needs_setting_up(object->whole, is_typed || kind == CALL_ALLOCATE_ZEROED || object->outlives))))
+            (outlasts &&
+             (walk->is_threaded || walk->loop->how % IS_REPEATED == FIXED_POINT ||
+              needs_setting_up(object->whole, is_typed || kind == CALL_ALLOCATE_ZEROED || object->outlives))))
             OBSTRUCT(walk->loop, "a replay could not get %s again as it was", name_of(object));
     }
 }
@@ -325,7 +335,8 @@ static void check_statement(const Walk *walk, Stmt *stmt)
         OBSTRUCT(walk->loop, "the result of the call at line %d can't be journaled", stmt->span.line);
     } else if (stmt->target && type_contains(stmt->target->type, type_is_data_pointer)) {
         FOR_EACH_CELL (cell, cells_union(stmt->facts->reads, stmt_writes(checkpointing->analysis, stmt)))
-            if (region_of(checkpointing, cell)->read_from && !is_state(checkpointing, walk->loop, cell->object))
+            if (region_of(checkpointing, cell)->read_from &&
+                !is_state(checkpointing, walk->loop, cell->object))
                 OBSTRUCT(walk->loop, "the call at line %d may return the address of %s", stmt->span.line,
                          name_of(cell->object));
     }
@@ -340,7 +351,8 @@ static void note_global(Expr **slot, void *globals)
 }
 
 /* The backward sweep too, since it has the forward code of fused loops. */
-static void walk_sweeps(Checkpointing *checkpointing, const Block *backward, void (*visit)(const Walk *, Stmt *))
+static void walk_sweeps(Checkpointing *checkpointing, const Block *backward,
+                        void (*visit)(const Walk *, Stmt *))
 {
     Walk walk = {checkpointing, NULL, visit, {map_new(), map_new()}};
     walk_block(walk, checkpointing->analysis->head->body);
@@ -417,12 +429,14 @@ static bool guard_operands(Builder *at, Stmt *call, void *context)
         const OperandUse *use = &ruled->uses[i];
         const RuleOperand *operand = &ruled->rule->operands[i];
         Runs runs;
-        int how = !use->address ? 0
-                  : (operand->is_read ? guard_for_read(guarding->checkpointing, use->place->cells) : 0) |
-                        (operand->is_written && is_ruled_original(call)
-                             ? guard_for_write(guarding->checkpointing, use->place->cells, call->facts)
-                             : 0);
-        if (how && (is_ruled_original(call) || stmt_calls(call, "adjoin_push_runs")) && operand_runs(ruled, i, &runs))
+        int how = !use->address
+                      ? 0
+                      : (operand->is_read ? guard_for_read(guarding->checkpointing, use->place->cells) : 0) |
+                            (operand->is_written && is_ruled_original(call)
+                                 ? guard_for_write(guarding->checkpointing, use->place->cells, call->facts)
+                                 : 0);
+        if (how && (is_ruled_original(call) || stmt_calls(call, "adjoin_push_runs")) &&
+            operand_runs(ruled, i, &runs))
             emit_call(at, NULL, runtime_function("adjoin_guard_runs"), expr_copy(use->address),
                       expr_integer(&type_int, how), runs.length, runs.count, runs.stride,
                       expr_sizeof(use->place->type), NULL);

@@ -8,7 +8,15 @@
 
 /* As runtime/adjoin.h numbers them. */
 enum { AS_NEEDED, ALWAYS, FIXED_POINT, IS_REPEATED = 4, IS_FOLLOWED = 8 };
-enum { IS_RESULT = 1, IS_SAVED = 2, IS_INPUT = 4, IS_OWNER = 8, IS_ADJOINT = 16, IS_UNKNOWN = 32, SIZE_UNIT = 64 };
+enum {
+    IS_RESULT = 1,
+    IS_SAVED = 2,
+    IS_INPUT = 4,
+    IS_OWNER = 8,
+    IS_ADJOINT = 16,
+    IS_UNKNOWN = 32,
+    SIZE_UNIT = 64
+};
 
 typedef struct {
     Stmt *forward, *backward;
@@ -118,6 +126,7 @@ void iterate_backward(const TimeLoop *loop, Var *steps);
 /* candidates.c */
 
 /* Whether these variables and cells decide which elements of derivatives a block stores to. */
-bool steers_stores(const Checkpointing *checkpointing, const Block *block, Map *variables, const CellSet *cells);
+bool steers_stores(const Checkpointing *checkpointing, const Block *block, Map *variables,
+                   const CellSet *cells);
 
 #endif

@@ -40,9 +40,10 @@ bool is_within_loop(const StmtFacts *facts, const Stmt *loop)
 
 static bool is_made_in(const Checkpointing *checkpointing, const TimeLoop *loop, const Object *object)
 {
-    const StmtFacts *facts = object->kind == OBJECT_HEAP       ? object->site->facts
-                             : object->kind == OBJECT_VARIABLE ? map_get(checkpointing->declarations, object->var)
-                                                               : NULL;
+    const StmtFacts *facts = object->kind == OBJECT_HEAP ? object->site->facts
+                             : object->kind == OBJECT_VARIABLE
+                                 ? map_get(checkpointing->declarations, object->var)
+                                 : NULL;
     if (object->kind == OBJECT_VARIABLE && !facts)
         return object->var->kind != VAR_GLOBAL;
     return facts && (map_has(loop->callees, facts->function) ||

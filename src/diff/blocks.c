@@ -175,9 +175,9 @@ static void emit_copy_shadow(const Lineariser *lineariser, Builder *at, const St
     const Type *element = call->facts->element;
     Expr *count = element_count(at, call, list_last(call->arguments));
     Side to = block_side(lineariser, at, copy_of_argument(call, 0), element, call->facts->writes);
-    Side from = kind == CALL_FILL
-                    ? (Side){NULL}
-                    : block_side(lineariser, at, copy_of_argument(call, 1), element, copied_cells(call, true));
+    Side from = kind == CALL_FILL ? (Side){NULL}
+                                  : block_side(lineariser, at, copy_of_argument(call, 1), element,
+                                               copied_cells(call, true));
     if (kind != CALL_MOVE || !from.place || !cells_may_overlap(to.cells, from.cells)) {
         emit_block_transfer(lineariser, at, element, count, to, from);
         return;
@@ -376,8 +376,9 @@ void linearise_block_call(const Lineariser *lineariser, Builder *at, Stmt *call)
         list_add(at->block, call);
         if (!call->target || !call->target->value || !call->target->value->has_shadow)
             return;
-        Expr *found =
-            kind == CALL_SEARCH ? shadow_rebased(lineariser->shadows, copy_of_argument(call, 1), call->target) : NULL;
+        Expr *found = kind == CALL_SEARCH
+                          ? shadow_rebased(lineariser->shadows, copy_of_argument(call, 1), call->target)
+                          : NULL;
         emit_shadow_store(lineariser, at, call->target,
                           found ? expr_select(expr_copy(call->target), found, expr_zero(found->type)) : NULL);
     }

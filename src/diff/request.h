@@ -31,12 +31,12 @@ typedef struct {
     Mode mode;
     List *heads; /* of Head; if empty, a root of the call graph is chosen */
     bool with_value;
-    bool is_for_fortran; /* some of the output is, and must say which of its parameters may overlap */
-    bool is_plain;       /* statement by statement, with none of the steps that only gain speed */
-    bool is_profiled;    /* the runtime can tell which line stores how much */
-    bool splits_calls;   /* no call is checkpointed unless a directive says so */
+    bool is_for_fortran;  /* some of the output is, and must say which of its parameters may overlap */
+    bool is_plain;        /* statement by statement, with none of the steps that only gain speed */
+    bool is_profiled;     /* the runtime can tell which line stores how much */
+    bool splits_calls;    /* no call is checkpointed unless a directive says so */
     List *split_routines; /* of strings: the same for these */
-    bool adds_threads;   /* to fused loops that the source runs on one */
+    bool adds_threads;    /* to fused loops that the source runs on one */
     Directions directions;
 } Request;
 

@@ -40,9 +40,9 @@ typedef struct {
     const char *tag;
     Signature *signature;
     Activity *activity;
-    Block *backward_sweep; /* the head's */
-    List *functions;       /* what is generated for it */
-    List *derivatives;     /* those of them that are not passive copies */
+    Block *backward_sweep;        /* the head's */
+    List *functions;              /* what is generated for it */
+    List *derivatives;            /* those of them that are not passive copies */
     Checkpointing *checkpointing; /* NULL for a tangent */
 } Work;
 
@@ -175,7 +175,8 @@ static bool make_adjoint(Work *work, Shadows *shadows)
     FOR_EACH (Sweeps, sweeps, all)
         if (!sweeps->is_done)
             split_sweeps(work, shadows, plan, sweeps);
-    extend_allocations(analysis, all, plan_reread(plan), choose_time_loops(work->checkpointing, all), releases);
+    extend_allocations(analysis, all, plan_reread(plan), choose_time_loops(work->checkpointing, all),
+                       releases);
     const Sweeps *head = list_last(all);
     survey_replays(work->checkpointing, head->backward->body, boundary.turn, releases);
     list_add_all(work->backward_sweep, head->backward->body);
@@ -207,7 +208,8 @@ static void settle_passive_calls(const Work *work)
     FOR_EACH (Function, function, work->functions)
         FOR_EACH_STMT (stmt, function->body) {
             Function *callee = stmt_callee(stmt);
-            if (callee && callee->origin && !map_has(generated, callee) && !is_guarded_copy(work->checkpointing, callee) &&
+            if (callee && callee->origin && !map_has(generated, callee) &&
+                !is_guarded_copy(work->checkpointing, callee) &&
                 type_same(function_type(callee), function_type(callee->origin))) {
                 stmt->value->function = function_source(callee);
             } else if (callee && callee->origin && map_add(generated, callee)) {
@@ -251,7 +253,8 @@ static void optimise(const Work *work, const List *functions)
         }
     }
     add_checkpoints(work->checkpointing, functions);
-    FOR_EACH (Function, function, work->checkpointing && work->options->request.is_profiled ? functions : NULL)
+    FOR_EACH (Function, function,
+              work->checkpointing && work->options->request.is_profiled ? functions : NULL)
         add_profiling(function);
     FOR_EACH (Function, function, tuned) {
         if (work->signature->mode == MODE_REVERSE || function->has_directives)

@@ -98,8 +98,8 @@ Expr *expr_element(Expr *base, Expr *index)
                 return place;
             /* Unsigned subscripts would wrap around where the pointer arithmetic does not. */
             if (is_at_start || (is_signed_index(offset) && is_signed_index(index))) {
-                Expr *element =
-                    expr_element(place->operands[0], is_at_start ? index : expr_binary(OP_ADD, offset, index));
+                Expr *element = expr_element(place->operands[0],
+                                             is_at_start ? index : expr_binary(OP_ADD, offset, index));
                 element->cells = element->is_shared || element->cells ? element->cells : place->cells;
                 return element;
             }

@@ -3,10 +3,10 @@
 #include <string.h>
 
 static const char *const words[] = {
-    [HINT_INDEPENDENT] = "II-LOOP",           [HINT_BINOMIAL] = "BINOMIAL-CKP",
-    [HINT_FIXED_POINT] = "FP-LOOP",           [HINT_CHECKPOINT] = "CHECKPOINT",
-    [HINT_NO_CHECKPOINT] = "NOCHECKPOINT",    [HINT_REGION_START] = "CHECKPOINT-START",
-    [HINT_REGION_END] = "CHECKPOINT-END",     [HINT_PASSIVE_START] = "DO-NOT-DIFF",
+    [HINT_INDEPENDENT] = "II-LOOP",         [HINT_BINOMIAL] = "BINOMIAL-CKP",
+    [HINT_FIXED_POINT] = "FP-LOOP",         [HINT_CHECKPOINT] = "CHECKPOINT",
+    [HINT_NO_CHECKPOINT] = "NOCHECKPOINT",  [HINT_REGION_START] = "CHECKPOINT-START",
+    [HINT_REGION_END] = "CHECKPOINT-END",   [HINT_PASSIVE_START] = "DO-NOT-DIFF",
     [HINT_PASSIVE_END] = "END-DO-NOT-DIFF",
 };
 
@@ -74,7 +74,8 @@ bool has_hints(const Program *program)
 const Hint *hint_at(const Program *program, Span span)
 {
     Map *placed = placed_hints(program);
-    return map_size(placed) && span.file ? map_get(placed, scratch_format("%d %s", span.line, span.file)) : NULL;
+    return map_size(placed) && span.file ? map_get(placed, scratch_format("%d %s", span.line, span.file))
+                                         : NULL;
 }
 
 bool is_never_checkpointed(const Program *program, const Stmt *call)

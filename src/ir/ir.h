@@ -32,7 +32,7 @@ typedef struct {
     SourceForm form;
     DefaultKinds kinds; /* of a Fortran file */
     List *passages; /* of Passage: a Fortran file's program units as text, for copying. See ir/source.h. */
-    List *hints;         /* of Hint, in order; may be NULL. See ir/hints.h. */
+    List *hints;    /* of Hint, in order; may be NULL. See ir/hints.h. */
     bool assumes_openmp; /* the user has said that the output is built with it */
     bool hides_openmp;   /* lines that only a build with OpenMP has were left out */
 } SourceFile;
@@ -187,12 +187,12 @@ struct Stmt {
     bool is_first_store; /* to its element of a local array, since that array was declared */
     bool is_simd : 1;    /* a STMT_FOR whose trips are independent, but for `reductions` */
     /* These two and `shadow` are used between linearising and lowering. */
-    bool is_linear : 1;   /* an assignment to a derivative, linear in derivatives */
-    bool is_undo : 1;     /* runs in the backward sweep only, when it passes this point */
-    bool is_frozen : 1;   /* a call through which no derivative passes: see rules/own.h */
-    bool is_guarded : 1;  /* the source runs it in a critical section, or atomically */
-    bool is_fused : 1;    /* a backward loop whose trips each start with the forward one */
-    bool is_threaded : 1; /* a STMT_FOR whose trips run at once, on as many threads as its argument says */
+    bool is_linear : 1;    /* an assignment to a derivative, linear in derivatives */
+    bool is_undo : 1;      /* runs in the backward sweep only, when it passes this point */
+    bool is_frozen : 1;    /* a call through which no derivative passes: see rules/own.h */
+    bool is_guarded : 1;   /* the source runs it in a critical section, or atomically */
+    bool is_fused : 1;     /* a backward loop whose trips each start with the forward one */
+    bool is_threaded : 1;  /* a STMT_FOR whose trips run at once, on as many threads as its argument says */
     bool is_time_loop : 1; /* may get checkpoints: see checkpoint/checkpoint.h */
     Update update : 2;
     int number; /* for any pass to index its own tables by */

@@ -41,8 +41,8 @@ typedef struct Directive {
     bool is_lowered;
     bool is_team;   /* each trip is one thread's part of a region */
     bool is_wished; /* the source has no directive, and only a fused loop is to run on threads */
-    Map *own;     /* the set of Objects that no other trip sees */
-    Map *guarded; /* the set of those that critical sections write */
+    Map *own;       /* the set of Objects that no other trip sees */
+    Map *guarded;   /* the set of those that critical sections write */
 } Directive;
 
 Stmt *emit_construct(Builder *at, Directive directive);

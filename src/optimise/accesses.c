@@ -166,8 +166,7 @@ Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b)
         stride != b->stream.stride)
         return meeting;
     Polynomial *apart = polynomial_difference(a->stream.offset, b->stream.offset);
-    Polynomial *trips =
-        polynomial_of_trips(scope->loop);
+    Polynomial *trips = polynomial_of_trips(scope->loop);
     long long size = MAX(type_bytes(a->place->type), type_bytes(b->place->type));
     long long bytes = 0;
     long long factor = 0;

@@ -25,11 +25,12 @@ Var *redirect_increments(Builder *at, const Access *access)
     return sum;
 }
 
-void emit_increment(Builder *at, Expr *address, Expr *amount, bool is_sure)
+void emit_increment(Builder *at, const Access *access, Expr *address, Expr *amount, bool is_sure)
 {
     Builder guarded =
         is_sure ? *at : inside(emit_if(at, expr_binary(OP_NE, expr_copy(amount), expr_zero(amount->type))));
     Expr *place = expr_element(address, expr_zero(&type_int));
+    place->cells = access->place->cells;
     emit_assign(&guarded, place, expr_binary(OP_ADD, expr_copy(place), amount));
 }
 
@@ -96,7 +97,8 @@ static void add_regular_buffer(Stretch *stretch, const Access *access)
                               expr_var(stretch->end));
     Expr *address = address_on_trip(&vectoriser->scope, access, expr_var(addition->var));
     Builder body = inside(addition);
-    emit_increment(&body, address, buffer_slot(stretch, buffer_increments(stretch, access), addition->var),
+    emit_increment(&body, access, address,
+                   buffer_slot(stretch, buffer_increments(stretch, access), addition->var),
                    access->is_unconditional);
     addition->is_simd = true;
 }
@@ -145,7 +147,8 @@ static Var *buffer_neighbour(Stretch *stretch, const Access *centre, const Acces
         Var *beyond = distance > 0 ? stretch->end : stretch->start;
         emit_assign(&stretch->at, padded_slot(stretch, buffer, expr_var(unfilled), i),
                     expr_zero(access->place->type));
-        emit_increment(ends, address_on_trip(&vectoriser->scope, centre, expr_plus(expr_var(beyond), i)),
+        emit_increment(ends, centre,
+                       address_on_trip(&vectoriser->scope, centre, expr_plus(expr_var(beyond), i)),
                        padded_slot(stretch, buffer, expr_var(beyond), i),
                        access->is_unconditional && ABS(distance) == 1);
     }
@@ -169,7 +172,7 @@ static void gather_neighbours(Stretch *stretch, const Access *centre)
     }
     if (!total)
         return;
-    emit_increment(&(Builder){addition->body, ends.span},
+    emit_increment(&(Builder){addition->body, ends.span}, centre,
                    address_on_trip(&vectoriser->scope, centre, expr_var(addition->var)), total, true);
     addition->is_simd = true;
     list_add(stretch->after.block, addition);
@@ -229,7 +232,7 @@ static void stage_irregular(Stretch *stretch)
             if (list_at(access->increments, 0) == stmt) {
                 Expr *address = expr_address(expr_copy(access->place));
                 emit_increment(
-                    &scatter, address,
+                    &scatter, access, address,
                     buffer_slot(stretch, buffer_increments(stretch, access), vectoriser->loop->var), true);
             }
         stmt_walk_reads(stmt, gather_read, &staging);

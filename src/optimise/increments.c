@@ -55,7 +55,7 @@ static bool merge_in(const Analysis *analysis, Stmt *loop)
         if (!can_wait(access, accesses, assignments))
             continue;
         Expr *address = expr_address(expr_copy(access->place));
-        emit_increment(&closing, address, expr_var(redirect_increments(&opening, access)), true);
+        emit_increment(&closing, access, address, expr_var(redirect_increments(&opening, access)), true);
     }
     list_add_all(opening.block, loop->body);
     list_add_all(opening.block, closing.block);

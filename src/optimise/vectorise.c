@@ -188,14 +188,15 @@ static void emit_vector_loop(Vectoriser *vectoriser, Builder *at)
             Expr *address = address_on_trip(&vectoriser->scope, access, loop->value);
             Var *sum = redirect_increments(at, access);
             list_add(vectoriser->reductions, sum);
-            emit_increment(&after, address, expr_var(sum), false);
+            emit_increment(&after, access, address, expr_var(sum), false);
         } else if (is_sum_only(access) && !is_put_off(vectoriser, access) &&
                    list_length(access->increments) > 1 && access->is_unconditional &&
                    is_computable(&vectoriser->scope, access)) {
             /* One store in place of several, some of which would need masks. */
             Expr *address = address_on_trip(&vectoriser->scope, access, expr_var(loop->var));
             if (address)
-                emit_increment(&closing, address, expr_var(redirect_increments(&opening, access)), true);
+                emit_increment(&closing, access, address, expr_var(redirect_increments(&opening, access)),
+                               true);
         }
     }
     list_add_all(opening.block, loop->body);

@@ -28,7 +28,7 @@ bool can_stage(const Vectoriser *vectoriser);
 /* Makes the increments of an access add to a new variable instead. */
 Var *redirect_increments(Builder *at, const Access *access);
 /* Unless it `is_sure` that the loop reaches the element, this touches it only if it gains something. */
-void emit_increment(Builder *at, Expr *address, Expr *amount, bool is_sure);
+void emit_increment(Builder *at, const Access *access, Expr *address, Expr *amount, bool is_sure);
 /* Emits the loop a buffer's length at a time, between the loops that fill and empty the buffers. */
 void emit_buffered(const Vectoriser *vectoriser, Builder *at);
 

@@ -94,7 +94,8 @@ static void expand_split(Builder *at, Stmt *call)
         call->target = NULL;
         list_add(at->block, call);
         if (g_str_has_prefix(name, "frexp"))
-            result = expr_op(OP_LDEXP, x->type, x, expr_negate(expr_dereference(copy_of_argument(call, 1))), NULL);
+            result =
+                expr_op(OP_LDEXP, x->type, x, expr_negate(expr_dereference(copy_of_argument(call, 1))), NULL);
         else
             result = g_str_has_prefix(name, "remquo")
                          ? expr_op(OP_REMAINDER, x->type, x, copy_of_argument(call, 1), NULL)
@@ -108,7 +109,8 @@ static void expand_posix_memalign(Builder *at, const Stmt *call)
 {
     /* aligned_alloc wants a multiple of the alignment. */
     Expr *units = expr_binary(
-        OP_DIV, expr_binary(OP_ADD, copy_of_argument(call, 2), expr_plus(copy_of_argument(call, 1), -1)), copy_of_argument(call, 1));
+        OP_DIV, expr_binary(OP_ADD, copy_of_argument(call, 2), expr_plus(copy_of_argument(call, 1), -1)),
+        copy_of_argument(call, 1));
     Expr *place = expr_dereference(expr_uncast(copy_of_argument(call, 0)));
     Var *block = emit_runtime_let(at, "block", place->type, "aligned_alloc", copy_of_argument(call, 1),
                                   expr_binary(OP_MUL, units, copy_of_argument(call, 1)), NULL);
@@ -126,8 +128,8 @@ static bool expand(Builder *at, Stmt *call, void *context)
     bool is_block_operation = kind == CALL_COPY || kind == CALL_MOVE || kind == CALL_FILL;
     if (kind == CALL_OPERATION && call->target) {
         emit_assign(at, call->target,
-                    expr_op(stmt_callee(call)->op, call->target->type, copy_of_argument(call, 0), copy_of_argument(call, 1),
-                            copy_of_argument(call, 2)));
+                    expr_op(stmt_callee(call)->op, call->target->type, copy_of_argument(call, 0),
+                            copy_of_argument(call, 1), copy_of_argument(call, 2)));
     } else if (kind == CALL_SPLIT && call->facts->is_active) {
         expand_split(at, call);
     } else if (kind == CALL_ALLOCATE_THROUGH && call->facts->is_active && !stmt_allocation(call).kind) {

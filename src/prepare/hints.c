@@ -1,12 +1,13 @@
-/* Finds what each directive is about, and gives a call or region that is to be checkpointed the form of a loop
- * with one trip. */
+/* Finds what each directive is about, and gives a call or region that is to be checkpointed the form of a
+ * loop with one trip. */
 #include "prepare/hints.h"
 
 #include "ir/hints.h"
 
 static bool is_after(const Stmt *stmt, Span span)
 {
-    return stmt->kind != STMT_DECLARE && stmt->span.line > span.line && g_strcmp0(stmt->span.file, span.file) == 0;
+    return stmt->kind != STMT_DECLARE && stmt->span.line > span.line &&
+           g_strcmp0(stmt->span.file, span.file) == 0;
 }
 
 /* The first line of code after a directive: a routine's header, or a statement in one. */
@@ -89,7 +90,8 @@ static bool is_between(const Stmt *stmt, const Hint *start, const Hint *end)
 
 typedef bool Selector(const Stmt *stmt, const void *context);
 
-/* Puts the statements from the first that is selected to the last in a loop, with their declarations before it. */
+/* Puts the statements from the first that is selected to the last in a loop, with their declarations before
+ * it. */
 static bool wrap_selected(Block *block, Selector *selects, const void *context, Span span)
 {
     int first = -1, last = -1;
@@ -187,7 +189,8 @@ static Expr *blend(Expr *value, Expr *derivative)
 
 static void freeze(const Freezing *freezing, Stmt *stmt)
 {
-    if (stmt->kind == STMT_ASSIGN && type_is_floating(stmt->target->type) && !expr_is_op(stmt->value, OP_BLEND))
+    if (stmt->kind == STMT_ASSIGN && type_is_floating(stmt->target->type) &&
+        !expr_is_op(stmt->value, OP_BLEND))
         stmt->value = blend(stmt->value, expr_copy(stmt->target));
     else if (stmt_callee(stmt) && stmt_callee(stmt)->body && !stmt_callee(stmt)->is_library)
         stmt->value = expr_function(frozen_copy(freezing, stmt_callee(stmt)));
@@ -210,7 +213,8 @@ static bool freeze_in_region(Builder *at, Stmt *stmt, void *context)
     return true;
 }
 
-static void freeze_region(const Freezing *freezing, const SourceFile *file, const Hint *start, const Hint *end)
+static void freeze_region(const Freezing *freezing, const SourceFile *file, const Hint *start,
+                          const Hint *end)
 {
     FOR_EACH (Function, function, file->functions) {
         bool is_in = false;
@@ -239,8 +243,8 @@ List *apply_hints(Program *program, const Request *request, Diagnostics *diags)
             bool is_start = hint->kind == HINT_REGION_START || hint->kind == HINT_PASSIVE_START;
             const Hint *end = is_start ? end_of(file, hint_index) : NULL;
             if (is_start && !end) {
-                (hint->kind == HINT_PASSIVE_START ? diag_error : diag_note)(diags, hint->span,
-                                                                            "this directive's region has no end");
+                (hint->kind == HINT_PASSIVE_START ? diag_error : diag_note)(
+                    diags, hint->span, "this directive's region has no end");
                 diag_help(diags, "close it with $AD %s",
                           hint->kind == HINT_PASSIVE_START ? "END-DO-NOT-DIFF" : "CHECKPOINT-END");
             } else if (hint->kind == HINT_PASSIVE_START) {

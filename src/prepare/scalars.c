@@ -14,8 +14,8 @@ static bool is_small_local(const Var *var)
 static bool unroll(Builder *at, Stmt *loop, void *unused)
 {
     (void)unused;
-    if (loop->kind != STMT_FOR || loop->directive || loop->is_time_loop || loop->value->kind != EXPR_INTEGER ||
-        loop->limit->kind != EXPR_INTEGER)
+    if (loop->kind != STMT_FOR || loop->directive || loop->is_time_loop ||
+        loop->value->kind != EXPR_INTEGER || loop->limit->kind != EXPR_INTEGER)
         return false;
     long long first = loop->value->integer;
     long long limit = loop->limit->integer;

@@ -84,8 +84,9 @@ static Expr *length_of(const Stmt *declaration)
 Var *emit_in_workspace(Builder *at, const Stmt *declaration, bool is_zeroed)
 {
     const Var *var = declaration->var;
-    Var *pointer = emit_runtime_let(at, var->name, pointer_to(var), is_zeroed ? "adjoin_alloc_zeroed" : "adjoin_alloc",
-                                    expr_binary(OP_MUL, length_of(declaration), expr_sizeof(element_of(var))), NULL, NULL);
+    Var *pointer = emit_runtime_let(
+        at, var->name, pointer_to(var), is_zeroed ? "adjoin_alloc_zeroed" : "adjoin_alloc",
+        expr_binary(OP_MUL, length_of(declaration), expr_sizeof(element_of(var))), NULL, NULL);
     pointer->is_linear = var->is_linear;
     return pointer;
 }
@@ -343,13 +344,14 @@ static bool has_workspace_form(const Stmt *site)
            (type_is_floating(site->target->type->element) || type_is_integral(site->target->type->element));
 }
 
-void extend_allocations(const Analysis *analysis, const List *all, Map *reread, Map *outlasting, Block *releases)
+void extend_allocations(const Analysis *analysis, const List *all, Map *reread, Map *outlasting,
+                        Block *releases)
 {
     Placement placement = {false, reread, map_new(), map_new()};
     FOR_EACH (Object, object, analysis->memory->objects) {
         const Stmt *site = object->site;
-        if (object->kind != OBJECT_HEAP || object->outlives || object->is_exposed || map_has(outlasting, object) ||
-            !has_workspace_form(site))
+        if (object->kind != OBJECT_HEAP || object->outlives || object->is_exposed ||
+            map_has(outlasting, object) || !has_workspace_form(site))
             continue;
         map_add(placement.shadows, object);
         /* A block that is freed in a loop and not needed again should be, or memory would grow. */

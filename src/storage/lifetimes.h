@@ -16,7 +16,8 @@ void move_large_tangents(Function *function);
 
 /* Runs on all the Sweeps, after planning. `reread` is the set of objects that the backward sweep reads or
  * restores, and `outlasting` that of blocks which must survive the dropping of a trip's records. */
-void extend_allocations(const Analysis *analysis, const List *all, Map *reread, Map *outlasting, Block *releases);
+void extend_allocations(const Analysis *analysis, const List *all, Map *reread, Map *outlasting,
+                        Block *releases);
 /* Takes out the deallocations that end a linearised head, so that they can follow its backward sweep. */
 Block *take_final_releases(const Function *head);
 

@@ -66,7 +66,8 @@ TEST(a_number_of_checkpoints_gives_the_optimal_count)
 {
     for (int checkpoints = 1; checkpoints <= 9; checkpoints++)
         for (int trips = 2; trips <= 120; trips++)
-            assert_int_equal(reverse(trips, 1, checkpoints, 8), binomial_optimum((size_t)trips, (size_t)checkpoints));
+            assert_int_equal(reverse(trips, 1, checkpoints, 8),
+                             binomial_optimum((size_t)trips, (size_t)checkpoints));
 }
 
 TEST(a_budget_is_kept_and_nothing_runs_again_while_all_fits)

@@ -55,8 +55,8 @@ static void lower_allocation(Lowerer *lowerer, Builder *at, const Stmt *call, Al
         lower_allocate(lowerer, at, call, allocation);
         return;
     }
-    const Expr *block =
-        allocation.kind == ALLOCATION_DELETE ? call_argument(call, 0) : expr_dereference(call_argument(call, 0));
+    const Expr *block = allocation.kind == ALLOCATION_DELETE ? call_argument(call, 0)
+                                                             : expr_dereference(call_argument(call, 0));
     Descriptor array = describe(lowerer, block);
     if (allocation.kind == ALLOCATION_MOVE) {
         const Expr *to = expr_dereference(call_argument(call, 1));

@@ -164,8 +164,9 @@ static const char *argument_text(Printer *p, const Stmt *call, const Expr *argum
                      (!type_is_pointer(argument->type) || place_form(expr_uncast(argument)) == AS_ADDRESS);
     /* gfortran's run-time checks take a POINTER to a null TYPE(C_PTR) for one that is not associated. */
     const Expr *held = expr_uncast(argument);
-    is_copied |= is_c_pointer(argument->type) && held->kind == EXPR_ELEMENT && place_form(held) == AS_ADDRESS &&
-                 held->operands[0]->kind == EXPR_VAR && held->operands[0]->var->kind == VAR_LOCAL;
+    is_copied |= is_c_pointer(argument->type) && held->kind == EXPR_ELEMENT &&
+                 place_form(held) == AS_ADDRESS && held->operands[0]->kind == EXPR_VAR &&
+                 held->operands[0]->var->kind == VAR_LOCAL;
     FOR_EACH (const Expr, other, argument->kind == EXPR_VAR ? call->arguments : NULL)
         is_copied |= expr_any(other, is_designated, argument->var);
     return is_copied ? scratch_format("(%s)", text) : text;

@@ -31,7 +31,7 @@ static const char *with_kind(const Printer *p, const Type *type, const char *dig
     if (has_default_kind(p, type) && kind_of(type) != p->kinds.real)
         return scratch_format("%.*sD%lld", length, digits, exponent);
     return scratch_format("%.*s%s%s", length, digits, has_exponent ? scratch_format("E%lld", exponent) : "",
-                        has_default_kind(p, type) ? "" : scratch_format("_%d", kind_of(type)));
+                          has_default_kind(p, type) ? "" : scratch_format("_%d", kind_of(type)));
 }
 
 static const char *real_literal(const Printer *p, const Type *type, long double real)
@@ -43,7 +43,7 @@ static const char *real_literal(const Printer *p, const Type *type, long double 
         return with_kind(p, type, real_text(real, type));
     if (kind_of(type) == 4)
         return scratch_format("TRANSFER(%d_4, 0.0_4)",
-                            (isnan(real) ? 0x7FC00000 : 0x7F800000) | (real < 0 ? G_MININT32 : 0));
+                              (isnan(real) ? 0x7FC00000 : 0x7F800000) | (real < 0 ? G_MININT32 : 0));
     long long bits = isnan(real) ? 0x7FF8LL << 48 : 0x7FF0LL << 48;
     const char *text = scratch_format("TRANSFER(%lld_8, 0.0_8)", real < 0 ? bits | G_MININT64 : bits);
     return kind_of(type) == 8 ? text : scratch_format("REAL(%s, %d)", text, kind_of(type));
@@ -56,7 +56,7 @@ static const char *literal_text(const Printer *p, const Expr *constant)
         return integer_text(p, type, constant->integer);
     if (type->kind == TYPE_COMPLEX)
         return scratch_format("(%s, %s)", real_literal(p, type->element, 0),
-                            real_literal(p, type->element, constant->real));
+                              real_literal(p, type->element, constant->real));
     /* The IR holds fewer digits than quadruple precision has. */
     const char *source = constant->is_named ? NULL : constant->spelling;
     if (kind_of(type) == 16 && source && strpbrk(source, ".eEdDqQ") &&
@@ -209,8 +209,8 @@ static const char *record_text(Printer *p, const Type *type, const Expr *initial
     } else if (initial && initial->count) {
         int word = union_word(type->record);
         list_add(texts, scratch_format("RESHAPE(TRANSFER(%s, [0_%d]), [%ld], [0_%d])",
-                                     initial_text(p, initial->field->type, initial->operands[0]), word,
-                                     type->record->size / word, word));
+                                       initial_text(p, initial->field->type, initial->operands[0]), word,
+                                       type->record->size / word, word));
     } else {
         list_add(texts, "0");
     }

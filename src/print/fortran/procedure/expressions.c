@@ -87,9 +87,9 @@ static Phrase binary_phrase(Printer *p, const Expr *operation, const char *symbo
     const Expr *first = operation->operands[0];
     if (level == LEVEL_PRODUCT && left.level == LEVEL_SUM && (expr_is_op(first, OP_NEG) || !first->count))
         return (Phrase){scratch_format("%s%s%s", left.text, symbol, right), LEVEL_SUM};
-    return (Phrase){
-        scratch_format("%s%s%s", at_level(left, level == LEVEL_COMPARISON ? LEVEL_SUM : level), symbol, right),
-        level};
+    return (Phrase){scratch_format("%s%s%s", at_level(left, level == LEVEL_COMPARISON ? LEVEL_SUM : level),
+                                   symbol, right),
+                    level};
 }
 
 static Phrase negation(Phrase condition)
@@ -110,8 +110,8 @@ static Phrase comparison_phrase(Printer *p, const Expr *test)
         return test->op == OP_NE ? condition_phrase(p, a) : negation(condition_phrase(p, a));
     if (!bitwise[row] && is_truth(a) && is_truth(b))
         return (Phrase){scratch_format("%s %s %s", at_level(condition_phrase(p, a), LEVEL_COMPARISON),
-                                     test->op == OP_EQ ? ".EQV." : ".NEQV.",
-                                     at_level(condition_phrase(p, b), LEVEL_COMPARISON)),
+                                       test->op == OP_EQ ? ".EQV." : ".NEQV.",
+                                       at_level(condition_phrase(p, b), LEVEL_COMPARISON)),
                         LEVEL_EQV};
     if (bitwise[row] && a->type->is_unsigned)
         return primary(scratch_format("%s(%s, %s)", bitwise[row], value_text(p, a), value_text(p, b)));
@@ -125,8 +125,8 @@ static Phrase logical_phrase(Printer *p, const Expr *operation)
         return negation(first);
     Level level = operation->op == OP_AND ? LEVEL_AND : LEVEL_OR;
     return (Phrase){scratch_format("%s %s %s", at_level(first, level),
-                                 operation->op == OP_AND ? ".AND." : ".OR.",
-                                 at_level(condition_phrase(p, operation->operands[1]), level)),
+                                   operation->op == OP_AND ? ".AND." : ".OR.",
+                                   at_level(condition_phrase(p, operation->operands[1]), level)),
                     level};
 }
 
@@ -171,7 +171,7 @@ static Phrase truth_as(Printer *p, const Type *type, const Expr *truth)
     Phrase condition = condition_phrase(p, truth);
     if (type->kind != TYPE_BOOL)
         return primary(scratch_format("MERGE(%s, %s, %s)", value_text(p, expr_number(type, 1)),
-                                    value_text(p, expr_zero(type)), condition.text));
+                                      value_text(p, expr_zero(type)), condition.text));
     bool is_default =
         has_default_kind(p, type) && (truth->type->kind != TYPE_BOOL || has_default_kind(p, truth->type));
     return is_default ? condition : primary(scratch_format("LOGICAL(%s, %d)", condition.text, type->bytes));
@@ -181,7 +181,7 @@ static Phrase inquiry_phrase(Printer *p, const Type *type, const Expr *inquiry)
 {
     const char *name = inquiry->op == OP_LOWER ? "LBOUND" : inquiry->op == OP_UPPER ? "UBOUND" : "SIZE";
     return primary(scratch_format("%s(%s, %lld%s)", name, target_text(p, inquiry->operands[0]),
-                                inquiry->operands[1]->integer + 1, kind_argument(p, type)));
+                                  inquiry->operands[1]->integer + 1, kind_argument(p, type)));
 }
 
 static bool is_inquiry(const Expr *expr)
@@ -196,7 +196,8 @@ static Phrase to_integer(Printer *p, const Type *type, const Expr *operand)
         [OP_TRUNC] = "INT",   [OP_LROUND] = "NINT",  [OP_LLROUND] = "NINT"};
     const Type *from = operand->type;
     if (type_is_pointer(from))
-        return primary(scratch_format("TRANSFER(%s, %s)", address_text(p, operand), integer_text(p, type, 0)));
+        return primary(
+            scratch_format("TRANSFER(%s, %s)", address_text(p, operand), integer_text(p, type, 0)));
     if (operand->kind == EXPR_INTEGER && !operand->is_named)
         return signed_phrase(integer_text(p, type, operand->integer));
     if (is_inquiry(operand))
@@ -205,7 +206,7 @@ static Phrase to_integer(Printer *p, const Type *type, const Expr *operand)
         operand = expr_convert(&type_long_long, (Expr *)operand);
     if (operand->kind == EXPR_OP && roundings[operand->op])
         return primary(scratch_format("%s(%s%s)", roundings[operand->op], value_text(p, operand->operands[0]),
-                                    kind_argument(p, type)));
+                                      kind_argument(p, type)));
     if (from->kind == TYPE_INTEGER && from->bytes == type->bytes)
         return value_phrase(p, operand);
     const char *text = scratch_format("INT(%s%s)", value_text(p, operand), kind_argument(p, type));
@@ -237,7 +238,7 @@ Phrase conversion_phrase(Printer *p, const Type *type, const Expr *operand)
     const char *kind =
         from->kind == TYPE_COMPLEX ? scratch_format(", KIND=%d", kind_of(type)) : kind_argument(p, type);
     return primary(scratch_format("%s(%s%s)", type->kind == TYPE_COMPLEX ? "CMPLX" : "REAL",
-                                value_text(p, operand), kind));
+                                  value_text(p, operand), kind));
 }
 
 static Phrase size_phrase(Printer *p, const Type *type)
@@ -261,7 +262,7 @@ static Phrase operation_phrase(Printer *p, const Expr *operation)
         return conversion_phrase(p, operation->type, operands[0]);
     if (operation->op == OP_SELECT)
         return primary(scratch_format("MERGE(%s, %s, %s)", value_text(p, operands[1]),
-                                    value_text(p, operands[2]), condition_phrase(p, operands[0]).text));
+                                      value_text(p, operands[2]), condition_phrase(p, operands[0]).text));
     if (is_inquiry(operation))
         return inquiry_phrase(p, operation->type, operation);
     if (is_truth(operation))

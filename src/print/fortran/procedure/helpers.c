@@ -46,12 +46,12 @@ const char *address_helper(Printer *p, const Type *element, bool is_array)
 {
     return define(p, "ADDRESS_OF",
                   scratch_format("FUNCTION @(the_object)\n"
-                               " %s, TARGET :: the_object%s\n"
-                               " TYPE(C_PTR) :: @\n"
-                               " @ = C_LOC(the_object%s)\n"
-                               "END FUNCTION @",
-                               dummy_text(p, type_pointer(element)), is_array ? "(*)" : "",
-                               is_array && !type_is_scalar(element) ? "(1)" : ""));
+                                 " %s, TARGET :: the_object%s\n"
+                                 " TYPE(C_PTR) :: @\n"
+                                 " @ = C_LOC(the_object%s)\n"
+                                 "END FUNCTION @",
+                                 dummy_text(p, type_pointer(element)), is_array ? "(*)" : "",
+                                 is_array && !type_is_scalar(element) ? "(1)" : ""));
 }
 
 const char *holder_address_helper(Printer *p, const Type *holder)
@@ -59,18 +59,18 @@ const char *holder_address_helper(Printer *p, const Type *holder)
     Declaration held = declaration_of(p, NEW(Var, "", holder, VAR_GLOBAL, .is_target = true));
     return define(p, "BOX_AROUND",
                   scratch_format("FUNCTION @(the_holder)\n"
-                               " %s :: the_holder%s\n"
-                               " TYPE(C_PTR) :: @\n"
-                               " INTERFACE\n"
-                               "  FUNCTION ADJOIN_REFERENCE(the_holder)\n"
-                               "   IMPORT\n"
-                               "   %s :: the_holder%s\n"
-                               "   TYPE(C_PTR) :: ADJOIN_REFERENCE\n"
-                               "  END FUNCTION ADJOIN_REFERENCE\n"
-                               " END INTERFACE\n"
-                               " @ = ADJOIN_REFERENCE(the_holder)\n"
-                               "END FUNCTION @",
-                               held.head, held.shape, held.head, held.shape));
+                                 " %s :: the_holder%s\n"
+                                 " TYPE(C_PTR) :: @\n"
+                                 " INTERFACE\n"
+                                 "  FUNCTION ADJOIN_REFERENCE(the_holder)\n"
+                                 "   IMPORT\n"
+                                 "   %s :: the_holder%s\n"
+                                 "   TYPE(C_PTR) :: ADJOIN_REFERENCE\n"
+                                 "  END FUNCTION ADJOIN_REFERENCE\n"
+                                 " END INTERFACE\n"
+                                 " @ = ADJOIN_REFERENCE(the_holder)\n"
+                                 "END FUNCTION @",
+                                 held.head, held.shape, held.head, held.shape));
 }
 
 const char *aiming_helper(Printer *p, const Type *pointer)
@@ -78,11 +78,11 @@ const char *aiming_helper(Printer *p, const Type *pointer)
     Declaration held = declaration_of(p, NEW(Var, "", type_unqualified(pointer), VAR_GLOBAL));
     return define(p, "AIM",
                   scratch_format("SUBROUTINE @(the_pointer, the_object)\n"
-                               " %s :: the_pointer%s\n"
-                               " %s, TARGET :: the_object%s\n"
-                               " the_pointer => the_object\n"
-                               "END SUBROUTINE @",
-                               held.head, held.shape, dummy_text(p, pointer), held.shape));
+                                 " %s :: the_pointer%s\n"
+                                 " %s, TARGET :: the_object%s\n"
+                                 " the_pointer => the_object\n"
+                                 "END SUBROUTINE @",
+                                 held.head, held.shape, dummy_text(p, pointer), held.shape));
 }
 
 const char *view_helper(Printer *p, const Type *element, int rank)
@@ -91,27 +91,27 @@ const char *view_helper(Printer *p, const Type *element, int rank)
     g_autoptr(List) extents = list_on_heap();
     for (int i = 1; i <= rank; i++)
         list_add(extents, scratch_format("the_shape(%d)", i));
-    const char *dummies = scratch_format(" %s, POINTER :: the_pointer%s\n INTEGER(8) :: the_shape(%d)\n", type,
-                                       deferred_shape(rank), rank);
+    const char *dummies = scratch_format(" %s, POINTER :: the_pointer%s\n INTEGER(8) :: the_shape(%d)\n",
+                                         type, deferred_shape(rank), rank);
     const char *spread = define(p, "SPREAD_OVER",
                                 scratch_format("SUBROUTINE @(the_array, the_pointer, the_shape)\n%s"
-                                             " %s, TARGET :: the_array(%s)\n"
-                                             " the_pointer => the_array\n"
-                                             "END SUBROUTINE @",
-                                             dummies, type, joined(extents)));
+                                               " %s, TARGET :: the_array(%s)\n"
+                                               " the_pointer => the_array\n"
+                                               "END SUBROUTINE @",
+                                               dummies, type, joined(extents)));
     return define(p, "VIEW_AT",
                   scratch_format("SUBROUTINE @(the_address, the_pointer, the_shape)\n"
-                               " TYPE(C_PTR), INTENT(IN) :: the_address\n%s"
-                               " TYPE THE_START\n"
-                               "  %s :: items(1)\n"
-                               " END TYPE THE_START\n"
-                               " TYPE(THE_START), POINTER :: the_first\n"
-                               " NULLIFY (the_pointer)\n"
-                               " IF (.NOT. C_ASSOCIATED(the_address)) RETURN\n"
-                               " CALL C_F_POINTER(the_address, the_first)\n"
-                               " CALL %s(the_first%%items, the_pointer, the_shape)\n"
-                               "END SUBROUTINE @",
-                               dummies, type, spread));
+                                 " TYPE(C_PTR), INTENT(IN) :: the_address\n%s"
+                                 " TYPE THE_START\n"
+                                 "  %s :: items(1)\n"
+                                 " END TYPE THE_START\n"
+                                 " TYPE(THE_START), POINTER :: the_first\n"
+                                 " NULLIFY (the_pointer)\n"
+                                 " IF (.NOT. C_ASSOCIATED(the_address)) RETURN\n"
+                                 " CALL C_F_POINTER(the_address, the_first)\n"
+                                 " CALL %s(the_first%%items, the_pointer, the_shape)\n"
+                                 "END SUBROUTINE @",
+                                 dummies, type, spread));
 }
 
 const char *storing_helper(Printer *p, const Type *element, int rank)
@@ -119,10 +119,10 @@ const char *storing_helper(Printer *p, const Type *element, int rank)
     const char *type = dummy_text(p, type_pointer(element));
     return define(p, "STORE",
                   scratch_format("PURE SUBROUTINE @(the_place, the_value)\n"
-                               " %s, INTENT(INOUT) :: the_place(*)\n"
-                               " %s, INTENT(IN) :: the_value%s\n"
-                               " the_place(1:SIZE(the_value)) = %s\n"
-                               "END SUBROUTINE @",
-                               type, type, deferred_shape(rank),
-                               rank == 1 ? "the_value" : "RESHAPE(the_value, [SIZE(the_value)])"));
+                                 " %s, INTENT(INOUT) :: the_place(*)\n"
+                                 " %s, INTENT(IN) :: the_value%s\n"
+                                 " the_place(1:SIZE(the_value)) = %s\n"
+                                 "END SUBROUTINE @",
+                                 type, type, deferred_shape(rank),
+                                 rank == 1 ? "the_value" : "RESHAPE(the_value, [SIZE(the_value)])"));
 }

@@ -121,9 +121,9 @@ static Phrase library_phrase(Printer *p, const Expr *operation)
     }
     const char *name =
         scratch_format("%s%s%s", operation->op == OP_DIGAMMA ? "adjoin_" : "", op_info(operation->op)->name,
-                     bytes == type_float.bytes    ? "f"
-                     : bytes == type_double.bytes ? ""
-                                                  : "l");
+                       bytes == type_float.bytes    ? "f"
+                       : bytes == type_double.bytes ? ""
+                                                    : "l");
     const Type *result = nearest_in_c(operation->type);
     const char *text = c_call_text(p, name, result, arguments);
     if (kind_of(result) != kind_of(operation->type))
@@ -174,8 +174,8 @@ Phrase math_phrase(Printer *p, const Expr *operation)
             operation);
     if (op == OP_STRONG_MUL || op == OP_STRONG_DIV)
         return (Phrase){scratch_format("%s(%s, %s)", support_strong(p, op, type),
-                                     converted_text(p, type, operands[0]),
-                                     converted_text(p, type, operands[1])),
+                                       converted_text(p, type, operands[0]),
+                                       converted_text(p, type, operands[1])),
                         LEVEL_PRIMARY};
     /* gfortran would fuse it with a sine of the same operand, into a call that it can't vectorise. */
     if (op == OP_COS && p->is_in_simd && operation->is_approximate)

@@ -42,10 +42,10 @@ static const char *label_of(const char *name)
                                           "pop_array",
                                           "alloc",
                                           "touch",
-"is_due",
-"rolls_back",
-"is_careful",
-"is_replaying",
+                                          "is_due",
+                                          "rolls_back",
+                                          "is_careful",
+                                          "is_replaying",
                                           NULL};
     if (g_regex_match_simple("^omp_get_(max_threads|num_threads|thread_num|num_procs)$", name, 0, 0))
         return scratch_format("adjoin_fortran_%s", name);

@@ -72,7 +72,7 @@ const char *type_text(Printer *p, const Type *type)
     switch (type->kind) {
     case TYPE_RECORD:
         return scratch_format("%s(%s)", type->record->is_abstract ? "CLASS" : "TYPE",
-                            name_of_record(p, type->record));
+                              name_of_record(p, type->record));
     case TYPE_POINTER:
         return is_holder(type) ? type_text(p, box_of(p, type)) : "TYPE(C_PTR)";
     case TYPE_OPAQUE:
