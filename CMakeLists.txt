@@ -16,6 +16,7 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0 gmodule-2.0)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 add_subdirectory(runtime)
+add_subdirectory(kit)
 
 # Beside the runtime, a user's program needs libm, and libpthread where threads are not in the C library.
 string(STRIP "-lm ${CMAKE_THREAD_LIBS_INIT}" system_libs)

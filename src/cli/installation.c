@@ -26,11 +26,12 @@ static Installation *installation_at(const char *prefix)
         return NULL;
     /* The first option honours the output's `omp simd` pragmas; the second lets its conditional arithmetic
      * vectorise. Neither changes a value, and flang rejects both. */
-    return NEW(Installation, .runtime_headers = headers,
-               .shim =
-                   arena_adopt(g_build_filename(prefix, "lib", "adjoin", "adjoin-clang.so", NULL), g_free),
-               .cflags = arena_format("-I%s -fopenmp-simd -fno-trapping-math", quoted(headers)), .fflags = "",
-               .libs = arena_format("%s %s", quoted(library), ADJOIN_SYSTEM_LIBS));
+    return NEW(
+        Installation, .runtime_headers = headers,
+        .tapenade_home = arena_adopt(g_build_filename(prefix, "lib", "adjoin", "tapenade", NULL), g_free),
+        .shim = arena_adopt(g_build_filename(prefix, "lib", "adjoin", "adjoin-clang.so", NULL), g_free),
+        .cflags = arena_format("-I%s -fopenmp-simd -fno-trapping-math", quoted(headers)), .fflags = "",
+        .libs = arena_format("%s %s", quoted(library), ADJOIN_SYSTEM_LIBS));
 }
 
 Installation *find_installation(Diagnostics *diags)

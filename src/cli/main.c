@@ -1,11 +1,17 @@
 /* The `adjoin` command. Results go to standard output and messages to standard error; the status is 1 after
- * any error, and then no file has been written. */
+ * any error, and then no file has been written. Under the name `tapenade` it answers as builds made for that
+ * tool expect. */
 #include "cli/installation.h"
 #include "cli/options.h"
 #include "cli/write.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+static FILE *message_stream(bool is_tapenade)
+{
+    return is_tapenade ? stdout : stderr;
+}
 
 static bool run_job(Command *command, const Installation *installation, Diagnostics *diags)
 {
@@ -18,7 +24,7 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
     fputs(outcome->trace->str, stderr);
     if (outcome->succeeded)
         fputs(outcome->explanations, stdout);
-    fputs(outcome->messages, stderr);
+    fputs(outcome->messages, message_stream(command->job.is_tapenade));
     const List *written = outcome->succeeded ? write_outputs(outcome, command->output_folder, diags) : NULL;
     FOR_EACH (const char, path, written)
         printf("@@ Created file %s\n", path);
@@ -26,18 +32,25 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
     return written != NULL;
 }
 
-static bool run_command(const List *words, Diagnostics *diags)
+static bool run_command(const List *words, bool is_tapenade, Diagnostics *diags)
 {
     Command *command = parse_command(words, diags);
     if (!command)
         return false;
-    if (command->wants_help || command->wants_version) {
+    command->job.is_tapenade = is_tapenade;
+    if (command->wants_help || (command->wants_version && !is_tapenade)) {
         fputs(command->wants_help ? command_help : "adjoin " ADJOIN_VERSION "\n", stdout);
         return true;
     }
     const Installation *installation = find_installation(diags);
     if (!installation)
         return false;
+    if (command->wants_version) {
+        /* Builds take the second word for the release whose interface they get, and the kit from the home. */
+        printf("Tapenade 3.16 (compatible) - adjoin " ADJOIN_VERSION "\n@@ TAPENADE_HOME=%s\n",
+               installation->tapenade_home);
+        return true;
+    }
     if (command->wants_cflags)
         puts(installation->cflags);
     if (command->wants_fflags)
@@ -55,8 +68,10 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++)
         list_add(words, argv[i]);
     Diagnostics *diags = diagnostics_new();
-    bool succeeded = run_command(words, diags);
-    fputs(diagnostics_render(diags), stderr);
+    g_autofree char *name = g_path_get_basename(argc ? argv[0] : "");
+    bool is_tapenade = g_str_has_prefix(name, "tapenade");
+    bool succeeded = run_command(words, is_tapenade, diags);
+    fputs(diagnostics_render(diags), message_stream(is_tapenade));
     arena_close();
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

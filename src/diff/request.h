@@ -37,6 +37,7 @@ typedef struct {
     bool splits_calls;    /* no call is checkpointed unless a directive says so */
     List *split_routines; /* of strings: the same for these */
     bool adds_threads;    /* to fused loops that the source runs on one */
+    bool is_tapenade;     /* adjoin runs under that name, in a build that was made for Tapenade */
     Directions directions;
 } Request;
 

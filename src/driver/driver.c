@@ -111,6 +111,7 @@ static List *transform(const Run *run, Program *program, List *heads, Diagnostic
                     .is_profiled = job->is_profiled,
                     .splits_calls = job->splits_calls,
                     .split_routines = names_in(job->split_routines),
+                    .is_tapenade = job->is_tapenade,
                     .is_for_fortran = writes_fortran(job, program),
                     .directions = settle_directions(job, program, diags)},
         .single_name = job->output_name,

@@ -28,6 +28,7 @@ typedef struct {
     Directions directions;     /* as far as the options give them */
     const char *output_folder; /* only searched for DIFFSIZES; may be NULL */
     bool verify, trace;
+    bool is_tapenade;            /* the command has that name */
     const char *shim;            /* the module that wraps Clang */
     const char *runtime_headers; /* the folder of adjoin.h, which earlier output includes */
 } Job;
