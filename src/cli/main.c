@@ -24,7 +24,7 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
     fputs(outcome->trace->str, stderr);
     if (outcome->succeeded)
         fputs(outcome->explanations, stdout);
-    fputs(outcome->messages, message_stream(command->job.is_tapenade));
+    fputs(outcome->messages, message_stream(command->job.request.is_tapenade));
     const List *written = outcome->succeeded ? write_outputs(outcome, command->output_folder, diags) : NULL;
     FOR_EACH (const char, path, written)
         printf("@@ Created file %s\n", path);
@@ -37,7 +37,7 @@ static bool run_command(const List *words, bool is_tapenade, Diagnostics *diags)
     Command *command = parse_command(words, diags);
     if (!command)
         return false;
-    command->job.is_tapenade = is_tapenade;
+    command->job.request.is_tapenade = is_tapenade;
     if (command->wants_help || (command->wants_version && !is_tapenade)) {
         fputs(command->wants_help ? command_help : "adjoin " ADJOIN_VERSION "\n", stdout);
         return true;

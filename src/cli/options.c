@@ -4,6 +4,7 @@
 
 #include "driver/c_options.h"
 
+#include <stddef.h>
 #include <string.h>
 
 const char command_help[] =
@@ -54,91 +55,6 @@ const char command_help[] =
     "  -trace                     print the IR after every pass, on standard error\n"
     "  -outputlanguage ir         write IR text, which can be read back from a .ir file\n";
 
-typedef enum {
-    OPTION_TANGENT,
-    OPTION_REVERSE,
-    OPTION_PRIMAL,
-    OPTION_HEAD,
-    OPTION_WITH_VALUE,
-    OPTION_MULTI,
-    OPTION_MOST_DIRECTIONS,
-    OPTION_DIRECTIONS,
-    OPTION_PLAIN,
-    OPTION_OPENMP,
-    OPTION_THREADS,
-    OPTION_PROFILE,
-    OPTION_SPLIT_CALLS,
-    OPTION_SPLIT_ROUTINES,
-    OPTION_OUTPUT_FOLDER,
-    OPTION_OUTPUT_NAME,
-    OPTION_CPP_OPTIONS,
-    OPTION_INPUT_LANGUAGE,
-    OPTION_OUTPUT_LANGUAGE,
-    OPTION_CFLAGS,
-    OPTION_FFLAGS,
-    OPTION_LIBS,
-    OPTION_HELP,
-    OPTION_VERSION,
-    OPTION_VERIFY,
-    OPTION_TRACE,
-    OPTION_EXPLAIN,
-    OPTION_NO_OPTIMISATION,
-    OPTION_NO_EFFECT,
-    OPTION_UNSUPPORTED,
-} OptionKind;
-
-typedef struct {
-    OptionKind kind;
-    const char *names; /* separated by spaces */
-    const char *value; /* what the next word is; NULL if it takes none */
-} Option;
-
-static const Option options[] = {
-    {OPTION_TANGENT, "-tangent -d -forward", NULL},
-    {OPTION_REVERSE, "-reverse -b -backward", NULL},
-    {OPTION_PRIMAL, "-primal -p", NULL},
-    {OPTION_HEAD, "-head -root", "what to differentiate"},
-    {OPTION_WITH_VALUE, "-with-value", NULL},
-    {OPTION_MULTI, "-multi -vector", NULL},
-    {OPTION_MOST_DIRECTIONS, "-nbdirsmax", "a number of directions"},
-    {OPTION_DIRECTIONS, "-nbdirs", "a number of directions"},
-    {OPTION_PLAIN, "-plain", NULL},
-    {OPTION_OPENMP, "-openmp -fopenmp", NULL},
-    {OPTION_THREADS, "-threads", NULL},
-    {OPTION_PROFILE, "-profile", NULL},
-    {OPTION_SPLIT_CALLS, "-defaultnocheckpoint", NULL},
-    {OPTION_SPLIT_ROUTINES, "-nocheckpoint", "the names of routines"},
-    {OPTION_OUTPUT_FOLDER, "-outputdirectory -O", "a folder"},
-    {OPTION_OUTPUT_NAME, "-output -o", "a name"},
-    {OPTION_CPP_OPTIONS, "-cppoptions", "the preprocessor's options"},
-    {OPTION_INPUT_LANGUAGE, "-inputlanguage", "a language"},
-    {OPTION_OUTPUT_LANGUAGE, "-outputlanguage", "a language"},
-    {OPTION_CFLAGS, "-cflags", NULL},
-    {OPTION_FFLAGS, "-fflags", NULL},
-    {OPTION_LIBS, "-libs", NULL},
-    {OPTION_HELP, "-help -h", NULL},
-    {OPTION_VERSION, "-version", NULL},
-    {OPTION_VERIFY, "-verify", NULL},
-    {OPTION_TRACE, "-trace", NULL},
-    {OPTION_EXPLAIN, "-explain", NULL},
-    {OPTION_NO_OPTIMISATION, "-nooptim", "the name of an optimisation"},
-    {OPTION_NO_EFFECT, "-html -msginfile -nolib -noisize -noisize77 -noinclude -p4 -p8", NULL},
-    {OPTION_NO_EFFECT, "-java -tracelevel -dump -linelength -msglevel", "a value"},
-    {OPTION_UNSUPPORTED,
-     "-fixinterface -context -splitoutputfiles "
-     "-standalonediff -associationbyaddress -complexstep -adolc -directvalid -debugTGT -debugADJ",
-     NULL},
-    {OPTION_UNSUPPORTED,
-     "-adjvarname -tgtvarname -adjfuncname -tgtfuncname -adjmodulename -tgtmodulename -modulename -copyname "
-     "-difffuncname -diffvarname -ext -vars -outvars -outputfullname "
-     "-specializeactivity",
-     "a value"},
-};
-
-/* Turning one of these off shows in no signature and no result. */
-static const char invisible_optimisations[] =
-    "spareinit splitdiff mergediff saveonlyused tbr snapshot deadcontrol recomputeintermediates";
-
 typedef struct {
     Command *command;
     const List *words;
@@ -146,6 +62,19 @@ typedef struct {
     const char *task_word; /* the option that chose the task, if one has */
     Diagnostics *diags;
 } Reader;
+
+/* One option as it was given. */
+typedef struct {
+    const char *word, *value;
+    void *field; /* of the Command, as its row names it */
+} Given;
+
+typedef struct {
+    const char *names; /* separated by spaces */
+    void (*obey)(Reader *reader, Given given);
+    size_t field;
+    const char *value; /* what the next word is; NULL if it takes none */
+} Option;
 
 static bool is_one_of(const char *word, const char *names)
 {
@@ -158,6 +87,208 @@ static const char *with_one_dash(const char *word)
 {
     return g_str_has_prefix(word, "--") ? word + 1 : word;
 }
+
+static void refuse_unsupported(const char *what, Diagnostics *diags)
+{
+    diag_error(diags, (Span){0}, "this version of adjoin does not support Tapenade's '%s'", what);
+    diag_help(diags, "leave it out; adjoin -help lists what is supported");
+}
+
+static void refuse_missing_value(const char *word, const char *value, Diagnostics *diags)
+{
+    diag_error(diags, (Span){0}, "'%s' needs %s", word, value);
+    diag_help(diags, "put it after the option; adjoin -help shows how");
+}
+
+/* ---- What options do ---- */
+
+static void set_flag(Reader *reader, Given given)
+{
+    (void)reader;
+    *(bool *)given.field = true;
+}
+
+static void set_text(Reader *reader, Given given)
+{
+    (void)reader;
+    *(const char **)given.field = given.value;
+}
+
+static void add_text(Reader *reader, Given given)
+{
+    (void)reader;
+    List **list = given.field;
+    *list = *list ? *list : list_new();
+    list_add(*list, given.value);
+}
+
+/* The value holds several, separated by blanks or commas. */
+static void add_names(Reader *reader, Given given)
+{
+    g_auto(GStrv) names = g_strsplit_set(given.value, " \t\n,", -1);
+    for (char **name = names; *name; name++)
+        if (**name)
+            add_text(reader, (Given){given.word, arena_format("%s", *name), given.field});
+}
+
+static void ignore(Reader *reader, Given given)
+{
+    (void)reader;
+    (void)given;
+}
+
+static void refuse(Reader *reader, Given given)
+{
+    refuse_unsupported(given.word, reader->diags);
+}
+
+static void choose_task(Reader *reader, Task task, const char *word)
+{
+    if (reader->task_word && reader->command->job.task != task) {
+        diag_error(reader->diags, (Span){0}, "'%s' cannot be combined with '%s'", word, reader->task_word);
+        diag_help(reader->diags, "run adjoin once for each");
+    }
+    reader->command->job.task = task;
+    reader->task_word = word;
+}
+
+static void choose_tangent(Reader *reader, Given given)
+{
+    choose_task(reader, TASK_TANGENT, given.word);
+}
+
+static void choose_reverse(Reader *reader, Given given)
+{
+    choose_task(reader, TASK_REVERSE, given.word);
+}
+
+static void choose_primal(Reader *reader, Given given)
+{
+    choose_task(reader, TASK_PRIMAL, given.word);
+}
+
+static void set_language(Reader *reader, Given given)
+{
+    static const char *const names[] = {[LANGUAGE_C] = "c",
+                                        [LANGUAGE_FIXED_FORM] = "fortran fortran77",
+                                        [LANGUAGE_FREE_FORM] = "fortran90 fortran95 fortran2003",
+                                        [LANGUAGE_IR] = "ir"};
+    g_autofree char *lowered = g_ascii_strdown(given.value, -1);
+    for (Language language = LANGUAGE_C; language <= LANGUAGE_IR; language++)
+        if (is_one_of(lowered, names[language])) {
+            *(Language *)given.field = language;
+            return;
+        }
+    diag_error(reader->diags, (Span){0}, "this version of adjoin does not support the language '%s'",
+               given.value);
+    diag_help(reader->diags, "the languages are C, fortran, fortran90, fortran95 and ir");
+}
+
+static void add_cpp_options(Reader *reader, Given given)
+{
+    Diagnostics *diags = reader->diags;
+    const List *words = split_command(given.value);
+    if (!words) {
+        diag_error(diags, (Span){0}, "a quote is left open in -cppoptions: %s", given.value);
+        diag_help(diags, "quote as for the shell");
+    }
+    for (int i = 0; i < list_length(words); i++) {
+        const char *word = list_at(words, i);
+        COptionResult result = take_c_option(words, &i, NULL, reader->command->job.c_options);
+        if (result == C_OPTION_LACKS_VALUE) {
+            refuse_missing_value(word, "a value", diags);
+        } else if (result == C_OPTION_UNKNOWN) {
+            diag_error(diags, (Span){0}, "unknown option '%s' in -cppoptions", word);
+            diag_help(diags, "keep to options such as -I, -isystem, -D, -U, -include and -std=");
+        }
+    }
+}
+
+static void set_most_directions(Reader *reader, Given given)
+{
+    Job *job = &reader->command->job;
+    Directions *directions = &job->request.directions;
+    gint64 count = 0;
+    if (!g_ascii_string_to_signed(given.value, 10, 1, MOST_DIRECTIONS, &count, NULL)) {
+        diag_error(reader->diags, (Span){0}, "'%s' cannot be '%s'", given.word, given.value);
+        diag_help(reader->diags, "give a whole number from 1 to %d", MOST_DIRECTIONS);
+    } else if (directions->stride && directions->stride != count) {
+        diag_error(reader->diags, (Span){0}, "'%s %s' contradicts the %d directions given before it",
+                   given.word, given.value, directions->stride);
+        diag_help(reader->diags, "give one of -nbdirs and -nbdirsmax, once");
+    }
+    job->is_multi = true;
+    directions->stride = (int)count;
+}
+
+static void set_directions(Reader *reader, Given given)
+{
+    set_most_directions(reader, given);
+    reader->command->job.request.directions.is_fixed = true;
+}
+
+static void turn_off_optimisation(Reader *reader, Given given)
+{
+    /* These show in no signature and no result. */
+    static const char invisible[] =
+        "spareinit splitdiff mergediff saveonlyused tbr snapshot deadcontrol recomputeintermediates";
+    if (!is_one_of(given.value, invisible))
+        refuse_unsupported(arena_format("%s %s", given.word, given.value), reader->diags);
+}
+
+/* ---- The table ---- */
+
+#define COMMAND(field) offsetof(Command, field)
+#define JOB(field) offsetof(Command, job.field)
+#define REQUEST(field) offsetof(Command, job.request.field)
+
+static const Option options[] = {
+    {"-tangent -d -forward", choose_tangent},
+    {"-reverse -b -backward", choose_reverse},
+    {"-primal -p", choose_primal},
+    {"-head -root", add_text, JOB(heads), "what to differentiate"},
+    {"-with-value", set_flag, REQUEST(with_value)},
+    {"-multi -vector", set_flag, JOB(is_multi)},
+    {"-nbdirsmax", set_most_directions, 0, "a number of directions"},
+    {"-nbdirs", set_directions, 0, "a number of directions"},
+    {"-nooptim", turn_off_optimisation, 0, "the name of an optimisation"},
+
+    {"-plain", set_flag, REQUEST(is_plain)},
+    {"-threads", set_flag, REQUEST(adds_threads)},
+    {"-profile", set_flag, REQUEST(is_profiled)},
+    {"-defaultnocheckpoint", set_flag, REQUEST(splits_calls)},
+    {"-nocheckpoint", add_names, REQUEST(split_routines), "the names of routines"},
+    {"-explain", set_flag, JOB(explain)},
+
+    {"-outputdirectory -O", set_text, COMMAND(output_folder), "a folder"},
+    {"-output -o", set_text, JOB(output_name), "a name"},
+    {"-outputlanguage", set_language, JOB(output_language), "a language"},
+
+    {"-cppoptions", add_cpp_options, 0, "the preprocessor's options"},
+    {"-openmp -fopenmp", set_flag, JOB(has_openmp)},
+    {"-inputlanguage", set_language, JOB(input_language), "a language"},
+
+    {"-cflags", set_flag, COMMAND(wants_cflags)},
+    {"-fflags", set_flag, COMMAND(wants_fflags)},
+    {"-libs", set_flag, COMMAND(wants_libs)},
+    {"-help -h", set_flag, COMMAND(wants_help)},
+    {"-version", set_flag, COMMAND(wants_version)},
+    {"-verify", set_flag, JOB(verify)},
+    {"-trace", set_flag, JOB(trace)},
+
+    {"-html -msginfile -nolib -noisize -noisize77 -noinclude -p4 -p8", ignore},
+    {"-java -tracelevel -dump -linelength -msglevel", ignore, 0, "a value"},
+    {"-fixinterface -splitoutputfiles -standalonediff", refuse},
+    {"-adjvarname -tgtvarname -adjfuncname -tgtfuncname -adjmodulename -tgtmodulename -modulename -copyname "
+     "-difffuncname -diffvarname -vars -outvars -outputfullname -specializeactivity",
+     refuse, 0, "a value"},
+
+    {"-associationbyaddress -complexstep -adolc -directvalid", refuse},
+
+    {"-context -debugTGT -debugADJ", refuse},
+
+    {"-ext", refuse, 0, "a file"},
+};
 
 static const Option *find_option(const char *word)
 {
@@ -180,185 +311,16 @@ static void refuse_unknown(const char *word, Diagnostics *diags)
         diag_help(diags, "adjoin -help lists the options");
 }
 
-static void refuse_unsupported(const char *what, Diagnostics *diags)
-{
-    diag_error(diags, (Span){0}, "this version of adjoin does not support Tapenade's '%s'", what);
-    diag_help(diags, "leave it out; adjoin -help lists what is supported");
-}
-
-static void refuse_missing_value(const char *word, const char *value, Diagnostics *diags)
-{
-    diag_error(diags, (Span){0}, "'%s' needs %s", word, value);
-    diag_help(diags, "put it after the option; adjoin -help shows how");
-}
-
-static void choose_task(Reader *reader, Task task, const char *word)
-{
-    if (reader->task_word && reader->command->job.task != task) {
-        diag_error(reader->diags, (Span){0}, "'%s' cannot be combined with '%s'", word, reader->task_word);
-        diag_help(reader->diags, "run adjoin once for each");
-    }
-    reader->command->job.task = task;
-    reader->task_word = word;
-}
-
-static Language language_named(const char *name, Diagnostics *diags)
-{
-    static const char *const names[] = {[LANGUAGE_C] = "c",
-                                        [LANGUAGE_FIXED_FORM] = "fortran fortran77",
-                                        [LANGUAGE_FREE_FORM] = "fortran90 fortran95 fortran2003",
-                                        [LANGUAGE_IR] = "ir"};
-    g_autofree char *lowered = g_ascii_strdown(name, -1);
-    for (Language language = LANGUAGE_C; language <= LANGUAGE_IR; language++)
-        if (is_one_of(lowered, names[language]))
-            return language;
-    diag_error(diags, (Span){0}, "this version of adjoin does not support the language '%s'", name);
-    diag_help(diags, "the languages are C, fortran, fortran90, fortran95 and ir");
-    return LANGUAGE_DEFAULT;
-}
-
-static void read_cpp_options(const char *text, List *c_options, Diagnostics *diags)
-{
-    const List *words = split_command(text);
-    if (!words) {
-        diag_error(diags, (Span){0}, "a quote is left open in -cppoptions: %s", text);
-        diag_help(diags, "quote as for the shell");
-    }
-    for (int i = 0; i < list_length(words); i++) {
-        const char *word = list_at(words, i);
-        COptionResult result = take_c_option(words, &i, NULL, c_options);
-        if (result == C_OPTION_LACKS_VALUE) {
-            refuse_missing_value(word, "a value", diags);
-        } else if (result == C_OPTION_UNKNOWN) {
-            diag_error(diags, (Span){0}, "unknown option '%s' in -cppoptions", word);
-            diag_help(diags, "keep to options such as -I, -isystem, -D, -U, -include and -std=");
-        }
-    }
-}
-
-static void read_directions(Reader *reader, bool is_fixed, const char *word, const char *value)
-{
-    Job *job = &reader->command->job;
-    gint64 count = 0;
-    if (!g_ascii_string_to_signed(value, 10, 1, MOST_DIRECTIONS, &count, NULL)) {
-        diag_error(reader->diags, (Span){0}, "'%s' cannot be '%s'", word, value);
-        diag_help(reader->diags, "give a whole number from 1 to %d", MOST_DIRECTIONS);
-    } else if (job->directions.stride && job->directions.stride != count) {
-        diag_error(reader->diags, (Span){0}, "'%s %s' contradicts the %d directions given before it", word,
-                   value, job->directions.stride);
-        diag_help(reader->diags, "give one of -nbdirs and -nbdirsmax, once");
-    }
-    job->is_multi = true;
-    job->directions.stride = (int)count;
-    job->directions.is_fixed |= is_fixed;
-}
-
-static void obey(Reader *reader, OptionKind kind, const char *word, const char *value)
-{
-    Command *command = reader->command;
-    Job *job = &command->job;
-    switch (kind) {
-    case OPTION_TANGENT:
-        choose_task(reader, TASK_TANGENT, word);
-        break;
-    case OPTION_REVERSE:
-        choose_task(reader, TASK_REVERSE, word);
-        break;
-    case OPTION_PRIMAL:
-        choose_task(reader, TASK_PRIMAL, word);
-        break;
-    case OPTION_HEAD:
-        list_add(job->heads, value);
-        break;
-    case OPTION_WITH_VALUE:
-        job->with_value = true;
-        break;
-    case OPTION_MULTI:
-        job->is_multi = true;
-        break;
-    case OPTION_MOST_DIRECTIONS:
-    case OPTION_DIRECTIONS:
-        read_directions(reader, kind == OPTION_DIRECTIONS, word, value);
-        break;
-    case OPTION_PLAIN:
-        job->is_plain = true;
-        break;
-    case OPTION_OPENMP:
-        job->has_openmp = true;
-        break;
-    case OPTION_THREADS:
-        job->adds_threads = true;
-        break;
-    case OPTION_PROFILE:
-        job->is_profiled = true;
-        break;
-    case OPTION_SPLIT_CALLS:
-        job->splits_calls = true;
-        break;
-    case OPTION_SPLIT_ROUTINES:
-        job->split_routines = arena_format("%s %s", job->split_routines ? job->split_routines : "", value);
-        break;
-    case OPTION_OUTPUT_FOLDER:
-        command->output_folder = value;
-        break;
-    case OPTION_OUTPUT_NAME:
-        job->output_name = value;
-        break;
-    case OPTION_CPP_OPTIONS:
-        read_cpp_options(value, job->c_options, reader->diags);
-        break;
-    case OPTION_INPUT_LANGUAGE:
-        job->input_language = language_named(value, reader->diags);
-        break;
-    case OPTION_OUTPUT_LANGUAGE:
-        job->output_language = language_named(value, reader->diags);
-        break;
-    case OPTION_CFLAGS:
-        command->wants_cflags = true;
-        break;
-    case OPTION_FFLAGS:
-        command->wants_fflags = true;
-        break;
-    case OPTION_LIBS:
-        command->wants_libs = true;
-        break;
-    case OPTION_HELP:
-        command->wants_help = true;
-        break;
-    case OPTION_VERSION:
-        command->wants_version = true;
-        break;
-    case OPTION_VERIFY:
-        job->verify = true;
-        break;
-    case OPTION_EXPLAIN:
-        job->explain = true;
-        break;
-    case OPTION_TRACE:
-        job->trace = true;
-        break;
-    case OPTION_NO_OPTIMISATION:
-        if (!is_one_of(value, invisible_optimisations))
-            refuse_unsupported(arena_format("%s %s", word, value), reader->diags);
-        break;
-    case OPTION_NO_EFFECT:
-        break;
-    case OPTION_UNSUPPORTED:
-        refuse_unsupported(word, reader->diags);
-        break;
-    }
-}
-
 static void read_option(Reader *reader, const Option *option, const char *word)
 {
     const char *value = option->value ? list_at(reader->words, ++reader->position) : "";
     /* A Makefile's empty variable is fine for -cppoptions; elsewhere it, or an option, is a forgotten value.
      */
-    bool is_free_text = option->kind == OPTION_CPP_OPTIONS || option->kind == OPTION_NO_EFFECT;
+    bool is_free_text = option->obey == add_cpp_options || option->obey == ignore;
     if (!value || (option->value && !is_free_text && (!*value || find_option(value))))
         refuse_missing_value(word, option->value, reader->diags);
     else
-        obey(reader, option->kind, word, value);
+        option->obey(reader, (Given){word, value, (char *)reader->command + option->field});
 }
 
 static void read_word(Reader *reader)

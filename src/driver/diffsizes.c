@@ -122,7 +122,7 @@ static void add_build_check(const Program *program, int stride)
 
 Directions settle_directions(const Job *job, const Program *program, Diagnostics *diags)
 {
-    Directions directions = job->directions;
+    Directions directions = job->request.directions;
     if (!job->is_multi || directions.stride)
         return directions;
     const List *paths = size_files(folders_to_search(job, program));

@@ -87,15 +87,6 @@ static bool writes_fortran(const Job *job, const Program *program)
                : job->output_language != LANGUAGE_C && job->output_language != LANGUAGE_IR;
 }
 
-static List *names_in(const char *text)
-{
-    List *names = list_new();
-    g_auto(GStrv) words = g_strsplit_set(text ? text : "", " ,", -1);
-    for (char **word = words; *word; word++)
-        list_add(names, arena_format("%s", *word));
-    return names;
-}
-
 static List *transform(const Run *run, Program *program, List *heads, Diagnostics *diags)
 {
     const Job *job = run->job;
@@ -103,22 +94,16 @@ static List *transform(const Run *run, Program *program, List *heads, Diagnostic
         return link_outputs(&(LinkInput){program, .suffix = "_p", .single_name = job->output_name,
                                          .diags = diags, .language = job->output_language});
     PipelineOptions options = {
-        .request = {.mode = job->task == TASK_REVERSE ? MODE_REVERSE : MODE_TANGENT,
-                    .heads = heads,
-                    .with_value = job->with_value,
-                    .is_plain = job->is_plain,
-                    .adds_threads = job->adds_threads,
-                    .is_profiled = job->is_profiled,
-                    .splits_calls = job->splits_calls,
-                    .split_routines = names_in(job->split_routines),
-                    .is_tapenade = job->is_tapenade,
-                    .is_for_fortran = writes_fortran(job, program),
-                    .directions = settle_directions(job, program, diags)},
+        .request = job->request,
         .single_name = job->output_name,
         .language = job->output_language,
         .verify = job->verify,
         .trace = job->trace ? run->outcome->trace : NULL,
     };
+    options.request.mode = job->task == TASK_REVERSE ? MODE_REVERSE : MODE_TANGENT;
+    options.request.heads = heads;
+    options.request.is_for_fortran = writes_fortran(job, program);
+    options.request.directions = settle_directions(job, program, diags);
     return diags->errors ? NULL : pipeline_differentiate(program, &options, diags);
 }
 

@@ -20,15 +20,10 @@ typedef struct {
     List *heads;             /* each as given to -head */
     const char *output_name; /* asks for one output file, named after this; may be NULL */
     Language input_language, output_language;
-    bool with_value, is_plain, explain;
-    bool has_openmp, adds_threads;
-    bool is_profiled, splits_calls;
-    const char *split_routines; /* separated by blanks or commas; may be NULL */
-    bool is_multi;
-    Directions directions;     /* as far as the options give them */
+    Request request; /* as far as the options give it: without its mode and heads */
+    bool is_multi, has_openmp, explain;
     const char *output_folder; /* only searched for DIFFSIZES; may be NULL */
     bool verify, trace;
-    bool is_tapenade;            /* the command has that name */
     const char *shim;            /* the module that wraps Clang */
     const char *runtime_headers; /* the folder of adjoin.h, which earlier output includes */
 } Job;
