@@ -144,11 +144,12 @@ static void refuse(Reader *reader, Given given)
 
 static void choose_task(Reader *reader, Task task, const char *word)
 {
-    if (reader->task_word && reader->command->job.task != task) {
+    Task earlier = reader->task_word ? reader->command->job.task : task;
+    if ((earlier == TASK_PRIMAL) != (task == TASK_PRIMAL)) {
         diag_error(reader->diags, (Span){0}, "'%s' cannot be combined with '%s'", word, reader->task_word);
         diag_help(reader->diags, "run adjoin once for each");
     }
-    reader->command->job.task = task;
+    reader->command->job.task = earlier == task ? task : TASK_BOTH;
     reader->task_word = word;
 }
 
@@ -227,6 +228,19 @@ static void set_directions(Reader *reader, Given given)
     reader->command->job.request.directions.is_fixed = true;
 }
 
+/* Without a `%`, the value is a suffix. */
+static void set_pattern(Reader *reader, Given given)
+{
+    const char *pattern = strchr(given.value, '%') ? given.value : arena_format("%%%s", given.value);
+    if (!g_regex_match_simple("^([A-Za-z]\\w*%\\w*|%\\w+)$", pattern, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY,
+                              0) ||
+        !g_str_is_ascii(pattern)) {
+        diag_error(reader->diags, (Span){0}, "'%s %s' would not give a new name", given.word, given.value);
+        diag_help(reader->diags, "put letters, digits and underscores around one %%, as in %%_b or ad_%%");
+    }
+    *(const char **)given.field = pattern;
+}
+
 static void turn_off_optimisation(Reader *reader, Given given)
 {
     /* These show in no signature and no result. */
@@ -247,11 +261,23 @@ static const Option options[] = {
     {"-reverse -b -backward", choose_reverse},
     {"-primal -p", choose_primal},
     {"-head -root", add_text, JOB(heads), "what to differentiate"},
+    {"-fixinterface", set_flag, REQUEST(fixes_interface)},
     {"-with-value", set_flag, REQUEST(with_value)},
     {"-multi -vector", set_flag, JOB(is_multi)},
     {"-nbdirsmax", set_most_directions, 0, "a number of directions"},
     {"-nbdirs", set_directions, 0, "a number of directions"},
     {"-nooptim", turn_off_optimisation, 0, "the name of an optimisation"},
+
+    {"-tgtfuncname", set_pattern, JOB(patterns[MODE_TANGENT].routine), "a name pattern"},
+    {"-adjfuncname", set_pattern, JOB(patterns[MODE_REVERSE].routine), "a name pattern"},
+    {"-difffuncname", set_pattern, JOB(shared_patterns.routine), "a name pattern"},
+    {"-tgtvarname", set_pattern, JOB(patterns[MODE_TANGENT].variable), "a name pattern"},
+    {"-adjvarname", set_pattern, JOB(patterns[MODE_REVERSE].variable), "a name pattern"},
+    {"-diffvarname", set_pattern, JOB(shared_patterns.variable), "a name pattern"},
+    {"-tgtmodulename", set_pattern, JOB(patterns[MODE_TANGENT].module), "a name pattern"},
+    {"-adjmodulename", set_pattern, JOB(patterns[MODE_REVERSE].module), "a name pattern"},
+    {"-modulename", set_pattern, JOB(shared_patterns.module), "a name pattern"},
+    {"-copyname", set_pattern, JOB(shared_patterns.copy), "a name pattern"},
 
     {"-plain", set_flag, REQUEST(is_plain)},
     {"-threads", set_flag, REQUEST(adds_threads)},
@@ -278,10 +304,8 @@ static const Option options[] = {
 
     {"-html -msginfile -nolib -noisize -noisize77 -noinclude -p4 -p8", ignore},
     {"-java -tracelevel -dump -linelength -msglevel", ignore, 0, "a value"},
-    {"-fixinterface -splitoutputfiles -standalonediff", refuse},
-    {"-adjvarname -tgtvarname -adjfuncname -tgtfuncname -adjmodulename -tgtmodulename -modulename -copyname "
-     "-difffuncname -diffvarname -vars -outvars -outputfullname -specializeactivity",
-     refuse, 0, "a value"},
+    {"-splitoutputfiles -standalonediff", refuse},
+    {"-vars -outvars -outputfullname -specializeactivity", refuse, 0, "a value"},
 
     {"-associationbyaddress -complexstep -adolc -directvalid", refuse},
 

@@ -212,6 +212,23 @@ static void collect_extended_members(const Type *type, List *members)
     }
 }
 
+/* Adds the members through which a type leads to reals; true if it does. */
+static bool keep_real_fields(const Type *type, List *kept, Map *has_reals)
+{
+    type = without_indirection(type);
+    if (type->kind != TYPE_RECORD)
+        return type_is_floating(type);
+    if (map_has(has_reals, type->record))
+        return map_get(has_reals, type->record);
+    map_put(has_reals, type->record, NULL);
+    FOR_EACH (Field, field, type->record->fields)
+        if (keep_real_fields(field->type, kept, has_reals)) {
+            list_add(kept, field);
+            map_put(has_reals, type->record, field);
+        }
+    return map_get(has_reals, type->record);
+}
+
 /* The path of a listed variable's components; NULL after reporting errors. */
 static const char *resolve_components(const Signature *signature, const Port *port, const List *words,
                                       Diagnostics *diags)
@@ -228,7 +245,11 @@ static const char *resolve_components(const Signature *signature, const Port *po
         type = NULL;
         FOR_EACH (Field, member, members) {
             list_add(names, member->name);
-            type = strcmp(member->name, word) == 0 ? without_indirection(member->type) : type;
+            if (strcmp(member->name, word) != 0)
+                continue;
+            type = without_indirection(member->type);
+            if (signature->is_literal)
+                list_add(signature->kept_fields, member);
         }
         if (!type) {
             diag_error(diags, span, "'%s%s' has no component named '%s'", port->name, path, word);
@@ -243,6 +264,8 @@ static const char *resolve_components(const Signature *signature, const Port *po
         diag_help(diags, "take it out of the list: only floating-point values have derivatives");
         return NULL;
     }
+    if (signature->is_literal)
+        keep_real_fields(type, signature->kept_fields, map_new());
     return path;
 }
 

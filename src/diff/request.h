@@ -3,6 +3,7 @@
 #define ADJOIN_DIFF_REQUEST_H
 
 #include "base/containers.h"
+#include "diff/naming.h"
 
 typedef enum { MODE_TANGENT, MODE_REVERSE } Mode;
 
@@ -30,6 +31,8 @@ typedef struct {
 typedef struct {
     Mode mode;
     List *heads; /* of Head; if empty, a root of the call graph is chosen */
+    Naming naming;
+    bool fixes_interface; /* what a head lists has a derivative, even one that is always zero */
     bool with_value;
     bool is_for_fortran;  /* some of the output is, and must say which of its parameters may overlap */
     bool is_plain;        /* statement by statement, with none of the steps that only gain speed */
@@ -40,12 +43,5 @@ typedef struct {
     bool is_tapenade;     /* adjoin runs under that name, in a build that was made for Tapenade */
     Directions directions;
 } Request;
-
-/* What the names of derivative routines, files and COMMON blocks end with. */
-static inline const char *request_suffix(const Request *request)
-{
-    static const char *const suffixes[][2] = {[MODE_TANGENT] = {"_d", "_dv"}, [MODE_REVERSE] = {"_b", "_bv"}};
-    return suffixes[request->mode][request->directions.stride > 0];
-}
 
 #endif

@@ -4,40 +4,77 @@
 
 struct Shadows {
     Mode mode;
+    Naming naming;
     Map *active_fields;
     Map *active_families; /* the root of each record with an active field */
     Map *whole_records;   /* those that keep every member */
     Map *types;           /* Record or Alias to its shadow */
     Map *fields, *variables, *primals;
+    bool keeps_const; /* some member that is kept leads to const, which only a tangent's shadow may be */
 };
 
-static void keep_whole(const Shadows *shadows, const Type *type)
+static void note_constness(Shadows *shadows, const Type *type)
+{
+    for (; type->kind == TYPE_ARRAY || type_is_data_pointer(type); type = type->element)
+        shadows->keeps_const |= type_is_const(type->element);
+}
+
+static void keep_whole(Shadows *shadows, const Type *type)
 {
     type = type_innermost(type);
     if (type->kind == TYPE_RECORD && map_add(shadows->whole_records, type->record))
-        FOR_EACH (Field, field, type->record->fields)
+        FOR_EACH (Field, field, type->record->fields) {
+            note_constness(shadows, field->type);
             keep_whole(shadows, field->type);
+        }
 }
 
-Shadows *shadows_new(Mode mode, const List *activities)
+static void keep_field(Shadows *shadows, const Field *field)
 {
-    Shadows *shadows =
-        NEW(Shadows, mode, map_new(), map_new(), map_new(), map_new(), map_new(), map_new(), map_new());
+    map_add(shadows->active_fields, field);
+    map_add(shadows->active_families, record_root(field->owner));
+    note_constness(shadows, field->type);
+    /* Unpacked, a shadow could outgrow the block that is allocated for it. */
+    if (field->owner->packing || field->owner->is_union)
+        keep_whole(shadows, type_record(field->owner));
+}
+
+Shadows *shadows_new(const Request *request, const List *activities, const List *fields)
+{
+    Shadows *shadows = NEW(Shadows, request->mode, request->naming, map_new(), map_new(), map_new(),
+                           map_new(), map_new(), map_new(), map_new());
+    FOR_EACH (Field, field, fields)
+        keep_field(shadows, field);
     FOR_EACH (Activity, activity, activities)
         FOR_EACH (Cell, position, activity->analysis->memory->cells) {
             if (!position->has_shadow || !cell_is_current(position))
                 continue;
-            if (position->field && map_add(shadows->active_fields, position->field))
-                map_add(shadows->active_families, record_root(position->field->owner));
-            /* Unpacked, a shadow could outgrow the block that is allocated for it. */
-            if (position->field && position->field->owner->packing)
-                keep_whole(shadows, type_record(position->field->owner));
+            if (position->field)
+                keep_field(shadows, position->field);
             if (position->is_merged && position->type)
                 keep_whole(shadows, position->type);
             FOR_EACH (Record, view, position->views)
                 keep_whole(shadows, type_record(view));
         }
     return shadows;
+}
+
+Shadows *shadows_in_mode(const Shadows *first, const Request *request)
+{
+    Shadows *shadows = arena_copy(first, sizeof *first);
+    shadows->mode = request->mode;
+    shadows->naming = request->naming;
+    shadows->variables = map_new();
+    if (first->keeps_const) {
+        shadows->types = map_new();
+        shadows->fields = map_new();
+    }
+    return shadows;
+}
+
+const Naming *shadows_naming(const Shadows *shadows)
+{
+    return &shadows->naming;
 }
 
 static bool is_kept(const Shadows *shadows, const Field *field)
@@ -82,7 +119,7 @@ static void add_shadow_fields(Shadows *shadows, const Record *record, Record *sh
             continue;
         Field *member = arena_copy(field, sizeof *field);
         member->owner = shadow;
-        member->name = field->is_parent ? arena_format("%s_diff", field->name) : field->name;
+        member->name = field->is_parent ? named_by(shadows->naming.module, field->name) : field->name;
         member->type = shadow_holder(shadows, field->type);
         member->alignment = is_whole ? member->alignment : 0;
         member->offset = is_whole ? field->offset : aligned_to(end, type_alignment(member->type));
@@ -112,7 +149,7 @@ static Record *shadow_record(Shadows *shadows, Record *record)
     FOR_EACH (Record, member, family) {
         Record *shadow = arena_copy(member, sizeof *member);
         map_put(shadows->types, member, shadow);
-        shadow->name = member->name ? arena_format("%s_diff", member->name) : NULL;
+        shadow->name = member->name ? named_by(shadows->naming.module, member->name) : NULL;
         shadow->is_library = false;
         shadow->fields = list_new();
         shadow->extensions = NULL;
@@ -125,7 +162,8 @@ static Record *shadow_record(Shadows *shadows, Record *record)
 static const Alias *shadow_alias(Shadows *shadows, const Alias *alias, Record *record)
 {
     if (!map_has(shadows->types, alias))
-        map_put(shadows->types, alias, NEW(Alias, arena_format("%s_diff", alias->name), type_record(record)));
+        map_put(shadows->types, alias,
+                NEW(Alias, named_by(shadows->naming.module, alias->name), type_record(record)));
     return map_get(shadows->types, alias);
 }
 
@@ -159,7 +197,7 @@ bool shadow_keeps_layout(const Shadows *shadows, const Record *shadow)
 
 const char *shadow_name(const Shadows *shadows, const char *name)
 {
-    return arena_format("%s%c", name, shadows->mode == MODE_TANGENT ? 'd' : 'b');
+    return named_by(shadows->naming.variable, name);
 }
 
 Var *shadow_variable(Shadows *shadows, Var *var)
@@ -193,6 +231,23 @@ bool has_shadow_variable(const Shadows *shadows, const Var *var)
 Var *shadow_primal(const Shadows *shadows, const Var *shadow)
 {
     return map_get(shadows->primals, shadow);
+}
+
+Shadows *shadows_holding(const List *modes, const Var *shadow)
+{
+    FOR_EACH (Shadows, shadows, modes)
+        if (map_get(shadows->variables, shadow_primal(shadows, shadow)) == shadow)
+            return shadows;
+    return NULL;
+}
+
+List *shadow_variables(const List *modes, const Var *var)
+{
+    List *found = list_new();
+    FOR_EACH (Shadows, shadows, modes)
+        if (has_shadow_variable(shadows, var))
+            list_add(found, map_get(shadows->variables, var));
+    return found;
 }
 
 Expr *shadow_place(Shadows *shadows, const Expr *place)

@@ -13,8 +13,11 @@
 /* Shared by all the heads of a request, since they share types and globals. */
 typedef struct Shadows Shadows;
 
-/* `activities` has an Activity for each head. */
-Shadows *shadows_new(Mode mode, const List *activities);
+/* `activities` has an Activity for each head, in every mode. `fields` are kept, active or not. */
+Shadows *shadows_new(const Request *request, const List *activities, const List *fields);
+/* For a second mode in the same output. It has its own variables, and the same types where C allows. */
+Shadows *shadows_in_mode(const Shadows *first, const Request *request);
+const Naming *shadows_naming(const Shadows *shadows);
 
 const Type *shadow_type(Shadows *shadows, const Type *type);
 /* NULL if the member is left out. */
@@ -25,8 +28,12 @@ bool shadow_keeps_layout(const Shadows *shadows, const Record *shadow);
 Var *shadow_variable(Shadows *shadows, Var *var);
 bool has_shadow_variable(const Shadows *shadows, const Var *var);
 const char *shadow_name(const Shadows *shadows, const char *name);
-/* The primal of a shadow variable; NULL for any other. */
+/* The primal of a shadow variable of any mode; NULL for any other. */
 Var *shadow_primal(const Shadows *shadows, const Var *shadow);
+/* Of a List of Shadows, the one that has made this variable; NULL if none has. */
+Shadows *shadows_holding(const List *modes, const Var *shadow);
+/* The shadows that a variable has been given, in a List of Shadows. */
+List *shadow_variables(const List *modes, const Var *var);
 
 Expr *shadow_place(Shadows *shadows, const Expr *place);
 /* What must hold for that place to exist: its pointer's shadow is not null. NULL if it always does. */

@@ -104,8 +104,9 @@ static void seed(const Signature *signature, const Activity *activity, const Lis
         if (terminal->is_independent)
             spread_from(activity->varied, terminal->cell->id, TIME_ENTRY);
         /* In a tangent, an independent that is overwritten is a dependent too. */
-        bool is_result = terminal->is_dependent || (signature->mode == MODE_TANGENT &&
-                                                    terminal->is_independent && terminal->cell->is_written);
+        bool is_result =
+            terminal->is_dependent || (signature->mode == MODE_TANGENT && !signature->is_literal &&
+                                       terminal->is_independent && terminal->cell->is_written);
         /* Bits that are stored over a result are part of it. */
         FOR_EACH (Cell, cell,
                   is_result && !is_by_value(terminal->cell) ? terminal->cell->parent->children : NULL)
@@ -140,7 +141,10 @@ static void keep_active_ports(const Signature *signature, const Analysis *analys
         /* A parameter that is passed by value and not listed has a local derivative. */
         bool is_local =
             is_by_value(terminal->cell) && !terminal->is_independent && cell_is_floating(terminal->cell);
-        if (terminal->cell->has_shadow && !is_local) {
+        bool is_kept = signature->is_literal && terminal->port->is_named &&
+                       cell_is_floating(terminal->cell) &&
+                       (terminal->is_independent || terminal->is_dependent);
+        if ((terminal->cell->has_shadow && !is_local) || is_kept) {
             map_add(terminal->port->active_paths, terminal->path);
             terminal->port->has_derivative = true;
         }
@@ -150,6 +154,7 @@ static void keep_active_ports(const Signature *signature, const Analysis *analys
         if (scalar)
             port->has_derivative =
                 scalar->has_shadow && list_length(port->var ? port->independent : port->dependent);
+        port->has_derivative |= signature->is_literal && port->is_named;
         port->is_local = has_local_derivative(signature, port);
     }
 }
@@ -176,8 +181,8 @@ static void report_dropped(const Signature *signature, Diagnostics *diags)
 
 Signature *signature_fix(Analysis *analysis, const Head *head, const Request *request, Diagnostics *diags)
 {
-    Signature *signature =
-        NEW(Signature, request->mode, request->with_value, request->is_plain, analysis->head, list_new());
+    Signature *signature = NEW(Signature, request->mode, request->with_value, request->is_plain,
+                               analysis->head, list_new(), request->fixes_interface, list_new());
     if (!lookup_ports(signature, analysis, head, diags))
         return NULL;
     const List *terminals = signature_terminals(signature, analysis);

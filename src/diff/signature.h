@@ -23,8 +23,10 @@ typedef struct {
 typedef struct {
     Mode mode;
     bool with_value, is_plain;
-    Function *head; /* the instance */
-    List *ports;    /* of Port: the parameters, in order, then the result, then globals */
+    Function *head;    /* the instance */
+    List *ports;       /* of Port: the parameters, in order, then the result, then globals */
+    bool is_literal;   /* the lists are taken as they are written */
+    List *kept_fields; /* of Field: those that are then listed, whether or not the code uses them */
 } Signature;
 
 /* A real or a pointer that the caller reaches through a port. */

@@ -6,6 +6,7 @@
 #include "driver/fortran_inputs.h"
 #include "driver/head.h"
 #include "driver/inputs.h"
+#include "driver/names.h"
 #include "driver/outputs.h"
 #include "driver/pipeline.h"
 #include "driver/primal.h"
@@ -90,63 +91,23 @@ static bool writes_fortran(const Job *job, const Program *program)
 static List *transform(const Run *run, Program *program, List *heads, Diagnostics *diags)
 {
     const Job *job = run->job;
+    bool is_for_fortran = writes_fortran(job, program);
+    LinkInput output = {program, .naming = output_naming(job, is_for_fortran),
+                        .single_name = job->output_name, .diags = diags, .language = job->output_language};
     if (job->task == TASK_PRIMAL)
-        return link_outputs(&(LinkInput){program, .suffix = "_p", .single_name = job->output_name,
-                                         .diags = diags, .language = job->output_language});
-    PipelineOptions options = {
-        .request = job->request,
-        .single_name = job->output_name,
-        .language = job->output_language,
-        .verify = job->verify,
-        .trace = job->trace ? run->outcome->trace : NULL,
-    };
-    options.request.mode = job->task == TASK_REVERSE ? MODE_REVERSE : MODE_TANGENT;
-    options.request.heads = heads;
-    options.request.is_for_fortran = writes_fortran(job, program);
-    options.request.directions = settle_directions(job, program, diags);
-    return diags->errors ? NULL : pipeline_differentiate(program, &options, diags);
-}
-
-static const char *output_extension(const Job *job, const Unit *unit)
-{
-    static const char *const asked[] = {
-        [LANGUAGE_C] = "c", [LANGUAGE_FIXED_FORM] = "f", [LANGUAGE_FREE_FORM] = "f90", [LANGUAGE_IR] = "ir"};
-    static const char *const own[] = {
-        [SOURCE_C] = "c", [SOURCE_FIXED_FORM] = "f", [SOURCE_FREE_FORM] = "f90"};
-    if (job->output_language != LANGUAGE_DEFAULT)
-        return asked[job->output_language];
-    return unit->form == SOURCE_FREE_FORM && g_str_has_suffix(unit->source->path, ".f03") ? "f03"
-                                                                                          : own[unit->form];
-}
-
-/* As Tapenade names it: an input loses its folder and last extension, a name from -o only its folder. */
-static const char *output_name(const Job *job, const Unit *unit)
-{
-    static const char *const suffixes[] = {
-        [TASK_TANGENT] = "_d", [TASK_REVERSE] = "_b", [TASK_PRIMAL] = "_p"};
-    char *stem =
-        arena_adopt(g_path_get_basename(job->output_name ? job->output_name : unit->source->path), g_free);
-    char *dot = strrchr(stem, '.');
-    if (dot && !job->output_name)
-        *dot = '\0';
-    return arena_format("%s%s%s.%s", stem, suffixes[job->task],
-                        job->is_multi && job->task != TASK_PRIMAL ? "v" : "", output_extension(job, unit));
-}
-
-static bool names_differ(const Job *job, const List *units, Diagnostics *diags)
-{
-    Map *owners = map_new_by_text();
-    FOR_EACH (Unit, unit, units) {
-        const char *name = output_name(job, unit);
-        const Unit *owner = map_get(owners, name);
-        if (owner) {
-            diag_error(diags, (Span){0}, "'%s' and '%s' would both be written to '%s'", owner->source->path,
-                       unit->source->path, name);
-            diag_help(diags, "ask for a single output file with -o NAME, or rename one of them");
-        }
-        map_put(owners, name, unit);
+        return link_outputs(&output);
+    Request request = job->request;
+    request.heads = heads;
+    request.is_for_fortran = is_for_fortran;
+    request.directions = settle_directions(job, program, diags);
+    List *modes = list_new();
+    for (request.mode = MODE_TANGENT; request.mode <= MODE_REVERSE; request.mode++) {
+        request.naming = mode_naming(job, request.mode, is_for_fortran);
+        if (job->task != (request.mode == MODE_TANGENT ? TASK_REVERSE : TASK_TANGENT))
+            list_add(modes,
+                     NEW(PipelineOptions, request, job->verify, job->trace ? run->outcome->trace : NULL));
     }
-    return diags->errors == 0;
+    return diags->errors ? NULL : pipeline_differentiate(modes, output);
 }
 
 static const char *print_ir(const Unit *unit)
@@ -186,7 +147,7 @@ static bool compile(const Run *run, Diagnostics *diags)
     if (!program || (run->job->verify && !verify_program(program, diags)))
         return false;
     const List *units = transform(run, program, heads, diags);
-    if (!units || !names_differ(run->job, units, diags))
+    if (!units || !require_distinct_names(run->job, units, diags))
         return false;
     print_units(run, units);
     return true;

@@ -10,7 +10,7 @@
 #include "diff/request.h"
 #include "ir/language.h"
 
-typedef enum { TASK_TANGENT, TASK_REVERSE, TASK_PRIMAL } Task;
+typedef enum { TASK_TANGENT, TASK_REVERSE, TASK_BOTH, TASK_PRIMAL } Task;
 
 /* The lists hold strings, and may be NULL. */
 typedef struct {
@@ -20,7 +20,8 @@ typedef struct {
     List *heads;             /* each as given to -head */
     const char *output_name; /* asks for one output file, named after this; may be NULL */
     Language input_language, output_language;
-    Request request; /* as far as the options give it: without its mode and heads */
+    Request request; /* as far as the options give it: without its mode, heads and naming */
+    Naming patterns[2], shared_patterns; /* for each Mode, and for either; NULL where none is given */
     bool is_multi, has_openmp, explain;
     const char *output_folder; /* only searched for DIFFSIZES; may be NULL */
     bool verify, trace;

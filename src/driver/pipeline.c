@@ -107,11 +107,11 @@ static void open_head_with(Function *head, Block *opening)
     head->body = opening;
 }
 
-static void name_function(const Work *work, Function *function, const char *suffix)
+static void name_function(const Work *work, Function *function, const char *pattern)
 {
     bool is_head = function == work->signature->head;
-    function->name =
-        arena_format("%s%s%s", function->origin->name, suffix, is_head && work->tag ? work->tag : "");
+    function->name = arena_format("%s%s", named_by(pattern, function->origin->name),
+                                  is_head && work->tag ? work->tag : "");
     function->is_library = false;
     function->is_private |= !is_head && (work->signature->mode == MODE_REVERSE ||
                                          !type_same(function->result, function->origin->result));
@@ -124,7 +124,7 @@ static bool make_tangent(Work *work, Shadows *shadows)
     FOR_EACH (Function, function, work->activity->analysis->active) {
         if (!is_multi(work))
             move_large_tangents(function);
-        name_function(work, function, request_suffix(&work->options->request));
+        name_function(work, function, work->options->request.naming.routine);
         if (function != work->signature->head)
             function->comment = describe_callee(function, is_multi(work) ? PART_TANGENTS : PART_TANGENT);
     }
@@ -189,10 +189,10 @@ static bool make_adjoint(Work *work, Shadows *shadows)
         bool is_head = sweeps->forward == signature->head;
         retype_calls(sweeps->forward->body);
         retype_calls(sweeps->backward->body);
-        name_function(work, sweeps->forward, is_head ? request_suffix(&work->options->request) : "_fwd");
+        name_function(work, sweeps->forward, is_head ? work->options->request.naming.routine : "%_fwd");
         if (is_head)
             continue;
-        name_function(work, sweeps->backward, "_bwd");
+        name_function(work, sweeps->backward, "%_bwd");
         sweeps->forward->comment = describe_callee(sweeps->forward, PART_FORWARD);
         sweeps->backward->comment = describe_callee(sweeps->backward, PART_BACKWARD);
     }
@@ -213,7 +213,7 @@ static void settle_passive_calls(const Work *work)
                 type_same(function_type(callee), function_type(callee->origin))) {
                 stmt->value->function = function_source(callee);
             } else if (callee && callee->origin && map_add(generated, callee)) {
-                name_function(work, callee, "_nodiff");
+                name_function(work, callee, work->options->request.naming.copy);
                 callee->is_private = true;
             }
         }
@@ -303,7 +303,7 @@ static bool differentiate(Work *work, Shadows *shadows)
 }
 
 /* All the heads share the derivatives of globals, so they are widened together. */
-static bool widen(const List *works, const Program *program, Shadows *shadows)
+static bool widen(const List *works, const Program *program, const List *shadows)
 {
     const Work *first = list_at(works, 0);
     List *derivatives = list_new();
@@ -314,8 +314,9 @@ static bool widen(const List *works, const Program *program, Shadows *shadows)
     }
     if (!widen_directions(&first->options->request, program, shadows, signatures, derivatives, first->diags))
         return false;
-    FOR_EACH (Function, function, first->signature->mode == MODE_TANGENT ? derivatives : NULL)
-        move_large_tangents(function);
+    FOR_EACH (Work, work, works)
+        FOR_EACH (Function, function, work->signature->mode == MODE_TANGENT ? work->derivatives : NULL)
+            move_large_tangents(function);
     return true;
 }
 
@@ -326,51 +327,73 @@ static bool lower(const Work *work)
     return finish_pass(work, work->functions, "lowering");
 }
 
-List *pipeline_differentiate(Program *program, const PipelineOptions *options, Diagnostics *diags)
+/* Adds a Work for each head. */
+static bool prepare_heads(List *works, Program *program, const PipelineOptions *options, Diagnostics *diags)
 {
-    const Request *request = &options->request;
-    List *works = list_new();
+    for (int i = 0; i < MAX(list_length(options->request.heads), 1); i++) {
+        const Head *head = list_at(options->request.heads, i);
+        Work *work = NEW(Work, options, diags, head ? head->tag : NULL, .backward_sweep = list_new(),
+                         .functions = list_new(), .derivatives = list_new());
+        if (!analyse_and_prepare(work, program, head))
+            return false;
+        list_add(works, work);
+    }
+    return true;
+}
+
+/* One for each mode. */
+static List *make_shadows(const List *modes, const List *works)
+{
     List *activities = list_new();
+    List *fields = list_new();
+    FOR_EACH (Work, work, works) {
+        list_add(activities, work->activity);
+        list_add_all(fields, work->signature->kept_fields);
+    }
+    List *all = list_new();
+    FOR_EACH (PipelineOptions, options, modes)
+        list_add(all, options_index ? shadows_in_mode(list_at(all, 0), &options->request)
+                                    : shadows_new(&options->request, activities, fields));
+    return all;
+}
+
+List *pipeline_differentiate(const List *modes, LinkInput output)
+{
+    Program *program = output.program;
+    Diagnostics *diags = output.diags;
+    const Request *request = &((const PipelineOptions *)list_last(modes))->request;
+    List *works = list_new();
     FOR_EACH (Function, function, program->functions) {
         trace_integer_addresses(function);
         widen_byte_loops(function);
     }
     attach_blas_rules(program);
     const List *frozen = apply_hints(program, request, diags);
-    for (int i = 0; i < MAX(list_length(request->heads), 1); i++) {
-        const Head *head = list_at(request->heads, i);
-        Work *work = NEW(Work, options, diags, head ? head->tag : NULL, .backward_sweep = list_new(),
-                         .functions = list_new(), .derivatives = list_new());
-        if (!analyse_and_prepare(work, program, head))
+    FOR_EACH (PipelineOptions, options, modes)
+        if (!prepare_heads(works, program, options, diags))
             return NULL;
-        list_add(works, work);
-        list_add(activities, work->activity);
-    }
-    Shadows *shadows = shadows_new(request->mode, activities);
+    output.shadows = make_shadows(modes, works);
+    output.head_shadows = map_new();
     List *heads = list_new();
     FOR_EACH (Work, work, works) {
+        Shadows *shadows = list_at(output.shadows, list_index(modes, work->options));
         if (!differentiate(work, shadows))
             return NULL;
         /* Widening still asks what memory each shadow is of. */
         if (!is_multi(work))
             analysis_release(work->activity->analysis);
         list_add(heads, work->signature->head);
+        map_put(output.head_shadows, work->signature->head, shadows);
     }
     retire_stand_ins();
     thaw_routines(frozen);
-    if (request->directions.stride && !widen(works, program, shadows))
+    if (request->directions.stride && !widen(works, program, output.shadows))
         return NULL;
     FOR_EACH (Work, work, works)
         if (!lower(work))
             return NULL;
-    LinkInput input = {program,
-                       shadows,
-                       heads,
-                       merge_instances(heads),
-                       request_suffix(request),
-                       options->single_name,
-                       diags,
-                       options->language};
-    verify_all(input.functions, "differentiating", diags);
-    return diags->errors ? NULL : link_outputs(&input);
+    output.heads = heads;
+    output.functions = merge_instances(heads);
+    verify_all(output.functions, "differentiating", diags);
+    return diags->errors ? NULL : link_outputs(&output);
 }

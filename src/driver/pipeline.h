@@ -3,17 +3,16 @@
 #define ADJOIN_DRIVER_PIPELINE_H
 
 #include "diff/request.h"
-#include "ir/unit.h"
+#include "lower/link.h"
 
 typedef struct {
     Request request;
-    const char *single_name; /* of one file for everything, whatever the number of inputs; may be NULL */
-    Language language;       /* of the output */
-    bool verify;             /* check the IR after every pass, not just the last */
-    GString *trace;          /* if not NULL, receives the IR's text after every pass */
+    bool verify;    /* check the IR after every pass, not just the last */
+    GString *trace; /* if not NULL, receives the IR's text after every pass */
 } PipelineOptions;
 
-/* The Units that hold the derivatives; NULL after reporting errors. */
-List *pipeline_differentiate(Program *program, const PipelineOptions *options, Diagnostics *diags);
+/* `modes` has PipelineOptions for the tangent, the adjoint, or both in that order. `output` lacks only the
+ * derivatives. Returns the Units that hold them; NULL after reporting errors. */
+List *pipeline_differentiate(const List *modes, LinkInput output);
 
 #endif

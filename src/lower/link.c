@@ -81,9 +81,10 @@ static Unit *claim(const User *user, const void *thing, SourceFile *home, bool *
     Unit *unit = home ? unit_for(linker, home) : user->unit;
     if (unit != user->unit && *is_private) {
         *is_private = false;
-        *name = unique_name(linker, g_str_has_suffix(*name, "_nodiff") || !map_has(linker->homes, thing)
-                                        ? arena_format("%s%s", *name, linker->input->suffix)
-                                        : *name);
+        *name = unique_name(linker,
+                            is_named_by(linker->input->naming.copy, *name) || !map_has(linker->homes, thing)
+                                ? name_in_output(linker->input, *name)
+                                : *name);
     }
     return map_add(map_get(linker->defined, unit), thing) ? unit : NULL;
 }
@@ -91,7 +92,8 @@ static Unit *claim(const User *user, const void *thing, SourceFile *home, bool *
 static Var *use_global(const User *user, Var *global)
 {
     const Linker *linker = user->linker;
-    const Var *primal = global->is_linear ? shadow_primal(linker->input->shadows, global) : NULL;
+    Shadows *shadows = global->is_linear ? shadows_holding(linker->input->shadows, global) : NULL;
+    const Var *primal = shadows ? shadow_primal(shadows, global) : NULL;
     bool is_replaced = map_has(linker->replaced, global->file);
     if (primal ? type_bytes(global->type) == 0 : !is_tied_to_file(global) && !is_replaced)
         return global;
@@ -100,7 +102,7 @@ static Var *use_global(const User *user, Var *global)
         copy->is_private |= !primal && !is_replaced;
         copy->initial =
             primal && primal->initial && !global->initial && type_contains(global->type, type_is_data_pointer)
-                ? shadow_initial(linker->input->shadows, primal->initial)
+                ? shadow_initial(shadows, primal->initial)
                 : expr_copy(global->initial);
         copy->file = global->file && (!primal || global->is_private || map_has(linker->units, global->file))
                          ? global->file
@@ -140,8 +142,9 @@ static Function *use_function(const User *user, Function *function)
         (!map_has(linker->copies, function) || map_get(linker->copies, function) == function)) {
         Function *copy = function_copy(function);
         bool is_replaced = map_has(linker->replaced, function->file);
-        copy->name =
-            is_replaced || function->is_private ? function->name : arena_format("%s_nodiff", function->name);
+        copy->name = is_replaced || function->is_private
+                         ? function->name
+                         : named_by(linker->input->naming.copy, function->name);
         copy->is_private |= !is_replaced;
         if (is_replaced || map_has(linker->addressed, function) || map_has(linker->state.dependent, function))
             map_put(linker->homes, copy, function->file);
@@ -222,6 +225,18 @@ static void replace_file(const Linker *linker, SourceFile *file, const Var *stat
         user.unit->comment ? user.unit->comment : "", user.unit->comment ? "\n" : "", name, state->name);
 }
 
+static List *public_shadows(const LinkInput *input)
+{
+    List *found = list_new();
+    FOR_EACH (Var, global, input->program->globals) {
+        const List *shadows = shadow_variables(input->shadows, global);
+        FOR_EACH (Var, shadow, shadows)
+            if (!shadow->is_private)
+                list_add(found, shadow);
+    }
+    return found;
+}
+
 static void reserve_names(const Linker *linker)
 {
     const LinkInput *input = linker->input;
@@ -239,12 +254,9 @@ static void reserve_names(const Linker *linker)
         map_put(linker->homes, function, function->file);
         unit_for(linker, function->file);
     }
-    FOR_EACH (Var, global, input->program->globals) {
-        Var *shadow =
-            has_shadow_variable(input->shadows, global) ? shadow_variable(input->shadows, global) : NULL;
-        if (shadow && !shadow->is_private)
-            shadow->name = unique_name(linker, shadow->name);
-    }
+    const List *shadows = public_shadows(input);
+    FOR_EACH (Var, shadow, shadows)
+        shadow->name = unique_name(linker, shadow->name);
 }
 
 List *link_units(const LinkInput *input)
@@ -267,10 +279,9 @@ List *link_units(const LinkInput *input)
     FOR_EACH (Function, function, input->functions)
         use_function(&(User){&linker, unit_for(&linker, function->file)}, function);
     /* The caller sets and reads the derivatives of globals, even where the code turns out not to. */
-    FOR_EACH (Var, global, input->program->globals)
-        if (has_shadow_variable(input->shadows, global) &&
-            !shadow_variable(input->shadows, global)->is_private)
-            use_global(&(User){&linker, list_last(linker.order)}, shadow_variable(input->shadows, global));
+    const List *shadows = public_shadows(input);
+    FOR_EACH (Var, shadow, shadows)
+        use_global(&(User){&linker, list_last(linker.order)}, shadow);
     FOR_EACH (Unit, unit, linker.order) {
         const char *name = arena_adopt(g_path_get_basename(unit->source->path), g_free);
         unit->comment = arena_format("Generated by adjoin%s%s. Build it with the flags that `adjoin -cflags` "

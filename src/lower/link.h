@@ -14,19 +14,32 @@
 
 typedef struct {
     Program *program;
-    Shadows *shadows;
+    const List *shadows;     /* of Shadows: one for each mode */
+    Map *head_shadows;       /* each head to those of its mode */
     const List *heads;       /* NULL if the program is only printed back */
     const List *functions;   /* generated, callees first */
-    const char *suffix;      /* of this mode */
+    Naming naming;           /* its routine pattern sets this output apart from others */
     const char *single_name; /* of the one output file; NULL for a file for each input */
     Diagnostics *diags;
     Language language; /* of the output */
 } LinkInput;
 
-/* What the name of a module's copy ends with. */
-static inline const char *module_suffix(const LinkInput *input)
+/* A name that the output of another mode does not have. */
+static inline const char *name_in_output(const LinkInput *input, const char *name)
 {
-    return g_str_has_suffix(input->suffix, "v") ? "_diffv" : "_diff";
+    return named_by(input->naming.routine, name);
+}
+
+static inline const char *copied_module_name(const LinkInput *input, const char *name)
+{
+    return named_by(input->naming.module, name);
+}
+
+/* The pattern that a head's name follows. Passive copies may stand among the heads. */
+static inline const char *head_pattern(const LinkInput *input, const Function *head)
+{
+    const Shadows *shadows = input->head_shadows ? map_get(input->head_shadows, head) : NULL;
+    return shadows ? shadows_naming(shadows)->routine : input->naming.copy;
 }
 
 /* A List of Unit; NULL after reporting errors. */

@@ -21,8 +21,8 @@ class Options(CommandTest):
                 self.assertEqual(self.succeed("a.c", option), [name])
         self.assertEqual(self.succeed("a.c"), ["a_d.c"])
 
-    def test_modes_do_not_mix(self):
-        self.refuse(["-b", "-d", "a.c"], "'-d'", "'-b'")
+    def test_only_derivative_modes_mix(self):
+        self.assertEqual(self.succeed("-b", "-d", "-b", "a.c"), ["a_db.c"])
         self.refuse(["-p", "-reverse", "a.c"], "'-p'", "'-reverse'")
 
     def test_unknown_option(self):
@@ -42,9 +42,12 @@ class Options(CommandTest):
 
     def test_tapenade_options_that_would_matter(self):
         self.refuse(["-context", "a.c"], "does not support", "'-context'")
-        self.refuse(["-adjfuncname", "_ad", "a.c"], "'-adjfuncname'")
         self.refuse(["-nooptim", "activity", "a.c"], "'-nooptim activity'")
         self.refuse(["-outputlanguage", "pascal", "a.c"], "'pascal'")
+
+    def test_faulty_patterns(self):
+        for pattern in ("%", "%_%", "../%", "2%", "%-b", "%é"):
+            self.refuse(["-adjfuncname", pattern, "a.c"], "new name")
 
     def test_faulty_head_is_shown(self):
         self.refuse(["-head", "f(y[0])/(x)", "a.c"], "| f(y[0])/(x)\n      |    ^\n", "subscript")

@@ -136,16 +136,15 @@ static void check_arguments(const Widener *widener, const Function *head)
         list_insert(head->body, first + check_index, check);
 }
 
-static void widen_globals(Widener *widener, const Program *program)
+static void widen_globals(Widener *widener, const Program *program, const List *modes)
 {
     List *shadows = list_new();
-    FOR_EACH (Var, global, program->globals) {
-        if (!has_shadow_variable(widener->shadows, global))
-            continue;
-        Var *shadow = shadow_variable(widener->shadows, global);
+    FOR_EACH (Var, global, program->globals)
+        list_add_all(shadows, shadow_variables(modes, global));
+    FOR_EACH (Var, shadow, shadows) {
+        const Var *global = shadow_primal(widener->shadows, shadow);
         if (global->initial && type_contains(shadow->type, type_is_data_pointer))
-            shadow->initial = shadow_initial(widener->shadows, global->initial);
-        list_add(shadows, shadow);
+            shadow->initial = shadow_initial(shadows_holding(modes, shadow), global->initial);
     }
     FOR_EACH (Var, shadow, shadows) {
         widener->span = shadow_primal(widener->shadows, shadow)->span;
@@ -154,12 +153,18 @@ static void widen_globals(Widener *widener, const Program *program)
     }
 }
 
-bool widen_directions(const Request *request, const Program *program, Shadows *shadows,
+bool widen_directions(const Request *request, const Program *program, const List *modes,
                       const List *signatures, const List *functions, Diagnostics *diags)
 {
-    Widener widener = {
-        request,   shadows,   diags,    request->directions.stride, request->is_for_fortran, map_new(),
-        map_new(), map_new(), map_new()};
+    Widener widener = {request,
+                       list_at(modes, 0),
+                       diags,
+                       request->directions.stride,
+                       request->is_for_fortran,
+                       map_new(),
+                       map_new(),
+                       map_new(),
+                       map_new()};
     FOR_EACH (SourceFile, file, program->files)
         widener.is_flat |= file->form != SOURCE_C;
     List *heads = list_new();
@@ -173,7 +178,7 @@ bool widen_directions(const Request *request, const Program *program, Shadows *s
     settle_pointer_layout(&widener, functions);
     FOR_EACH (Function, function, functions)
         form_loops(&widener, function);
-    widen_globals(&widener, program);
+    widen_globals(&widener, program, modes);
     FOR_EACH (Function, function, functions)
         FOR_EACH (Var, parameter, function->parameters) {
             widener.span = function->span;

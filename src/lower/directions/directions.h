@@ -9,9 +9,9 @@
 #include "diff/shadows.h"
 #include "diff/signature.h"
 
-/* `functions` are the derivative routines of all the signatures' heads, before lower_results. They are left
- * with no derivative results. False after reporting errors. */
-bool widen_directions(const Request *request, const Program *program, Shadows *shadows,
+/* `modes` has the Shadows of each mode. `functions` are the derivative routines of all the signatures' heads,
+ * before lower_results. They are left with no derivative results. False after reporting errors. */
+bool widen_directions(const Request *request, const Program *program, const List *modes,
                       const List *signatures, const List *functions, Diagnostics *diags);
 
 #endif

@@ -26,9 +26,9 @@ bool type_reaches(const Type *type, bool (*test)(const Type *))
     return reaches(type, test, map_new());
 }
 
-static const char *wide_name(const char *name)
+static const char *wide_name(const Widener *widener, const char *name)
 {
-    return name ? arena_format(g_str_has_suffix(name, "_diff") ? "%sv" : "%s_diffv", name) : NULL;
+    return name ? named_once_by(widener->request->naming.module, name) : NULL;
 }
 
 static void add_padding(Record *wide, long start, long end)
@@ -48,7 +48,7 @@ static void add_wide_fields(Widener *widener, const Record *record, Record *wide
             continue;
         Field *member = arena_copy(field, sizeof *field);
         member->owner = wide;
-        member->name = field->is_parent ? wide_name(field->name) : field->name;
+        member->name = field->is_parent ? wide_name(widener, field->name) : field->name;
         member->type = wide_type(widener, field->type);
         member->offset =
             is_scaled ? field->offset * widener->stride : aligned_to(end, type_alignment(member->type));
@@ -82,7 +82,7 @@ static Record *wide_record(Widener *widener, Record *record)
     FOR_EACH (Record, member, family) {
         Record *wide = arena_copy(member, sizeof *member);
         map_put(widener->widened, member, wide);
-        wide->name = wide_name(member->name);
+        wide->name = wide_name(widener, member->name);
         wide->is_library = false;
         wide->fields = list_new();
         wide->extensions = NULL;
@@ -103,7 +103,8 @@ static const Type *wide_record_type(Widener *widener, const Type *type)
     if (record == type->record)
         return type;
     if (type->alias && !map_has(widener->widened, type->alias))
-        map_put(widener->widened, type->alias, NEW(Alias, wide_name(type->alias->name), type_record(record)));
+        map_put(widener->widened, type->alias,
+                NEW(Alias, wide_name(widener, type->alias->name), type_record(record)));
     return NEW(Type, .kind = TYPE_RECORD, .record = record, .qualifiers = type->qualifiers,
                .alias = type->alias ? map_get(widener->widened, type->alias) : NULL);
 }

@@ -1,14 +1,14 @@
 #include "lower/languages/blocks.h"
 
-static void make_shadow_block(const LinkInput *input, const SharedBlock *block)
+static void make_shadow_block(Shadows *shadows, const SharedBlock *block)
 {
-    SharedBlock *shadow =
-        NEW(SharedBlock, arena_format("%s%s", *block->name ? block->name : "blank", input->suffix),
-            block->label ? arena_format("%s%s", block->label, input->suffix) : NULL, list_new());
+    const char *pattern = shadows_naming(shadows)->routine;
+    SharedBlock *shadow = NEW(SharedBlock, named_by(pattern, *block->name ? block->name : "blank"),
+                              block->label ? named_by(pattern, block->label) : NULL, list_new());
     FOR_EACH (Var, member, block->members) {
-        if (!has_shadow_variable(input->shadows, member))
+        if (!has_shadow_variable(shadows, member))
             continue;
-        Var *variable = shadow_variable(input->shadows, member);
+        Var *variable = shadow_variable(shadows, member);
         variable->block = shadow;
         variable->module = NULL;
         list_add(shadow->members, variable);
@@ -19,7 +19,8 @@ void make_shadow_blocks(const LinkInput *input)
 {
     FOR_EACH (Var, global, input->program->globals)
         if (global->block && list_at(global->block->members, 0) == global)
-            make_shadow_block(input, global->block);
+            FOR_EACH (Shadows, shadows, input->shadows)
+                make_shadow_block(shadows, global->block);
 }
 
 const char *block_symbol(const SharedBlock *block)

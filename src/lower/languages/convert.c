@@ -37,7 +37,7 @@ static List *find_setters(const LinkInput *input)
     FOR_EACH (Function, setter, setters) {
         diag_note(input->diags, setter->span, "'%s' sets variables of which the output has its own",
                   setter->name);
-        diag_help(input->diags, "call '%s_nodiff' to set those", setter->name);
+        diag_help(input->diags, "call '%s' to set those", named_by(input->naming.copy, setter->name));
     }
     return setters;
 }
@@ -49,13 +49,13 @@ static void redirect(Expr **slot, void *copies)
 }
 
 /* Treats passive functions as generated ones that users call. */
-static LinkInput with_copies(const LinkInput *input, const List *passive, const char *ending, Map *copies)
+static LinkInput with_copies(const LinkInput *input, const List *passive, const char *pattern, Map *copies)
 {
     List *heads = list_copy(input->heads);
     List *functions = list_copy(input->functions);
     FOR_EACH (Function, function, passive) {
         Function *copy = function_copy(function);
-        copy->name = arena_format("%s%s", function->name, ending);
+        copy->name = named_by(pattern, function->name);
         map_put(copies, function, copy);
         list_add(heads, copy);
         list_add(functions, copy);
@@ -85,7 +85,7 @@ List *link_c_as_fortran(const LinkInput *input)
         if (function->body && !function->is_private && !function->is_library)
             list_add(passive, function);
     Map *copies = map_new();
-    LinkInput widened = with_copies(input, passive, input->heads ? "_nodiff" : "", copies);
+    LinkInput widened = with_copies(input, passive, input->heads ? input->naming.copy : "%", copies);
     Mentions used = mentions_from(widened.functions, NULL, NULL);
     if (report_unreadable(input->heads ? used.functions : program->functions, input->diags))
         return NULL;
@@ -129,15 +129,15 @@ static void name_functions(const Program *program, Map *taken, Map *standard)
 static void name_global(const LinkInput *input, Var *global, Map *taken, Map *standard)
 {
     const char *owner = global->module->name;
-    global->name =
-        global->label
-            ? global->label
-            : claim(taken, standard,
-                    arena_format("%s%s_%s", owner, input->heads ? module_suffix(input) : "", global->name));
+    global->name = global->label
+                       ? global->label
+                       : claim(taken, standard,
+                               arena_format("%s_%s", input->heads ? copied_module_name(input, owner) : owner,
+                                            global->name));
     global->is_private = false;
-    if (input->shadows && has_shadow_variable(input->shadows, global)) {
-        Var *shadow = shadow_variable(input->shadows, global);
-        shadow->name = shadow_name(input->shadows, global->name);
+    const List *shadows = shadow_variables(input->shadows, global);
+    FOR_EACH (Var, shadow, shadows) {
+        shadow->name = shadow_name(shadows_holding(input->shadows, shadow), global->name);
         shadow->is_private = false;
     }
 }
@@ -167,7 +167,7 @@ List *link_fortran_as_c(const LinkInput *input)
 {
     name_for_c(input);
     make_shadow_blocks(input);
-    LinkInput widened = with_copies(input, find_setters(input), "_nodiff", map_new());
+    LinkInput widened = with_copies(input, find_setters(input), input->naming.copy, map_new());
     Mentions used = mentions_from(widened.functions, NULL, NULL);
     if (report_unreadable(used.functions, input->diags))
         return NULL;

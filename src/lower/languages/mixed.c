@@ -59,7 +59,8 @@ static void pass_as_c_does(Var *parameter)
 static Function *export_function(const Mixer *mixer, Function *function)
 {
     const char *label =
-        arena_format("adjoin_%.40s%s%d", function->name, mixer->input->suffix, list_length(mixer->exported));
+        arena_format("adjoin_%s%d", name_in_output(mixer->input, arena_format("%.40s", function->name)),
+                     list_length(mixer->exported));
     Function *declared = function_copy(function);
     bool is_possible = make_interoperable(function->result, false);
     Function *in_fortran = is_in_c(function) ? declared : function;

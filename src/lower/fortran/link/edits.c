@@ -10,7 +10,7 @@ static TextLine *with_text(const TextLine *line, const char *text)
     return copy;
 }
 
-static const char *upper(const char *name)
+const char *upper_case(const char *name)
 {
     return arena_adopt(g_ascii_strup(name, -1), g_free);
 }
@@ -26,7 +26,8 @@ static const TextLine *redirect_use(const Linker *linker, const TextLine *line)
         if (word.index == 1 || (word.index == 2 && word.before == ','))
             continue;
         const char *name = map_get(linker->module_names, word.name);
-        return name ? with_text(line, arena_format("USE %s%s", upper(name), line->text + word.end)) : line;
+        return name ? with_text(line, arena_format("USE %s%s", upper_case(name), line->text + word.end))
+                    : line;
     }
     return line;
 }
@@ -50,7 +51,7 @@ static const TextLine *rename_procedures(const Linker *linker, const Passage *pa
         const char *name = map_get(names, word.name);
         if (!name || !(word_may_be_procedure(&word) || is_result_assigned(linker, passage, &word)))
             continue;
-        g_string_append_printf(text, "%.*s%s", word.start - done, line->text + done, upper(name));
+        g_string_append_printf(text, "%.*s%s", word.start - done, line->text + done, upper_case(name));
         done = word.end;
     }
     return done ? with_text(line, arena_format("%s%s", text->str, line->text + done)) : line;
@@ -87,7 +88,7 @@ static bool has_conditional_lines(const Passage *passage)
 
 static bool is_parallel(const TextLine *line)
 {
-    return line->is_directive && !strstr(upper(line->text), "THREADPRIVATE");
+    return line->is_directive && !strstr(upper_case(line->text), "THREADPRIVATE");
 }
 
 List *copied_lines(const Linker *linker, const Passage *passage)

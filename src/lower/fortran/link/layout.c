@@ -20,7 +20,7 @@ static void add_text(const Layout *layout, const List *lines, bool is_set_apart)
 
 static TextLine *statement(int depth, const char *text)
 {
-    return NEW(TextLine, .text = arena_adopt(g_ascii_strup(text, -1), g_free), .depth = depth);
+    return NEW(TextLine, .text = upper_case(text), .depth = depth);
 }
 
 static void add_statement(const Layout *layout, int depth, const char *text)
@@ -70,24 +70,33 @@ static List *declared_additions(const Linker *linker, const Home *home)
     return declared;
 }
 
-/* The heads among a generic's specifics, one for each. */
-static List *generic_heads(const Linker *linker, const Generic *generic, const Home *home)
+/* The heads of one mode among a generic's specifics, one for each. */
+static List *generic_heads(const LinkInput *input, const Generic *generic, const Home *home,
+                           const Shadows *mode)
 {
     List *heads = list_new();
     FOR_EACH (Function, specific, generic->specifics)
-        FOR_EACH (Function, head, linker->input->heads)
-            if (head->origin == specific && head->module == home->module) {
+        FOR_EACH (Function, head, input->heads)
+            if (head->origin == specific && head->module == home->module &&
+                map_get(input->head_shadows, head) == mode) {
                 list_add(heads, head);
                 break;
             }
     return heads;
 }
 
-static const char *generic_name(const Linker *linker, const Generic *generic, const Home *home)
+/* Of Generic: those whose specifics are heads. */
+static List *derived_generics(const LinkInput *input, const Home *home)
 {
-    const char *name = arena_format("%s%s", generic->name, linker->input->suffix);
-    bool is_wanted = list_length(generic_heads(linker, generic, home)) && strlen(name) <= LONGEST_NAME;
-    return is_wanted && !map_has(home->passage->declared, name) ? name : NULL;
+    List *derived = list_new();
+    FOR_EACH (Generic, generic, home->passage ? home->passage->generics : NULL)
+        FOR_EACH (Shadows, mode, input->shadows) {
+            const char *name = named_by(shadows_naming(mode)->routine, generic->name);
+            List *heads = generic_heads(input, generic, home, mode);
+            if (list_length(heads) && strlen(name) <= LONGEST_NAME && !map_has(home->passage->declared, name))
+                list_add(derived, NEW(Generic, name, heads));
+        }
+    return derived;
 }
 
 static void add_accessibility(const Layout *layout, const Home *home, const List *declared)
@@ -100,11 +109,10 @@ static void add_accessibility(const Layout *layout, const Home *home, const List
         if (!addition->is_original && is_public == is_private && map_add(stated, name_of(addition)))
             add_access(layout, is_public, name_of(addition));
     }
-    FOR_EACH (Generic, generic, is_private ? home->passage->generics : NULL) {
-        const char *name = generic_name(layout->linker, generic, home);
-        if (name && map_add(stated, name))
-            add_access(layout, true, name);
-    }
+    const List *generics = is_private ? derived_generics(layout->linker->input, home) : NULL;
+    FOR_EACH (Generic, generic, generics)
+        if (map_add(stated, generic->name))
+            add_access(layout, true, generic->name);
 }
 
 static void add_interfaces(const Layout *layout, const Home *home, const List *declared)
@@ -117,13 +125,10 @@ static void add_interfaces(const Layout *layout, const Home *home, const List *d
                   (Piece){PIECE_INTERFACE, 2, .function = addition->function, .module = home->module});
         add_statement(layout, 1, "end interface");
     }
-    FOR_EACH (Generic, generic, home->passage ? home->passage->generics : NULL) {
-        const char *name = generic_name(layout->linker, generic, home);
-        if (!name)
-            continue;
-        add_statement(layout, 1, arena_format("interface %s", name));
-        const List *heads = generic_heads(layout->linker, generic, home);
-        FOR_EACH (Function, head, heads)
+    const List *generics = derived_generics(layout->linker->input, home);
+    FOR_EACH (Generic, generic, generics) {
+        add_statement(layout, 1, arena_format("interface %s", generic->name));
+        FOR_EACH (Function, head, generic->specifics)
             add_statement(layout, 2, arena_format("module procedure %s", head->name));
         add_statement(layout, 1, "end interface");
     }

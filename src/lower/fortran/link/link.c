@@ -116,7 +116,8 @@ static void warn_of_setters(const Linker *linker)
         diag_note(input->diags, global->span,
                   "the derivatives use a copy of '%s', which is set outside the head", global->name);
         diag_help(input->diags,
-                  "set it through the copied module, or through a procedure whose name ends in _nodiff");
+                  "set it through the copied module, or through the copy of a procedure, named like %s",
+                  named_by(input->naming.copy, "p"));
         return;
     }
 }
@@ -130,8 +131,8 @@ static void warn_of_opened_modules(const Linker *linker)
         diag_note(linker->input->diags, home->passage->span,
                   "the derivatives need what '%s' keeps private, so they use a copy of it",
                   home->module->name);
-        diag_help(linker->input->diags, "use '%s%s' in its place wherever you set its variables",
-                  home->module->name, module_suffix(linker->input));
+        diag_help(linker->input->diags, "use '%s' in its place wherever you set its variables",
+                  copied_module_name(linker->input, home->module->name));
     }
 }
 
@@ -157,9 +158,10 @@ static const char *describe_file(const Linker *linker, const Home *file)
     if (has_copies)
         g_string_append_printf(
             text,
-            "\nA module M%s is a copy of M, with variables of its own. Use it in place of M, "
-            "and call P_NODIFF in place of an external procedure P that uses M.",
-            (char *)arena_adopt(g_ascii_strup(module_suffix(linker->input), -1), g_free));
+            "\nA module %s is a copy of M, with variables of its own. Use it in place of M, "
+            "and call %s in place of an external procedure P that uses M.",
+            upper_case(copied_module_name(linker->input, "m")),
+            upper_case(named_by(linker->input->naming.copy, "p")));
     return text->str;
 }
 

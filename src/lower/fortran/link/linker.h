@@ -137,8 +137,9 @@ void place_shadows(Linker *linker);
 /* Also tells each addition which module it is in. */
 void name_everything(Linker *linker);
 
-/* ---- edits.c: each returns a List of TextLine ---- */
+/* ---- edits.c: each List is of TextLine ---- */
 
+const char *upper_case(const char *name);
 /* The passage's lines as its copy has them. */
 List *copied_lines(const Linker *linker, const Passage *passage);
 /* A module's specification, with new labels for its BIND(C) variables, if they have any. */

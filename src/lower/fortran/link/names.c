@@ -103,7 +103,7 @@ static const char *own_name(const Linker *linker, const Home *file)
     if (dot)
         *dot = '\0';
     g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
-    return folded(arena_format(PREFIX "%.40s%s", stem, linker->input->suffix));
+    return folded(arena_format(PREFIX "%s", name_in_output(linker->input, arena_format("%.40s", stem))));
 }
 
 static void name_modules(const Namer *namer)
@@ -112,8 +112,7 @@ static void name_modules(const Namer *namer)
     FOR_EACH (Home, home, linker->modules) {
         if (!copy_kind(linker, home->passage))
             continue;
-        const char *name =
-            claim_global(namer, arena_format("%s%s", home->module->name, module_suffix(linker->input)));
+        const char *name = claim_global(namer, copied_module_name(linker->input, home->module->name));
         map_put(linker->old_names, home->module, home->module->name);
         if (home->root == home)
             map_put(linker->module_names, home->module->name, name);
@@ -145,16 +144,18 @@ static void name_copies(const Namer *namer, const Passage *passage)
     const Linker *linker = namer->linker;
     CopyKind kind = copy_kind(linker, passage);
     /* The other mode's output has copies of its own. */
-    const char *ending = arena_format("_nodiff%s", kind == COPY_FOR_STATE ? linker->input->suffix : "");
+    const char *pattern = linker->input->naming.copy;
+    if (kind == COPY_FOR_STATE)
+        pattern = name_in_output(linker->input, pattern);
     FOR_EACH (Function, function, kind ? passage->functions : NULL) {
         const char *label = label_of(function);
         if (label) {
-            relabel(function, arena_format("%s%s", label, ending));
+            relabel(function, named_by(pattern, label));
             map_put(linker->labels, label, function->interface->label);
         }
         if (!passage->module) {
             map_put(linker->old_names, function, function->name);
-            function->name = claim_global(namer, arena_format("%s%s", function->name, ending));
+            function->name = claim_global(namer, named_by(pattern, function->name));
         }
     }
     FOR_EACH (Passage, inner, passage->inner)
@@ -169,7 +170,7 @@ static void relabel_variables(const Linker *linker)
         const Home *home = global->label && global->initial ? home_of(linker, global->module) : NULL;
         if (!home || !copy_kind(linker, home->passage))
             continue;
-        global->label = arena_format("%s%s", global->label, module_suffix(linker->input));
+        global->label = copied_module_name(linker->input, global->label);
         map_list(linker->bound, global->module);
         diag_note(linker->input->diags, global->span,
                   "'%s' has an initial value, so its copy has the label '%s'", global->name, global->label);
@@ -177,6 +178,15 @@ static void relabel_variables(const Linker *linker)
     FOR_EACH (Var, global, globals)
         if (global->label && map_has(linker->bound, global->module))
             list_add(map_get(linker->bound, global->module), global);
+}
+
+/* The original's label under the same pattern as its name, with the same tag or number. */
+static const char *head_label(const LinkInput *input, const Function *head)
+{
+    const char *pattern = g_str_equal(head->name, head->origin->name) ? "%" : head_pattern(input, head);
+    size_t plain = strlen(named_by(pattern, head->origin->name));
+    return arena_format("%s%s", named_by(pattern, label_of(head)),
+                        head->name + MIN(strlen(head->name), plain));
 }
 
 static void name_function(const Namer *namer, const Addition *addition)
@@ -193,9 +203,8 @@ static void name_function(const Namer *namer, const Addition *addition)
     if (addition->is_original)
         return;
     /* The two modes may make the same helper, with different bodies. */
-    bool is_ambiguous = !is_head && !g_str_has_suffix(function->name, input->suffix);
     const char *wish =
-        is_external && is_ambiguous ? arena_format("%s%s", function->name, input->suffix) : function->name;
+        is_external && !is_head ? named_once_by(input->naming.routine, function->name) : function->name;
     function->name = is_external ? claim_global(namer, wish) : claim_in(namer, home->root, wish, is_head);
     /* An internal procedure may be passed as an argument, and must then keep its characteristics. */
     bool keeps_interface = function->host && !has_new_signature(function);
@@ -207,9 +216,7 @@ static void name_function(const Namer *namer, const Addition *addition)
     if (!is_head && !keeps_interface)
         function->interface = NULL;
     else if (is_head && label_of(function) && label_of(function) == label_of(function->origin))
-        relabel(function,
-                arena_format("%s%s", function->interface->label,
-                             function->name + MIN(strlen(function->name), strlen(function->origin->name))));
+        relabel(function, head_label(input, function));
 }
 
 static void name_data(const Namer *namer, const Addition *addition)
@@ -235,8 +242,8 @@ static void name_data(const Namer *namer, const Addition *addition)
         record->is_private = false;
     } else if (addition->block) {
         const Var *member = list_at(addition->block->members, 0);
-        addition->block->name =
-            claim_global(namer, arena_format("%s_common%s", member->name, namer->linker->input->suffix));
+        addition->block->name = claim_global(
+            namer, name_in_output(namer->linker->input, arena_format("%s_common", member->name)));
     }
 }
 

@@ -141,14 +141,14 @@ static void share_through_common(Linker *linker, Addition *addition, Home *user)
 
 static Addition *place_variable_of_state(Linker *linker, Var *global, Home *user)
 {
-    const Var *primal = global->is_linear ? shadow_primal(linker->input->shadows, global) : NULL;
-    primal = primal ? primal : global;
+    const Shadows *shadows = global->is_linear ? shadows_holding(linker->input->shadows, global) : NULL;
+    const Var *primal = shadows ? shadow_primal(shadows, global) : global;
     Home *module = primal->enclosing ? NULL : home_of(linker, primal->module);
     Home *home = linker->pool ? linker->pool : module;
     if (!home)
         home = primal->enclosing ? home_of_function(linker, primal->enclosing, user) : user;
     if (primal != global && primal->label)
-        global->label = shadow_name(linker->input->shadows, primal->label);
+        global->label = shadow_name(shadows, primal->label);
     global->enclosing = primal->enclosing;
     return place_definition(
         linker, global,
@@ -356,12 +356,12 @@ Addition *place_function(Linker *linker, Function *function, Home *user)
 /* The caller sets and reads the derivatives of globals, even where the code turns out not to. */
 void place_shadows(Linker *linker)
 {
-    Shadows *shadows = linker->input->shadows;
     make_shadow_blocks(linker->input);
     FOR_EACH (Var, global, linker->input->program->globals) {
         Home *module = global->enclosing || global->block ? NULL : home_of(linker, global->module);
         module = global->is_private || module ? module : linker->pool;
-        if (module && has_shadow_variable(shadows, global))
-            place_global(linker, shadow_variable(shadows, global), module);
+        const List *shadows = module ? shadow_variables(linker->input->shadows, global) : NULL;
+        FOR_EACH (Var, shadow, shadows)
+            place_global(linker, shadow, module);
     }
 }
