@@ -4,6 +4,7 @@
  */
 #include "base/diagnostics.h"
 
+#include <jansson.h>
 #include <string.h>
 
 enum {
@@ -11,6 +12,9 @@ enum {
     TAB_WIDTH = 8,
     LONGEST_SUGGESTED_NAME = 256, /* bounds the quadratic search for a nearest name */
 };
+
+static const char *const severities[] = {
+    [SEVERITY_NOTE] = "note", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
 
 Diagnostics *diagnostics_new(void)
 {
@@ -41,6 +45,14 @@ void diag_error(Diagnostics *diags, Span span, const char *format, ...)
     va_end(arguments);
 }
 
+void diag_warning(Diagnostics *diags, Span span, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_message(diags, SEVERITY_WARNING, span, format, arguments);
+    va_end(arguments);
+}
+
 void diag_note(Diagnostics *diags, Span span, const char *format, ...)
 {
     va_list arguments;
@@ -55,6 +67,12 @@ void diag_help(Diagnostics *diags, const char *format, ...)
     va_start(arguments, format);
     diags->latest->remedy = arena_adopt(g_strdup_vprintf(format, arguments), g_free);
     va_end(arguments);
+}
+
+void diag_code(Diagnostics *diags, const char *code, const char *routine)
+{
+    diags->latest->code = code;
+    diags->latest->routine = routine;
 }
 
 void diag_kept(Diagnostics *diags, const Diagnostic *first)
@@ -176,9 +194,9 @@ const char *diagnostics_render(const Diagnostics *diags)
     GString *out = text_new();
     Map *sources = map_new_by_text();
     FOR_EACH (Diagnostic, message, diags->messages) {
-        const char *severity = message->severity == SEVERITY_ERROR ? "error" : "note";
-        append_lines(out,
-                     arena_format("%s: %s: %s", describe_place(message->span), severity, message->cause));
+        append_lines(out, arena_format("%s: %s: %s%s", describe_place(message->span),
+                                       severities[message->severity], message->cause,
+                                       message->code ? arena_format(" [%s]", message->code) : ""));
         const Line *line = quoted_line(message, sources);
         if (line)
             append_excerpt(out, line, message->span);
@@ -186,6 +204,31 @@ const char *diagnostics_render(const Diagnostics *diags)
             append_lines(out, arena_format("help: %s", message->remedy));
     }
     return out->str;
+}
+
+static json_t *json_text(const char *text)
+{
+    return text ? json_string(arena_adopt(g_utf8_make_valid(text, -1), g_free)) : json_null();
+}
+
+static json_t *json_position(int number)
+{
+    return number > 0 ? json_integer(number) : json_null();
+}
+
+const char *diagnostics_json(const Diagnostics *diags)
+{
+    json_t *all = json_array();
+    FOR_EACH (Diagnostic, message, diags->messages)
+        json_array_append_new(
+            all, json_pack("{ss so so so so so so so}", "severity", severities[message->severity], "code",
+                           json_text(message->code), "file", json_text(message->span.file), "line",
+                           json_position(message->span.line), "column", json_position(message->span.column),
+                           "routine", json_text(message->routine), "message", json_text(message->cause),
+                           "help", json_text(message->remedy)));
+    const char *text = arena_adopt(json_dumps(all, JSON_INDENT(1)), free);
+    json_decref(all);
+    return arena_format("%s\n", text);
 }
 
 /* The fewest insertions, deletions, replacements and swaps of neighbours that turn one name into the other,

@@ -10,7 +10,7 @@ typedef struct {
     int line, column;
 } Span;
 
-typedef enum { SEVERITY_NOTE, SEVERITY_ERROR } Severity;
+typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 typedef struct Diagnostic {
     Severity severity;
@@ -19,6 +19,8 @@ typedef struct Diagnostic {
     const char *remedy;
     const char *quoted;      /* shown in place of a source line, for text that is in no file; may be NULL */
     struct Diagnostic *next; /* of one that is kept for later: a further fault of the same routine */
+    const char *code;        /* its entry in docs/messages.md; may be NULL */
+    const char *routine;     /* that it is about; may be NULL */
 } Diagnostic;
 
 typedef struct {
@@ -31,15 +33,20 @@ typedef struct {
 Diagnostics *diagnostics_new(void);
 
 void diag_error(Diagnostics *diags, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void diag_warning(Diagnostics *diags, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void diag_note(Diagnostics *diags, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Gives the latest message its remedy. Every error has one. */
 void diag_help(Diagnostics *diags, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Gives the latest message its code and its routine. */
+void diag_code(Diagnostics *diags, const char *code, const char *routine);
 
 /* Reports an error that was kept for later, and those after it. Does nothing with NULL. */
 void diag_kept(Diagnostics *diags, const Diagnostic *first);
 
 /* All the messages as a compiler prints them, each with its source line. */
 const char *diagnostics_render(const Diagnostics *diags);
+/* The same as a JSON array, for editors. */
+const char *diagnostics_json(const Diagnostics *diags);
 
 /* The candidate (a string) most like a misspelt name, or NULL if none is close. */
 const char *nearest_name(const char *name, const List *candidates);
