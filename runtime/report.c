@@ -130,8 +130,9 @@ static void print_report(void)
     adjoin_expect((double)SIZE_MAX);
     fprintf(stderr, "adjoin: stored %s at the peak, of a budget of %s\n", size_text(finished.peak).text,
             size_text(adjoin_settings()->budget).text);
-    if (lines)
-        qsort(lines, current.lines.count, sizeof *lines, by_peak);
+    if (!lines)
+        return;
+    qsort(lines, current.lines.count, sizeof *lines, by_peak);
     for (size_t i = 0; i < current.lines.count; i++) {
         const Tally *tally = &lines[i].tally;
         if (tally->trips)

@@ -1,6 +1,5 @@
-/* A 5 by 5 filter and a smooth threshold over an image. n = rows, columns. p = the image; x = filter and gains.
- * sizes: 1024 57 32 32
- * sizes: 1000000 1025 1000 1000
+/* A 5 by 5 filter and a smooth threshold over an image. n = rows, columns. p = the image; x = filter and
+ * gains. sizes: 1024 57 32 32 sizes: 1000000 1025 1000 1000
  */
 #include <math.h>
 

@@ -146,14 +146,16 @@ static bool is_stored_apart(const Merger *merger, const Expr *target, const List
 {
     const Var *owner = target->kind == EXPR_ELEMENT ? owner_of(merger, target) : NULL;
     List *own = list_new();
-    FOR_EACH (Expr, element, owner ? elements : NULL) {
+    if (!owner)
+        return false;
+    FOR_EACH (Expr, element, elements) {
         const Var *other = owner_of(merger, element);
         if (!other && owner->kind != VAR_LOCAL)
             return false;
         if (other == owner)
             list_add(own, element);
     }
-    FOR_EACH (Stmt, stmt, owner ? merger->between : NULL)
+    FOR_EACH (Stmt, stmt, merger->between)
         FOR_EACH_EXPR (expr, stmt)
             if (expr_mentions(expr, owner) || (owner->kind != VAR_LOCAL && reads_memory(expr)))
                 return false;

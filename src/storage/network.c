@@ -80,7 +80,7 @@ void network_free(Network *network)
 static bool measure_distances(const Network *network)
 {
     int count = (int)network->vertices->len;
-    g_autofree int *queue = g_new(int, network->vertices->len);
+    int *queue = g_new(int, network->vertices->len);
     for (int i = 0; i < count; i++)
         *vertex_at(network, i) = (Vertex){vertex_at(network, i)->first, vertex_at(network, i)->first, -1};
     queue[0] = exit_of(NETWORK_SOURCE);
@@ -95,6 +95,7 @@ static bool measure_distances(const Network *network)
             }
         }
     }
+    g_free(queue);
     return vertex_at(network, entrance_of(NETWORK_SINK))->distance >= 0;
 }
 
@@ -120,9 +121,11 @@ static double augment(const Network *network, int index, double most)
 double network_solve(Network *network)
 {
     double total = 0;
-    while (measure_distances(network))
-        for (double sent = 1; sent > 0; total += sent)
-            sent = augment(network, exit_of(NETWORK_SOURCE), INFINITY);
+    while (measure_distances(network)) {
+        double sent = 0;
+        while ((sent = augment(network, exit_of(NETWORK_SOURCE), INFINITY)) > 0)
+            total += sent;
+    }
     return total;
 }
 

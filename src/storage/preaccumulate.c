@@ -150,13 +150,14 @@ static Expr *slope_value(Builder *at, Slope *slope)
     if (!slope->value) {
         Expr *a = slope_value(at, slope->operands[0]);
         Expr *b = slope_value(at, slope->operands[1]);
+        Type *type = a->type;
         const Expr *opposite = slope->op != OP_MUL     ? NULL
                                : expr_is_number(a, -1) ? b
                                : expr_is_number(b, -1) ? a
                                                        : NULL;
         if (opposite && opposite->kind == EXPR_REAL)
             return expr_number(opposite->type, -opposite->real);
-        Expr *value = opposite ? expr_negate(expr_copy(opposite)) : expr_op(slope->op, a->type, a, b, NULL);
+        Expr *value = opposite ? expr_negate(expr_copy(opposite)) : expr_op(slope->op, type, a, b, NULL);
         if (slope->uses == 1)
             return value;
         slope->value = expr_var(emit_let(at, "slope", value));

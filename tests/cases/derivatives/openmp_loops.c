@@ -39,7 +39,8 @@ void top(const double *x, double *y)
         sum += u[next[i]] * v[i] * x[3];
         hits += next[i] > 3;
     }
-#pragma omp parallel for reduction(* : product) reduction(max : peak) reduction(+ : bins[0 : 3]) lastprivate(last)
+#pragma omp parallel for reduction(* : product) reduction(max : peak) reduction(+ : bins[0 : 3])             \
+    lastprivate(last)
     for (i = 0; i < N; i++) {
         product *= 1 + 0.01 * u[i];
         peak = fmax(peak, v[i]);
