@@ -13,7 +13,8 @@
 extern "C" {
 #endif
 
-/* Gives back the memory that the calling thread keeps warm between calls. Memory in use stays. */
+/* Gives back the memory that the calling thread keeps warm between calls, and its recordings. Memory in
+ * use stays. */
 void adjoin_release(void);
 /* The bytes that the calling thread holds, in use or warm. */
 size_t adjoin_held(void);
@@ -433,7 +434,7 @@ void adjoin_guard(const void *start, int how, size_t bytes);
 void adjoin_guard_each(const void *first, const void *last, int how, ptrdiff_t count, size_t bytes);
 void adjoin_guard_runs(const void *start, int how, ptrdiff_t length, ptrdiff_t count, ptrdiff_t stride,
                        size_t size);
-/* Memory that has just come into being, and that rolling back must leave alone. */
+/* Memory that has just come into being: rolling back must leave it alone, and a recording preserve it. */
 ADJOIN_ADDRESS_ONLY void adjoin_fresh(const void *start, size_t bytes);
 
 /* Follows a call that no replay makes. Keeps what it has written, or in a replay writes that again. */
@@ -461,6 +462,28 @@ void adjoin_add_unknown(double adjoint);
 
 /* Under -profile: what has been stored since the last such call belongs to this source line. */
 void adjoin_charge(const char *where);
+
+/* Recordings: the two sweeps of a head as routines of their own, of which the second may be repeated
+ *
+ *     adjoin_record("f_fwd");                 adjoin_sweep("f_fwd");
+ *     adjoin_match(x, "x");                   adjoin_match(x, "x");
+ *     forward sweep                           backward sweep
+ *     adjoin_recorded(...);                   adjoin_swept();
+ *
+ * Every backward sweep finds the stacks and the workspace as the forward sweep left them, and what it touched
+ * zero. */
+
+enum { ADJOIN_PUSHES_SCALARS = 1, ADJOIN_PUSHES_ARRAYS = 2 };
+
+void adjoin_record(const char *name);
+/* `overwritten` says what the backward sweep does that destroys what it has popped. */
+void adjoin_recorded(int overwritten);
+void adjoin_sweep(const char *name);
+void adjoin_swept(void);
+/* Ends the program unless an argument is the same in both. */
+ADJOIN_ADDRESS_ONLY void adjoin_match(const void *argument, const char *name);
+/* Has other memory put back like the workspace. It does nothing outside a recording's forward sweep. */
+ADJOIN_ADDRESS_ONLY void adjoin_preserve(const void *start, size_t bytes);
 
 /* Parallel loops
  *

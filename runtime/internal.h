@@ -9,6 +9,9 @@
 
 enum { ADJOIN_CACHE_LINE = 64, ADJOIN_HUGE_PAGE = 1 << 21 };
 
+typedef struct Pool Pool;
+typedef struct Recording Recording;
+
 /* memory.c */
 
 /* Gives back everything taken from the region since its base and top were these. */
@@ -22,6 +25,29 @@ void adjoin_trim(void);
 void *adjoin_resize(void *block, size_t bytes);
 /* Frees the chunks of a thread that is ending. */
 void adjoin_free_pool(void *ending);
+
+/* Stacks and a workspace that the thread is not using. Zeros are a new set. */
+typedef struct {
+    struct adjoin_state state;
+    Pool *pool;
+} Memory;
+
+void adjoin_exchange_memory(Memory *memory);
+size_t adjoin_pool_holds(const Pool *owner);
+/* The head of the thread's list of them. */
+Recording **adjoin_recordings(void);
+/* Calls adjoin_preserve on what says how far a region has got, and perhaps on what it holds. */
+void adjoin_preserve_region(const struct adjoin_region *region, bool has_contents);
+void adjoin_empty_stacks(void);
+/* Keeps adjoin_trim from the chunks that have been emptied. */
+void adjoin_pin_chunks(bool is_pinned);
+
+/* recordings.c */
+
+/* Whether either sweep of one is running. */
+bool adjoin_is_recording(void);
+size_t adjoin_recordings_hold(const Recording *list);
+void adjoin_forget_recordings(Recording **list);
 
 /* workspace.c */
 
@@ -42,6 +68,8 @@ void adjoin_go_back(const Mark *mark);
 size_t adjoin_weigh(size_t bytes);
 /* Tells one bracket from those around it. */
 const void *adjoin_bracket(void);
+/* Makes this the current one, and returns the one that was. */
+void *adjoin_exchange_bracket(void *bracket);
 
 /* budget.c */
 
@@ -81,6 +109,8 @@ const char *adjoin_current_loop(void);
 
 /* undo.c */
 
+/* adjoin_fresh for a block of the workspace, which a recording preserves as a whole. */
+ADJOIN_ADDRESS_ONLY void adjoin_leave_alone(const void *start, size_t bytes);
 /* Counts a team that begins (1) or ends (-1), whose threads take the caller's `care` and `is_replaying`. */
 void adjoin_share_care(int teams);
 
@@ -107,6 +137,7 @@ void adjoin_clear_seen(struct adjoin_seen *seen, bool is_from_malloc);
 /* Counts a range as seen. Each run of bytes that were not goes to `visit`, unless that is NULL. */
 typedef void RunVisitor(char *start, size_t bytes, void *context);
 void adjoin_see(struct adjoin_seen *seen, char *start, size_t bytes, RunVisitor *visit, void *context);
+void adjoin_each_seen(const struct adjoin_seen *seen, RunVisitor *visit, void *context);
 
 /* system.c */
 

@@ -15,7 +15,7 @@ enum { FIRST_CHUNK_BYTES = 1 << 16, REGIONS = 3 };
 _Static_assert(ADJOIN_ALIGNMENT % _Alignof(long double) == 0, "blocks must suit any scalar");
 
 typedef struct Chunk {
-    struct Chunk *newer; /* the next that the region made */
+    struct Chunk *newer; /* the next that the region made; a recording puts back all that follows */
     struct Chunk *below; /* while in use, the one that the region left for this */
     bool is_in_use;
     size_t offset; /* while in use, the capacity of those below */
@@ -28,10 +28,12 @@ typedef struct {
 } Chain;
 
 /* It is on the heap because some systems take thread-local storage away before they run destructors. */
-typedef struct {
+struct Pool {
     Chain chains[REGIONS];
     size_t held;
-} Pool;
+    bool is_pinned;        /* spare chunks hold records that will be popped again */
+    Recording *recordings; /* which have pools of their own */
+};
 
 ADJOIN_THREAD_LOCAL struct adjoin_state adjoin_thread;
 static ADJOIN_THREAD_LOCAL Pool *pool;
@@ -55,15 +57,25 @@ static int index_of(const struct adjoin_region *region)
     return region == &adjoin_thread.scalars ? 0 : region == &adjoin_thread.arrays ? 1 : 2;
 }
 
-static Chain *chain_of(const struct adjoin_region *region)
+static Pool *new_pool(void)
+{
+    Pool *empty = adjoin_resize(NULL, sizeof *empty);
+    *empty = (Pool){0};
+    return empty;
+}
+
+static Pool *current_pool(void)
 {
     if (!pool) {
-        pool = calloc(1, sizeof *pool);
-        if (!pool)
-            fail_to_allocate(sizeof *pool);
+        pool = new_pool();
         adjoin_free_at_thread_end(pool);
     }
-    return &pool->chains[index_of(region)];
+    return pool;
+}
+
+static Chain *chain_of(const struct adjoin_region *region)
+{
+    return &current_pool()->chains[index_of(region)];
 }
 
 static size_t capacity_of(const Chunk *chunk)
@@ -182,9 +194,43 @@ void adjoin_rewind_to(struct adjoin_region *region, size_t used)
         region->top = chain->current->base + (used - chain->current->offset);
 }
 
+Recording **adjoin_recordings(void)
+{
+    return &current_pool()->recordings;
+}
+
+void adjoin_exchange_memory(Memory *memory)
+{
+    Memory other = *memory;
+    *memory = (Memory){adjoin_thread, pool};
+    adjoin_thread = other.state;
+    pool = other.pool ? other.pool : new_pool();
+}
+
+void adjoin_preserve_region(const struct adjoin_region *region, bool has_contents)
+{
+    Chain *chain = chain_of(region);
+    adjoin_preserve((const void *)&chain->current, sizeof(Chunk *));
+    for (Chunk *chunk = chain->current; chunk; chunk = chunk->below) {
+        adjoin_preserve((const void *)&chunk->below, sizeof *chunk - offsetof(Chunk, below));
+        const char *top = chunk == chain->current ? region->top : chunk->top;
+        adjoin_preserve(chunk->base, has_contents ? (size_t)(top - chunk->base) : 0);
+    }
+}
+
+void adjoin_pin_chunks(bool is_pinned)
+{
+    pool->is_pinned = is_pinned;
+}
+
 size_t adjoin_held(void)
 {
-    return (pool ? pool->held : 0) + adjoin_account(0);
+    return (pool ? pool->held + adjoin_recordings_hold(pool->recordings) : 0) + adjoin_account(0);
+}
+
+size_t adjoin_pool_holds(const Pool *owner)
+{
+    return owner ? owner->held : 0;
 }
 
 static void free_chunks(Pool *owner, bool even_in_use)
@@ -204,12 +250,13 @@ static void free_chunks(Pool *owner, bool even_in_use)
 
 void adjoin_trim(void)
 {
-    if (pool)
+    if (pool && !pool->is_pinned)
         free_chunks(pool, false);
 }
 
 void adjoin_free_pool(void *ending)
 {
+    adjoin_forget_recordings(&((Pool *)ending)->recordings);
     free_chunks(ending, true);
     /* Another destructor may yet call a derivative on this thread. */
     if (ending == pool) {
@@ -226,16 +273,25 @@ static void release_region(struct adjoin_region *region)
         adjoin_retreat(region);
 }
 
+void adjoin_empty_stacks(void)
+{
+    adjoin_rewind_to(&adjoin_thread.scalars, 0);
+    adjoin_rewind_to(&adjoin_thread.arrays, 0);
+    release_region(&adjoin_thread.scalars);
+    release_region(&adjoin_thread.arrays);
+}
+
 void adjoin_release(void)
 {
     adjoin_forget_settings();
     if (!pool)
         return;
+    adjoin_forget_recordings(&pool->recordings);
     release_region(&adjoin_thread.scalars);
     release_region(&adjoin_thread.arrays);
     release_region(&adjoin_thread.workspace);
     adjoin_trim();
-    if (pool->held == 0) {
+    if (pool->held == 0 && !adjoin_is_recording()) {
         adjoin_free_at_thread_end(NULL);
         adjoin_free_pool(pool);
     }

@@ -170,6 +170,19 @@ void adjoin_see(struct adjoin_seen *seen, char *start, size_t bytes, RunVisitor 
     end_run(&runs);
 }
 
+void adjoin_each_seen(const struct adjoin_seen *seen, RunVisitor *visit, void *context)
+{
+    Runs runs = {visit, context, NULL, 0};
+    for (size_t i = 0; i < slot_count(seen); i++) {
+        const struct adjoin_span *span = &seen->slots[i];
+        char *start =
+            (char *)(span->last - span->last % ADJOIN_SPAN_BYTES); // NOLINT(performance-no-int-to-ptr)
+        for (size_t at = 0; span->last && at < ADJOIN_SPAN_BYTES; at += WORD_BITS)
+            add_chosen(&runs, start + at, span->bits ? span->bits[at / WORD_BITS] : UINT64_MAX);
+    }
+    end_run(&runs);
+}
+
 static void zero_run(char *start, size_t bytes, void *unused)
 {
     (void)unused;

@@ -106,8 +106,12 @@ void adjoin_join(void *handle)
 {
     Team *team = handle;
     for (int part = 0; team->parts > 1 && part < team->parts; part++) {
-        for (Area area = AREA_SCALARS; records(team) && area < AREA_SUMS; area++)
-            adjoin_note_need(team, part, area, team->tape->tracks[part].tops[area]);
+        for (Area area = AREA_SCALARS; records(team) && area < AREA_SUMS; area++) {
+            const Segment *top = team->tape->tracks[part].tops[area];
+            adjoin_note_need(team, part, area, top);
+            for (; top && top->is_from_malloc; top = top->below)
+                adjoin_preserve(top->base, (size_t)(top->top - top->base));
+        }
         if (!records(team))
             adjoin_note_need(team, part, AREA_SUMS, team->sums[part].room);
         adjoin_free_segments(team->sums[part].room);

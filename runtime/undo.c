@@ -116,9 +116,15 @@ static void save(char *start, size_t bytes, uint32_t kind)
     unlock(care);
 }
 
-void adjoin_fresh(const void *start, size_t bytes)
+void adjoin_leave_alone(const void *start, size_t bytes)
 {
     save((char *)start, bytes, ENTRY_FRESH);
+}
+
+void adjoin_fresh(const void *start, size_t bytes)
+{
+    adjoin_leave_alone(start, bytes);
+    adjoin_preserve(start, bytes);
 }
 
 static void set_aside(void *start, int size, size_t bytes)

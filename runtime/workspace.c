@@ -78,6 +78,13 @@ const void *adjoin_bracket(void)
     return frame;
 }
 
+void *adjoin_exchange_bracket(void *bracket)
+{
+    Frame *former = frame;
+    frame = bracket;
+    return former;
+}
+
 size_t adjoin_weigh(size_t bytes)
 {
     if (!frame)
@@ -134,7 +141,7 @@ void *adjoin_alloc_large(size_t bytes)
         adjoin_fail("an array of the workspace has a size that is negative or overflows");
     void *block = bytes >= ADJOIN_LARGE_BLOCK ? take_staggered(bytes)
                                               : adjoin_take(&adjoin_thread.workspace, adjoin_padded(bytes));
-    adjoin_fresh(block, adjoin_padded(bytes));
+    adjoin_leave_alone(block, adjoin_padded(bytes));
     return block;
 }
 

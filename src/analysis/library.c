@@ -1,6 +1,7 @@
 #include "analysis/library.h"
 
 #include "analysis/ruled.h"
+#include "ir/runtime.h"
 
 #include <string.h>
 
@@ -118,4 +119,37 @@ Expr *allocated_bytes(const Stmt *call)
     if (stmt_call_kind(call) == CALL_ALLOCATE_ZEROED)
         return expr_binary(OP_MUL, expr_copy(list_at(call->arguments, 0)), bytes);
     return bytes;
+}
+
+Expr *allocated_pointer(const Stmt *call)
+{
+    CallKind kind = stmt_call_kind(call);
+    Allocation typed = stmt_allocation(call);
+    if (typed.kind == ALLOCATION_ALLOCATE)
+        return expr_dereference(copy_of_argument(call, 0));
+    bool is_from_heap =
+        stmt_calls(call, "adjoin_calloc") || (call_allocates(kind) && kind != CALL_ALLOCATE_LOCAL &&
+                                              kind != CALL_ALLOCATE_THROUGH && !typed.is_in_workspace);
+    return is_from_heap && call->target ? expr_copy(call->target) : NULL;
+}
+
+static Expr *at_least_zero(Expr *count)
+{
+    return expr_op(OP_IMAX, &type_offset, expr_convert(&type_offset, count), expr_zero(&type_offset), NULL);
+}
+
+Expr *requested_bytes(Builder *at, const Stmt *call)
+{
+    AllocationKind typed = stmt_allocation(call).kind;
+    if (!typed)
+        return emit_snapshot(at, "bytes", allocated_bytes(call));
+    int first = typed == ALLOCATION_ALLOCATE;
+    Expr *count = expr_integer(&type_offset, 1);
+    for (int i = first + 1; i < list_length(call->arguments); i += 2)
+        count = expr_binary(
+            OP_MUL, count,
+            at_least_zero(
+                expr_plus(expr_binary(OP_SUB, copy_of_argument(call, i + 1), copy_of_argument(call, i)), 1)));
+    return expr_binary(OP_MUL, emit_snapshot(at, "count", expr_convert(&type_size, count)),
+                       copy_of_argument(call, first));
 }

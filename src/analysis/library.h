@@ -47,5 +47,9 @@ bool call_allocates(CallKind kind);
 bool call_frees(CallKind kind);
 /* The size in bytes that a call asks for, as a new expression. */
 Expr *allocated_bytes(const Stmt *call);
+/* The place that leads to the block which a call has taken from the heap; NULL for any other statement. */
+Expr *allocated_pointer(const Stmt *call);
+/* The size of that block, typed or not. It is worked out before the call. */
+Expr *requested_bytes(Builder *at, const Stmt *call);
 
 #endif

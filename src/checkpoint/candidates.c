@@ -203,8 +203,7 @@ static void ignore_hint(const Checkpointing *checkpointing, TimeLoop *loop, cons
                         const char *reason)
 {
     diag_note(checkpointing->diags, loop->hint->span, "this %s is ignored: %s", name, reason);
-    diag_help(checkpointing->diags,
-              "remove it; the derivative is right without it, and stays within ADJOIN_MEMORY");
+    diag_help(checkpointing->diags, "remove it; the derivative is right without it");
     loop->hint = NULL;
     loop->how = AS_NEEDED;
 }
@@ -235,6 +234,11 @@ static void find_in_block(Checkpointing *checkpointing, const Block *block, cons
                                     (hint->kind == HINT_CHECKPOINT && !stmt->is_time_loop));
         TimeLoop loop = {stmt, .facts = stmt->facts, .hint = hint == outer || is_for_call ? NULL : hint};
         stmt->is_time_loop = false;
+        if (checkpointing->signature->is_recorded) {
+            if (depth >= 0 && loop.hint && loop.hint->kind != HINT_INDEPENDENT)
+                ignore_hint(checkpointing, &loop, "directive", "-sweeps keeps all records");
+            depth = -1;
+        }
         if (depth >= 0 && loop.hint)
             follow_hint(checkpointing, &loop, depth);
         if (depth >= 0 && (loop.hint || qualifies(checkpointing, stmt, depth))) {

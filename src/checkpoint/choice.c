@@ -186,7 +186,8 @@ Map *choose_time_loops(Checkpointing *checkpointing, const List *all_sweeps)
     const Sweeps *head = list_last(all_sweeps);
     choose_in(&choice, head->forward->body, (Context){0});
     choose_in(&choice, head->backward->body, (Context){0});
-    if (!checkpointing->signature->is_plain && !checkpointing->request->splits_calls)
+    if (!checkpointing->signature->is_plain && !checkpointing->signature->is_recorded &&
+        !checkpointing->request->splits_calls)
         choose_calls(&choice);
     checkpointing->loops = choice.chosen;
     Map *outlasting = map_new();

@@ -4,6 +4,7 @@
 
 #include "ir/arrays.h"
 #include "ir/runtime.h"
+#include "storage/lifetimes.h"
 
 static Expr *number(int value)
 {
@@ -25,18 +26,6 @@ static Stmt *copy_of(Stmt *stmt)
     Stmt *copy = list_at(block_copy(list_of(stmt), map_new()), 0);
     copy->comment = NULL;
     return copy;
-}
-
-/* Has the call deliver to a new variable. Returns the assignment from there to its target. */
-static Stmt *redirect_result(Builder *at, Stmt *call)
-{
-    Var *result = var_new("result", type_unqualified(call->target->type));
-    result->is_linear = is_shadow(call->target);
-    emit_declare(at, result);
-    Stmt *delivery = emit_assign(&(Builder){list_new(), call->span}, call->target, expr_var(result));
-    delivery->facts = call->facts;
-    call->target = expr_var(result);
-    return delivery;
 }
 
 /* ---- The journal ---- */
@@ -90,27 +79,6 @@ static void guard_operands(const Guarding *guarding, Builder *at, Stmt *call)
     }
 }
 
-static Expr *at_least_zero(Expr *count)
-{
-    return expr_op(OP_IMAX, &type_offset, expr_convert(&type_offset, count), expr_zero(&type_offset), NULL);
-}
-
-static Expr *requested_bytes(Builder *at, const Stmt *call)
-{
-    AllocationKind typed = stmt_allocation(call).kind;
-    if (!typed)
-        return emit_snapshot(at, "bytes", allocated_bytes(call));
-    int first = typed == ALLOCATION_ALLOCATE;
-    Expr *count = expr_integer(&type_offset, 1);
-    for (int i = first + 1; i < list_length(call->arguments); i += 2)
-        count = expr_binary(
-            OP_MUL, count,
-            at_least_zero(
-                expr_plus(expr_binary(OP_SUB, copy_of_argument(call, i + 1), copy_of_argument(call, i)), 1)));
-    return expr_binary(OP_MUL, emit_snapshot(at, "count", expr_convert(&type_size, count)),
-                       copy_of_argument(call, first));
-}
-
 static int how_allocated(const Stmt *call, const Expr *pointer)
 {
     FOR_EACH_CELL (block, is_shadow(pointer) ? NULL : call->facts->block)
@@ -122,7 +90,7 @@ static int how_allocated(const Stmt *call, const Expr *pointer)
 static void emit_allocation(Builder *at, Stmt *call)
 {
     Expr *owner = call->target ? NULL : call_argument(call, 0);
-    Expr *pointer = owner ? expr_dereference(expr_copy(owner)) : call->target;
+    Expr *pointer = allocated_pointer(call);
     Expr *bytes = requested_bytes(at, call);
     Stmt *test =
         emit_asking(at, "is_new", "adjoin_must_allocate", number(how_allocated(call, pointer)), NULL);
@@ -172,15 +140,6 @@ static void emit_release(Builder *outer, Stmt *call)
         call_runtime(&(Builder){test->other, at.span}, "adjoin_disown", expr_copy(argument), NULL);
 }
 
-static bool is_allocation(const Stmt *call)
-{
-    CallKind kind = stmt_call_kind(call);
-    return stmt_calls(call, "adjoin_calloc") ||
-           (call_allocates(kind) && kind != CALL_ALLOCATE_LOCAL && !stmt_allocation(call).is_in_workspace &&
-            (call->target || stmt_allocation(call).kind == ALLOCATION_ALLOCATE) &&
-            (kind != CALL_ALLOCATE_THROUGH || stmt_allocation(call).kind));
-}
-
 static void emit_kept_form(Builder *at, Stmt *call)
 {
     if (stmt_call_kind(call) == CALL_REALLOCATE) {
@@ -188,7 +147,7 @@ static void emit_kept_form(Builder *at, Stmt *call)
         reallocate->result = stmt_callee(call)->result;
         emit_call(at, call->target, reallocate, call_argument(call, 0),
                   number(how_allocated(call, call->target)), call_argument(call, 1), NULL);
-    } else if (is_allocation(call)) {
+    } else if (allocated_pointer(call)) {
         emit_allocation(at, call);
     } else {
         emit_release(at, call);
@@ -204,7 +163,7 @@ void guard_call(const Guarding *guarding, Builder *at, Stmt *call)
     }
     bool is_late = !call->facts || call->facts->latest >= checkpointing->earliest;
     bool is_deferred = is_deferred_release(call) && is_late;
-    bool is_kept = !is_deferred && (is_allocation(call) || call_frees(stmt_call_kind(call))) &&
+    bool is_kept = !is_deferred && (allocated_pointer(call) || call_frees(stmt_call_kind(call))) &&
                    is_kept_block(checkpointing, call) && !runs_once(checkpointing, call);
     bool has_guarded_target = call->target && !call->target->value &&
                               (is_kept || guard_for_write(checkpointing, call->target->cells, call->facts));

@@ -18,6 +18,7 @@ const char command_help[] =
     "  -primal, -p                the source as it was read, in NAME_p.c\n"
     "  -head, -root 'f(y)/(x)'    differentiate f's outputs y with respect to its inputs x; repeatable\n"
     "  -with-value                the reverse routine delivers the original's results too\n"
+    "  -sweeps                    write NAME_fwd, which records, and NAME_bwd, which may be repeated\n"
     "  -multi, -vector            many directions at once, in NAME_dv.c or NAME_bv.c\n"
     "  -nbdirsmax N               the same, with room for N; the default comes from DIFFSIZES\n"
     "  -nbdirs N                  the same, with exactly N and no nbdirs argument\n"
@@ -262,6 +263,7 @@ static const Option options[] = {
     {"-primal -p", choose_primal},
     {"-head -root", add_text, JOB(heads), "what to differentiate"},
     {"-fixinterface", set_flag, REQUEST(fixes_interface)},
+    {"-sweeps", set_flag, REQUEST(is_recorded)},
     {"-with-value", set_flag, REQUEST(with_value)},
     {"-multi -vector", set_flag, JOB(is_multi)},
     {"-nbdirsmax", set_most_directions, 0, "a number of directions"},

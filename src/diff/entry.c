@@ -152,7 +152,7 @@ static void clear_adjoint(const Guarding *guarding, const Stmt *store)
 {
     Builder *at = guarding->at;
     const Expr *adjoint = store->target;
-    if (has_seed(guarding->entry, adjoint->cells)) {
+    if (guarding->entry->signature->is_recorded || has_seed(guarding->entry, adjoint->cells)) {
         emit_guard(guarding, GUARD_TOUCH, adjoint);
         return;
     }
@@ -303,9 +303,9 @@ static void refuse_calls_in_place(Builder *at, const List *terminals)
         if (!is_input)
             continue;
         Builder overlap = inside(emit_if(at, expr_binary(OP_AND, expr_var(output), is_input)));
-        emit_failure(
-            &overlap,
-            arena_format("with -with-value, '%s' must not be one of the inputs; pass a copy", output->name));
+        emit_failure(&overlap,
+                     arena_format("'%s' is delivered, so it must not be one of the inputs; pass a copy",
+                                  output->name));
     }
 }
 
@@ -315,7 +315,7 @@ static bool is_cleared_on_entry(const Entry *entry, const Terminal *terminal)
     if (!has_known_extent(cell))
         return false;
     if (entry->signature->mode == MODE_REVERSE)
-        return terminal->is_independent || cell->is_stepped;
+        return terminal->is_independent || cell->is_stepped || entry->signature->is_recorded;
     return cell->object->kind != OBJECT_VARIABLE || type_bytes(cell->object->var->type) <= LARGEST_CLEARED;
 }
 
@@ -336,15 +336,16 @@ Boundary settle_boundary(const Signature *signature, const Activity *activity, S
     FOR_EACH (Terminal, terminal, terminals) {
         Cell *cell = terminal->cell;
         bool is_given = is_by_value(cell) && terminal->port->has_derivative && !is_seed(signature, terminal);
-        /* What the head allocates starts clean, unless an earlier call may have allocated it. */
-        bool is_old = cell->object->kind != OBJECT_HEAP ||
+        /* What the head allocates starts clean, unless an earlier call or sweep may have used it. */
+        bool is_old = cell->object->kind != OBJECT_HEAP || signature->is_recorded ||
                       (terminal->port->var && terminal->port->var->kind == VAR_GLOBAL &&
                        stmt_allocation(cell->object->site).kind != ALLOCATION_ALLOCATE);
         if (!cell->has_shadow || !cell_is_floating(cell) || !(cell->object->outlives || is_given) ||
             !is_old || terminal->port->is_local || map_has(seeds, cell) || !map_add(handled, cell))
             continue;
         if (is_cleared_on_entry(&entry, terminal)) {
-            emit_clearing(&entry, &at, terminal, terminals);
+            Builder clearing = {signature->is_recorded ? boundary.turn : boundary.opening, at.span};
+            emit_clearing(&entry, &clearing, terminal, terminals);
             continue;
         }
         map_add(entry.unset, cell);

@@ -34,6 +34,7 @@ typedef struct {
     Naming naming;
     bool fixes_interface; /* what a head lists has a derivative, even one that is always zero */
     bool with_value;
+    bool is_recorded;     /* the sweeps are two routines, and the backward one may be repeated */
     bool is_for_fortran;  /* some of the output is, and must say which of its parameters may overlap */
     bool is_plain;        /* statement by statement, with none of the steps that only gain speed */
     bool is_profiled;     /* the runtime can tell which line stores how much */

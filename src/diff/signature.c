@@ -124,9 +124,9 @@ static bool is_borrowed(const Type *type)
 static bool has_local_derivative(const Signature *signature, const Port *port)
 {
     const Var *var = port->var;
-    if (!signature->head->interface || !port->has_derivative || !var || var->kind != VAR_PARAMETER ||
-        list_length(port->independent) || list_length(port->dependent) || !type_is_pointer(var->type) ||
-        type_is_described(var->type) || type_is_pointer(var->type->element) ||
+    if (!signature->head->interface || signature->is_recorded || !port->has_derivative || !var ||
+        var->kind != VAR_PARAMETER || list_length(port->independent) || list_length(port->dependent) ||
+        !type_is_pointer(var->type) || type_is_described(var->type) || type_is_pointer(var->type->element) ||
         type_contains(var->type->element, is_borrowed))
         return false;
     bool is_fixed = var->type->is_single || list_length(var->shape);
@@ -181,8 +181,9 @@ static void report_dropped(const Signature *signature, Diagnostics *diags)
 
 Signature *signature_fix(Analysis *analysis, const Head *head, const Request *request, Diagnostics *diags)
 {
-    Signature *signature = NEW(Signature, request->mode, request->with_value, request->is_plain,
-                               analysis->head, list_new(), request->fixes_interface, list_new());
+    Signature *signature = NEW(Signature, request->mode, request->with_value || request->is_recorded,
+                               request->is_plain, analysis->head, list_new(), request->fixes_interface,
+                               list_new(), request->is_recorded && request->mode == MODE_REVERSE);
     if (!lookup_ports(signature, analysis, head, diags))
         return NULL;
     const List *terminals = signature_terminals(signature, analysis);

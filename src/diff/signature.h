@@ -23,10 +23,13 @@ typedef struct {
 typedef struct {
     Mode mode;
     bool with_value, is_plain;
-    Function *head;    /* the instance */
-    List *ports;       /* of Port: the parameters, in order, then the result, then globals */
-    bool is_literal;   /* the lists are taken as they are written */
-    List *kept_fields; /* of Field: those that are then listed, whether or not the code uses them */
+    Function *head;     /* the instance */
+    List *ports;        /* of Port: the parameters, in order, then the result, then globals */
+    bool is_literal;    /* the lists are taken as they are written */
+    List *kept_fields;  /* of Field: those that are then listed, whether or not the code uses them */
+    bool is_recorded;   /* the head is only the forward sweep; the next two are set once it is split */
+    Function *backward; /* the routine that repeats the other sweep */
+    Map *twins;         /* the head's parameters to those of that routine */
 } Signature;
 
 /* A real or a pointer that the caller reaches through a port. */

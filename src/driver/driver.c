@@ -100,6 +100,11 @@ static List *transform(const Run *run, Program *program, List *heads, Diagnostic
     request.heads = heads;
     request.is_for_fortran = is_for_fortran;
     request.directions = settle_directions(job, program, diags);
+    if (request.is_recorded && (job->task == TASK_TANGENT || job->is_multi)) {
+        diag_error(diags, (Span){0}, "-sweeps is for adjoints in one direction");
+        diag_help(diags,
+                  job->is_multi ? "leave out -multi, and sweep once for each direction" : "add -reverse");
+    }
     List *modes = list_new();
     for (request.mode = MODE_TANGENT; request.mode <= MODE_REVERSE; request.mode++) {
         request.naming = mode_naming(job, request.mode, is_for_fortran);

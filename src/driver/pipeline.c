@@ -15,6 +15,7 @@
 #include "lower/directions/directions.h"
 #include "lower/interfaces.h"
 #include "lower/merge.h"
+#include "lower/recording.h"
 #include "optimise/increments.h"
 #include "optimise/lanes/lanes.h"
 #include "optimise/partial_sums.h"
@@ -49,6 +50,15 @@ typedef struct {
 static bool is_multi(const Work *work)
 {
     return work->options->request.directions.stride > 0;
+}
+
+/* The routines that the user calls. */
+static List *heads_of(const Work *work)
+{
+    List *heads = list_of(work->signature->head);
+    if (work->signature->backward)
+        list_add(heads, work->signature->backward);
+    return heads;
 }
 
 static void verify_all(const List *functions, const char *pass, Diagnostics *diags)
@@ -109,7 +119,7 @@ static void open_head_with(Function *head, Block *opening)
 
 static void name_function(const Work *work, Function *function, const char *pattern)
 {
-    bool is_head = function == work->signature->head;
+    bool is_head = list_has(heads_of(work), function);
     function->name = arena_format("%s%s", named_by(pattern, function->origin->name),
                                   is_head && work->tag ? work->tag : "");
     function->is_library = false;
@@ -152,8 +162,10 @@ static bool make_adjoint(Work *work, Shadows *shadows)
 {
     const Signature *signature = work->signature;
     const Analysis *analysis = work->activity->analysis;
+    if (signature->is_recorded && !can_record(signature, analysis, work->diags))
+        return false;
     remove_needless_primal(signature, work->activity);
-    Block *releases = take_final_releases(signature->head);
+    Block *releases = signature->is_recorded ? list_new() : take_final_releases(signature->head);
     work->checkpointing = find_time_loops(signature, work->activity, &work->options->request, work->diags);
     Boundary boundary = settle_boundary(signature, work->activity, shadows);
     open_head_with(signature->head, boundary.opening);
@@ -184,17 +196,24 @@ static bool make_adjoint(Work *work, Shadows *shadows)
     list_add_all(boundary.turn, releases);
     list_add_all(boundary.turn, boundary.closing);
     head->backward->body = boundary.turn;
-    join_head_sweeps(signature, shadows, head);
+    if (signature->is_recorded)
+        part_head_sweeps(work->signature, shadows, head);
+    else
+        join_head_sweeps(signature, shadows, head);
     FOR_EACH (Sweeps, sweeps, all) {
-        bool is_head = sweeps->forward == signature->head;
+        bool is_head = sweeps->forward == signature->head && !signature->is_recorded;
+        if (signature->is_recorded)
+            preserve_blocks(sweeps->forward, restoration);
         retype_calls(sweeps->forward->body);
         retype_calls(sweeps->backward->body);
         name_function(work, sweeps->forward, is_head ? work->options->request.naming.routine : "%_fwd");
         if (is_head)
             continue;
         name_function(work, sweeps->backward, "%_bwd");
-        sweeps->forward->comment = describe_callee(sweeps->forward, PART_FORWARD);
-        sweeps->backward->comment = describe_callee(sweeps->backward, PART_BACKWARD);
+        sweeps->backward->comment =
+            sweeps == head ? signature->head->comment : describe_callee(sweeps->backward, PART_BACKWARD);
+        sweeps->forward->comment =
+            describe_callee(sweeps->forward, sweeps == head ? PART_RECORDING : PART_FORWARD);
     }
     return finish_pass(work, work->functions, "planning storage");
 }
@@ -258,7 +277,7 @@ static void optimise(const Work *work, const List *functions)
         add_profiling(function);
     FOR_EACH (Function, function, tuned) {
         if (work->signature->mode == MODE_REVERSE || function->has_directives)
-            place_scratch(function, function == work->signature->head);
+            place_scratch(function, function == list_last(heads_of(work)));
     }
     FOR_EACH (Function, function, functions) {
         if (work->signature->mode == MODE_REVERSE && !is_multi(work))
@@ -284,12 +303,12 @@ static bool differentiate(Work *work, Shadows *shadows)
         return false;
     List *derivatives = work->derivatives;
     list_add_all(derivatives, work->functions);
-    remove_dead_interfaces(derivatives, list_of(head), is_tangent);
+    remove_dead_interfaces(derivatives, heads_of(work), is_tangent);
     label_sweep(head->body, work->backward_sweep);
     run_on_threads(derivatives, &work->options->request);
     for (int i = 0; i < list_length(derivatives); i++) {
         List *together = list_of(list_at(derivatives, i));
-        if (!is_tangent && list_last(together) != head)
+        if (!is_tangent && (list_last(together) != head || work->signature->backward))
             list_add(together, list_at(derivatives, ++i));
         optimise(work, together);
     }
@@ -323,7 +342,10 @@ static bool widen(const List *works, const Program *program, const List *shadows
 static bool lower(const Work *work)
 {
     lower_results(work->functions);
-    bracket_workspace(work->signature->head, work->functions);
+    if (work->signature->backward)
+        bracket_recording(work->signature);
+    else
+        bracket_workspace(work->signature->head, work->functions);
     return finish_pass(work, work->functions, "lowering");
 }
 
@@ -382,8 +404,10 @@ List *pipeline_differentiate(const List *modes, LinkInput output)
         /* Widening still asks what memory each shadow is of. */
         if (!is_multi(work))
             analysis_release(work->activity->analysis);
-        list_add(heads, work->signature->head);
-        map_put(output.head_shadows, work->signature->head, shadows);
+        FOR_EACH (Function, head, heads_of(work)) {
+            list_add(heads, head);
+            map_put(output.head_shadows, head, shadows);
+        }
     }
     retire_stand_ins();
     thaw_routines(frozen);

@@ -29,43 +29,65 @@ void settle_head_result(const Signature *signature, Shadows *shadows, const Swee
     }
 }
 
-void join_head_sweeps(const Signature *signature, Shadows *shadows, const Sweeps *sweeps)
+/* Gives a head, or one of its sweeps, each adjoint after its argument. `twins` leads to the routine's own
+ * variables; it may be NULL. The adjoints of values are only for a routine that has the backward sweep. */
+static void list_parameters(const Signature *signature, Shadows *shadows, const Sweeps *sweeps,
+                            Function *function, Map *twins, bool is_backward)
 {
-    Function *head = sweeps->forward;
-    Builder at = {list_new(), head->span};
+    Builder at = {list_new(), function->span};
     Map *by_address = map_new();
-    head->parameters = list_new();
+    List *parameters = list_new();
     FOR_EACH (Port, port, signature->ports) {
         if (!port->var || port->var->kind == VAR_GLOBAL)
             continue;
-        list_add(head->parameters, port->var);
+        list_add(parameters, twins ? map_get(twins, port->var) : port->var);
         Var *adjoint = port->has_derivative ? shadow_variable(shadows, port->var) : NULL;
-        if (adjoint && type_is_floating(adjoint->type)) {
-            adjoint = map_get(sweeps->twins, adjoint);
-            if (!list_length(port->dependent))
-                emit_assign(&at, expr_dereference(expr_var(adjoint)), expr_zero(port->var->type));
-        } else if (adjoint && adjoint->type->kind == TYPE_RECORD) {
+        bool is_of_value = adjoint && type_is_floating(adjoint->type);
+        if (!adjoint || (is_of_value && !is_backward))
+            continue;
+        adjoint = is_of_value || twins ? map_get(sweeps->twins, adjoint) : adjoint;
+        if (is_of_value && !list_length(port->dependent))
+            emit_assign(&at, expr_dereference(expr_var(adjoint)), expr_zero(port->var->type));
+        if (adjoint->type->kind == TYPE_RECORD) {
             Var *pointer =
                 NEW(Var, adjoint->name, type_pointer(adjoint->type), VAR_PARAMETER, .is_linear = true);
             map_put(by_address, adjoint, expr_dereference(expr_var(pointer)));
             adjoint = pointer;
         }
-        if (adjoint)
-            list_add(head->parameters, adjoint);
+        list_add(parameters, adjoint);
     }
-    if (list_length(sweeps->backward->parameters) > list_length(head->parameters))
-        list_add(head->parameters, list_last(sweeps->backward->parameters));
+    if (is_backward && list_length(sweeps->backward->parameters) > list_length(parameters))
+        list_add(parameters, list_last(sweeps->backward->parameters));
+    function->parameters = parameters;
+    list_add_all(at.block, function->body);
+    function->body = at.block;
+    if (map_size(by_address))
+        block_substitute(function->body, by_address);
+}
 
+void join_head_sweeps(const Signature *signature, Shadows *shadows, const Sweeps *sweeps)
+{
+    Function *head = sweeps->forward;
     Stmt *exit = take_return(head->body);
-    list_add_all(at.block, head->body);
+    Builder at = {head->body, head->span};
     if (exit && exit->value)
         exit->value = expr_var(emit_let(&at, "value", exit->value));
     list_add_all(at.block, sweeps->backward->body);
     if (exit && exit->value)
         list_add(at.block, exit);
-    head->body = at.block;
-    if (map_size(by_address))
-        block_substitute(head->body, by_address);
+    list_parameters(signature, shadows, sweeps, head, NULL, true);
+}
+
+void part_head_sweeps(Signature *signature, Shadows *shadows, const Sweeps *sweeps)
+{
+    Map *to_twins = map_new();
+    FOR_EACH (Var, parameter, sweeps->forward->parameters)
+        map_put(to_twins, parameter, expr_var(map_get(sweeps->twins, parameter)));
+    block_substitute(sweeps->backward->body, to_twins);
+    list_parameters(signature, shadows, sweeps, sweeps->backward, sweeps->twins, true);
+    list_parameters(signature, shadows, sweeps, sweeps->forward, NULL, false);
+    signature->backward = sweeps->backward;
+    signature->twins = sweeps->twins;
 }
 
 typedef struct {
@@ -141,15 +163,23 @@ static bool uses_workspace(const Function *function)
     return false;
 }
 
-static bool leave_before_return(Builder *at, Stmt *stmt, void *unused)
+static bool close_before_return(Builder *at, Stmt *stmt, void *closing)
 {
-    (void)unused;
     if (stmt->kind != STMT_RETURN)
         return false;
     if (stmt->value && stmt->value->count)
         stmt->value = expr_var(emit_let(at, "result", stmt->value));
-    emit_call(at, NULL, runtime_function("adjoin_leave"), NULL);
+    list_add_all(at->block, block_copy(list_of(closing), map_new()));
     return false;
+}
+
+void bracket_function(Function *function, Block *opening, Stmt *closing)
+{
+    block_rewrite(function->body, close_before_return, closing);
+    list_add_all(opening, function->body);
+    if (!block_never_ends(opening))
+        list_add(opening, closing);
+    function->body = opening;
 }
 
 void bracket_workspace(Function *head, const List *functions)
@@ -159,11 +189,7 @@ void bracket_workspace(Function *head, const List *functions)
         is_needed |= uses_workspace(function);
     if (!is_needed)
         return;
-    Builder at = {list_new(), head->span};
-    emit_call(&at, NULL, runtime_function("adjoin_enter"), NULL);
-    block_rewrite(head->body, leave_before_return, NULL);
-    list_add_all(at.block, head->body);
-    if (!block_never_ends(at.block))
-        emit_call(&at, NULL, runtime_function("adjoin_leave"), NULL);
-    head->body = at.block;
+    Builder opening = {list_new(), head->span}, closing = {list_new(), head->span};
+    emit_call(&opening, NULL, runtime_function("adjoin_enter"), NULL);
+    bracket_function(head, opening.block, emit_call(&closing, NULL, runtime_function("adjoin_leave"), NULL));
 }

@@ -149,13 +149,19 @@ const char *describe_head(const Signature *signature, const Analysis *analysis, 
     }
     if (directions->stride)
         describe_directions(text, directions);
-    if (is_tangent || signature->with_value)
+    if (signature->is_recorded)
+        g_string_append_printf(
+            text,
+            "\nIt sweeps the last recording, as often as it is called. Pass the arguments that were\n"
+            "recorded, and leave alone what %s only reads.\n",
+            origin->name);
+    else if (is_tangent || signature->with_value)
         g_string_append_printf(text, "\nIt also delivers everything that %s computes.\n", origin->name);
     else
         g_string_append_printf(
             text, "\nIt does not deliver the results of %s: the reals that it writes are left unspecified.\n",
             origin->name);
-    if (needs_arguments_apart(signature))
+    if (needs_arguments_apart(signature) && !signature->is_recorded)
         g_string_append(text, "What it writes must not overlap another argument.\n");
     g_string_append_printf(text, "RW status of diff variables:%s", statuses->str);
     if (origin->comment)
@@ -166,6 +172,11 @@ const char *describe_head(const Signature *signature, const Analysis *analysis, 
 const char *describe_callee(const Function *function, Part part)
 {
     const Function *origin = function->origin;
+    if (part == PART_RECORDING)
+        return arena_format(
+            "Does what %s does, and records it for the next routine. The adjoints need no values yet.\n"
+            "What it writes must not overlap another argument.",
+            origin->name);
     if (part == PART_BACKWARD)
         return arena_format(
             "The backward sweep of %s. It adds to the adjoints of what %s reads, from those of\n"

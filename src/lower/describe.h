@@ -8,7 +8,13 @@
 const char *describe_head(const Signature *signature, const Analysis *analysis, const Shadows *shadows,
                           const Directions *directions);
 
-typedef enum { PART_TANGENT, PART_TANGENTS /* for many directions */, PART_FORWARD, PART_BACKWARD } Part;
+typedef enum {
+    PART_TANGENT,
+    PART_TANGENTS /* for many directions */,
+    PART_FORWARD,
+    PART_BACKWARD,
+    PART_RECORDING /* a head's forward sweep */
+} Part;
 
 const char *describe_callee(const Function *function, Part part);
 

@@ -86,10 +86,25 @@ static void settle_head(const Signature *signature, Shadows *shadows)
                           .alternate_returns = moved_alternate_returns(signature), .passed = -1);
 }
 
+/* It is a subroutine with the head's arguments. */
+static void settle_backward(const Signature *signature)
+{
+    Function *backward = signature->backward;
+    Builder at = {list_new(), backward->span};
+    FOR_EACH (Var, parameter, list_copy(backward->parameters)) {
+        parameter->intent = parameter->intent == INTENT_OUT ? INTENT_UNSTATED : parameter->intent;
+        if (parameter->is_result)
+            make_local(backward, &at, parameter, NULL);
+    }
+    list_add_all(at.block, backward->body);
+    backward->body = at.block;
+    backward->interface = NEW(Interface, .label = signature->head->interface->label, .passed = -1);
+}
+
 void settle_interfaces(const Signature *signature, Shadows *shadows, const List *functions)
 {
     FOR_EACH (Function, function, functions) {
-        if (function == signature->head)
+        if (function == signature->head || function == signature->backward)
             continue;
         function->interface = NULL;
         FOR_EACH (Var, parameter, function->parameters) {
@@ -99,4 +114,6 @@ void settle_interfaces(const Signature *signature, Shadows *shadows, const List 
     }
     if (signature->head->interface)
         settle_head(signature, shadows);
+    if (signature->head->interface && signature->backward)
+        settle_backward(signature);
 }

@@ -134,17 +134,41 @@ void redirect_to_pointer(Expr **slot, void *replacements)
     }
 }
 
+Stmt *redirect_result(Builder *at, Stmt *call)
+{
+    Var *result = var_new("result", type_unqualified(call->target->type));
+    result->is_linear = is_shadow(call->target);
+    emit_declare(at, result);
+    Stmt *delivery = emit_assign(&(Builder){list_new(), call->span}, call->target, expr_var(result));
+    delivery->facts = call->facts;
+    call->target = expr_var(result);
+    return delivery;
+}
+
+static bool deliver_to_moved(Builder *at, Stmt *call, void *unused)
+{
+    (void)unused;
+    if (call->kind != STMT_CALL || !call->target || call->target->kind == EXPR_VAR)
+        return false;
+    Stmt *delivery = redirect_result(at, call);
+    list_add(at->block, call);
+    list_add(at->block, delivery);
+    return true;
+}
+
 Map *extend_locals(const Analysis *analysis, const Restoration *restoration, const Shadows *shadows)
 {
     Extension extension = {analysis,  restoration, shadows,  pinned_objects(analysis),
                            map_new(), map_new(),   map_new()};
-    FOR_EACH (Stmt, stmt, analysis->head->body)
+    FOR_EACH (Stmt, stmt, restoration_signature(restoration)->is_recorded ? NULL : analysis->head->body)
         map_add(extension.outermost, stmt);
     FOR_EACH (Function, function, analysis->active) {
         int before = map_size(extension.replacements);
         block_rewrite(function->body, move_local, &extension);
-        if (map_size(extension.replacements) > before)
-            block_walk(function->body, redirect_to_pointer, extension.replacements);
+        if (map_size(extension.replacements) == before)
+            continue;
+        block_walk(function->body, redirect_to_pointer, extension.replacements);
+        block_rewrite(function->body, deliver_to_moved, NULL);
     }
     return extension.moved;
 }

@@ -18,6 +18,10 @@ void move_large_tangents(Function *function);
  * restores, and `outlasting` that of blocks which must survive the dropping of a trip's records. */
 void extend_allocations(const Analysis *analysis, const List *all, Map *reread, Map *outlasting,
                         Block *releases);
+/* Has a call deliver to a new variable. Returns the assignment from there to its target, which is in no
+ * block. */
+Stmt *redirect_result(Builder *at, Stmt *call);
+
 /* Takes out the deallocations that end a linearised head, so that they can follow its backward sweep. */
 Block *take_final_releases(const Function *head);
 

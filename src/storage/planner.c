@@ -268,7 +268,8 @@ static void plan_function(Plan *plan)
     block_walk(sweeps->backward->body, note_wanted, plan->wanted);
     mark_live_values(forward->body, sure_records(plan));
     plan->outermost = open_level(plan, forward->body, forward->span, 0, NULL);
-    plan->outermost->is_shared = forward == plan->analysis->head;
+    plan->outermost->is_shared =
+        forward == plan->analysis->head && !restoration_signature(plan->restoration)->is_recorded;
     FOR_EACH (Value, value, sweeps->values->all)
         if ((value->kind == VALUE_CARRIED || value->kind == VALUE_MERGED) && value->is_live)
             map_add(plan->carrying, value->stmt);

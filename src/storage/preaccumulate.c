@@ -150,7 +150,7 @@ static Expr *slope_value(Builder *at, Slope *slope)
     if (!slope->value) {
         Expr *a = slope_value(at, slope->operands[0]);
         Expr *b = slope_value(at, slope->operands[1]);
-        Type *type = a->type;
+        const Type *type = a->type;
         const Expr *opposite = slope->op != OP_MUL     ? NULL
                                : expr_is_number(a, -1) ? b
                                : expr_is_number(b, -1) ? a

@@ -365,10 +365,14 @@ static void find_dying(const Restoration *restoration, const Activity *activity)
         bool is_overlaid =
             cell->has_shadow && cell->holds == HOLDS_POINTER && list_length(cell->parent->children) > 1;
         const Stmt *declaration = var ? map_get(declarations, var) : NULL;
-        bool is_lasting =
-            !var || var->kind == VAR_GLOBAL || list_has(analysis->head->parameters, var) ||
+        bool is_of_head =
+            list_has(analysis->head->parameters, var) ||
             (declaration && declaration->facts->function == analysis->head && !declaration->facts->parent);
-        region->dies |= !is_lasting || is_overlaid;
+        bool is_recorded = restoration->signature->is_recorded;
+        bool is_lasting = !var || var->kind == VAR_GLOBAL || (is_of_head && !is_recorded);
+        /* Between the sweeps of a recording, the caller may do as it likes with what the head has written. */
+        region->dies |=
+            !is_lasting || is_overlaid || (is_recorded && cell->object->outlives && cell->is_written);
         region->group.is_barred |=
             cell->is_contended || cell_is_owner(cell) || is_overlaid || (!is_lasting && !declaration);
         if (!is_lasting && declaration) {

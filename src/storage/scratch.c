@@ -189,9 +189,11 @@ static Room *take_room(const Placing *placing, const Stmt *declaration, const St
     return list_last(placing->rooms);
 }
 
+/* Owners must start empty, which raw memory does not see to. */
 static bool is_large_scratch(const Stmt *stmt)
 {
-    return is_scratch(stmt) && (stmt->value || type_bytes(stmt->var->type) > LARGEST_ON_STACK);
+    return is_scratch(stmt) && !type_contains(stmt->var->type, type_is_owner) &&
+           (stmt->value || type_bytes(stmt->var->type) > LARGEST_ON_STACK);
 }
 
 /* An array that a pointer leads into is in use to the end of its block. */

@@ -27,6 +27,7 @@ PLAIN_MODES = {"plain tangent": ["-tangent", "-plain"], "plain reverse": ["-reve
 VECTOR_MODES = {f"vector {mode}": [*MODES[mode], "-nbdirsmax", "4"] for mode in ("tangent", "reverse")}
 TRANSLATED = "also in the other language"
 VECTOR = "also in many directions"
+SWEEPS = "also with repeated sweeps"
 THREADED = "also on threads"
 THREAD_COUNTS = (1, 2, 5)
 # The last has room for everything, and so takes a checkpoint only to drop it.
@@ -171,11 +172,13 @@ def compile_driver(cc: tuple[str, ...], routine: str, source_suffix: str) -> Pat
     return target
 
 
-def modes_of(case: Path, translated: bool, vector: bool) -> dict[str, list[str]]:
+def modes_of(case: Path, translated: bool, vector: bool, sweeps: bool) -> dict[str, list[str]]:
     """The options of each way in which the case is differentiated. The tangent comes first."""
     modes = MODES | PLAIN_MODES if is_fortran(case) else dict(MODES)
     if vector:
         modes |= VECTOR_MODES
+    if sweeps:
+        modes["sweeps"] = ["-reverse", "-sweeps"]
     if translated:
         language = ["-outputlanguage", "c" if is_fortran(case) else "fortran90"]
         modes |= {f"translated {mode}": [*MODES[mode], *language] for mode in ("tangent", "reverse")}
@@ -214,7 +217,8 @@ def check(case: Path, tools: Tools, scratch: Path) -> None:
 
 def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str]) -> None:
     text = case.read_text(errors="replace")
-    modes = modes_of(case, tools.translate_all or TRANSLATED in text, tools.vector_all or VECTOR in text)
+    modes = modes_of(case, tools.translate_all or TRANSLATED in text, tools.vector_all or VECTOR in text,
+                     tools.sweep_all or SWEEPS in text)
     generated = {mode: tools.generate([*options, "-head", "top(y)/(x)", case], make_folder(scratch / mode))
                  for mode, options in modes.items()}
     home = make_folder(scratch / "original")
@@ -237,7 +241,7 @@ def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str])
             suffix = next(filter(is_source, generated[mode])).suffix
             try:
                 routine = ("top_d" if is_tangent else "top_b") + ("v" if mode in VECTOR_MODES else "")
-                driver = compile_driver(tuple(tools.cc), routine, suffix)
+                driver = compile_driver(tuple(tools.cc), "top_fwd" if mode == "sweeps" else routine, suffix)
                 objects = builder.compile(generated[mode], [], build, folder)
                 linked = builder.link([driver, original, *objects], build, folder)
                 has_checkpoints = any(b"adjoin_steps" in path.read_bytes().lower() for path in generated[mode])
@@ -245,6 +249,6 @@ def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str])
                     if is_tangent:
                         products = check_tangent(program, points, precision)
                     else:
-                        check_reverse(program, points, precision, products, mode == "with-value")
+                        check_reverse(program, points, precision, products, mode in ("with-value", "sweeps"))
             except Failure as failure:
                 raise Failure(f"{mode}, {name}: {failure}") from None

@@ -34,13 +34,14 @@ class Tools:
     seed: str
     translate_all: bool
     vector_all: bool
+    sweep_all: bool
 
     @staticmethod
     def find(adjoin: Path, cc: str, seed: str, fc: str = "gfortran", translate_all: bool = False,
-             vector_all: bool = False) -> "Tools":
+             vector_all: bool = False, sweep_all: bool = False) -> "Tools":
         cflags, libs = (shlex.split(run([adjoin, option], Path.cwd())) for option in ("-cflags", "-libs"))
         return Tools(adjoin, shlex.split(cc), fortran.Compiler(shlex.split(fc)), cflags, libs, seed, translate_all,
-                     vector_all)
+                     vector_all, sweep_all)
 
     def generate(self, arguments: Iterable[Word], folder: Path) -> list[Path]:
         """Runs adjoin, and returns the files that it wrote."""

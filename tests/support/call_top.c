@@ -1,8 +1,9 @@
-/* Calls a case's `top`, or with -DTOP_D, -DTOP_B, -DTOP_DV or -DTOP_BV its derivative, once for each set of
- * arguments on standard input. ENTRY is its symbol. Results go to the file named by the argument, since a
- * case may print. */
+/* Calls a case's `top`, or with -DTOP_D, -DTOP_B, -DTOP_DV, -DTOP_BV or -DTOP_FWD its derivative, once for
+ * each set of arguments on standard input. ENTRY is its symbol. Results go to the file named by the argument,
+ * since a case may print. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { INPUTS = 8, OUTPUTS = 4, STALE = 7 };
 
@@ -10,6 +11,33 @@ enum { INPUTS = 8, OUTPUTS = 4, STALE = 7 };
 void ENTRY(const double *x, const double *xd, double *y, double *yd);
 #elif defined TOP_B
 void ENTRY(const double *x, double *xb, double *y, double *yb);
+#elif defined TOP_FWD
+#ifdef FORTRAN
+#define BACKWARD top_bwd_
+#else
+#define BACKWARD top_bwd
+#endif
+void ENTRY(const double *x, double *xb, double *y, double *yb);
+void BACKWARD(const double *x, double *xb, double *y, double *yb);
+
+/* The sweep that counts follows others, and the caller's own use of the results. */
+static void sweep_repeatedly(const double *x, double *xb, double *y, double *yb)
+{
+    double given_xb[INPUTS], given_yb[OUTPUTS], values[OUTPUTS];
+    memcpy(given_xb, xb, sizeof given_xb);
+    memcpy(given_yb, yb, sizeof given_yb);
+    ENTRY(x, xb, y, yb);
+    memcpy(values, y, sizeof values);
+    for (int sweep = 0; sweep < 2; sweep++) {
+        for (int i = 0; i < OUTPUTS; i++)
+            y[i] = yb[i] = STALE + i;
+        BACKWARD(x, xb, y, yb);
+    }
+    memcpy(xb, given_xb, sizeof given_xb);
+    memcpy(yb, given_yb, sizeof given_yb);
+    BACKWARD(x, xb, y, yb);
+    memcpy(y, values, sizeof values);
+}
 #elif defined TOP_DV || defined TOP_BV
 enum { STRIDE = 4 };
 typedef double Row[STRIDE];
@@ -96,6 +124,8 @@ int main(int argc, char **argv)
             y[i] = STALE;
 #if defined TOP_D || defined TOP_B
         ENTRY(x, x_derivative, y, y_derivative);
+#elif defined TOP_FWD
+        sweep_repeatedly(x, x_derivative, y, y_derivative);
 #elif defined TOP_DV || defined TOP_BV
         call_with_directions(x, x_derivative, y, y_derivative);
 #else

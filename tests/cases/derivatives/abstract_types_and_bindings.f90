@@ -1,4 +1,5 @@
 ! Deferred, inherited, generic and NOPASS bindings over three levels, a procedure component, and CLASS IS.
+! also with repeated sweeps
 module shapes
   implicit none
   type, abstract :: law

@@ -1,4 +1,5 @@
 ! Intrinsic assignment calls the defined assignment of a component; constructors fill in defaults.
+! also with repeated sweeps
 module gauges
   implicit none
   type gauge

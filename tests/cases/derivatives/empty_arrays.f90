@@ -1,4 +1,5 @@
 ! Reductions, sections, constructors and arguments of size zero.
+! also with repeated sweeps
 subroutine top(x, y)
   implicit none
   real(8), intent(in) :: x(8)

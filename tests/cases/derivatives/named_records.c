@@ -1,4 +1,5 @@
 /* Strings beside reals, in records that are cast to their base, with the library's passive state in use. */
+/* also with repeated sweeps */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

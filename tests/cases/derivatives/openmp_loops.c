@@ -1,5 +1,6 @@
 /* Parallel loops: a stencil in time, gathers, reductions of each kind, private variables and atomics.
  * also on threads; also in many directions */
+/* also with repeated sweeps */
 #include <math.h>
 
 enum { N = 60, ROWS = 12 };

@@ -1,4 +1,5 @@
 ! Polymorphic arrays from SOURCE= and MOLD=, with elemental bindings and parent parts.
+! also with repeated sweeps
 module polymorphic_arrays_types
   implicit none
   type base

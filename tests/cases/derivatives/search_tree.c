@@ -1,4 +1,5 @@
 /* A binary search tree on the heap, built through pointers to pointers, pruned and freed recursively. */
+/* also with repeated sweeps */
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 ! Assignment shares a pointer component and copies the rest; INTENT(OUT) restores defaults.
+! also with repeated sweeps
 module fields
   implicit none
   type field

@@ -1,4 +1,5 @@
 ! A CLASS(*) dummy takes reals, integers and records; a polymorphic array has elements longer than its declared type.
+! also with repeated sweeps
 module parameters
   implicit none
   type point

@@ -107,7 +107,10 @@ static Expr *restrict_pointer_argument(Restriction *r, const Function *callee, E
         return is_absent ? expr_zero(parameter->type) : argument;
     bool may_be_absent = parameter->is_optional && form == AS_SCALAR && is_flat_pointer(argument) &&
                          argument->var->is_optional;
-    if (is_null(argument) || expr_is_op(argument, OP_SELECT) || may_be_absent)
+    /* gfortran 12 fails on an element of a polymorphic array, if the dummy is optional. */
+    bool is_of_class_array = parameter->is_optional && expr_is_op(argument, OP_SECTION) &&
+                             argument->type->is_polymorphic && !argument->type->rank;
+    if (is_null(argument) || expr_is_op(argument, OP_SELECT) || may_be_absent || is_of_class_array)
         return hold_pointer(r, argument, form);
     switch (form) {
     case AS_PROCEDURE:

@@ -134,7 +134,8 @@ static Expr *address_of_place(Restriction *r, Expr *place)
     /* An array may be empty, and still has an address. */
     const Expr *array = place->kind == EXPR_ELEMENT ? place->operands[0] : place;
     if (place->kind == EXPR_ELEMENT && array->kind == EXPR_VAR && array->type->kind == TYPE_ARRAY &&
-        array->type->length == LENGTH_UNKNOWN && expr_is_number(place->operands[1], 0))
+        (array->type->length == LENGTH_UNKNOWN || !array->type->length) &&
+        expr_is_number(place->operands[1], 0))
         place = place->operands[0];
     if (place->kind != EXPR_ELEMENT || !needs_arithmetic(r, place))
         return as_address(expr_address(restrict_place(r, place)));

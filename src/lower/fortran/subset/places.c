@@ -118,6 +118,8 @@ static Expr *restrict_element(Restriction *r, Expr *element)
         List *subscripts = list_new();
         for (int i = 0; i < index->count; i++)
             list_add(subscripts, index->operands[i]);
+        if (expr_is_op(base, OP_CONVERT) && !expr_is_place(expr_uncast(base)))
+            base = hold_pointer(r, base, AS_DESCRIBED);
         return subscripted(r, restrict_described(r, base, true), subscripts);
     }
     if (base->type->is_polymorphic)

@@ -202,8 +202,12 @@ static const char *designator_address(Printer *p, const Expr *designator)
     const Expr *whole = place ? place : designator;
     Layout layout = is_flat(whole) && whole->kind == EXPR_VAR ? layout_of_place(whole) : (Layout){0};
     bool may_be_empty = false;
-    for (int i = 0; i < layout.rank && (whole->type->kind == TYPE_ARRAY || is_dummy(whole)); i++)
-        may_be_empty |= layout.extent[i] && layout.extent[i]->kind != EXPR_INTEGER;
+    for (int i = 0; i < layout.rank; i++)
+        may_be_empty |=
+            layout.extent[i] && (layout.extent[i]->kind != EXPR_INTEGER || layout.extent[i]->integer < 1);
+    if (!place && type_is_described(designator->type) && may_be_polymorphic(designator))
+        return scratch_format("%s(%s)", class_address_helper(p, designator->type),
+                              target_text(p, designator));
     if (designator->type->rank || may_be_empty)
         return scratch_format("%s(%s)", address_helper(p, element, true), target_text(p, designator));
     if (!place && place_form(designator) == AS_SCALAR)

@@ -54,6 +54,24 @@ const char *address_helper(Printer *p, const Type *element, bool is_array)
                                  is_array && !type_is_scalar(element) ? "(1)" : ""));
 }
 
+const char *class_address_helper(Printer *p, const Type *pointer)
+{
+    const char *class = pointee_text(p, pointer), *shape = deferred_shape(pointer->rank);
+    return define(
+        p, "ADDRESS_OF",
+        scratch_format("FUNCTION @(the_object)\n"
+                       " %s, TARGET :: the_object%s\n"
+                       " %s, POINTER :: the_holder%s\n"
+                       " TYPE(C_PTR) :: @\n"
+                       " TYPE(C_PTR), POINTER :: the_start\n"
+                       " the_holder => the_object\n"
+                       " CALL C_F_POINTER(%s(the_holder), the_start)\n"
+                       " @ = the_start\n"
+                       "END FUNCTION @",
+                       class, shape, class, shape,
+                       holder_address_helper(p, type_described(pointer->element, pointer->rank, true))));
+}
+
 const char *holder_address_helper(Printer *p, const Type *holder)
 {
     Declaration held = declaration_of(p, NEW(Var, "", holder, VAR_GLOBAL, .is_target = true));

@@ -172,6 +172,8 @@ void print_aiming(Printer *p, const Expr *target, const char *address, const Lis
 
 /* A function from an object, or an array if `is_array`, that is no TARGET to its address. */
 const char *address_helper(Printer *p, const Type *element, bool is_array);
+/* The same for a polymorphic object, which C_LOC does not take. */
+const char *class_address_helper(Printer *p, const Type *pointer);
 /* A function from a POINTER or ALLOCATABLE to the address of its box. */
 const char *holder_address_helper(Printer *p, const Type *holder);
 /* A subroutine that aims a pointer at what is no TARGET. */

@@ -63,7 +63,8 @@ const char *support_routine(Printer *p, const Function *c_routine)
         is_known |= strcmp(routine->name, name) == 0;
     if (!is_known) {
         Pool *outer = pool_enter(NULL);
-        list_add(p->support->routines, c_model(c_routine, arena_format("%s", name), label_of(own)));
+        list_add(p->support->routines,
+                 c_model(c_routine, arena_format("%s", name), arena_format("%s", label_of(own))));
         pool_enter(outer);
     }
     return support_entity(p, name);
