@@ -81,9 +81,14 @@ static void summarise_writes(const Analysis *analysis)
 
 Analysis *analyse(Program *program, Function *head)
 {
+    return analyse_showing(program, head, (Shown){NULL});
+}
+
+Analysis *analyse_showing(Program *program, Function *head, Shown shown)
+{
     Pool *outer = pool_enter(pool_new());
-    Analysis *analysis =
-        NEW(Analysis, program, head, list_new(), NULL, map_new(), memory_new(), .pool = pool_current());
+    Analysis *analysis = NEW(Analysis, program, head, list_new(), NULL, map_new(), memory_new(),
+                             .pool = pool_current(), .shown = shown);
     pointers_solve(analysis);
     timeline_build(analysis);
     summarise_writes(analysis);

@@ -75,6 +75,12 @@ typedef struct {
     bool is_active; /* filled in by activity analysis: needs a derivative version */
 } FunctionFacts;
 
+/* Memory that gets cells even if the code never touches it: these variables, through these members. */
+typedef struct {
+    List *variables; /* parameters of the head, and globals */
+    List *fields;
+} Shown;
+
 typedef struct {
     Program *program;
     Function *head;
@@ -85,6 +91,7 @@ typedef struct {
     Cell *outside; /* the state that routines without source keep between calls */
     struct Graph *graph;
     Pool *pool;
+    Shown shown;
     bool has_stand_ins; /* see rules/own.h */
 } Analysis;
 
@@ -92,6 +99,7 @@ enum { TIME_ENTRY = 0, TIME_EXIT = G_MAXINT - 1 };
 
 /* `head` is an instance, from function_copy. Calls in it are redirected to instances as they are found. */
 Analysis *analyse(Program *program, Function *head);
+Analysis *analyse_showing(Program *program, Function *head, Shown shown);
 /* For one that is out of date. The instances must be analysed again before their labels or facts are read. */
 void analysis_release(Analysis *analysis);
 

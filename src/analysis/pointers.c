@@ -386,6 +386,42 @@ static void enter_head(Solver *solver)
     }
 }
 
+static void show_cells(Solver *solver, const CellSet *positions, const Type *type, Map *entered);
+
+static void show_targets(Solver *solver, const CellSet *targets, const Type *pointer, Map *entered)
+{
+    FOR_EACH_CELL (target, pointer->bounds ? targets : NULL)
+        target->object->is_subscripted = true;
+    show_cells(solver, targets, pointer->element, entered);
+}
+
+static void show_cells(Solver *solver, const CellSet *positions, const Type *type, Map *entered)
+{
+    type = type_innermost(type);
+    if (type_is_floating(type))
+        solver_cells(solver, positions, type);
+    if (type_is_data_pointer(type))
+        show_targets(solver, solver_load(solver, solver_cells(solver, positions, type)), type, entered);
+    if (type->kind != TYPE_RECORD || !map_add(entered, type->record))
+        return;
+    FOR_EACH (Field, field, type->record->fields)
+        if (field->is_parent || !field->name || list_has(solver->analysis->shown.fields, field))
+            show_cells(solver, field_positions(solver, positions, field), field->type, entered);
+    map_remove(entered, type->record);
+}
+
+static void show_variables(Solver *solver)
+{
+    const Analysis *analysis = solver->analysis;
+    FOR_EACH (Var, var, analysis->shown.variables) {
+        const Value *entry = map_get(facts_of(analysis, analysis->head)->values->entries, var);
+        if (entry && type_is_data_pointer(var->type))
+            show_targets(solver, entry->targets, var->type, map_new());
+        else if (!entry)
+            show_cells(solver, cells_of(memory_variable(solver->memory, var)->whole), var->type, map_new());
+    }
+}
+
 static void mark_outliving(const CellSet *positions)
 {
     FOR_EACH_CELL (position, positions) {
@@ -437,6 +473,7 @@ void pointers_solve(Analysis *analysis)
                 initialise(&solver, cells_of(object->whole), object->var->initial);
         FOR_EACH (Expr, entry, facts_of(analysis, analysis->head)->entries)
             solver_evaluate(&solver, entry);
+        show_variables(&solver);
     }
     find_outliving(analysis);
     FOR_EACH (Function, function, analysis->program->functions)

@@ -247,7 +247,19 @@ static void turn_off_optimisation(Reader *reader, Given given)
     /* These show in no signature and no result. */
     static const char invisible[] =
         "spareinit splitdiff mergediff saveonlyused tbr snapshot deadcontrol recomputeintermediates";
-    if (!is_one_of(given.value, invisible))
+    Request *request = &reader->command->job.request;
+    const struct {
+        const char *names;
+        bool *flag;
+    } visible[] = {{"activity everyoptim", &request->is_all_active},
+                   {"diffliveness adjointliveness everyoptim", &request->runs_in_full},
+                   {"difftypes everyoptim", &request->keeps_types},
+                   {"stripprimalcode", &reader->command->job.copies_all}};
+    bool is_known = is_one_of(given.value, invisible);
+    for (size_t i = 0; i < G_N_ELEMENTS(visible); i++)
+        if (is_one_of(given.value, visible[i].names))
+            is_known = *visible[i].flag = true;
+    if (!is_known)
         refuse_unsupported(arena_format("%s %s", given.word, given.value), reader->diags);
 }
 
@@ -262,6 +274,9 @@ static const Option options[] = {
     {"-reverse -b -backward", choose_reverse},
     {"-primal -p", choose_primal},
     {"-head -root", add_text, JOB(heads), "what to differentiate"},
+    {"-vars", add_text, JOB(independents), "the independent variables"},
+    {"-outvars", add_text, JOB(dependents), "the dependent variables"},
+    {"-specializeactivity", add_names, REQUEST(specialised_routines), "the names of routines"},
     {"-fixinterface", set_flag, REQUEST(fixes_interface)},
     {"-sweeps", set_flag, REQUEST(is_recorded)},
     {"-with-value", set_flag, REQUEST(with_value)},
@@ -307,7 +322,7 @@ static const Option options[] = {
     {"-html -msginfile -nolib -noisize -noisize77 -noinclude -p4 -p8", ignore},
     {"-java -tracelevel -dump -linelength -msglevel", ignore, 0, "a value"},
     {"-splitoutputfiles -standalonediff", refuse},
-    {"-vars -outvars -outputfullname -specializeactivity", refuse, 0, "a value"},
+    {"-outputfullname", refuse, 0, "a value"},
 
     {"-associationbyaddress -complexstep -adolc -directvalid", refuse},
 

@@ -230,9 +230,12 @@ static void add_shadow_parameters(const Lineariser *lineariser)
 void linearise(const Signature *signature, const Activity *activity, Shadows *shadows)
 {
     const Analysis *analysis = activity->analysis;
-    FOR_EACH (Port, port, signature->ports)
+    FOR_EACH (Port, port, signature->ports) {
         if (port->var && port->var->kind == VAR_GLOBAL && port->has_derivative)
             shadow_variable(shadows, port->var)->is_private &= !port->is_named;
+        if (port->is_exchanged)
+            shadow_exchange(shadows, port->var);
+    }
     FOR_EACH (Object, object, analysis->memory->objects)
         if (object->kind == OBJECT_VARIABLE && object->var->kind == VAR_GLOBAL && object->whole->has_shadow)
             shadow_variable(shadows, object->var);

@@ -13,14 +13,14 @@ static void note_function(Expr **slot, void *mentioned)
         list_add(mentioned, (*slot)->function);
 }
 
-static List *mentioned_functions(const Function *function)
+List *mentioned_functions(const Function *function)
 {
     List *mentioned = list_new();
     block_walk(function->body, note_function, mentioned);
     return mentioned;
 }
 
-static int call_tree_size(Function *root)
+int call_tree_size(Function *root)
 {
     Map *seen = map_new();
     List *tree = list_of(root);
@@ -81,6 +81,11 @@ static bool is_name(const char *name, const char *written, bool is_fortran)
     return (is_fortran ? g_ascii_strcasecmp : strcmp)(name, written) == 0;
 }
 
+bool is_routine_name(const Function *function, const char *written)
+{
+    return is_name(function->name, written, function->interface || function->host);
+}
+
 static bool is_in_module(const Function *function, const char *written)
 {
     for (const Module *module = function->module; module; module = module->parent)
@@ -126,7 +131,7 @@ static Function *named_routine(const Program *program, const Head *head, Diagnos
     List *found = list_new();
     Function *declared = NULL;
     FOR_EACH (Function, function, program->functions) {
-        bool is_match = is_name(function->name, name, function->interface || function->host);
+        bool is_match = is_routine_name(function, name);
         declared = is_match ? function : declared;
         if (!is_source_routine(function) || function->host)
             continue;
@@ -163,7 +168,8 @@ static Function *named_routine(const Program *program, const Head *head, Diagnos
 
 Function *lookup_routine(const Program *program, const Head *head, Diagnostics *diags)
 {
-    Function *routine = head ? named_routine(program, head, diags) : default_routine(program, diags);
+    Function *routine =
+        head && head->routine ? named_routine(program, head, diags) : default_routine(program, diags);
     if (routine && routine->unreadable) {
         diag_kept(diags, routine->unreadable);
         return NULL;
@@ -173,7 +179,8 @@ Function *lookup_routine(const Program *program, const Head *head, Diagnostics *
 
 static Port *add_port(Signature *signature, Var *var, const char *name)
 {
-    Port *port = NEW(Port, var, name, list_new(), list_new(), .active_paths = map_new_by_text());
+    Port *port = NEW(Port, var, name, list_new(), list_new(), .active_paths = map_new_by_text(),
+                     .dead_paths = map_new_by_text());
     list_add(signature->ports, port);
     return port;
 }
@@ -249,7 +256,7 @@ static const char *resolve_components(const Signature *signature, const Port *po
                 continue;
             type = without_indirection(member->type);
             if (signature->is_literal)
-                list_add(signature->kept_fields, member);
+                list_add(signature->shown.fields, member);
         }
         if (!type) {
             diag_error(diags, span, "'%s%s' has no component named '%s'", port->name, path, word);
@@ -265,7 +272,7 @@ static const char *resolve_components(const Signature *signature, const Port *po
         return NULL;
     }
     if (signature->is_literal)
-        keep_real_fields(type, signature->kept_fields, map_new());
+        keep_real_fields(type, signature->shown.fields, map_new());
     return path;
 }
 
@@ -346,6 +353,22 @@ static void list_ports(Signature *signature, const Program *program, const List 
     }
 }
 
+void list_all_reals(Signature *signature)
+{
+    FOR_EACH (Port, port, signature->ports) {
+        const Var *var = port->var;
+        if ((var && var->kind == VAR_GLOBAL &&
+             (!may_be_listed(signature, var) || (var->is_private && !port->is_named) ||
+              type_is_const(var->type))) ||
+            !keep_real_fields(var ? var->type : signature->head->result, signature->shown.fields, map_new()))
+            continue;
+        port->is_named = true;
+        list_add(port->dependent, "");
+        if (var && !var->is_result)
+            list_add(port->independent, "");
+    }
+}
+
 bool lookup_ports(Signature *signature, const Analysis *analysis, const Head *head, Diagnostics *diags)
 {
     int errors = diags->errors;
@@ -359,7 +382,16 @@ bool lookup_ports(Signature *signature, const Analysis *analysis, const Head *he
     FOR_EACH (Var, global, analysis->program->globals)
         if (map_has(analysis->memory->variables, global) && !global->is_library)
             add_port(signature, global, global->enclosing ? "" : global->name);
-    list_ports(signature, analysis->program, head ? head->dependents : NULL, true, diags);
-    list_ports(signature, analysis->program, head ? head->independents : NULL, false, diags);
+    if (!signature->is_implied) {
+        list_ports(signature, analysis->program, head ? head->dependents : NULL, true, diags);
+        list_ports(signature, analysis->program, head ? head->independents : NULL, false, diags);
+    }
+    FOR_EACH (Listing, listing, head ? head->inherited : NULL) {
+        const Port *port = signature_port(
+            signature,
+            listing->global ? listing->global : list_at(signature->head->parameters, listing->position));
+        if (port)
+            list_add(listing->is_dependent ? port->dependent : port->independent, listing->path);
+    }
     return diags->errors == errors;
 }

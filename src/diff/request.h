@@ -9,12 +9,14 @@ typedef enum { MODE_TANGENT, MODE_REVERSE } Mode;
 
 /* One entry of -head, as written: no name has been looked up yet. */
 typedef struct {
-    const char *module; /* NULL if unqualified */
-    const char *routine;
-    const char *tag; /* NULL if none */
+    const char *module;  /* NULL if unqualified */
+    const char *routine; /* NULL for a root of the call graph */
+    const char *tag;     /* NULL if none */
     /* Each item is a List of strings: a variable, then its components. An empty list means all that qualify.
      */
     List *dependents, *independents;
+    const List *inherited; /* of Listing: what its callers list besides. See diff/envelopes.h. */
+    bool is_implied;       /* by those alone, so the user has not asked for it */
 } Head;
 
 enum { MOST_DIRECTIONS = 1 << 16 };
@@ -32,9 +34,13 @@ typedef struct {
     Mode mode;
     List *heads; /* of Head; if empty, a root of the call graph is chosen */
     Naming naming;
-    bool fixes_interface; /* what a head lists has a derivative, even one that is always zero */
+    bool fixes_interface;       /* what a head lists has a derivative, even one that is always zero */
+    bool is_all_active;         /* so has every real argument and global, whatever is listed */
+    bool keeps_types;           /* a derivative has all the members of its primal */
+    List *specialised_routines; /* of strings: these, or "%all%", get a derivative for each kind of call */
     bool with_value;
     bool is_recorded;     /* the sweeps are two routines, and the backward one may be repeated */
+    bool runs_in_full;    /* delivers values too, but keeps the signature of an adjoint that does not */
     bool is_for_fortran;  /* some of the output is, and must say which of its parameters may overlap */
     bool is_plain;        /* statement by statement, with none of the steps that only gain speed */
     bool is_profiled;     /* the runtime can tell which line stores how much */

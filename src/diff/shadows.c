@@ -9,7 +9,8 @@ struct Shadows {
     Map *active_families; /* the root of each record with an active field */
     Map *whole_records;   /* those that keep every member */
     Map *types;           /* Record or Alias to its shadow */
-    Map *fields, *variables, *primals;
+    Map *fields, *variables, *primals, *exchanged;
+    bool keeps_types;
     bool keeps_const; /* some member that is kept leads to const, which only a tangent's shadow may be */
 };
 
@@ -42,7 +43,7 @@ static void keep_field(Shadows *shadows, const Field *field)
 Shadows *shadows_new(const Request *request, const List *activities, const List *fields)
 {
     Shadows *shadows = NEW(Shadows, request->mode, request->naming, map_new(), map_new(), map_new(),
-                           map_new(), map_new(), map_new(), map_new());
+                           map_new(), map_new(), map_new(), map_new(), map_new(), request->keeps_types);
     FOR_EACH (Field, field, fields)
         keep_field(shadows, field);
     FOR_EACH (Activity, activity, activities)
@@ -65,7 +66,8 @@ Shadows *shadows_in_mode(const Shadows *first, const Request *request)
     shadows->mode = request->mode;
     shadows->naming = request->naming;
     shadows->variables = map_new();
-    if (first->keeps_const) {
+    shadows->exchanged = map_new();
+    if (first->keeps_const || (first->keeps_types && !request->is_for_fortran)) {
         shadows->types = map_new();
         shadows->fields = map_new();
     }
@@ -79,7 +81,8 @@ const Naming *shadows_naming(const Shadows *shadows)
 
 static bool is_kept(const Shadows *shadows, const Field *field)
 {
-    return map_has(shadows->whole_records, field->owner) || map_has(shadows->active_fields, field) ||
+    return shadows->keeps_types || map_has(shadows->whole_records, field->owner) ||
+           map_has(shadows->active_fields, field) ||
            (field->is_parent && map_has(shadows->active_families, record_root(field->owner)));
 }
 
@@ -226,6 +229,16 @@ Var *shadow_variable(Shadows *shadows, Var *var)
 bool has_shadow_variable(const Shadows *shadows, const Var *var)
 {
     return map_has(shadows->variables, var);
+}
+
+void shadow_exchange(Shadows *shadows, const Var *var)
+{
+    map_add(shadows->exchanged, var);
+}
+
+bool is_shadow_exchanged(const Shadows *shadows, const Var *var)
+{
+    return map_has(shadows->exchanged, var);
 }
 
 Var *shadow_primal(const Shadows *shadows, const Var *shadow)

@@ -27,6 +27,9 @@ bool shadow_keeps_layout(const Shadows *shadows, const Record *shadow);
 /* Made on first use. */
 Var *shadow_variable(Shadows *shadows, Var *var);
 bool has_shadow_variable(const Shadows *shadows, const Var *var);
+/* For a member of COMMON whose derivative belongs in the block that drivers declare. */
+void shadow_exchange(Shadows *shadows, const Var *var);
+bool is_shadow_exchanged(const Shadows *shadows, const Var *var);
 const char *shadow_name(const Shadows *shadows, const char *name);
 /* The primal of a shadow variable of any mode; NULL for any other. */
 Var *shadow_primal(const Shadows *shadows, const Var *shadow);

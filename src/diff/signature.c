@@ -1,5 +1,6 @@
 #include "diff/signature.h"
 
+#include "analysis/kills.h"
 #include "diff/lookup.h"
 #include "diff/refusals.h"
 #include "prepare/files.h"
@@ -91,6 +92,25 @@ static const Value *scalar_of(const Signature *signature, const Analysis *analys
     return type_is_floating(place->type) ? place->value : NULL;
 }
 
+/* In a tangent, an independent that is overwritten is a dependent too. */
+static bool is_result(const Signature *signature, const Terminal *terminal)
+{
+    bool is_overwritten = terminal->is_independent && terminal->cell->is_written;
+    return (terminal->is_dependent ||
+            (signature->mode == MODE_TANGENT && !signature->is_literal && is_overwritten)) &&
+           !is_by_value(terminal->cell);
+}
+
+/* Several cells may have one path, and one that is not dead counts for all. */
+static void find_dead_paths(const List *terminals, const Kills *kills)
+{
+    FOR_EACH (Terminal, terminal, terminals)
+        map_add(terminal->port->dead_paths, terminal->path);
+    FOR_EACH (Terminal, terminal, terminals)
+        if (!map_has(kills->killed, terminal->cell) || map_has(kills->exposed, terminal->cell))
+            map_remove(terminal->port->dead_paths, terminal->path);
+}
+
 static void seed(const Signature *signature, const Activity *activity, const List *terminals)
 {
     FOR_EACH (Port, port, signature->ports) {
@@ -101,15 +121,10 @@ static void seed(const Signature *signature, const Activity *activity, const Lis
     FOR_EACH (Terminal, terminal, terminals) {
         if (terminal->cell->holds == HOLDS_POINTER)
             continue;
-        if (terminal->is_independent)
+        if (terminal->is_independent && !map_has(terminal->port->dead_paths, terminal->path))
             spread_from(activity->varied, terminal->cell->id, TIME_ENTRY);
-        /* In a tangent, an independent that is overwritten is a dependent too. */
-        bool is_result =
-            terminal->is_dependent || (signature->mode == MODE_TANGENT && !signature->is_literal &&
-                                       terminal->is_independent && terminal->cell->is_written);
         /* Bits that are stored over a result are part of it. */
-        FOR_EACH (Cell, cell,
-                  is_result && !is_by_value(terminal->cell) ? terminal->cell->parent->children : NULL)
+        FOR_EACH (Cell, cell, is_result(signature, terminal) ? terminal->cell->parent->children : NULL)
             if (cell == terminal->cell || (cell->holds == HOLDS_INTEGER && !cell->parent->is_merged))
                 spread_from(activity->useful, cell->id, TIME_EXIT);
     }
@@ -135,26 +150,61 @@ static bool has_local_derivative(const Signature *signature, const Port *port)
     return is_fixed;
 }
 
-static void keep_active_ports(const Signature *signature, const Analysis *analysis, const List *terminals)
+/* What a store does not kill goes from the entry to the exit, so the derivative of a part must be cleared. */
+static bool is_partly_written(const Signature *signature, const Terminal *terminal, const Kills *kills)
+{
+    const Cell *cell = terminal->cell;
+    const Object *object = cell->object;
+    bool is_at_hand = object->kind == OBJECT_VARIABLE ||
+                      (object->kind == OBJECT_ENTRY &&
+                       (!object->via || cell_is_owner(object->via) || terminal->port->is_named));
+    return is_at_hand && terminal->is_independent && is_result(signature, terminal) &&
+           cell_is_floating(cell) && cell->is_written && !map_has(kills->killed, cell);
+}
+
+static bool is_exchanged(const Activity *activity, const Terminal *terminal, Map *kills)
+{
+    const Analysis *analysis = activity->analysis;
+    if (terminal->is_dependent ||
+        (terminal->is_independent && !map_has(terminal->port->dead_paths, terminal->path)))
+        return true;
+    FOR_EACH (Function, function, analysis->active) {
+        const Kills *own = map_get(kills, function);
+        const Stmt *first = list_at(function->body, 0);
+        if (!own || (map_has(own->read, terminal->cell) && map_has(own->lent, terminal->cell)) ||
+            (function != analysis->head && map_has(own->exposed, terminal->cell) &&
+             spread_reaches_cell(activity->varied, terminal->cell, first->facts)))
+            return true;
+    }
+    return false;
+}
+
+static void keep_active_ports(const Signature *signature, const Activity *activity, const List *terminals,
+                              Map *kills)
 {
     FOR_EACH (Terminal, terminal, terminals) {
         /* A parameter that is passed by value and not listed has a local derivative. */
         bool is_local =
             is_by_value(terminal->cell) && !terminal->is_independent && cell_is_floating(terminal->cell);
-        bool is_kept = signature->is_literal && terminal->port->is_named &&
-                       cell_is_floating(terminal->cell) &&
-                       (terminal->is_independent || terminal->is_dependent);
-        if ((terminal->cell->has_shadow && !is_local) || is_kept) {
-            map_add(terminal->port->active_paths, terminal->path);
-            terminal->port->has_derivative = true;
+        Port *port = terminal->port;
+        if ((terminal->cell->has_shadow && !is_local) ||
+            is_partly_written(signature, terminal, map_get(kills, signature->head))) {
+            map_add(port->active_paths, terminal->path);
+            port->has_derivative = true;
+            port->is_exchanged |= port->var && port->var->block && is_exchanged(activity, terminal, kills);
         }
     }
     FOR_EACH (Port, port, signature->ports) {
-        const Value *scalar = scalar_of(signature, analysis, port);
+        const Value *scalar = scalar_of(signature, activity->analysis, port);
         if (scalar)
             port->has_derivative =
                 scalar->has_shadow && list_length(port->var ? port->independent : port->dependent);
-        port->has_derivative |= signature->is_literal && port->is_named;
+        if (signature->is_literal && port->is_named) {
+            port->has_derivative = port->is_exchanged = true;
+            if (port->var &&
+                list_length(signature->mode == MODE_TANGENT ? port->dependent : port->independent))
+                list_add(signature->shown.variables, port->var);
+        }
         port->is_local = has_local_derivative(signature, port);
     }
 }
@@ -181,12 +231,20 @@ static void report_dropped(const Signature *signature, Diagnostics *diags)
 
 Signature *signature_fix(Analysis *analysis, const Head *head, const Request *request, Diagnostics *diags)
 {
-    Signature *signature = NEW(Signature, request->mode, request->with_value || request->is_recorded,
-                               request->is_plain, analysis->head, list_new(), request->fixes_interface,
-                               list_new(), request->is_recorded && request->mode == MODE_REVERSE);
+    bool returns_value = request->with_value || request->is_recorded;
+    bool is_implied = head && head->is_implied;
+    Signature *signature = NEW(
+        Signature, request->mode, returns_value || request->runs_in_full, request->is_plain, analysis->head,
+        list_new(), .is_literal = (request->fixes_interface && !is_implied) || request->is_all_active,
+        .shown = {list_new(), list_new()}, .returns_value = returns_value,
+        .is_recorded = request->is_recorded && request->mode == MODE_REVERSE, .is_implied = is_implied);
     if (!lookup_ports(signature, analysis, head, diags))
         return NULL;
+    if (request->is_all_active)
+        list_all_reals(signature);
     const List *terminals = signature_terminals(signature, analysis);
+    Map *kills = find_kills(analysis);
+    find_dead_paths(terminals, map_get(kills, signature->head));
     Activity *activity = activity_new(analysis);
     seed(signature, activity, terminals);
     activity_settle(activity);
@@ -195,7 +253,8 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
         (request->mode == MODE_REVERSE && refuse_mixed_copies(analysis, diags)) ||
         refuse_hidden_workspaces(terminals, diags))
         return NULL;
-    keep_active_ports(signature, analysis, terminals);
+    keep_active_ports(signature, activity, terminals, kills);
+    signature->source_activity = activity;
     if (!has_active_port(signature)) {
         diag_error(diags, signature->head->span,
                    "nothing in '%s' is active: no dependent depends on an independent",
@@ -265,7 +324,9 @@ Activity *signature_activity(const Signature *signature, Analysis *analysis)
             map_add(activity->barred, cell);
     FOR_EACH (Terminal, terminal, terminals) {
         Cell *cell = terminal->cell;
-        if (!map_has(terminal->port->active_paths, terminal->path) || !cell_is_floating(cell))
+        bool is_kept = signature->is_literal && terminal->port->is_named &&
+                       (terminal->is_independent || terminal->is_dependent);
+        if (!(is_kept || map_has(terminal->port->active_paths, terminal->path)) || !cell_is_floating(cell))
             continue;
         map_remove(activity->barred, cell);
         cell->has_shadow = true;

@@ -8,6 +8,16 @@
 #include "analysis/activity.h"
 #include "diff/request.h"
 
+enum { LISTING_RESULT = -1 };
+
+/* An entry of a head's list, without names. */
+typedef struct {
+    int position; /* of a parameter, unless there is a `global` */
+    const Var *global;
+    const char *path;
+    bool is_dependent;
+} Listing;
+
 /* Something that the head's caller can see. */
 typedef struct {
     Var *var; /* a parameter or a global; NULL for the result */
@@ -16,17 +26,23 @@ typedef struct {
     List *independent, *dependent;
     bool is_named;     /* by the user, rather than by an empty list */
     Map *active_paths; /* the set of those that have derivatives */
+    Map *dead_paths;   /* and of those that are overwritten before they are read */
     bool has_derivative;
-    bool is_local; /* its derivative is workspace of a fixed size, so the head declares it for itself */
+    bool is_exchanged; /* a global whose derivative goes into or out of some routine */
+    bool is_local;     /* its derivative is workspace of a fixed size, so the head declares it for itself */
 } Port;
 
 typedef struct {
     Mode mode;
     bool with_value, is_plain;
-    Function *head;     /* the instance */
-    List *ports;        /* of Port: the parameters, in order, then the result, then globals */
-    bool is_literal;    /* the lists are taken as they are written */
-    List *kept_fields;  /* of Field: those that are then listed, whether or not the code uses them */
+    Function *head;  /* the instance */
+    List *ports;     /* of Port: the parameters, in order, then the result, then globals */
+    bool is_literal; /* the lists are taken as they are written */
+    /* It then has the members that are listed, and the variables whose derivatives must be cleared. */
+    Shown shown;
+    bool returns_value; /* if it is an adjoint of a function */
+    bool is_implied;
+    const Activity *source_activity; /* that it was fixed by, which lasts until the next one */
     bool is_recorded;   /* the head is only the forward sweep; the next two are set once it is split */
     Function *backward; /* the routine that repeats the other sweep */
     Map *twins;         /* the head's parameters to those of that routine */

@@ -142,6 +142,7 @@ static bool compile(const Run *run, Diagnostics *diags)
     List *heads = list_new();
     FOR_EACH (const char, text, run->job->heads)
         list_add_all(heads, parse_heads(text, diags));
+    add_listed_variables(heads, run->job->dependents, run->job->independents, diags);
     const List *inputs = gather_inputs(run->job, diags);
     if (diags->errors)
         return false;

@@ -15,9 +15,11 @@ typedef enum { TASK_TANGENT, TASK_REVERSE, TASK_BOTH, TASK_PRIMAL } Task;
 /* The lists hold strings, and may be NULL. */
 typedef struct {
     Task task;
-    List *inputs;            /* paths of source files and compilation databases */
-    List *c_options;         /* for every input: see driver/c_options.h */
-    List *heads;             /* each as given to -head */
+    List *inputs;                    /* paths of source files and compilation databases */
+    List *c_options;                 /* for every input: see driver/c_options.h */
+    List *heads;                     /* each as given to -head */
+    List *dependents, *independents; /* each as given to -outvars or -vars */
+    bool copies_all;
     const char *output_name; /* asks for one output file, named after this; may be NULL */
     Language input_language, output_language;
     Request request; /* as far as the options give it: without its mode, heads and naming */

@@ -8,6 +8,7 @@ typedef struct {
     const char *text;
     const char *at;
     Diagnostics *diags;
+    const char *option;
 } Parser;
 
 static const char general_help[] =
@@ -16,7 +17,7 @@ static const char general_help[] =
 static void expected(const Parser *parser, const char *what, const char *help)
 {
     diag_error(parser->diags, (Span){.file = NULL, .column = (int)(parser->at - parser->text) + 1},
-               "expected %s in -head", what);
+               "expected %s in %s", what, parser->option);
     parser->diags->latest->quoted = g_strdelimit(arena_format("%s", parser->text), "\r\n", ' ');
     diag_help(parser->diags, "%s", help);
 }
@@ -159,7 +160,7 @@ static Head *parse_head(Parser *parser)
 /* heads = head { blank head } */
 List *parse_heads(const char *text, Diagnostics *diags)
 {
-    Parser parser = {text, text, diags};
+    Parser parser = {text, text, diags, "-head"};
     List *heads = list_new();
     skip_blanks(&parser);
     do {
@@ -169,4 +170,28 @@ List *parse_heads(const char *text, Diagnostics *diags)
         list_add(heads, head);
     } while (*parser.at);
     return heads;
+}
+
+static List *parse_variables(const List *texts, const char *option, Diagnostics *diags)
+{
+    List *variables = list_new();
+    FOR_EACH (const char, text, texts) {
+        Parser parser = {text, text, diags, option};
+        skip_blanks(&parser);
+        for (List *variable; *parser.at && (variable = parse_variable(&parser)); take(&parser, ","))
+            list_add(variables, variable);
+    }
+    return variables;
+}
+
+void add_listed_variables(List *heads, const List *dependents, const List *independents, Diagnostics *diags)
+{
+    const List *outputs = parse_variables(dependents, "-outvars", diags);
+    const List *inputs = parse_variables(independents, "-vars", diags);
+    if (!list_length(heads) && (dependents || independents))
+        list_add(heads, NEW(Head, .dependents = list_new(), .independents = list_new()));
+    FOR_EACH (Head, head, heads) {
+        list_add_all(head->dependents, outputs);
+        list_add_all(head->independents, inputs);
+    }
 }

@@ -4,6 +4,7 @@
 #include "checkpoint/checkpoint.h"
 #include "diff/aliasing.h"
 #include "diff/entry.h"
+#include "diff/envelopes.h"
 #include "diff/linearise.h"
 #include "diff/lookup.h"
 #include "diff/seeds.h"
@@ -82,11 +83,11 @@ static bool finish_pass(const Work *work, const List *functions, const char *pas
     return work->diags->errors == 0;
 }
 
-static bool analyse_and_prepare(Work *work, Program *program, const Head *head)
+static bool analyse_and_prepare(Work *work, Program *program, Function *routine, const Head *head,
+                                Envelopes *envelopes)
 {
     const Request *request = &work->options->request;
-    Function *routine = lookup_routine(program, head, work->diags);
-    if (!routine || !adopt_own_rules(program, routine, request, work->diags))
+    if (!adopt_own_rules(program, routine, request, work->diags))
         return false;
     Function *instance = function_copy(routine);
     gather_record_result(instance);
@@ -99,6 +100,7 @@ static bool analyse_and_prepare(Work *work, Program *program, const Head *head)
     }
     if (!work->signature)
         return false;
+    envelopes_add(envelopes, work->signature, work->signature->source_activity);
     Preparation preparation = {request->mode == MODE_REVERSE, map_new(), work->diags, request->is_plain};
     while (true) {
         work->activity = signature_activity(work->signature, analysis);
@@ -107,7 +109,7 @@ static bool analyse_and_prepare(Work *work, Program *program, const Head *head)
         if (!finish_pass(work, analysis->active, "preparing"))
             return false;
         analysis_release(analysis);
-        analysis = analyse(program, instance);
+        analysis = analyse_showing(program, instance, work->signature->shown);
     }
 }
 
@@ -134,7 +136,10 @@ static bool make_tangent(Work *work, Shadows *shadows)
     FOR_EACH (Function, function, work->activity->analysis->active) {
         if (!is_multi(work))
             move_large_tangents(function);
-        name_function(work, function, work->options->request.naming.routine);
+        /* A Tapenade driver must not reach an instance, whose arguments are not the ones that it expects. */
+        const char *pattern = work->options->request.naming.routine;
+        bool is_set_apart = work->options->request.is_tapenade && function != work->signature->head;
+        name_function(work, function, is_set_apart ? named_by(pattern, "%_part") : pattern);
         if (function != work->signature->head)
             function->comment = describe_callee(function, is_multi(work) ? PART_TANGENTS : PART_TANGENT);
     }
@@ -349,16 +354,39 @@ static bool lower(const Work *work)
     return finish_pass(work, work->functions, "lowering");
 }
 
-/* Adds a Work for each head. */
+/* Nobody has asked for an implied head, so its messages go nowhere, and its errors only do away with it. */
+static Work *work_new(const PipelineOptions *options, const Head *head, Diagnostics *diags)
+{
+    return NEW(Work, options, head && head->is_implied ? diagnostics_new() : diags, head ? head->tag : NULL,
+               .backward_sweep = list_new(), .functions = list_new(), .derivatives = list_new());
+}
+
+/* Adds a Work for each head in turn, and then for each that is implied. Callers are analysed first. */
 static bool prepare_heads(List *works, Program *program, const PipelineOptions *options, Diagnostics *diags)
 {
-    for (int i = 0; i < MAX(list_length(options->request.heads), 1); i++) {
-        const Head *head = list_at(options->request.heads, i);
-        Work *work = NEW(Work, options, diags, head ? head->tag : NULL, .backward_sweep = list_new(),
-                         .functions = list_new(), .derivatives = list_new());
-        if (!analyse_and_prepare(work, program, head))
-            return false;
-        list_add(works, work);
+    const List *heads = options->request.heads;
+    List *named = list_new();
+    int first = list_length(works);
+    for (int i = 0; i < MAX(list_length(heads), 1); i++) {
+        list_add(named, lookup_routine(program, list_at(heads, i), diags));
+        list_add(works, work_new(options, list_at(heads, i), diags));
+    }
+    if (diags->errors)
+        return false;
+    Envelopes *envelopes = envelopes_new(program, named, &options->request, diags);
+    FOR_EACH (Function, routine, envelope_routines(envelopes)) {
+        FOR_EACH (Function, wanted, named)
+            if (wanted == routine &&
+                !analyse_and_prepare(list_at(works, first + wanted_index), program, routine,
+                                     head_with_envelope(envelopes, routine, list_at(heads, wanted_index)),
+                                     envelopes))
+                return false;
+        const List *implied = implied_heads(envelopes, routine);
+        FOR_EACH (Head, head, implied) {
+            Work *work = work_new(options, head, diags);
+            if (analyse_and_prepare(work, program, routine, head, envelopes))
+                list_add(works, work);
+        }
     }
     return true;
 }
@@ -370,7 +398,7 @@ static List *make_shadows(const List *modes, const List *works)
     List *fields = list_new();
     FOR_EACH (Work, work, works) {
         list_add(activities, work->activity);
-        list_add_all(fields, work->signature->kept_fields);
+        list_add_all(fields, work->signature->shown.fields);
     }
     List *all = list_new();
     FOR_EACH (PipelineOptions, options, modes)
@@ -399,8 +427,12 @@ List *pipeline_differentiate(const List *modes, LinkInput output)
     List *heads = list_new();
     FOR_EACH (Work, work, works) {
         Shadows *shadows = list_at(output.shadows, list_index(modes, work->options));
-        if (!differentiate(work, shadows))
-            return NULL;
+        if (!differentiate(work, shadows)) {
+            if (!work->signature->is_implied)
+                return NULL;
+            list_remove_at(works, work_index--);
+            continue;
+        }
         /* Widening still asks what memory each shadow is of. */
         if (!is_multi(work))
             analysis_release(work->activity->analysis);

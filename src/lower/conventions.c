@@ -23,7 +23,7 @@ void settle_head_result(const Signature *signature, Shadows *shadows, const Swee
     if (!exit || exit->kind != STMT_RETURN)
         return;
     exit->shadow = NULL;
-    if (!signature->with_value) {
+    if (!signature->returns_value) {
         exit->value = NULL;
         head->result = &type_void;
     }

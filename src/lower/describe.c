@@ -47,9 +47,10 @@ static Fate reverse_fate(const Role *role, const Type *result)
         return type_is_pointer(result)
                    ? (Fate){"in-killed", "not used: put the seed in the adjoint of what the result points to"}
                    : (Fate){"in-killed", "the seed of the result"};
+    if (role->is_dependent && map_has(role->port->dead_paths, role->path))
+        return (Fate){"in-zero", "the seed on entry; zero on exit"};
     if (role->is_dependent && role->is_written && !role->is_read)
-        return (Fate){type_is_floating(role->port->var->type) || role->port->var->type->is_single ? "in-zero"
-                                                                                                  : "in-out",
+        return (Fate){"in-out",
                       "the seed on entry; on exit, zero where the original writes and unchanged elsewhere"};
     if (role->is_dependent && role->is_written)
         return (Fate){"in-out", "the seed on entry; on exit, the adjoint of the entry value: zero where the "

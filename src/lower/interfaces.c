@@ -43,7 +43,7 @@ static void settle_result(const Signature *signature, Shadows *shadows, Builder 
             shadow_variable(shadows, result)->name = shadow_name(shadows, port->name);
             result->name = port->name;
         }
-    } else if (signature->with_value) {
+    } else if (signature->returns_value) {
         list_remove(head->parameters, result);
         list_add(head->parameters, result);
     } else {

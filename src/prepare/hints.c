@@ -2,6 +2,7 @@
  * loop with one trip. */
 #include "prepare/hints.h"
 
+#include "diff/lookup.h"
 #include "ir/hints.h"
 
 static bool is_after(const Stmt *stmt, Span span)
@@ -231,7 +232,7 @@ static void name_routines(const Program *program, const List *names)
 {
     FOR_EACH (Function, function, program->functions)
         FOR_EACH (const char, name, function->body ? names : NULL)
-            if ((function->interface ? g_ascii_strcasecmp : g_strcmp0)(name, function->name) == 0)
+            if (is_routine_name(function, name))
                 place_hint(program, NEW(Hint, HINT_NO_CHECKPOINT, function->span), function->span);
 }
 

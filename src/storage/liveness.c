@@ -158,7 +158,8 @@ void remove_needless_primal(const Signature *signature, const Activity *activity
             spread_from(liveness.live, cell->id, TIME_EXIT);
     FOR_EACH (Function, function, analysis->functions)
         FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
-            bool is_value = stmt->kind == STMT_RETURN && function == analysis->head && signature->with_value;
+            bool is_value =
+                stmt->kind == STMT_RETURN && function == analysis->head && signature->returns_value;
             if (is_value || has_effect(analysis, stmt))
                 need_statement(&liveness, stmt);
         }

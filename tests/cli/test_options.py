@@ -42,7 +42,7 @@ class Options(CommandTest):
 
     def test_tapenade_options_that_would_matter(self):
         self.refuse(["-context", "a.c"], "does not support", "'-context'")
-        self.refuse(["-nooptim", "activity", "a.c"], "'-nooptim activity'")
+        self.refuse(["-nooptim", "zeal", "a.c"], "'-nooptim zeal'")
         self.refuse(["-outputlanguage", "pascal", "a.c"], "'pascal'")
 
     def test_faulty_patterns(self):

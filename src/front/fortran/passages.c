@@ -182,6 +182,32 @@ static void note_names(const Keeper *keeper, const Passage *passage, const Scope
                 map_add(passage->restricted, arena_format("%s%%%s", type->name, component->name));
 }
 
+/* Rewrites the declaration of an array that was read as ALLOCATABLE, so that a copy of its module compiles.
+ */
+static void defer_shape(const Keeper *keeper, const Passage *passage, const ProgramUnit *unit,
+                        const Symbol *array)
+{
+    FOR_EACH (Statement, statement, unit->body)
+        FOR_EACH (Entity, entity, statement->kind == STATEMENT_DECLARE ? statement->entities : NULL) {
+            if (!g_str_equal(entity->name, array->name) ||
+                !(entity->dimensions || attribute_named(statement->attributes, "dimension")))
+                continue;
+            TextLine *line = list_at(keeper->lines, statement->line);
+            const char *pattern = arena_format("\\b(%s)\\s*(\\((?:[^()]|(?2))*\\))",
+                                               entity->dimensions ? array->name : "dimension");
+            g_autoptr(GRegex) bounds = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+            GString *colons = text_new();
+            for (int i = 0; i < array->rank; i++)
+                g_string_append(colons, i ? ", :" : ":");
+            line->text = arena_adopt(
+                g_regex_replace(bounds, line->text, -1, 0, arena_format("\\1(%s)", colons->str), 0, NULL),
+                g_free);
+            list_insert(passage->lines, list_index(passage->lines, line) + 1,
+                        NEW(TextLine, arena_format("ALLOCATABLE :: %s", array->name), .depth = line->depth));
+            return;
+        }
+}
+
 static Passage *passage_of(const Keeper *keeper, const ProgramUnit *unit);
 
 static void fill_module(const Keeper *keeper, Passage *passage, const ProgramUnit *unit)
@@ -197,6 +223,9 @@ static void fill_module(const Keeper *keeper, Passage *passage, const ProgramUni
     add_lines(keeper, passage, scope, unit->first_line,
               unit->contains_line < 0 ? unit->end_line : unit->contains_line);
     list_add_all(passage->uses, scope->module->uses);
+    FOR_EACH (Symbol, symbol, scope->symbols)
+        if (symbol->has_false_bounds)
+            defer_shape(keeper, passage, unit, symbol);
     note_access(passage, unit);
     note_names(keeper, passage, scope);
     FOR_EACH (ProgramUnit, inner, unit->units)

@@ -11,6 +11,7 @@ static Program *read_files(const List *inputs, DefaultKinds kinds, Diagnostics *
     FOR_EACH (FortranInput, input, inputs) {
         ParsedFile *parsed = parse_file(input, diags);
         parsed->file->kinds = kinds;
+        parsed->is_lenient = input->is_lenient;
         list_add(files, parsed);
     }
     const Meaning *meaning = diags->errors ? NULL : resolve_program(files, kinds, diags);

@@ -14,6 +14,7 @@ typedef struct {
     int line_length;
     bool has_openmp;      /* the user has said so */
     bool reads_sentinels; /* a line that starts with `!$` is code; the parser decides */
+    bool is_lenient;      /* as in ParsedFile */
 } FortranInput;
 
 /* `inputs` (of FortranInput) come in any order. NULL after reporting errors. A fault that only concerns one

@@ -1,15 +1,22 @@
 #include "lower/languages/blocks.h"
 
+static SharedBlock *block_named_by(const char *pattern, const SharedBlock *block)
+{
+    return NEW(SharedBlock, named_by(pattern, *block->name ? block->name : "blank"),
+               block->label ? named_by(pattern, block->label) : NULL, list_new());
+}
+
+/* Drivers declare the block of the derivatives that routines exchange, so any others go in a second. */
 static void make_shadow_block(Shadows *shadows, const SharedBlock *block)
 {
     const char *pattern = shadows_naming(shadows)->routine;
-    SharedBlock *shadow = NEW(SharedBlock, named_by(pattern, *block->name ? block->name : "blank"),
-                              block->label ? named_by(pattern, block->label) : NULL, list_new());
+    SharedBlock *exchanged = block_named_by(pattern, block);
+    SharedBlock *own = block_named_by(named_by(pattern, "%_own"), block);
     FOR_EACH (Var, member, block->members) {
         if (!has_shadow_variable(shadows, member))
             continue;
         Var *variable = shadow_variable(shadows, member);
-        variable->block = shadow;
+        SharedBlock *shadow = variable->block = is_shadow_exchanged(shadows, member) ? exchanged : own;
         variable->module = NULL;
         list_add(shadow->members, variable);
     }

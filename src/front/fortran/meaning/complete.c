@@ -113,6 +113,25 @@ static void complete_shape(Symbol *symbol)
     }
 }
 
+/* Projects hide a module's ALLOCATABLE from Tapenade behind bounds that are variables, or not even declared.
+ */
+static void complete_module_shape(Symbol *array)
+{
+    Resolver *resolver = array->scope->names->resolver;
+    const Diagnostic **outer = resolver->blame;
+    const Diagnostic *spared = NULL;
+    resolver->blame = &spared;
+    complete_shape(array);
+    resolver->blame = outer;
+    if (array->shape != SHAPE_EXPLICIT || (!spared && element_count(array) >= 0)) {
+        share_fault(array->scope, spared);
+        return;
+    }
+    array->shape = SHAPE_DEFERRED;
+    array->dimensions = NEW_ARRAY(Dimension, array->rank);
+    array->is_allocatable = array->has_false_bounds = true;
+}
+
 /* Of a constant declared with stars. */
 static void take_shape_and_length(Symbol *constant, const Node *expression, const Node *value)
 {
@@ -197,7 +216,11 @@ void complete_entity(Symbol *symbol)
     symbol->type = declared_type(symbol);
     if (symbol->type->class == DATA_DERIVED && symbol->kind != SYMBOL_COMPONENT)
         require_type(scope, symbol->type->derived);
-    complete_shape(symbol);
+    if (symbol->kind == SYMBOL_VARIABLE && is_module(scope) && scope->file && scope->file->is_lenient &&
+        !declared->initial && !declared->is_in_common)
+        complete_module_shape(symbol);
+    else
+        complete_shape(symbol);
     if (declared->bind)
         symbol->label = binding_label(scope, declared->bind, symbol->name);
 

@@ -65,13 +65,25 @@ static void inherit(Symbol *type, const char *name)
     place_component(type, component);
 }
 
+/* An integer has no derivative, so a fault in its declaration need hurt only those who use it. */
+static void complete_component(Symbol *component)
+{
+    Resolver *resolver = component->scope->names->resolver;
+    const Diagnostic **outer = resolver->blame;
+    const TypeSpec *spec = component->declaration->spec;
+    if (component->scope->file && component->scope->file->is_lenient && spec && is(spec->keyword, "integer"))
+        resolver->blame = &component->declaration->fault;
+    complete_entity(component);
+    resolver->blame = outer;
+}
+
 static void add_components(Symbol *type, const Statement *declaration, bool is_private)
 {
     FOR_EACH (Entity, entity, declaration->entities) {
         Symbol *component = new_symbol(type->scope, SYMBOL_COMPONENT, entity->name, entity->span);
         component->is_private = is_private;
         apply_entity(component, declaration, entity);
-        complete_entity(component);
+        complete_component(component);
         if (component->type->class == DATA_DERIVED && !component->is_pointer && !component->is_allocatable &&
             !complete_held(type, component->type->derived))
             component->type = &foreign_value;

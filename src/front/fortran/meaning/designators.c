@@ -207,6 +207,7 @@ static void resolve_member(Scope *scope, Node *node)
         fault_no_component(scope, node, type->derived);
         return;
     }
+    share_fault(scope, component->declaration->fault);
     node->kind = NODE_COMPONENT;
     node->symbol = component;
     node->type = component->type;

@@ -117,6 +117,7 @@ struct Symbol {
     Intent intent;
     bool is_dummy, is_result, is_optional, is_value, is_pointer, is_allocatable, is_target, is_contiguous;
     bool is_volatile, is_thread_local;
+    bool has_false_bounds; /* that stand for ALLOCATABLE, in a lenient file */
     bool is_index;  /* of a FORALL, a DO CONCURRENT or an array constructor; the last is in no `symbols` */
     bool is_static; /* in a module or COMMON, or saved in any way */
     List *initial;  /* of Initial, in order */

@@ -233,6 +233,8 @@ typedef struct {
     SourceFile *file;
     List *lines; /* of SourceLine */
     List *units; /* of ProgramUnit */
+    /* It may be a version that only Tapenade ever reads, with declarations that a compiler would refuse. */
+    bool is_lenient;
 } ParsedFile;
 
 #endif

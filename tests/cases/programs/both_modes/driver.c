@@ -36,7 +36,7 @@ int main(void)
     EXPECT_NEAR(tangents[1], 8);
     EXPECT_NEAR(gradients[0][1], 12);
 
-    double ab = 9, bb = 9, cb = 0, y, yb = 1, z, zb = 1;
+    double ab = 9, bb = 9, cb = 9, y, yb = 1, z, zb = 1;
     g_b(3, &ab, 4, &bb, &value, &cb, &y, &yb, &z, &zb);
     EXPECT_NEAR(ab, 6);
     EXPECT_NEAR(bb, 0);

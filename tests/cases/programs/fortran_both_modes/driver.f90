@@ -16,5 +16,5 @@ program driver
 
   t%cost = 1; idle_d = 1; unused_b = 99
   call go_b(s, t, 1d0, unused_b, idle, idle_d)
-  call expect_near([t%x, gain_b, unused_b], [12d0, 24d0, 15d0, 0d0], 'the adjoint')
+  call expect_near([t%x, t%spare, gain_b, unused_b], [12d0, 24d0, 0d0, 15d0, 0d0], 'the adjoint')
 end program
