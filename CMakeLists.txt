@@ -28,6 +28,8 @@ target_include_directories(adjoin_compiler PUBLIC src)
 target_compile_definitions(adjoin_compiler PUBLIC
     ADJOIN_VERSION="${PROJECT_VERSION}" ADJOIN_SYSTEM_LIBS="${system_libs}")
 target_link_libraries(adjoin_compiler PUBLIC PkgConfig::GLIB PkgConfig::JANSSON Threads::Threads m)
+set_source_files_properties(src/driver/inputs.c PROPERTIES
+    COMPILE_DEFINITIONS ADJOIN_MPI_HEADERS="${ADJOIN_MPI_HEADERS}")
 if(ADJOIN_SANITIZE)
     target_compile_options(adjoin_compiler PUBLIC ${ADJOIN_SANITIZERS})
     target_link_options(adjoin_compiler PUBLIC ${ADJOIN_SANITIZERS})

@@ -11,6 +11,21 @@ set_target_properties(adjoin_runtime PROPERTIES
     C_EXTENSIONS OFF)
 target_include_directories(adjoin_runtime PUBLIC .)
 target_link_libraries(adjoin_runtime PUBLIC Threads::Threads m)
+
+# The members from mpi/ suit the MPI that is found here. Their sources are installed for any other.
+find_package(MPI COMPONENTS C)
+if(MPI_C_FOUND)
+    file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.c)
+    add_library(adjoin_mpi OBJECT ${mpi_sources})
+    set_target_properties(adjoin_mpi PROPERTIES POSITION_INDEPENDENT_CODE ON C_EXTENSIONS OFF)
+    target_include_directories(adjoin_mpi PRIVATE .)
+    target_link_libraries(adjoin_mpi PRIVATE MPI::MPI_C)
+    target_sources(adjoin_runtime PRIVATE $<TARGET_OBJECTS:adjoin_mpi>)
+    set(ADJOIN_MPI_HEADERS ${MPI_C_HEADER_DIR} PARENT_SCOPE)
+endif()
+install(DIRECTORY mpi DESTINATION share/adjoin/runtime)
+install(FILES adjoin.h internal.h checkpoint.h DESTINATION share/adjoin/runtime)
+
 configure_file(adjoin.h ${CMAKE_BINARY_DIR}/include/adjoin/adjoin.h COPYONLY)
 
 install(TARGETS adjoin_runtime ARCHIVE DESTINATION lib)

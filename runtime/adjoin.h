@@ -585,6 +585,23 @@ static inline void *adjoin_share(void *address, size_t size)
 #define adjoin_add(sum, amount) (*(sum) += (amount))
 #endif
 
+/* Messages
+ *
+ * These go with the calls of adjoin_mpi_send and its kin, as mpi/messages.h shows. */
+
+void adjoin_mpi_begin(void);
+/* Waits until all derivatives have been sent. */
+void adjoin_mpi_flush(void);
+void adjoin_mpi_tangent(const void *sent, void *received, int directions, int width);
+void adjoin_mpi_forward(void *received);
+void adjoin_mpi_backward(void *sent, void *received, int directions, int width);
+void adjoin_mpi_restore(void *buffer);
+/* How many runs of numbers with this size the latest call sends (0) or receives (1); then where the next
+ * starts and ends. */
+ptrdiff_t adjoin_mpi_runs(int direction, int unit);
+ptrdiff_t adjoin_mpi_next_run(void);
+ptrdiff_t adjoin_mpi_run_end(void);
+
 /* Checks and sorting */
 
 /* Whether the two ranges have no byte in common. */

@@ -109,6 +109,11 @@ _Noreturn void adjoin_fail_diverged(void);
 /* fixed_point.c */
 
 void adjoin_note_unknowns(const void *start, int size, size_t bytes);
+/* Gives the change that a test of convergence must use, on all the processes that have been heard from after
+ * that time. */
+typedef double Agreement(double change, uint64_t since);
+/* Says that the backward sweep works with other processes. Returns the time. */
+uint64_t adjoin_note_company(Agreement *agree);
 
 /* schedule.c */
 

@@ -28,9 +28,20 @@ typedef struct Unknowns {
     Buffer ranges;
     struct adjoin_seen seen;
     double squares;
+    uint64_t since; /* when it began, by the clock of `company` */
 } Unknowns;
 
 static ADJOIN_THREAD_LOCAL Unknowns *unknowns;
+static ADJOIN_THREAD_LOCAL struct {
+    Agreement *agree;
+    uint64_t clock;
+} company;
+
+uint64_t adjoin_note_company(Agreement *agree)
+{
+    company.agree = agree;
+    return ++company.clock;
+}
 
 void adjoin_keep_last_trips(Run *run, ptrdiff_t trip, adjoin_word *registers)
 {
@@ -121,11 +132,14 @@ ptrdiff_t adjoin_iterate(void *steps, double reduction, double residual)
         return -1;
     if (run->iterations == 0) {
         Unknowns *inner = adjoin_resize(NULL, sizeof *inner);
-        *inner = (Unknowns){.outer = unknowns};
+        *inner = (Unknowns){.outer = unknowns, .since = company.clock};
         unknowns = inner;
     }
     double change = take_change();
-    if (run->iterations > (run->tally.trips > 1) && has_converged(run, change, reduction, residual)) {
+    bool is_tested = run->iterations > (run->tally.trips > 1);
+    if (is_tested && company.clock > unknowns->since)
+        change = company.agree(change, unknowns->since);
+    if (is_tested && has_converged(run, change, reduction, residual)) {
         Unknowns *inner = unknowns;
         unknowns = inner->outer;
         free(inner);

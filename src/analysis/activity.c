@@ -1,5 +1,7 @@
 #include "analysis/activity.h"
 
+#include "analysis/messages.h"
+
 #include <math.h>
 
 Activity *activity_new(Analysis *analysis)
@@ -442,6 +444,7 @@ void activity_settle(Activity *activity)
     shadow_pointers(activity);
     FOR_EACH (Function, function, analysis->functions)
         shadow_values(activity, facts_of(analysis, function)->values);
+    settle_wires(activity);
     find_active_functions(activity);
     activity->analysis->active = list_new();
     add_post_order(analysis, analysis->head, map_new(), analysis->active);

@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/flow.h"
+#include "analysis/messages.h"
 #include "analysis/pointers.h"
 #include "analysis/timeline.h"
 
@@ -91,6 +92,7 @@ Analysis *analyse_showing(Program *program, Function *head, Shown shown)
                              .pool = pool_current(), .shown = shown);
     pointers_solve(analysis);
     timeline_build(analysis);
+    connect_messages(analysis);
     summarise_writes(analysis);
     analysis->graph = flow_build(analysis);
     pool_enter(outer);

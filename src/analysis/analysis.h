@@ -44,6 +44,7 @@ typedef struct StmtFacts {
     const CellSet *old_block; /* those that it reallocates */
     const Type *element;      /* of the memory that it copies, fills, sorts or reads into */
     struct RuledCall *ruled;  /* NULL unless the routine has a rule: see analysis/ruled.h */
+    Value *wire;              /* NULL unless it is a call of MPI that moves data: see analysis/messages.h */
 
     /* Some run of statement a may precede some run of b only if a.earliest < b.latest. */
     int earliest, latest;
@@ -92,7 +93,8 @@ typedef struct {
     struct Graph *graph;
     Pool *pool;
     Shown shown;
-    bool has_stand_ins; /* see rules/own.h */
+    List *messages, *wires; /* the calls that have a wire, and those Values */
+    bool has_stand_ins;     /* see rules/own.h */
 } Analysis;
 
 enum { TIME_ENTRY = 0, TIME_EXIT = G_MAXINT - 1 };

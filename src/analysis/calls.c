@@ -2,7 +2,7 @@
 #include "analysis/pointers.h"
 
 #include "analysis/keep.h"
-#include "analysis/ruled.h"
+#include "analysis/messages.h"
 
 #include <string.h>
 
@@ -355,7 +355,8 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
         if (cell->holds == HOLDS_POINTER && kind == CALL_UNKNOWN)
             solver_store(solver, cells_of(cell), foreign);
     call_back(solver, call, &read, writes);
-    if (kind == CALL_UNKNOWN && !(callee && (callee->is_library || callee->is_stateless)))
+    if (kind == CALL_UNKNOWN &&
+        !(callee && (callee->is_library || callee->is_stateless || mpi_routine_stem(callee))))
         share_outside_state(solver, facts, !callee || !callee->verbatim, &read, writes);
     facts->reads = cells_union(facts->reads, cells_from_list(read.cells));
     facts->writes = cells_union(facts->writes, cells_from_list(writes));
@@ -502,7 +503,7 @@ void solve_call(Solver *solver, Stmt *call)
     if (stmt_callee(call))
         call->value->function = stand_in_for(solver, call, stmt_callee(call));
     if (call_rule(call)) {
-        solve_ruled_call(solver, call);
+        (call_rule(call)->message ? solve_message : solve_ruled_call)(solver, call);
         return;
     }
     if (stmt_callee(call))

@@ -1,5 +1,6 @@
 #include "analysis/flow.h"
 
+#include "analysis/messages.h"
 #include "analysis/puns.h"
 
 enum { UNREACHED = G_MAXINT, MOST_NODES = (1 << 29) - 1 };
@@ -195,10 +196,15 @@ static void link_call(Link link)
         if (facts_of(link.graph->analysis, callee))
             FOR_EACH (Stmt, inner, callee->body)
                 add_edge(&link, facts->node, inner->facts->node, EDGE_CONTROL);
-    if (!is_opaque_call(call) || (stmt_callee(call) && stmt_callee(call)->is_passive))
+    if (!is_opaque_call(call) || (stmt_callee(call) && stmt_callee(call)->is_passive) ||
+        is_inert_mpi_routine(stmt_callee(call)))
         return;
     link.target = stmt_call_kind(call) == CALL_SPLIT ? facts->node : add_gap(&link, false);
     link.kind = EDGE_DERIVATIVE;
+    if (facts->wire) {
+        add_edge(&link, facts->wire->node, link.target, EDGE_DERIVATIVE);
+        add_edge(&link, link.target, facts->wire->node, EDGE_DERIVATIVE);
+    }
     FOR_EACH (Expr, argument, call->arguments)
         link_derivatives(&link, argument);
     link_cells(&link, facts->reads, link.target, NULL, EDGE_DERIVATIVE);
@@ -287,6 +293,8 @@ Graph *flow_build(Analysis *analysis)
     g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(Edge));
     Pool *outer = pool_enter(pool_new());
     Graph *graph = NEW(Graph, analysis, pool_current(), cells, cells, edges, .gaps = list_new());
+    FOR_EACH (Value, wire, analysis->wires)
+        wire->node = graph->nodes++;
     FOR_EACH (Function, function, analysis->functions) {
         const FunctionFacts *facts = facts_of(analysis, function);
         FOR_EACH (Value, value, facts->values->all)

@@ -40,6 +40,8 @@ const CallRule *call_rule(const Stmt *stmt)
     const CallRule *rule = callee && callee->kind == EXPR_FUNCTION ? callee->function->rule : NULL;
     if (!rule || list_length(stmt->arguments) < rule->arguments)
         return NULL;
+    if (rule->message)
+        return stmt_callee(stmt) ? rule : NULL;
     for (int i = 0; i < rule->arguments; i++)
         if (!fits(&rule->operands[i], call_argument(stmt, i)))
             return NULL;

@@ -65,6 +65,9 @@ struct CallRule {
     Stmt *(*derive)(Builder *at, const RuledCall *ruled, bool is_reverse);
     /* Optional. Changes an active call in place, into that of a tangent or forward routine. */
     void (*redirect)(Stmt *call, const RuledCall *ruled, bool is_reverse);
+
+    /* Of a routine of MPI, which has only operands and `extent` from here: see analysis/messages.h. */
+    const struct MessageRoutine *message;
 };
 
 /* An operand of one call. */
@@ -89,6 +92,7 @@ struct RuledCall {
     OperandUse *uses;
     Stmt *derivative; /* the call of the tangent or backward routine, once linearised; may be NULL */
     bool has_kept_entries;
+    bool is_followed; /* of a call of MPI, once linearised */
 };
 
 /* NULL unless it is a call of a routine with a rule, whose arguments fit that rule. */

@@ -229,7 +229,9 @@ static void find_in_block(Checkpointing *checkpointing, const Block *block, cons
 {
     FOR_EACH (Stmt, stmt, block) {
         const Hint *hint = stmt_is_loop(stmt) ? hint_at(checkpointing->analysis->program, stmt->span) : NULL;
-        int depth = stmt_is_loop(stmt) && stmt->facts ? active_depth(checkpointing, stmt->body) : -1;
+        /* A loop that was added for a call with a rule only shows what that call touches. */
+        bool is_own_loop = stmt_is_loop(stmt) && stmt->facts && !stmt->facts->ruled;
+        int depth = is_own_loop ? active_depth(checkpointing, stmt->body) : -1;
         bool is_for_call = hint && (hint->kind == HINT_NO_CHECKPOINT ||
                                     (hint->kind == HINT_CHECKPOINT && !stmt->is_time_loop));
         TimeLoop loop = {stmt, .facts = stmt->facts, .hint = hint == outer || is_for_call ? NULL : hint};

@@ -4,6 +4,7 @@
 
 #include "analysis/keep.h"
 #include "base/explanations.h"
+#include "diff/messages.h"
 #include "diff/ruled.h"
 #include "ir/openmp.h"
 #include "ir/runtime.h"
@@ -435,8 +436,11 @@ static bool guard_operands(Builder *at, Stmt *call, void *context)
                             (operand->is_written && is_ruled_original(call)
                                  ? guard_for_write(guarding->checkpointing, use->place->cells, call->facts)
                                  : 0);
-        if (how && (is_ruled_original(call) || stmt_calls(call, "adjoin_push_runs")) &&
-            operand_runs(ruled, i, &runs))
+        if (ruled->is_followed && operand->is_written && is_ruled_original(call))
+            guard_message(call, i, how);
+        else if (how && !stmt_message(call) &&
+                 (is_ruled_original(call) || stmt_calls(call, "adjoin_push_runs")) &&
+                 operand_runs(ruled, i, &runs))
             emit_call(at, NULL, runtime_function("adjoin_guard_runs"), expr_copy(use->address),
                       expr_integer(&type_int, how), runs.length, runs.count, runs.stride,
                       expr_sizeof(use->place->type), NULL);

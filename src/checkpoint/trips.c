@@ -18,7 +18,7 @@ bool takes_memory(const Stmt *stmt)
 {
     return calls_runtime(stmt, "adjoin_push") || calls_runtime(stmt, "adjoin_alloc") ||
            calls_runtime(stmt, "adjoin_calloc") || calls_runtime(stmt, "adjoin_regrow") ||
-           (stmt_callee(stmt) && stmt_callee(stmt)->is_rule_part) ||
+           stmt_calls(stmt, "adjoin_mpi_forward") || (stmt_callee(stmt) && stmt_callee(stmt)->is_rule_part) ||
            (stmt->kind == STMT_CALL && call_allocates(stmt_call_kind(stmt)));
 }
 

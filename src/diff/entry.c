@@ -2,6 +2,7 @@
 
 #include "analysis/affine.h"
 #include "analysis/keep.h"
+#include "analysis/messages.h"
 #include "diff/cursor.h"
 #include "diff/provision.h"
 #include "ir/runtime.h"
@@ -359,5 +360,9 @@ Boundary settle_boundary(const Signature *signature, const Activity *activity, S
     }
     if (entry.needs_starts)
         note_starts(&entry, &at, terminals);
+    if (has_followed_messages(entry.analysis)) {
+        emit_call(&at, NULL, runtime_function("adjoin_mpi_begin"), NULL);
+        emit_call(&(Builder){boundary.closing, at.span}, NULL, runtime_function("adjoin_mpi_flush"), NULL);
+    }
     return boundary;
 }

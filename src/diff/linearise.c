@@ -1,5 +1,6 @@
 #include "diff/blends.h"
 #include "diff/lineariser.h"
+#include "diff/messages.h"
 
 /* One that linearising made, so the analyses know nothing of it. */
 static bool is_temporary(const Expr *node, const void *unused)
@@ -144,7 +145,9 @@ static void linearise_statement(const Lineariser *lineariser, Builder *at, Stmt 
         return;
     }
     if (stmt->kind == STMT_CALL) {
-        (stmt->facts->ruled ? linearise_ruled_call : linearise_call)(lineariser, at, stmt);
+        (stmt_message(stmt)   ? linearise_message
+         : stmt->facts->ruled ? linearise_ruled_call
+                              : linearise_call)(lineariser, at, stmt);
         return;
     }
     if (stmt->kind == STMT_DECLARE && map_has(lineariser->shadowed, stmt->var))

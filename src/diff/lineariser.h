@@ -3,6 +3,7 @@
 #ifndef ADJOIN_DIFF_LINEARISER_H
 #define ADJOIN_DIFF_LINEARISER_H
 
+#include "analysis/ruled.h"
 #include "diff/linearise.h"
 
 typedef struct {
@@ -32,6 +33,12 @@ void linearise_block_call(const Lineariser *lineariser, Builder *at, Stmt *call)
 void linearise_allocation(const Lineariser *lineariser, Builder *at, Stmt *call);
 /* The same for a call that has a rule. */
 void linearise_ruled_call(const Lineariser *lineariser, Builder *at, Stmt *call);
+/* For the loop that shows which elements of a shadow such a call uses: whether one is needed to clear them,
+ * where they start, and one use. The second may move `at` into a test for null. */
+bool may_hold_rubbish(const CellSet *cells);
+Expr *emit_block_start(const Lineariser *lineariser, Builder *at, const OperandUse *use, const Type *number);
+void emit_element_use(const Lineariser *lineariser, Builder *at, Expr *start, Expr *index,
+                      const CellSet *cells, bool is_set);
 /* Replaces each OP_TANGENT and OP_IS_VARIED of a statement with what it asks for. */
 void answer_inquiries(const Lineariser *lineariser, Builder *at, Stmt *stmt);
 /* False where the head's caller allocated the block, since its shadow is then the caller's to free. */

@@ -1,5 +1,6 @@
 #include "diff/refusals.h"
 
+#include "analysis/messages.h"
 #include "diff/cursor.h"
 #include "diff/provision.h"
 #include "rules/blas.h"
@@ -33,6 +34,26 @@ static void report_verbatim(const Stmt *call, Diagnostics *diags)
                    "through a file",
                    callee->name);
         diag_help(diags, "keep the value in a real variable or array instead");
+    }
+}
+
+static void report_message(const Stmt *call, Diagnostics *diags)
+{
+    const Function *callee = stmt_callee(call);
+    if (message_routine(mpi_routine_stem(callee))) {
+        diag_error(diags, call->span, "a derivative may pass through '%s', and cannot with these arguments",
+                   callee->name);
+        diag_help(diags,
+                  "pass the standard's arguments, with integers of 4 bytes, and a buffer that is neither "
+                  "MPI_BOTTOM, polymorphic nor from a module without source");
+    } else {
+        diag_error(
+            diags, call->span,
+            "a derivative may pass through '%s', which is not among the routines of MPI that have rules",
+            callee->name);
+        diag_help(diags,
+                  "use sends, receives and waits, or a blocking broadcast, reduction, gather, scatter or "
+                  "all-to-all; docs/mpi.md lists them");
     }
 }
 
@@ -80,7 +101,14 @@ static void report_call(const Stmt *call, Diagnostics *diags)
 
 static bool is_crossed(const Activity *activity, const Gap *gap)
 {
-    return spread_reaches(activity->varied, gap->node) && spread_reaches(activity->useful, gap->node);
+    const Function *callee = gap->is_pun ? NULL : stmt_callee(gap->stmt);
+    bool is_varied = spread_reaches(activity->varied, gap->node);
+    bool is_useful = spread_reaches(activity->useful, gap->node);
+    if (reaches_unseen_memory(callee))
+        return is_varied || is_useful || g_str_has_prefix(mpi_routine_stem(callee), "start");
+    /* A call that takes no part would leave the other end of its message waiting for a derivative. */
+    return (is_varied && is_useful) ||
+           (callee && gap->stmt->facts->wire && gap->stmt->facts->wire->has_shadow);
 }
 
 static bool is_varied(const Activity *activity, const Expr *expr, const StmtFacts *when)
@@ -132,6 +160,8 @@ static void report_gaps(const Activity *activity, Diagnostics *diags)
                        "another type");
             diag_help(diags, "use arithmetic, or frexp, ldexp, copysign or fabs, in place of the bits; copy "
                              "reals with memcpy");
+        } else if (gap->stmt->facts->wire) {
+            report_message(gap->stmt, diags);
         } else if (is_fed_from_outside(activity, gap->stmt)) {
             report_shared_state(gap->stmt, diags);
         } else if (!has_reader || reads_text_or_file(gap->stmt) || !callee || !callee->is_library) {

@@ -180,12 +180,32 @@ static Expr *open_loop(Builder *at, Expr *count)
     return expr_var(loop->var);
 }
 
-static bool may_hold_rubbish(const CellSet *cells)
+bool may_hold_rubbish(const CellSet *cells)
 {
     FOR_EACH_CELL (cell, cells)
         if (cell->has_shadow && cell->object->outlives)
             return true;
     return false;
+}
+
+Expr *emit_block_start(const Lineariser *lineariser, Builder *at, const OperandUse *use, const Type *number)
+{
+    Expr *start = expr_convert(type_pointer(number), expr_copy(use->shadow));
+    start = expr_var(emit_linear_let(lineariser, at, "block", start));
+    if (!all_have_shadows(pointer_targets(use->address)))
+        *at = inside(emit_if(at, expr_copy(start)));
+    return start;
+}
+
+void emit_element_use(const Lineariser *lineariser, Builder *at, Expr *start, Expr *index,
+                      const CellSet *cells, bool is_set)
+{
+    Expr *element = expr_element(start, index);
+    element->cells = cells;
+    if (is_set)
+        emit_assign(at, element, expr_copy(element))->is_linear = true;
+    else
+        emit_linear_let(lineariser, at, "read", element);
 }
 
 static void emit_footprint(const Site *site, int index)
@@ -196,18 +216,10 @@ static void emit_footprint(const Site *site, int index)
         (!use->is_wanted && site->lineariser->signature->mode == MODE_REVERSE))
         return;
     Builder at = *site->at;
-    Expr *start =
-        expr_convert(type_pointer(type_innermost(use->shadow->type->element)), expr_copy(use->shadow));
-    start = expr_var(emit_linear_let(site->lineariser, &at, "block", start));
-    if (!all_have_shadows(pointer_targets(use->address)))
-        at = inside(emit_if(&at, expr_copy(start)));
+    Expr *start = emit_block_start(site->lineariser, &at, use, type_innermost(use->shadow->type->element));
     Expr *run = expr_binary(OP_MUL, open_loop(&at, runs.count), runs.stride);
-    Expr *element = expr_element(start, expr_binary(OP_ADD, run, open_loop(&at, runs.length)));
-    element->cells = use->place->cells;
-    if (use->is_wanted)
-        emit_assign(&at, element, expr_copy(element))->is_linear = true;
-    else
-        emit_linear_let(site->lineariser, &at, "read", element);
+    Expr *offset = expr_binary(OP_ADD, run, open_loop(&at, runs.length));
+    emit_element_use(site->lineariser, &at, start, offset, use->place->cells, use->is_wanted);
 }
 
 /* Even a passive call may have to save what it overwrites, and its integers say how much that is. */

@@ -42,6 +42,7 @@ static FortranInput *input_for(const Job *job, const SourceInput *source, Diagno
                               name_asks_for_preprocessor(source->path), list_new());
     input->has_openmp = source->has_openmp;
     input->is_lenient = job->request.is_tapenade;
+    input->follows_messages = job->task != TASK_PRIMAL;
     if (source->has_openmp)
         list_add(input->options, "-D_OPENMP=201511");
     FOR_EACH (const char, option, source->options) {

@@ -140,6 +140,11 @@ static SourceInput *input_for(const Job *job, const char *path, const List *reco
 {
     List *options = list_copy(recorded);
     list_add_all(options, job->c_options);
+    /* Where mpi.h and mpif.h were when adjoin was built. */
+    if (*ADJOIN_MPI_HEADERS) {
+        list_add(options, "-idirafter");
+        list_add(options, ADJOIN_MPI_HEADERS);
+    }
     if (language_of(job, path) == LANGUAGE_C) {
         options = options_for_c(options);
         list_add(options, "-isystem");

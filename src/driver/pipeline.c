@@ -28,6 +28,7 @@
 #include "prepare/hints.h"
 #include "prepare/prepare.h"
 #include "rules/blas.h"
+#include "rules/mpi.h"
 #include "rules/own.h"
 #include "storage/lifetimes.h"
 #include "storage/liveness.h"
@@ -418,6 +419,7 @@ List *pipeline_differentiate(const List *modes, LinkInput output)
         widen_byte_loops(function);
     }
     attach_blas_rules(program);
+    attach_mpi_rules(program);
     const List *frozen = apply_hints(program, request, diags);
     FOR_EACH (PipelineOptions, options, modes)
         if (!prepare_heads(works, program, options, diags))

@@ -49,7 +49,7 @@ void preserve_blocks(Function *forward, const Restoration *restoration)
 static int runtime_pushes(const char *name)
 {
     static const char *const harmless[] = {"pop",  "alloc", "enter", "leave", "fail",
-                                           "free", "apart", "touch", "is_"};
+                                           "free", "apart", "touch", "is_",   "mpi_"};
     for (size_t i = 0; i < G_N_ELEMENTS(harmless); i++)
         if (g_str_has_prefix(name, harmless[i]))
             return 0;

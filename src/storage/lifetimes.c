@@ -1,5 +1,6 @@
 #include "storage/lifetimes.h"
 
+#include "diff/messages.h"
 #include "ir/runtime.h"
 
 enum { LARGEST_ON_STACK = 1 << 14 };
@@ -33,6 +34,8 @@ static Map *pinned_objects(const Analysis *analysis)
                 map_add(pinned, cell->object);
             add_objects(pinned, cell->targets);
         }
+    FOR_EACH (Stmt, call, analysis->messages)
+        add_objects(pinned, awaited_cells(call));
     FOR_EACH (Function, function, analysis->active) {
         const FunctionFacts *facts = facts_of(analysis, function);
         FOR_EACH (Value, value, facts->values->all)

@@ -4,6 +4,7 @@
 #include "analysis/keep.h"
 #include "analysis/timeline.h"
 #include "base/explanations.h"
+#include "diff/messages.h"
 #include "diff/ruled.h"
 #include "diff/shadows.h"
 #include "ir/runtime.h"
@@ -328,7 +329,8 @@ static bool note_needs(Restoration *restoration, const Block *block)
             stmt_callee(stmt) ? facts_of(restoration->analysis, stmt_callee(stmt)) : NULL;
         bool is_needed = note_needs(restoration, stmt->body);
         is_needed |= note_needs(restoration, stmt->other);
-        is_needed |= stmt->is_linear || (callee && callee->is_active);
+        is_needed |=
+            stmt->is_linear || (stmt->is_undo && stmt_message(stmt)) || (callee && callee->is_active);
         if (is_backward_part(stmt)) {
             note_operand_needs(restoration, stmt);
             is_needed = true;
@@ -396,7 +398,7 @@ static void save_block(Builder *at, const Expr *start, const Expr *bytes)
         ->is_undo = true;
 }
 
-static void save_operands(const Restoration *restoration, Builder *at, const Stmt *call)
+static void save_operands(const Restoration *restoration, Builder *at, Stmt *call)
 {
     RuledCall *ruled = stmt_ruled(call);
     for (int i = 0; i < ruled->rule->count; i++) {
@@ -404,6 +406,10 @@ static void save_operands(const Restoration *restoration, Builder *at, const Stm
             continue;
         explain(call->span, "saves what it overwrites in its argument %d, for the backward sweep to put back",
                 i + 1);
+        if (stmt_message(call)) {
+            emit_message_restore(at, call, i);
+            continue;
+        }
         emit_runs_call(at, "adjoin_push_runs", ruled, i);
         emit_runs_call(at, "adjoin_pop_runs", ruled, i)->is_undo = true;
     }
@@ -426,11 +432,14 @@ static void keep_operands(const Restoration *restoration, Builder *at, const Stm
     emit_kept_exits(at, ruled);
 }
 
-static bool add_ruled_saves(const Restoration *restoration, Builder *at, const Stmt *stmt)
+static bool add_ruled_saves(const Restoration *restoration, Builder *at, Stmt *stmt)
 {
     int first = list_length(at->block);
     bool is_backward = is_backward_part(stmt);
-    (is_backward ? keep_operands : save_operands)(restoration, at, stmt);
+    if (is_backward)
+        keep_operands(restoration, at, stmt);
+    else
+        save_operands(restoration, at, stmt);
     for (int i = first; i < list_length(at->block); i++)
         ((Stmt *)list_at(at->block, i))->facts = stmt->facts;
     return is_backward;

@@ -12,6 +12,7 @@ static Program *read_files(const List *inputs, DefaultKinds kinds, Diagnostics *
         ParsedFile *parsed = parse_file(input, diags);
         parsed->file->kinds = kinds;
         parsed->is_lenient = input->is_lenient;
+        parsed->follows_messages = input->follows_messages;
         list_add(files, parsed);
     }
     const Meaning *meaning = diags->errors ? NULL : resolve_program(files, kinds, diags);

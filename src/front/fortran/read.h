@@ -12,9 +12,10 @@ typedef struct {
     List *options; /* of strings: -I, -D and -U, each with its value attached */
     /* The last column of fixed form; 0 to tell it from the file. */
     int line_length;
-    bool has_openmp;      /* the user has said so */
-    bool reads_sentinels; /* a line that starts with `!$` is code; the parser decides */
-    bool is_lenient;      /* as in ParsedFile */
+    bool has_openmp;       /* the user has said so */
+    bool follows_messages; /* derivatives may pass through its calls of MPI */
+    bool reads_sentinels;  /* a line that starts with `!$` is code; the parser decides */
+    bool is_lenient;       /* as in ParsedFile */
 } FortranInput;
 
 /* `inputs` (of FortranInput) come in any order. NULL after reporting errors. A fault that only concerns one

@@ -298,6 +298,7 @@ const AstFile *adjoin_parse(const char *path, const char *const *options, AstAll
                                            "-w",
                                            "-fno-caret-diagnostics",
                                            "-ferror-limit=0",
+                                           "--system-header-prefix=mpi.h",
                                            depth.c_str()};
     for (; *options; options++)
         arguments.push_back(*options);

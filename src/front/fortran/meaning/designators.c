@@ -193,7 +193,9 @@ static void resolve_member(Scope *scope, Node *node)
     const DataType *type = node->a->type;
     if (type->class == DATA_FOREIGN) {
         node->kind = NODE_FOREIGN;
-        node->type = &foreign_value;
+        bool is_of_status =
+            is(node->text, "mpi_source") || is(node->text, "mpi_tag") || is(node->text, "mpi_error");
+        node->type = is_of_status && !node->a->rank ? default_type(scope, DATA_INTEGER) : &foreign_value;
         node->rank = node->a->rank;
         return;
     }

@@ -235,6 +235,7 @@ typedef struct {
     List *units; /* of ProgramUnit */
     /* It may be a version that only Tapenade ever reads, with declarations that a compiler would refuse. */
     bool is_lenient;
+    bool follows_messages; /* as in FortranInput */
 } ParsedFile;
 
 #endif

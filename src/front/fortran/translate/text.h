@@ -92,6 +92,11 @@ void say_foreign(Text *text, const Node *node);
 /* Refuses to take the address of memory that could have a derivative. */
 void check_address_taken(Text *text, const Node *data);
 
+/* ---- messages.c ---- */
+
+/* False unless it is a call of MPI that the runtime can make. */
+bool translate_message(Translator *t, const Node *call);
+
 /* ---- io.c, io_namelist.c and io_files.c ---- */
 
 void translate_io(Translator *t, const Statement *statement);

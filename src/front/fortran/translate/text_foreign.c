@@ -50,7 +50,7 @@ static void say_name(Text *text, const Symbol *symbol)
     list_add_all(text->imports, symbol->imports);
     if (g_str_equal(text->name, "text"))
         text->name = symbol->name;
-    text->shares_state |= !is_standard(symbol);
+    text->shares_state |= !is_standard(symbol) && !is_called(symbol, "mpi_");
     text->has_effects |= is_called(symbol, "omp_");
     say(text, "%s", symbol->name);
 }
@@ -87,6 +87,7 @@ void say_foreign(Text *text, const Node *node)
         say(text, "%%%s", node->text);
         return;
     }
+    text->has_effects |= is_called(foreign_name_of(node), "mpi_");
     say(text, "(");
     FOR_EACH (Node, item, node->items) {
         say(text, "%s", item_index ? ", " : "");

@@ -250,7 +250,9 @@ static Expr *view_as_section(const Restriction *r, const Expr *view)
         subscripts->pdata[i] =
             expr_triplet(first, simplified_sum(first, 1, extent, -1), expr_integer(&type_int, 1));
     }
-    return expr_section(array, subscripts);
+    Expr *section = expr_section(array, subscripts);
+    section->type = type_contiguous(section->type);
+    return section;
 }
 
 /* NULL if it is no designator. */

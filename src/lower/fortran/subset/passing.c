@@ -318,7 +318,7 @@ static bool keeps_no_address(const Stmt *call)
         if (stmt_calls(call, routines[i]))
             return true;
     return stmt_calls(call, "adjoin_push_runs") || stmt_calls(call, "adjoin_pop_runs") ||
-           (stmt_callee(call) && stmt_callee(call)->is_rule_part);
+           (stmt_callee(call) && stmt_callee(call)->is_rule_part && !stmt_calls(call, "adjoin_mpi_tangent"));
 }
 
 static void note_arguments(const Uses *uses, const Stmt *call)

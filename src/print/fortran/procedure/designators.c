@@ -19,6 +19,10 @@ static const char *triplet_text(Printer *p, const Expr *section, int dimension)
 {
     const Expr *whole = section->operands[0];
     Expr *const *triplet = section->operands[1 + dimension]->operands;
+    /* Unless it can see that a section is contiguous, gfortran gives a CONTIGUOUS dummy a copy, whose
+     * addresses mean nothing to the runtime once the call is over. */
+    if (section->type->is_contiguous && dimension < section->type->rank - 1)
+        return ":";
     const char *ends[2];
     for (int i = 0; i < 2; i++) {
         const Expr *end = triplet[i];
