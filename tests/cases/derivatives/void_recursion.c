@@ -1,4 +1,5 @@
-/* Routines that begin by calling themselves or each other, and return nothing. */
+/* Routines that begin by calling themselves or each other, and return nothing.
+ * also in the other language */
 #include <math.h>
 #include <string.h>
 
