@@ -387,8 +387,8 @@ static bool is_singular(const Expr *expr, const void *unused)
     const Expr *last = expr->operands[expr->count - 1];
     if (expr->op == OP_POWI)
         return last->kind != EXPR_INTEGER || last->integer < 0;
-    if (last->kind == EXPR_REAL &&
-        (expr->op == OP_DIV || (expr->op == OP_POW && last->real >= 0 && last->real == floorl(last->real))))
+    if (last->kind == EXPR_REAL && (expr->op == OP_DIV || (expr->op == OP_POW && expr_real(last) >= 0 &&
+                                                           expr_real(last) == floorl(expr_real(last)))))
         return false;
     return has_pole_or_domain[expr->op];
 }

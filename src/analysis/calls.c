@@ -391,7 +391,7 @@ static const char *printed_start(const Stmt *call)
         return NULL;
     const Expr *format = call_argument(previous, list_length(stmt_callee(previous)->parameters) - 1);
     const char *text =
-        format && expr_uncast(format)->kind == EXPR_STRING ? expr_uncast(format)->spelling : NULL;
+        format && expr_uncast(format)->kind == EXPR_STRING ? expr_spelling(expr_uncast(format)) : NULL;
     return text ? arena_format("%.*s", (int)strcspn(text, "%\\"), text) : NULL;
 }
 

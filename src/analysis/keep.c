@@ -31,7 +31,7 @@ static bool can_share(const Keeping *keeping, const Expr *expr)
 
 static const void *hash_of(const Expr *expr)
 {
-    uintptr_t hash = (uintptr_t)expr->type + (uintptr_t)expr->spelling + expr->op +
+    uintptr_t hash = (uintptr_t)expr->type + (uintptr_t)expr_spelling(expr) + expr->op +
                      (expr->kind == EXPR_VAR ? (uintptr_t)expr->var : (uintptr_t)expr->integer << 24);
     for (int i = 0; i < expr->count; i++)
         hash = (hash ^ (uintptr_t)expr->operands[i]) * 0x01000193 + 1;
@@ -42,7 +42,7 @@ static const void *hash_of(const Expr *expr)
 static bool are_interchangeable(const Expr *a, const Expr *b)
 {
     if (a->kind != b->kind || a->op != b->op || a->count != b->count || a->type != b->type ||
-        a->spelling != b->spelling || a->is_parenthesised != b->is_parenthesised ||
+        expr_spelling(a) != expr_spelling(b) || a->is_parenthesised != b->is_parenthesised ||
         a->is_named != b->is_named || a->is_approximate != b->is_approximate || a->value != b->value ||
         a->cells != b->cells)
         return false;
@@ -50,7 +50,7 @@ static bool are_interchangeable(const Expr *a, const Expr *b)
         if (a->operands[i] != b->operands[i])
             return false;
     return a->kind == EXPR_VAR ? a->var == b->var
-                               : a->integer == b->integer && a->enumerator == b->enumerator;
+                               : a->integer == b->integer && expr_enumerator(a) == expr_enumerator(b);
 }
 
 static Expr *lasting(Expr *expr)

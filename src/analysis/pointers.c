@@ -243,8 +243,8 @@ const CellSet *solver_evaluate(Solver *solver, Expr *expr)
         return expr->cells = cells_of(
                    solver_object(solver, function_origin(expr->function), OBJECT_FUNCTION, NULL)->whole);
     if (expr->kind == EXPR_STRING) {
-        Object *literal = solver_named_object(solver, expr->spelling);
-        literal->text = expr->spelling;
+        Object *literal = solver_named_object(solver, expr_spelling(expr));
+        literal->text = expr_spelling(expr);
         return expr->cells = cells_of(literal->whole);
     }
     return expr->kind == EXPR_OP ? (expr->cells = evaluate_operation(solver, expr)) : NULL;

@@ -11,7 +11,7 @@ static Sign sign_of(const Expr *expr, int *budget)
     if (!expr || expr->type->kind != TYPE_REAL || --*budget < 0)
         return SIGN_UNKNOWN;
     if (expr->kind == EXPR_REAL)
-        return expr->real > 0 ? SIGN_POSITIVE : expr->real == 0 ? SIGN_NOT_NEGATIVE : SIGN_UNKNOWN;
+        return expr_real(expr) > 0 ? SIGN_POSITIVE : expr_real(expr) == 0 ? SIGN_NOT_NEGATIVE : SIGN_UNKNOWN;
     if (expr->kind != EXPR_OP)
         return sign_of(expr->kind == EXPR_VAR ? value_definition(expr->value) : NULL, budget);
     const Expr *a = expr->operands[0];

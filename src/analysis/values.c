@@ -7,17 +7,24 @@ typedef struct {
     bool is_reached;
 } Junction;
 
+/* A construct that the walk is inside. */
+typedef struct Open {
+    const Stmt *stmt;
+    Junction *after, *step;
+    const struct Open *outer;
+} Open;
+
+/* Each register's Var.current is its value at the point that the walk has come to. */
 typedef struct {
     Values *values;
-    Map *current;    /* register to Value */
-    Map *breaks;     /* construct to Junction */
-    Map *continues;  /* loop to Junction */
-    Map *assigned;   /* construct to the variables that it assigns */
-    Map *noted;      /* variable to the last construct that it was listed for, or left out of */
-    Map *labelled;   /* the set of shared expressions that are */
+    const Open *open;
+    List *assigned;  /* for each construct in the order of the text, the List of variables that it assigns */
+    int constructs;  /* how many of those the walk has come to */
+    List *changes;   /* for find_assigned */
     List *used;      /* of Value */
     List *addressed; /* of Var */
     bool is_reached;
+    Recent labelled; /* shared expressions */
 } Walk;
 
 static void note_addresses(const Expr *expr, Map *addressed)
@@ -51,14 +58,20 @@ Map *addressed_variables(const Block *block)
     return addressed;
 }
 
-static void collect_assigned(const Stmt *stmt, Map *seen, List *vars)
+static Var *assigned_shadow(const Stmt *stmt)
+{
+    return stmt->kind == STMT_CALL && stmt->shadow && stmt->shadow->kind == EXPR_VAR ? stmt->shadow->var
+                                                                                     : NULL;
+}
+
+static void collect_assigned(const Stmt *stmt, unsigned seen, List *vars)
 {
     if (stmt->var)
-        map_add(seen, stmt->var);
-    const Expr *targets[] = {stmt->target, stmt->kind == STMT_CALL ? stmt->shadow : NULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
-        if (targets[i] && targets[i]->kind == EXPR_VAR && map_add(seen, targets[i]->var))
-            list_add(vars, targets[i]->var);
+        var_mark(stmt->var, seen);
+    if (stmt_assigned(stmt) && var_mark(stmt->target->var, seen))
+        list_add(vars, stmt->target->var);
+    if (assigned_shadow(stmt) && var_mark(stmt->shadow->var, seen))
+        list_add(vars, stmt->shadow->var);
     FOR_EACH (Stmt, inner, stmt->body)
         collect_assigned(inner, seen, vars);
     FOR_EACH (Stmt, inner, stmt->other)
@@ -68,8 +81,7 @@ static void collect_assigned(const Stmt *stmt, Map *seen, List *vars)
 List *assigned_variables(const Stmt *stmt)
 {
     List *vars = list_new();
-    g_autoptr(Map) seen = map_on_heap();
-    collect_assigned(stmt, seen, vars);
+    collect_assigned(stmt, mark_new(), vars);
     return vars;
 }
 
@@ -170,94 +182,115 @@ bool may_trap(const Expr *expr)
     return is_found;
 }
 
-static Value *define(Walk *walk, ValueKind kind, Var *var, Stmt *stmt)
+static Value *new_value(const Walk *walk, ValueKind kind, Var *var, Stmt *stmt)
 {
-    if (var->kind == VAR_GLOBAL || !type_is_scalar(var->type) || var->type->qualifiers & QUALIFIER_VOLATILE ||
-        map_has(walk->values->in_memory, var))
-        return NULL;
-    Value *value = SCRATCH(Value, .kind = kind, .var = var, .stmt = stmt);
-    list_add(walk->values->all, value);
-    map_put(walk->current, var, value);
-    return value;
+    var->current = SCRATCH(Value, .kind = kind, .var = var, .stmt = stmt);
+    list_add(walk->values->all, var->current);
+    return var->current;
 }
 
-static void label_reads(const Walk *walk, Expr *expr)
+/* NULL unless it is a register. */
+static Value *define(const Walk *walk, ValueKind kind, Var *var, Stmt *stmt)
+{
+    bool is_register = var->current || (var->kind != VAR_GLOBAL && type_is_scalar(var->type) &&
+                                        !(var->type->qualifiers & QUALIFIER_VOLATILE) &&
+                                        !map_has(walk->values->in_memory, var));
+    return is_register ? new_value(walk, kind, var, stmt) : NULL;
+}
+
+static void label_operands(Walk *walk, const Expr *expr);
+
+static inline void label_reads(Walk *walk, Expr *expr)
 {
     if (expr->kind == EXPR_VAR) {
-        Value *value = expr->var->kind == VAR_GLOBAL ? NULL : map_get(walk->current, expr->var);
-        expr->value = value;
+        Value *value = expr->value = expr->var->current;
         if (value && !value->is_used) {
             value->is_used = true;
             list_add(walk->used, value);
         }
-    } else if (expr->count && (!expr->is_shared || map_add(walk->labelled, expr))) {
-        Var *addressed = expr->kind == EXPR_ADDRESS ? place_variable(expr->operands[0]) : NULL;
-        if (addressed)
-            list_add(walk->addressed, addressed);
-        for (int i = 0; i < expr->count; i++)
-            label_reads(walk, expr->operands[i]);
+    } else if (expr->count && (!expr->is_shared || recent_add(&walk->labelled, expr))) {
+        label_operands(walk, expr);
     }
 }
 
+static void label_operands(Walk *walk, const Expr *expr)
+{
+    Var *addressed = expr->kind == EXPR_ADDRESS ? place_variable(expr->operands[0]) : NULL;
+    if (addressed)
+        list_add(walk->addressed, addressed);
+    for (int i = 0; i < expr->count; i++)
+        label_reads(walk, expr->operands[i]);
+}
+
 /* A variable that is assigned whole is labelled by define_target. */
-static void label_statement(const Walk *walk, const Stmt *stmt)
+static void label_statement(Walk *walk, const Stmt *stmt)
 {
     FOR_EACH_EXPR (expr, stmt)
         if (!stmt_sets_whole(stmt, expr))
             label_reads(walk, expr);
 }
 
-static void note_assigned(const Walk *walk, const Stmt *construct, List *vars, Var *var)
+static bool is_construct(const Stmt *stmt)
 {
-    if (map_get(walk->noted, var) != construct) {
-        map_put(walk->noted, var, construct);
-        list_add(vars, var);
-    }
+    return stmt->kind == STMT_IF || stmt->kind == STMT_LOOP || stmt->kind == STMT_FOR ||
+           stmt->kind == STMT_BLOCK;
 }
 
-/* Finds assigned_variables for a construct and all those inside it, innermost first, which keeps deep nests
- * linear. */
+/* In a list of changes, a declaration is NULL and then its variable. */
+static void note_changes(List *changes, const Stmt *stmt)
+{
+    if (stmt->var) {
+        list_add(changes, NULL);
+        list_add(changes, stmt->var);
+    }
+    if (stmt_assigned(stmt))
+        list_add(changes, stmt_assigned(stmt));
+    if (assigned_shadow(stmt))
+        list_add(changes, assigned_shadow(stmt));
+}
+
+/* Finds assigned_variables for a construct and all those inside it, and leaves its own at the end of
+ * `changes` for the one around it, which keeps deep nests linear. */
 static void find_assigned(const Walk *walk, const Stmt *construct)
 {
+    List *changes = walk->changes;
+    int first = list_length(changes);
+    List *vars = list_new();
+    list_add(walk->assigned, vars);
+    note_changes(changes, construct);
     for (int part = 0; part < 2; part++)
         FOR_EACH (Stmt, stmt, part ? construct->other : construct->body)
-            if (stmt->body)
+            if (is_construct(stmt))
                 find_assigned(walk, stmt);
-    List *vars = list_new();
-    map_put(walk->noted, construct->var, construct);
-    for (int part = 0; part < 2; part++)
-        FOR_EACH (Stmt, stmt, part ? construct->other : construct->body) {
-            const List *inner = stmt->body ? map_get(walk->assigned, stmt) : NULL;
-            FOR_EACH (Var, var, inner)
-                note_assigned(walk, construct, vars, var);
-            if (stmt->kind == STMT_DECLARE)
-                map_put(walk->noted, stmt->var, construct);
-            if (stmt_assigned(stmt))
-                note_assigned(walk, construct, vars, stmt_assigned(stmt));
-            if (stmt->kind == STMT_CALL && stmt->shadow && stmt->shadow->kind == EXPR_VAR)
-                note_assigned(walk, construct, vars, stmt->shadow->var);
-        }
-    map_put(walk->assigned, construct, vars);
+            else
+                note_changes(changes, stmt);
+    unsigned seen = mark_new();
+    int kept = first;
+    for (int i = first; i < list_length(changes); i++)
+        if (!changes->pdata[i])
+            var_mark(changes->pdata[++i], seen);
+        else if (var_mark(changes->pdata[i], seen))
+            list_add(vars, changes->pdata[kept++] = changes->pdata[i]);
+    list_truncate(changes, kept);
 }
 
-static const List *assigned_registers(const Walk *walk, const Stmt *construct)
+static const List *assigned_registers(Walk *walk, const Stmt *construct)
 {
-    if (!map_has(walk->assigned, construct))
+    if (walk->constructs == list_length(walk->assigned)) {
+        list_truncate(walk->changes, 0);
         find_assigned(walk, construct);
-    List *vars = map_get(walk->assigned, construct);
+    }
+    List *vars = list_at(walk->assigned, walk->constructs++);
     FOR_EACH_REVERSED (Var, var, vars)
-        if (!map_has(walk->current, var))
+        if (!var->current)
             list_remove_at(vars, var_index);
     return vars;
 }
 
-static Junction *junction_new(const List *vars)
+static List *arrivals(Junction *junction, int index)
 {
-    return SCRATCH(Junction, .vars = vars, .arriving = SCRATCH_ARRAY(List *, list_length(vars)));
-}
-
-static List *arrivals(const Junction *junction, int index)
-{
+    if (!junction->arriving)
+        junction->arriving = SCRATCH_ARRAY(List *, list_length(junction->vars));
     if (!junction->arriving[index])
         junction->arriving[index] = list_new();
     return junction->arriving[index];
@@ -269,69 +302,88 @@ static void arrive(const Walk *walk, Junction *junction)
         return;
     junction->is_reached = true;
     FOR_EACH (Var, var, junction->vars) {
-        Value *value = map_get(walk->current, var);
-        if (list_last(junction->arriving[var_index]) != value)
-            list_add(arrivals(junction, var_index), value);
+        List *values = arrivals(junction, var_index);
+        if (list_last(values) != var->current)
+            list_add(values, var->current);
     }
 }
 
 /* Goes on from a junction. Even one arriving value is merged, if it was defined inside `stmt`: that way a
  * value is only ever used within the block that defines it. */
-static void depart(Walk *walk, const Junction *junction, Stmt *stmt)
+static void depart(Walk *walk, Junction *junction, Stmt *stmt)
 {
     walk->is_reached = junction->is_reached;
     FOR_EACH (Var, var, junction->vars)
-        define(walk, VALUE_MERGED, var, stmt)->operands = arrivals(junction, var_index);
+        new_value(walk, VALUE_MERGED, var, stmt)->operands = arrivals(junction, var_index);
 }
 
 static void walk_block(Walk *walk, const Block *block);
 
 static void walk_if(Walk *walk, Stmt *stmt)
 {
-    const List *vars = assigned_registers(walk, stmt);
-    Junction *after = junction_new(vars);
+    Junction after = {assigned_registers(walk, stmt)};
     List *before = list_new();
-    FOR_EACH (Var, var, vars)
-        list_add(before, map_get(walk->current, var));
+    FOR_EACH (Var, var, after.vars)
+        list_add(before, var->current);
     bool was_reached = walk->is_reached;
     walk_block(walk, stmt->body);
-    arrive(walk, after);
+    arrive(walk, &after);
     FOR_EACH (Value, value, before)
-        map_put(walk->current, value->var, value);
+        value->var->current = value;
     walk->is_reached = was_reached;
     walk_block(walk, stmt->other);
-    arrive(walk, after);
-    depart(walk, after, stmt);
+    arrive(walk, &after);
+    depart(walk, &after, stmt);
 }
 
 static void walk_loop(Walk *walk, Stmt *stmt)
 {
     const List *vars = assigned_registers(walk, stmt);
-    Junction *top = junction_new(vars);
-    Junction *step = junction_new(vars);
-    Junction *after = junction_new(vars);
-    map_put(walk->breaks, stmt, after);
-    map_put(walk->continues, stmt, step);
-    arrive(walk, top);
+    Junction top = {vars}, step = {vars}, after = {vars};
+    Open open = {stmt, &after, &step, walk->open};
+    walk->open = &open;
+    arrive(walk, &top);
     FOR_EACH (Var, var, vars)
-        define(walk, VALUE_CARRIED, var, stmt)->operands = arrivals(top, var_index);
+        new_value(walk, VALUE_CARRIED, var, stmt)->operands = arrivals(&top, var_index);
     if (stmt->kind == STMT_FOR)
         define(walk, VALUE_COUNTER, stmt->var, stmt);
     else
         label_statement(walk, stmt);
     if (stmt->value)
-        arrive(walk, after);
+        arrive(walk, &after);
     walk_block(walk, stmt->body);
-    if (step->is_reached) {
-        arrive(walk, step);
-        depart(walk, step, stmt);
+    if (step.is_reached) {
+        arrive(walk, &step);
+        depart(walk, &step, stmt);
     }
     walk_block(walk, stmt->other);
-    arrive(walk, top);
-    depart(walk, after, stmt);
+    arrive(walk, &top);
+    depart(walk, &after, stmt);
+    walk->open = open.outer;
 }
 
-static void define_target(Walk *walk, Expr *target, Stmt *stmt)
+static void walk_scope(Walk *walk, Stmt *stmt)
+{
+    Junction after = {assigned_registers(walk, stmt)};
+    Open open = {stmt, &after, NULL, walk->open};
+    walk->open = &open;
+    walk_block(walk, stmt->body);
+    arrive(walk, &after);
+    depart(walk, &after, stmt);
+    walk->open = open.outer;
+}
+
+static void walk_jump(Walk *walk, const Stmt *jump)
+{
+    for (const Open *open = walk->open; open; open = open->outer)
+        if (open->stmt == jump->construct) {
+            arrive(walk, jump->kind == STMT_BREAK ? open->after : open->step);
+            break;
+        }
+    walk->is_reached = false;
+}
+
+static void define_target(const Walk *walk, Expr *target, Stmt *stmt)
 {
     if (target && target->kind == EXPR_VAR)
         target->value = define(walk, VALUE_ASSIGNED, target->var, stmt);
@@ -339,7 +391,7 @@ static void define_target(Walk *walk, Expr *target, Stmt *stmt)
 
 static void walk_statement(Walk *walk, Stmt *stmt)
 {
-    if (stmt->kind != STMT_LOOP)
+    if (stmt->kind != STMT_LOOP && (stmt->kind != STMT_DECLARE || stmt->value))
         label_statement(walk, stmt);
     switch (stmt->kind) {
     case STMT_DECLARE:
@@ -357,18 +409,12 @@ static void walk_statement(Walk *walk, Stmt *stmt)
     case STMT_FOR:
         walk_loop(walk, stmt);
         break;
-    case STMT_BLOCK: {
-        Junction *after = junction_new(assigned_registers(walk, stmt));
-        map_put(walk->breaks, stmt, after);
-        walk_block(walk, stmt->body);
-        arrive(walk, after);
-        depart(walk, after, stmt);
+    case STMT_BLOCK:
+        walk_scope(walk, stmt);
         break;
-    }
     case STMT_BREAK:
     case STMT_CONTINUE:
-        arrive(walk, map_get(stmt->kind == STMT_BREAK ? walk->breaks : walk->continues, stmt->construct));
-        walk->is_reached = false;
+        walk_jump(walk, stmt);
         break;
     default:
         walk->is_reached = false;
@@ -391,33 +437,31 @@ static void mark_operands_used(List *pending)
             }
 }
 
-static void note_outer(Expr **slot, void *current)
+static void forget_current(const List *values)
 {
-    const Expr *expr = *slot;
-    if (expr->kind == EXPR_VAR && expr->value && !map_has(current, expr->var))
-        map_put(current, expr->var, expr->value);
+    FOR_EACH (Value, value, values)
+        value->var->current = NULL;
 }
 
-/* `current` has the values of the registers that are declared outside the block. NULL if `in_memory` lacked a
+/* Registers that are declared outside the block have their values already. NULL if `in_memory` lacked a
  * scalar, which it then has. */
-static Values *label_block(const List *parameters, const Block *block, Map *current, Map *in_memory)
+static Values *label_block(const List *parameters, const Block *block, Map *in_memory)
 {
     Values *values = SCRATCH(Values, list_new(), map_new(), in_memory);
-    g_autoptr(Map) breaks = map_on_heap();
-    g_autoptr(Map) continues = map_on_heap();
-    g_autoptr(Map) assigned = map_on_heap();
-    g_autoptr(Map) noted = map_on_heap();
-    g_autoptr(Map) labelled = map_on_heap();
+    g_autoptr(List) assigned = list_on_heap();
+    g_autoptr(List) changes = list_on_heap();
     g_autoptr(List) used = list_on_heap();
     g_autoptr(List) addressed = list_on_heap();
-    Walk walk = {values, current, breaks, continues, assigned, noted, labelled, used, addressed, true};
+    Walk walk = {values,       .assigned = assigned,   .changes = changes,
+                 .used = used, .addressed = addressed, .is_reached = true};
     FOR_EACH (Var, parameter, parameters)
         map_put(values->entries, parameter, define(&walk, VALUE_ENTRY, parameter, NULL));
     walk_block(&walk, block);
     mark_operands_used(used);
     bool is_mistaken = false;
     FOR_EACH (Var, var, addressed)
-        is_mistaken |= map_add(in_memory, var) && map_has(current, var);
+        is_mistaken |= map_add(in_memory, var) && var->current;
+    forget_current(values->all);
     return is_mistaken ? NULL : values;
 }
 
@@ -426,20 +470,30 @@ Values *values_build(Function *function)
     /* Most functions take no scalar's address, and are done in one walk. */
     Map *in_memory = map_new();
     Values *values = NULL;
-    while (!values) {
-        g_autoptr(Map) current = map_on_heap();
-        values = label_block(function->parameters, function->body, current, in_memory);
-    }
+    while (!values)
+        values = label_block(function->parameters, function->body, in_memory);
     return values;
+}
+
+static void note_outer(Expr **slot, void *registers)
+{
+    const Expr *expr = *slot;
+    if (expr->kind == EXPR_VAR && expr->value && !expr->var->current) {
+        expr->var->current = expr->value;
+        list_add(registers, expr->var);
+    }
 }
 
 Values *values_rebuild_loop(Stmt *loop)
 {
-    g_autoptr(Map) current = map_on_heap();
+    g_autoptr(List) registers = list_on_heap();
     Block *block = list_of(loop);
-    block_walk(block, note_outer, current);
+    block_walk(block, note_outer, registers);
     FOR_EACH_STMT (stmt, block)
         if (stmt->var)
-            map_remove(current, stmt->var);
-    return label_block(NULL, block, current, addressed_variables(block));
+            stmt->var->current = NULL;
+    Values *values = label_block(NULL, block, addressed_variables(block));
+    FOR_EACH (Var, var, registers)
+        var->current = NULL;
+    return values;
 }

@@ -1,42 +1,34 @@
 #include "base/arena.h"
 
-#include <stdalign.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <string.h>
+#include "base/format.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
-enum { REUSES_CHUNKS = false }; /* so that every stale use is caught */
+enum { REUSES_MEMORY = false }; /* so that every stale use is caught */
 #else
-enum { REUSES_CHUNKS = true };
+enum { REUSES_MEMORY = true };
 #define ASAN_POISON_MEMORY_REGION(start, size)
 #endif
 
 /* Pools are made of chunks, which are cut from larger slabs and used again. */
-enum { CHUNK_BYTES = 1 << 16, SLAB_BYTES = 1 << 21 };
-
-struct Pool {
-    GPtrArray *chunks;
-    GPtrArray *blocks; /* too large for a chunk */
-    GPtrArray *texts;
-    char *chunk; /* the one being filled */
-    size_t room; /* at its start, since it fills from the end */
-    void *root;
-    bool is_without_containers;
-};
+enum { CHUNK_BYTES = 1 << 16, LARGEST_IN_CHUNK = CHUNK_BYTES / 4, SLAB_BYTES = 1 << 21 };
 
 typedef struct {
     void *object;
     GDestroyNotify release;
 } Adopted;
 
+typedef struct FreePiece {
+    struct FreePiece *next;
+} FreePiece;
+
+_Thread_local Pool lasting_pool, *current_pool;
+
 static _Thread_local struct {
     GArray *adopted;
     GPtrArray *spare; /* chunks */
     GPtrArray *idle;  /* pools, for scratch_open */
-    Pool lasting;
-    Pool *current;
+    FreePiece *pieces;
 } arena;
 
 static void release_pool(void *pool)
@@ -53,8 +45,9 @@ static void free_text(void *text)
 
 static Pool *open_pool(Pool *pool)
 {
-    *pool = (Pool){g_ptr_array_new(), g_ptr_array_new_with_free_func(g_free),
-                   g_ptr_array_new_with_free_func(free_text)};
+    *pool = (Pool){.chunks = g_ptr_array_new(),
+                   .blocks = g_ptr_array_new_with_free_func(g_free),
+                   .texts = g_ptr_array_new_with_free_func(free_text)};
     return arena_adopt(pool, release_pool);
 }
 
@@ -64,8 +57,8 @@ void arena_open(void)
     arena.adopted = g_array_new(FALSE, FALSE, sizeof(Adopted));
     arena.spare = g_ptr_array_new();
     arena.idle = g_ptr_array_new();
-    arena.current = NULL;
-    open_pool(&arena.lasting);
+    current_pool = NULL;
+    open_pool(&lasting_pool);
 }
 
 void arena_close(void)
@@ -74,6 +67,8 @@ void arena_close(void)
         const Adopted *entry = &g_array_index(arena.adopted, Adopted, i);
         entry->release(entry->object);
     }
+    while (arena.pieces)
+        g_free(piece_new());
     g_ptr_array_unref(arena.spare);
     g_ptr_array_unref(arena.idle);
     g_array_unref(arena.adopted);
@@ -89,7 +84,7 @@ void *arena_adopt(void *object, GDestroyNotify release)
 
 void **pool_root(Pool *pool)
 {
-    return pool ? &pool->root : &arena.lasting.root;
+    return pool ? &pool->root : &lasting_pool.root;
 }
 
 Pool *pool_new(void)
@@ -102,30 +97,13 @@ void pool_clear(Pool *pool)
     while (pool->chunks->len) {
         void *chunk = g_ptr_array_steal_index_fast(pool->chunks, pool->chunks->len - 1);
         ASAN_POISON_MEMORY_REGION(chunk, CHUNK_BYTES);
-        if (REUSES_CHUNKS)
+        if (REUSES_MEMORY)
             g_ptr_array_add(arena.spare, chunk);
     }
     g_ptr_array_set_size(pool->blocks, 0);
     g_ptr_array_set_size(pool->texts, 0);
     pool->room = 0;
     pool->root = NULL;
-}
-
-Pool *pool_enter(Pool *pool)
-{
-    Pool *previous = arena.current;
-    arena.current = pool;
-    return previous;
-}
-
-Pool *pool_current(void)
-{
-    return arena.current;
-}
-
-Pool *pool_for_containers(void)
-{
-    return arena.current && arena.current->is_without_containers ? NULL : arena.current;
 }
 
 Pool *scratch_open(void)
@@ -137,7 +115,7 @@ Pool *scratch_open(void)
 Pool *scratch_open_without_containers(void)
 {
     Pool *outer = scratch_open();
-    arena.current->is_without_containers = true;
+    current_pool->is_without_containers = true;
     return outer;
 }
 
@@ -161,59 +139,57 @@ static void add_chunk(Pool *pool)
     g_ptr_array_add(pool->chunks, pool->chunk);
 }
 
-static void *add_block(const Pool *pool, size_t size)
+void *pool_take_more(Pool *pool, size_t size)
 {
+    if (size <= LARGEST_IN_CHUNK) {
+        add_chunk(pool);
+        return pool_take(pool, size);
+    }
     void *block = g_malloc(size);
     g_ptr_array_add(pool->blocks, block);
     return block;
 }
 
-void *pool_take(Pool *pool, size_t size)
+void pool_give_back(Pool *pool, void *taken, size_t size)
 {
-    pool = pool ? pool : &arena.lasting;
-    size = MAX(size, 1);
-    if (size > pool->room) {
-        if (size > CHUNK_BYTES / 4)
-            return add_block(pool, size);
-        add_chunk(pool);
+    GPtrArray *blocks = (pool ? pool : &lasting_pool)->blocks;
+    for (guint i = size > LARGEST_IN_CHUNK ? blocks->len : 0; i-- > 0;)
+        if (blocks->pdata[i] == taken) {
+            g_ptr_array_remove_index_fast(blocks, i);
+            return;
+        }
+}
+
+void *piece_new(void)
+{
+    FreePiece *piece = arena.pieces;
+    if (!piece)
+        return g_malloc(PIECE_BYTES);
+    arena.pieces = piece->next;
+    return piece;
+}
+
+void piece_free(void *piece)
+{
+    if (!REUSES_MEMORY || !arena.adopted) {
+        g_free(piece);
+        return;
     }
-    /* A type's alignment divides its size. */
-    size_t alignment = size % alignof(max_align_t) ? alignof(long long) : alignof(max_align_t);
-    pool->room = (pool->room - size) & ~(alignment - 1);
-    return pool->chunk + pool->room;
-}
-
-void *arena_alloc(size_t size)
-{
-    return memset(pool_take(NULL, size), 0, size);
-}
-
-void *arena_copy(const void *source, size_t size)
-{
-    return memcpy(pool_take(NULL, size), source, size);
-}
-
-void *scratch_alloc(size_t size)
-{
-    return memset(pool_take(arena.current, size), 0, size);
-}
-
-void *scratch_copy(const void *source, size_t size)
-{
-    return memcpy(pool_take(arena.current, size), source, size);
+    ((FreePiece *)piece)->next = arena.pieces;
+    arena.pieces = piece;
 }
 
 G_GNUC_PRINTF(2, 0) static char *format_in(Pool *pool, const char *format, va_list arguments)
 {
-    char usual[256];
+    char usual[1024];
     va_list again;
     va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(usual, sizeof usual, format, arguments) + 1;
+    size_t size = format_into(usual, sizeof usual, format, arguments) + 1;
     char *text = pool_take(pool, size);
     if (size <= sizeof usual)
         memcpy(text, usual, size);
     else
-        vsnprintf(text, size, format, again);
+        format_into(text, size, format, again);
     va_end(again);
     return text;
 }
@@ -227,11 +203,16 @@ char *arena_format(const char *format, ...)
     return text;
 }
 
+char *scratch_vformat(const char *format, va_list arguments)
+{
+    return format_in(current_pool, format, arguments);
+}
+
 char *scratch_format(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_in(arena.current, format, arguments);
+    char *text = format_in(current_pool, format, arguments);
     va_end(arguments);
     return text;
 }
@@ -244,6 +225,6 @@ GString *text_new(void)
 GString *scratch_text(void)
 {
     GString *text = g_string_new(NULL);
-    g_ptr_array_add(arena.current ? arena.current->texts : arena.lasting.texts, text);
+    g_ptr_array_add(current_pool ? current_pool->texts : lasting_pool.texts, text);
     return text;
 }

@@ -20,9 +20,36 @@ typedef struct {
     Pool *pool;
 } List;
 
-typedef struct Map Map;
+typedef struct {
+    const void *key; /* NULL in an empty slot */
+    void *value;
+} MapSlot;
 
-List *list_new(void);
+/* A hash table with linear probing, at most half full. Only this header and map.c look inside. */
+typedef struct Map {
+    MapSlot *slots;
+    int size, room;      /* how many keys it has, and may have before it grows */
+    unsigned mask;       /* one less than the number of slots */
+    unsigned char shift; /* that leaves the number of a slot from a hash */
+    bool is_by_text, is_on_heap;
+    Pool *pool;
+} Map;
+
+/* An empty list in a pool, with its first items beside it. */
+static inline List *list_with_room(Pool *pool, guint room)
+{
+    List *list = pool_take(pool, sizeof(List) + sizeof(void *) * room);
+    *list = (List){.pdata = (void **)(list + 1), .room = room & G_MAXINT, .pool = pool};
+    return list;
+}
+
+static inline List *list_new(void)
+{
+    /* Room to spare costs little in a pool that is soon cleared. */
+    Pool *pool = pool_for_containers();
+    return pool ? list_with_room(pool, 3) : list_with_room(NULL, 0);
+}
+
 /* One that the arena does not own, for g_autoptr or list_free. */
 List *list_on_heap(void);
 void list_free(List *list);
@@ -61,7 +88,7 @@ static inline int list_length(const List *list)
 /* NULL outside the list. */
 static inline void *list_at(const List *list, int index)
 {
-    return list && index >= 0 && index < (int)list->len ? list->pdata[index] : NULL;
+    return list && (guint)index < list->len ? list->pdata[index] : NULL;
 }
 
 static inline void *list_last(const List *list)
@@ -104,17 +131,67 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Map, map_free)
 Map *map_cache(const void *owner);
 /* The same in the current pool. */
 Map *map_scratch_cache(const void *owner);
-void *map_get(Map *map, const void *key);
+
+/* Where the search for a key starts. Multiplying by 2^64 over the golden ratio spreads nearby addresses
+ * evenly. */
+static inline size_t map_home(const Map *map, guint64 hash)
+{
+    return (size_t)(hash * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15) >> map->shift);
+}
+
+/* What map_slot does for a key that is text or NULL. */
+MapSlot *map_unusual_slot(const Map *map, const void *key);
+
+/* The key's slot, or the empty one where it would go. */
+static inline MapSlot *map_slot(const Map *map, const void *key)
+{
+    if (G_UNLIKELY(map->is_by_text || !key))
+        return map_unusual_slot(map, key);
+    size_t at = map_home(map, (guintptr)key);
+    while (map->slots[at].key != key && map->slots[at].key)
+        at = (at + 1) & map->mask;
+    return &map->slots[at];
+}
+
+static inline void *map_get(Map *map, const void *key)
+{
+    return map->size ? map_slot(map, key)->value : NULL;
+}
+
+static inline bool map_has(Map *map, const void *key)
+{
+    return map->size && map_slot(map, key)->key;
+}
+
+static inline int map_size(const Map *map)
+{
+    return map->size;
+}
+
 void map_put(Map *map, const void *key, const void *value);
-bool map_has(Map *map, const void *key);
 /* Uses the map as a set; true if the key is new. */
 bool map_add(Map *map, const void *key);
 /* True if the key was there. */
 bool map_remove(Map *map, const void *key);
-int map_size(const Map *map);
 /* Uses the map as a table of counts; returns the new count. */
 int map_count(Map *map, const void *key, int increment);
 /* The list stored under a key, made on first use. */
 List *map_list(Map *map, const void *key);
+
+/* A set that forgets: enough to skip most repeats of work that does no harm when repeated. It starts zeroed.
+ */
+enum { RECENT_SLOTS = 128 };
+typedef struct {
+    const void *keys[RECENT_SLOTS];
+} Recent;
+
+/* True if the key is new, or has been forgotten. */
+static inline bool recent_add(Recent *recent, const void *key)
+{
+    const void **slot = &recent->keys[(guintptr)key / sizeof(void *) % RECENT_SLOTS];
+    bool is_new = *slot != key;
+    *slot = key;
+    return is_new;
+}
 
 #endif

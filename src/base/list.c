@@ -2,40 +2,30 @@
 
 #include <string.h>
 
-enum { FIRST_ROOM_ON_HEAP = 60 };
-
-List *list_new(void)
-{
-    Pool *pool = pool_for_containers();
-    List *list = pool_take(pool, sizeof *list);
-    *list = (List){.pool = pool};
-    return list;
-}
-
-/* Most need no more room than comes with them. */
-typedef struct {
-    List list;
-    void *items[FIRST_ROOM_ON_HEAP];
-} ListOnHeap;
+enum { FIRST_ROOM_ON_HEAP = (PIECE_BYTES - sizeof(List)) / sizeof(void *) };
 
 List *list_on_heap(void)
 {
-    ListOnHeap *made = g_new(ListOnHeap, 1);
-    made->list = (List){.pdata = made->items, .room = FIRST_ROOM_ON_HEAP, .is_on_heap = true};
-    return &made->list;
+    List *list = piece_new();
+    *list = (List){.pdata = (void **)(list + 1), .room = FIRST_ROOM_ON_HEAP, .is_on_heap = true};
+    return list;
 }
 
 static void free_items(const List *list)
 {
-    if (list->is_on_heap && list->room > FIRST_ROOM_ON_HEAP)
+    if (list->room <= FIRST_ROOM_ON_HEAP)
+        return;
+    if (list->is_on_heap)
         g_free((void *)list->pdata);
+    else
+        pool_give_back(list->pool, (void *)list->pdata, sizeof(void *) * list->room);
 }
 
 void list_free(List *list)
 {
     g_assert(list->is_on_heap);
     free_items(list);
-    g_free(list);
+    piece_free(list);
 }
 
 void list_grow(List *list, guint length)
@@ -50,27 +40,31 @@ void list_grow(List *list, guint length)
     list->room = room & G_MAXINT;
 }
 
+static List *copy_in(Pool *pool, const List *list)
+{
+    guint length = (guint)list_length(list);
+    List *copy = list_with_room(pool, length);
+    for (guint i = 0; i < length; i++)
+        copy->pdata[i] = list->pdata[i];
+    copy->len = length;
+    return copy;
+}
+
 List *list_of(void *item)
 {
-    List *list = list_new();
+    List *list = list_with_room(pool_for_containers(), 2);
     list_add(list, item);
     return list;
 }
 
 List *list_copy(const List *list)
 {
-    List *copy = list_new();
-    list_add_all(copy, list);
-    return copy;
+    return copy_in(pool_for_containers(), list);
 }
 
 List *list_lasting(List *list)
 {
-    if (!list || !(list->pool || list->is_on_heap))
-        return list;
-    List *copy = NEW(List, 0);
-    list_add_all(copy, list);
-    return copy;
+    return list && (list->pool || list->is_on_heap) ? copy_in(NULL, list) : list;
 }
 
 void list_add_all(List *list, const List *items)

@@ -257,7 +257,7 @@ static Expr *result_of(Builder *at, Stmt *call)
 /* How many items scanf has read when it stores through a further argument. %n stores without counting. */
 static int items_through(const Expr *format, int further)
 {
-    const char *text = expr_uncast(format)->kind == EXPR_STRING ? expr_uncast(format)->spelling : "";
+    const char *text = expr_uncast(format)->kind == EXPR_STRING ? expr_spelling(expr_uncast(format)) : "";
     g_autoptr(GRegex) directive =
         g_regex_new("%(\\*?)[0-9mhljztL]*(\\[\\^?]?[^]]*]|.)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;

@@ -135,8 +135,9 @@ static Expr *load_of(const OperandUse *use)
 static Expr *scalar_behind(const Site *site, const OperandUse *use)
 {
     const Expr *literal = expr_uncast(use->address);
-    if (literal->kind == EXPR_STRING && literal->spelling[0] == '"' && g_ascii_isalnum(literal->spelling[1]))
-        return expr_integer(&type_int, literal->spelling[1]);
+    if (literal->kind == EXPR_STRING && expr_spelling(literal)[0] == '"' &&
+        g_ascii_isalnum(expr_spelling(literal)[1]))
+        return expr_integer(&type_int, expr_spelling(literal)[1]);
     if (use->place->type->is_verbatim)
         return emit_character_code(site->at, use->address);
     Expr *load = load_of(use);

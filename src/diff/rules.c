@@ -243,7 +243,7 @@ static Expr *build_function(const RuleInput *input, Op op, Expr *a, Expr *b)
     if (op == OP_POWI)
         return build_power(a->type, a, b);
     if (op == OP_ISNAN && is_constant(a))
-        return expr_integer(&type_int, isnan(a->real) != 0);
+        return expr_integer(&type_int, isnan(expr_real(a)) != 0);
     if (op == OP_OR && expr_is_number(b, 0))
         return a;
     if (op == OP_OR || op == OP_ISNAN)
@@ -272,8 +272,8 @@ static Expr *build_operator(Op op, Expr *a, Expr *b)
     Expr *built = expr_binary(op, a, b);
     if (built->count != 2 || !is_constant(built->operands[0]) || !is_constant(built->operands[1]))
         return built;
-    long double left = built->operands[0]->real;
-    long double right = built->operands[1]->real;
+    long double left = expr_real(built->operands[0]);
+    long double right = expr_real(built->operands[1]);
     if (op == OP_EQ || op == OP_LE)
         return expr_integer(&type_int, op == OP_EQ ? left == right : left <= right);
     /* Only what is exact in every precision. */

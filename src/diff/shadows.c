@@ -389,10 +389,10 @@ Expr *shadow_initial(Shadows *shadows, const Expr *initial)
     const Record *record = initial->type->record;
     shadow->field =
         record && record->is_union && initial->count ? shadow_field(shadows, initial->field) : NULL;
-    shadow->count = 0;
-    for (int i = 0; i < initial->count; i++)
+    for (int i = 0, kept = 0; i < initial->count; i++)
         if (!record || record->is_union || shadow_field(shadows, list_at(record->fields, i)))
-            shadow->operands[shadow->count++] = shadow_initial(shadows, initial->operands[i]);
+            shadow->operands[kept++] = shadow_initial(shadows, initial->operands[i]);
+    expr_trim(shadow);
     return shadow;
 }
 

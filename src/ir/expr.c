@@ -3,20 +3,37 @@
 #include "ir/stmt.h"
 
 #include <math.h>
+#include <stddef.h>
 #include <string.h>
+
+/* The words that a node has after its fixed part. */
+static inline size_t trailing_words(ExprKind kind, int count)
+{
+    static const unsigned char literal_bytes[EXPR_OP + 1] = {[EXPR_INTEGER] = offsetof(Literal, enumerator) +
+                                                                              sizeof(void *),
+                                                             [EXPR_REAL] = sizeof(Literal),
+                                                             [EXPR_STRING] = sizeof(char *),
+                                                             [EXPR_AGGREGATE] = sizeof(char *)};
+    return (size_t)count + literal_bytes[kind] / sizeof(void *);
+}
 
 Expr *expr_new(ExprKind kind, const Type *type, int count)
 {
     Pool *pool = pool_current();
-    Expr *expr = pool_take(pool, sizeof(Expr) + sizeof(Expr *) * (size_t)count);
-    memset(expr, 0, sizeof(Expr));
-    expr->kind = kind;
-    expr->is_scratch = pool != NULL;
-    expr->count = count;
-    expr->type = type;
-    for (int i = 0; i < count; i++)
-        expr->operands[i] = NULL;
+    size_t words = trailing_words(kind, count);
+    Expr *expr = pool_take(pool, sizeof(Expr) + sizeof(void *) * words);
+    *expr = (Expr){.kind = kind, .is_scratch = pool != NULL, .count = count, .type = type};
+    for (size_t i = 0; i < words; i++)
+        memset((void *)&expr->operands[i], 0, sizeof(void *));
     return expr;
+}
+
+void expr_trim(Expr *aggregate)
+{
+    const char *spelling = expr_spelling(aggregate);
+    while (aggregate->count && !aggregate->operands[aggregate->count - 1])
+        aggregate->count--;
+    expr_literal(aggregate)->spelling = spelling;
 }
 
 Expr *expr_integer(const Type *type, long long integer)
@@ -33,7 +50,7 @@ Expr *expr_number(const Type *type, long double number)
     if (type->kind != TYPE_REAL)
         return expr_integer(type, (long long)number);
     Expr *expr = expr_new(EXPR_REAL, type_unqualified(type), 0);
-    expr->real = number;
+    expr_literal(expr)->real = number;
     return expr;
 }
 
@@ -47,7 +64,7 @@ Expr *expr_string(const char *text)
     Expr *expr = expr_new(EXPR_STRING, type_pointer(&type_char), 0);
     GString *escaped = g_string_assign(text_new(), arena_adopt(g_strescape(text, NULL), g_free));
     g_string_replace(escaped, "?", "\\?", 0); /* No trigraph can form. */
-    expr->spelling = arena_format("\"%s\"", escaped->str);
+    expr_literal(expr)->spelling = arena_format("\"%s\"", escaped->str);
     return expr;
 }
 
@@ -167,7 +184,7 @@ Expr *expr_convert(const Type *type, Expr *value)
     if (is_plain_integer(value) && can_hold(type, value->integer)) {
         Expr *constant = expr_number(type, (long double)value->integer);
         if (type_is_integral(type))
-            constant->enumerator = value->enumerator;
+            expr_literal(constant)->enumerator = expr_enumerator(value);
         return constant;
     }
     if (type_is_pointer(type) && expr_is_number(value, 0))
@@ -285,12 +302,13 @@ Expr *expr_plus(Expr *value, long long constant)
 Expr *expr_shallow_copy(const Expr *expr)
 {
     Pool *pool = pool_current();
-    Expr *copy = pool_take(pool, sizeof(Expr) + sizeof(Expr *) * (size_t)expr->count);
+    size_t words = trailing_words(expr->kind, expr->count);
+    Expr *copy = pool_take(pool, sizeof(Expr) + sizeof(void *) * words);
     *copy = *expr;
     copy->is_scratch = pool != NULL;
     copy->is_shared = false;
-    for (int i = 0; i < expr->count; i++)
-        copy->operands[i] = expr->operands[i];
+    for (size_t i = 0; i < words; i++)
+        memcpy((void *)&copy->operands[i], (const void *)&expr->operands[i], sizeof(void *));
     return copy;
 }
 
@@ -318,9 +336,9 @@ static bool same_node(const Expr *a, const Expr *b)
     case EXPR_INTEGER:
         return a->integer == b->integer;
     case EXPR_REAL:
-        return a->real == b->real && !signbit(a->real) == !signbit(b->real);
+        return expr_real(a) == expr_real(b) && !signbit(expr_real(a)) == !signbit(expr_real(b));
     case EXPR_STRING:
-        return strcmp(a->spelling, b->spelling) == 0;
+        return strcmp(expr_spelling(a), expr_spelling(b)) == 0;
     case EXPR_SIZEOF:
         return type_same(a->measured, b->measured);
     case EXPR_FUNCTION:
@@ -361,7 +379,7 @@ bool expr_is_number(const Expr *expr, long double number)
         return expr_is_number(expr->operands[0], number);
     if (expr->kind == EXPR_INTEGER)
         return (long double)expr->integer == number;
-    return expr->kind == EXPR_REAL && expr->type->kind == TYPE_REAL && expr->real == number;
+    return expr->kind == EXPR_REAL && expr->type->kind == TYPE_REAL && expr_real(expr) == number;
 }
 
 static const Expr *place_root(const Expr *place)
@@ -413,25 +431,47 @@ static void walk_shared(Expr **slot, Walker *walk, ExprVisitor *visit, void *con
     }
 }
 
-void expr_walk(Expr **slot, ExprVisitor *visit, void *context)
+/* Half of all nodes are leaves, so the walks spare a call for those. */
+static void walk_operands(Expr **slot, ExprVisitor *visit, void *context)
 {
     Expr *expr = *slot;
-    if (!expr)
-        return;
-    if (expr->is_shared)
+    if (expr->is_shared) {
         walk_shared(slot, expr_walk, visit, context);
-    for (int i = 0; !expr->is_shared && i < expr->count; i++)
-        expr_walk(&expr->operands[i], visit, context);
+        return;
+    }
+    for (int i = 0; i < expr->count; i++) {
+        if (expr->operands[i]->count)
+            walk_operands(&expr->operands[i], visit, context);
+        visit(&expr->operands[i], context);
+    }
+}
+
+void expr_walk(Expr **slot, ExprVisitor *visit, void *context)
+{
+    if (!*slot)
+        return;
+    if ((*slot)->count)
+        walk_operands(slot, visit, context);
     visit(slot, context);
+}
+
+static void walk_unshared_operands(Expr *expr, ExprVisitor *visit, void *context)
+{
+    for (int i = 0; i < expr->count; i++) {
+        Expr *operand = expr->operands[i];
+        if (operand->is_shared)
+            continue;
+        if (operand->count)
+            walk_unshared_operands(operand, visit, context);
+        visit(&expr->operands[i], context);
+    }
 }
 
 void expr_walk_unshared(Expr **slot, ExprVisitor *visit, void *context)
 {
-    Expr *expr = *slot;
-    if (!expr || expr->is_shared)
+    if (!*slot || (*slot)->is_shared)
         return;
-    for (int i = 0; i < expr->count; i++)
-        expr_walk_unshared(&expr->operands[i], visit, context);
+    walk_unshared_operands(*slot, visit, context);
     visit(slot, context);
 }
 
@@ -476,7 +516,8 @@ bool expr_any(const Expr *expr, bool (*test)(const Expr *node, const void *conte
     if (!expr)
         return false;
     for (int i = 0; i < expr->count; i++)
-        if (expr_any(expr->operands[i], test, context))
+        if (expr->operands[i]->count ? expr_any(expr->operands[i], test, context)
+                                     : test(expr->operands[i], context))
             return true;
     return test(expr, context);
 }

@@ -6,6 +6,8 @@
 
 /* A node with room for `count` operands, and nothing else filled in. */
 Expr *expr_new(ExprKind kind, const Type *type, int count);
+/* Drops an aggregate's trailing operands that are NULL. Nothing else may change a node's count. */
+void expr_trim(Expr *aggregate);
 
 Expr *expr_integer(const Type *type, long long integer);
 /* A whole or real number in any scalar type. */
@@ -53,10 +55,33 @@ static inline bool expr_is_op(const Expr *expr, Op op)
     return expr->kind == EXPR_OP && expr->op == op;
 }
 
+static inline bool expr_has_literal(const Expr *expr)
+{
+    return expr->kind == EXPR_INTEGER || expr->kind == EXPR_REAL || expr->kind == EXPR_STRING ||
+           expr->kind == EXPR_AGGREGATE;
+}
+
+/* For filling in a node that has one. The three below read any node. */
+static inline Literal *expr_literal(const Expr *expr)
+{
+    return (Literal *)(void *)(expr->operands + expr->count);
+}
+
+static inline const char *expr_spelling(const Expr *expr)
+{
+    return expr_has_literal(expr) ? expr_literal(expr)->spelling : NULL;
+}
+
+/* 0 unless it is an EXPR_REAL. */
+static inline long double expr_real(const Expr *expr)
+{
+    return expr->kind == EXPR_REAL ? expr_literal(expr)->real : 0;
+}
+
 /* NULL unless it is an integer constant that was written as one. */
 static inline const Enumerator *expr_enumerator(const Expr *expr)
 {
-    return expr->kind == EXPR_INTEGER ? expr->enumerator : NULL;
+    return expr->kind == EXPR_INTEGER ? expr_literal(expr)->enumerator : NULL;
 }
 
 bool expr_is_number(const Expr *expr, long double number);

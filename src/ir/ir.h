@@ -66,25 +66,14 @@ struct Var {
      * shape n, m; `b[3][4]` has type `double (*)[4]` and shape 3. Of Expr; an absent extent is the constant
      * -1. */
     List *shape;
-    int alignment;      /* that the source asked for, else 0 */
-    bool is_linear;     /* holds derivatives, or points to them */
-    bool starts_zero;   /* lowering sets it to zero where it is declared */
-    bool is_scratch;    /* an array that may be too large for the stack, and that no pointer outlasts */
-    bool is_partial;    /* an entry of a preaccumulated Jacobian, which is meant to be recorded */
-    bool is_tape;       /* holds or points to values that overlap nothing else, nor another vector lane's */
-    bool is_per_thread; /* an array of which each trip of a loop over threads has a part to itself */
-
-    /* For globals. */
-    SourceFile *file;    /* where it is defined; NULL if in no input */
-    Expr *initial;       /* constants, addresses and aggregates of them; NULL means zero */
-    Function *enclosing; /* of a static local */
-    bool is_private;     /* not linkable from other files */
-    bool is_library;     /* declared by a system header */
-    bool is_thread_local;
-    const char *comment;
-    Module *module;     /* may be NULL; `is_private` then means private to it */
-    SharedBlock *block; /* may be NULL */
-    const char *label;  /* from BIND(C); may be NULL */
+    struct Value *current; /* NULL but while analysis/values.c is at work */
+    unsigned mark;         /* see var_mark */
+    bool is_linear : 1;    /* holds derivatives, or points to them */
+    bool starts_zero : 1;  /* lowering sets it to zero where it is declared */
+    bool is_scratch : 1;   /* an array that may be too large for the stack, and that no pointer outlasts */
+    bool is_partial : 1;   /* an entry of a preaccumulated Jacobian, which is meant to be recorded */
+    bool is_tape : 1; /* holds or points to values that overlap nothing else, nor another vector lane's */
+    bool is_per_thread : 1; /* an array of which each trip of a loop over threads has a part to itself */
 
     /* What Fortran declares. It passes a scalar parameter by reference unless `is_value`, but the function
      * still has a copy of its own. A parameter with a rank has lower bounds of 1. */
@@ -96,12 +85,25 @@ struct Var {
     bool is_result : 1;    /* the last parameter, which leads to a result that is not a number or a pointer */
     bool may_overlap : 1;  /* a parameter that may lead to the same memory as another, or as a global */
     const Function *model; /* a procedure with the interface of the one that it points to; may be NULL */
+    int alignment;         /* that the source asked for, else 0 */
+
+    /* For globals. */
+    bool is_private; /* not linkable from other files */
+    bool is_library; /* declared by a system header */
+    bool is_thread_local;
+    SourceFile *file;    /* where it is defined; NULL if in no input */
+    Expr *initial;       /* constants, addresses and aggregates of them; NULL means zero */
+    Function *enclosing; /* of a static local */
+    const char *comment;
+    Module *module;     /* may be NULL; `is_private` then means private to it */
+    SharedBlock *block; /* may be NULL */
+    const char *label;  /* from BIND(C); may be NULL */
 };
 
 typedef enum {
     EXPR_INTEGER,   /* `integer`; of a pointer type, it is 0: the null pointer */
-    EXPR_REAL,      /* `real`; of a complex type, it is `real` times the imaginary unit */
-    EXPR_STRING,    /* the address of a literal's first character; `spelling` is the literal */
+    EXPR_REAL,      /* expr_real; of a complex type, it is that times the imaginary unit */
+    EXPR_STRING,    /* the address of a literal's first character; expr_spelling is the literal */
     EXPR_SIZEOF,    /* the size of `measured` */
     EXPR_AGGREGATE, /* an operand for each leading element or field (for a union, one for `field`); the rest
                        is zero */
@@ -117,7 +119,16 @@ typedef enum {
 /* A large program has millions of nodes, so they do without the padding that a long double asks for. */
 typedef long double PackedReal __attribute__((aligned(sizeof(void *))));
 
-/* Made only by expr_new and expr_shallow_copy, which leave room for the operands. */
+/* What a constant or an aggregate has after its operands. Only as much is there as its kind uses. */
+typedef struct {
+    const char *spelling; /* as the source wrote it; may be NULL */
+    union {
+        const Enumerator *enumerator; /* that an integer was written as; may be NULL */
+        PackedReal real;
+    };
+} Literal;
+
+/* Made only by expr_new and expr_shallow_copy, which leave room for the operands and any Literal. */
 struct Expr {
     ExprKind kind : 8;
     Op op : 8;
@@ -128,7 +139,7 @@ struct Expr {
     bool is_final : 1;         /* a load of an element that nothing overwrites afterwards */
     bool is_eager : 1;         /* a logical operation or choice whose operands may all be evaluated */
     bool is_parenthesised : 1; /* in the source, which forbids a Fortran compiler to regroup it */
-    bool is_named : 1;         /* a constant whose `spelling` is its name in the source */
+    bool is_named : 1;         /* a constant whose spelling is its name in the source */
     bool is_scratch : 1;       /* lives in a pool: see analysis/keep.h */
     bool is_shared : 1;        /* may have many parents, and so never changes: likewise */
     int count;
@@ -138,13 +149,8 @@ struct Expr {
     struct Value *value;         /* which definition a variable has here: analysis/values.h */
     const struct CellSet *cells; /* what memory a place may be: analysis/memory.h */
 
-    const char *spelling; /* of a constant, as the source wrote it; may be NULL */
     union {
-        struct {
-            long long integer;
-            const Enumerator *enumerator; /* that it was written as; may be NULL. See expr_enumerator. */
-        };
-        PackedReal real;
+        long long integer;
         const Type *measured;
         Function *function;
         Var *var;
@@ -184,8 +190,8 @@ typedef enum { UPDATE_PLAIN, UPDATE_ATOMIC, UPDATE_DEFERRED } Update;
 struct Stmt {
     StmtKind kind : 8;
     bool is_reversed : 1;
-    bool is_first_store; /* to its element of a local array, since that array was declared */
-    bool is_simd : 1;    /* a STMT_FOR whose trips are independent, but for `reductions` */
+    bool is_first_store : 1; /* to its element of a local array, since that array was declared */
+    bool is_simd : 1;        /* a STMT_FOR whose trips are independent, but for `reductions` */
     /* These two and `shadow` are used between linearising and lowering. */
     bool is_linear : 1;    /* an assignment to a derivative, linear in derivatives */
     bool is_undo : 1;      /* runs in the backward sweep only, when it passes this point */

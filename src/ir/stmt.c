@@ -7,6 +7,12 @@ Var *var_new(const char *name, const Type *type)
     return NEW(Var, .name = name, .type = type, .kind = VAR_LOCAL);
 }
 
+unsigned mark_new(void)
+{
+    static _Thread_local unsigned latest;
+    return ++latest;
+}
+
 Stmt *emit(Builder *at, StmtKind kind)
 {
     Stmt *stmt = NEW(Stmt, .kind = kind, .span = at->span);
@@ -159,13 +165,17 @@ bool block_never_ends(const Block *block)
 
 List *block_gather(List *all, const Block *block)
 {
+    int length = list_length(block);
     /* A large program does not fit the cache, so the misses had better overlap. */
-    FOR_EACH (Stmt, stmt, block)
-        __builtin_prefetch(stmt);
-    FOR_EACH (Stmt, stmt, block) {
+    for (int i = 0; i < length; i++)
+        __builtin_prefetch(block->pdata[i]);
+    for (int i = 0; i < length; i++) {
+        const Stmt *stmt = block->pdata[i];
         list_add(all, stmt);
         if (stmt->body)
-            block_gather(block_gather(all, stmt->body), stmt->other);
+            block_gather(all, stmt->body);
+        if (stmt->other)
+            block_gather(all, stmt->other);
     }
     return all;
 }

@@ -14,6 +14,18 @@ typedef struct {
 
 Var *var_new(const char *name, const Type *type);
 
+/* A mark that no variable has yet. Those that get it are a set, at no cost, until another mark is given out.
+ */
+unsigned mark_new(void);
+
+/* True if it did not have that mark. */
+static inline bool var_mark(Var *var, unsigned mark)
+{
+    bool is_new = var->mark != mark;
+    var->mark = mark;
+    return is_new;
+}
+
 /* Appends a statement with its blocks empty and nothing else filled in. */
 Stmt *emit(Builder *at, StmtKind kind);
 Stmt *emit_declare(Builder *at, Var *var);

@@ -77,10 +77,10 @@ static Expr *parse_number(TextReader *reader)
     }
     Expr *constant = expr_new(EXPR_REAL, parse_annotation(reader, &type_double), 0);
     const Type *part = constant->type->kind == TYPE_COMPLEX ? constant->type->element : constant->type;
-    constant->real = token_is(token, "inf")   ? INFINITY
-                     : token_is(token, "nan") ? NAN
-                                              : real_read(token->text, part);
-    constant->real = is_negative ? -constant->real : constant->real;
+    expr_literal(constant)->real = token_is(token, "inf")   ? INFINITY
+                                   : token_is(token, "nan") ? NAN
+                                                            : real_read(token->text, part);
+    expr_literal(constant)->real = is_negative ? -expr_real(constant) : expr_real(constant);
     return checked(reader, token->span, constant);
 }
 
@@ -93,7 +93,7 @@ static Expr *parse_string(TextReader *reader)
         g_string_append_printf(spelling, "%s%s", spelling->len ? " " : "",
                                token_take(reader->tokens, TOKEN_STRING, "a string")->text);
     Expr *string = expr_new(EXPR_STRING, parse_annotation(reader, type_pointer(&type_char)), 0);
-    string->spelling = spelling->str;
+    expr_literal(string)->spelling = spelling->str;
     return checked(reader, span, string);
 }
 

@@ -157,7 +157,7 @@ static void write_items(Writer *writer, const Expr *aggregate)
 static void write_real(Writer *writer, const Expr *constant)
 {
     const Type *type = constant->type->kind == TYPE_COMPLEX ? constant->type->element : constant->type;
-    long double real = real_rounded(constant->real, type);
+    long double real = real_rounded(expr_real(constant), type);
     write_if(writer, !isfinite(real) && signbit(real), "-");
     write_text(writer, isnan(real) ? "nan" : isinf(real) ? "inf" : real_text(real, type));
     write_unless_implied(writer, constant->type, &type_double);
@@ -219,7 +219,7 @@ static void write_unprefixed(Writer *writer, const Expr *expr)
         write_real(writer, expr);
         break;
     case EXPR_STRING:
-        write_text(writer, expr->spelling);
+        write_text(writer, expr_spelling(expr));
         write_unless_implied(writer, expr->type, type_pointer(&type_char));
         break;
     case EXPR_SIZEOF:

@@ -202,49 +202,9 @@ bool type_has_union(const Type *type)
     return false;
 }
 
-bool type_is_floating(const Type *type)
-{
-    return type->kind == TYPE_REAL || type->kind == TYPE_COMPLEX;
-}
-
-bool type_is_integral(const Type *type)
-{
-    return type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL;
-}
-
-bool type_is_pointer(const Type *type)
-{
-    return type->kind == TYPE_POINTER;
-}
-
-bool type_is_data_pointer(const Type *type)
-{
-    return type->kind == TYPE_POINTER && type->element->kind != TYPE_FUNCTION;
-}
-
-bool type_is_described(const Type *type)
-{
-    return type->rank || type->is_polymorphic;
-}
-
-bool type_is_owner(const Type *type)
-{
-    return type->qualifiers & QUALIFIER_OWNER;
-}
-
 bool type_may_have_shadow(const Type *type)
 {
     return type_is_floating(type) || type_is_data_pointer(type);
-}
-
-bool type_is_scalar(const Type *type)
-{
-    return type_is_floating(type) || type_is_integral(type) || type_is_pointer(type);
-}
-
-bool type_is_aggregate(const Type *type)
-{
-    return type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD;
 }
 
 bool type_is_const(const Type *type)

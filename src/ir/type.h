@@ -162,15 +162,49 @@ const Type *type_common(const Type *a, const Type *b);
 bool type_contains(const Type *type, bool (*test)(const Type *));
 bool type_has_union(const Type *type);
 
-bool type_is_floating(const Type *type); /* real or complex */
-bool type_is_integral(const Type *type); /* integer or bool */
-bool type_is_pointer(const Type *type);
-bool type_is_data_pointer(const Type *type);
-bool type_is_described(const Type *type);
-bool type_is_owner(const Type *type);
+/* Real or complex. */
+static inline bool type_is_floating(const Type *type)
+{
+    return type->kind == TYPE_REAL || type->kind == TYPE_COMPLEX;
+}
+
+/* Integer or bool. */
+static inline bool type_is_integral(const Type *type)
+{
+    return type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL;
+}
+
+static inline bool type_is_pointer(const Type *type)
+{
+    return type->kind == TYPE_POINTER;
+}
+
+static inline bool type_is_data_pointer(const Type *type)
+{
+    return type->kind == TYPE_POINTER && type->element->kind != TYPE_FUNCTION;
+}
+
+static inline bool type_is_described(const Type *type)
+{
+    return type->rank || type->is_polymorphic;
+}
+
+static inline bool type_is_owner(const Type *type)
+{
+    return type->qualifiers & QUALIFIER_OWNER;
+}
+
+static inline bool type_is_scalar(const Type *type)
+{
+    return type_is_floating(type) || type_is_integral(type) || type_is_pointer(type);
+}
+
+static inline bool type_is_aggregate(const Type *type)
+{
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_RECORD;
+}
+
 bool type_may_have_shadow(const Type *type); /* floating, or a pointer to data */
-bool type_is_scalar(const Type *type);
-bool type_is_aggregate(const Type *type);
 bool type_is_const(const Type *type);
 
 void record_add_extension(Record *parent, const Record *extension);

@@ -259,8 +259,8 @@ static const char *leaf_fault(const Expr *expr)
     case EXPR_REAL:
         return type_is_floating(type) ? NULL : "a real constant is not of a floating type";
     case EXPR_STRING:
-        return expr->spelling && type_is_data_pointer(type) ? NULL
-                                                            : "a string lacks its text or pointer type";
+        return expr_spelling(expr) && type_is_data_pointer(type) ? NULL
+                                                                 : "a string lacks its text or pointer type";
     case EXPR_SIZEOF:
         return expr->measured && type_same(type, &type_size) ? NULL : "a size is not a size_t, or of no type";
     case EXPR_FUNCTION:

@@ -156,7 +156,7 @@ static Expr *slope_value(Builder *at, Slope *slope)
                                : expr_is_number(b, -1) ? a
                                                        : NULL;
         if (opposite && opposite->kind == EXPR_REAL)
-            return expr_number(opposite->type, -opposite->real);
+            return expr_number(opposite->type, -expr_real(opposite));
         Expr *value = opposite ? expr_negate(expr_copy(opposite)) : expr_op(slope->op, type, a, b, NULL);
         if (slope->uses == 1)
             return value;

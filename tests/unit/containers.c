@@ -91,6 +91,20 @@ TEST(memory_is_aligned_after_any_size)
     }
 }
 
+#define ASSERT_FORMATS(...)                                                                                  \
+    assert_string_equal(arena_format(__VA_ARGS__), arena_adopt(g_strdup_printf(__VA_ARGS__), g_free))
+
+TEST(text_is_formatted_as_by_printf)
+{
+    ASSERT_FORMATS("%s%c %d %d %lld", "a", 'b', 0, G_MININT, (long long)G_MININT64);
+    ASSERT_FORMATS("%.*s|%.*s|%.*s|%.*s", 2, "abc", 0, "abc", 9, "abc", -1, "abc");
+    ASSERT_FORMATS("%s %5.1f%% %-4d|", "then", 2.5, 3);
+    for (gsize length = 0; length < KEYS; length++) {
+        const char *filler = arena_adopt(g_strnfill(length, 'x'), g_free);
+        ASSERT_FORMATS("%s%d.", filler, -12);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +113,7 @@ int main(void)
         cmocka_unit_test(a_list_keeps_its_order),
         cmocka_unit_test(a_container_grows_where_it_was_made),
         cmocka_unit_test(memory_is_aligned_after_any_size),
+        cmocka_unit_test(text_is_formatted_as_by_printf),
     };
     arena_open();
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,7 +27,7 @@ Expr *converted(const Type *type, Expr *value)
         value = expr_uncast(value);
     Expr *result = expr_convert(type, value);
     if (result->kind == EXPR_INTEGER && type_is_integral(type))
-        result->enumerator = value->enumerator;
+        expr_literal(result)->enumerator = expr_enumerator(value);
     return result;
 }
 
@@ -59,15 +59,15 @@ static Expr *lower_constant(Reader *reader, const AstNode *node)
 {
     const Type *type = type_unqualified(lower_type(reader, node->type));
     Expr *constant = expr_new(type_is_floating(type) ? EXPR_REAL : EXPR_INTEGER, type, 0);
-    constant->spelling = node->text;
+    expr_literal(constant)->spelling = node->text;
     if (constant->kind == EXPR_REAL)
-        constant->real = node->real;
+        expr_literal(constant)->real = node->real;
     else
         constant->integer = node->integer;
     if (node->decl && node->decl->is_library)
-        constant->spelling = g_str_has_prefix(node->decl->name, "__") ? NULL : node->decl->name;
+        expr_literal(constant)->spelling = g_str_has_prefix(node->decl->name, "__") ? NULL : node->decl->name;
     else if (node->decl && constant->kind == EXPR_INTEGER)
-        constant->enumerator = enumerator_of(reader, node->decl);
+        expr_literal(constant)->enumerator = enumerator_of(reader, node->decl);
     return constant;
 }
 

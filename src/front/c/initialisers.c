@@ -13,7 +13,7 @@ Expr *lower_string(Reader *reader, const AstNode *node)
     GString *spelling = g_string_assign(text_new(), node->text);
     if (strstr(node->text, "??"))
         g_string_replace(spelling, "?", "\\?", 0); /* No trigraph can form. */
-    string->spelling = spelling->str;
+    expr_literal(string)->spelling = spelling->str;
     return string;
 }
 
@@ -22,7 +22,7 @@ static Expr *character(const Type *type, unsigned unit)
     long long range = 1LL << (type->bytes * CHAR_BIT);
     Expr *constant = expr_integer(type, type->is_unsigned || unit < range / 2 ? unit : unit - range);
     if (unit <= SCHAR_MAX && g_ascii_isprint((char)unit) && unit != '\'' && unit != '\\')
-        constant->spelling = arena_format("'%c'", (char)unit);
+        expr_literal(constant)->spelling = arena_format("'%c'", (char)unit);
     return constant;
 }
 
@@ -75,8 +75,7 @@ static Expr *fill_leaf(Filling *filling, Expr *place, const Type *type, const As
 /* An absent operand is zero, and trailing ones are left out. */
 static Expr *completed(Expr *aggregate)
 {
-    while (aggregate->count > 0 && !aggregate->operands[aggregate->count - 1])
-        aggregate->count--;
+    expr_trim(aggregate);
     const Type *type = aggregate->type;
     for (int i = 0; i < aggregate->count; i++) {
         const Field *field = type->kind == TYPE_RECORD ? list_at(type->record->fields, i) : NULL;

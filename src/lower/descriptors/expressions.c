@@ -107,6 +107,6 @@ Expr *c_expr(Lowerer *lowerer, const Expr *expr)
         return expr_sizeof(c_type(lowerer, expr->measured));
     Expr *copy = rebuilt(lowerer, expr);
     if (expr->kind == EXPR_INTEGER || expr->kind == EXPR_REAL)
-        copy->spelling = NULL;
+        expr_literal(copy)->spelling = NULL;
     return copy;
 }

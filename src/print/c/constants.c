@@ -36,7 +36,7 @@ static bool fits_int(const Expr *constant)
 static bool has_enumerator(const Expr *constant)
 {
     return expr_enumerator(constant) && fits_int(constant) &&
-           constant->enumerator->value == integer_of(constant);
+           expr_enumerator(constant)->value == integer_of(constant);
 }
 
 static const Expr *retyped(const Expr *constant, const Type *type)
@@ -54,21 +54,21 @@ const Expr *plainest_constant(const Expr *constant)
 {
     if (constant->kind == EXPR_INTEGER && type_is_pointer(constant->type))
         return retyped(constant, type_pointer(&type_void));
-    if (is_name(constant->spelling) && !expr_enumerator(constant))
+    if (is_name(expr_spelling(constant)) && !expr_enumerator(constant))
         return constant;
     if (constant->kind == EXPR_INTEGER && fits_int(constant))
         return retyped(constant, &type_int);
-    if (constant->kind == EXPR_REAL && constant->type->kind == TYPE_REAL && !isfinite(constant->real))
+    if (constant->kind == EXPR_REAL && constant->type->kind == TYPE_REAL && !isfinite(expr_real(constant)))
         return retyped(constant, &type_float);
     return constant;
 }
 
 const Expr *negative_constant_magnitude(const Expr *expr)
 {
-    if (expr->spelling || expr_enumerator(expr))
+    if (expr_spelling(expr) || expr_enumerator(expr))
         return NULL;
-    if (expr->kind == EXPR_REAL && expr->type->kind == TYPE_REAL && expr->real < 0)
-        return expr_number(expr->type, -expr->real);
+    if (expr->kind == EXPR_REAL && expr->type->kind == TYPE_REAL && expr_real(expr) < 0)
+        return expr_number(expr->type, -expr_real(expr));
     if (expr->kind == EXPR_INTEGER && !expr->type->is_unsigned && expr->integer < 0 &&
         expr->integer > INT_MIN)
         return expr_integer(expr->type, -expr->integer);
@@ -104,7 +104,7 @@ static const char *integer_suffix(const Type *type)
 static const char *integer_text(const Expr *constant, const char *suffix)
 {
     long long value = integer_of(constant);
-    const char *spelling = constant->spelling;
+    const char *spelling = expr_spelling(constant);
     bool is_negative = value < 0 && !constant->type->is_unsigned;
     if (spelling && *spelling == '0' && !is_negative)
         return arena_format("%.*s%s", (int)strcspn(spelling, "uUlL"), spelling, suffix);
@@ -121,7 +121,7 @@ static void print_integer(Printer *printer, const Expr *constant, Binding contex
     const Type *type = constant->type;
     const char *suffix = integer_suffix(type);
     bool is_spelt_as_int =
-        has_enumerator(constant) || (is_character(constant->spelling) && fits_int(constant));
+        has_enumerator(constant) || (is_character(expr_spelling(constant)) && fits_int(constant));
     if (!suffix || (is_spelt_as_int && *suffix)) {
         const Type *widest = type->is_unsigned
                                  ? NEW(Type, .kind = TYPE_INTEGER, .bytes = type_long_long.bytes,
@@ -133,7 +133,7 @@ static void print_integer(Printer *printer, const Expr *constant, Binding contex
     } else if (has_enumerator(constant)) {
         put(printer->page, enumerator_name(printer, expr_enumerator(constant)));
     } else if (is_spelt_as_int) {
-        print_quoted(printer, constant->spelling);
+        print_quoted(printer, expr_spelling(constant));
     } else {
         print_signed(printer, integer_text(constant, suffix), context);
     }
@@ -143,29 +143,29 @@ static const char *real_literal(const Expr *constant)
 {
     const Type *type = constant->type;
     const char *suffix = type_same(type, &type_double) ? "" : type_same(type, &type_float) ? "f" : "L";
-    return arena_format("%s%s", real_text(constant->real, type), suffix);
+    return arena_format("%s%s", real_text(expr_real(constant), type), suffix);
 }
 
 /* M_PI and its like are not ISO C, so math.h leaves them out under -std=c11. */
 static void print_macro(Printer *printer, const Expr *constant)
 {
-    if (constant->kind == EXPR_REAL && g_str_has_prefix(constant->spelling, "M_"))
-        define_if_missing(printer, constant->spelling, arena_format(" %s", real_literal(constant)));
-    put(printer->page, name_library(printer->names, constant->spelling));
+    if (constant->kind == EXPR_REAL && g_str_has_prefix(expr_spelling(constant), "M_"))
+        define_if_missing(printer, expr_spelling(constant), arena_format(" %s", real_literal(constant)));
+    put(printer->page, name_library(printer->names, expr_spelling(constant)));
 }
 
 static void print_real(Printer *printer, const Expr *constant, Binding context)
 {
     const Type *type = constant->type;
-    long double real = real_rounded(constant->real, type);
+    long double real = real_rounded(expr_real(constant), type);
     if (!isfinite(real) && !type_same(type, &type_float)) {
         print_expr(printer, cast(type, expr_number(&type_float, real)), context);
     } else if (!isfinite(real)) {
         const char *name = isnan(real) ? library_macro(printer, "NAN", "__builtin_nanf(\"\")")
                                        : library_macro(printer, "INFINITY", "__builtin_inff()");
         print_signed(printer, arena_format("%s%s", signbit(real) ? "-" : "", name), context);
-    } else if (constant->spelling && strpbrk(constant->spelling, ".eEpP")) {
-        print_signed(printer, constant->spelling, context);
+    } else if (expr_spelling(constant) && strpbrk(expr_spelling(constant), ".eEpP")) {
+        print_signed(printer, expr_spelling(constant), context);
     } else {
         print_signed(printer, real_literal(constant), context);
     }
@@ -175,23 +175,23 @@ static void print_real(Printer *printer, const Expr *constant, Binding context)
 static void print_imaginary(Printer *printer, const Expr *constant)
 {
     const Type *part = constant->type->element;
-    if (constant->real == 1 && type_same(part, &type_float))
+    if (expr_real(constant) == 1 && type_same(part, &type_float))
         put(printer->page, library_macro(printer, "I", "__builtin_complex(0.0f, 1.0f)"));
     else
         print_math(printer, expr_op(OP_COMPLEX, constant->type, expr_number(part, 0),
-                                    expr_number(part, constant->real), NULL));
+                                    expr_number(part, expr_real(constant)), NULL));
 }
 
 void print_constant(Printer *printer, const Expr *constant, Binding context)
 {
     const Type *type = constant->type;
     if (constant->kind == EXPR_STRING)
-        print_quoted(printer, constant->spelling);
+        print_quoted(printer, expr_spelling(constant));
     else if (type_is_pointer(type) && type->element->kind != TYPE_VOID)
         print_expr(printer, cast(type, plainest_constant(constant)), context);
     else if (type_is_pointer(type))
         put(printer->page, name_library(printer->names, "NULL"));
-    else if (is_name(constant->spelling) && !expr_enumerator(constant))
+    else if (is_name(expr_spelling(constant)) && !expr_enumerator(constant))
         print_macro(printer, constant);
     else if (constant->kind == EXPR_INTEGER)
         print_integer(printer, constant, context);

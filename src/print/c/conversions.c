@@ -150,7 +150,7 @@ static bool is_routine(const Expr *expr, const Expr *plain)
 
 static const Enumeration *enumeration_of(const Expr *expr)
 {
-    return expr_enumerator(expr) ? expr->enumerator->owner : expr->type->enumeration;
+    return expr_enumerator(expr) ? expr_enumerator(expr)->owner : expr->type->enumeration;
 }
 
 static bool is_foreign(const Expr *expr, const Enumeration *enumeration)

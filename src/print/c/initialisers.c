@@ -102,7 +102,7 @@ static bool is_text(const Expr *value)
         const Expr *item = value->operands[i];
         if (item->kind != EXPR_INTEGER || (!item->integer && i + 1 < value->count))
             return false;
-        has_character |= item->spelling && *item->spelling == '\'';
+        has_character |= expr_spelling(item) && *expr_spelling(item) == '\'';
     }
     return has_character;
 }

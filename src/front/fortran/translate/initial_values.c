@@ -22,7 +22,7 @@ static Expr *character_value(const Type *type, const char *text)
             g_string_append_len(quoted, *c == '\'' ? "''" : c, *c == '\'' ? 2 : 1);
     }
     Expr *value = expr_zero(type);
-    value->spelling = g_string_append_c(quoted, '\'')->str;
+    expr_literal(value)->spelling = g_string_append_c(quoted, '\'')->str;
     return value;
 }
 
@@ -69,7 +69,7 @@ static Expr *scalar_value(Translator *t, const Type *type, const Node *node)
         return initial_value(t, node->symbol);
     if (type->is_verbatim && node->kind == NODE_FOREIGN && node->symbol) {
         Expr *value = expr_zero(type);
-        value->spelling = node->symbol->name;
+        expr_literal(value)->spelling = node->symbol->name;
         return value;
     }
     bool is_numeric = type_is_integral(type) || type_is_floating(type);
@@ -87,7 +87,7 @@ static bool is_zero(const Expr *value)
 {
     if (value && expr_is_op(value, OP_CONVERT))
         return is_zero(value->operands[0]);
-    return !value || (value->kind == EXPR_AGGREGATE ? !value->count && !value->spelling
+    return !value || (value->kind == EXPR_AGGREGATE ? !value->count && !expr_spelling(value)
                                                     : expr_equal(value, expr_zero(value->type)));
 }
 
@@ -159,8 +159,7 @@ Expr *completed_value(Expr *value)
 {
     if (!value || value->kind != EXPR_AGGREGATE)
         return value;
-    while (value->count && !value->operands[value->count - 1])
-        value->count--;
+    expr_trim(value);
     const Type *type = value->type;
     for (int i = 0; i < value->count; i++) {
         const Field *field = type->kind == TYPE_RECORD ? list_at(type->record->fields, i) : NULL;

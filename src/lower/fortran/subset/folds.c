@@ -229,8 +229,8 @@ static Expr *fold_conversion(Expr *conversion)
     const Type *type = conversion->type;
     /* gfortran takes the conversion of an infinite constant for an overflow. */
     if (type->kind == TYPE_REAL && operand->kind == EXPR_REAL && operand->type->kind == TYPE_REAL &&
-        !isfinite(operand->real))
-        return expr_number(type, operand->real);
+        !isfinite(expr_real(operand)))
+        return expr_number(type, expr_real(operand));
     if (!type_is_pointer(type) || !type_is_pointer(operand->type))
         return conversion;
     if (is_null(operand))

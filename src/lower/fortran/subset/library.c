@@ -51,7 +51,7 @@ static void emit_array(Builder *at, Expr *place, const Expr *value)
 static void emit_aggregate(Builder *at, Expr *place, Expr *value)
 {
     const Type *type = place->type;
-    if (value->kind != EXPR_AGGREGATE || (type->kind == TYPE_OPAQUE && value->spelling)) {
+    if (value->kind != EXPR_AGGREGATE || (type->kind == TYPE_OPAQUE && expr_spelling(value))) {
         emit_assign(at, place, value);
     } else if (type->kind == TYPE_ARRAY) {
         emit_array(at, place, value);

@@ -145,7 +145,7 @@ static bool is_suspect(const Expr *operation, int position)
         return false;
     bool is_total =
         op == OP_FABS || op == OP_FMIN || op == OP_FMAX || op == OP_ATAN || op == OP_SIN || op == OP_COS;
-    bool is_positive = operand->kind == EXPR_REAL && operand->real > 0;
+    bool is_positive = operand->kind == EXPR_REAL && expr_real(operand) > 0;
     return !is_total && !(is_positive && (op == OP_SQRT || op == OP_LOG));
 }
 

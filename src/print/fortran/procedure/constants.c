@@ -56,19 +56,19 @@ static const char *literal_text(const Printer *p, const Expr *constant)
         return integer_text(p, type, constant->integer);
     if (type->kind == TYPE_COMPLEX)
         return scratch_format("(%s, %s)", real_literal(p, type->element, 0),
-                              real_literal(p, type->element, constant->real));
+                              real_literal(p, type->element, expr_real(constant)));
     /* The IR holds fewer digits than quadruple precision has. */
-    const char *source = constant->is_named ? NULL : constant->spelling;
+    const char *source = constant->is_named ? NULL : expr_spelling(constant);
     if (kind_of(type) == 16 && source && strpbrk(source, ".eEdDqQ") &&
         !(p->function && is_from_c(p->function)))
         return with_kind(p, type, source);
-    return real_literal(p, type, constant->real);
+    return real_literal(p, type, expr_real(constant));
 }
 
 const char *constant_text(Printer *p, const Expr *constant)
 {
     const char *literal = literal_text(p, constant);
-    const char *wish = constant->is_named          ? constant->spelling
+    const char *wish = constant->is_named          ? expr_spelling(constant)
                        : expr_enumerator(constant) ? expr_enumerator(constant)->name
                                                    : NULL;
     if (!wish || !p->function || p->is_interface)
@@ -122,7 +122,7 @@ static GString *characters_of(const char *spelling)
 
 const char *string_text(const Expr *string, bool is_c, int *length)
 {
-    GString *characters = characters_of(string->spelling);
+    GString *characters = characters_of(expr_spelling(string));
     GString *text = g_string_assign(text_new(), "'");
     *length = (int)characters->len + is_c;
     for (int i = 0; i < *length; i++) {
@@ -225,7 +225,7 @@ static const char *initial_text(Printer *p, const Type *type, const Expr *initia
         return record_text(p, type, initial);
     if (type->kind == TYPE_OPAQUE) {
         add_imports(p, initial ? initial->type->imports : NULL);
-        return initial && initial->spelling ? initial->spelling : "''";
+        return initial && expr_spelling(initial) ? expr_spelling(initial) : "''";
     }
     /* The functions that use a table of addresses fill it in. */
     if (type_is_pointer(type))

@@ -296,7 +296,7 @@ Phrase value_phrase(Printer *p, const Expr *value)
     case EXPR_SIZEOF:
         return size_phrase(p, value->measured);
     case EXPR_AGGREGATE:
-        return primary(value->spelling                                  ? value->spelling
+        return primary(expr_spelling(value)                             ? expr_spelling(value)
                        : type_innermost(value->type)->kind == TYPE_BOOL ? ".FALSE."
                                                                         : "0");
     case EXPR_OP: {

@@ -110,8 +110,8 @@ static const char *assigned_text(Printer *p, const Expr *value)
 {
     if (type_innermost(value->type)->kind == TYPE_BOOL && value->kind != EXPR_AGGREGATE)
         return condition_phrase(p, value).text;
-    bool is_zero =
-        expr_is_number(value, 0) && !value->is_named && !(value->kind == EXPR_REAL && signbit(value->real));
+    bool is_zero = expr_is_number(value, 0) && !value->is_named &&
+                   !(value->kind == EXPR_REAL && signbit(expr_real(value)));
     return is_zero ? "0" : loose_text(p, value);
 }
 

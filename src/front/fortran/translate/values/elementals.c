@@ -137,7 +137,7 @@ Expr *modulo_of(Translator *t, Expr *a, Expr *p)
 {
     p = reusable(t, p);
     Expr *rest = reusable(t, remainder_of(a, expr_copy(p)));
-    bool is_positive = p->kind == EXPR_INTEGER ? p->integer > 0 : p->kind == EXPR_REAL && p->real > 0;
+    bool is_positive = p->kind == EXPR_INTEGER ? p->integer > 0 : p->kind == EXPR_REAL && expr_real(p) > 0;
     Expr *is_off = is_negative(rest);
     if (!is_positive)
         is_off =

@@ -6,7 +6,9 @@ static Expr *literal(Translator *t, const Node *node)
     const Type *type = node->kind == NODE_BOZ ? &type_long_long : element_type(t, node->type);
     Expr *value = node->kind == NODE_REAL ? expr_number(type, node->real) : expr_integer(type, node->integer);
     value->is_named = node->symbol != NULL;
-    value->spelling = node->symbol ? node->symbol->name : node->kind == NODE_REAL ? node->text : NULL;
+    expr_literal(value)->spelling = node->symbol              ? node->symbol->name
+                                    : node->kind == NODE_REAL ? node->text
+                                                              : NULL;
     return value;
 }
 
