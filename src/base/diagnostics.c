@@ -206,6 +206,21 @@ const char *diagnostics_render(const Diagnostics *diags)
     return out->str;
 }
 
+const char *diagnostics_log(const Diagnostics *diags)
+{
+    GString *out = text_new();
+    FOR_EACH (Diagnostic, message, diags->messages)
+        append_lines(
+            out,
+            arena_format("%d %s: %s%s%s", message_index + 1,
+                         message->routine     ? message->routine
+                         : message->span.file ? "File"
+                                              : "Command",
+                         message->code ? arena_format("(%s) ", message->code) : "", message->cause,
+                         message->span.file ? arena_format(" (%s)", describe_place(message->span)) : ""));
+    return out->str;
+}
+
 static json_t *json_text(const char *text)
 {
     return text ? json_string(arena_adopt(g_utf8_make_valid(text, -1), g_free)) : json_null();

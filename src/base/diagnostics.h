@@ -45,6 +45,8 @@ void diag_kept(Diagnostics *diags, const Diagnostic *first);
 
 /* All the messages as a compiler prints them, each with its source line. */
 const char *diagnostics_render(const Diagnostics *diags);
+/* The same as the numbered lines of a .msg file. */
+const char *diagnostics_log(const Diagnostics *diags);
 /* The same as a JSON array, for editors. */
 const char *diagnostics_json(const Diagnostics *diags);
 

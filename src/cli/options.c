@@ -17,6 +17,12 @@ const char command_help[] =
     "  -reverse, -b, -backward    gradients, in NAME_b.c\n"
     "  -primal, -p                the source as it was read, in NAME_p.c\n"
     "  -head, -root 'f(y)/(x)'    differentiate f's outputs y with respect to its inputs x; repeatable\n"
+    "  -outvars 'y', -vars 'x'    the same lists, for a -head that has none\n"
+    "  -b -d                      both modes, in NAME_db.c\n"
+    "  -fixinterface              all that is listed gets a derivative, even one that is always zero\n"
+    "  -specializeactivity 'NAME...'\n"
+    "                             derivatives of these callees, one for each kind of call\n"
+    "  -standalonediff            copy the routines that the output calls, so that it links alone\n"
     "  -with-value                the reverse routine delivers the original's results too\n"
     "  -sweeps                    write NAME_fwd, which records, and NAME_bwd, which may be repeated\n"
     "  -multi, -vector            many directions at once, in NAME_dv.c or NAME_bv.c\n"
@@ -33,6 +39,16 @@ const char command_help[] =
     "Where:\n"
     "  -O, -outputdirectory DIR   an existing folder; the default is the current one\n"
     "  -o, -output NAME           one file, such as NAME_b.c, for all inputs\n"
+    "  -outputfullname FILE       one file, with exactly this name\n"
+    "  -splitoutputfiles          a file for each module and linkable routine\n"
+    "  -noinclude                 no derivatives of include files, such as NAME_b.h\n"
+    "  -msglevel N                0 shows errors, 1 warnings too, 5 all; it also writes NAME_b.msg\n"
+    "\n"
+    "Names, where % stands for the original's:\n"
+    "  -tgtfuncname %_d, -adjfuncname %_b, -difffuncname       routines, files and COMMON blocks\n"
+    "  -tgtvarname %d, -adjvarname %b, -diffvarname            variables\n"
+    "  -tgtmodulename, -adjmodulename, -modulename %_diff      modules and types\n"
+    "  -copyname %_nodiff                                      copies of routines\n"
     "\n"
     "Reading:\n"
     "  -I DIR, -isystem DIR, -D NAME[=VALUE], -U NAME, -include FILE, -std=STANDARD\n"
@@ -242,6 +258,23 @@ static void set_pattern(Reader *reader, Given given)
     *(const char **)given.field = pattern;
 }
 
+static void copy_callees(Reader *reader, Given given)
+{
+    (void)given;
+    reader->command->job.copying = MAX(reader->command->job.copying, COPYING_CALLEES);
+}
+
+static void set_message_level(Reader *reader, Given given)
+{
+    gint64 level = 0;
+    if (!g_ascii_string_to_signed(given.value, 10, G_MININT, G_MAXINT, &level, NULL)) {
+        diag_error(reader->diags, (Span){0}, "'%s' cannot be '%s'", given.word, given.value);
+        diag_help(reader->diags, "give a whole number: 0 shows only errors, and 5 or more everything");
+    }
+    reader->command->job.has_message_level = true;
+    reader->command->job.message_level = (int)MAX(level, 0);
+}
+
 static void turn_off_optimisation(Reader *reader, Given given)
 {
     /* These show in no signature and no result. */
@@ -253,9 +286,11 @@ static void turn_off_optimisation(Reader *reader, Given given)
         bool *flag;
     } visible[] = {{"activity everyoptim", &request->is_all_active},
                    {"diffliveness adjointliveness everyoptim", &request->runs_in_full},
-                   {"difftypes everyoptim", &request->keeps_types},
-                   {"stripprimalcode", &reader->command->job.copies_all}};
-    bool is_known = is_one_of(given.value, invisible);
+                   {"difftypes everyoptim", &request->keeps_types}};
+    bool copies_all = g_str_equal(given.value, "stripprimalcode");
+    bool is_known = copies_all || is_one_of(given.value, invisible);
+    if (copies_all)
+        reader->command->job.copying = COPYING_ALL;
     for (size_t i = 0; i < G_N_ELEMENTS(visible); i++)
         if (is_one_of(given.value, visible[i].names))
             is_known = *visible[i].flag = true;
@@ -305,6 +340,11 @@ static const Option options[] = {
 
     {"-outputdirectory -O", set_text, COMMAND(output_folder), "a folder"},
     {"-output -o", set_text, JOB(output_name), "a name"},
+    {"-outputfullname", set_text, JOB(full_name), "a file's name"},
+    {"-splitoutputfiles", set_flag, JOB(splits_files)},
+    {"-noinclude", set_flag, JOB(omits_includes)},
+    {"-standalonediff", copy_callees},
+    {"-msglevel", set_message_level, 0, "a number"},
     {"-outputlanguage", set_language, JOB(output_language), "a language"},
 
     {"-cppoptions", add_cpp_options, 0, "the preprocessor's options"},
@@ -319,11 +359,8 @@ static const Option options[] = {
     {"-verify", set_flag, JOB(verify)},
     {"-trace", set_flag, JOB(trace)},
 
-    {"-html -msginfile -nolib -noisize -noisize77 -noinclude -p4 -p8", ignore},
-    {"-java -tracelevel -dump -linelength -msglevel", ignore, 0, "a value"},
-    {"-splitoutputfiles -standalonediff", refuse},
-    {"-outputfullname", refuse, 0, "a value"},
-
+    {"-html -msginfile -nolib -noisize -noisize77 -p4 -p8", ignore},
+    {"-java -tracelevel -dump -linelength", ignore, 0, "a value"},
     {"-associationbyaddress -complexstep -adolc -directvalid", refuse},
 
     {"-context -debugTGT -debugADJ", refuse},
@@ -384,6 +421,21 @@ static void read_word(Reader *reader)
         refuse_unknown(word, reader->diags);
 }
 
+static void settle_output(Command *command, Diagnostics *diags)
+{
+    Job *job = &command->job;
+    if ((job->output_name != NULL) + (job->full_name != NULL) + job->splits_files > 1) {
+        diag_error(diags, (Span){0},
+                   "-o, -outputfullname and -splitoutputfiles each say how to name the output");
+        diag_help(diags, "give one of them");
+    }
+    if (job->full_name && strchr(job->full_name, '/')) {
+        command->output_folder =
+            path_from(command->output_folder, arena_adopt(g_path_get_dirname(job->full_name), g_free));
+        job->full_name = arena_adopt(g_path_get_basename(job->full_name), g_free);
+    }
+}
+
 Command *parse_command(const List *words, Diagnostics *diags)
 {
     Command *command =
@@ -391,5 +443,6 @@ Command *parse_command(const List *words, Diagnostics *diags)
     Reader reader = {.command = command, .words = words, .diags = diags};
     for (; reader.position < list_length(words); reader.position++)
         read_word(&reader);
+    settle_output(command, diags);
     return diags->errors ? NULL : command;
 }

@@ -106,5 +106,8 @@ List *write_outputs(const Outcome *outcome, const char *folder, Diagnostics *dia
     FOR_EACH (OutputFile, file, outcome->files)
         (void)g_remove(path_from(scratch, file->name));
     (void)g_rmdir(scratch);
+    FOR_EACH_REVERSED (OutputFile, file, outcome->files)
+        if (file->is_log)
+            list_remove_at(paths, file_index);
     return written ? paths : NULL;
 }

@@ -8,7 +8,8 @@
 /* `folder` is NULL for the current one. False after reporting an error. */
 bool require_output_folder(const char *folder, Diagnostics *diags);
 
-/* A file that is replaced is kept as `name~`. Returns the paths written; NULL after reporting an error. */
+/* A file that is replaced is kept as `name~`. Returns the paths to announce; NULL after reporting an error.
+ */
 List *write_outputs(const Outcome *outcome, const char *folder, Diagnostics *diags);
 
 #endif

@@ -5,6 +5,7 @@
 #include "driver/diffsizes.h"
 #include "driver/fortran_inputs.h"
 #include "driver/head.h"
+#include "driver/includes.h"
 #include "driver/inputs.h"
 #include "driver/names.h"
 #include "driver/outputs.h"
@@ -88,14 +89,24 @@ static bool writes_fortran(const Job *job, const Program *program)
                : job->output_language != LANGUAGE_C && job->output_language != LANGUAGE_IR;
 }
 
-static List *transform(const Run *run, Program *program, List *heads, Diagnostics *diags)
+static LinkInput output_for(const Job *job, Program *program, Diagnostics *diags)
+{
+    return (LinkInput){program,
+                       .naming = output_naming(job, writes_fortran(job, program)),
+                       .single_name = job->full_name ? job->full_name : job->output_name,
+                       .diags = diags,
+                       .language = job->output_language,
+                       .is_split = job->splits_files,
+                       .copying = job->copying};
+}
+
+static List *transform(const Run *run, LinkInput *output, List *heads, Diagnostics *diags)
 {
     const Job *job = run->job;
+    const Program *program = output->program;
     bool is_for_fortran = writes_fortran(job, program);
-    LinkInput output = {program, .naming = output_naming(job, is_for_fortran),
-                        .single_name = job->output_name, .diags = diags, .language = job->output_language};
     if (job->task == TASK_PRIMAL)
-        return link_outputs(&output);
+        return link_outputs(output);
     Request request = job->request;
     request.heads = heads;
     request.is_for_fortran = is_for_fortran;
@@ -137,6 +148,26 @@ static void print_units(const Run *run, const List *units)
     }
 }
 
+static void add_side_files(const Run *run, const List *inputs, const LinkInput *output,
+                           const Diagnostics *diags)
+{
+    const Job *job = run->job;
+    if (job->task != TASK_PRIMAL && job->output_language == LANGUAGE_DEFAULT && !job->omits_includes)
+        add_derivative_includes(job, inputs, output, run->outcome);
+    const SourceInput *first = list_at(inputs, 0);
+    if (job->request.is_tapenade || job->has_message_level)
+        outcome_add_file(run->outcome, log_name(job, first->path), diagnostics_log(diags))->is_log = true;
+}
+
+/* Errors are shown at any level. */
+static void drop_minor_messages(const Job *job, Diagnostics *diags)
+{
+    static const int least_levels[] = {[SEVERITY_NOTE] = 5, [SEVERITY_WARNING] = 1, [SEVERITY_ERROR] = 0};
+    FOR_EACH_REVERSED (Diagnostic, message, job->has_message_level ? diags->messages : NULL)
+        if (job->message_level < least_levels[message->severity])
+            list_remove_at(diags->messages, message_index);
+}
+
 static bool compile(const Run *run, Diagnostics *diags)
 {
     List *heads = list_new();
@@ -152,10 +183,12 @@ static bool compile(const Run *run, Diagnostics *diags)
     Program *program = read_program(run->job, inputs, diags);
     if (!program || (run->job->verify && !verify_program(program, diags)))
         return false;
-    const List *units = transform(run, program, heads, diags);
+    LinkInput output = output_for(run->job, program, diags);
+    const List *units = transform(run, &output, heads, diags);
     if (!units || !require_distinct_names(run->job, units, diags))
         return false;
     print_units(run, units);
+    add_side_files(run, inputs, &output, diags);
     return true;
 }
 
@@ -167,10 +200,17 @@ static void *run_in_arena(void *argument)
     if (run->job->explain)
         explanations_open();
     run->outcome->succeeded = compile(run, diags);
+    drop_minor_messages(run->job, diags);
     run->outcome->explanations = g_strdup(run->job->explain ? explanations_close() : "");
     run->outcome->messages = g_strdup(diagnostics_render(diags));
     arena_close();
     return NULL;
+}
+
+OutputFile *outcome_add_file(Outcome *outcome, const char *name, const char *text)
+{
+    list_add(outcome->files, g_memdup2(&(OutputFile){g_strdup(name), g_strdup(text)}, sizeof(OutputFile)));
+    return list_last(outcome->files);
 }
 
 static void free_output_file(OutputFile *file)

@@ -9,6 +9,7 @@
 #include "base/containers.h"
 #include "diff/request.h"
 #include "ir/language.h"
+#include "lower/copying.h"
 
 typedef enum { TASK_TANGENT, TASK_REVERSE, TASK_BOTH, TASK_PRIMAL } Task;
 
@@ -19,8 +20,13 @@ typedef struct {
     List *c_options;                 /* for every input: see driver/c_options.h */
     List *heads;                     /* each as given to -head */
     List *dependents, *independents; /* each as given to -outvars or -vars */
-    bool copies_all;
+    Copying copying;
     const char *output_name; /* asks for one output file, named after this; may be NULL */
+    const char *full_name;   /* the same, with exactly this name, which has no folder */
+    bool splits_files;       /* one for each module and external routine */
+    bool omits_includes;     /* has no derivatives of include files */
+    bool has_message_level;
+    int message_level;
     Language input_language, output_language;
     Request request; /* as far as the options give it: without its mode, heads and naming */
     Naming patterns[2], shared_patterns; /* for each Mode, and for either; NULL where none is given */
@@ -34,6 +40,7 @@ typedef struct {
 typedef struct {
     char *name; /* without a folder; no two are the same */
     char *text;
+    bool is_log; /* and so is not announced */
 } OutputFile;
 
 typedef struct {
@@ -46,6 +53,7 @@ typedef struct {
 } Outcome;
 
 Outcome *driver_run(const Job *job);
+OutputFile *outcome_add_file(Outcome *outcome, const char *name, const char *text);
 void outcome_free(Outcome *outcome);
 
 #endif

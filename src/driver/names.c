@@ -52,19 +52,35 @@ static const char *output_extension(const Job *job, const Unit *unit)
                                                                                           : own[unit->form];
 }
 
+const char *include_name(const Job *job, const char *path)
+{
+    const char *name = arena_adopt(g_path_get_basename(path), g_free);
+    const char *extension = strrchr(name, '.') ? strrchr(name, '.') : name + strlen(name);
+    const char *stem = arena_format("%.*s", (int)(extension - name), name);
+    return arena_format("%s%s", named_by(output_naming(job, false).routine, stem), extension);
+}
+
 /* As Tapenade names it: an input loses its folder and last extension, a name from -o only its folder. */
 static const char *file_name(const Job *job, const char *input, const char *extension)
 {
-    char *stem = arena_adopt(g_path_get_basename(job->output_name ? job->output_name : input), g_free);
-    char *dot = strrchr(stem, '.');
-    if (dot && !job->output_name)
-        *dot = '\0';
-    return arena_format("%s.%s", named_by(output_naming(job, false).routine, stem), extension);
+    const char *name = job->output_name ? arena_format("%s.", job->output_name) : input;
+    const char *derived = include_name(job, name);
+    const char *dot = strrchr(derived, '.');
+    return arena_format("%.*s.%s", (int)(dot ? (size_t)(dot - derived) : strlen(derived)), derived,
+                        extension);
 }
 
 const char *output_name(const Job *job, const Unit *unit)
 {
-    return file_name(job, unit->source->path, output_extension(job, unit));
+    if (job->full_name)
+        return job->full_name;
+    return unit->stem ? arena_format("%s.%s", unit->stem, output_extension(job, unit))
+                      : file_name(job, unit->source->path, output_extension(job, unit));
+}
+
+const char *log_name(const Job *job, const char *first_input)
+{
+    return file_name(job, first_input, "msg");
 }
 
 bool require_distinct_names(const Job *job, const List *units, Diagnostics *diags)
@@ -76,7 +92,9 @@ bool require_distinct_names(const Job *job, const List *units, Diagnostics *diag
         if (owner) {
             diag_error(diags, (Span){0}, "'%s' and '%s' would both be written to '%s'", owner->source->path,
                        unit->source->path, name);
-            diag_help(diags, "ask for a single output file with -o NAME, or rename one of them");
+            diag_help(diags, job->full_name
+                                 ? "leave out -outputfullname"
+                                 : "ask for a single output file with -o NAME, or rename one of them");
         }
         map_put(owners, name, unit);
     }

@@ -12,6 +12,10 @@ Naming mode_naming(const Job *job, Mode mode, bool is_for_fortran);
 Naming output_naming(const Job *job, bool is_for_fortran);
 
 const char *output_name(const Job *job, const Unit *unit);
+/* Of the derivative of the include file at this path. */
+const char *include_name(const Job *job, const char *path);
+/* Of the file of messages. */
+const char *log_name(const Job *job, const char *first_input);
 /* False after reporting errors. */
 bool require_distinct_names(const Job *job, const List *units, Diagnostics *diags);
 

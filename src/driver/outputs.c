@@ -8,7 +8,10 @@
 
 static List *link_c(const LinkInput *input)
 {
-    return input->heads ? link_units(input) : primal_units(input->program, input->single_name, input->diags);
+    if (!input->heads)
+        return primal_units(input->program, input->single_name, input->diags);
+    LinkInput widened = input->copying == COPYING_ALL ? with_all_copies(input) : *input;
+    return link_units(&widened);
 }
 
 static List *link_in_c(const LinkInput *input)

@@ -408,10 +408,10 @@ static List *make_shadows(const List *modes, const List *works)
     return all;
 }
 
-List *pipeline_differentiate(const List *modes, LinkInput output)
+List *pipeline_differentiate(const List *modes, LinkInput *output)
 {
-    Program *program = output.program;
-    Diagnostics *diags = output.diags;
+    Program *program = output->program;
+    Diagnostics *diags = output->diags;
     const Request *request = &((const PipelineOptions *)list_last(modes))->request;
     List *works = list_new();
     FOR_EACH (Function, function, program->functions) {
@@ -424,11 +424,11 @@ List *pipeline_differentiate(const List *modes, LinkInput output)
     FOR_EACH (PipelineOptions, options, modes)
         if (!prepare_heads(works, program, options, diags))
             return NULL;
-    output.shadows = make_shadows(modes, works);
-    output.head_shadows = map_new();
+    output->shadows = make_shadows(modes, works);
+    output->head_shadows = map_new();
     List *heads = list_new();
     FOR_EACH (Work, work, works) {
-        Shadows *shadows = list_at(output.shadows, list_index(modes, work->options));
+        Shadows *shadows = list_at(output->shadows, list_index(modes, work->options));
         if (!differentiate(work, shadows)) {
             if (!work->signature->is_implied)
                 return NULL;
@@ -440,18 +440,18 @@ List *pipeline_differentiate(const List *modes, LinkInput output)
             analysis_release(work->activity->analysis);
         FOR_EACH (Function, head, heads_of(work)) {
             list_add(heads, head);
-            map_put(output.head_shadows, head, shadows);
+            map_put(output->head_shadows, head, shadows);
         }
     }
     retire_stand_ins();
     thaw_routines(frozen);
-    if (request->directions.stride && !widen(works, program, output.shadows))
+    if (request->directions.stride && !widen(works, program, output->shadows))
         return NULL;
     FOR_EACH (Work, work, works)
         if (!lower(work))
             return NULL;
-    output.heads = heads;
-    output.functions = merge_instances(heads);
-    verify_all(output.functions, "differentiating", diags);
-    return diags->errors ? NULL : link_outputs(&output);
+    output->heads = heads;
+    output->functions = merge_instances(heads);
+    verify_all(output->functions, "differentiating", diags);
+    return diags->errors ? NULL : link_outputs(output);
 }

@@ -11,8 +11,8 @@ typedef struct {
     GString *trace; /* if not NULL, receives the IR's text after every pass */
 } PipelineOptions;
 
-/* `modes` has PipelineOptions for the tangent, the adjoint, or both in that order. `output` lacks only the
+/* `modes` has PipelineOptions for the tangent, the adjoint, or both in that order. `output` is given the
  * derivatives. Returns the Units that hold them; NULL after reporting errors. */
-List *pipeline_differentiate(const List *modes, LinkInput output);
+List *pipeline_differentiate(const List *modes, LinkInput *output);
 
 #endif

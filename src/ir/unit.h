@@ -41,6 +41,8 @@ typedef struct {
     SourceForm form;
     List *pieces;        /* of Piece */
     const char *support; /* the name of the module for the printer's own helpers */
+
+    const char *stem; /* its name without an extension, if it is not named after `source` */
 } Unit;
 
 #endif

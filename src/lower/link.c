@@ -89,6 +89,13 @@ static Unit *claim(const User *user, const void *thing, SourceFile *home, bool *
     return map_add(map_get(linker->defined, unit), thing) ? unit : NULL;
 }
 
+/* A split output has a file named after a source only to replace it. */
+static SourceFile *home_for(const User *user, SourceFile *file)
+{
+    return user->linker->input->is_split && !map_has(user->linker->replaced, file) ? user->unit->source
+                                                                                   : file;
+}
+
 static Var *use_global(const User *user, Var *global)
 {
     const Linker *linker = user->linker;
@@ -104,9 +111,8 @@ static Var *use_global(const User *user, Var *global)
             primal && primal->initial && !global->initial && type_contains(global->type, type_is_data_pointer)
                 ? shadow_initial(shadows, primal->initial)
                 : expr_copy(global->initial);
-        copy->file = global->file && (!primal || global->is_private || map_has(linker->units, global->file))
-                         ? global->file
-                         : user->unit->source;
+        bool stays = global->file && (!primal || global->is_private || map_has(linker->units, global->file));
+        copy->file = stays ? home_for(user, global->file) : user->unit->source;
         map_put(linker->copies, global, copy);
         map_put(linker->copies, copy, copy);
     }
@@ -116,6 +122,7 @@ static Var *use_global(const User *user, Var *global)
     if (has_identity && !primal)
         map_put(linker->homes, copy, NULL);
     Unit *unit = claim(user, copy, has_identity ? copy->file : NULL, &copy->is_private, &copy->name);
+    copy->enclosing = copy->is_private ? copy->enclosing : NULL;
     if (unit) {
         add_prologue(unit, global->file);
         expr_walk(&copy->initial, use_mention, &(User){linker, unit});
@@ -147,7 +154,7 @@ static Function *use_function(const User *user, Function *function)
                          : named_by(linker->input->naming.copy, function->name);
         copy->is_private |= !is_replaced;
         if (is_replaced || map_has(linker->addressed, function) || map_has(linker->state.dependent, function))
-            map_put(linker->homes, copy, function->file);
+            map_put(linker->homes, copy, home_for(user, function->file));
         map_put(linker->copies, function, copy);
     }
     Function *copy = function->origin ? function : map_get(linker->copies, function);
@@ -225,6 +232,17 @@ static void replace_file(const Linker *linker, SourceFile *file, const Var *stat
         user.unit->comment ? user.unit->comment : "", user.unit->comment ? "\n" : "", name, state->name);
 }
 
+/* For a file of its own. A private function has none, and is repeated wherever it is called. */
+static SourceFile *own_file(const Linker *linker, const Function *function)
+{
+    SourceFile *file = function->is_private && !list_has(linker->input->heads, function)
+                           ? NULL
+                           : arena_copy(function->file, sizeof *file);
+    if (file)
+        unit_for(linker, file)->stem = function->name;
+    return file;
+}
+
 static List *public_shadows(const LinkInput *input)
 {
     List *found = list_new();
@@ -251,8 +269,10 @@ static void reserve_names(const Linker *linker)
     FOR_EACH (Function, function, input->functions) {
         if (!function->is_private && !list_has(input->heads, function))
             function->name = unique_name(linker, function->name);
-        map_put(linker->homes, function, function->file);
-        unit_for(linker, function->file);
+        SourceFile *home = input->is_split ? own_file(linker, function) : function->file;
+        map_put(linker->homes, function, home);
+        if (home)
+            unit_for(linker, home);
     }
     const List *shadows = public_shadows(input);
     FOR_EACH (Var, shadow, shadows)
@@ -277,7 +297,8 @@ List *link_units(const LinkInput *input)
         if (map_has(linker.replaced, file))
             replace_file(&linker, file, map_get(linker.replaced, file));
     FOR_EACH (Function, function, input->functions)
-        use_function(&(User){&linker, unit_for(&linker, function->file)}, function);
+        if (map_get(linker.homes, function))
+            use_function(&(User){&linker, unit_for(&linker, map_get(linker.homes, function))}, function);
     /* The caller sets and reads the derivatives of globals, even where the code turns out not to. */
     const List *shadows = public_shadows(input);
     FOR_EACH (Var, shadow, shadows)

@@ -11,6 +11,7 @@
 
 #include "diff/shadows.h"
 #include "ir/unit.h"
+#include "lower/copying.h"
 
 typedef struct {
     Program *program;
@@ -22,6 +23,8 @@ typedef struct {
     const char *single_name; /* of the one output file; NULL for a file for each input */
     Diagnostics *diags;
     Language language; /* of the output */
+    bool is_split;     /* into a file for each module and linkable routine */
+    Copying copying;
 } LinkInput;
 
 /* A name that the output of another mode does not have. */

@@ -58,14 +58,15 @@ static void find_changing(const Ownership *state, const Program *program, Visibi
 
 /* The state that the output owns is what it reaches without going through a routine that can stay the
  * original's. A routine can't if it uses owned state, so this goes on until nothing more is drawn in. */
-static void find_owned(Ownership *state, const List *functions, Visibility visibility)
+static void find_owned(Ownership *state, const LinkInput *input, Visibility visibility)
 {
+    const List *functions = input->functions;
     Mentions used = mentions_from(functions, NULL, NULL);
     Map *users = users_among(&used);
     Map *stateful = reaching(&used, users, state->changing);
     FOR_EACH (Function, function, used.functions)
         if (function->body && !function->origin && visibility.is_callable(function) &&
-            map_has(stateful, function))
+            map_has(stateful, function) && (!input->copying || function->module))
             list_add(state->originals, function);
     for (int before = -1; before != list_length(state->originals);) {
         before = list_length(state->originals);
@@ -139,7 +140,7 @@ Ownership find_ownership(const LinkInput *input, Visibility visibility)
     Ownership state = {map_new(), map_new(), map_new(), list_new(), list_new()};
     find_changing(&state, input->program, visibility);
     if (map_size(state.changing))
-        find_owned(&state, input->functions, visibility);
+        find_owned(&state, input, visibility);
     if (map_size(state.owned))
         find_stale(&state, input);
     return state;

@@ -50,7 +50,7 @@ class Tools:
         written = [folder / line.removeprefix(prefix) for line in said.splitlines() if line.startswith(prefix)]
         if not written:
             raise Failure("adjoin succeeded, but wrote nothing")
-        return written
+        return [path for path in written if path.suffix not in (".h", ".inc")]
 
     def compile_c(self, source: Path, flags: Iterable[Word], folder: Path) -> Path:
         """Returns an object file in `folder`, which may not hold another from a source of that name."""

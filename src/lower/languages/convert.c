@@ -66,6 +66,15 @@ static LinkInput with_copies(const LinkInput *input, const List *passive, const 
     return widened;
 }
 
+LinkInput with_all_copies(const LinkInput *input)
+{
+    List *passive = list_new();
+    FOR_EACH (Function, function, input->program->functions)
+        if (is_entry_point(function))
+            list_add(passive, function);
+    return with_copies(input, passive, input->naming.copy, map_new());
+}
+
 static bool report_unreadable(const List *functions, Diagnostics *diags)
 {
     FOR_EACH (Function, function, functions) {

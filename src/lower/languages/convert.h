@@ -14,5 +14,7 @@ void name_for_c(const LinkInput *input);
 
 /* Turns the COMMON blocks of Units in C into structures, whose members follow each other as theirs do. */
 void define_structures(const List *units);
+/* The same input, with a public copy of every linkable routine among its heads. */
+LinkInput with_all_copies(const LinkInput *input);
 
 #endif

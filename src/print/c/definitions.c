@@ -99,6 +99,9 @@ static void define_tagged(Definer *definer, const Type *type)
     map_add(definer->declared, tagged_entity(type));
 
     put_c_blank_line(printer->page);
+    const char *guard = printer->header ? alias ? alias->name : record ? record->name : NULL : NULL;
+    if (guard)
+        put_line(printer->page, arena_format("#ifndef ADJOIN_HAS_%s\n#define ADJOIN_HAS_%s", guard, guard));
     bool has_pragma = record && is_packed_by_pragma(record);
     if (has_pragma)
         put_line(printer->page, arena_format("#pragma pack(push, %d)", record->packing));
@@ -114,6 +117,8 @@ static void define_tagged(Definer *definer, const Type *type)
     put_line(printer->page, ";");
     if (has_pragma)
         put_line(printer->page, "#pragma pack(pop)");
+    if (guard)
+        put_line(printer->page, "#endif");
     put_c_blank_line(printer->page);
 }
 
@@ -152,9 +157,20 @@ static void provide_alias(Definer *definer, const Alias *alias, bool needs_size)
         provide(definer, alias->type, needs_size);
 }
 
+static bool is_in_users_header(const Printer *printer, const Type *type)
+{
+    const char *name = type->alias         ? type->alias->name
+                       : type->record      ? type->record->name
+                       : type->enumeration ? type->enumeration->name
+                                           : NULL;
+    return printer->header && name && map_has(printer->header->known_names, name);
+}
+
 /* Prints whatever must come before a mention of the type. */
 static void provide(Definer *definer, const Type *type, bool needs_size)
 {
+    if (is_in_users_header(definer->printer, type))
+        return;
     if (type->alias) {
         need_type(definer->printer, type);
         if (!type->alias->is_library)

@@ -9,8 +9,20 @@ static Roll roll_new(void)
     return (Roll){list_new(), map_new()};
 }
 
+static void mention_all(Printer *printer, const Supplement *header)
+{
+    FOR_EACH (const Type, type, header->types)
+        need_type(printer, type);
+    FOR_EACH (const Var, global, header->globals)
+        variable_name(printer, global);
+    FOR_EACH (const Function, function, header->functions)
+        function_name(printer, function);
+}
+
 static void print_definitions(Printer *printer)
 {
+    if (printer->header)
+        mention_all(printer, printer->header);
     FOR_EACH (const Var, global, printer->unit->globals)
         if (!map_has(printer->homes, global))
             print_global(printer, global);
@@ -51,9 +63,10 @@ static const char *print_unit(Printer *printer)
     return whole->text->str;
 }
 
-const char *print_c(const Unit *unit)
+static const char *print_twice(const Unit *unit, const Supplement *header)
 {
     Printer printer = {.unit = unit,
+                       .header = header,
                        .names = names_new(),
                        .definitions = map_new(),
                        .routines = map_new(),
@@ -74,4 +87,14 @@ const char *print_c(const Unit *unit)
     choose_headers(&printer);
     names_choose(printer.names);
     return print_unit(&printer);
+}
+
+const char *print_c(const Unit *unit)
+{
+    return print_twice(unit, NULL);
+}
+
+const char *print_c_header(const Supplement *header)
+{
+    return print_twice(&(Unit){NULL}, header);
 }

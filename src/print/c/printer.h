@@ -9,6 +9,7 @@
 #include "ir/unit.h"
 #include "print/c/names.h"
 #include "print/c/page.h"
+#include "print/c/print.h"
 #include "print/c/usage.h"
 
 /* A function that is defined or declared. */
@@ -53,8 +54,9 @@ typedef struct {
     bool is_barred[HEADER_COUNT]; /* it would clash with a linkable name */
     bool has_generic_math;        /* from tgmath.h */
 
-    Routine *routine;      /* being printed; NULL at file scope */
-    const Stmt *held_call; /* to print in place of its target: see is_call_used_at_once */
+    const Supplement *header; /* to print in place of definitions; may be NULL */
+    Routine *routine;         /* being printed; NULL at file scope */
+    const Stmt *held_call;    /* to print in place of its target: see is_call_used_at_once */
 } Printer;
 
 /* How tightly the context of an expression binds. */

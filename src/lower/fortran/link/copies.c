@@ -94,3 +94,21 @@ void copy_passage(Linker *linker, const Passage *passage, CopyKind kind)
     FOR_EACH (Passage, dependent, dependents)
         copy_passage(linker, dependent, kind);
 }
+
+static void copy_external(Linker *linker, const Function *function, Map *seen)
+{
+    const Passage *passage = map_get(linker->passages, function);
+    if (!passage || !map_add(seen, passage))
+        return;
+    if (!passage->module && !map_has(linker->replaced, passage->file))
+        copy_passage(linker, passage, COPY_FOR_CALLS);
+    FOR_EACH (Function, external, passage->externals)
+        copy_external(linker, external, seen);
+}
+
+void copy_externals(Linker *linker, const List *functions)
+{
+    Map *seen = map_new();
+    FOR_EACH (Function, function, functions)
+        copy_external(linker, function, seen);
+}

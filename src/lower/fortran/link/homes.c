@@ -33,16 +33,27 @@ static void connect_passage(const Linker *linker, const Passage *passage)
     }
 }
 
+static Home *add_file(const Linker *linker, SourceFile *source, bool is_new)
+{
+    if (is_new)
+        list_add(linker->files, home_new(NULL, NEW(Module, .file = source, .uses = list_new()), NULL));
+    Home *file = list_last(linker->files);
+    list_add(file->sources, source);
+    return file;
+}
+
 void make_homes(Linker *linker)
 {
     const Program *program = linker->input->program;
     FOR_EACH (SourceFile, source, program->files) {
-        if (!linker->input->single_name || !list_length(linker->files))
-            list_add(linker->files, home_new(NULL, NEW(Module, .file = source, .uses = list_new()), NULL));
-        Home *file = list_last(linker->files);
-        list_add(file->sources, source);
+        Home *file = add_file(linker, source, !linker->input->single_name || !list_length(linker->files));
         map_put(linker->homes, source, file);
         FOR_EACH (Passage, passage, source->passages) {
+            if (linker->input->is_split) {
+                file = passage_index ? add_file(linker, source, true) : file;
+                file->unit = passage;
+                map_put(linker->homes, passage, file);
+            }
             if (passage->kind != PASSAGE_MODULE)
                 continue;
             list_add(linker->modules, home_new(passage, passage->module, file));
@@ -65,7 +76,9 @@ Home *home_of(const Linker *linker, const void *module_or_file)
 
 Home *home_of_passage(const Linker *linker, const Passage *passage)
 {
-    return passage->module ? home_of(linker, passage->module) : home_of(linker, passage->file);
+    if (passage->module)
+        return home_of(linker, passage->module);
+    return linker->input->is_split ? home_of(linker, passage) : home_of(linker, passage->file);
 }
 
 /* With `by_files`, a module brings along all that its file needs. */

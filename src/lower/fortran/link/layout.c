@@ -273,9 +273,11 @@ static void add_externals(const Layout *layout, const Home *file)
 {
     FOR_EACH (SourceFile, source, file->sources)
         FOR_EACH (Passage, passage, source->passages) {
-            if (passage->kind != PASSAGE_MODULE && is_reprinted(layout->linker, passage))
+            if (passage->kind == PASSAGE_MODULE || home_of_passage(layout->linker, passage) != file)
+                continue;
+            if (is_reprinted(layout->linker, passage))
                 add_passage(layout, passage, false);
-            if (passage->kind != PASSAGE_MODULE && copy_kind(layout->linker, passage))
+            if (copy_kind(layout->linker, passage))
                 add_passage(layout, passage, true);
         }
     add_procedures(layout, added_procedures(file, true));
@@ -289,7 +291,7 @@ Unit *lay_out(const Linker *linker, const Home *file)
 {
     SourceFile *first = list_at(file->sources, 0);
     Unit *unit = NEW(Unit, first, .globals = list_new(), .functions = list_new(), .form = first->form,
-                     .pieces = list_new(), .support = file->support);
+                     .pieces = list_new(), .support = file->support, .stem = file->stem);
     FOR_EACH (SourceFile, source, file->sources)
         unit->form = source->form == unit->form ? unit->form : SOURCE_FREE_FORM;
     if (linker->input->language != LANGUAGE_DEFAULT)

@@ -194,6 +194,10 @@ List *link_fortran(const LinkInput *input)
         if (is_unnamed(linker, function))
             place_function(linker, function, list_at(linker->files, 0));
     settle_state(linker);
+    if (input->copying)
+        copy_externals(linker, input->copying == COPYING_ALL
+                                   ? input->program->functions
+                                   : mentions_from(input->functions, NULL, NULL).functions);
     if (map_size(linker->copies))
         warn_of_setters(linker);
     warn_of_opened_modules(linker);

@@ -22,6 +22,8 @@ struct Home {
     /* Of a file. */
     List *sources; /* of SourceFile */
     const char *support;
+    const Passage *unit; /* the one that it is for, if the output is split; else NULL */
+    const char *stem;    /* its name, in that case */
 };
 
 typedef enum {
@@ -56,6 +58,7 @@ typedef struct {
 typedef enum {
     COPY_NONE,
     COPY_FOR_STATE,   /* for the derivatives alone, with whom it shares SAVE variables */
+    COPY_FOR_CALLS,   /* so that the output links without the original */
     COPY_FOR_MODULES, /* for any caller that uses the copied modules */
 } CopyKind;
 
@@ -65,7 +68,7 @@ typedef struct {
     Ownership state;
     List *files, *modules; /* of Home */
     Home *pool;            /* holds all the variables and types of a program that was C; else NULL */
-    Map *homes;            /* Module or SourceFile to Home */
+    Map *homes;            /* Module, SourceFile or split Passage to Home */
     Map *passages;         /* a Function that text can call, to its Passage */
     Map *records;          /* the set of those that the source declares */
     Map *dependents;       /* Passage to the program units that are copied if it is */
@@ -105,6 +108,8 @@ Passage *passage_around(const Linker *linker, const Function *function);
 CopyKind copy_kind(const Linker *linker, const Passage *passage);
 /* Copies the program unit that a passage is or is in, and all that must follow. */
 void copy_passage(Linker *linker, const Passage *passage, CopyKind kind);
+/* Copies the external procedures among these, and those that their text calls. */
+void copy_externals(Linker *linker, const List *functions);
 
 /* ---- needs.c ---- */
 

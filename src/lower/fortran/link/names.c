@@ -94,8 +94,27 @@ static void note_source_names(const Namer *namer)
                 note_words(namer, passage);
 }
 
+/* A split file is named after what it holds: a module's copy, a derivative, or else a procedure's copy. */
+static const char *stem_of(const Linker *linker, const Home *file)
+{
+    const LinkInput *input = linker->input;
+    const Passage *unit = file->unit;
+    const Function *procedure = list_at(unit->functions, 0);
+    if (unit->module)
+        return (linker->is_primal ? name_in_output : copied_module_name)(input, unit->module->name);
+    if (!procedure)
+        return name_in_output(input, arena_format("unit%d", list_index(linker->files, file)));
+    bool has_derivative = linker->is_primal;
+    FOR_EACH (Addition, addition, file->additions)
+        has_derivative |= !addition->is_original;
+    return named_by(has_derivative ? input->naming.routine : input->naming.copy, procedure->name);
+}
+
 static const char *own_name(const Linker *linker, const Home *file)
 {
+    if (file->stem)
+        return arena_format(PREFIX "%s",
+                            named_once_by(linker->input->naming.routine, arena_format("%.40s", file->stem)));
     const SourceFile *source = list_at(file->sources, 0);
     const char *single = linker->input->single_name;
     char *stem = arena_adopt(g_path_get_basename(single ? single : source->path), g_free);
@@ -278,6 +297,8 @@ void name_everything(Linker *linker)
     const Program *program = linker->input->program;
     Namer namer = {linker, map_new_by_text(), map_new_by_text(), map_new_by_text()};
     note_source_names(&namer);
+    FOR_EACH (Home, file, linker->files)
+        file->stem = file->unit ? stem_of(linker, file) : NULL;
     name_modules(&namer);
     relabel_variables(linker);
     join_submodules(linker);
