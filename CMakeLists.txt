@@ -47,6 +47,7 @@ if(TARGET adjoin-clang)
     add_dependencies(adjoin adjoin-clang)
 endif()
 install(TARGETS adjoin RUNTIME DESTINATION bin)
+include(cmake/Carried.cmake)
 
 if(BUILD_TESTING)
     enable_testing()

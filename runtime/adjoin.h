@@ -236,7 +236,7 @@ static inline void *adjoin_push_array(size_t count, size_t size)
 {
     if (ADJOIN_RARELY(size != 0 && count > PTRDIFF_MAX / size))
         adjoin_fail("an array to be saved has a size that is negative or overflows");
-#if defined(__clang__) && defined(__GNUC__)
+#if defined(__clang__) && defined(__GNUC__) && !defined(ADJOIN_CARRIED)
     /* The room may have held another type, and Clang would let the new stores pass the old loads. */
     __asm__ __volatile__("" ::: "memory");
 #endif

@@ -1,7 +1,6 @@
 /* What the user has set, and how much of the budget is spent. */
 #include "internal.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,19 +28,19 @@ static const char *variable(const char *name)
 /* A positive number; 0 if the variable is not set. A size may have a unit. */
 static double number_from(const char *name, bool is_size)
 {
-    static const char units[] = "KMGT";
+    static const char units[] = "KkMmGgTt";
     const char *text = variable(name);
     char *end = NULL;
     double number = text ? strtod(text, &end) : 0;
     if (!text)
         return 0;
     end += strspn(end, " ");
-    const char *unit = is_size && *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    const char *unit = is_size && *end ? strchr(units, *end) : NULL;
     if (unit) {
-        number = ldexp(number, UNIT_BITS * (int)(unit - units + 1));
+        number = ldexp(number, UNIT_BITS * (int)((unit - units) / 2 + 1));
         end += end[1] == 'i' ? 2 : 1;
     }
-    end += is_size && toupper((unsigned char)*end) == 'B';
+    end += is_size && (*end == 'B' || *end == 'b');
     if (*end || !(number >= (is_size ? 1 : 0) && number < (double)PTRDIFF_MAX))
         adjoin_fail_with("%s is '%s', which is not a %s", name, text,
                          is_size ? "size such as 512K, 64M or 1.5G" : "number");

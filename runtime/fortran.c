@@ -1,5 +1,5 @@
-/* Entry points for generated Fortran: what C inlines, and the arithmetic of unsigned integers. They are
- * declared in the module at the top of each generated file. */
+/* Entry points for generated Fortran: what C inlines. They are declared in the module at the top of each
+ * generated file. */
 #include "adjoin.h"
 
 #define DEFINE_STACK(NAME, Type)                                                                             \
@@ -12,10 +12,21 @@
         return adjoin_pop_##NAME();                                                                          \
     }
 
-DEFINE_STACK(float, float)
-DEFINE_STACK(double, double)
-DEFINE_STACK(integer, long long)
-DEFINE_STACK(pointer, void *)
+/* For a type that fits in a word. Fortran has no unions, and would be slow to imitate those above. */
+#define DEFINE_WORD_STACK(NAME, Type)                                                                        \
+    void adjoin_fortran_push_##NAME(Type value)                                                              \
+    {                                                                                                        \
+        *(Type *)adjoin_take(&adjoin_thread.scalars, sizeof(adjoin_word)) = value;                           \
+    }                                                                                                        \
+    Type adjoin_fortran_pop_##NAME(void)                                                                     \
+    {                                                                                                        \
+        return *(Type *)adjoin_give_back(&adjoin_thread.scalars, sizeof(adjoin_word));                       \
+    }
+
+DEFINE_WORD_STACK(float, float)
+DEFINE_WORD_STACK(double, double)
+DEFINE_WORD_STACK(integer, long long)
+DEFINE_WORD_STACK(pointer, void *)
 #ifdef ADJOIN_HAS_COMPLEX
 DEFINE_STACK(complex_float, float _Complex)
 DEFINE_STACK(complex_double, double _Complex)
@@ -76,21 +87,4 @@ int adjoin_fortran_is_replaying(void)
 void *adjoin_reference_(void *holder)
 {
     return holder;
-}
-
-#define DEFINE_UNSIGNED(NAME, operator)                                                                      \
-    uint64_t adjoin_fortran_unsigned_##NAME(uint64_t a, uint64_t b)                                          \
-    {                                                                                                        \
-        return a operator b;                                                                                 \
-    }
-
-DEFINE_UNSIGNED(add, +)
-DEFINE_UNSIGNED(subtract, -)
-DEFINE_UNSIGNED(multiply, *)
-DEFINE_UNSIGNED(divide, /)
-DEFINE_UNSIGNED(remainder, %)
-
-double adjoin_fortran_unsigned_to_real(uint64_t value)
-{
-    return (double)value;
 }

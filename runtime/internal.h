@@ -6,6 +6,9 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#ifndef ADJOIN_CARRIED
+#include <stdatomic.h>
+#endif
 
 enum { ADJOIN_CACHE_LINE = 64, ADJOIN_HUGE_PAGE = 1 << 21 };
 
@@ -148,20 +151,24 @@ void adjoin_advise_huge_pages(void *start, size_t bytes);
 void *adjoin_reserve(size_t bytes);
 /* Has malloc give the system back the pages that it has no use for. */
 void adjoin_return_pages(void);
+/* Since some moment in the past. A carried runtime has no clock. */
+double adjoin_seconds(void);
 /* The memory that the process could still take; SIZE_MAX if the system does not say. */
 size_t adjoin_available_memory(void);
 /* A file in that directory that only this process can reach, and that goes with it; NULL on failure. */
 FILE *adjoin_private_file(const char *directory);
 /* Ends the program with a message. */
+#ifndef ADJOIN_CARRIED
 _Noreturn void adjoin_fail_with(const char *format, ...)
 #ifdef __GNUC__
     __attribute__((__format__(__printf__, 1, 2)))
 #endif
     ;
+#endif
 
 /* The distance from `address` up to the next that leaves `remainder` when divided by `period`, a power of 2.
  */
-static inline size_t adjoin_gap(const void *address, size_t remainder, size_t period)
+static inline size_t adjoin_gap(void *address, size_t remainder, size_t period)
 {
     return (remainder - (uintptr_t)address) & (period - 1);
 }

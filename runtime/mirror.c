@@ -6,7 +6,6 @@
  */
 #include "internal.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { MOST_ZONES = 64, REACH_BITS = 35 };

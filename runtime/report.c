@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { KIB = 1024, LINES_SHOWN = 20, TEXT_BYTES = 32 };
 
@@ -172,9 +171,7 @@ size_t adjoin_recomputed(void)
 void adjoin_show_progress(const char *where, const char *sweep, ptrdiff_t done, ptrdiff_t total)
 {
     static ADJOIN_THREAD_LOCAL double last_shown;
-    struct timespec time;
-    timespec_get(&time, TIME_UTC);
-    double now = (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+    double now = adjoin_seconds();
     last_shown = last_shown ? last_shown : now;
     if (now - last_shown < adjoin_settings()->progress)
         return;

@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #if defined(_WIN32)
 #include <malloc.h>
@@ -27,6 +28,7 @@
 #include <malloc_np.h>
 #endif
 
+#ifndef ADJOIN_CARRIED
 _Noreturn void adjoin_fail_with(const char *format, ...)
 {
     va_list arguments;
@@ -39,6 +41,7 @@ _Noreturn void adjoin_fail_with(const char *format, ...)
     va_end(arguments);
     abort();
 }
+#endif
 
 _Noreturn void adjoin_fail(const char *message)
 {
@@ -73,16 +76,27 @@ void *adjoin_reserve(size_t bytes)
 #endif
 }
 
+double adjoin_seconds(void)
+{
+#ifdef ADJOIN_CARRIED
+    return 0;
+#else
+    struct timespec time;
+    timespec_get(&time, TIME_UTC);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+#endif
+}
+
 void adjoin_return_pages(void)
 {
-#ifdef __GLIBC__
+#if defined(__GLIBC__) && !defined(ADJOIN_CARRIED)
     malloc_trim(0);
 #endif
 }
 
 void adjoin_advise_huge_pages(void *start, size_t bytes)
 {
-#ifdef MADV_HUGEPAGE
+#if defined(MADV_HUGEPAGE) && !defined(ADJOIN_CARRIED)
     madvise(start, bytes, MADV_HUGEPAGE);
 #else
     (void)start;
@@ -148,12 +162,14 @@ static size_t within_group(size_t room, const char *root, const char *group)
 size_t adjoin_available_memory(void)
 {
     size_t room = number_in("/proc", "meminfo", "MemAvailable:", KIB);
+#ifndef ADJOIN_CARRIED
     room = within(room, (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE), 0);
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
         room = within(room, limit.rlim_cur, number_in("/proc/self", "status", "VmSize:", KIB));
     if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
         room = within(room, limit.rlim_cur, number_in("/proc/self", "status", "VmData:", KIB));
+#endif
     FILE *groups = fopen("/proc/self/cgroup", "r");
     for (char line[LONGEST_PATH / 4]; groups && fgets(line, sizeof line, groups);) {
         if (strncmp(line, "0::", strlen("0::")) == 0)
@@ -171,7 +187,7 @@ FILE *adjoin_private_file(const char *directory)
     char path[LONGEST_PATH];
     snprintf(path, sizeof path, "%s/adjoin-XXXXXX", directory);
     int descriptor = mkstemp(path);
-    return descriptor >= 0 && unlink(path) == 0 ? fdopen(descriptor, "w+b") : NULL;
+    return descriptor >= 0 && remove(path) == 0 ? fdopen(descriptor, "w+b") : NULL;
 }
 
 #endif
@@ -211,6 +227,13 @@ void adjoin_free_at_thread_end(void *pool)
     InitOnceExecuteOnce(&once, create_key, NULL, NULL);
     if (key != FLS_OUT_OF_INDEXES)
         FlsSetValue(key, pool);
+}
+
+#elif defined(ADJOIN_CARRIED)
+
+void adjoin_free_at_thread_end(void *pool)
+{
+    (void)pool;
 }
 
 #else

@@ -5,7 +5,6 @@
  */
 #include "checkpoint.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 /* Any other kind is the size of a number that was set aside. */

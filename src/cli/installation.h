@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *shim;
-    const char *runtime_headers;
+    const char *runtime_headers, *runtime_programs;
     const char *tapenade_home;          /* holds bin/tapenade and ADFirstAidKit/ */
     const char *cflags, *fflags, *libs; /* what builds generated code, quoted for a shell */
 } Installation;

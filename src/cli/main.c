@@ -20,6 +20,7 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
     command->job.output_folder = command->output_folder;
     command->job.shim = installation->shim;
     command->job.runtime_headers = installation->runtime_headers;
+    command->job.runtime_programs = installation->runtime_programs;
     Outcome *outcome = driver_run(&command->job);
     fputs(outcome->trace->str, stderr);
     if (outcome->succeeded)

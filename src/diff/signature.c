@@ -256,12 +256,15 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     keep_active_ports(signature, activity, terminals, kills);
     signature->source_activity = activity;
     if (!has_active_port(signature)) {
-        diag_error(diags, signature->head->span,
-                   "nothing in '%s' is active: no dependent depends on an independent",
-                   signature->head->name);
+        /* Builds for Tapenade run it on whatever their configuration leaves, and expect it to succeed. */
+        signature->is_passive = request->is_tapenade && !signature->is_implied;
+        (signature->is_passive ? diag_warning : diag_error)(
+            diags, signature->head->span, "nothing in '%s' is active: no dependent depends on an independent",
+            signature->head->name);
         diag_help(diags, "check the lists; dependents come first, as in -head '%s(outputs)/(inputs)'",
                   signature->head->name);
-        return NULL;
+        diag_code(diags, "AD06", signature->head->name);
+        return signature->is_passive ? signature : NULL;
     }
     report_dropped(signature, diags);
     return signature;

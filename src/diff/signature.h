@@ -42,6 +42,7 @@ typedef struct {
     Shown shown;
     bool returns_value; /* if it is an adjoint of a function */
     bool is_implied;
+    bool is_passive;                 /* nothing is active, so nothing is to be written */
     const Activity *source_activity; /* that it was fixed by, which lasts until the next one */
     bool is_recorded;   /* the head is only the forward sweep; the next two are set once it is split */
     Function *backward; /* the routine that repeats the other sweep */

@@ -2,6 +2,7 @@
 #include "driver/driver.h"
 
 #include "base/explanations.h"
+#include "carry/carry.h"
 #include "driver/diffsizes.h"
 #include "driver/fortran_inputs.h"
 #include "driver/head.h"
@@ -14,8 +15,7 @@
 #include "front/c/read.h"
 #include "ir/text.h"
 #include "lower/languages/join.h"
-#include "print/c/print.h"
-#include "print/fortran/print.h"
+#include "print/print.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -135,24 +135,49 @@ static const char *print_ir(const Unit *unit)
     return ir_program_text(&(Program){.files = list_of(&file)});
 }
 
-static void print_units(const Run *run, const List *units)
+/* Two runs whose outputs go into one program differ in a file's name or a routine's. */
+static const char *identity_of(const Job *job, const List *units)
 {
+    GString *text = text_new();
     FOR_EACH (Unit, unit, units) {
-        OutputFile file = {.name = g_strdup(output_name(run->job, unit))};
-        Pool *outer = scratch_open();
-        file.text = g_strdup(run->job->output_language == LANGUAGE_IR ? print_ir(unit)
-                             : unit->pieces                           ? print_fortran(unit)
-                                                                      : print_c(unit));
-        scratch_close(outer);
+        g_string_append_printf(text, "%s\n", output_name(job, unit));
+        FOR_EACH (Function, function, unit->functions)
+            if (!function->is_private)
+                g_string_append_printf(text, "%s\n", function->name);
+    }
+    return text->str;
+}
+
+static const List *texts_of(const Job *job, const Program *program, const List *units, Diagnostics *diags)
+{
+    /* One file of IR text can still say where each thing came from. */
+    if (job->task == TASK_PRIMAL && job->output_language == LANGUAGE_IR && list_length(units) == 1)
+        return list_of((char *)ir_program_text(program));
+    if (job->request.is_tapenade && job->output_language != LANGUAGE_IR)
+        return print_with_runtime(
+            units, &(Cargo){job->runtime_headers, job->runtime_programs, identity_of(job, units)}, diags);
+    List *texts = list_new();
+    FOR_EACH (Unit, unit, units)
+        list_add(texts, job->output_language == LANGUAGE_IR ? print_ir(unit) : print_source(unit, NULL));
+    return texts;
+}
+
+static bool print_units(const Run *run, const Program *program, const List *units, Diagnostics *diags)
+{
+    const List *texts = texts_of(run->job, program, units, diags);
+    FOR_EACH (const char, text, texts) {
+        OutputFile file = {g_strdup(output_name(run->job, list_at(units, text_index))), g_strdup(text)};
         list_add(run->outcome->files, g_memdup2(&file, sizeof file));
     }
+    return texts != NULL;
 }
 
 static void add_side_files(const Run *run, const List *inputs, const LinkInput *output,
                            const Diagnostics *diags)
 {
     const Job *job = run->job;
-    if (job->task != TASK_PRIMAL && job->output_language == LANGUAGE_DEFAULT && !job->omits_includes)
+    if (job->task != TASK_PRIMAL && job->output_language == LANGUAGE_DEFAULT && !job->omits_includes &&
+        output->heads)
         add_derivative_includes(job, inputs, output, run->outcome);
     const SourceInput *first = list_at(inputs, 0);
     if (job->request.is_tapenade || job->has_message_level)
@@ -187,7 +212,8 @@ static bool compile(const Run *run, Diagnostics *diags)
     const List *units = transform(run, &output, heads, diags);
     if (!units || !require_distinct_names(run->job, units, diags))
         return false;
-    print_units(run, units);
+    if (!print_units(run, program, units, diags))
+        return false;
     add_side_files(run, inputs, &output, diags);
     return true;
 }

@@ -33,8 +33,9 @@ typedef struct {
     bool is_multi, has_openmp, explain;
     const char *output_folder; /* only searched for DIFFSIZES; may be NULL */
     bool verify, trace;
-    const char *shim;            /* the module that wraps Clang */
-    const char *runtime_headers; /* the folder of adjoin.h, which earlier output includes */
+    const char *shim;             /* the module that wraps Clang */
+    const char *runtime_headers;  /* the folder of adjoin.h, which earlier output includes */
+    const char *runtime_programs; /* that of the runtime as IR text */
 } Job;
 
 typedef struct {

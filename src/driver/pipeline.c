@@ -99,8 +99,8 @@ static bool analyse_and_prepare(Work *work, Program *program, Function *routine,
         analysis = analyse(program, instance);
         work->signature = signature_fix(analysis, head, request, work->diags);
     }
-    if (!work->signature)
-        return false;
+    if (!work->signature || work->signature->is_passive)
+        return work->signature != NULL;
     envelopes_add(envelopes, work->signature, work->signature->source_activity);
     Preparation preparation = {request->mode == MODE_REVERSE, map_new(), work->diags, request->is_plain};
     while (true) {
@@ -389,6 +389,9 @@ static bool prepare_heads(List *works, Program *program, const PipelineOptions *
                 list_add(works, work);
         }
     }
+    FOR_EACH_REVERSED (Work, work, works)
+        if (work->signature->is_passive)
+            list_remove_at(works, work_index);
     return true;
 }
 
@@ -424,6 +427,8 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     FOR_EACH (PipelineOptions, options, modes)
         if (!prepare_heads(works, program, options, diags))
             return NULL;
+    if (!list_length(works))
+        return list_new();
     output->shadows = make_shadows(modes, works);
     output->head_shadows = map_new();
     List *heads = list_new();

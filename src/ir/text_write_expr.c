@@ -79,8 +79,8 @@ static void write_signature_type(Writer *writer, const Type *type)
 
 static void write_unqualified(Writer *writer, const Type *type)
 {
-    /* A library's record may have no other name. */
-    if (type->alias && type->alias->is_library && !type->spelling)
+    /* A library's record may have no other name, and its integers differ between machines. */
+    if (type->alias && type->alias->is_library && (!type->spelling || type->kind == TYPE_INTEGER))
         g_string_append_printf(writer->out, "library %s = ", readable_name(type->alias->name));
     if (type->kind == TYPE_RECORD) {
         write_record_name(writer, type->record);

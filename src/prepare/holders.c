@@ -58,6 +58,13 @@ static Var *variable_for(Hoisting *hoisting, const Expr *place)
     return list_last(hoisting->variables);
 }
 
+/* Whether it reaches an element, or a bound, through a holder that is its operand 0. */
+static bool uses_changing_holder(const Expr *expr)
+{
+    bool is_bound = expr_is_op(expr, OP_LOWER) || expr_is_op(expr, OP_UPPER) || expr_is_op(expr, OP_EXTENT);
+    return (expr->kind == EXPR_ELEMENT || is_bound) && is_changing_holder(expr->operands[0]);
+}
+
 static void hoist_within(Hoisting *hoisting, Expr *expr)
 {
     bool is_lazy = op_is_lazy(expr, NULL);
@@ -65,9 +72,7 @@ static void hoist_within(Hoisting *hoisting, Expr *expr)
     for (int i = 0; i < expr->count; i++) {
         Expr *operand = expr->operands[i];
         hoisting->is_sure = was_sure && !(is_lazy && i > 0);
-        Var *var = expr->kind == EXPR_ELEMENT && i == 0 && is_changing_holder(operand)
-                       ? variable_for(hoisting, operand)
-                       : NULL;
+        Var *var = i == 0 && uses_changing_holder(expr) ? variable_for(hoisting, operand) : NULL;
         if (var) {
             /* The label keeps the loops inside from taking it for memory. */
             expr->operands[i] = expr_var(var);
@@ -82,7 +87,7 @@ static void hoist_within(Hoisting *hoisting, Expr *expr)
 
 static void find_holder(Expr **slot, void *is_found)
 {
-    *(bool *)is_found |= (*slot)->kind == EXPR_ELEMENT && is_changing_holder((*slot)->operands[0]);
+    *(bool *)is_found |= uses_changing_holder(*slot);
 }
 
 static void hoist_from(Hoisting *hoisting, Block *before, const Stmt *loop)

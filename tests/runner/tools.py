@@ -1,7 +1,7 @@
 """Runs adjoin, and builds programs from C and Fortran."""
 import shlex
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import fortran
@@ -42,6 +42,14 @@ class Tools:
         cflags, libs = (shlex.split(run([adjoin, option], Path.cwd())) for option in ("-cflags", "-libs"))
         return Tools(adjoin, shlex.split(cc), fortran.Compiler(shlex.split(fc)), cflags, libs, seed, translate_all,
                      vector_all, sweep_all)
+
+    @property
+    def tapenade_home(self) -> Path:
+        return self.adjoin.resolve().parent / "lib" / "adjoin" / "tapenade"
+
+    def as_tapenade(self) -> "Tools":
+        """As in a build made for Tapenade, which has none of adjoin's flags and libraries."""
+        return replace(self, adjoin=self.tapenade_home / "bin" / "tapenade", cflags=[], libs=["-lm"])
 
     def generate(self, arguments: Iterable[Word], folder: Path) -> list[Path]:
         """Runs adjoin, and returns the files that it wrote."""

@@ -14,7 +14,7 @@ static const char *printed_program(const Program *program)
     FOR_EACH (Var, global, program->globals)
         if (!global->is_library)
             list_add(unit.globals, global);
-    return print_c(&unit);
+    return print_c(&unit, NULL);
 }
 
 static void assert_no_warnings(const char *code)

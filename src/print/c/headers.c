@@ -39,6 +39,9 @@ static const Claim *claim_of(const Printer *printer, const Symbol *symbol, Symbo
 
 static bool uses_runtime(const Printer *printer)
 {
+    FOR_EACH (const Function, function, printer->needs.functions.items)
+        if (function->is_rule_part && is_runtime_name(function->name))
+            return true;
     FOR_EACH (const Symbol, symbol, printer->names->symbols)
         if ((symbol->kind == SYMBOL_LIBRARY || symbol->kind == SYMBOL_LIBRARY_TAG) &&
             (g_ascii_strncasecmp(symbol->name, "adjoin_", strlen("adjoin_")) == 0 ||

@@ -63,7 +63,7 @@ static const char *print_unit(Printer *printer)
     return whole->text->str;
 }
 
-static const char *print_twice(const Unit *unit, const Supplement *header)
+static const char *print_twice(const Unit *unit, const Supplement *header, const RuntimeUse *use)
 {
     Printer printer = {.unit = unit,
                        .header = header,
@@ -86,15 +86,21 @@ static const char *print_twice(const Unit *unit, const Supplement *header)
     print_unit(&printer);
     choose_headers(&printer);
     names_choose(printer.names);
+    FOR_EACH (const Symbol, symbol, use ? printer.names->symbols : NULL)
+        if (symbol->kind == SYMBOL_LIBRARY)
+            use_routine(use, symbol->name);
+    FOR_EACH (const Function, function, printer.needs.functions.items)
+        if (function->is_rule_part)
+            use_routine(use, function->name);
     return print_unit(&printer);
 }
 
-const char *print_c(const Unit *unit)
+const char *print_c(const Unit *unit, const RuntimeUse *use)
 {
-    return print_twice(unit, NULL);
+    return print_twice(unit, NULL, use);
 }
 
 const char *print_c_header(const Supplement *header)
 {
-    return print_twice(&(Unit){NULL}, header);
+    return print_twice(&(Unit){NULL}, header, NULL);
 }

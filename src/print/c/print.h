@@ -2,9 +2,9 @@
 #ifndef ADJOIN_PRINT_C_PRINT_H
 #define ADJOIN_PRINT_C_PRINT_H
 
-#include "ir/unit.h"
+#include "print/print.h"
 
-const char *print_c(const Unit *unit);
+const char *print_c(const Unit *unit, const RuntimeUse *use);
 
 /* Declarations to follow a header of the user's. */
 typedef struct {

@@ -11,6 +11,7 @@
 #include "print/c/page.h"
 #include "print/c/print.h"
 #include "print/c/usage.h"
+#include "print/print.h"
 
 /* A function that is defined or declared. */
 typedef struct {

@@ -44,9 +44,9 @@ static void print_piece(FortranPage *page, Support *support, const Piece *piece)
     }
 }
 
-const char *print_fortran(const Unit *unit)
+const char *print_fortran(const Unit *unit, const RuntimeUse *use)
 {
-    Support *support = support_new(unit->support);
+    Support *support = support_new(unit->support, use);
     FortranPage *body = fortran_page_new(unit->form);
     FOR_EACH (Piece, piece, unit->pieces) {
         Pool *outer = scratch_open();

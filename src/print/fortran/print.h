@@ -2,8 +2,8 @@
 #ifndef ADJOIN_PRINT_FORTRAN_PRINT_H
 #define ADJOIN_PRINT_FORTRAN_PRINT_H
 
-#include "ir/unit.h"
+#include "print/print.h"
 
-const char *print_fortran(const Unit *unit);
+const char *print_fortran(const Unit *unit, const RuntimeUse *use);
 
 #endif

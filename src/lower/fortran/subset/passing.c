@@ -216,6 +216,8 @@ static void note_parameter(const Forms *forms, const Var *parameter)
         return;
     if (parameter->is_optional)
         establish(&forms->nullable, parameter);
+    if (is_c_pointer(type) && is_from_c(function))
+        establish(&forms->interior, parameter);
     /* A head takes a contiguous copy of a strided array, which its loops then run through faster. */
     bool may_copy =
         function->origin && !map_has(forms->lowering->addressed, function) && !parameter->is_optional;

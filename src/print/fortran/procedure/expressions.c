@@ -223,10 +223,8 @@ Phrase conversion_phrase(Printer *p, const Type *type, const Expr *operand)
     if (type->kind == TYPE_INTEGER)
         return to_integer(p, type, operand);
     if (from->is_unsigned && !is_size(from) && from->bytes == type_long_long.bytes)
-        return primary(scratch_format(
-            "REAL(%s, %d)",
-            c_call_text(p, "adjoin_fortran_unsigned_to_real", &type_double, list_of((Expr *)operand)),
-            kind_of(type)));
+        return primary(scratch_format("REAL(%s(%s), %d)", support_unsigned(p, "REAL"), value_text(p, operand),
+                                      kind_of(type)));
     if (from->is_unsigned && !is_size(from))
         operand = expr_convert(&type_long_long, (Expr *)operand);
     if (type->kind == TYPE_COMPLEX && operand->kind == EXPR_REAL && from->kind == TYPE_REAL &&
@@ -241,10 +239,17 @@ Phrase conversion_phrase(Printer *p, const Type *type, const Expr *operand)
                                   value_text(p, operand), kind));
 }
 
+static bool is_procedure_pointer(const Type *type)
+{
+    return type_is_pointer(type) && !type_is_data_pointer(type);
+}
+
 static Phrase size_phrase(Printer *p, const Type *type)
 {
     const Type *element = type_innermost(type);
-    if (element->kind != TYPE_RECORD && !is_holder(element) && !element->is_verbatim)
+    /* To work out STORAGE_SIZE, gfortran turns the C_PTR dummies of a component's interface into integers. */
+    bool is_as_in_c = p->function && is_from_c(p->function) && type_contains(element, is_procedure_pointer);
+    if (is_as_in_c || (element->kind != TYPE_RECORD && !is_holder(element) && !element->is_verbatim))
         return primary(integer_text(p, &type_size, MAX(type_bytes(type), element->kind == TYPE_VOID)));
     const char *key = scratch_format("mold %s", type_text(p, element));
     if (!map_has(p->keyed, key))

@@ -75,20 +75,21 @@ const char *class_address_helper(Printer *p, const Type *pointer)
 const char *holder_address_helper(Printer *p, const Type *holder)
 {
     Declaration held = declaration_of(p, NEW(Var, "", holder, VAR_GLOBAL, .is_target = true));
+    const char *name = support_reference(p);
     return define(p, "BOX_AROUND",
                   scratch_format("FUNCTION @(the_holder)\n"
                                  " %s :: the_holder%s\n"
                                  " TYPE(C_PTR) :: @\n"
                                  " INTERFACE\n"
-                                 "  FUNCTION ADJOIN_REFERENCE(the_holder)\n"
+                                 "  FUNCTION %s(the_holder)\n"
                                  "   IMPORT\n"
                                  "   %s :: the_holder%s\n"
-                                 "   TYPE(C_PTR) :: ADJOIN_REFERENCE\n"
-                                 "  END FUNCTION ADJOIN_REFERENCE\n"
+                                 "   TYPE(C_PTR) :: %s\n"
+                                 "  END FUNCTION %s\n"
                                  " END INTERFACE\n"
-                                 " @ = ADJOIN_REFERENCE(the_holder)\n"
+                                 " @ = %s(the_holder)\n"
                                  "END FUNCTION @",
-                                 held.head, held.shape, held.head, held.shape));
+                                 held.head, held.shape, name, held.head, held.shape, name, name, name));
 }
 
 const char *aiming_helper(Printer *p, const Type *pointer)

@@ -257,7 +257,9 @@ const char *name_of_function(Printer *p, const Function *function)
         name = is_c_routine(function) ? claim_name(p, upper(function->name))
                                       : claim_exactly(p, upper(function->name));
         map_put(p->keyed, key, name);
-        list_add(p->externals, is_c_routine(function) ? c_model(function, name, function->name) : function);
+        list_add(p->externals, is_c_routine(function)
+                                   ? c_model(function, name, support_label(p, function->name))
+                                   : function);
     }
     map_put(p->names, function, name);
     return name;

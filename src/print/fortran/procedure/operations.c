@@ -89,7 +89,8 @@ Phrase classification_phrase(Printer *p, const Expr *operation)
     return formula_phrase(p, formulas[operation->op], operation);
 }
 
-const char *c_call_text(Printer *p, const char *name, const Type *result, const List *arguments)
+/* A call of a C function that has no effects. */
+static const char *c_call_text(Printer *p, const char *name, const Type *result, const List *arguments)
 {
     Function *routine = NEW(Function, name, result, list_new(), .is_library = true, .is_stateless = true);
     g_autoptr(List) texts = list_on_heap();
@@ -191,11 +192,11 @@ bool is_size(const Type *type)
 /* Narrow operands are worked on in 64 bits, where nothing overflows. Sizes are taken never to. */
 Phrase unsigned_phrase(Printer *p, const Expr *operation)
 {
-    static const char *const routines[OP_COUNT] = {[OP_ADD] = "add",
-                                                   [OP_SUB] = "subtract",
-                                                   [OP_MUL] = "multiply",
-                                                   [OP_DIV] = "divide",
-                                                   [OP_REM] = "remainder"};
+    static const char *const routines[OP_COUNT] = {[OP_ADD] = "SUM",
+                                                   [OP_SUB] = "DIFFERENCE",
+                                                   [OP_MUL] = "PRODUCT",
+                                                   [OP_DIV] = "QUOTIENT",
+                                                   [OP_REM] = "REMAINDER"};
     const Type *type = operation->type;
     Op op = operation->op;
     if (op == OP_SHIFT_RIGHT)
@@ -207,13 +208,11 @@ Phrase unsigned_phrase(Printer *p, const Expr *operation)
     bool has_size = is_size(type) || operation->operands[operation->count - 1]->kind == EXPR_SIZEOF;
     if (!routines[op] || (has_size && !(is_division && first->kind == EXPR_INTEGER && first->integer < 0)))
         return (Phrase){NULL};
-    if (type->bytes == type_long_long.bytes) {
-        List *arguments = list_of((Expr *)first);
-        list_add(arguments, operation->operands[1]);
-        return (Phrase){
-            c_call_text(p, scratch_format("adjoin_fortran_unsigned_%s", routines[op]), type, arguments),
-            LEVEL_PRIMARY};
-    }
+    if (type->bytes == type_long_long.bytes)
+        return (Phrase){scratch_format("%s(%s, %s)", support_unsigned(p, routines[op]),
+                                       converted_text(p, type, first),
+                                       converted_text(p, type, operation->operands[1])),
+                        LEVEL_PRIMARY};
     Expr *wide[2];
     for (int i = 0; i < 2; i++) {
         Expr *operand = operation->operands[i];

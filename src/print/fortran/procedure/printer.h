@@ -154,8 +154,6 @@ Phrase math_phrase(Printer *p, const Expr *operation);
 Phrase classification_phrase(Printer *p, const Expr *operation);
 Phrase unsigned_phrase(Printer *p, const Expr *operation);
 bool is_size(const Type *type);
-/* A call of a C function that has no effects. */
-const char *c_call_text(Printer *p, const char *name, const Type *result, const List *arguments);
 
 /* ---- designators.c ---- */
 
@@ -205,6 +203,12 @@ const Function *c_model(const Function *function, const char *name, const char *
 const char *support_entity(Printer *p, const char *name);
 const char *support_routine(Printer *p, const Function *c_routine);
 const char *support_strong(Printer *p, Op op, const Type *type);
+/* A function for 64-bit unsigned integers: SUM, DIFFERENCE, PRODUCT, QUOTIENT, REMAINDER or REAL. */
+const char *support_unsigned(Printer *p, const char *operation);
+/* What a routine in C is linked by. */
+const char *support_label(const Printer *p, const char *name);
+/* The external function that gives the address of its argument. */
+const char *support_reference(const Printer *p);
 const char *support_sum(Printer *p);
 /* ADJOIN_KEEP, with room for a pointer of this rank. */
 const char *support_keeping(Printer *p, int rank);

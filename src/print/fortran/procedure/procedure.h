@@ -9,12 +9,13 @@
 
 #include "lower/fortran/subset/subset.h"
 #include "print/fortran/page.h"
+#include "print/print.h"
 
 /* The runtime's interfaces and the small helpers that one file's procedures use. They go in a module at the
  * top of that file. */
 typedef struct Support Support;
 
-Support *support_new(const char *module_name);
+Support *support_new(const char *module_name, const RuntimeUse *use);
 /* Prints nothing if nothing was asked of it. */
 void print_support(FortranPage *page, const Support *support);
 

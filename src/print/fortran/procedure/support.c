@@ -5,17 +5,18 @@
 
 struct Support {
     Module module;
+    const RuntimeUse *use;
     List *routines;      /* of Function: models of those in C */
     List *strong[2];     /* of Type: those that ADJOIN_TIMES, and ADJOIN_OVER, take */
     unsigned kept_ranks; /* a bit for each rank of pointer that ADJOIN_KEEP has room for */
-    bool tests_overlap, defers_sums;
+    bool tests_overlap, defers_sums, has_unsigned;
 };
 
 static const char *const strong_names[] = {"ADJOIN_TIMES", "ADJOIN_OVER"};
 
-Support *support_new(const char *module_name)
+Support *support_new(const char *module_name, const RuntimeUse *use)
 {
-    return NEW(Support, {module_name}, list_new(), {list_new(), list_new()});
+    return NEW(Support, {module_name}, use, list_new(), {list_new(), list_new()});
 }
 
 const char *support_entity(Printer *p, const char *name)
@@ -24,7 +25,7 @@ const char *support_entity(Printer *p, const char *name)
 }
 
 /* runtime/fortran.c has an entry point for each routine that C inlines. */
-static const char *label_of(const char *name)
+static const char *label_of(const Support *support, const char *name)
 {
     static const char *const inlined[] = {"push_float",
                                           "push_double",
@@ -48,9 +49,10 @@ static const char *label_of(const char *name)
                                           "is_replaying",
                                           NULL};
     if (g_regex_match_simple("^omp_get_(max_threads|num_threads|thread_num|num_procs)$", name, 0, 0))
-        return scratch_format("adjoin_fortran_%s", name);
+        return support->use ? name : arena_format("adjoin_fortran_%s", name);
     const char *rest = g_str_has_prefix(name, "adjoin_") ? name + strlen("adjoin_") : "";
-    return g_strv_contains(inlined, rest) ? scratch_format("adjoin_fortran_%s", rest) : name;
+    return use_routine(support->use,
+                       g_strv_contains(inlined, rest) ? scratch_format("adjoin_fortran_%s", rest) : name);
 }
 
 const char *support_routine(Printer *p, const Function *c_routine)
@@ -64,7 +66,7 @@ const char *support_routine(Printer *p, const Function *c_routine)
     if (!is_known) {
         Pool *outer = pool_enter(NULL);
         list_add(p->support->routines,
-                 c_model(c_routine, arena_format("%s", name), arena_format("%s", label_of(own))));
+                 c_model(c_routine, arena_format("%s", name), label_of(p->support, own)));
         pool_enter(outer);
     }
     return support_entity(p, name);
@@ -79,6 +81,23 @@ const char *support_strong(Printer *p, Op op, const Type *type)
     if (!is_known)
         list_add(p->support->strong[row], type);
     return support_entity(p, strong_names[row]);
+}
+
+const char *support_unsigned(Printer *p, const char *operation)
+{
+    p->support->has_unsigned = true;
+    return support_entity(p, arena_format("ADJOIN_%s", operation));
+}
+
+const char *support_label(const Printer *p, const char *name)
+{
+    return use_routine(p->support ? p->support->use : NULL, name);
+}
+
+const char *support_reference(const Printer *p)
+{
+    const char *label = support_label(p, "adjoin_reference_");
+    return upper(scratch_format("%.*s", (int)strlen(label) - 1, label));
 }
 
 const char *support_sum(Printer *p)
@@ -128,22 +147,23 @@ static void print_specification(Printer *p, const Support *support)
 static void print_keeping(Printer *p, const Support *support)
 {
     put_comment(p->page, "What the result is aimed at is deallocated by ADJOIN_LEAVE.");
-    put_lines(p, "FUNCTION ADJOIN_KEEP() RESULT(kept)\n"
-                 " TYPE(ADJOIN_KEPT), POINTER :: kept\n"
-                 " INTERFACE\n"
-                 "  SUBROUTINE CALL_LATER(routine, argument) BIND(C, NAME='adjoin_call_later')\n"
-                 "   USE, INTRINSIC :: ISO_C_BINDING\n"
-                 "   TYPE(C_FUNPTR), VALUE :: routine\n"
-                 "   TYPE(C_PTR), VALUE :: argument\n"
-                 "  END SUBROUTINE CALL_LATER\n"
-                 " END INTERFACE\n"
-                 " ALLOCATE (kept)\n"
-                 " CALL CALL_LATER(C_FUNLOC(ADJOIN_LET_GO), C_LOC(kept))\n"
-                 "END FUNCTION ADJOIN_KEEP\n"
-                 "SUBROUTINE ADJOIN_LET_GO(address) BIND(C, NAME='')\n"
-                 " TYPE(C_PTR), VALUE :: address\n"
-                 " TYPE(ADJOIN_KEPT), POINTER :: kept\n"
-                 " CALL C_F_POINTER(address, kept)");
+    put_lines(p, scratch_format("FUNCTION ADJOIN_KEEP() RESULT(kept)\n"
+                                " TYPE(ADJOIN_KEPT), POINTER :: kept\n"
+                                " INTERFACE\n"
+                                "  SUBROUTINE CALL_LATER(routine, argument) BIND(C, NAME='%s')\n"
+                                "   USE, INTRINSIC :: ISO_C_BINDING\n"
+                                "   TYPE(C_FUNPTR), VALUE :: routine\n"
+                                "   TYPE(C_PTR), VALUE :: argument\n"
+                                "  END SUBROUTINE CALL_LATER\n"
+                                " END INTERFACE\n"
+                                " ALLOCATE (kept)\n"
+                                " CALL CALL_LATER(C_FUNLOC(ADJOIN_LET_GO), C_LOC(kept))\n"
+                                "END FUNCTION ADJOIN_KEEP\n"
+                                "SUBROUTINE ADJOIN_LET_GO(address) BIND(C, NAME='')\n"
+                                " TYPE(C_PTR), VALUE :: address\n"
+                                " TYPE(ADJOIN_KEPT), POINTER :: kept\n"
+                                " CALL C_F_POINTER(address, kept)",
+                                use_routine(support->use, "adjoin_call_later")));
     for (int rank = 0; rank <= MOST_DIMENSIONS; rank++)
         if (support->kept_ranks >> rank & 1)
             put_lines(p,
@@ -151,23 +171,55 @@ static void print_keeping(Printer *p, const Support *support)
     put_lines(p, " DEALLOCATE (kept)\nEND SUBROUTINE ADJOIN_LET_GO");
 }
 
-static void print_sum(Printer *p, const char *type, int kind)
+static void print_sum(Printer *p, const char *label, int kind)
 {
     put_comment(p->page, "Adds b to a, but only at the end of the loop if other threads are running.");
     put_lines(p, scratch_format("SUBROUTINE ADJOIN_ADD_R%d(a, b)\n"
                                 " REAL(%d), INTENT(INOUT) :: a\n"
                                 " REAL(KIND(a)), VALUE :: b\n"
                                 " INTERFACE\n"
-                                "  SUBROUTINE ADD(a, b) BIND(C, NAME='adjoin_fortran_add_%s')\n"
+                                "  SUBROUTINE ADD(a, b) BIND(C, NAME='%s')\n"
                                 "   REAL(%d), INTENT(INOUT) :: a\n"
                                 "   REAL(KIND(a)), VALUE :: b\n"
                                 "  END SUBROUTINE ADD\n"
                                 " END INTERFACE",
-                                kind, kind, type, kind));
+                                kind, kind, label, kind));
     p->page->is_conditional = true;
     put_lines(p, " CALL ADD(a, b)\n RETURN");
     p->page->is_conditional = false;
     put_lines(p, " a = a + b\nEND SUBROUTINE");
+}
+
+/* Signed integers may not overflow, so these work on parts. */
+static void print_unsigned(Printer *p)
+{
+    static const char *const operations[][2] = {
+        {"SUM", " c = IBITS(a, 0, 32) + IBITS(b, 0, 32)\n"
+                " c = IOR(SHIFTL(SHIFTR(a, 32) + SHIFTR(b, 32) + SHIFTR(c, 32), 32), IBITS(c, 0, 32))"},
+        {"DIFFERENCE", " c = NOT(ADJOIN_SUM(NOT(a), b))"},
+        {"PRODUCT",
+         " c = ADJOIN_SUM(IBITS(a, 0, 16)*IBITS(b, 0, 32), SHIFTL(IBITS(a, 16, 16)*IBITS(b, 0, 32), 16))\n"
+         " c = ADJOIN_SUM(c, SHIFTL(IBITS(a, 0, 16)*SHIFTR(b, 32) + SHIFTR(a, 32)*IBITS(b, 0, 16), 32))\n"
+         " c = ADJOIN_SUM(c, SHIFTL(IBITS(a, 16, 16)*SHIFTR(b, 32) + SHIFTR(a, 32)*IBITS(b, 16, 16), 48))"},
+        {"QUOTIENT", " c = 0\n"
+                     " IF (b >= 0 .AND. a >= 0) c = a/b\n"
+                     " IF (b >= 0 .AND. a < 0) c = SHIFTL(SHIFTR(a, 1)/b, 1)\n"
+                     " IF (a < 0 .AND. BGE(ADJOIN_DIFFERENCE(a, ADJOIN_PRODUCT(c, b)), b)) c = c + 1"},
+        {"REMAINDER", " c = ADJOIN_DIFFERENCE(a, ADJOIN_PRODUCT(ADJOIN_QUOTIENT(a, b), b))"},
+    };
+    put_comment(p->page, "The arithmetic of C's unsigned integers.");
+    for (size_t i = 0; i < G_N_ELEMENTS(operations); i++)
+        put_lines(p, scratch_format("PURE FUNCTION ADJOIN_%s(a, b) RESULT(c)\n"
+                                    " INTEGER(8), VALUE :: a, b\n"
+                                    " INTEGER(8) :: c\n"
+                                    "%s\n"
+                                    "END FUNCTION",
+                                    operations[i][0], operations[i][1]));
+    put_lines(p, "PURE FUNCTION ADJOIN_REAL(a) RESULT(c)\n"
+                 " INTEGER(8), VALUE :: a\n"
+                 " REAL(8) :: c\n"
+                 " c = REAL(SHIFTR(a, 32), 8)*4294967296.0_8 + REAL(IBITS(a, 0, 32), 8)\n"
+                 "END FUNCTION");
 }
 
 static void print_procedures(Printer *p, const Support *support)
@@ -197,9 +249,11 @@ static void print_procedures(Printer *p, const Support *support)
                      "END FUNCTION ADJOIN_APART");
     }
     if (support->defers_sums) {
-        print_sum(p, "float", type_float.bytes);
-        print_sum(p, "double", type_double.bytes);
+        print_sum(p, use_routine(support->use, "adjoin_fortran_add_float"), type_float.bytes);
+        print_sum(p, use_routine(support->use, "adjoin_fortran_add_double"), type_double.bytes);
     }
+    if (support->has_unsigned)
+        print_unsigned(p);
     if (support->kept_ranks)
         print_keeping(p, support);
 }

@@ -1,0 +1,1 @@
+C     Older Makefiles compile this. adStack.c has all that it held.

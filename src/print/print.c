@@ -1,0 +1,35 @@
+#include "print/print.h"
+
+#include "print/c/print.h"
+#include "print/fortran/print.h"
+
+#include <string.h>
+
+const char *print_source(const Unit *unit, const RuntimeUse *use)
+{
+    Pool *outer = scratch_open();
+    const char *text = arena_format("%s", unit->pieces ? print_fortran(unit, use) : print_c(unit, use));
+    scratch_close(outer);
+    return text;
+}
+
+bool is_runtime_name(const char *name)
+{
+    return g_str_has_prefix(name, "adjoin_");
+}
+
+/* A final underscore is the one that Fortran compilers append, so it stays last. */
+const char *runtime_label(const char *name, const char *tag)
+{
+    bool is_external = g_str_has_suffix(name, "_");
+    return arena_format("%.*s_%s%s", (int)strlen(name) - is_external, name, tag, is_external ? "_" : "");
+}
+
+const char *use_routine(const RuntimeUse *use, const char *name)
+{
+    if (!use || !is_runtime_name(name))
+        return arena_format("%s", name);
+    if (!list_has_text(use->routines, name))
+        list_add(use->routines, arena_format("%s", name));
+    return runtime_label(name, use->tag);
+}

@@ -1,0 +1,130 @@
+"""The command under the name `tapenade`, in builds that have none of adjoin's flags and libraries."""
+import os
+from pathlib import Path
+
+from support import ADJOIN, CC, CommandTest
+
+HOME = ADJOIN.resolve().parent / "lib" / "adjoin" / "tapenade"
+KIT = HOME / "ADFirstAidKit"
+
+# Each file records, so each calls the runtime. The derivative of `march` at 0.5 is SLOPE.
+SLOPE = 1.0
+value = 0.5
+for _ in range(200):
+    value, SLOPE = value + 0.01 * value * (1 - value), SLOPE * (1 + 0.01 * (1 - 2 * value))
+
+FIXED_FORM = """\
+      SUBROUTINE MARCH(X, N, Y)
+      INTEGER N, I
+      REAL X, Y, U(2)
+      U(1) = X
+      U(2) = X
+C$AD BINOMIAL-CKP N+1 3 1
+      DO I = 1, N
+        CALL STEP(U, 2)
+      END DO
+      Y = U(2)
+      END
+"""
+FIXED_STEP = """\
+      SUBROUTINE STEP(U, M)
+      INTEGER M, J
+      REAL U(M)
+      DO J = 1, M
+        IF (U(J) .GT. 0) U(J) = U(J) + 0.01*U(J)*(1 - U(J))
+      END DO
+      END
+"""
+IN_C = """\
+static double Chunk, time = 0.01;
+void NAME(double x, int n, double *y)
+{
+    /* $AD BINOMIAL-CKP n+1 3 1 */
+    for (int i = 0; i < n; i++)
+        x += time * x * (1 - x) + Chunk;
+    *y = x;
+}
+"""
+
+
+class TapenadeTest(CommandTest):
+    def tapenade(self, *arguments):
+        done = self.attempt(HOME / "bin" / "tapenade", *arguments)
+        self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
+        return done.stdout
+
+    def run_with(self, **settings):
+        return self.attempt("env", *(f"{name}={text}" for name, text in settings.items()), "./a.out")
+
+
+class Command(TapenadeTest):
+    def test_installed_home(self):
+        self.run_well("cmake", "--install", ADJOIN.parent, "--prefix", self.folder / "first")
+        prefix = (self.folder / "first").rename(self.folder / "moved")
+        self.assertEqual(os.listdir(prefix / "bin"), ["adjoin"])
+        command = prefix / "lib" / "adjoin" / "tapenade" / "bin" / "tapenade"
+        first, second = self.run_well(command, "--version").splitlines()
+        self.assertEqual(first.split()[:2], ["Tapenade", "3.16"])
+        self.assertEqual(Path(second.removeprefix("@@ TAPENADE_HOME=")), command.parents[1])
+        self.assertEqual(sorted(os.listdir(command.parents[1] / KIT.name)), sorted(os.listdir(KIT)))
+        self.run_well(command, "-b", "-head", "f(y)/(x)", self.write("a.c", IN_C.replace("NAME", "f")))
+        self.run_well(CC, "-fsyntax-only", "a_b.c")
+
+    def test_errors_go_to_standard_output(self):
+        done = self.attempt(HOME / "bin" / "tapenade", "-head", "g", self.write("a.c"))
+        self.assertEqual((done.returncode, done.stderr), (1, ""))
+        self.assertIn("error: ", done.stdout)
+
+    def test_nothing_active(self):
+        self.write("a.c", "void f(double x, double *y) { *y = 1; }\nvoid g(double x, double *y) { *y = x * x; }\n")
+        self.assertIn("nothing in 'f' is active", self.tapenade("-b", "-head", "f(y)/(x)", "a.c"))
+        self.assertFalse((self.folder / "a_b.c").exists())
+        self.tapenade("-b", "-d", "-head", "f(y)/(x) g(y)/(x)", "a.c")
+        self.assertIn("g_b(", self.read("a_db.c"))
+        self.assertNotIn("f_b(", self.read("a_db.c"))
+
+
+class Carried(TapenadeTest):
+    def test_fortran_in_several_files(self):
+        self.tapenade("-b", "-r8", "-plain", "-head", "march(y)/(x)", self.write("march.f", FIXED_FORM),
+                      self.write("step.f", FIXED_STEP))
+        self.write("main.f90", "yb = 1; call march_b(0.5, xb, 200, y, yb); print *, xb; end\n")
+        self.run_well("gfortran", "-std=f2008", "-fdefault-real-8", "-fcheck=all", "-ffpe-trap=invalid,zero,overflow",
+                      "step_b.f", "march_b.f", "step.f", "march.f", "main.f90", KIT / "adStack.c")
+        done = self.run_with(ADJOIN_REPORT=1)
+        self.assertAlmostEqual(float(done.stdout), SLOPE, 12)
+        self.assertRegex(done.stderr, r"march.f:7: 200 trips of up to \d+ bytes; [1-9]\d+ run again, from up to 3 ")
+        self.assertIn("error: ADJOIN_MEMORY is 'lots', which is not a size", self.run_with(ADJOIN_MEMORY="lots").stderr)
+
+    def test_two_runs_in_c_beside_the_library(self):
+        for name in "fg":
+            self.tapenade("-b", "-head", f"{name}(y)/(x)", self.write(f"{name}.c", IN_C.replace("NAME", name)))
+        self.succeed("-b", "-head", "h(y)/(x)", self.write("h.c", IN_C.replace("NAME", "h")))
+        self.run_well(CC, "-std=c11", "-Wall", "-Wextra", "-Werror", "-c", "f_b.c", "g_b.c")
+        self.write("main.c", "#include <stdio.h>\ntypedef void Adjoint(double, double *, int, double *, double *);\n"
+                   "Adjoint f_b, g_b, h_b;\nint main(void) { Adjoint *all[] = {f_b, g_b, h_b};\n"
+                   "for (int i = 0; i < 3; i++) { double xb = 0, y, yb = 1; all[i](0.5, &xb, 200, &y, &yb);\n"
+                   'printf("%.17g ", xb); } }\n')
+        slopes = self.run_well(self.build("main.c", "f_b.o", "g_b.o", "h_b.c")).split()
+        self.assertEqual([round(float(slope) - SLOPE, 12) for slope in slopes], [0, 0, 0])
+
+    def test_what_cannot_be_carried_is_named(self):
+        self.write("a.f90", "subroutine f(x, y)\nwrite (9) x*x\nrewind 9\nread (9) y\nend\n")
+        self.assertIn("needs adjoin's library", self.tapenade("-head", "f(y)/(x)", "a.f90"))
+        self.write("main.f90", "open (9, status='scratch', form='unformatted')\n"
+                   "call f_d(3., 1., y, yd); print *, yd; end\n")
+        self.run_well("gfortran", "a_d.f90", "main.f90", *self.flags("-libs"))
+        self.assertEqual(float(self.run_well("./a.out")), 6)
+
+
+class Kit(TapenadeTest):
+    def test_from_c_and_fortran(self):
+        support = Path(__file__).resolve().parents[1] / "support"
+        self.run_well(CC, "-std=c99", "-Wall", "-Wextra", "-Werror", "-fopenmp", "-fsanitize=address,undefined",
+                      "-c", *sorted(KIT.glob("*.c")))
+        objects = sorted(self.folder.glob("*.o"))
+        for compiler, sources in [(CC, [support / "use_kit.c", "-lm"]),
+                                  ("gfortran", [KIT / "adBuffer.f", KIT / "admm_tapenade_interface.f90",
+                                                support / "expectations.f90", support / "use_kit.f90"])]:
+            self.run_well(compiler, "-fopenmp", "-fsanitize=address,undefined", f"-I{KIT}", *sources, *objects)
+            self.assertAlmostEqual(float(self.run_well("./a.out").removeprefix("Condensed adjoint:")), 3 * 1.74, 12)
