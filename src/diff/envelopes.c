@@ -60,6 +60,19 @@ static bool is_specialised(const Request *request, const Function *function)
     return false;
 }
 
+static void refuse_unknown_routines(const Program *program, const List *names, Diagnostics *diags)
+{
+    FOR_EACH (const char, name, names) {
+        bool is_known = g_str_equal(name, "%all%");
+        FOR_EACH (Function, function, program->functions)
+            is_known |= is_routine_name(function, name);
+        if (is_known)
+            continue;
+        diag_error(diags, (Span){0}, "-specializeactivity names '%s', but no input has such a routine", name);
+        diag_help(diags, "correct the name, or give %%all%%");
+    }
+}
+
 static bool is_affordable(const List *routines, const List *named)
 {
     int size = 0;
@@ -73,14 +86,15 @@ Envelopes *envelopes_new(const Program *program, const List *named, const Reques
                          Diagnostics *diags)
 {
     Envelopes *envelopes = NEW(Envelopes, request, list_new(), map_new());
+    refuse_unknown_routines(program, request->specialised_routines, diags);
     List *reached = list_new();
     Map *seen = map_new();
     FOR_EACH (Function, routine, named)
         add_callees_first(routine, seen, reached);
-    bool implies_all = request->is_tapenade && is_affordable(reached, named);
+    bool implies_all = request->is_tapenade && !request->omits_callees && is_affordable(reached, named);
     if (request->is_tapenade && !implies_all) {
-        diag_note(diags, (Span){0},
-                  "in a program this large, only the heads have derivatives that a driver can call");
+        diag_note(diags, (Span){0}, "%s, so only the heads have derivatives that a driver can call",
+                  request->omits_callees ? "a callee could not be made a head" : "the program is large");
         diag_help(diags, "if it calls that of another routine, add that routine to -head");
     }
     Map *defined = map_new_by_text();

@@ -362,7 +362,8 @@ void list_all_reals(Signature *signature)
               type_is_const(var->type))) ||
             !keep_real_fields(var ? var->type : signature->head->result, signature->shown.fields, map_new()))
             continue;
-        port->is_named = true;
+        /* What a global points to is listed only as an empty list would have it. */
+        port->is_named |= !var || var->kind != VAR_GLOBAL || !type_contains(var->type, type_is_pointer);
         list_add(port->dependent, "");
         if (var && !var->is_result)
             list_add(port->independent, "");

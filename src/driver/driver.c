@@ -26,6 +26,7 @@ enum { STACK_BYTES = 1 << 30 };
 typedef struct {
     const Job *job;
     Outcome *outcome;
+    bool had_implied_heads;
 } Run;
 
 /* For IR text that doesn't say which files its definitions are in. */
@@ -193,7 +194,7 @@ static void drop_minor_messages(const Job *job, Diagnostics *diags)
             list_remove_at(diags->messages, message_index);
 }
 
-static bool compile(const Run *run, Diagnostics *diags)
+static bool compile(Run *run, Diagnostics *diags)
 {
     List *heads = list_new();
     FOR_EACH (const char, text, run->job->heads)
@@ -210,6 +211,7 @@ static bool compile(const Run *run, Diagnostics *diags)
         return false;
     LinkInput output = output_for(run->job, program, diags);
     const List *units = transform(run, &output, heads, diags);
+    run->had_implied_heads = output.has_implied_heads;
     if (!units || !require_distinct_names(run->job, units, diags))
         return false;
     if (!print_units(run, program, units, diags))
@@ -220,7 +222,7 @@ static bool compile(const Run *run, Diagnostics *diags)
 
 static void *run_in_arena(void *argument)
 {
-    const Run *run = argument;
+    Run *run = argument;
     arena_open();
     Diagnostics *diags = diagnostics_new();
     if (run->job->explain)
@@ -267,7 +269,14 @@ Outcome *driver_run(const Job *job)
                                             g_strerror(failure));
     else
         pthread_join(thread, NULL);
-    return outcome;
+    if (outcome->succeeded || !run.had_implied_heads || !job->request.is_tapenade ||
+        job->request.omits_callees)
+        return outcome;
+    /* What nobody has asked for must not make a job fail. */
+    outcome_free(outcome);
+    Job plainer = *job;
+    plainer.request.omits_callees = true;
+    return driver_run(&plainer);
 }
 
 void outcome_free(Outcome *outcome)

@@ -430,6 +430,8 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     if (!list_length(works))
         return list_new();
     output->shadows = make_shadows(modes, works);
+    FOR_EACH (Work, work, works)
+        output->has_implied_heads |= work->signature->is_implied;
     output->head_shadows = map_new();
     List *heads = list_new();
     FOR_EACH (Work, work, works) {

@@ -5,6 +5,12 @@
 
 #include "ir/ir.h"
 
+/* The names that a procedure declares. They hide those of a host, but collide with any that a USE brings. */
+typedef struct {
+    Map *names;
+    List *modules; /* the names of those that it uses without ONLY */
+} Shelter;
+
 /* One statement in free-form spelling, or one directive. */
 typedef struct {
     const char *text;
@@ -13,7 +19,8 @@ typedef struct {
     int label;           /* 0 if none */
     int depth;           /* of indentation */
     bool is_directive;
-    bool is_conditional; /* only for a build with OpenMP */
+    bool is_conditional;    /* only for a build with OpenMP */
+    const Shelter *shelter; /* of its procedure; may be NULL */
 } TextLine;
 
 typedef enum {

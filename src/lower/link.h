@@ -25,6 +25,7 @@ typedef struct {
     Language language; /* of the output */
     bool is_split;     /* into a file for each module and linkable routine */
     Copying copying;
+    bool has_implied_heads; /* see diff/envelopes.h */
 } LinkInput;
 
 /* A name that the output of another mode does not have. */

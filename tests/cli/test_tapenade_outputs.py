@@ -1,5 +1,6 @@
 """Tapenade's options for files, and the files that its builds expect beside the derivatives."""
 import os
+from pathlib import Path
 
 from support import CommandTest
 
@@ -146,6 +147,11 @@ class Outputs(CommandTest):
         self.write("main.f90", "use shapes_diff\nreal(8) :: a, ad\ncall area_d(3d0, 1d0, a, ad)\nprint '(f4.1)', ad\nend\n")
         self.as_tapenade("-head", "top(y)/(x)", "a.f90")
         self.assertEqual(self.run_fortran("a.f90", "a_d.f90", "main.f90"), "12.0")
+
+    def test_a_callee_that_cannot_be_a_head_does_no_harm(self):
+        case = Path(__file__).parents[1] / "cases" / "derivatives" / "external_results_of_computed_shape.f90"
+        self.assertIn("only the heads", self.as_tapenade("-head", "top(y)/(x)", case))
+        self.refuse(["-specializeactivity", "positive", case], "'positive'")
 
     def test_declarations_that_only_tapenade_reads(self):
         self.write("a.f90", """\

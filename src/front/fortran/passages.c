@@ -61,10 +61,12 @@ static bool means_external(Scope *scope, const char *name)
     return !symbol || (symbol->kind == SYMBOL_PROCEDURE && !symbol->scope && g_str_equal(symbol->name, name));
 }
 
-static void add_lines(const Keeper *keeper, const Passage *passage, Scope *scope, int first, int limit)
+static void add_lines(const Keeper *keeper, const Passage *passage, Scope *scope, int first, int limit,
+                      const Shelter *shelter)
 {
     for (int i = first; i < limit; i++) {
-        const TextLine *line = list_at(keeper->lines, i);
+        TextLine *line = list_at(keeper->lines, i);
+        line->shelter = shelter;
         list_add(passage->lines, line);
         FOR_EACH_WORD (word, line_may_hold_names(line) ? line->text : "") {
             Function *external = map_get(keeper->functions, word.name);
@@ -74,16 +76,38 @@ static void add_lines(const Keeper *keeper, const Passage *passage, Scope *scope
     }
 }
 
+static void add_whole_modules(List *modules, const List *statements)
+{
+    FOR_EACH (Statement, statement, statements) {
+        if (statement->kind == STATEMENT_USE && !attribute_named(statement->attributes, "only"))
+            list_add(modules, statement->name);
+        add_whole_modules(modules, statement->body);
+        add_whole_modules(modules, statement->other);
+    }
+}
+
+static const Shelter *shelter_of(const ProgramUnit *unit)
+{
+    Shelter *shelter = NEW(Shelter, map_new_by_text(), list_new());
+    add_whole_modules(shelter->modules, unit->body);
+    FOR_EACH (Statement, statement, unit->body)
+        FOR_EACH (Entity, entity,
+                  statement->kind == STATEMENT_DECLARE && statement->spec ? statement->entities : NULL)
+            map_add(shelter->names, entity->name);
+    return shelter;
+}
+
 static void add_text(const Keeper *keeper, Passage *passage, const ProgramUnit *unit)
 {
     Scope *scope = map_get(keeper->scopes, unit);
+    const Shelter *shelter = shelter_of(unit);
     int next = unit->first_line;
     FOR_EACH (ProgramUnit, inner, unit->units) {
-        add_lines(keeper, passage, scope, next, inner->first_line);
+        add_lines(keeper, passage, scope, next, inner->first_line, shelter);
         add_text(keeper, passage, inner);
         next = inner->end_line + 1;
     }
-    add_lines(keeper, passage, scope, next, unit->end_line + 1);
+    add_lines(keeper, passage, scope, next, unit->end_line + 1, shelter);
     FOR_EACH (Module, module, scope ? scope->uses : NULL)
         list_add_once(passage->uses, module);
     FOR_EACH (Symbol, symbol, scope ? scope->symbols : NULL)
@@ -221,7 +245,7 @@ static void fill_module(const Keeper *keeper, Passage *passage, const ProgramUni
     passage->declared = map_new_by_text();
     passage->restricted = map_new_by_text();
     add_lines(keeper, passage, scope, unit->first_line,
-              unit->contains_line < 0 ? unit->end_line : unit->contains_line);
+              unit->contains_line < 0 ? unit->end_line : unit->contains_line, NULL);
     list_add_all(passage->uses, scope->module->uses);
     FOR_EACH (Symbol, symbol, scope->symbols)
         if (symbol->has_false_bounds)

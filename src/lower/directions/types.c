@@ -173,6 +173,7 @@ void widen_variable(Widener *widener, Var *var)
     if (!var->is_linear || !map_add(widener->widened, var))
         return;
     const Type *type = var->type;
+    var->is_value = false;
     if (map_has(widener->rows, var) ||
         (widener->is_flat && var->kind == VAR_PARAMETER && leads_to_one_number(type))) {
         var->type = type_pointer(type->element);

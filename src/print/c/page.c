@@ -86,6 +86,7 @@ static void put_wrapped(Page *page)
     int *stretches = measure_stretches(page->line);
     int *indents = g_new0(int, page->line->len + 1);
     int depth = 0, column = margin(page);
+    bool may_break = *page->line->str != '#';
     indents[0] = column + INDENT;
     for (gsize at = 0; at < page->line->len; at++) {
         char mark = page->line->str[at];
@@ -94,7 +95,8 @@ static void put_wrapped(Page *page)
             indents[++depth] = column <= DEEPEST_ALIGNMENT ? column : hanging;
         } else if (mark == *CLOSE) {
             depth--;
-        } else if (is_break(mark) && column + stretches[at] > WIDTH && column > indents[depth] + INDENT) {
+        } else if (may_break && is_break(mark) && column + stretches[at] > WIDTH &&
+                   column > indents[depth] + INDENT) {
             g_string_append_c(page->text, '\n');
             column = indents[depth];
             start_line(page->text, column);

@@ -34,13 +34,6 @@ static void add_procedure(const Layout *layout, Function *function)
     list_add(layout->unit->functions, function);
 }
 
-static const char *name_of(const Addition *addition)
-{
-    return addition->function ? addition->function->name
-           : addition->global ? addition->global->name
-                              : addition->record->name;
-}
-
 /* One statement for each name, since a statement's continuation lines are limited. */
 static void add_access(const Layout *layout, bool is_public, const char *name)
 {
@@ -109,6 +102,8 @@ static void add_accessibility(const Layout *layout, const Home *home, const List
         if (!addition->is_original && is_public == is_private && map_add(stated, name_of(addition)))
             add_access(layout, is_public, name_of(addition));
     }
+    FOR_EACH (Addition, addition, is_private ? home->passed : NULL)
+        add_access(layout, true, name_of(addition));
     const List *generics = is_private ? derived_generics(layout->linker->input, home) : NULL;
     FOR_EACH (Generic, generic, generics)
         if (map_add(stated, generic->name))
@@ -147,6 +142,13 @@ static void add_specification(const Layout *layout, const Home *home, const List
     list_add_all(layout->unit->globals, globals);
     Piece piece = {PIECE_USES, 1, .module = home->root->module, .records = records, .globals = globals};
     add_piece(layout, piece);
+    FOR_EACH (Addition, addition, home->passed)
+        add_text(layout,
+                 list_of(NEW(TextLine,
+                             arena_format("USE %s, ONLY: %s", upper_case(addition->home->module->name),
+                                          name_of(addition)),
+                             .depth = 1)),
+                 false);
     add_text(layout, specification, false);
     piece.kind = PIECE_DEFINITIONS;
     add_piece(layout, piece);

@@ -171,6 +171,8 @@ static List *finish(Linker *linker)
     name_everything(linker);
     if (!diags->errors)
         lower_for_fortran(linker->functions, diags);
+    FOR_EACH (Home, home, linker->modules)
+        home->passed = copy_kind(linker, home->passage) ? passed_derivatives(linker, home) : NULL;
     List *units = list_new();
     FOR_EACH (Home, file, diags->errors ? NULL : linker->files) {
         Unit *unit = lay_out(linker, file);

@@ -16,6 +16,7 @@ struct Home {
     Map *visible;      /* the set of those at any remove; made on first use */
     Map *replicas;     /* a constant or a passive helper, to the copy that is kept here */
     List *additions;   /* of Addition */
+    List *passed;      /* of Addition: see passed_derivatives */
     /* Nothing in it is private, and a module around it hides what the source did. */
     bool is_open;
 
@@ -45,6 +46,13 @@ typedef struct {
     bool is_shared;   /* with another home */
     bool is_original; /* stands in for the text of a procedure */
 } Addition;
+
+static inline const char *name_of(const Addition *addition)
+{
+    return addition->function ? addition->function->name
+           : addition->global ? addition->global->name
+                              : addition->record->name;
+}
 
 /* That something needs what a home holds. */
 typedef struct {
@@ -151,6 +159,11 @@ List *copied_lines(const Linker *linker, const Passage *passage);
 List *rebound_lines(const Linker *linker, const Module *module, List *lines);
 /* A module's specification, with nothing left private or protected. */
 List *opened_lines(const List *lines);
+
+/* ---- exports.c ---- */
+
+/* Of Addition: those of other modules that this one's copy must pass on. Comes after naming. */
+List *passed_derivatives(const Linker *linker, Home *home);
 
 /* ---- layout.c ---- */
 

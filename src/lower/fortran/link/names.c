@@ -12,7 +12,8 @@ typedef struct {
     Linker *linker;
     Map *global;   /* the set of the names of modules, external procedures and COMMON blocks */
     Map *declared; /* a name to the Homes that declare it */
-    Map *written;  /* a word to the Homes whose copied text has it */
+    Map *written;  /* a word to the Homes whose copied text has it, or that a procedure with it uses whole */
+    Map *modules;  /* a name to its Home */
 } Namer;
 
 static const char *candidate(const char *wish, int number)
@@ -60,14 +61,24 @@ static const char *claim_in(const Namer *namer, Home *home, const char *wish, bo
     return candidate(wish, number);
 }
 
+static void note_word(const Namer *namer, const char *word, Home *home)
+{
+    List *homes = map_get(namer->written, word);
+    if (home && list_last(homes) != home)
+        list_add(homes ? homes : map_list(namer->written, arena_format("%s", word)), home);
+}
+
 static void note_words(const Namer *namer, const Passage *passage)
 {
     Home *home = home_of_passage(namer->linker, passage);
     FOR_EACH (TextLine, line, map_has(namer->linker->translated, passage) ? NULL : passage->lines)
         FOR_EACH_WORD (word, line->text) {
-            List *homes = map_get(namer->written, word.name);
-            if (word.before != '%' && list_last(homes) != home)
-                list_add(homes ? homes : map_list(namer->written, arena_format("%s", word.name)), home);
+            bool is_sheltered = line->shelter && map_has(line->shelter->names, word.name);
+            if (word.before != '%' && !is_sheltered)
+                note_word(namer, word.name, home);
+            FOR_EACH (const char, module, is_sheltered ? line->shelter->modules : NULL)
+                if (!list_has(map_get(namer->written, word.name), map_get(namer->modules, module)))
+                    note_word(namer, word.name, map_get(namer->modules, module));
         }
     FOR_EACH (Passage, inner, passage->inner)
         note_words(namer, inner);
@@ -85,9 +96,11 @@ static void note_source_names(const Namer *namer)
     FOR_EACH (Var, global, program->globals)
         if (global->block && global->block->name)
             map_add(namer->global, global->block->name);
-    FOR_EACH (Home, home, linker->modules)
+    FOR_EACH (Home, home, linker->modules) {
+        map_put(namer->modules, home->module->name, home);
         FOR_EACH (const char, name, home->passage->names)
             list_add(map_list(namer->declared, name), home);
+    }
     FOR_EACH (SourceFile, source, list_length(linker->modules) ? program->files : NULL)
         FOR_EACH (Passage, passage, source->passages)
             if (linker->is_primal || copy_kind(linker, passage))
@@ -244,10 +257,17 @@ static void name_data(const Namer *namer, const Addition *addition)
     Var *global = addition->global;
     Record *record = addition->record;
     if (global) {
+        const char *wish = global->name;
         global->name = claim_in(
             namer, root,
             global->enclosing ? arena_format("%s_%s", global->enclosing->name, global->name) : global->name,
             false);
+        if (global->is_linear && addition->access == ACCESS_PUBLIC && !g_str_equal(global->name, wish)) {
+            const Var *primal = shadow_primal(list_at(namer->linker->input->shadows, 0), global);
+            diag_note(namer->linker->input->diags, primal->span,
+                      "the derivative of '%s' is named '%s', since '%s' is taken", primal->name, global->name,
+                      wish);
+        }
         global->module = global->block ? NULL : root->module;
         global->enclosing = NULL;
         global->label = global->is_linear ? global->label : NULL;
@@ -295,7 +315,7 @@ static void name_functions(const Namer *namer, bool are_public)
 void name_everything(Linker *linker)
 {
     const Program *program = linker->input->program;
-    Namer namer = {linker, map_new_by_text(), map_new_by_text(), map_new_by_text()};
+    Namer namer = {linker, map_new_by_text(), map_new_by_text(), map_new_by_text(), map_new_by_text()};
     note_source_names(&namer);
     FOR_EACH (Home, file, linker->files)
         file->stem = file->unit ? stem_of(linker, file) : NULL;
