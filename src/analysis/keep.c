@@ -5,8 +5,9 @@
 #include <stdint.h>
 
 typedef struct {
-    Map *assigned; /* the set of variables */
-    Map *shared;   /* a hash, to a shared node that has it */
+    unsigned assigned; /* the mark of the variables that are */
+    Recent forgotten;  /* shared nodes */
+    Map *shared;       /* a hash, to a shared node that has it */
 } Keeping;
 
 static const Value some_value = {.kind = VALUE_MERGED};
@@ -22,7 +23,7 @@ static bool can_share(const Keeping *keeping, const Expr *expr)
     if (expr->type->kind != TYPE_INTEGER)
         return false;
     if (expr->kind == EXPR_VAR)
-        return expr->var->kind == VAR_GLOBAL || !map_has(keeping->assigned, expr->var);
+        return expr->var->kind == VAR_GLOBAL || expr->var->mark != keeping->assigned;
     for (int i = 0; i < expr->count; i++)
         if (!expr->operands[i]->is_shared)
             return false;
@@ -79,12 +80,11 @@ static void forget_values(Expr *expr)
 }
 
 /* Without `keeping`, nothing more is shared. */
-static Expr *kept(const Keeping *keeping, Expr *expr, bool is_subscript)
+static Expr *kept(Keeping *keeping, Expr *expr, bool is_subscript)
 {
-    if (!expr)
-        return NULL;
     if (expr->is_shared) {
-        forget_values(expr);
+        if (!keeping || recent_add(&keeping->forgotten, expr))
+            forget_values(expr);
         return expr;
     }
     if (expr->value)
@@ -97,24 +97,27 @@ static Expr *kept(const Keeping *keeping, Expr *expr, bool is_subscript)
     return keeping && is_subscript && can_share(keeping, expr) ? shared(keeping, expr) : lasting(expr);
 }
 
-static List *kept_all(const Keeping *keeping, List *exprs)
+static List *kept_all(Keeping *keeping, List *exprs)
 {
     FOR_EACH (Expr, expr, exprs)
         exprs->pdata[expr_index] = kept(keeping, expr, false);
     return list_lasting(exprs);
 }
 
-static void keep_statement(const Keeping *keeping, Stmt *stmt)
+static void keep_statement(Keeping *keeping, Stmt *stmt)
 {
-    stmt->target = kept(keeping, stmt->target, false);
-    stmt->value = kept(keeping, stmt->value, false);
-    stmt->limit = kept(keeping, stmt->limit, false);
-    stmt->shadow = kept(keeping, stmt->shadow, false);
-    stmt->arguments = kept_all(keeping, stmt->arguments);
-    stmt->body = list_lasting(stmt->body);
-    stmt->other = list_lasting(stmt->other);
-    stmt->reductions = list_lasting(stmt->reductions);
-    if (stmt->var)
+    Expr **const slots[] = {&stmt->target, &stmt->value, &stmt->limit, &stmt->shadow};
+    for (size_t i = 0; i < G_N_ELEMENTS(slots); i++)
+        if (*slots[i])
+            *slots[i] = kept(keeping, *slots[i], false);
+    if (stmt->arguments)
+        stmt->arguments = kept_all(keeping, stmt->arguments);
+    if (stmt->body || stmt->other) {
+        stmt->body = list_lasting(stmt->body);
+        stmt->other = list_lasting(stmt->other);
+        stmt->reductions = list_lasting(stmt->reductions);
+    }
+    if (stmt->var && stmt->var->shape)
         stmt->var->shape = kept_all(keeping, stmt->var->shape);
 }
 
@@ -129,14 +132,13 @@ void parameters_keep(Function *function)
 
 void function_keep(Function *function)
 {
-    g_autoptr(Map) assigned = map_on_heap();
     g_autoptr(Map) nodes = map_on_heap();
     g_autoptr(List) statements = block_gather(list_on_heap(), function->body);
-    Keeping keeping = {assigned, nodes};
+    Keeping keeping = {mark_new(), .shared = nodes};
     Pool *outer = pool_enter(NULL);
     FOR_EACH (Stmt, stmt, statements)
         if (stmt_assigned(stmt) && stmt->target->type->kind == TYPE_INTEGER)
-            map_add(assigned, stmt_assigned(stmt));
+            var_mark(stmt_assigned(stmt), keeping.assigned);
     FOR_EACH (Stmt, stmt, statements)
         keep_statement(&keeping, stmt);
     parameters_keep(function);
@@ -147,7 +149,7 @@ void function_keep(Function *function)
 Expr *expr_kept(Expr *expr)
 {
     Pool *outer = pool_enter(NULL);
-    expr = kept(NULL, expr, false);
+    expr = expr ? kept(NULL, expr, false) : NULL;
     pool_enter(outer);
     return expr;
 }

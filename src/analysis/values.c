@@ -488,7 +488,7 @@ Values *values_rebuild_loop(Stmt *loop)
 {
     g_autoptr(List) registers = list_on_heap();
     Block *block = list_of(loop);
-    block_walk(block, note_outer, registers);
+    block_survey(block, &(Recent){0}, note_outer, registers);
     FOR_EACH_STMT (stmt, block)
         if (stmt->var)
             stmt->var->current = NULL;

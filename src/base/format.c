@@ -60,6 +60,8 @@ static char *put_format(char *at, const char *limit, const char *format, va_list
         } else if (accept(&format, "%.*s")) {
             int most = va_arg(arguments, int);
             at = put_string(at, limit, va_arg(arguments, const char *), most);
+        } else if (accept(&format, "%ld")) {
+            at = put_integer(at, limit, va_arg(arguments, long));
         } else if (accept(&format, "%c")) {
             *at++ = (char)va_arg(arguments, int);
         } else {
@@ -79,4 +81,20 @@ size_t format_into(char *buffer, size_t size, const char *format, va_list argume
         return (size_t)vsnprintf(buffer, size, format, arguments);
     *end = '\0';
     return (size_t)(end - buffer);
+}
+
+void text_add(GString *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *end = put_format(text->str + text->len, text->str + text->allocated_len - 1, format, arguments);
+    va_end(arguments);
+    if (end)
+        text->len = (gsize)(end - text->str);
+    text->str[text->len] = '\0';
+    if (end)
+        return;
+    va_start(arguments, format);
+    g_string_append_vprintf(text, format, arguments);
+    va_end(arguments);
 }

@@ -133,7 +133,7 @@ void mark_overlapping_parameters(const Signature *signature, const Analysis *ana
             list_add_once(map_list(aliasing.globals, cell->shadow_region), shadow_variable(shadows, global));
     }
     FOR_EACH (Function, function, analysis->active) {
-        block_walk(function->body, note_global, &(Mentioning){aliasing.mentions, function});
+        block_walk_unshared(function->body, note_global, &(Mentioning){aliasing.mentions, function});
         FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements)
             FOR_EACH (Function, callee, stmt->facts->callees)
                 list_add(map_list(aliasing.callers, callee), function);

@@ -168,12 +168,17 @@ static void clear_adjoint(const Guarding *guarding, const Stmt *store)
 
 typedef enum { PASS_READS, PASS_WRITES } Pass;
 
+static bool is_store_to_unset(const Entry *entry, const Stmt *stmt)
+{
+    return stmt->is_linear && !stmt->target->value && has_any(entry->unset, stmt->target->cells);
+}
+
 static void guard_statement(const Guarding *guarding, const Stmt *stmt, Pass pass)
 {
     const Entry *entry = guarding->entry;
     bool is_store = stmt->is_linear && !stmt->target->value;
     if (entry->signature->mode == MODE_REVERSE) {
-        if (pass == PASS_WRITES && is_store && has_any(entry->unset, stmt->target->cells))
+        if (pass == PASS_WRITES && is_store_to_unset(entry, stmt))
             clear_adjoint(guarding, stmt);
     } else if (pass == PASS_WRITES) {
         if (is_store && has_any(entry->read, stmt->target->cells) && !is_just_written(guarding, stmt->target))
@@ -235,9 +240,19 @@ static void guard_block(Guarding guarding, Block *block, Pass pass)
     }
 }
 
+static bool may_need_guard(const Entry *entry, const Function *function)
+{
+    FOR_EACH_STMT (stmt, function->body)
+        if (entry->signature->mode != MODE_REVERSE || is_store_to_unset(entry, stmt))
+            return true;
+    return false;
+}
+
 static void guard_functions(Entry *entry, Pass pass)
 {
     FOR_EACH (Function, function, entry->analysis->active) {
+        if (!may_need_guard(entry, function))
+            continue;
         Pool *outer = scratch_open();
         values_build(function);
         guard_block((Guarding){.entry = entry}, function->body, pass);

@@ -263,8 +263,7 @@ static void optimise(const Work *work, const List *functions)
     const List *tuned = work->signature->is_plain ? NULL : functions;
     Pool *outer = scratch_open();
     FOR_EACH (Function, function, functions) {
-        narrow_scopes(function);
-        tidy_variables(function);
+        tidy_variables(function, narrow_scopes(function));
         skip_zeroing(function);
     }
     FOR_EACH (Function, function, tuned)

@@ -475,6 +475,26 @@ void expr_walk_unshared(Expr **slot, ExprVisitor *visit, void *context)
     visit(slot, context);
 }
 
+static void survey_operands(Expr *expr, Recent *met, ExprVisitor *visit, void *context)
+{
+    for (int i = 0; i < expr->count; i++) {
+        Expr *operand = expr->operands[i];
+        if (operand->is_shared && !recent_add(met, operand))
+            continue;
+        if (operand->count)
+            survey_operands(operand, met, visit, context);
+        visit(&expr->operands[i], context);
+    }
+}
+
+void expr_survey(Expr *expr, Recent *met, ExprVisitor *visit, void *context)
+{
+    if (!expr)
+        return;
+    survey_operands(expr, met, visit, context);
+    visit(&expr, context);
+}
+
 void place_walk_reads(Expr *place, ExprVisitor *visit, void *context)
 {
     if (place->kind == EXPR_VAR)

@@ -101,8 +101,11 @@ void expr_walk(Expr **slot, ExprVisitor *visit, void *context);
 /* Several times as quick, for a visitor with no interest in integer variables and their arithmetic. */
 void expr_walk_unshared(Expr **slot, ExprVisitor *visit, void *context);
 
-/* The same for every place that evaluating the expression reads: not the parts of a place's own path, nor a
- * place whose address is taken. */
+/* For a visitor that changes nothing, and needs to see a node only once: skips shared ones that were met. */
+void expr_survey(Expr *expr, Recent *met, ExprVisitor *visit, void *context);
+
+/* The same as expr_walk for every place that evaluating the expression reads: not the parts of a place's own
+ * path, nor a place whose address is taken. */
 void expr_walk_reads(Expr **slot, ExprVisitor *visit, void *context);
 /* The same for what is read to find where a place is. */
 void place_walk_reads(Expr *place, ExprVisitor *visit, void *context);

@@ -163,12 +163,20 @@ bool block_never_ends(const Block *block)
            last->kind == STMT_GOTO;
 }
 
+/* A large program does not fit the cache, so the misses had better overlap. */
+static inline void prefetch_statements(const Block *block)
+{
+    for (int i = 0; i < list_length(block); i++) {
+        const Stmt *stmt = block->pdata[i];
+        __builtin_prefetch(stmt);
+        __builtin_prefetch(&stmt->other);
+    }
+}
+
 List *block_gather(List *all, const Block *block)
 {
     int length = list_length(block);
-    /* A large program does not fit the cache, so the misses had better overlap. */
-    for (int i = 0; i < length; i++)
-        __builtin_prefetch(block->pdata[i]);
+    prefetch_statements(block);
     for (int i = 0; i < length; i++) {
         const Stmt *stmt = block->pdata[i];
         list_add(all, stmt);
@@ -255,11 +263,37 @@ void block_walk_unshared(const Block *block, ExprVisitor *visit, void *context)
     walk_block(block, expr_walk_unshared, visit, context);
 }
 
+void stmt_survey(const Stmt *stmt, Recent *met, ExprVisitor *visit, void *context)
+{
+    if (stmt->value)
+        expr_survey(stmt->value, met, visit, context);
+    if (stmt->limit)
+        expr_survey(stmt->limit, met, visit, context);
+    FOR_EACH (Expr, argument, stmt->arguments)
+        expr_survey(argument, met, visit, context);
+    if (stmt->target)
+        expr_survey(stmt->target, met, visit, context);
+    if (stmt->shadow)
+        expr_survey(stmt->shadow, met, visit, context);
+}
+
+void block_survey(const Block *block, Recent *met, ExprVisitor *visit, void *context)
+{
+    FOR_EACH (Stmt, stmt, block) {
+        stmt_survey(stmt, met, visit, context);
+        if (stmt->body) {
+            block_survey(stmt->body, met, visit, context);
+            block_survey(stmt->other, met, visit, context);
+        }
+    }
+}
+
 void block_rewrite(Block *block, StmtRewriter *rewrite, void *context)
 {
     if (!list_length(block))
         return;
     g_autoptr(List) rewritten = list_on_heap();
+    prefetch_statements(block);
     FOR_EACH (Stmt, stmt, block) {
         if (stmt->body) {
             block_rewrite(stmt->body, rewrite, context);
@@ -441,11 +475,16 @@ Function *function_copy(const Function *function)
     return copy;
 }
 
+void retype_call(const Stmt *stmt)
+{
+    if (stmt_callee(stmt) && stmt_callee(stmt)->origin)
+        stmt->value->type = type_pointer(function_type(stmt_callee(stmt)));
+}
+
 void retype_calls(const Block *block)
 {
     FOR_EACH_STMT (stmt, block)
-        if (stmt_callee(stmt) && stmt_callee(stmt)->origin)
-            stmt->value->type = type_pointer(function_type(stmt_callee(stmt)));
+        retype_call(stmt);
 }
 
 static bool has_type(const Function *function, const Type *type)

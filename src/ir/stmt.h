@@ -122,6 +122,9 @@ void block_walk(const Block *block, ExprVisitor *visit, void *context);
 /* The same two with expr_walk_unshared. */
 void stmt_walk_unshared(Stmt *stmt, ExprVisitor *visit, void *context);
 void block_walk_unshared(const Block *block, ExprVisitor *visit, void *context);
+/* And with expr_survey. */
+void stmt_survey(const Stmt *stmt, Recent *met, ExprVisitor *visit, void *context);
+void block_survey(const Block *block, Recent *met, ExprVisitor *visit, void *context);
 
 /* Replaces each statement, inner ones first, with what `rewrite` appends at `at`. If it returns false, the
  * statement stays, after anything appended. A block changes only when all of it is done, so a recursive
@@ -139,7 +142,8 @@ void block_substitute(const Block *block, Map *replacements);
 Block *block_copy(const Block *block, Map *renamed);
 Function *function_copy(const Function *function);
 
-/* Brings the types of callees up to date, after their signatures have changed. */
+/* Bring the types of callees up to date, after their signatures have changed. */
+void retype_call(const Stmt *stmt);
 void retype_calls(const Block *block);
 const Type *function_type(const Function *function);
 /* The source's function that this one was made from, or itself. */

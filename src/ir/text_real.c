@@ -56,7 +56,7 @@ static int shortest_digits(long double magnitude, const Type *type, char *digits
     return (int)strtol(next + 1, NULL, 10);
 }
 
-const char *real_text(long double real, const Type *type)
+static const char *spelt(long double real, const Type *type)
 {
     static const char zeros[GREATEST_PLAIN_EXPONENT + 1] = "000000000000000";
     char digits[LDBL_DECIMAL_DIG + 1] = "";
@@ -70,4 +70,27 @@ const char *real_text(long double real, const Type *type)
     if (count <= exponent + 1)
         return arena_format("%s%s%.*s.0", sign, digits, exponent + 1 - count, zeros);
     return arena_format("%s%.*s.%s", sign, exponent + 1, digits, digits + exponent + 1);
+}
+
+typedef struct {
+    long double real;
+    int bytes;
+    const char *text;
+} Spelling;
+
+/* Finding the digits is slow, and a derivative repeats its constants. */
+const char *real_text(long double real, const Type *type)
+{
+    static const char known;
+    double rounded = (double)real;
+    guint64 bits = 0;
+    memcpy(&bits, &rounded, sizeof bits);
+    const void *hash = GSIZE_TO_POINTER(bits ^ bits >> 32);
+    const Spelling *spelling = map_get(map_cache(&known), hash);
+    if (!spelling || spelling->real != real || !signbit(spelling->real) != !signbit(real) ||
+        spelling->bytes != type->bytes) {
+        spelling = NEW(Spelling, real, type->bytes, spelt(real, type));
+        map_put(map_cache(&known), hash, spelling);
+    }
+    return spelling->text;
 }

@@ -8,7 +8,8 @@ static void write_block(Writer *writer, const Block *block);
 
 static void start_line(Writer *writer)
 {
-    g_string_append_printf(writer->out, "%*s", MIN(writer->depth * INDENT, DEEPEST_INDENT), "");
+    for (int i = 0; i < MIN(writer->depth * INDENT, DEEPEST_INDENT); i++)
+        g_string_append_c(writer->out, ' ');
 }
 
 static void write_label(Writer *writer, const Stmt *construct)
@@ -19,7 +20,9 @@ static void write_label(Writer *writer, const Stmt *construct)
 
 static void write_comment(Writer *writer, const char *comment)
 {
-    char **lines = g_strsplit(comment ? comment : "", "\n", -1);
+    if (!comment)
+        return;
+    char **lines = g_strsplit(comment, "\n", -1);
     for (char **line = lines; *line; line++) {
         for (char *next = *line; *next; next++)
             if (g_ascii_iscntrl(*next))

@@ -7,23 +7,25 @@
 
 void write_if(Writer *writer, bool condition, const char *text)
 {
-    write_text(writer, condition ? text : "");
+    if (condition)
+        write_text(writer, text);
 }
 
 void write_number(Writer *writer, const char *word, long number)
 {
     if (number)
-        g_string_append_printf(writer->out, " %s %ld", word, number);
+        text_add(writer->out, " %s %ld", word, number);
 }
 
 void write_quoted(Writer *writer, const char *text)
 {
-    g_string_append_printf(writer->out, "\"%s\"", (char *)arena_adopt(g_strescape(text, NULL), g_free));
+    text_add(writer->out, "\"%s\"", (char *)arena_adopt(g_strescape(text, NULL), g_free));
 }
 
 const char *readable_name(const char *wish)
 {
-    char *name = arena_format("%s%s", wish && *wish && !g_ascii_isdigit(*wish) ? "" : "_", wish ? wish : "");
+    char *name =
+        scratch_format("%s%s", wish && *wish && !g_ascii_isdigit(*wish) ? "" : "_", wish ? wish : "");
     for (char *next = name; *next; next++)
         if (!text_is_name_byte(*next))
             *next = '_';
@@ -35,7 +37,7 @@ void write_name(Writer *writer, Numbering *numbering, const void *thing, const c
     if (!map_has(numbering->names, thing)) {
         const char *name = readable_name(wish);
         int number = map_count(numbering->counts, name, 1) - 1 + text_is_keyword(name);
-        map_put(numbering->names, thing, number ? arena_format("%s'%d", name, number) : name);
+        map_put(numbering->names, thing, number ? scratch_format("%s'%d", name, number) : name);
     }
     write_text(writer, map_get(numbering->names, thing));
 }
@@ -81,7 +83,7 @@ static void write_unqualified(Writer *writer, const Type *type)
 {
     /* A library's record may have no other name, and its integers differ between machines. */
     if (type->alias && type->alias->is_library && (!type->spelling || type->kind == TYPE_INTEGER))
-        g_string_append_printf(writer->out, "library %s = ", readable_name(type->alias->name));
+        text_add(writer->out, "library %s = ", readable_name(type->alias->name));
     if (type->kind == TYPE_RECORD) {
         write_record_name(writer, type->record);
     } else if (type->kind == TYPE_FUNCTION) {
@@ -100,8 +102,8 @@ static void write_unqualified(Writer *writer, const Type *type)
         write_text(writer, type->kind == TYPE_VOID ? "void" : text_type_name(type));
     } else {
         write_if(writer, type->is_verbatim, "verbatim ");
-        g_string_append_printf(writer->out, "%s%s %d ", type->is_unsigned ? "unsigned " : "",
-                               text_kind_names[type->kind], type->bytes);
+        text_add(writer->out, "%s%s %d ", type->is_unsigned ? "unsigned " : "", text_kind_names[type->kind],
+                 type->bytes);
         write_quoted(writer, type->spelling);
     }
 }
@@ -197,7 +199,7 @@ static void write_operation(Writer *writer, const Expr *expr)
     const Infix *infix = text_infix(expr->op);
     if (infix->sign) {
         write_expr(writer, expr->operands[0], infix->level);
-        g_string_append_printf(writer->out, " %s ", infix->sign);
+        text_add(writer->out, " %s ", infix->sign);
         write_expr(writer, expr->operands[1], infix->level + 1);
         return;
     }
@@ -212,7 +214,7 @@ static void write_unprefixed(Writer *writer, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_INTEGER:
-        g_string_append_printf(writer->out, expr->type->is_unsigned ? "%llu" : "%lld", expr->integer);
+        text_add(writer->out, expr->type->is_unsigned ? "%llu" : "%lld", expr->integer);
         write_unless_implied(writer, expr->type, &type_int);
         break;
     case EXPR_REAL:
@@ -264,7 +266,8 @@ void write_expr(Writer *writer, const Expr *expr, int level)
         write_text(writer, "?");
         return;
     }
-    write_if(writer, level_of(expr) < level, "(");
+    bool is_enclosed = level_of(expr) < level;
+    write_if(writer, is_enclosed, "(");
     if (expr_is_op(expr, OP_CONVERT))
         write_bracketed(writer, expr->type);
     else if (is_prefixed(expr))
@@ -276,5 +279,5 @@ void write_expr(Writer *writer, const Expr *expr, int level)
         write_expr(writer, expr->operands[0], LEVEL_UNARY);
     else
         write_unprefixed(writer, expr);
-    write_if(writer, level_of(expr) < level, ")");
+    write_if(writer, is_enclosed, ")");
 }

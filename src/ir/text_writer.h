@@ -2,6 +2,7 @@
 #ifndef ADJOIN_IR_TEXT_WRITER_H
 #define ADJOIN_IR_TEXT_WRITER_H
 
+#include "base/format.h"
 #include "ir/stmt.h"
 
 /* Names within one name space, numbered as they first appear. */
@@ -20,7 +21,7 @@ typedef struct {
 
 static inline void write_text(Writer *writer, const char *text)
 {
-    g_string_append(writer->out, text);
+    text_add(writer->out, "%s", text);
 }
 
 /* The wish, made into a name that the reader accepts. */

@@ -15,13 +15,13 @@ typedef struct {
     Map *counters;  /* of the enclosing STMT_FORs */
     Map *breakable; /* the enclosing constructs */
     Map *continuable;
+    Recent sound; /* shared expressions that have been checked since a variable last went out of scope */
 } Verifier;
 
-/* Keeps the first fault. Returns whether there is none yet, so that checks can guard those after them. */
-G_GNUC_PRINTF(3, 4) static bool require(Verifier *verifier, bool holds, const char *format, ...)
+G_GNUC_PRINTF(2, 3) static bool fail(Verifier *verifier, const char *format, ...)
 {
-    if (holds || verifier->fault)
-        return !verifier->fault;
+    if (verifier->fault)
+        return false;
     va_list arguments;
     va_start(arguments, format);
     verifier->fault = arena_adopt(g_strdup_vprintf(format, arguments), g_free);
@@ -29,6 +29,14 @@ G_GNUC_PRINTF(3, 4) static bool require(Verifier *verifier, bool holds, const ch
     if (verifier->stmt && verifier->stmt->span.file)
         *verifier->position = verifier->stmt->span;
     return false;
+}
+
+/* Keeps the first fault. Gives whether there is none yet, so that checks can guard those after them. */
+#define require(verifier, holds, ...) passes((holds) ? !(verifier)->fault : fail(verifier, __VA_ARGS__))
+
+static inline bool passes(bool verdict)
+{
+    return verdict;
 }
 
 static bool check_visible(Verifier *verifier, const Var *var)
@@ -41,6 +49,8 @@ static bool check_expr(Verifier *verifier, const Expr *expr)
 {
     if (!expr)
         return require(verifier, false, "an expression is missing");
+    if (expr->is_shared && expr->count && !recent_add(&verifier->sound, expr))
+        return !verifier->fault;
     if (!require(verifier, expr->is_shared || map_add(verifier->nodes, expr),
                  "an expression%s has two parents", expr->kind == EXPR_VAR ? " for a variable" : ""))
         return false;
@@ -173,12 +183,19 @@ static void check_statements(Verifier *verifier, const Block *block)
         check_statement(verifier, list_at(block, i));
 }
 
+static void leave_scope(Verifier *verifier, const Var *var)
+{
+    map_remove(verifier->visible, var);
+    if (var && var->type && var->type->kind == TYPE_INTEGER)
+        verifier->sound = (Recent){0};
+}
+
 static void check_block(Verifier *verifier, const Block *block)
 {
     check_statements(verifier, block);
     FOR_EACH (const Stmt, stmt, block)
         if (stmt->kind == STMT_DECLARE)
-            map_remove(verifier->visible, stmt->var);
+            leave_scope(verifier, stmt->var);
 }
 
 static void check_construct(Verifier *verifier, const Stmt *stmt)
@@ -209,7 +226,7 @@ static void check_for(Verifier *verifier, const Stmt *stmt)
     map_add(verifier->counters, counter);
     check_construct(verifier, stmt);
     map_remove(verifier->counters, counter);
-    map_remove(verifier->visible, counter);
+    leave_scope(verifier, counter);
 }
 
 static bool has_stray_parts(const Stmt *stmt)

@@ -92,8 +92,17 @@ void part_head_sweeps(Signature *signature, Shadows *shadows, const Sweeps *swee
 
 typedef struct {
     Var *value; /* where the function delivers its own */
-    Map *addressed;
+    const Function *function;
+    Map *addressed; /* NULL until it is needed */
+    List *calls;
 } Lowering;
+
+static bool is_in_memory(Lowering *lowering, const Var *var)
+{
+    if (type_is_scalar(var->type) && !lowering->addressed)
+        lowering->addressed = addressed_variables(lowering->function->body);
+    return !type_is_scalar(var->type) || map_has(lowering->addressed, var);
+}
 
 /* An initialiser sets only a union's first member. */
 static void emit_zeroing(Builder *at, const Stmt *declaration)
@@ -108,8 +117,10 @@ static void emit_zeroing(Builder *at, const Stmt *declaration)
 
 static bool lower_statement(Builder *at, Stmt *stmt, void *context)
 {
-    const Lowering *lowering = context;
+    Lowering *lowering = context;
     const Function *callee = stmt_callee(stmt);
+    if (callee && callee->origin)
+        list_add(lowering->calls, stmt);
     if (stmt->kind == STMT_RETURN && lowering->value) {
         if (stmt->value)
             emit_assign(at, expr_dereference(expr_var(lowering->value)), stmt->value);
@@ -123,8 +134,7 @@ static bool lower_statement(Builder *at, Stmt *stmt, void *context)
         list_add(stmt->arguments, expr_address(target));
         stmt->target = stmt->shadow;
         stmt->shadow = NULL;
-    } else if (stmt->kind == STMT_DECLARE && stmt->var->starts_zero &&
-               (!type_is_scalar(stmt->var->type) || map_has(lowering->addressed, stmt->var))) {
+    } else if (stmt->kind == STMT_DECLARE && stmt->var->starts_zero && is_in_memory(lowering, stmt->var)) {
         list_add(at->block, stmt);
         emit_zeroing(at, stmt);
         return true;
@@ -134,8 +144,9 @@ static bool lower_statement(Builder *at, Stmt *stmt, void *context)
 
 void lower_results(const List *functions)
 {
+    g_autoptr(List) calls = list_on_heap();
     FOR_EACH (Function, function, functions) {
-        Lowering lowering = {NULL, addressed_variables(function->body)};
+        Lowering lowering = {.function = function, .calls = calls};
         if (function->shadow_result) {
             lowering.value = NEW(Var, function->origin->name,
                                  type_described(type_unqualified(function->result), 0, false), VAR_PARAMETER);
@@ -147,8 +158,8 @@ void lower_results(const List *functions)
         function->result = function->shadow_result ? function->shadow_result : function->result;
         function->shadow_result = NULL;
     }
-    FOR_EACH (Function, function, functions)
-        retype_calls(function->body);
+    FOR_EACH (Stmt, call, calls)
+        retype_call(call);
 }
 
 static bool uses_workspace(const Function *function)
@@ -187,7 +198,7 @@ void bracket_workspace(Function *head, const List *functions)
 {
     bool is_needed = false;
     FOR_EACH (Function, function, functions)
-        is_needed |= uses_workspace(function);
+        is_needed = is_needed || uses_workspace(function);
     if (!is_needed)
         return;
     Builder opening = {list_new(), head->span}, closing = {list_new(), head->span};

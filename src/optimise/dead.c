@@ -10,7 +10,8 @@ typedef struct {
 typedef struct {
     Entry *entries; /* by Stmt.number */
     int count;
-    Map *seen; /* the set of variables in memory, and shared expressions */
+    unsigned seen;    /* the mark of variables in memory */
+    Recent *followed; /* shared expressions */
     /* A construct to its jumps, and a local in memory to its stores: they matter once it does. */
     Map *dependants;
     List *pending;     /* statements */
@@ -53,9 +54,9 @@ static void mark_variables(const Marking *marking, const Expr *expr)
 {
     if (expr->kind == EXPR_VAR && expr->value)
         mark_value(marking, expr->value);
-    else if (expr->kind == EXPR_VAR && expr->var->kind == VAR_LOCAL && map_add(marking->seen, expr->var))
+    else if (expr->kind == EXPR_VAR && expr->var->kind == VAR_LOCAL && var_mark(expr->var, marking->seen))
         mark_dependants(marking, expr->var);
-    else if (expr->count && (!expr->is_shared || map_add(marking->seen, expr)))
+    else if (expr->count && (!expr->is_shared || recent_add(marking->followed, expr)))
         for (int i = 0; i < expr->count; i++)
             mark_variables(marking, expr->operands[i]);
 }
@@ -108,7 +109,8 @@ static Marking mark_live_code(const Block *body, const List *values_needed, bool
 {
     Marking marking = {SCRATCH_ARRAY(Entry, block_size(body)),
                        0,
-                       map_new(),
+                       mark_new(),
+                       scratch_alloc(sizeof(Recent)),
                        map_new(),
                        list_new(),
                        list_new(),
@@ -157,37 +159,38 @@ static bool drop_dead(Builder *at, Stmt *stmt, void *marking)
     return !is_live && (stmt->kind != STMT_DECLARE || stmt->value);
 }
 
-static void note_variables(const Expr *expr, Map *mentioned, Map *seen)
+static void note_variable(Expr **slot, void *mentioned)
 {
-    if (expr->kind == EXPR_VAR)
-        map_add(mentioned, expr->var);
-    else if (expr->count && (!expr->is_shared || map_add(seen, expr)))
-        for (int i = 0; i < expr->count; i++)
-            note_variables(expr->operands[i], mentioned, seen);
+    if ((*slot)->kind == EXPR_VAR)
+        map_add(mentioned, (*slot)->var);
 }
 
 Map *mentioned_variables(const Block *block)
 {
     Map *mentioned = map_new();
-    g_autoptr(Map) seen = map_on_heap();
-    FOR_EACH_STMT (stmt, block)
-        FOR_EACH_EXPR (expr, stmt)
-            note_variables(expr, mentioned, seen);
+    block_survey(block, &(Recent){0}, note_variable, mentioned);
     return mentioned;
 }
 
-static bool drop_unused_declaration(Builder *at, Stmt *stmt, void *mentioned)
+static void mark_mention(Expr **slot, void *mark)
 {
-    (void)at;
-    return stmt->kind == STMT_DECLARE && !map_has(mentioned, stmt->var);
+    if ((*slot)->kind == EXPR_VAR)
+        var_mark((*slot)->var, *(unsigned *)mark);
 }
 
-Map *sweep_dead_code(const Function *function)
+static bool drop_unused_declaration(Builder *at, Stmt *stmt, void *mark)
+{
+    (void)at;
+    return stmt->kind == STMT_DECLARE && stmt->var->mark != *(unsigned *)mark;
+}
+
+unsigned sweep_dead_code(const Function *function)
 {
     Marking marking = mark_live_code(function->body, NULL, false);
     block_rewrite(function->body, drop_dead, &marking);
-    Map *mentioned = mentioned_variables(function->body);
-    block_rewrite(function->body, drop_unused_declaration, mentioned);
+    unsigned mentioned = mark_new();
+    block_survey(function->body, &(Recent){0}, mark_mention, &mentioned);
+    block_rewrite(function->body, drop_unused_declaration, &mentioned);
     return mentioned;
 }
 

@@ -52,31 +52,38 @@ static List *find_sums(const Stmt *loop)
             continue;
         Sum *sum = map_get(by_var, stmt_assigned(stmt));
         if (!sum) {
-            sum = NEW(Sum, .var = stmt_assigned(stmt));
+            sum = SCRATCH(Sum, .var = stmt_assigned(stmt));
             map_put(by_var, sum->var, sum);
             list_add(sums, sum);
         }
         sum->terms += count_terms(stmt);
         sum->other_mentions -= 2;
     }
-    FOR_EACH_STMT (stmt, loop->body) {
+    FOR_EACH_STMT (stmt, list_length(sums) ? loop->body : NULL) {
         stmt_walk_unshared(stmt, note_mention, by_var);
         if (stmt->kind == STMT_DECLARE && map_has(by_var, stmt->var))
             ((Sum *)map_get(by_var, stmt->var))->other_mentions++;
-        FOR_EACH_STMT (repeated, stmt->kind == STMT_FOR ? stmt->body : NULL)
+        if (stmt->kind != STMT_FOR)
+            continue;
+        FOR_EACH_STMT (repeated, stmt->body)
             if (count_terms(repeated) > 0)
                 ((Sum *)map_get(by_var, stmt_assigned(repeated)))->terms++;
     }
     return sums;
 }
 
-static void sum_apart(Stmt *loop, Map *pointed_to)
+/* `pointed_to` is NULL until it is needed. */
+static void sum_apart(const Function *function, Stmt *loop, Map **pointed_to)
 {
     Builder opening = {list_new(), loop->span};
     Builder closing = {list_new(), loop->span};
     g_autoptr(Map) replacements = map_on_heap();
-    FOR_EACH (Sum, sum, find_sums(loop)) {
-        if (sum->terms < 2 || sum->other_mentions > 0 || map_has(pointed_to, sum->var))
+    const List *sums = find_sums(loop);
+    FOR_EACH (Sum, sum, sums) {
+        if (sum->terms < 2 || sum->other_mentions > 0)
+            continue;
+        *pointed_to = *pointed_to ? *pointed_to : addressed_variables(function->body);
+        if (map_has(*pointed_to, sum->var))
             continue;
         Var *part = emit_let(&opening, arena_format("%s_part", sum->var->name), expr_zero(sum->var->type));
         part->is_linear = true;
@@ -93,8 +100,8 @@ static void sum_apart(Stmt *loop, Map *pointed_to)
 
 void sum_by_trips(Function *function)
 {
-    Map *pointed_to = addressed_variables(function->body);
+    Map *pointed_to = NULL;
     FOR_EACH_STMT (loop, function->body)
         if (loop->kind == STMT_FOR && !loop->is_simd && may_be_straightened(loop))
-            sum_apart(loop, pointed_to);
+            sum_apart(function, loop, &pointed_to);
 }

@@ -1,6 +1,7 @@
 #include "optimise/tidy.h"
 
 #include "analysis/keep.h"
+#include "ir/tally.h"
 #include "optimise/dead.h"
 
 static bool is_plain_declaration(const Stmt *stmt)
@@ -9,29 +10,36 @@ static bool is_plain_declaration(const Stmt *stmt)
 }
 
 typedef struct {
-    Map *waiting; /* variable to its declaration */
+    Map *waiting;  /* variable to its declaration */
+    unsigned mark; /* of those variables */
     Block *block;
 } Sinking;
 
 static void declare_waiting(Expr **slot, void *context)
 {
     const Sinking *sinking = context;
-    Stmt *declaration = (*slot)->kind == EXPR_VAR ? map_get(sinking->waiting, (*slot)->var) : NULL;
-    if (declaration) {
-        list_add(sinking->block, declaration);
-        map_remove(sinking->waiting, declaration->var);
+    Var *var = (*slot)->kind == EXPR_VAR ? (*slot)->var : NULL;
+    if (var && var->mark == sinking->mark) {
+        list_add(sinking->block, map_get(sinking->waiting, var));
+        map_remove(sinking->waiting, var);
+        var->mark = 0;
     }
 }
 
-static void sink_declarations(Block *block)
+static void sink_own_declarations(Block *block)
 {
-    List *statements = list_copy(block);
-    Sinking sinking = {map_new(), block};
+    g_autoptr(List) statements = list_on_heap();
+    g_autoptr(Map) waiting = map_on_heap();
+    Sinking sinking = {waiting, mark_new(), block};
+    Recent met = {0};
     Stmt passed = {.kind = STMT_DECLARE}; /* holds the comments of the declarations passed over */
+    list_add_all(statements, block);
     list_truncate(block, 0);
     FOR_EACH (Stmt, stmt, statements)
-        if (is_plain_declaration(stmt))
-            map_put(sinking.waiting, stmt->var, stmt);
+        if (is_plain_declaration(stmt)) {
+            map_put(waiting, stmt->var, stmt);
+            var_mark(stmt->var, sinking.mark);
+        }
     FOR_EACH (Stmt, stmt, statements) {
         if (is_plain_declaration(stmt)) {
             move_comment(&passed, stmt);
@@ -39,20 +47,30 @@ static void sink_declarations(Block *block)
             continue;
         }
         int first = list_length(block);
-        if (map_size(sinking.waiting))
-            block_walk(list_of(stmt), declare_waiting, &sinking);
+        if (map_size(waiting))
+            block_survey(list_of(stmt), &met, declare_waiting, &sinking);
         list_add(block, stmt);
         move_comment(&passed, stmt);
         move_comment(stmt, list_at(block, first));
-        if (stmt->body)
-            sink_declarations(stmt->body);
-        if (stmt->other)
-            sink_declarations(stmt->other);
     }
 }
 
+static void sink_declarations(Block *block)
+{
+    bool has_declaration = false;
+    FOR_EACH (Stmt, stmt, block)
+        has_declaration |= is_plain_declaration(stmt);
+    if (has_declaration)
+        sink_own_declarations(block);
+    FOR_EACH (Stmt, stmt, block)
+        if (stmt->body) {
+            sink_declarations(stmt->body);
+            sink_declarations(stmt->other);
+        }
+}
+
 typedef struct {
-    Map *assignments;
+    Tally assignments;
     Map *replacements;
 } Copies;
 
@@ -62,12 +80,12 @@ static void find_copies(const Values *values, Copies *copies)
     FOR_EACH (Value, value, values->all)
         if (value->kind != VALUE_UNDEFINED && (value->kind == VALUE_ASSIGNED || value->kind == VALUE_ENTRY ||
                                                value->kind == VALUE_COUNTER || value->is_used))
-            map_count(copies->assignments, value->var, 1);
+            ++*tally_of(&copies->assignments, value->var);
     FOR_EACH (Value, value, values->all) {
         Expr *source = value_definition(value);
-        if (!source || value->var->span.line || map_count(copies->assignments, value->var, 0) != 1 ||
-            source->kind != EXPR_VAR || !source->value ||
-            map_count(copies->assignments, source->var, 0) != 1 || source->value->kind == VALUE_UNDEFINED)
+        if (!source || value->var->span.line || *tally_of(&copies->assignments, value->var) != 1 ||
+            source->kind != EXPR_VAR || !source->value || *tally_of(&copies->assignments, source->var) != 1 ||
+            source->value->kind == VALUE_UNDEFINED)
             continue;
         map_put(copies->replacements, value->var, expr_copy(source));
     }
@@ -83,7 +101,7 @@ static void replace_copy(Expr **slot, void *replacements)
 }
 
 /* `block = malloc(n); p = block;` becomes `p = malloc(n);`. */
-static void name_allocations(const Block *block, const Copies *copies)
+static void name_allocations(const Block *block, Copies *copies)
 {
     Map *calls = map_new();
     Map *declared = map_new();
@@ -93,7 +111,7 @@ static void name_allocations(const Block *block, const Copies *copies)
             name_allocations(stmt->other, copies);
         }
         Var *var = stmt->kind == STMT_DECLARE ? stmt->var : stmt_assigned(stmt);
-        if (!var || map_count(copies->assignments, var, 0) != 1)
+        if (!var || !type_is_pointer(var->type) || *tally_of(&copies->assignments, var) != 1)
             continue;
         if (stmt->kind == STMT_DECLARE)
             map_add(declared, var);
@@ -122,10 +140,11 @@ static bool drop_replaced(Builder *at, Stmt *stmt, void *replacements)
     return stmt->kind == STMT_ASSIGN && map_has(replacements, stmt_assigned(stmt));
 }
 
-void tidy_variables(Function *function)
+void tidy_variables(Function *function, const Values *values)
 {
-    Copies copies = {map_new(), map_new()};
-    find_copies(values_build(function), &copies);
+    values = values ? values : values_build(function);
+    Copies copies = {tally_new(), map_new()};
+    find_copies(values, &copies);
     int plain_copies = map_size(copies.replacements);
     name_allocations(function->body, &copies);
     FOR_EACH_STMT (stmt, map_size(copies.replacements) ? function->body : NULL)
@@ -148,7 +167,7 @@ void tidy_sums(Function *function)
     values_build(function);
     propagate_zeros(function);
     sweep_dead_code(function);
-    tidy_variables(function);
+    tidy_variables(function, NULL);
 }
 
 static bool is_idle(const Function *function)
@@ -164,11 +183,11 @@ static bool drop_idle_call(Builder *at, Stmt *call, void *caller)
     return callee && callee != caller && callee->origin && !call->target && !call->shadow && is_idle(callee);
 }
 
-static bool drop_parameters(Function *function, Map *mentioned, const List *calls, bool keeps_primals)
+static bool drop_parameters(Function *function, unsigned mentioned, const List *calls, bool keeps_primals)
 {
     int before = list_length(function->parameters);
     FOR_EACH_REVERSED (Var, parameter, function->parameters) {
-        if (map_has(mentioned, parameter) ||
+        if (parameter->mark == mentioned ||
             (keeps_primals && !(parameter->is_linear && function->is_private)))
             continue;
         list_remove_at(function->parameters, parameter_index);
@@ -228,7 +247,7 @@ static void clean(const Interfaces *interfaces, Function *function)
         propagate_zeros(function);
     bool was_idle = is_idle(function);
     block_rewrite(function->body, drop_idle_call, function);
-    Map *mentioned = sweep_dead_code(function);
+    unsigned mentioned = sweep_dead_code(function);
     bool has_changed =
         !map_has(interfaces->heads, function) &&
         drop_parameters(function, mentioned, map_get(interfaces->calls, function), interfaces->keeps_primals);

@@ -170,8 +170,7 @@ static void decide(Threading *threading, const Directive *directive)
 static void tidy(Function *function)
 {
     Pool *outer = scratch_open();
-    narrow_scopes(function);
-    tidy_variables(function);
+    tidy_variables(function, narrow_scopes(function));
     function_keep(function);
     scratch_close(outer);
 }

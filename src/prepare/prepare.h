@@ -56,7 +56,8 @@ void privatise_scratch(Function *function, bool only_small);
 void split_small_aggregates(Function *function, bool is_hot);
 void split_searches(Function *function);
 void limit_expression_depth(Function *function);
-void narrow_scopes(Function *function);
+/* Gives its values if that changed nothing, else NULL. */
+const Values *narrow_scopes(Function *function);
 void remove_exits(Function *function);
 /* Turns returns into breaks from a block around the body; `result` (optional) gets the value. */
 void returns_to_breaks(Block *body, Var *result);

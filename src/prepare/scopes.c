@@ -59,7 +59,7 @@ static bool crosses_edges(Map *carried, Map *destinations, const Stmt *loop, con
     return crosses;
 }
 
-void narrow_scopes(Function *function)
+const Values *narrow_scopes(Function *function)
 {
     const Values *values = values_build(function);
     Map *carried = map_new(); /* construct to the variables whose values cross its edges */
@@ -72,6 +72,7 @@ void narrow_scopes(Function *function)
     }
     Map *destinations = map_new();
     find_destinations(function->body, list_new(), destinations);
+    bool has_changed = false;
     List *statements = block_flatten(function->body);
     FOR_EACH_REVERSED (Stmt, loop, statements) {
         if (!map_has(assigned, loop) || list_length(loop->other))
@@ -80,6 +81,9 @@ void narrow_scopes(Function *function)
         FOR_EACH (Var, var, map_list(assigned, loop))
             if (!crosses_edges(carried, destinations, loop, var))
                 list_add(own, var);
-        declare_inside(loop, own);
+        if (list_length(own))
+            declare_inside(loop, own);
+        has_changed |= list_length(own) > 0;
     }
+    return has_changed ? NULL : values;
 }

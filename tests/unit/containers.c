@@ -1,4 +1,5 @@
 #include "base/containers.h"
+#include "base/format.h"
 
 #include "unit.h"
 
@@ -99,9 +100,13 @@ TEST(text_is_formatted_as_by_printf)
     ASSERT_FORMATS("%s%c %d %d %lld", "a", 'b', 0, G_MININT, (long long)G_MININT64);
     ASSERT_FORMATS("%.*s|%.*s|%.*s|%.*s", 2, "abc", 0, "abc", 9, "abc", -1, "abc");
     ASSERT_FORMATS("%s %5.1f%% %-4d|", "then", 2.5, 3);
+    GString *text = text_new();
     for (gsize length = 0; length < KEYS; length++) {
         const char *filler = arena_adopt(g_strnfill(length, 'x'), g_free);
         ASSERT_FORMATS("%s%d.", filler, -12);
+        text_add(text, "%s%ld", "x", -1L);
+        assert_int_equal(strlen(text->str), text->len);
+        assert_int_equal(text->len, 3 * (length + 1));
     }
 }
 

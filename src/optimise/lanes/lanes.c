@@ -11,6 +11,7 @@ typedef struct {
     Map *backward; /* forward loop to its backward one */
     Map *chosen;   /* loop to its Nest */
     Map *assessed; /* loop to the Nest that assess_loop made of it */
+    Map *vectorisable;
 } Choice;
 
 static bool is_tape_call(const Stmt *stmt, const char *prefix)
@@ -54,7 +55,8 @@ static Nest *nest_of(const Choice *choice, Stmt *loop)
 {
     if (!is_worth_a_look(loop))
         return NULL;
-    Nest *nest = SCRATCH(Nest, choice->analysis, list_of(loop), map_new(), map_new(), map_new(), map_new());
+    Nest *nest = SCRATCH(Nest, choice->analysis, list_of(loop), map_new(), map_new(), map_new(), map_new(),
+                         choice->vectorisable);
     Stmt *backward = map_get(choice->backward, loop);
     if (!is_balanced(nest) && backward && is_worth_a_look(backward))
         list_add(nest->loops, backward);
@@ -129,7 +131,7 @@ static void rewrite_chosen(const Choice *choice, Block *block)
 
 void run_in_lanes(const Analysis *analysis, const List *functions)
 {
-    Choice choice = {analysis, map_new(), map_new(), map_new()};
+    Choice choice = {analysis, map_new(), map_new(), map_new(), map_new()};
     FOR_EACH (Function, function, functions)
         FOR_EACH_STMT (stmt, function->body)
             if (stmt->kind == STMT_FOR && stmt->partner)

@@ -16,6 +16,7 @@ typedef struct {
     Map *varying;         /* the set of registers that differ between lanes */
     Map *own;             /* the set of arrays, and pointers to blocks, that each trip has to itself */
     Map *popped;          /* each push, to the type in which its value comes back */
+    Map *vectorisable;    /* inner loop to itself if it would be, else to NULL; nests share it */
     const char *obstacle; /* the first one found, in words */
     double speedup;
 } Nest;
@@ -38,8 +39,15 @@ typedef struct {
     const Stmt *along;  /* the one that it moves with; may be NULL */
 } Stage;
 
+/* One of a nest's loops, with what find_stage has learnt of it. It starts with no more than the loop. */
+typedef struct {
+    const Stmt *loop;
+    const CellSet *writes;
+    Map *scopes; /* inner loop to LoopScope */
+} Stages;
+
 /* `around` are the loops between the nest's own and a statement that runs on every trip of them. */
-Stage find_stage(const Nest *nest, const Stmt *loop, const List *around, const Expr *load);
+Stage find_stage(const Nest *nest, Stages *stages, const List *around, const Expr *load);
 /* Whether neighbouring lanes reach neighbouring elements. */
 bool is_side_by_side(const Nest *nest, const Stmt *loop, const Expr *place);
 void stage_loads(Nest *nest, Stmt *loop);

@@ -8,7 +8,7 @@
 
 typedef struct {
     const Nest *nest;
-    const Stmt *loop;
+    Stages stages;
     List *around;
     double weight;
     double as_it_is, in_lanes;
@@ -27,8 +27,8 @@ static void price_load(Expr **slot, void *context)
     Estimate *estimate = context;
     const Expr *place = *slot;
     if (!place->value && is_varying(estimate->nest, place) &&
-        !is_side_by_side(estimate->nest, estimate->loop, place) &&
-        !find_stage(estimate->nest, estimate->loop, estimate->around, place).before)
+        !is_side_by_side(estimate->nest, estimate->stages.loop, place) &&
+        !find_stage(estimate->nest, &estimate->stages, estimate->around, place).before)
         estimate->in_lanes += estimate->weight * COST_OF_SCATTERED_ELEMENT;
 }
 
@@ -58,7 +58,7 @@ static void price_lane_statement(Estimate *estimate, Stmt *outer, double speedup
         if (speedup > 1)
             stmt_walk_unshared(stmt, price_inner_access, estimate);
         if (stmt->kind != STMT_ASSIGN || stmt->target->value ||
-            is_side_by_side(estimate->nest, estimate->loop, stmt->target))
+            is_side_by_side(estimate->nest, estimate->stages.loop, stmt->target))
             continue;
         estimate->in_lanes += estimate->weight * (is_varying(estimate->nest, stmt->target)
                                                       ? COST_OF_SCATTERED_ELEMENT
@@ -72,6 +72,13 @@ static void price_lane_statement(Estimate *estimate, Stmt *outer, double speedup
                                                    : speedup);
 }
 
+static bool is_vectorisable(const Nest *nest, Stmt *loop)
+{
+    if (!map_has(nest->vectorisable, loop))
+        map_put(nest->vectorisable, loop, would_vectorise(nest->analysis, loop) ? loop : NULL);
+    return map_get(nest->vectorisable, loop) != NULL;
+}
+
 static void price_block(Estimate *estimate, const Block *block, double speedup)
 {
     FOR_EACH (Stmt, stmt, block) {
@@ -80,7 +87,7 @@ static void price_block(Estimate *estimate, const Block *block, double speedup)
         } else if (stmt->kind == STMT_FOR) {
             bool is_short = expr_any(stmt->value, is_counter, estimate->around) ||
                             expr_any(stmt->limit, is_counter, estimate->around);
-            double inner = block_has_loop(stmt->body) || !would_vectorise(estimate->nest->analysis, stmt) ? 1
+            double inner = block_has_loop(stmt->body) || !is_vectorisable(estimate->nest, stmt) ? 1
                            : is_short ? SHORT_LOOP_SPEEDUP
                                       : VECTOR_SPEEDUP;
             double weight = estimate->weight;
@@ -111,7 +118,7 @@ double lanes_speedup(const Nest *nest)
 {
     Estimate estimate = {nest, .around = list_new(), .weight = 1};
     FOR_EACH (Stmt, loop, nest->loops) {
-        estimate.loop = loop;
+        estimate.stages = (Stages){loop};
         price_block(&estimate, loop->body, 1);
         block_walk_unshared(loop->body, find_short_array, &estimate);
     }

@@ -39,20 +39,31 @@ static bool is_known_before(const LoopScope *scope, const Stmt *along, const Exp
            !cells_may_overlap(place->cells, scope->writes);
 }
 
-Stage find_stage(const Nest *nest, const Stmt *loop, const List *around, const Expr *load)
+static const LoopScope *scope_of(const Nest *nest, Stages *stages, const Stmt *inner)
+{
+    if (!stages->scopes)
+        *stages = (Stages){stages->loop, stmt_writes(nest->analysis, stages->loop), map_new()};
+    if (!map_has(stages->scopes, inner)) {
+        LoopScope scope = loop_scope(inner, stages->writes);
+        map_put(stages->scopes, inner, scratch_copy(&scope, sizeof scope));
+    }
+    return map_get(stages->scopes, inner);
+}
+
+Stage find_stage(const Nest *nest, Stages *stages, const List *around, const Expr *load)
 {
     if (!type_is_floating(load->type) || !load->cells || is_own_place(nest, load) || is_shadow(load) ||
         place_reads_memory(load))
         return (Stage){NULL};
     FOR_EACH (Stmt, before, around) {
-        LoopScope scope = loop_scope(before, stmt_writes(nest->analysis, loop));
+        const LoopScope *scope = scope_of(nest, stages, before);
         bool is_fixed = true;
         for (int i = before_index; i < list_length(around); i++)
-            is_fixed &= has_fixed_bounds(&scope, list_at(around, i));
-        if (is_fixed && is_known_before(&scope, NULL, load))
+            is_fixed &= has_fixed_bounds(scope, list_at(around, i));
+        if (is_fixed && is_known_before(scope, NULL, load))
             return (Stage){before};
         for (int i = before_index + 1; is_fixed && i < list_length(around); i++)
-            if (is_known_before(&scope, list_at(around, i), load))
+            if (is_known_before(scope, list_at(around, i), load))
                 return (Stage){before, list_at(around, i)};
     }
     return (Stage){NULL};
@@ -66,7 +77,7 @@ typedef struct {
 
 typedef struct {
     Nest *nest;
-    const Stmt *loop;
+    Stages *stages;
     List *around;
     Map *openings; /* inner loop to the block that goes before it */
     Map *staged;   /* inner loop to a List of Staged */
@@ -134,9 +145,9 @@ static void stage_load(Expr **slot, void *context)
     const Staging *staging = context;
     const Expr *load = *slot;
     if (load->value || !is_varying(staging->nest, load) ||
-        is_side_by_side(staging->nest, staging->loop, load))
+        is_side_by_side(staging->nest, staging->stages->loop, load))
         return;
-    Stage stage = find_stage(staging->nest, staging->loop, staging->around, load);
+    Stage stage = find_stage(staging->nest, staging->stages, staging->around, load);
     if (!stage.before || expr_any(load, is_declared_within, &stage))
         return;
     Var *copy = NULL;
@@ -174,7 +185,7 @@ static bool add_opening(Builder *at, Stmt *stmt, void *openings)
 
 void stage_loads(Nest *nest, Stmt *loop)
 {
-    Staging staging = {nest, loop, list_new(), map_new(), map_new()};
+    Staging staging = {nest, &(Stages){loop}, list_new(), map_new(), map_new()};
     stage_in_block(staging, loop->body);
     block_rewrite(loop->body, add_opening, staging.openings);
 }

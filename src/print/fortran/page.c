@@ -85,14 +85,16 @@ static void put_continued(FortranPage *page, const char *start, const char *agai
 
 void put_labelled(FortranPage *page, int label, const char *statement)
 {
-    char number[16] = "";
     char start[64];
-    if (label)
-        g_snprintf(number, sizeof number, "%d ", label);
-    if (is_fixed(page))
-        g_snprintf(start, sizeof start, "%*s%*s", FIXED_MARGIN, number, indentation(page), "");
-    else
-        g_snprintf(start, sizeof start, "%-*s", indentation(page), number);
+    int margin = (is_fixed(page) ? FIXED_MARGIN : 0) + indentation(page);
+    if (label && is_fixed(page)) {
+        g_snprintf(start, sizeof start, "%*d %*s", FIXED_MARGIN - 1, label, indentation(page), "");
+    } else if (label) {
+        g_snprintf(start, sizeof start, "%-*s", margin, scratch_format("%d ", label));
+    } else {
+        memset(start, ' ', (size_t)margin);
+        start[margin] = '\0';
+    }
     if (!page->is_conditional)
         put_continued(page, start, is_fixed(page) ? "     &" : "", indentation(page) + HANGING, statement);
     else if (is_fixed(page))
@@ -106,7 +108,7 @@ void put_statement(FortranPage *page, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *statement = g_strdup_vprintf(format, arguments);
+    const char *statement = scratch_vformat(format, arguments);
     va_end(arguments);
     put_labelled(page, 0, statement);
 }
@@ -164,6 +166,7 @@ void put_directive(FortranPage *page, const char *text)
 
 void put_blank_line(FortranPage *page)
 {
-    if (page->text->len && !g_str_has_suffix(page->text->str, "\n\n"))
+    const GString *text = page->text;
+    if (text->len && !g_str_has_suffix(text->str + text->len - MIN(text->len, 2), "\n\n"))
         g_string_append_c(page->text, '\n');
 }

@@ -161,9 +161,10 @@ Survey survey_function(const Linker *linker, const Function *function)
     FOR_EACH (Var, parameter, function->parameters)
         FOR_EACH (Expr, extent, parameter->shape)
             expr_walk(&extent, note_mention, &surveyor);
+    Recent met = {0};
     FOR_EACH_STMT (stmt, function->body) {
         surveyor.callee = stmt->kind == STMT_CALL ? stmt->value : NULL;
-        stmt_walk(stmt, note_mention, &surveyor);
+        stmt_survey(stmt, &met, note_mention, &surveyor);
         if (stmt->kind == STMT_DECLARE)
             need_type(&surveyor, stmt->var->type);
     }

@@ -187,18 +187,24 @@ static bool hoist_starts(Builder *at, Stmt *loop, void *variables)
     return false;
 }
 
-void remove_aliases(Function *function)
+static bool is_local_pointer(const Var *var)
 {
-    bool has_pointer = false;
-    FOR_EACH_STMT (stmt, function->body)
-        has_pointer |= stmt->var && type_is_pointer(stmt->var->type);
-    if (!has_pointer) {
-        block_walk_unshared(function->body, fold_pointers, NULL);
-        return;
-    }
-    Aliases aliases = {survey_variables(function), map_new()};
+    return var && var->kind == VAR_LOCAL && type_is_pointer(var->type);
+}
+
+void remove_aliases(Function *function, Variables variables)
+{
+    Aliases aliases = {variables, map_new()};
     substitute_lets(&aliases, function->body);
+    bool has_walker = false, has_described = false;
+    FOR_EACH_STMT (stmt, function->body) {
+        has_walker |= is_local_pointer(stmt_assigned(stmt)) && source_of(stmt);
+        has_described |= is_local_pointer(stmt->var) && stmt->var->type->rank;
+    }
+    if (!has_walker && !has_described)
+        return;
     aliases.variables = survey_variables(function);
     use_offsets(&aliases, function);
-    block_rewrite(function->body, hoist_starts, &aliases.variables);
+    if (has_described)
+        block_rewrite(function->body, hoist_starts, &aliases.variables);
 }

@@ -25,14 +25,14 @@ static void find_addressed(const Lowering *lowering, const Function *function)
     }
 }
 
-static bool has_own_variables(const Function *function, Map *seen)
+static bool has_own_variables(const Function *function, unsigned seen)
 {
     const Function *origin = function->origin;
     bool is_own = origin && origin->body != function->body && origin->parameters != function->parameters;
     FOR_EACH (Var, parameter, function->parameters)
-        is_own &= map_add(seen, parameter);
+        is_own &= var_mark(parameter, seen);
     FOR_EACH_STMT (stmt, function->body)
-        is_own &= !stmt->var || map_add(seen, stmt->var);
+        is_own &= !stmt->var || var_mark(stmt->var, seen);
     return is_own;
 }
 
@@ -40,7 +40,7 @@ static bool has_own_variables(const Function *function, Map *seen)
  * way. */
 static void part_functions(const List *functions)
 {
-    g_autoptr(Map) seen = map_on_heap();
+    unsigned seen = mark_new();
     FOR_EACH (Function, function, functions) {
         if (has_own_variables(function, seen))
             continue;
@@ -82,8 +82,19 @@ static void take_values(const Function *function)
         parameter->is_value |= type_is_scalar(parameter->type) && !type_is_pointer(parameter->type);
 }
 
-/* Fortran passes by reference, so a function changes only a copy. */
-static void copy_changed_parameters(Function *function)
+static void settle_passing(const Lowering *lowering, const Function *function)
+{
+    if (is_from_c(function) && map_has(lowering->addressed, function))
+        take_c_arguments(lowering, function);
+    else if (map_has(lowering->addressed, function))
+        map_add(lowering->declared, function);
+    else if ((function->is_private || function->origin) && function->module &&
+             !map_has(lowering->declared, function))
+        take_values(function);
+}
+
+/* Fortran passes by reference, so a function changes only a copy. Gives its variables as they are then. */
+static Variables copy_changed_parameters(Function *function)
 {
     Variables variables = survey_variables(function);
     Builder at = {list_new(), function->span};
@@ -96,7 +107,7 @@ static void copy_changed_parameters(Function *function)
                     expr_var(emit_let(&at, arena_format("%s_copy", parameter->name), expr_var(parameter))));
     }
     if (!map_size(copies))
-        return;
+        return variables;
     block_substitute(function->body, copies);
     FOR_EACH_STMT (stmt, function->body)
         FOR_EACH (Var, sum, stmt->reductions)
@@ -104,8 +115,10 @@ static void copy_changed_parameters(Function *function)
                 stmt->reductions->pdata[sum_index] = ((Expr *)map_get(copies, sum))->var;
     list_add_all(at.block, function->body);
     function->body = at.block;
+    return survey_variables(function);
 }
 
+/* A large program does not fit the cache, so each round over the functions does all that it can. */
 void lower_for_fortran(const List *functions, Diagnostics *diags)
 {
     Lowering lowering = {functions, diags, map_new(), map_new(), map_new(), map_new()};
@@ -121,38 +134,39 @@ void lower_for_fortran(const List *functions, Diagnostics *diags)
         expand_library(function);
         find_addressed(&lowering, function);
     }
+    FOR_EACH (Function, function, functions)
+        settle_passing(&lowering, function);
+    Forms *forms = forms_new(&lowering);
     FOR_EACH (Function, function, functions) {
         Pool *outer = scratch_open();
-        if (is_from_c(function) && map_has(lowering.addressed, function))
-            take_c_arguments(&lowering, function);
-        else if (map_has(lowering.addressed, function))
-            map_add(lowering.declared, function);
-        else if ((function->is_private || function->origin) && function->module &&
-                 !map_has(lowering.declared, function))
-            take_values(function);
-        copy_changed_parameters(function);
-        remove_aliases(function);
+        remove_aliases(function, copy_changed_parameters(function));
         spare_deleted_pointers(function);
         remove_unused_variables(function);
         function_keep(function);
         scratch_close(outer);
+        note_forms(forms, function);
     }
-    settle_forms(&lowering);
+    lowering.interior = settle_forms(forms);
     /* A call has to know the shapes of its callee's parameters. */
     List *shapes = list_new();
     FOR_EACH (Function, function, functions) {
         Pool *outer = scratch_open();
+        apply_forms(forms, function);
         list_add(shapes, choose_parameter_shapes(&lowering, function));
         scratch_close(outer);
     }
+    Uses *uses = uses_new();
+    Map *callees = map_new();
     FOR_EACH (Function, function, functions) {
         Pool *outer = scratch_open();
         choose_local_shapes(list_at(shapes, function_index));
         restrict_to_subset(&lowering, function, list_at(shapes, function_index));
         remove_unused_variables(function);
         function_keep(function);
+        note_uses(uses, function);
         scratch_close(outer);
+        map_put(callees, function, find_callees(&lowering, function));
     }
-    settle_targets(&lowering);
-    settle_prefixes(&lowering);
+    settle_targets(&lowering, uses);
+    settle_prefixes(&lowering, callees);
 }

@@ -35,16 +35,28 @@ void expand_library(Function *function);
 /* tables.c */
 void fill_tables(const Lowering *lowering, Function *function);
 /* aliases.c */
-void remove_aliases(Function *function);
+void remove_aliases(Function *function, Variables variables);
 /* deletions.c */
 void spare_deleted_pointers(Function *function);
 /* folds.c: the same value or place, with less pointer arithmetic and reshaping. An ExprVisitor. */
 void fold_pointers(Expr **slot, void *unused);
-/* passing.c: these look at all functions together. The first comes before shapes, and the rest after all. */
-void settle_forms(Lowering *lowering);
-void settle_targets(const Lowering *lowering);
-/* prefixes.c */
-void settle_prefixes(const Lowering *lowering);
+
+/* passing.c: each of these two surveys is told of all functions, and then settled. Forms come before shapes.
+ */
+typedef struct Forms Forms;
+Forms *forms_new(const Lowering *lowering);
+void note_forms(Forms *forms, const Function *function);
+/* Gives Lowering.interior. */
+Map *settle_forms(const Forms *forms);
+void apply_forms(Forms *forms, const Function *function);
+typedef struct Uses Uses;
+Uses *uses_new(void);
+void note_uses(Uses *uses, const Function *function);
+void settle_targets(const Lowering *lowering, const Uses *uses);
+
+/* prefixes.c: `callees` has what the first gives for each function. */
+List *find_callees(const Lowering *lowering, const Function *function);
+void settle_prefixes(const Lowering *lowering, Map *callees);
 
 /* shapes.c */
 typedef struct Shapes Shapes;

@@ -8,25 +8,26 @@
 #include "analysis/values.h"
 
 typedef struct {
-    Map *holds;   /* a set of Var */
-    Map *implies; /* Var to the List of those that have the property if it has */
+    Map *holds;    /* a set of Var */
+    List *holders; /* the same in order */
+    Map *implies;  /* Var to the List of those that have the property if it has */
 } Property;
 
 static Property property_new(void)
 {
-    return (Property){map_new(), map_new()};
+    return (Property){map_new(), list_new(), map_new()};
 }
 
 static void establish(const Property *property, const Var *var)
 {
     if (!var || !map_add(property->holds, var))
         return;
-    g_autoptr(List) pending = list_on_heap();
-    list_add(pending, var);
-    FOR_EACH (const Var, cause, pending)
-        FOR_EACH (const Var, effect, map_get(property->implies, cause))
+    int next = list_length(property->holders);
+    list_add(property->holders, var);
+    for (; next < list_length(property->holders); next++)
+        FOR_EACH (const Var, effect, map_get(property->implies, list_at(property->holders, next)))
             if (map_add(property->holds, effect))
-                list_add(pending, effect);
+                list_add(property->holders, effect);
 }
 
 static void imply(const Property *property, const Var *cause, const Var *effect)
@@ -39,13 +40,15 @@ static void imply(const Property *property, const Var *cause, const Var *effect)
 
 /* ---- Forms ---- */
 
-typedef struct {
+struct Forms {
     const Lowering *lowering;
     const Function *function;
+    const Expr *callee; /* of the statement at hand */
     Property array, nullable, strided, interior;
     Map *dereferenced;
     List *models; /* the functions whose address is taken */
-} Forms;
+    List *calls;  /* by name, that pass a procedure */
+};
 
 static Var *as_variable(const Expr *expr)
 {
@@ -70,6 +73,9 @@ static void note_use(Expr **slot, void *context)
             establish(&forms->array, as_variable(expr->operands[0]));
         else if (as_variable(expr->operands[0]))
             map_add(forms->dereferenced, expr->operands[0]->var);
+    } else if (expr->kind == EXPR_FUNCTION) {
+        if (expr != forms->callee && expr->function->interface)
+            list_add_once(forms->models, expr->function);
     } else if (expr_is_op(expr, OP_VIEW)) {
         establish(&forms->array, as_variable(expr->operands[0]));
     } else if (expr_is_op(expr, OP_EQ) || expr_is_op(expr, OP_NE)) {
@@ -230,18 +236,12 @@ static void note_parameter(const Forms *forms, const Var *parameter)
         establish(&forms->array, parameter);
 }
 
-static void note_model(Expr **slot, void *models)
-{
-    if ((*slot)->kind == EXPR_FUNCTION && (*slot)->function->interface)
-        list_add_once(models, (*slot)->function);
-}
-
 /* An EXTERNAL dummy that is only passed on has no type, but the dummy that it goes to may. */
-static bool type_passed_procedures(const Function *function)
+static bool type_passed_procedures(const List *calls)
 {
     bool has_changed = false;
-    FOR_EACH_STMT (stmt, function->body)
-        FOR_EACH (const Expr, argument, stmt_callee(stmt) ? stmt->arguments : NULL) {
+    FOR_EACH (const Stmt, stmt, calls)
+        FOR_EACH (const Expr, argument, stmt->arguments) {
             Var *var = type_is_pointer(argument->type) ? as_variable(expr_uncast(argument)) : NULL;
             const Var *parameter = list_at(stmt_callee(stmt)->parameters, argument_index);
             if (!var || !parameter || type_is_data_pointer(var->type) || !type_is_pointer(parameter->type) ||
@@ -257,46 +257,62 @@ static bool type_passed_procedures(const Function *function)
     return has_changed;
 }
 
-void settle_forms(Lowering *lowering)
+Forms *forms_new(const Lowering *lowering)
 {
-    for (bool has_changed = true; has_changed;) {
-        has_changed = false;
-        FOR_EACH (const Function, function, lowering->functions)
-            has_changed |= type_passed_procedures(function);
+    return NEW(Forms, lowering, NULL, NULL, property_new(), property_new(), property_new(), property_new(),
+               map_new(), list_new(), list_new());
+}
+
+static bool passes_procedure(const Stmt *call)
+{
+    FOR_EACH (const Expr, argument, call->arguments)
+        if (type_is_pointer(argument->type) && !type_is_data_pointer(expr_uncast(argument)->type))
+            return true;
+    return false;
+}
+
+void note_forms(Forms *forms, const Function *function)
+{
+    forms->function = function;
+    FOR_EACH_STMT (stmt, function->body) {
+        forms->callee = stmt_callee(stmt) ? stmt->value : NULL;
+        note_statement(forms, stmt);
+        if (forms->callee && passes_procedure(stmt))
+            list_add(forms->calls, stmt);
     }
-    Forms forms = {lowering,       NULL,           property_new(), property_new(),
-                   property_new(), property_new(), map_new(),      list_new()};
-    FOR_EACH (const Function, function, lowering->functions) {
-        forms.function = function;
-        FOR_EACH_STMT (stmt, function->body) {
-            note_statement(&forms, stmt);
-            for (int i = 0; i < list_length(stmt->arguments); i++)
-                expr_walk_unshared((Expr **)&stmt->arguments->pdata[i], note_model, forms.models);
-            if (!stmt_callee(stmt))
-                expr_walk_unshared(&stmt->value, note_model, forms.models);
-        }
-        FOR_EACH (const Var, parameter, function->parameters)
-            note_parameter(&forms, parameter);
-    }
-    FOR_EACH (const Function, function, lowering->functions) {
-        forms.function = function;
-        Map *addressed = addressed_variables(function->body);
-        FOR_EACH (Var, parameter, function->parameters)
-            apply_form(&forms, parameter, false);
-        FOR_EACH_STMT (stmt, function->body)
-            if (stmt->var)
-                apply_form(&forms, stmt->var, map_has(addressed, stmt->var));
-        retype_variables(function);
-    }
-    lowering->interior = forms.interior.holds;
+    FOR_EACH (const Var, parameter, function->parameters)
+        note_parameter(forms, parameter);
+}
+
+Map *settle_forms(const Forms *forms)
+{
+    while (type_passed_procedures(forms->calls))
+        continue;
+    return forms->interior.holds;
+}
+
+void apply_forms(Forms *forms, const Function *function)
+{
+    g_autoptr(List) statements = block_gather(list_on_heap(), function->body);
+    Map *addressed = addressed_variables(function->body);
+    /* Shapes have to last. */
+    Pool *outer = pool_enter(NULL);
+    forms->function = function;
+    FOR_EACH (Var, parameter, function->parameters)
+        apply_form(forms, parameter, false);
+    FOR_EACH (const Stmt, stmt, statements)
+        if (stmt->var)
+            apply_form(forms, stmt->var, map_has(addressed, stmt->var));
+    pool_enter(outer);
+    retype_variables(function);
 }
 
 /* ---- Targets and intents ---- */
 
-typedef struct {
+struct Uses {
     Property kept, written;
     bool is_keeping;
-} Uses;
+};
 
 static void note_address(Expr **slot, void *context)
 {
@@ -367,20 +383,26 @@ static void settle_intent(const Uses *uses, const Function *function, Var *param
         parameter->intent = parameter->is_value ? INTENT_UNSTATED : INTENT_INOUT;
 }
 
-void settle_targets(const Lowering *lowering)
+Uses *uses_new(void)
 {
-    Uses uses = {property_new(), property_new()};
-    FOR_EACH (const Function, function, lowering->functions)
-        FOR_EACH_STMT (stmt, function->body)
-            note_effects(&uses, stmt);
+    return NEW(Uses, property_new(), property_new());
+}
+
+void note_uses(Uses *uses, const Function *function)
+{
+    FOR_EACH_STMT (stmt, function->body)
+        note_effects(uses, stmt);
+}
+
+void settle_targets(const Lowering *lowering, const Uses *uses)
+{
     FOR_EACH (const Function, function, lowering->functions) {
         bool is_declared = map_has(lowering->declared, function);
         FOR_EACH (Var, parameter, function->parameters) {
-            parameter->is_target |= !is_declared && map_has(uses.kept.holds, parameter);
-            settle_intent(&uses, function, parameter, is_declared);
+            parameter->is_target |= !is_declared && map_has(uses->kept.holds, parameter);
+            settle_intent(uses, function, parameter, is_declared);
         }
-        FOR_EACH_STMT (stmt, function->body)
-            if (stmt->var)
-                stmt->var->is_target |= map_has(uses.kept.holds, stmt->var);
     }
+    FOR_EACH (Var, var, uses->kept.holders)
+        var->is_target |= var->kind == VAR_LOCAL;
 }

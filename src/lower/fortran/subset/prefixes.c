@@ -4,6 +4,7 @@
 /* Tarjan's search for strongly connected components. */
 typedef struct {
     const Lowering *lowering;
+    Map *callees;
     Map *numbers;
     List *stack;
     Map *finished;
@@ -16,14 +17,10 @@ static Interface *interface_of(const Function *function)
 }
 
 /* A call through a pointer goes to `lowering`, which stands for every function whose address is taken. */
-static List *callees_of(const Search *search, const void *node)
+List *find_callees(const Lowering *lowering, const Function *function)
 {
-    const Lowering *lowering = search->lowering;
     List *callees = list_new();
-    FOR_EACH (const Function, function, node == lowering ? lowering->functions : NULL)
-        if (map_has(lowering->addressed, function))
-            list_add(callees, function);
-    FOR_EACH_STMT (stmt, node == lowering ? NULL : ((const Function *)node)->body)
+    FOR_EACH_STMT (stmt, function->body)
         if (stmt->kind == STMT_CALL && !stmt_callee(stmt))
             list_add(callees, lowering);
         else if (stmt_callee(stmt) && map_has(lowering->printed, stmt_callee(stmt)))
@@ -39,7 +36,7 @@ static int visit(const Search *search, const void *node)
     int number = map_count(search->numbers, node, map_size(search->numbers) + 1);
     int lowest = G_MAXINT;
     int depth = list_length(search->stack);
-    const List *callees = callees_of(search, node);
+    const List *callees = map_get(search->callees, node);
     list_add(search->stack, node);
     FOR_EACH (const void, callee, callees) {
         int reached = visit(search, callee);
@@ -97,9 +94,12 @@ static void settle_elemental(const Function *function)
     interface->is_recursive &= !interface->is_elemental;
 }
 
-void settle_prefixes(const Lowering *lowering)
+void settle_prefixes(const Lowering *lowering, Map *callees)
 {
-    Search search = {lowering, map_new(), list_new(), map_new()};
+    Search search = {lowering, callees, map_new(), list_new(), map_new()};
+    FOR_EACH (const Function, function, lowering->functions)
+        if (map_has(lowering->addressed, function))
+            list_add(map_list(callees, lowering), function);
     FOR_EACH (const Function, function, lowering->functions) {
         visit(&search, function);
         interface_of(function)->is_pure &= !has_new_signature(function);

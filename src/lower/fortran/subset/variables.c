@@ -2,6 +2,7 @@
 #include "lower/fortran/subset/lowering.h"
 
 #include "analysis/values.h"
+#include "ir/tally.h"
 
 static void survey_block(const Variables *variables, const Block *block, Map *homes)
 {
@@ -64,22 +65,14 @@ void retype_variables(const Function *function)
     block_walk_unshared(function->body, retype, NULL);
 }
 
-typedef struct {
-    Map *counts;
-    int step;
-} Mentions;
-
-static void step_mention(Expr **slot, void *context)
+/* Adds `step` to the count of a variable, for each mention. */
+static void count_mentions(const Expr *expr, Tally *counts, int step)
 {
-    const Mentions *mentions = context;
-    if ((*slot)->kind == EXPR_VAR)
-        map_count(mentions->counts, (*slot)->var, mentions->step);
-}
-
-static void count_shape(const Var *var, Mentions *mentions)
-{
-    for (int i = 0; i < list_length(var->shape); i++)
-        expr_walk((Expr **)&var->shape->pdata[i], step_mention, mentions);
+    if (expr->kind == EXPR_VAR)
+        *tally_of(counts, expr->var) += step;
+    for (int i = 0; i < expr->count; i++)
+        if (expr->operands[i]->count || expr->operands[i]->kind == EXPR_VAR)
+            count_mentions(expr->operands[i], counts, step);
 }
 
 static bool is_in_set(Builder *at, Stmt *stmt, void *set)
@@ -90,33 +83,34 @@ static bool is_in_set(Builder *at, Stmt *stmt, void *set)
 
 void remove_unused_variables(const Function *function)
 {
-    g_autoptr(Map) counts = map_on_heap();
+    Tally counts = tally_new();
     g_autoptr(Map) unused = map_on_heap();
     g_autoptr(List) statements = block_gather(list_on_heap(), function->body);
-    Mentions mentions = {counts, 1};
     FOR_EACH (Stmt, stmt, statements) {
-        stmt_walk(stmt, step_mention, &mentions);
-        if (stmt->var)
-            count_shape(stmt->var, &mentions);
-        if (stmt->kind == STMT_ASSIGN && stmt_assigned(stmt))
-            map_count(counts, stmt_assigned(stmt), -1);
+        FOR_EACH_EXPR (expr, stmt)
+            if (stmt->kind != STMT_ASSIGN || !stmt_sets_whole(stmt, expr))
+                count_mentions(expr, &counts, 1);
+        FOR_EACH (Expr, extent, stmt->var ? stmt->var->shape : NULL)
+            count_mentions(extent, &counts, 1);
     }
-    mentions.step = -1;
     FOR_EACH_REVERSED (Stmt, stmt, statements) {
-        const Var *var = stmt->kind == STMT_ASSIGN    ? stmt_assigned(stmt)
-                         : stmt->kind == STMT_DECLARE ? stmt->var
-                                                      : NULL;
-        if (!var || var->kind != VAR_LOCAL || map_count(counts, var, 0) > 0)
+        Var *var = stmt->kind == STMT_ASSIGN    ? stmt_assigned(stmt)
+                   : stmt->kind == STMT_DECLARE ? stmt->var
+                                                : NULL;
+        if (!var || var->kind != VAR_LOCAL || *tally_of(&counts, var) > 0)
             continue;
         map_add(unused, stmt);
-        expr_walk(&stmt->value, step_mention, &mentions);
+        if (stmt->value)
+            count_mentions(stmt->value, &counts, -1);
     }
+    if (!map_size(unused))
+        return;
     /* A variable whose last reader went only after one of its assignments was kept stays declared. */
     FOR_EACH (Stmt, stmt, statements)
-        if (!map_has(unused, stmt) && stmt_assigned(stmt))
-            map_count(counts, stmt_assigned(stmt), 1);
+        if (stmt_assigned(stmt) && !map_has(unused, stmt))
+            ++*tally_of(&counts, stmt_assigned(stmt));
     FOR_EACH (Stmt, stmt, statements)
-        if (stmt->kind == STMT_DECLARE && !stmt->value && map_count(counts, stmt->var, 0) > 0)
+        if (stmt->kind == STMT_DECLARE && !stmt->value && *tally_of(&counts, stmt->var) > 0)
             map_remove(unused, stmt);
     block_rewrite(function->body, is_in_set, unused);
 }

@@ -5,22 +5,24 @@
 
 enum { LONGEST_NAME = 63, ROOM_FOR_NUMBER = 7 };
 
-static const char *recased(const char *text, gchar (*change)(gchar))
+/* Moves the letters from `first` on to those from `target` on. */
+static const char *recased(const char *text, char first, char target)
 {
     char *copy = scratch_copy(text, strlen(text) + 1);
     for (char *c = copy; *c; c++)
-        *c = change(*c);
+        if (*c >= first && *c <= first + ('z' - 'a'))
+            *c = (char)(*c - first + target);
     return copy;
 }
 
 const char *upper(const char *text)
 {
-    return recased(text, g_ascii_toupper);
+    return recased(text, 'a', 'A');
 }
 
 static const char *lower(const char *text)
 {
-    return recased(text, g_ascii_tolower);
+    return recased(text, 'A', 'a');
 }
 
 static bool is_name_character(char c)
@@ -73,8 +75,9 @@ const char *claim_exactly(Printer *p, const char *name)
     return name;
 }
 
-/* Calls `visit` on each word outside quotes that is no component, operator or part of a number. */
-static void scan_words(Printer *p, const char *text,
+/* Calls `visit` on each word outside quotes that is no component, operator or part of a number, and whose
+ * first character has one of these classes. */
+static void scan_words(Printer *p, const char *text, GAsciiType first,
                        void (*visit)(Printer *, const char *word, const char *after))
 {
     for (const char *c = text; *c;) {
@@ -84,12 +87,8 @@ static void scan_words(Printer *p, const char *text,
         } else if (is_name_character(*c)) {
             while (is_name_character(*end))
                 end++;
-            char word[LONGEST_NAME + 1];
-            size_t length = MIN(LONGEST_NAME, (size_t)(end - c));
-            memcpy(word, c, length);
-            word[length] = '\0';
-            if (g_ascii_isalpha(*c) && (c == text || c[-1] != '%') && *end != '.')
-                visit(p, word, end);
+            if (g_ascii_table[(guchar)*c] & first && (c == text || c[-1] != '%') && *end != '.')
+                visit(p, scratch_format("%.*s", (int)MIN(LONGEST_NAME, end - c), c), end);
         }
         c = end;
     }
@@ -104,7 +103,7 @@ static void reserve_word(Printer *p, const char *word, const char *after)
 
 void reserve_words(Printer *p, const char *verbatim_text)
 {
-    scan_words(p, verbatim_text, reserve_word);
+    scan_words(p, verbatim_text, G_ASCII_ALPHA, reserve_word);
 }
 
 static void note_word(Printer *p, const char *word, const char *after)
@@ -131,22 +130,21 @@ static void note_word(Printer *p, const char *word, const char *after)
                                           "C_LONG_DOUBLE_COMPLEX",
                                           "C_BOOL",
                                           NULL};
-    if (!g_ascii_isupper(*word) || (*after != '(' && !g_str_has_prefix(word, "C_")) ||
-        map_has(p->keyed, word) || g_strv_contains(keywords, word))
+    if ((*after != '(' && !g_str_has_prefix(word, "C_")) || map_has(p->keyed, word) ||
+        g_strv_contains(keywords, word))
         return;
-    const char *name = scratch_format("%s", word);
-    map_put(p->keyed, name, claim_exactly(p, name));
-    if (g_strv_contains(c_names, name))
-        add_use(p, (Use){"ISO_C_BINDING", name, name, true});
+    map_put(p->keyed, word, claim_exactly(p, word));
+    if (g_strv_contains(c_names, word))
+        add_use(p, (Use){"ISO_C_BINDING", word, word, true});
 }
 
 void put_code(Printer *p, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *statement = g_strdup_vprintf(format, arguments);
+    const char *statement = scratch_vformat(format, arguments);
     va_end(arguments);
-    scan_words(p, statement, note_word);
+    scan_words(p, statement, G_ASCII_UPPER, note_word);
     put_labelled(p->page, 0, statement);
 }
 
@@ -161,10 +159,14 @@ const char *joined(const List *texts)
 {
     if (list_length(texts) <= 1)
         return list_length(texts) ? list_at(texts, 0) : "";
-    g_autoptr(GString) all = g_string_new(NULL);
+    size_t size = 0;
     FOR_EACH (const char, text, texts)
-        g_string_append(g_string_append(all, text_index ? ", " : ""), text);
-    return scratch_copy(all->str, all->len + 1);
+        size += strlen(text) + strlen(", ");
+    char *all = pool_take(pool_current(), size);
+    char *end = all;
+    FOR_EACH (const char, text, texts)
+        end = g_stpcpy(text_index ? g_stpcpy(end, ", ") : end, text);
+    return all;
 }
 
 void add_use(Printer *p, Use use)

@@ -35,6 +35,8 @@ static List *name_local(Printer *p, Map *idle, const Var *var)
 
 static void name_block(Printer *p, Map *idle, const Block *block)
 {
+    if (!block)
+        return;
     g_autoptr(List) declared = list_on_heap(); /* each variable's list, then its name */
     FOR_EACH (const Stmt, stmt, block) {
         if (stmt->kind == STMT_DECLARE && stmt->value)
