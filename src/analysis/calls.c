@@ -271,7 +271,19 @@ static bool may_read_through(const Stmt *call, CallKind kind, int index)
     return !(kind == CALL_SPLIT || (kind == CALL_READ && index == 0));
 }
 
-static const CellSet *linkable_cells(Solver *solver)
+const CellSet *solver_reach(Solver *solver, Stmt *call, const CellSet *positions)
+{
+    Reach reach = reach_new();
+    List *writes = list_new();
+    reach_from(solver, &reach, positions);
+    const CellSet *cells = cells_from_list(list_copy(reach.cells));
+    call_back(solver, call, &reach, writes);
+    call->facts->reads = cells_union(call->facts->reads, cells_from_list(reach.cells));
+    call->facts->clobbers = cells_union(call->facts->clobbers, cells_from_list(writes));
+    return cells;
+}
+
+const CellSet *solver_linkable_cells(Solver *solver)
 {
     if (solver->linkable)
         return *solver->linkable;
@@ -293,7 +305,7 @@ static void share_outside_state(Solver *solver, StmtFacts *facts, bool sees_glob
 {
     FOR_EACH (Cell, position, read->positions)
         position->object->is_exposed = true;
-    facts->clobbers = sees_globals ? linkable_cells(solver) : NULL;
+    facts->clobbers = sees_globals ? solver_linkable_cells(solver) : NULL;
     facts->reads = cells_union(facts->reads, facts->clobbers);
     list_add(read->cells, solver->analysis->outside);
     list_add(writes, solver->analysis->outside);

@@ -1,6 +1,7 @@
 #include "analysis/kills.h"
 
 #include "analysis/coverage.h"
+#include "analysis/ruled.h"
 #include "ir/arrays.h"
 
 typedef struct {
@@ -184,7 +185,11 @@ static void walk_call(const Walk *walk, const Stmt *call)
 {
     Summary *summary = walk->summary;
     const StmtFacts *facts = call->facts;
-    read_cells(summary, facts->reads);
+    /* Only the arguments of a black box count, though it may look at any global. */
+    const RuledCall *box = facts->ruled && facts->ruled->rule->solve ? facts->ruled : NULL;
+    read_cells(summary, box ? NULL : facts->reads);
+    for (int i = 0; box && i < box->rule->count; i++)
+        read_cells(summary, box->rule->operands[i].is_read ? box->uses[i].place->cells : NULL);
     walk->search->is_unsure |= list_length(facts->callbacks) > 0;
     FOR_EACH (Function, callee, facts->callees) {
         const FunctionFacts *instance = facts_of(walk->search->analysis, callee);

@@ -73,6 +73,9 @@ struct Cell {
 
     /* Filled in by activity analysis. */
     bool is_stepped, is_guarded; /* by checkpointing: a time loop writes it, and a replay uses it */
+    /* A black box writes it; and does so with a derivative, over an extent that is not known. */
+    bool is_boxed, is_unmeasured;
+    bool is_apart; /* from the caller's other arrays, since a black box is given it with no extent to copy */
     bool has_shadow;
     Cell *region;        /* the same for all cells that may overlap */
     Cell *shadow_region; /* the same for all cells whose shadows may overlap */

@@ -42,6 +42,11 @@ void solver_copy(Solver *solver, StmtFacts *facts, const CellSet *to, const Cell
 /* Every cell of a value of this type at these positions. */
 const CellSet *solver_cells(Solver *solver, const CellSet *positions, const Type *type);
 
+/* The cells at and beyond these positions, which a routine without source is given. The effects of the
+ * routines there, which it may call back, are added to the call's. */
+const CellSet *solver_reach(Solver *solver, Stmt *call, const CellSet *positions);
+const CellSet *solver_linkable_cells(Solver *solver);
+
 long instance_budget(const Function *head);
 void solve_call(Solver *solver, Stmt *call);
 void solve_block_operation(Solver *solver, const Stmt *call, CallKind kind);

@@ -42,6 +42,8 @@ const CallRule *call_rule(const Stmt *stmt)
         return NULL;
     if (rule->message)
         return stmt_callee(stmt) ? rule : NULL;
+    if (rule->solve)
+        return rule;
     for (int i = 0; i < rule->arguments; i++)
         if (!fits(&rule->operands[i], call_argument(stmt, i)))
             return NULL;
@@ -78,11 +80,10 @@ static RuledCall *ruled_call_new(const Stmt *call)
 }
 
 /* An array that starts at a lone field runs on into the next. */
-static const CellSet *operand_cells(Solver *solver, const RuleOperand *operand, Expr *argument,
-                                    const Type *type)
+const CellSet *operand_cells(Solver *solver, bool is_array, Expr *argument, const Type *type)
 {
     const CellSet *positions = solver_evaluate(solver, argument);
-    FOR_EACH_CELL (target, operand->is_array ? positions : NULL) {
+    FOR_EACH_CELL (target, is_array ? positions : NULL) {
         const Cell *position = position_current(target);
         position->object->is_subscripted |= !position->field;
         if (position->field && position->field->type->kind != TYPE_ARRAY && !position->is_merged &&
@@ -95,6 +96,10 @@ static const CellSet *operand_cells(Solver *solver, const RuleOperand *operand, 
 void solve_ruled_call(Solver *solver, Stmt *call)
 {
     StmtFacts *facts = call->facts;
+    if (call_rule(call)->solve) {
+        call_rule(call)->solve(solver, call);
+        return;
+    }
     if (!facts->ruled) {
         facts->ruled = ruled_call_new(call);
         facts->callees = list_of(expr_uncast(call->value)->function);
@@ -106,7 +111,7 @@ void solve_ruled_call(Solver *solver, Stmt *call)
         const RuleOperand *operand = &ruled->rule->operands[use_index];
         Expr *argument = use_index < ruled->rule->arguments ? call_argument(call, use_index) : NULL;
         if (argument && type_is_pointer(argument->type)) {
-            use->place->cells = operand_cells(solver, operand, argument, use->place->type);
+            use->place->cells = operand_cells(solver, operand->is_array, argument, use->place->type);
             facts->reads = cells_union(facts->reads, operand->is_read ? use->place->cells : NULL);
             facts->writes = cells_union(facts->writes, operand->is_written ? use->place->cells : NULL);
         }
@@ -131,6 +136,8 @@ void settle_uses(const Activity *activity, const Stmt *call)
 {
     const RuledCall *ruled = call->facts->ruled;
     const RuleOperand *operands = ruled->rule->operands;
+    if (ruled->rule->solve)
+        return;
     unsigned varied = 0;
     unsigned derived = 0;
     FOR_EACH_USE (use, ruled)

@@ -65,6 +65,9 @@ struct CallRule {
     Stmt *(*derive)(Builder *at, const RuledCall *ruled, bool is_reverse);
     /* Optional. Changes an active call in place, into that of a tangent or forward routine. */
     void (*redirect)(Stmt *call, const RuledCall *ruled, bool is_reverse);
+    /* Optional. Takes the place of solve_ruled_call, for a rule that is made to fit one call. Whoever
+     * linearises that call settles its uses. */
+    void (*solve)(Solver *solver, Stmt *call);
 
     /* Of a routine of MPI, which has only operands and `extent` from here: see analysis/messages.h. */
     const struct MessageRoutine *message;
@@ -84,6 +87,7 @@ typedef struct {
     Expr *address; /* NULL unless it comes by address */
     Expr *value;   /* NULL for an array, and for a scalar that is only written and not needed */
     Expr *shadow;  /* the address of its derivative; NULL if it has none */
+    bool is_lost;  /* by the planner: its value on exit is gone by the backward sweep */
     bool is_kept;  /* by the planner: its value on exit goes on the stack */
 } OperandUse;
 
@@ -92,7 +96,8 @@ struct RuledCall {
     OperandUse *uses;
     Stmt *derivative; /* the call of the tangent or backward routine, once linearised; may be NULL */
     bool has_kept_entries;
-    bool is_followed; /* of a call of MPI, once linearised */
+    const char *obstacle; /* why a replay could not make the call again; may be NULL */
+    bool is_followed;     /* of a call of MPI, once linearised */
 };
 
 /* NULL unless it is a call of a routine with a rule, whose arguments fit that rule. */
@@ -103,6 +108,8 @@ Expr *operand_pointer(const RuleOperand *operand, const Expr *argument);
 /* The rank that a routine's rule gives its dummy: 0 or 1; -1 if it has no rule for that. */
 int ruled_rank(const Function *callee, int position);
 
+/* The cells of this type that an argument leads to. */
+const CellSet *operand_cells(Solver *solver, bool is_array, Expr *argument, const Type *type);
 /* Sets the facts' `ruled`, and their effects and moves. */
 void solve_ruled_call(Solver *solver, Stmt *call);
 void settle_uses(const Activity *activity, const Stmt *call);

@@ -128,7 +128,7 @@ bool runs_once(const Checkpointing *checkpointing, const Stmt *call)
     if (stmt_allocation(call).kind)
         return is_of_text(call);
     if (stmt_ruled(call) && callee->rule)
-        return callee->rule->message && !stmt_ruled(call)->is_followed;
+        return !callee->rule->is_pure && !stmt_ruled(call)->is_followed;
     if (calls_runtime(call, "adjoin_"))
         return calls_runtime(call, "adjoin_file") || stmt_calls(call, "adjoin_touch") ||
                stmt_calls(call, "adjoin_mark");

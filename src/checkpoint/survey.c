@@ -330,6 +330,8 @@ static void check_statement(const Walk *walk, Stmt *stmt)
     walk_reads(walk, stmt, check_read);
     if (stmt->kind != STMT_CALL || !stmt->facts)
         return;
+    if (stmt_ruled(stmt) && stmt_ruled(stmt)->obstacle)
+        OBSTRUCT(walk->loop, "%s", stmt_ruled(stmt)->obstacle);
     if (!runs_once(checkpointing, stmt)) {
         check_allocation(walk, stmt);
     } else if (stmt->target && (walk->is_threaded || type_is_described(stmt->target->type))) {

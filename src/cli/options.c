@@ -54,6 +54,7 @@ const char command_help[] =
     "  -I DIR, -isystem DIR, -D NAME[=VALUE], -U NAME, -include FILE, -std=STANDARD\n"
     "                             as for a compiler\n"
     "  -cppoptions 'OPTION...'    the same, in one word\n"
+    "  -ext FILE                  what routines without source read and write; repeatable\n"
     "  -openmp                    as a build with OpenMP does; directives are obeyed without it too\n"
     "  -inputlanguage LANGUAGE    read the files so, whatever their names\n"
     "  -i2, -i4, -i8, -r4, -r8, -dr4, -dr8, -dr16\n"
@@ -347,6 +348,7 @@ static const Option options[] = {
     {"-msglevel", set_message_level, 0, "a number"},
     {"-outputlanguage", set_language, JOB(output_language), "a language"},
 
+    {"-ext", add_text, JOB(descriptions), "a file"},
     {"-cppoptions", add_cpp_options, 0, "the preprocessor's options"},
     {"-openmp -fopenmp", set_flag, JOB(has_openmp)},
     {"-inputlanguage", set_language, JOB(input_language), "a language"},
@@ -365,7 +367,6 @@ static const Option options[] = {
 
     {"-context -debugTGT -debugADJ", refuse},
 
-    {"-ext", refuse, 0, "a file"},
 };
 
 static const Option *find_option(const char *word)

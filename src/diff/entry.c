@@ -330,6 +330,8 @@ static bool is_cleared_on_entry(const Entry *entry, const Terminal *terminal)
     const Cell *cell = terminal->cell;
     if (!has_known_extent(cell))
         return false;
+    if (cell->is_boxed)
+        return true;
     if (entry->signature->mode == MODE_REVERSE)
         return terminal->is_independent || cell->is_stepped || entry->signature->is_recorded;
     return cell->object->kind != OBJECT_VARIABLE || type_bytes(cell->object->var->type) <= LARGEST_CLEARED;
@@ -364,6 +366,9 @@ Boundary settle_boundary(const Signature *signature, const Activity *activity, S
             emit_clearing(&entry, &clearing, terminal, terminals);
             continue;
         }
+        /* Clearing it where it is first read would undo what a user's tangent has written. */
+        if (cell->is_unmeasured && signature->mode == MODE_TANGENT)
+            continue;
         map_add(entry.unset, cell);
         if (terminal->is_independent)
             map_add(entry.accumulated, cell);

@@ -1,6 +1,7 @@
 #include "diff/blends.h"
 #include "diff/lineariser.h"
 #include "diff/messages.h"
+#include "rules/boxes/boxes.h"
 
 /* One that linearising made, so the analyses know nothing of it. */
 static bool is_temporary(const Expr *node, const void *unused)
@@ -142,6 +143,10 @@ static void linearise_statement(const Lineariser *lineariser, Builder *at, Stmt 
     }
     if (stmt->kind == STMT_ASSIGN && needs_shadow_store(stmt)) {
         linearise_assignment(lineariser, at, stmt);
+        return;
+    }
+    if (calls_box(stmt)) {
+        linearise_box_call(lineariser, at, stmt);
         return;
     }
     if (stmt->kind == STMT_CALL) {

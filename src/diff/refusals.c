@@ -90,12 +90,13 @@ static void report_call(const Stmt *call, Diagnostics *diags)
             diags, call->span,
             "cannot differentiate '%s': its definition was not found, and a derivative may pass through it",
             callee->name);
-        diag_help(diags,
-                  "add the file that defines it, or write its tangent '%s_d'; if it only reads what it "
-                  "is given, %s",
-                  callee->name,
-                  callee->interface ? "give it an interface whose dummies are INTENT(IN)"
-                                    : "declare its pointer parameters const");
+        diag_help(
+            diags,
+            "add the file that defines it, or write its tangent '%s_d', or describe it with -ext; if it "
+            "only reads what it is given, %s",
+            callee->name,
+            callee->interface ? "give it an interface whose dummies are INTENT(IN)"
+                              : "declare its pointer parameters const");
     }
 }
 

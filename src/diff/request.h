@@ -46,6 +46,7 @@ typedef struct {
     bool is_profiled;     /* the runtime can tell which line stores how much */
     bool splits_calls;    /* no call is checkpointed unless a directive says so */
     List *split_routines; /* of strings: the same for these */
+    List *descriptions;   /* of black boxes: see rules/boxes/boxes.h */
     bool adds_threads;    /* to fused loops that the source runs on one */
     bool is_tapenade;     /* adjoin runs under that name, in a build that was made for Tapenade */
     bool omits_callees;   /* even so, only heads get derivatives that drivers can call */

@@ -213,7 +213,8 @@ static void emit_footprint(const Site *site, int index)
 {
     const OperandUse *use = &site->ruled->uses[index];
     Runs runs;
-    if (!may_hold_rubbish(use->place->cells) || !operand_runs(site->ruled, index, &runs) ||
+    if (!may_hold_rubbish(use->place->cells) || !type_is_floating(use->place->type) ||
+        !operand_runs(site->ruled, index, &runs) ||
         (!use->is_wanted && site->lineariser->signature->mode == MODE_REVERSE))
         return;
     Builder at = *site->at;

@@ -4,6 +4,7 @@
 #include "diff/lookup.h"
 #include "diff/refusals.h"
 #include "prepare/files.h"
+#include "rules/boxes/boxes.h"
 
 #include <string.h>
 
@@ -191,7 +192,9 @@ static void keep_active_ports(const Signature *signature, const Activity *activi
             is_partly_written(signature, terminal, map_get(kills, signature->head))) {
             map_add(port->active_paths, terminal->path);
             port->has_derivative = true;
-            port->is_exchanged |= port->var && port->var->block && is_exchanged(activity, terminal, kills);
+            port->is_exchanged |=
+                port->var && port->var->block &&
+                (is_exchanged(activity, terminal, kills) || is_shared_with_box(port->var, signature->mode));
         }
     }
     FOR_EACH (Port, port, signature->ports) {
@@ -253,6 +256,8 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
         (request->mode == MODE_REVERSE && refuse_mixed_copies(analysis, diags)) ||
         refuse_hidden_workspaces(terminals, diags))
         return NULL;
+    if (!is_implied)
+        fix_box_arguments(activity, request->mode);
     keep_active_ports(signature, activity, terminals, kills);
     signature->source_activity = activity;
     if (!has_active_port(signature)) {
@@ -310,7 +315,8 @@ static void join_regions(const Signature *signature, const List *terminals)
         if ((!is_promised || !cell->is_written) && !is_named_apart)
             cell->shadow_region = shadow[cell->holds] =
                 shadow[cell->holds] ? shadow[cell->holds] : cell->region;
-        if (!is_promised && !needs_arguments_apart(signature) && list_length(cell->parent->children) == 1)
+        if (!is_promised && !cell->is_apart && !needs_arguments_apart(signature) &&
+            list_length(cell->parent->children) == 1)
             cell->region = primal[cell->holds] = primal[cell->holds] ? primal[cell->holds] : cell->region;
     }
 }

@@ -16,6 +16,7 @@
 #include "ir/text.h"
 #include "lower/languages/join.h"
 #include "print/print.h"
+#include "rules/boxes/boxes.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -110,6 +111,12 @@ static List *transform(const Run *run, LinkInput *output, List *heads, Diagnosti
         return link_outputs(output);
     Request request = job->request;
     request.heads = heads;
+    request.descriptions = list_new();
+    FOR_EACH (const char, path, job->descriptions) {
+        const char *text = read_text_file(path, diags);
+        if (text)
+            read_descriptions(path, text, request.descriptions, diags);
+    }
     request.is_for_fortran = is_for_fortran;
     request.directions = settle_directions(job, program, diags);
     if (request.is_recorded && (job->task == TASK_TANGENT || job->is_multi)) {

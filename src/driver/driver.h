@@ -18,6 +18,7 @@ typedef struct {
     Task task;
     List *inputs;                    /* paths of source files and compilation databases */
     List *c_options;                 /* for every input: see driver/c_options.h */
+    List *descriptions;              /* paths of -ext files */
     List *heads;                     /* each as given to -head */
     List *dependents, *independents; /* each as given to -outvars or -vars */
     Copying copying;

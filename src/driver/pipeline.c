@@ -28,6 +28,7 @@
 #include "prepare/hints.h"
 #include "prepare/prepare.h"
 #include "rules/blas.h"
+#include "rules/boxes/boxes.h"
 #include "rules/mpi.h"
 #include "rules/own.h"
 #include "storage/lifetimes.h"
@@ -184,6 +185,7 @@ static bool make_adjoint(Work *work, Shadows *shadows)
         function_keep(function);
         scratch_close(outer);
     }
+    report_box_extents(work->diags);
     if (!finish_pass(work, analysis->active, "choosing what to restore"))
         return false;
     const List *all = declare_sweeps(analysis, shadows);
@@ -301,6 +303,7 @@ static bool differentiate(Work *work, Shadows *shadows)
     survey_loops(analysis, &work->options->request);
     find_sensitive_statements(work->activity);
     linearise(work->signature, work->activity, shadows);
+    report_box_extents(work->diags);
     if (work->options->request.is_for_fortran)
         mark_overlapping_parameters(work->signature, analysis, shadows);
     if (!finish_pass(work, analysis->active, "linearising") ||
@@ -423,6 +426,10 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     attach_blas_rules(program);
     attach_mpi_rules(program);
     const List *frozen = apply_hints(program, request, diags);
+    List *requests = list_new();
+    FOR_EACH (PipelineOptions, options, modes)
+        list_add(requests, &options->request);
+    attach_boxes(program, requests);
     FOR_EACH (PipelineOptions, options, modes)
         if (!prepare_heads(works, program, options, diags))
             return NULL;
@@ -452,6 +459,8 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     retire_stand_ins();
     thaw_routines(frozen);
     if (request->directions.stride && !widen(works, program, output->shadows))
+        return NULL;
+    if (!expand_boxes(program, heads, diags))
         return NULL;
     FOR_EACH (Work, work, works)
         if (!lower(work))

@@ -113,10 +113,10 @@ static Function *declare_tangent(const Function *routine, const char *name)
     return tangent;
 }
 
-static const char *c_type(const Type *type)
+const char *c_type_text(const Type *type)
 {
     if (type_is_pointer(type) || type->kind == TYPE_ARRAY)
-        return arena_format("%s*", c_type(type->element));
+        return arena_format("%s*", c_type_text(type->element));
     const char *name = type->alias ? type->alias->name
                        : type->record
                            ? arena_format("struct %s", type->record->name ? type->record->name : "")
@@ -132,10 +132,10 @@ static const char *wanted_signature(const Function *routine, const char *name)
     if (routine->interface)
         g_string_printf(text, "%s %s(", routine->result->kind == TYPE_VOID ? "SUBROUTINE" : "FUNCTION", name);
     else
-        g_string_printf(text, "%s%s(", c_type(routine->result), name);
+        g_string_printf(text, "%s%s(", c_type_text(routine->result), name);
     FOR_EACH (Var, parameter, tangent->parameters)
         g_string_append_printf(text, "%s%s%s", parameter_index ? ", " : "",
-                               routine->interface ? "" : c_type(parameter->type), parameter->name);
+                               routine->interface ? "" : c_type_text(parameter->type), parameter->name);
     return g_string_append(text, ")")->str;
 }
 
@@ -243,6 +243,15 @@ static List *find_rules(const Program *program, Diagnostics *diags)
                             .span = tangent ? tangent->span : directive->span));
     }
     return rules;
+}
+
+Map *routines_with_tangents(const Program *program)
+{
+    Map *routines = map_new();
+    const List *rules = find_rules(program, diagnostics_new());
+    FOR_EACH (OwnRule, rule, rules)
+        map_add(routines, rule->routine);
+    return routines;
 }
 
 bool adopt_own_rules(Program *program, Function *head, const Request *request, Diagnostics *diags)

@@ -18,6 +18,8 @@
 
 /* Sets the stand-ins of the routines under this head, and clears any others. False after reporting errors. */
 bool adopt_own_rules(Program *program, Function *head, const Request *request, Diagnostics *diags);
+/* The set of those that have one. */
+Map *routines_with_tangents(const Program *program);
 /* Leaves the stand-ins that have been made as ordinary functions, which can be printed. */
 void retire_stand_ins(void);
 /* Reports each rule that misses a derivative which passes through its routine. */
@@ -48,6 +50,11 @@ typedef struct {
 const Type *number_of(const Var *parameter);
 /* Whether the tangent returns the derivative of the routine's result, and delivers the value last. */
 bool has_real_result(const Function *routine);
+
+/* The room for a number of elements, which is a constant or a variable. */
+Expr *at_least_one(const Expr *count);
+/* For messages. It ends with a blank or a star. */
+const char *c_type_text(const Type *type);
 
 /* NULL for a tangent without source. */
 Study *study_tangent(Program *program, const OwnRule *rule);

@@ -142,14 +142,21 @@ static void make_slots(Writer *writer, Function *stand_in)
         measure_slot(writer, slot, list_at(rule->routine->parameters, slot_index), arguments);
 }
 
+Expr *at_least_one(const Expr *count)
+{
+    if (count->kind == EXPR_INTEGER)
+        return expr_integer(&type_offset, MAX(count->integer, 1));
+    return expr_select(expr_binary(OP_GT, expr_copy(count), expr_zero(count->type)),
+                       expr_convert(&type_offset, expr_copy(count)), expr_integer(&type_offset, 1));
+}
+
 static Var *emit_room(Writer *writer, const Slot *slot, const char *ending)
 {
     const char *name = arena_format("%s_%s", slot->value->name, ending);
     const Type *number = number_of(slot->value);
     if (slot->is_single)
         return emit_declare(&writer->at, var_new(name, number))->var;
-    Expr *length =
-        expr_op(OP_IMAX, &type_offset, expr_copy(slot->count), expr_integer(&type_offset, 1), NULL);
+    Expr *length = at_least_one(slot->count);
     if (!writer->is_in_c) {
         Stmt *declaration = emit_declare(&writer->at, var_new(name, type_array(number, LENGTH_UNKNOWN)));
         declaration->value = length;

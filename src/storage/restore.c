@@ -18,6 +18,7 @@
  * more. */
 #define COST_OF_RESTORING 1.90625
 #define COST_OF_FRESH_COPY 0.5
+#define COST_OF_FAILING 1e12 /* to keep an operand whose extent is not known */
 
 enum { GUESSED_LENGTH = 32, MOST_WRITERS = 12 };
 
@@ -171,6 +172,12 @@ static void note_operand_costs(const Restoration *restoration, const Stmt *call)
     }
 }
 
+static void bar_groups(const Restoration *restoration, const CellSet *written, const StmtFacts *when)
+{
+    FOR_EACH_CELL (cell, written)
+        group_of(region_of(restoration, cell))->is_barred |= follows_need(restoration, cells_of(cell), when);
+}
+
 static void note_write_costs(const Restoration *restoration, const Stmt *stmt)
 {
     const CellSet *cells = written_cells(restoration, stmt);
@@ -178,6 +185,7 @@ static void note_write_costs(const Restoration *restoration, const Stmt *stmt)
         return;
     if (is_ruled_original(stmt)) {
         note_operand_costs(restoration, stmt);
+        bar_groups(restoration, stmt->facts->clobbers, stmt->facts);
         return;
     }
     bool is_scalar = is_primal_store(stmt) && type_is_scalar(stmt->target->type);
@@ -189,9 +197,7 @@ static void note_write_costs(const Restoration *restoration, const Stmt *stmt)
             restoration->signature->is_plain ? 0 : COST_OF_RESTORING * elements * stmt->facts->weight;
         return;
     }
-    FOR_EACH_CELL (cell, cells)
-        group_of(region_of(restoration, cell))->is_barred |=
-            follows_need(restoration, cells_of(cell), stmt->facts);
+    bar_groups(restoration, cells, stmt->facts);
 }
 
 typedef struct {
@@ -314,7 +320,9 @@ static void note_operand_needs(Restoration *restoration, const Stmt *backward)
         int from = origin_of(use->place, &after, restoration);
         if (from == AT_HAND)
             continue;
-        int copy = network_add_node(restoration->network, guessed_elements(ruled, use_index) * facts.weight);
+        double elements = guessed_elements(ruled, use_index);
+        int copy =
+            network_add_node(restoration->network, elements ? elements * facts.weight : COST_OF_FAILING);
         network_connect(restoration->network, from, copy);
         network_connect(restoration->network, copy, NETWORK_SINK);
     }
@@ -422,7 +430,8 @@ static void keep_operands(const Restoration *restoration, Builder *at, const Stm
     RuledCall *ruled = stmt_ruled(backward);
     StmtFacts after = just_after(backward->facts);
     FOR_EACH_USE (use, ruled) {
-        use->is_kept = is_reread(ruled, use_index) && load_fate(restoration, use->place, &after) == LOAD_LOST;
+        use->is_lost = is_reread(ruled, use_index) && load_fate(restoration, use->place, &after) == LOAD_LOST;
+        use->is_kept = use->is_lost && guessed_elements(ruled, use_index);
         if (use->is_kept || use->is_needed_on_entry)
             explain(backward->span, "keeps a copy of argument %d", use_index + 1);
         else if (is_reread(ruled, use_index))

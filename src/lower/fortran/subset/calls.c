@@ -186,7 +186,8 @@ static Expr *restrict_argument(Restriction *r, const Stmt *call, const Function 
         return restrict_address(r, argument);
     argument = parameter->is_optional ? without_presence_test(argument) : argument;
     /* A compiler compares the calls in a file, so a scalar must not go as the start of a section. */
-    if (is_implicit && ruled_rank(callee, position) == 0)
+    if (is_implicit &&
+        (ruled_rank(callee, position) == 0 || (stmt_callee(call) && parameter->type->is_single)))
         return restrict_pointer_argument(r, callee, argument, parameter, AS_SCALAR);
     return restrict_pointer_argument(r, callee, argument, parameter,
                                      is_implicit ? implicit_form(argument) : variable_form(parameter));
