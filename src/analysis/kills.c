@@ -25,7 +25,9 @@ typedef struct {
 
 static bool is_followed(const Cell *cell)
 {
-    return cell_is_floating(cell) && cell->object->outlives;
+    const Object *object = cell->object;
+    return cell_is_floating(cell) &&
+           (object->outlives || (object->kind == OBJECT_VARIABLE && type_is_floating(object->var->type)));
 }
 
 enum { MANY_LEVELS = 2 };

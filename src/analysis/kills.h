@@ -9,7 +9,7 @@
 
 #include "analysis/analysis.h"
 
-/* Sets of the cells that outlive the head, for one instance with its callees. */
+/* Sets of the cells that outlive the head or are scalar variables, for one instance with its callees. */
 typedef struct {
     Map *killed;  /* on every way to its end */
     Map *exposed; /* read on some way that has not killed them */
@@ -19,5 +19,11 @@ typedef struct {
 
 /* Each instance that the head calls, and the head, to its Kills. */
 Map *find_kills(const Analysis *analysis);
+
+/* Whether a routine overwrites the cell before it reads it. `kills` may be NULL. */
+static inline bool is_dead_on_entry(const Kills *kills, const Cell *cell)
+{
+    return kills && map_has(kills->killed, cell) && !map_has(kills->exposed, cell);
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "diff/envelopes.h"
 
+#include "analysis/kills.h"
 #include "analysis/state.h"
 #include "diff/lookup.h"
 
@@ -128,6 +129,8 @@ typedef struct {
     const Activity *activity;
     const StmtFacts *call, *first, *last; /* the call, and the callee's statements at either end */
     Map *kept; /* the set of the Values of parameters whose adjoints their callers have a use for */
+    Map *kills;
+    const Kills *callee; /* may be NULL */
     Envelope *envelope;
     Listing port;
     Map *seen;
@@ -146,14 +149,35 @@ static void add_listing(const Survey *survey, const char *path, bool is_dependen
     g_string_append(survey->envelope->text, key);
 }
 
+/* A caller's scalar that only ever takes results seems useful whenever the callee has a use for it. */
+static bool is_never_read(const Survey *survey, const Cell *cell)
+{
+    const Function *caller = survey->call->function;
+    const Kills *own = map_get(survey->kills, caller);
+    const Var *var = cell->object->kind == OBJECT_VARIABLE ? cell->object->var : NULL;
+    bool is_local = false;
+    if (!own || !var || !type_is_floating(var->type) || map_has(own->read, cell))
+        return false;
+    FOR_EACH (Stmt, stmt, facts_of(survey->activity->analysis, caller)->statements) {
+        is_local |= stmt->kind == STMT_DECLARE && stmt->var == var;
+        FOR_EACH (Function, callee, stmt->facts->callees) {
+            const Kills *inner = map_get(survey->kills, callee);
+            if (inner && map_has(inner->exposed, cell))
+                return false;
+        }
+    }
+    return is_local;
+}
+
 static void list_cells(const Survey *survey, Cell *cell, const char *path)
 {
     if (!cell_is_current(cell) || !map_add(survey->seen, cell))
         return;
     if (cell_is_floating(cell) && cell->has_shadow) {
-        if (spread_reaches_cell(survey->activity->varied, cell, survey->first))
+        if (spread_reaches_cell(survey->activity->varied, cell, survey->first) &&
+            !is_dead_on_entry(survey->callee, cell))
             add_listing(survey, path, false);
-        if (spread_reaches_cell(survey->activity->useful, cell, survey->last))
+        if (spread_reaches_cell(survey->activity->useful, cell, survey->last) && !is_never_read(survey, cell))
             add_listing(survey, path, true);
     }
     FOR_EACH (Cell, child, cell->children)
@@ -233,7 +257,7 @@ static void add_call(Callee *callee, Survey *survey, const FunctionFacts *instan
 void envelopes_add(Envelopes *envelopes, const Signature *signature, const Activity *activity)
 {
     const Analysis *analysis = activity->analysis;
-    Survey survey = {activity, .kept = map_new()};
+    Survey survey = {activity, .kept = map_new(), .kills = signature->source_kills};
     FOR_EACH (Expr, entry, facts_of(analysis, analysis->head)->entries)
         if (list_length(signature_port(signature, entry->var)->dependent))
             map_add(survey.kept, entry->value);
@@ -244,6 +268,7 @@ void envelopes_add(Envelopes *envelopes, const Signature *signature, const Activ
                 if (!instance || !instance->is_active || !list_length(instance->statements))
                     continue;
                 survey.call = call->facts;
+                survey.callee = map_get(survey.kills, function);
                 survey.first = ((const Stmt *)list_at(instance->statements, 0))->facts;
                 survey.last = ((const Stmt *)list_last(instance->statements))->facts;
                 FOR_EACH (Expr, entry, instance->entries)

@@ -108,7 +108,7 @@ static void find_dead_paths(const List *terminals, const Kills *kills)
     FOR_EACH (Terminal, terminal, terminals)
         map_add(terminal->port->dead_paths, terminal->path);
     FOR_EACH (Terminal, terminal, terminals)
-        if (!map_has(kills->killed, terminal->cell) || map_has(kills->exposed, terminal->cell))
+        if (!is_dead_on_entry(kills, terminal->cell))
             map_remove(terminal->port->dead_paths, terminal->path);
 }
 
@@ -131,11 +131,6 @@ static void seed(const Signature *signature, const Activity *activity, const Lis
     }
 }
 
-static bool is_borrowed(const Type *type)
-{
-    return type_is_pointer(type) && !type_is_owner(type);
-}
-
 /* As Tapenade has it for Fortran: a scalar, or an array whose size is a constant. */
 static bool has_local_derivative(const Signature *signature, const Port *port)
 {
@@ -143,7 +138,7 @@ static bool has_local_derivative(const Signature *signature, const Port *port)
     if (!signature->head->interface || signature->is_recorded || !port->has_derivative || !var ||
         var->kind != VAR_PARAMETER || list_length(port->independent) || list_length(port->dependent) ||
         !type_is_pointer(var->type) || type_is_described(var->type) || type_is_pointer(var->type->element) ||
-        type_contains(var->type->element, is_borrowed))
+        port->has_indirection)
         return false;
     bool is_fixed = var->type->is_single || list_length(var->shape);
     FOR_EACH (Expr, extent, var->shape)
@@ -192,6 +187,7 @@ static void keep_active_ports(const Signature *signature, const Activity *activi
             is_partly_written(signature, terminal, map_get(kills, signature->head))) {
             map_add(port->active_paths, terminal->path);
             port->has_derivative = true;
+            port->has_indirection |= terminal->cell->holds == HOLDS_POINTER || terminal->cell->object->via;
             port->is_exchanged |=
                 port->var && port->var->block &&
                 (is_exchanged(activity, terminal, kills) || is_shared_with_box(port->var, signature->mode));
@@ -210,6 +206,37 @@ static void keep_active_ports(const Signature *signature, const Activity *activi
         }
         port->is_local = has_local_derivative(signature, port);
     }
+}
+
+static void keep_passive_operand(Expr **slot, void *context)
+{
+    const Signature *signature = context;
+    FOR_EACH_CELL (cell, (*slot)->value ? NULL : (*slot)->cells) {
+        const Object *object = cell->object;
+        Port *port =
+            object->via && object->var->kind == VAR_PARAMETER ? signature_port(signature, object->var) : NULL;
+        if (!port || cell->has_shadow || !cell_is_floating(cell))
+            continue;
+        port->has_derivative = true;
+        port->is_local = false;
+        for (const Cell *above = cell; above; above = above->parent ? above->parent : above->object->via)
+            if (above->field)
+                list_add(signature->shown.fields, above->field);
+    }
+}
+
+/* With -context, Tapenade gives a derivative to an allocatable or pointer anywhere in the argument of an
+ * active reduction such as SUM, though it is passive and the derivative is never used. Drivers pass it all
+ * the same. */
+static void keep_operands_of_reductions(Signature *signature, const Analysis *analysis)
+{
+    FOR_EACH (Function, function, analysis->active)
+        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
+            const Var *total =
+                stmt->kind == STMT_ASSIGN && stmt->facts->is_active ? stmt_assigned(stmt) : NULL;
+            if (total && !total->span.line && function->interface && expr_mentions(stmt->value, total))
+                stmt_walk_reads(stmt, keep_passive_operand, signature);
+        }
 }
 
 static bool has_active_port(const Signature *signature)
@@ -260,6 +287,7 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
         fix_box_arguments(activity, request->mode);
     keep_active_ports(signature, activity, terminals, kills);
     signature->source_activity = activity;
+    signature->source_kills = kills;
     if (!has_active_port(signature)) {
         /* Builds for Tapenade run it on whatever their configuration leaves, and expect it to succeed. */
         signature->is_passive = request->is_tapenade && !signature->is_implied;
@@ -271,6 +299,8 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
         diag_code(diags, "AD06", signature->head->name);
         return signature->is_passive ? signature : NULL;
     }
+    if (request->has_context)
+        keep_operands_of_reductions(signature, analysis);
     report_dropped(signature, diags);
     return signature;
 }

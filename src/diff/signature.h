@@ -28,8 +28,9 @@ typedef struct {
     Map *active_paths; /* the set of those that have derivatives */
     Map *dead_paths;   /* and of those that are overwritten before they are read */
     bool has_derivative;
-    bool is_exchanged; /* a global whose derivative goes into or out of some routine */
-    bool is_local;     /* its derivative is workspace of a fixed size, so the head declares it for itself */
+    bool has_indirection; /* its derivative holds a pointer or an allocatable */
+    bool is_exchanged;    /* a global whose derivative goes into or out of some routine */
+    bool is_local; /* its derivative is workspace of a fixed size, so the head declares it for itself */
 } Port;
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
     bool returns_value; /* if it is an adjoint of a function */
     bool is_implied;
     bool is_passive;                 /* nothing is active, so nothing is to be written */
+    Map *source_kills;               /* see analysis/kills.h; of the same analysis as: */
     const Activity *source_activity; /* that it was fixed by, which lasts until the next one */
     bool is_recorded;   /* the head is only the forward sweep; the next two are set once it is split */
     Function *backward; /* the routine that repeats the other sweep */
