@@ -96,7 +96,8 @@ Envelopes *envelopes_new(const Program *program, const List *named, const Reques
     if (request->is_tapenade && !implies_all) {
         diag_note(diags, (Span){0}, "%s, so only the heads have derivatives that a driver can call",
                   request->omits_callees ? "a callee could not be made a head" : "the program is large");
-        diag_help(diags, "if it calls that of another routine, add that routine to -head");
+        diag_help(diags,
+                  "if it calls that of another routine, add that to -head with its lists, as in p(y)/(x)");
     }
     Map *defined = map_new_by_text();
     FOR_EACH (Function, function, program->functions)
