@@ -128,3 +128,68 @@ class Kit(TapenadeTest):
                                                 support / "expectations.f90", support / "use_kit.f90"])]:
             self.run_well(compiler, "-fopenmp", "-fsanitize=address,undefined", f"-I{KIT}", *sources, *objects)
             self.assertAlmostEqual(float(self.run_well("./a.out").removeprefix("Condensed adjoint:")), 3 * 1.74, 12)
+
+
+class RealPrograms(TapenadeTest):
+    """What projects that use Tapenade have in their sources."""
+
+    def test_function_whose_interface_was_stripped(self):
+        self.write("a.f90", """\
+            module m
+              implicit none
+              real(8) :: scale = 2
+            contains
+              subroutine f(x, y)
+                real(8) :: x, y
+                scale = x
+                y = scale*cube(x)
+              end subroutine
+            end module
+            function cube(x) result(c)
+              real(8) :: x, c
+              c = x**3
+            end function
+            """)
+        self.refuse(["-head", "f(y)/(x)", "a.f90"], "no type is declared for the function 'cube'")
+        self.tapenade("-head", "f(y)/(x)", "a.f90")
+        self.write("main.f90", "use m_diff\nreal(8) y, yd, z\ncall f_d(2d0, 1d0, y, yd); call f(2d0, z)\n"
+                   "print *, yd, z; end\nreal(8) function cube(x)\nreal(8) x\ncube = x**3\nend\n")
+        self.run_well("gfortran", "-fsyntax-only", "a_d.f90")
+        self.run_well("gfortran", "a_d.f90", "main.f90")
+        self.assertEqual([float(word) for word in self.run_well("./a.out").split()], [32, 16])
+
+    def test_bounds_of_a_component_are_recorded_once_for_a_section(self):
+        self.write("a.f90", """\
+            module m
+              type state
+                real(8), allocatable :: u(:, :)
+              end type
+            contains
+              subroutine run(n, x, y)
+                type(state) :: s
+                real(8) :: x, y, h(n)
+                allocate (s%u(n, 2))
+                s%u = x
+                do i = 1, 3
+                  h = s%u(:, 1 + mod(i, 2))
+                  s%u(:, 2 - mod(i, 2)) = 2*h
+                end do
+                y = sum(s%u)
+              end subroutine
+              subroutine f(x, n, y)
+                real(8) :: x, y, z
+                y = 0
+                do k = 1, 2
+                  call run(n*k, x + y, z)
+                  y = z
+                end do
+              end subroutine
+            end module
+            """)
+        self.succeed("-b", "-head", "f(y)/(x)", "a.f90")
+        self.write("main.f90", "use m_diff\ninterface; integer(8) function adjoin_held() bind(c); end; end interface\n"
+                   "real(8) xb, y, yb; yb = 1; call f_b(1d0, xb, 10000, y, yb); print *, xb, adjoin_held(); end\n")
+        self.run_well("gfortran", "a_b.f90", "main.f90", *self.flags("-libs"))
+        slope, held = map(float, self.run_well("./a.out").split())
+        self.assertEqual(slope, 240000 * (1 + 120000))
+        self.assertLess(held, 3e6)

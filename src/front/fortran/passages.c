@@ -97,6 +97,28 @@ static const Shelter *shelter_of(const ProgramUnit *unit)
     return shelter;
 }
 
+/* So that a copy of the text compiles. */
+static void declare_borrowed(const Keeper *keeper, const Passage *passage, const Scope *scope)
+{
+    static const char *const classes[] = {[DATA_INTEGER] = "INTEGER",
+                                          [DATA_REAL] = "REAL",
+                                          [DATA_COMPLEX] = "COMPLEX",
+                                          [DATA_LOGICAL] = "LOGICAL"};
+    int line = scope->unit->first_line;
+    FOR_EACH (Statement, statement, scope->unit->body)
+        if (statement->kind == STATEMENT_USE || statement->kind == STATEMENT_IMPLICIT)
+            line = statement->line;
+    const TextLine *before = list_at(keeper->lines, line);
+    FOR_EACH_REVERSED (Symbol, function, scope->borrowed) {
+        const DataType *type = function->result->type;
+        list_insert(
+            passage->lines, list_index(passage->lines, before) + 1,
+            NEW(TextLine,
+                arena_format("%s(%d), EXTERNAL :: %s", classes[type->class], type->kind, function->name),
+                .depth = before->depth));
+    }
+}
+
 static void add_text(const Keeper *keeper, Passage *passage, const ProgramUnit *unit)
 {
     Scope *scope = map_get(keeper->scopes, unit);
@@ -108,6 +130,8 @@ static void add_text(const Keeper *keeper, Passage *passage, const ProgramUnit *
         next = inner->end_line + 1;
     }
     add_lines(keeper, passage, scope, next, unit->end_line + 1, shelter);
+    if (scope && scope->borrowed)
+        declare_borrowed(keeper, passage, scope);
     FOR_EACH (Module, module, scope ? scope->uses : NULL)
         list_add_once(passage->uses, module);
     FOR_EACH (Symbol, symbol, scope ? scope->symbols : NULL)

@@ -71,6 +71,25 @@ static bool call_through_interface(Scope *scope, Node *call, Symbol *interface, 
     return true;
 }
 
+/* Tapenade needs no declaration of a function whose source it has, so projects strip interfaces from what
+ * they give it. */
+static const DataType *borrowed_type(const Scope *scope, Symbol *function)
+{
+    if (!scope->file->is_lenient || !function || !function->definition)
+        return NULL;
+    complete(function->definition, function);
+    if (function->result)
+        complete(function->definition, function->result);
+    const Symbol *result = function->result;
+    if (!result || result->rank || result->is_pointer || result->is_allocatable ||
+        result->type->class < DATA_INTEGER || result->type->class > DATA_LOGICAL)
+        return NULL;
+    Scope *unit = scope->names->unit;
+    unit->borrowed = unit->borrowed ? unit->borrowed : list_new();
+    list_add_once(unit->borrowed, function);
+    return result->type;
+}
+
 static bool call_implicitly(Scope *scope, Node *call, const Symbol *procedure, const List *arguments,
                             bool is_function)
 {
@@ -83,6 +102,7 @@ static bool call_implicitly(Scope *scope, Node *call, const Symbol *procedure, c
     }
     call->items = arguments ? (List *)arguments : list_new();
     call->type = is_function ? procedure->type->result : &no_type;
+    call->type = call->type ? call->type : borrowed_type(scope, call->symbol);
     if (!call->type)
         fault_undeclared(scope, call->span, "no type is declared for the function", procedure->name);
     return call->type != NULL;

@@ -174,6 +174,7 @@ struct Scope {
     /* Of an internal procedure: the variables of its host, but static ones, that it or the internal
      * procedures that it calls use, with those that their bounds mention. */
     List *captured;
+    List *borrowed; /* of Symbol: the external functions that a lenient file calls undeclared; may be NULL */
     struct Names *names;     /* private to meaning/ */
     const Diagnostic *fault; /* the first of the things in it that could not be resolved */
 };

@@ -104,6 +104,21 @@ const char *aiming_helper(Printer *p, const Type *pointer)
                                  held.head, held.shape, dummy_text(p, pointer), held.shape));
 }
 
+/* Under -fPIC, a procedure that another unit could see is never inlined. */
+const char *strong_helper(Printer *p, Op op, const Type *type)
+{
+    const char *class = type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL";
+    return define(p, op == OP_STRONG_DIV ? "ADJOIN_OVER" : "ADJOIN_TIMES",
+                  scratch_format("PURE FUNCTION @(a, b) RESULT(c)\n"
+                                 " %s(%d), VALUE :: a, b\n"
+                                 " %s(%d) :: c\n"
+                                 " c = a%sb\n"
+                                 " IF (a == 0) c = 0\n"
+                                 "END FUNCTION @",
+                                 class, kind_of(type), class, kind_of(type),
+                                 op == OP_STRONG_DIV ? "/" : "*"));
+}
+
 const char *view_helper(Printer *p, const Type *element, int rank)
 {
     const char *type = type_text(p, element);

@@ -174,7 +174,7 @@ Phrase math_phrase(Printer *p, const Expr *operation)
             p, scratch_format("%s, KIND=%d)", op == OP_COMPLEX ? "CMPLX($1, $2" : "NINT($1", kind_of(type)),
             operation);
     if (op == OP_STRONG_MUL || op == OP_STRONG_DIV)
-        return (Phrase){scratch_format("%s(%s, %s)", support_strong(p, op, type),
+        return (Phrase){scratch_format("%s(%s, %s)", strong_helper(p, op, type),
                                        converted_text(p, type, operands[0]),
                                        converted_text(p, type, operands[1])),
                         LEVEL_PRIMARY};

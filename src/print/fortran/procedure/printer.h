@@ -176,6 +176,8 @@ const char *class_address_helper(Printer *p, const Type *pointer);
 const char *holder_address_helper(Printer *p, const Type *holder);
 /* A subroutine that aims a pointer at what is no TARGET. */
 const char *aiming_helper(Printer *p, const Type *pointer);
+/* A function for OP_STRONG_MUL or OP_STRONG_DIV. */
+const char *strong_helper(Printer *p, Op op, const Type *type);
 /* C_F_POINTER, for arrays that are not interoperable. */
 const char *view_helper(Printer *p, const Type *element, int rank);
 /* A subroutine that stores an array in a sequence of elements. */
@@ -202,7 +204,6 @@ const Function *c_model(const Function *function, const char *name, const char *
 
 const char *support_entity(Printer *p, const char *name);
 const char *support_routine(Printer *p, const Function *c_routine);
-const char *support_strong(Printer *p, Op op, const Type *type);
 /* A function for 64-bit unsigned integers: SUM, DIFFERENCE, PRODUCT, QUOTIENT, REMAINDER or REAL. */
 const char *support_unsigned(Printer *p, const char *operation);
 /* What a routine in C is linked by. */

@@ -1,4 +1,4 @@
-/* The module at the top of a file: interfaces to the runtime and the C library, and what is best inlined. */
+/* The module at the top of a file: interfaces to the runtime and the C library, and small helpers. */
 #include "print/fortran/procedure/printer.h"
 
 #include <string.h>
@@ -7,16 +7,13 @@ struct Support {
     Module module;
     const RuntimeUse *use;
     List *routines;      /* of Function: models of those in C */
-    List *strong[2];     /* of Type: those that ADJOIN_TIMES, and ADJOIN_OVER, take */
     unsigned kept_ranks; /* a bit for each rank of pointer that ADJOIN_KEEP has room for */
     bool tests_overlap, defers_sums, has_unsigned;
 };
 
-static const char *const strong_names[] = {"ADJOIN_TIMES", "ADJOIN_OVER"};
-
 Support *support_new(const char *module_name, const RuntimeUse *use)
 {
-    return NEW(Support, {module_name}, use, list_new(), {list_new(), list_new()});
+    return NEW(Support, {module_name}, use, list_new());
 }
 
 const char *support_entity(Printer *p, const char *name)
@@ -72,17 +69,6 @@ const char *support_routine(Printer *p, const Function *c_routine)
     return support_entity(p, name);
 }
 
-const char *support_strong(Printer *p, Op op, const Type *type)
-{
-    int row = op == OP_STRONG_DIV;
-    bool is_known = false;
-    FOR_EACH (const Type, known, p->support->strong[row])
-        is_known |= known->kind == type->kind && kind_of(known) == kind_of(type);
-    if (!is_known)
-        list_add(p->support->strong[row], type);
-    return support_entity(p, strong_names[row]);
-}
-
 const char *support_unsigned(Printer *p, const char *operation)
 {
     p->support->has_unsigned = true;
@@ -112,12 +98,6 @@ const char *support_keeping(Printer *p, int rank)
     return support_entity(p, "ADJOIN_KEEP");
 }
 
-static const char *specific_name(int row, const Type *type)
-{
-    return scratch_format("%s_%c%d", strong_names[row], type->kind == TYPE_COMPLEX ? 'C' : 'R',
-                          kind_of(type));
-}
-
 static void print_specification(Printer *p, const Support *support)
 {
     if (support->kept_ranks) {
@@ -128,10 +108,6 @@ static void print_specification(Printer *p, const Support *support)
                                             deferred_shape(rank)));
         put_code(p, "END TYPE ADJOIN_KEPT");
     }
-    for (int row = 0; row < 2; row++)
-        FOR_EACH (const Type, type, support->strong[row])
-            put_lines(p, scratch_format("INTERFACE %s\n MODULE PROCEDURE %s\nEND INTERFACE",
-                                        strong_names[row], specific_name(row, type)));
     if (support->defers_sums)
         put_lines(p, "INTERFACE ADJOIN_ADD\n MODULE PROCEDURE ADJOIN_ADD_R4, ADJOIN_ADD_R8\nEND INTERFACE");
     if (!list_length(support->routines))
@@ -224,20 +200,6 @@ static void print_unsigned(Printer *p)
 
 static void print_procedures(Printer *p, const Support *support)
 {
-    for (int row = 0; row < 2; row++)
-        FOR_EACH (const Type, type, support->strong[row]) {
-            put_comment(p->page,
-                        "Zero wherever a is, so that an infinite slope does no harm to a zero derivative.");
-            put_lines(p, scratch_format("PURE FUNCTION %s(a, b) RESULT(c)\n"
-                                        " %s(%d), VALUE :: a, b\n"
-                                        " %s(KIND(a)) :: c\n"
-                                        " c = a%sb\n"
-                                        " IF (a == 0) c = 0\n"
-                                        "END FUNCTION",
-                                        specific_name(row, type),
-                                        type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL", kind_of(type),
-                                        type->kind == TYPE_COMPLEX ? "COMPLEX" : "REAL", row ? "/" : "*"));
-        }
     if (support->tests_overlap) {
         put_comment(p->page, "1 if the two ranges have no byte in common, else 0.");
         put_lines(p, "INTEGER FUNCTION ADJOIN_APART(a, a_bytes, b, b_bytes)\n"
