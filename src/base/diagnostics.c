@@ -80,6 +80,7 @@ void diag_kept(Diagnostics *diags, const Diagnostic *first)
     for (const Diagnostic *error = first; error; error = error->next) {
         diag_error(diags, error->span, "%s", error->cause);
         diags->latest->remedy = error->remedy;
+        diags->latest->code = error->code;
     }
 }
 
@@ -231,9 +232,9 @@ static json_t *json_position(int number)
     return number > 0 ? json_integer(number) : json_null();
 }
 
-const char *diagnostics_json(const Diagnostics *diags)
+const char *diagnostics_json(const Diagnostics *diags, const char *earlier)
 {
-    json_t *all = json_array();
+    json_t *all = earlier ? json_loads(earlier, 0, NULL) : json_array();
     FOR_EACH (Diagnostic, message, diags->messages)
         json_array_append_new(
             all, json_pack("{ss so so so so so so so}", "severity", severities[message->severity], "code",

@@ -47,8 +47,8 @@ void diag_kept(Diagnostics *diags, const Diagnostic *first);
 const char *diagnostics_render(const Diagnostics *diags);
 /* The same as the numbered lines of a .msg file. */
 const char *diagnostics_log(const Diagnostics *diags);
-/* The same as a JSON array, for editors. */
-const char *diagnostics_json(const Diagnostics *diags);
+/* The same as a JSON array, for editors. It starts with those of `earlier`, another such array or NULL. */
+const char *diagnostics_json(const Diagnostics *diags, const char *earlier);
 
 /* The candidate (a string) most like a misspelt name, or NULL if none is close. */
 const char *nearest_name(const char *name, const List *candidates);

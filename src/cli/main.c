@@ -13,7 +13,8 @@ static FILE *message_stream(bool is_tapenade)
     return is_tapenade ? stdout : stderr;
 }
 
-static bool run_job(Command *command, const Installation *installation, Diagnostics *diags)
+/* With -json, `json` gets the job's messages, to be printed with the command's own. */
+static bool run_job(Command *command, const Installation *installation, Diagnostics *diags, const char **json)
 {
     if (!require_output_folder(command->output_folder, diags))
         return false;
@@ -23,17 +24,22 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
     command->job.runtime_programs = installation->runtime_programs;
     Outcome *outcome = driver_run(&command->job);
     fputs(outcome->trace->str, stderr);
+    bool wants_json = command->job.wants_json;
     if (outcome->succeeded)
-        fputs(outcome->explanations, stdout);
-    fputs(outcome->messages, message_stream(command->job.request.is_tapenade));
+        fputs(outcome->explanations, wants_json ? stderr : stdout);
+    /* A job that could not be started has only plain text. */
+    if (wants_json && *outcome->messages == '[')
+        *json = arena_format("%s", outcome->messages);
+    else
+        fputs(outcome->messages, message_stream(command->job.request.is_tapenade && !wants_json));
     const List *written = outcome->succeeded ? write_outputs(outcome, command->output_folder, diags) : NULL;
-    FOR_EACH (const char, path, written)
+    FOR_EACH (const char, path, wants_json ? NULL : written)
         printf("@@ Created file %s\n", path);
     outcome_free(outcome);
     return written != NULL;
 }
 
-static bool run_command(const List *words, bool is_tapenade, Diagnostics *diags)
+static bool run_command(const List *words, bool is_tapenade, Diagnostics *diags, const char **json)
 {
     Command *command = parse_command(words, diags);
     if (!command)
@@ -59,7 +65,7 @@ static bool run_command(const List *words, bool is_tapenade, Diagnostics *diags)
     if (command->wants_libs)
         puts(installation->libs);
     return command->wants_cflags || command->wants_fflags || command->wants_libs ||
-           run_job(command, installation, diags);
+           run_job(command, installation, diags, json);
 }
 
 int main(int argc, char **argv)
@@ -71,8 +77,13 @@ int main(int argc, char **argv)
     Diagnostics *diags = diagnostics_new();
     g_autofree char *name = g_path_get_basename(argc ? argv[0] : "");
     bool is_tapenade = g_str_has_prefix(name, "tapenade");
-    bool succeeded = run_command(words, is_tapenade, diags);
-    fputs(diagnostics_render(diags), message_stream(is_tapenade));
+    const char *json = NULL;
+    bool succeeded = run_command(words, is_tapenade, diags, &json);
+    /* The options may be too faulty to have been read. */
+    if (json || (!succeeded && list_has_text(words, "-json")))
+        fputs(diagnostics_json(diags, json), stdout);
+    else
+        fputs(diagnostics_render(diags), message_stream(is_tapenade));
     arena_close();
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -42,6 +42,7 @@ const char command_help[] =
     "  -outputfullname FILE       one file, with exactly this name\n"
     "  -splitoutputfiles          a file for each module and linkable routine\n"
     "  -noinclude                 no derivatives of include files, such as NAME_b.h\n"
+    "  -json                      print the messages as JSON, and nothing else, on standard output\n"
     "  -msglevel N                0 shows errors, 1 warnings too, 5 all; it also writes NAME_b.msg\n"
     "\n"
     "Names, where % stands for the original's:\n"
@@ -345,6 +346,7 @@ static const Option options[] = {
     {"-splitoutputfiles", set_flag, JOB(splits_files)},
     {"-noinclude", set_flag, JOB(omits_includes)},
     {"-standalonediff", copy_callees},
+    {"-json", set_flag, JOB(wants_json)},
     {"-msglevel", set_message_level, 0, "a number"},
     {"-outputlanguage", set_language, JOB(output_language), "a language"},
 

@@ -28,12 +28,14 @@ static void report_verbatim(const Stmt *call, Diagnostics *diags)
                    "a derivative may pass through '%s', from module %s, which is in none of the input files",
                    callee->name, modules->str);
         diag_help(diags, "add the file that defines the module; compiled module files are not read");
+        diag_code(diags, "DF05", call->facts->function->name);
     } else {
         diag_error(diags, call->span,
                    "a derivative is lost in this '%s', which passes an active value on as text, as bits or "
                    "through a file",
                    callee->name);
         diag_help(diags, "keep the value in a real variable or array instead");
+        diag_code(diags, "AD03", call->facts->function->name);
     }
 }
 
@@ -66,16 +68,19 @@ static void report_call(const Stmt *call, Diagnostics *diags)
         diag_error(diags, call->span,
                    "cannot differentiate this call: no function that the pointer could lead to was found");
         diag_help(diags, "add the file that defines the function that is passed; it must not be static");
+        diag_code(diags, "DF05", call->facts->function->name);
     } else if (reads_text_or_file(call)) {
         diag_error(
             diags, call->span,
             "a derivative is lost: '%s' reads back an active value that was written to a file or string",
             callee->name);
         diag_help(diags, "keep the value in a variable or array instead");
+        diag_code(diags, "AD03", call->facts->function->name);
     } else if (callee->unreadable) {
         diag_error(diags, callee->unreadable->span, "cannot differentiate '%s': %s", callee->name,
                    callee->unreadable->cause);
         diag_help(diags, "%s", callee->unreadable->remedy);
+        diag_code(diags, callee->unreadable->code, callee->name);
         diag_kept(diags, callee->unreadable->next);
     } else if (callee->verbatim) {
         report_verbatim(call, diags);
@@ -85,6 +90,7 @@ static void report_call(const Stmt *call, Diagnostics *diags)
         diag_help(diags,
                   "add the file that defines it, use a routine with a rule, or write its tangent '%s_d'",
                   callee->name);
+        diag_code(diags, "DF05", call->facts->function->name);
     } else {
         diag_error(
             diags, call->span,
@@ -97,6 +103,7 @@ static void report_call(const Stmt *call, Diagnostics *diags)
             callee->name,
             callee->interface ? "give it an interface whose dummies are INTENT(IN)"
                               : "declare its pointer parameters const");
+        diag_code(diags, "DF05", call->facts->function->name);
     }
 }
 
@@ -143,6 +150,7 @@ static void report_shared_state(const Stmt *call, Diagnostics *diags)
     diag_help(diags, "add the file that defines it; if it depends on its arguments alone, %s",
               stmt_callee(call)->interface ? "give it a PURE interface"
                                            : "declare it __attribute__((const))");
+    diag_code(diags, "DF05", call->facts->function->name);
 }
 
 static void report_gaps(const Activity *activity, Diagnostics *diags)
@@ -161,6 +169,7 @@ static void report_gaps(const Activity *activity, Diagnostics *diags)
                        "another type");
             diag_help(diags, "use arithmetic, or frexp, ldexp, copysign or fabs, in place of the bits; copy "
                              "reals with memcpy");
+            diag_code(diags, "AD01", gap->stmt->facts->function->name);
         } else if (gap->stmt->facts->wire) {
             report_message(gap->stmt, diags);
         } else if (is_fed_from_outside(activity, gap->stmt)) {
@@ -190,11 +199,13 @@ static void report_foreign_memory(const Analysis *analysis, Diagnostics *diags)
                 "active values are stored in memory that comes from '%s', whose definition was not found",
                 callee->name);
             diag_help(diags, "add the file that defines it, or allocate the memory with malloc");
+            diag_code(diags, "DF05", object->site->facts->function->name);
         } else {
             diag_error(diags, span,
                        "active values are stored at an address that was made from an integer or by an "
                        "unknown routine");
             diag_help(diags, "keep the address in a pointer, and move it by pointer arithmetic");
+            diag_code(diags, "AD02", NULL);
         }
     }
 }
@@ -229,6 +240,7 @@ static void report_untraceable_pointers(const Stmt *stmt, Diagnostics *diags)
         diag_error(diags, stmt->span,
                    "a derivative is lost: a pointer to active values is made from a stored integer");
         diag_help(diags, "keep the address in a pointer, or convert it there and back in one expression");
+        diag_code(diags, "AD02", stmt->facts->function->name);
     }
     if (stmt_callee(stmt) && stmt_call_kind(stmt) == CALL_UNKNOWN && !stmt->facts->is_frozen &&
         stmt->target && type_is_pointer(stmt->target->type) &&

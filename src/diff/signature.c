@@ -1,6 +1,7 @@
 #include "diff/signature.h"
 
 #include "analysis/kills.h"
+#include "checks/checks.h"
 #include "diff/lookup.h"
 #include "diff/refusals.h"
 #include "prepare/files.h"
@@ -256,6 +257,7 @@ static void report_dropped(const Signature *signature, Diagnostics *diags)
                   port->name,
                   list_length(port->dependent) ? "no independent influences it"
                                                : "it influences no dependent");
+        diag_code(diags, "AD17", signature->head->name);
     }
 }
 
@@ -278,6 +280,8 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     Activity *activity = activity_new(analysis);
     seed(signature, activity, terminals);
     activity_settle(activity);
+    if (!is_implied)
+        check_call_tree(activity, diags);
     if (mirror_files(activity) || refuse_lost_derivatives(activity, diags) ||
         refuse_unseedable(signature, terminals, diags) ||
         (request->mode == MODE_REVERSE && refuse_mixed_copies(analysis, diags)) ||

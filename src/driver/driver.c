@@ -237,7 +237,8 @@ static void *run_in_arena(void *argument)
     run->outcome->succeeded = compile(run, diags);
     drop_minor_messages(run->job, diags);
     run->outcome->explanations = g_strdup(run->job->explain ? explanations_close() : "");
-    run->outcome->messages = g_strdup(diagnostics_render(diags));
+    run->outcome->messages =
+        g_strdup(run->job->wants_json ? diagnostics_json(diags, NULL) : diagnostics_render(diags));
     arena_close();
     return NULL;
 }

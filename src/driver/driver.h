@@ -33,7 +33,7 @@ typedef struct {
     Naming patterns[2], shared_patterns; /* for each Mode, and for either; NULL where none is given */
     bool is_multi, has_openmp, explain;
     const char *output_folder; /* only searched for DIFFSIZES; may be NULL */
-    bool verify, trace;
+    bool verify, trace, wants_json;
     const char *shim;             /* the module that wraps Clang */
     const char *runtime_headers;  /* the folder of adjoin.h, which earlier output includes */
     const char *runtime_programs; /* that of the runtime as IR text */
@@ -49,7 +49,7 @@ typedef struct {
     bool succeeded;
     List *files;        /* of OutputFile; empty unless it succeeded */
     List *sources;      /* of strings: the paths of the source files, which no output may replace */
-    char *messages;     /* errors and notes, ready to show */
+    char *messages;     /* ready to show; as JSON if the job asked */
     char *explanations; /* what was stored, recomputed and vectorised, if the job asked */
     GString *trace;     /* the IR after each pass, if the job asked for it */
 } Outcome;

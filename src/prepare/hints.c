@@ -50,6 +50,7 @@ static void note_misplaced(const Hint *hint, const char *subject, Diagnostics *d
 {
     diag_note(diags, hint->span, "this directive is ignored: no %s follows it", subject);
     diag_help(diags, "put it on the line before one");
+    diag_code(diags, "XX01", NULL);
 }
 
 static void place(const Program *program, const SourceFile *file, const Hint *hint, const Request *request,
@@ -248,6 +249,7 @@ List *apply_hints(Program *program, const Request *request, Diagnostics *diags)
                     diags, hint->span, "this directive's region has no end");
                 diag_help(diags, "close it with $AD %s",
                           hint->kind == HINT_PASSIVE_START ? "END-DO-NOT-DIFF" : "CHECKPOINT-END");
+                diag_code(diags, "XX01", NULL);
             } else if (hint->kind == HINT_PASSIVE_START) {
                 freeze_region(&freezing, file, hint, end);
             } else if (hint->kind <= HINT_NO_CHECKPOINT && request->mode == MODE_REVERSE) {

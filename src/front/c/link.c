@@ -114,10 +114,44 @@ static Function *function_new(Reader *reader, const AstDecl *decl)
     return function;
 }
 
+/* Two files may know one structure differently, so only numbers and pointers to them are compared. */
+static bool may_agree(const Type *a, const Type *b)
+{
+    if (type_is_data_pointer(a) && type_is_data_pointer(b))
+        return a->element->kind == TYPE_VOID || b->element->kind == TYPE_VOID ||
+               may_agree(a->element, b->element);
+    if (a->kind == TYPE_ARRAY && b->kind == TYPE_ARRAY)
+        return a->length == b->length && may_agree(a->element, b->element);
+    return a->kind == b->kind && (!type_is_scalar(a) || a->bytes == b->bytes);
+}
+
+static void check_prototype(Reader *reader, const AstDecl *decl, const AstDecl *definition)
+{
+    if (decl == definition || definition->definition == AST_DECLARED || decl->is_library ||
+        !decl->type->has_prototype || !definition->type->has_prototype || !map_add(map_cache(reader), decl))
+        return;
+    const Type *declared = lower_type(reader, decl->type), *defined = lower_type(reader, definition->type);
+    const char *part = !may_agree(declared->element, defined->element) ? "its result"
+                       : list_length(declared->parameters) != list_length(defined->parameters)
+                           ? "the number of parameters"
+                           : NULL;
+    FOR_EACH (const Type, parameter, part ? NULL : declared->parameters)
+        if (!may_agree(parameter, list_at(defined->parameters, parameter_index)))
+            part = arena_format("parameter %d", parameter_index + 1);
+    if (!part)
+        return;
+    diag_warning(reader->diags, span_of(decl->position),
+                 "this declaration of '%s' differs from the definition at %s:%d in %s", decl->name,
+                 definition->position.file, definition->position.line, part);
+    diag_help(reader->diags, "declare the function with its prototype in a header that both files include");
+    diag_code(reader->diags, "TC30", decl->name);
+}
+
 Function *function_of(Reader *reader, const AstDecl *decl)
 {
     /* Files that call a function which others define only inline share one declaration of it. */
     const Symbol *symbol = symbol_of(reader, decl);
+    check_prototype(reader, decl, chosen(reader, decl));
     decl = chosen(reader, decl);
     const void *key = symbol && decl->definition == AST_DECLARED ? (const void *)symbol : decl;
     if (!map_has(reader->entities, key))

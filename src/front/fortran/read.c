@@ -1,6 +1,7 @@
 #include "front/fortran/read.h"
 
 #include "analysis/keep.h"
+#include "front/fortran/mismatches.h"
 #include "front/fortran/passages.h"
 #include "front/fortran/syntax/parse.h"
 #include "front/fortran/translate/translate.h"
@@ -16,6 +17,8 @@ static Program *read_files(const List *inputs, DefaultKinds kinds, Diagnostics *
         list_add(files, parsed);
     }
     const Meaning *meaning = diags->errors ? NULL : resolve_program(files, kinds, diags);
+    if (!diags->errors)
+        report_mismatches(meaning, diags);
     Program *program = diags->errors ? NULL : translate_program(meaning, diags);
     if (diags->errors)
         return NULL;

@@ -55,7 +55,7 @@ static const Type *character_type(const DataType *data)
                .is_verbatim = true);
 }
 
-static const Symbol *first_alike(const Symbol *derived)
+const Symbol *first_alike(const Symbol *derived)
 {
     return derived->same_as ? first_alike(derived->same_as) : derived;
 }

@@ -173,9 +173,12 @@ static bool check_match(Translator *t, const Call *call, const Signature *signat
     else if (list_length(call->labels) && procedure->result)
         fault = "is a function";
     const Span at = signature->function->span;
+    bool is_first = !t->function->unreadable;
     if (fault)
         refuse(t, call->node->span, "make the call, and the caller's declarations, agree with the definition",
                "this call does not match '%s' at %s:%d, which %s", procedure->name, at.file, at.line, fault);
+    if (fault && is_first)
+        ((Diagnostic *)t->function->unreadable)->code = "TC30";
     return !fault;
 }
 

@@ -62,6 +62,8 @@ typedef struct Array Array;
 void refuse(Translator *t, Span span, const char *remedy, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
 /* Of one element. */
+/* The first of the sequence or interoperable types that are declared as this one is. */
+const Symbol *first_alike(const Symbol *derived);
 const Type *element_type(Translator *t, const DataType *type);
 const Field *field_of(Translator *t, const Symbol *component);
 Storage *storage_of(Translator *t, const Symbol *variable);
