@@ -23,6 +23,8 @@ if(MPI_C_FOUND)
     target_sources(adjoin_runtime PRIVATE $<TARGET_OBJECTS:adjoin_mpi>)
     set(ADJOIN_MPI_HEADERS ${MPI_C_HEADER_DIR} PARENT_SCOPE)
 endif()
+configure_file(ampi/ampi.h ${CMAKE_BINARY_DIR}/include/adjoin/ampi/ampi.h COPYONLY)
+install(DIRECTORY ampi DESTINATION include/adjoin)
 install(DIRECTORY mpi DESTINATION share/adjoin/runtime)
 install(FILES adjoin.h internal.h checkpoint.h DESTINATION share/adjoin/runtime)
 

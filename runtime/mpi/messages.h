@@ -180,7 +180,7 @@ bool adjoin_mpi_probe_safely(const Side *side, MPI_Comm comm, MPI_Status *status
 
 void adjoin_mpi_plan_pair(const Call *call);
 int adjoin_mpi_run_pair(Call *call);
-/* Ends the program if a receive has not been waited for. */
+/* Ends the program if a receive that may have a derivative has not been waited for. */
 void adjoin_mpi_check_arrivals(void);
 
 void adjoin_mpi_plan_collective(const Call *call);

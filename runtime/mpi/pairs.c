@@ -20,11 +20,20 @@ typedef struct Pending {
 static Pending *pending;
 static uint32_t last_id;
 
+static void remove_pending(Pending **link)
+{
+    Pending *receive = *link;
+    *link = receive->next;
+    adjoin_mpi_free_step(&receive->step);
+    free(receive);
+}
+
 void adjoin_mpi_check_arrivals(void)
 {
-    if (pending)
-        adjoin_fail("a receive from MPI_Irecv is still pending at the end of the head, so its derivative "
-                    "would be lost; wait for it in the head");
+    for (; pending; remove_pending(&pending))
+        if (adjoin_mpi_may_hold_reals(&pending->step.parts[RECEIVED]) || adjoin_mpi_progress())
+            adjoin_fail("a receive from MPI_Irecv is still pending at the end of the head, so its derivative "
+                        "would be lost; wait for it in the head");
 }
 
 void adjoin_mpi_plan_pair(const Call *call)
@@ -116,9 +125,7 @@ static void finish_receives(Call *call)
             adjoin_mpi_record(call, &receive->step);
         else if (receive->step.head.has_derivative)
             adjoin_mpi_collect(&receive->step, MOVE_PUT, call->rows, receive->step.head.shadow);
-        *link = receive->next;
-        adjoin_mpi_free_step(&receive->step);
-        free(receive);
+        remove_pending(link);
     }
 }
 

@@ -185,6 +185,18 @@ static bool is_opaque_call(const Stmt *call)
     return call->facts->may_call_unknown && !call->facts->callees;
 }
 
+/* A routine of MPI that has no rule may move any real that it is given, but keeps none in a handle. */
+static void link_to_wire(const Link *link)
+{
+    const StmtFacts *facts = link->stmt->facts;
+    add_edge(link, facts->wire->node, link->target, EDGE_DERIVATIVE);
+    add_edge(link, link->target, facts->wire->node, EDGE_DERIVATIVE);
+    FOR_EACH (Expr, place, floating_places(facts->reads))
+        link_cells(link, place->cells, link->target, NULL, EDGE_DERIVATIVE);
+    FOR_EACH (Expr, place, floating_places(facts->writes))
+        link_cells(link, NULL, link->target, place->cells, EDGE_DERIVATIVE);
+}
+
 static void link_call(Link link)
 {
     const Stmt *call = link.stmt;
@@ -202,8 +214,8 @@ static void link_call(Link link)
     link.target = stmt_call_kind(call) == CALL_SPLIT ? facts->node : add_gap(&link, false);
     link.kind = EDGE_DERIVATIVE;
     if (facts->wire) {
-        add_edge(&link, facts->wire->node, link.target, EDGE_DERIVATIVE);
-        add_edge(&link, link.target, facts->wire->node, EDGE_DERIVATIVE);
+        link_to_wire(&link);
+        return;
     }
     FOR_EACH (Expr, argument, call->arguments)
         link_derivatives(&link, argument);

@@ -1,23 +1,53 @@
 #include "analysis/messages.h"
 
+/* Programs name their own routines MPI_something too, so these go by the standard's whole names. */
+#define UNSEEN_MEMORY "start(all)?|r?(put|get|(get_)?accumulate)|fetch_and_op|compare_and_swap"
+#define POINT_TO_POINT                                                                                       \
+    "i?[bsrp]?send(recv)?(_replace|_init)?|i?[mp]?recv(_init)?|i?m?probe|(un)?pack(_external)?|"             \
+    "request_get_status|(wait|test)(all|any|some)?"
+#define COLLECTIVE                                                                                           \
+    "i?(neighbor_)?(bcast|(all)?gatherv?|scatterv?|alltoall[vw]?|(all)?reduce(_scatter(_block)?|_local)?|"   \
+    "(ex)?scan)(_init)?"
+#define FILE_TRANSFER "file_i?(read|write)(_at|_shared|_ordered)?(_all)?(_begin|_end)?"
+#define INERT                                                                                                \
+    "init(_thread|ialized)?|finalized?|abort|query_thread|wtime|wtick|pcontrol|i?barrier|cancel|"            \
+    "test_cancelled|request_free|pack_size|buffer_(at|de)tach|sizeof|f_sync_reg|address|aint_(add|diff)|"    \
+    "get_(count|elements(_x)?|address|processor_name|(library_)?version)|error_(string|class)|"              \
+    "op_(create|free)|info_(create|set|free)|dims_create|topo_test|intercomm_(create|merge)|"                \
+    "comm_(rank|size|i?dup|split(_type)?|create(_group)?|free|compare|group|test_inter|remote_size|"         \
+    "[gs]et_(attr|name|errhandler))|group_(rank|size|(range_)?(in|ex)cl|union|free|translate_ranks)|"        \
+    "cart_(create|coords|rank|shift|sub|get)|cartdim_get|(dist_)?graph_(create(_adjacent)?|neighbors(_"      \
+    "count)?)|"                                                                                              \
+    "type_(commit|free|dup|size(_x)?|(get_(true_)?)?extent|match_size|contiguous|"                           \
+    "create_(resized|subarray|darray|f90_(real|complex|integer))|(create_)?(h?vector|h?indexed(_block)?|"    \
+    "struct))|"                                                                                              \
+    "(comm|type|op|group|request|status)_(c2f|f2c)"
+
+/* `stem` may be NULL. It may end in _c, for large counts. */
 static bool matches(const char *pattern, const char *stem)
 {
-    return stem && g_regex_match_simple(pattern, stem, G_REGEX_RAW, 0);
+    Map *known = stem ? map_cache(pattern) : NULL;
+    if (known && !map_has(known, pattern))
+        map_put(known, pattern,
+                arena_adopt(g_regex_new(arena_format("^(%s)(_c)?$", pattern), G_REGEX_RAW, 0, NULL),
+                            (GDestroyNotify)g_regex_unref));
+    return known && g_regex_match(map_get(known, pattern), stem, 0, NULL);
 }
-
-#define UNSEEN_MEMORY "^start(all)?$|^r?(put|get)$|accumulate|^fetch_and_op$|^compare_and_swap$"
-#define POINT_TO_POINT                                                                                       \
-    "send|recv|^i?m?probe$|^(un)?pack(_external)?$|^request_get_status$|^(wait|test)(all|any|some)?$"
 
 bool is_inert_mpi_routine(const Function *callee)
 {
-    const char *stem = mpi_routine_stem(callee);
-    return matches(
-               "^(get_|type_|comm_|intercomm_|group_|cart|graph|dist_graph_|dims_|topo_|info_|err|op_|aint_|"
-               "wti|i?barrier$|abort$|init|finalize|query_thread$|address$|sizeof$|f_sync_reg$|cancel$|"
-               "test_cancelled$|request_free$|pack_size$|buffer_(at|de)tach$|pcontrol$)",
-               stem) &&
-           !matches(UNSEEN_MEMORY, stem);
+    return matches(INERT, mpi_routine_stem(callee));
+}
+
+static bool moves_data(const Function *callee)
+{
+    return matches(UNSEEN_MEMORY "|" POINT_TO_POINT "|" COLLECTIVE "|" FILE_TRANSFER,
+                   mpi_routine_stem(callee));
+}
+
+bool is_mpi_routine(const Function *callee)
+{
+    return is_inert_mpi_routine(callee) || moves_data(callee);
 }
 
 bool reaches_unseen_memory(const Function *callee)
@@ -201,25 +231,39 @@ static Value *wire_named(Analysis *analysis, Map *named, const char *name)
     return wire;
 }
 
-/* Whether the ranks that make this call may skip one that stands outside every branch. */
-static bool is_in_exit(const Stmt *call)
+/* Whether some ranks may skip a statement; and whether those that run it may then skip what all others run.
+ */
+typedef enum { PATH_COMMON = 1, PATH_BRANCH, PATH_EXIT } Path;
+
+/* Maps each call, and each function, to the least common path that leads to it. */
+static void trace_paths(const Analysis *analysis, const Block *block, Path path, Map *paths)
 {
-    const Stmt *inner = NULL;
-    for (const Stmt *guard = call->facts->guard; guard && guard != inner;
-         guard = (inner = guard)->facts->guard)
-        if (guard->kind == STMT_IF && stmt_is_cut_short(guard))
-            return true;
-    return false;
+    FOR_EACH (Stmt, stmt, block) {
+        Path inner = stmt->kind != STMT_IF && stmt->kind != STMT_BLOCK ? path
+                     : stmt_is_cut_short(stmt)                         ? PATH_EXIT
+                                                                       : MAX(path, PATH_BRANCH);
+        trace_paths(analysis, stmt->body, inner, paths);
+        trace_paths(analysis, stmt->other, inner, paths);
+        if (stmt_message(stmt))
+            map_put(paths, stmt, GINT_TO_POINTER(path));
+        inner = list_length(stmt->facts->callees) > 1 ? MAX(path, PATH_BRANCH) : path;
+        FOR_EACH (Function, callee, stmt->facts->callees)
+            if (facts_of(analysis, callee) && map_count(paths, callee, 0) < (int)inner) {
+                map_put(paths, callee, GINT_TO_POINTER(inner));
+                trace_paths(analysis, callee->body, inner, paths);
+            }
+    }
 }
 
 /* NULL if a call has its wire to itself. */
-static const char *wire_name(const Stmt *call, const char *stem, Map *exits)
+static const char *wire_name(const Stmt *call, Map *paths, Map *exits)
 {
+    const char *stem = mpi_routine_stem(stmt_callee(call));
     if (matches(POINT_TO_POINT, stem))
         return "send";
     if (!stmt_message(call))
-        return g_str_has_prefix(stem, "file_") ? "file" : stem;
-    return call->facts->guard || map_has(exits, stem) ? stem : NULL;
+        return matches(FILE_TRANSFER, stem) ? "file" : stem;
+    return map_count(paths, call, 0) != PATH_COMMON || map_has(exits, stem) ? stem : NULL;
 }
 
 static void add_moves(const Stmt *call)
@@ -242,21 +286,19 @@ static void add_moves(const Stmt *call)
 
 void connect_messages(Analysis *analysis)
 {
-    Map *named = map_new_by_text(), *exits = map_new_by_text();
+    Map *named = map_new_by_text(), *exits = map_new_by_text(), *paths = map_new();
     analysis->wires = list_new();
     analysis->messages = list_new();
     FOR_EACH (Function, function, analysis->functions)
-        FOR_EACH (Stmt, call, facts_of(analysis, function)->statements) {
-            const char *stem = mpi_routine_stem(stmt_callee(call));
-            if (!stmt_message(call) && (!stem || is_inert_mpi_routine(stmt_callee(call))))
-                continue;
-            list_add(analysis->messages, call);
-            if (is_in_exit(call))
-                map_add(exits, stem);
-        }
+        FOR_EACH (Stmt, call, facts_of(analysis, function)->statements)
+            if (stmt_message(call) || moves_data(stmt_callee(call)))
+                list_add(analysis->messages, call);
+    trace_paths(analysis, list_length(analysis->messages) ? analysis->head->body : NULL, PATH_COMMON, paths);
+    FOR_EACH (Stmt, call, analysis->messages)
+        if (map_count(paths, call, 0) == PATH_EXIT)
+            map_add(exits, mpi_routine_stem(stmt_callee(call)));
     FOR_EACH (Stmt, call, analysis->messages) {
-        call->facts->wire =
-            wire_named(analysis, named, wire_name(call, mpi_routine_stem(stmt_callee(call)), exits));
+        call->facts->wire = wire_named(analysis, named, wire_name(call, paths, exits));
         if (stmt_message(call))
             add_moves(call);
     }

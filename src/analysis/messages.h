@@ -37,7 +37,9 @@ bool may_be_in_place(const Stmt *call);
 /* A place for each type of floating number among the cells of a buffer. */
 List *floating_places(const CellSet *cells);
 
-/* Whether it is a routine of MPI's that moves none of the program's data. */
+/* Whether it is known to be MPI's own, and so to leave the program's globals alone. */
+bool is_mpi_routine(const Function *callee);
+/* Whether it is one that moves none of the program's data. */
 bool is_inert_mpi_routine(const Function *callee);
 /* Whether it reaches memory that it is not given, so that one end of a derivative's way is out of sight. */
 bool reaches_unseen_memory(const Function *callee);

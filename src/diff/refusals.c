@@ -59,6 +59,43 @@ static void report_message(const Stmt *call, Diagnostics *diags)
     }
 }
 
+/* Fortran's MPI_IN_PLACE is known by its address, which the runtime can't know. */
+static void report_placeholders(const Analysis *analysis, Diagnostics *diags)
+{
+    FOR_EACH (Stmt, call, analysis->messages)
+        FOR_EACH_CELL (cell,
+                       stmt_message(call) ? cells_union(call->facts->reads, call->facts->writes) : NULL) {
+            const Var *var = cell->object->var;
+            const char *stem = var && var->block ? mpi_stem(var->name) : NULL;
+            if (stem && (g_str_equal(stem, "in_place") || g_str_equal(stem, "bottom"))) {
+                diag_error(diags, call->span, "'%s' is passed on to this call, and would be taken for data",
+                           var->name);
+                diag_help(diags, "name it in the call of MPI itself");
+            }
+        }
+}
+
+/* The other end may be in another program, or in another head. */
+static void warn_of_lone_sends(const Activity *activity, Diagnostics *diags)
+{
+    const Stmt *send = NULL;
+    FOR_EACH (Stmt, call, activity->analysis->messages) {
+        Action action = stmt_message(call) ? stmt_message(call)->action : ACTION_FREE;
+        if (action == ACTION_SEND && !send && spread_reaches(activity->varied, call->facts->wire->node) &&
+            list_length(floating_places(call->facts->reads)))
+            send = call;
+        if ((action == ACTION_RECEIVE || action == ACTION_SWAP) &&
+            list_length(floating_places(call->facts->writes)))
+            return;
+    }
+    if (send) {
+        diag_warning(diags, send->span,
+                     "this message gets no derivative, since no real is received in the head");
+        diag_help(diags,
+                  "if it needs one, differentiate a routine that calls both the sender and the receiver");
+    }
+}
+
 static void report_call(const Stmt *call, Diagnostics *diags)
 {
     const Function *callee = stmt_callee(call);
@@ -253,12 +290,14 @@ bool refuse_lost_derivatives(const Activity *activity, Diagnostics *diags)
     int errors = diags->errors;
     report_unreadable(activity->analysis, diags);
     report_gaps(activity, diags);
+    report_placeholders(activity->analysis, diags);
     refuse_partial_rules(activity, diags);
     FOR_EACH (Function, function, activity->analysis->functions)
         FOR_EACH (Stmt, stmt, facts_of(activity->analysis, function)->statements)
             report_untraceable_pointers(stmt, diags);
     if (diags->errors == errors)
         report_foreign_memory(activity->analysis, diags);
+    warn_of_lone_sends(activity, diags);
     return diags->errors > errors;
 }
 

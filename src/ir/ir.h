@@ -155,6 +155,8 @@ struct Expr {
         Function *function;
         Var *var;
         const Field *field;
+        const char
+            *macro; /* of a conversion: the system header's name for this constant address; may be NULL */
     };
     Expr *operands[];
 };

@@ -414,6 +414,13 @@ static bool choose_kind(Writer *writer, const Request *request, Diagnostics *dia
     }
     bool is_one_tangent = request->mode == MODE_TANGENT && !request->directions.stride;
     writer->kind = is_one_tangent && !culprit ? KIND_DIRECT : is_linear ? KIND_TRANSPOSED : KIND_BY_BASIS;
+    if (writer->kind == KIND_BY_BASIS && writer->study &&
+        list_length(writer->study->activity->analysis->messages)) {
+        diag_error(diags, writer->rule->span, "the tangent '%s' calls MPI, and is not visibly linear",
+                   writer->rule->tangent->name);
+        diag_help(diags, "remove it, or move the calls of MPI to its caller");
+        return false;
+    }
     if (writer->kind != KIND_BY_BASIS || !has_complex)
         return true;
     diag_error(diags, writer->rule->span, "the tangent '%s' has complex arguments, and is not visibly linear",

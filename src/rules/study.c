@@ -76,6 +76,8 @@ static bool is_linear_call(const Activity *activity, const Stmt *call)
     CallKind kind = stmt_call_kind(call);
     if (kind != CALL_RULED)
         return !call->facts->is_active || (kind != CALL_SPLIT && kind != CALL_SORT && stmt_callee(call));
+    if (call->facts->wire)
+        return true;
     StmtFacts after = *call->facts;
     after.latest++;
     settle_uses(activity, call);

@@ -42,7 +42,7 @@ class Derivatives(RanksTest):
         self.run_well("mpicc", *self.flags("-cflags"), "-c", CASES / "check.c", *(["-DMORE"] if has_more else []),
                       *([] if is_c else ["-DFORTRAN"]), "-DCASES(X)=" + " ".join(f"X({head})" for head in heads))
         compiler, checks = ("mpicc", ["-Wall", "-Wextra", "-Werror"]) if is_c else ("mpif90", ["-fcheck=bounds,pointer"])
-        self.run_well(compiler, *options, *flags, "-c", source, "-o", "original.o")
+        self.run_well(compiler, *self.flags("-cflags"), *options, *flags, "-c", source, "-o", "original.o")
         self.link(compiler, "-Og", *checks, "original.o", *outputs, "check.o")
         return len(heads)
 
@@ -66,7 +66,15 @@ class Derivatives(RanksTest):
         self.check(self.build_check(CASES / "by_module.F90", "-DF08"), 2)
 
     def test_names_of_adjoinable_mpi(self) -> None:
-        self.check(self.build_check(CASES / "adjoinable.c", flags=("-DORIGINAL",)), 2)
+        self.check(self.build_check(CASES / "adjoinable.c", flags=("-DBY_HEADER",)), 2)
+        self.check(self.build_check(CASES / "adjoinable.c", "-DBY_HEADER"), 2)
+
+    def test_workspaces_and_overwritten_independents(self) -> None:
+        source = CASES / "workspaces.c"
+        outputs = self.succeed("-tangent", "-reverse", "-head", "given(y)/(x) local(y)/(x)", source)
+        self.link("mpicc", "-O2", "-DMAIN", source, *outputs)
+        self.launch_well(2)
+        self.launch_well(2, ADJOIN_CHECKPOINTS="2")
 
 
 class Failures(RanksTest):
@@ -76,6 +84,14 @@ class Failures(RanksTest):
             done = self.launch(1, str(case))
             self.assertNotEqual(done.returncode, 0)
             self.assertRegex(done.stderr, f"adjoin: error: .*{cause}")
+
+    def test_a_head_that_only_sends_gets_a_warning(self) -> None:
+        self.write("f.c", "#include <mpi.h>\nvoid f(double x, double *y)\n{\n"
+                          "    MPI_Send(&x, 1, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);\n    *y = x;\n}\n")
+        done = self.attempt(self.adjoin, "-reverse", "-head", "f(y)/(x)", "f.c")
+        self.assertEqual(done.returncode, 0)
+        self.assertRegex(done.stderr, r"f.c:4:\d+: warning: this message gets no derivative")
+        self.assertNotIn("adjoin_mpi", self.read("f_b.c"))
 
 
 class Examples(RanksTest):

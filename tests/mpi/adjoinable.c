@@ -1,17 +1,12 @@
 /* The names of Adjoinable MPI, with and without the argument that says what a call is paired with. The
- * derivatives need no library for them. */
+ * derivatives need no library for them, and with adjoin's header nor does the original. */
+#ifdef BY_HEADER
+#include "ampi/ampi.h"
+#else
 #include <mpi.h>
 
 typedef enum { AMPI_TO_IRECV_WAIT, AMPI_FROM_SEND } Pairing;
 
-#ifdef ORIGINAL
-#define AMPI_Irecv(buffer, count, type, source, tag, pairing, ...)                                           \
-    MPI_Irecv(buffer, count, type, source, tag, __VA_ARGS__)
-#define AMPI_Send(buffer, count, type, source, tag, pairing, comm)                                           \
-    MPI_Send(buffer, count, type, source, tag, comm)
-#define AMPI_Wait MPI_Wait
-#define AMPI_Allreduce MPI_Allreduce
-#else
 int AMPI_Irecv(void *, int, MPI_Datatype, int, int, Pairing, MPI_Comm, MPI_Request *);
 int AMPI_Send(void *, int, MPI_Datatype, int, int, Pairing, MPI_Comm);
 int AMPI_Wait(MPI_Request *, MPI_Status *);

@@ -1,4 +1,4 @@
-/* Collectives and datatypes, for check.c on up to 4 ranks. Each linkable routine is a head. */
+/* Collectives and datatypes, for check.c on up to 4 ranks. Each routine of x and y is a head. */
 #include <complex.h>
 #include <math.h>
 #include <mpi.h>
@@ -57,6 +57,45 @@ void broadcast(const double *x, double *y)
     MPI_Bcast(got, N, MPI_DOUBLE, 0, MPI_COMM_WORLD);
     for (int i = 0; i < N; i++)
         y[i] *= got[i];
+}
+
+/* Here neither call stands in a branch. */
+void jumps(const double *x, double *y)
+{
+    double own[N], others[N];
+    for (int i = 0; i < N; i++) {
+        own[i] = x[i] * x[i];
+        others[i] = 1;
+    }
+    if (rank_in(MPI_COMM_WORLD) > 0)
+        goto listen;
+    MPI_Scatter(own, 2, MPI_DOUBLE, MPI_IN_PLACE, 2, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+    goto done;
+listen:
+    MPI_Scatter(NULL, 2, MPI_DOUBLE, others, 2, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+done:
+    for (int i = 0; i < N; i++)
+        y[i] = x[i] * others[i % 2];
+}
+
+/* A tangent that was written by hand, and serves every mode. */
+void add_up(double a[N])
+{
+    MPI_Allreduce(MPI_IN_PLACE, a, N, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+}
+
+void add_up_d(double a[N], double ad[N])
+{
+    add_up(a);
+    add_up(ad);
+}
+
+void own_tangent(const double *x, double *y)
+{
+    for (int i = 0; i < N; i++)
+        y[i] = x[i] * x[i];
+    add_up(y);
+    y[0] *= x[1];
 }
 
 static void stir(double *a, const double *x)

@@ -47,6 +47,8 @@ static Expr *lower_cast(Reader *reader, const AstNode *node, Var *hint)
         bind_extents(reader, node->type);
     bool keeps_type = type_same(type, lower_type(reader, node->children[0]->type));
     Expr *value = lower_into(reader, node->children[0], keeps_type ? hint : NULL);
+    if (node->text && expr_is_op(value, OP_CONVERT))
+        value->macro = node->text;
     if (keeps_type && is_narrow_field(value))
         return expr_convert(type, expr_convert(&type_int, value));
     if (node->is_explicit && type_is_scalar(type) && type_same(type, value->type) &&

@@ -307,6 +307,10 @@ static bool needs_cast(const Printer *printer, const Expr *expr)
 
 void print_expr(Printer *printer, const Expr *expr, Binding context)
 {
+    if (expr_is_op(expr, OP_CONVERT) && expr->macro) {
+        put(printer->page, name_library(printer->names, expr->macro));
+        return;
+    }
     if (!needs_cast(printer, expr)) {
         print_uncast(printer, expr, context);
         return;

@@ -7,8 +7,7 @@ void f(int rank, double *x, double *y, MPI_Request *persistent, MPI_Win window)
     double got, packed[4];
     int position = 0, count = 0;
     MPI_Request request;
-    MPI_Scan(x, y, 1, MPI_DOUBLE, MPI_SUM,
-             MPI_COMM_WORLD); // error: 'MPI_Scan', which is not among the routines of MPI
+    MPI_Scan(x, y, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD); // error: 'MPI_Scan', which is not among
     if (rank == 0)
         MPI_Pack(x, 1, MPI_DOUBLE, packed, 8, &position, MPI_COMM_WORLD); // error: 'MPI_Pack'
     else

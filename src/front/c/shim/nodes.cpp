@@ -207,6 +207,10 @@ const AstNode *Converter::system_constant(const Expr *source)
         return nullptr;
     const std::string macro = system_macro_name(preprocessor, source->getSourceRange());
     AstNode *result = macro.empty() ? nullptr : constant(source);
+    // A constant address, such as a handle of MPI's, keeps its meaning and takes the name along.
+    if (!result && !macro.empty() && source->getType()->isPointerType() && source->isEvaluatable(context))
+        if (const AstNode *address = expression_by_class(source))
+            result = node(AST_CAST, source, {address});
     if (result)
         result->text = output.text(macro);
     return result;

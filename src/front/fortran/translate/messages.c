@@ -149,7 +149,7 @@ bool translate_message(Translator *t, const Node *call)
     const MessageRoutine *routine = t->scope->file->follows_messages ? message_routine(mpi_stem(name)) : NULL;
     bool is_adjoinable = g_str_has_prefix(name, "ampi_");
     const Node **actuals = routine ? paired(routine, call->items, is_adjoinable) : NULL;
-    if (!actuals || !may_concern_derivatives(routine, actuals))
+    if (!actuals || !(is_adjoinable || may_concern_derivatives(routine, actuals)))
         return false;
     Block *outer = open_cleanup(t);
     Function *form = runtime_form(routine);

@@ -48,6 +48,10 @@ void check_address_taken(Text *text, const Node *data)
 static void say_name(Text *text, const Symbol *symbol)
 {
     list_add_all(text->imports, symbol->imports);
+    if (g_str_equal(text->name, "text") &&
+        (is_called(symbol, "mpi_in_place") || is_called(symbol, "mpi_bottom")))
+        refuse(text->t, text->t->at.span, "name it in the call of MPI itself",
+               "'%s' is passed on, and would be taken for data", symbol->name);
     if (g_str_equal(text->name, "text"))
         text->name = symbol->name;
     text->shares_state |= !is_standard(symbol) && !is_called(symbol, "mpi_");
