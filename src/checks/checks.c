@@ -5,6 +5,7 @@
 typedef struct {
     const Activity *activity;
     Diagnostics *diags;
+    Map *tested; /* the routines that have had their one warning of an equality */
     const Stmt *stmt;
     const Expr *varied; /* the first such place that is read */
     bool is_useful;     /* any of those is */
@@ -13,6 +14,12 @@ typedef struct {
 static const char *routine_name(const Checker *checker)
 {
     return checker->stmt->facts->function->name;
+}
+
+static bool is_in_c(const Stmt *stmt)
+{
+    const SourceFile *file = stmt->facts->function->file;
+    return file && file->form == SOURCE_C;
 }
 
 static void note_varied(Checker *checker, const Expr *expr)
@@ -30,10 +37,14 @@ static void note_varied(Checker *checker, const Expr *expr)
             note_varied(checker, expr->operands[i]);
 }
 
+static bool is_unnamed(const Expr *place)
+{
+    return place_variable(place) && !place_variable(place)->span.line;
+}
+
 static const char *varied_name(const Checker *checker)
 {
-    const Var *var = place_variable(checker->varied);
-    return var && !var->span.line ? "a value" : arena_format("'%s'", place_name(checker->varied));
+    return is_unnamed(checker->varied) ? "a value" : arena_format("'%s'", place_name(checker->varied));
 }
 
 /* ---- Equality ---- */
@@ -57,6 +68,28 @@ static bool decides_derivatives(const Stmt *stmt)
     return false;
 }
 
+static bool is_same(const Expr *node, const void *expr)
+{
+    return expr_equal(node, expr);
+}
+
+/* Where a divisor is zero and its dividend is not, or under a root, there is no slope to get right. */
+static bool is_singular_at_zero(const Expr *node, const void *tested)
+{
+    if (expr_is_op(node, OP_DIV))
+        return expr_any(node->operands[1], is_same, tested) && !expr_any(node->operands[0], is_same, tested);
+    return (expr_is_op(node, OP_SQRT) || expr_is_op(node, OP_LOG)) && expr_equal(node->operands[0], tested);
+}
+
+static bool guards_singularity(const Stmt *stmt, const Expr *test)
+{
+    int zero = expr_is_number(test->operands[1], 0);
+    FOR_EACH_STMT (inner, expr_is_number(test->operands[zero], 0) ? list_of((Stmt *)stmt) : NULL)
+        if (expr_any(inner->value, is_singular_at_zero, test->operands[!zero]))
+            return true;
+    return false;
+}
+
 static void check_equality(Expr **slot, void *context)
 {
     Checker *checker = context;
@@ -67,7 +100,9 @@ static void check_equality(Expr **slot, void *context)
     checker->varied = NULL;
     note_varied(checker, test->operands[0]);
     note_varied(checker, test->operands[1]);
-    if (!checker->varied || !decides_derivatives(checker->stmt))
+    if (!checker->varied || is_unnamed(checker->varied) || !decides_derivatives(checker->stmt) ||
+        guards_singularity(checker->stmt, test) ||
+        !map_add(checker->tested, function_origin(checker->stmt->facts->function)))
         return;
     diag_warning(checker->diags, checker->stmt->span,
                  "%s is active, and is tested for equality: where that holds, the derivative is that of the "
@@ -167,8 +202,7 @@ static void check_aliasing(const Checker *checker, const Function *callee, int p
 static void check_arguments(const Checker *checker)
 {
     const Function *callee = stmt_callee(checker->stmt);
-    const SourceFile *file = checker->stmt->facts->function->file;
-    if (!callee || callee->is_library || callee->interface || !file || file->form != SOURCE_C)
+    if (!callee || callee->is_library || callee->interface || !is_in_c(checker->stmt))
         return;
     FOR_EACH (Var, parameter, callee->parameters) {
         if (!type_is_data_pointer(parameter->type) || !call_argument(checker->stmt, parameter_index))
@@ -181,13 +215,16 @@ static void check_arguments(const Checker *checker)
 void check_call_tree(const Activity *activity, Diagnostics *diags)
 {
     const Analysis *analysis = activity->analysis;
+    Map *tested = map_new();
     check_assignment_before_use(analysis, diags);
     FOR_EACH (Function, function, analysis->functions)
         FOR_EACH (Stmt, stmt, function->stands_for ? NULL : facts_of(analysis, function)->statements) {
-            Checker checker = {activity, diags, stmt};
+            Checker checker = {activity, diags, tested, stmt};
             if (stmt->facts->is_frozen)
                 continue;
-            if (stmt->kind == STMT_IF || (stmt->kind == STMT_ASSIGN && stmt->facts->is_active))
+            /* A choice within a Fortran expression may be the front end's own. */
+            if (stmt->kind == STMT_IF ||
+                (stmt->kind == STMT_ASSIGN && stmt->facts->is_active && is_in_c(stmt)))
                 expr_walk_unshared(&stmt->value, check_equality, &checker);
             check_truncation(&checker);
             check_arguments(&checker);

@@ -60,6 +60,11 @@ static bool is_unassigned(const Value *value, const Stmt *reader)
            is_on_every_trip(reader, value->stmt);
 }
 
+static bool is_empty(const Type *type)
+{
+    return type->kind == TYPE_ARRAY && type->length == 0;
+}
+
 /* The variable that a place in memory is certain to be part of, if nothing can have written that yet. */
 static const Var *unwritten_variable(const Checker *checker, const Expr *place)
 {
@@ -69,7 +74,8 @@ static const Var *unwritten_variable(const Checker *checker, const Expr *place)
         if (cell->object != object)
             return NULL;
     bool is_local = object && object->kind == OBJECT_VARIABLE && object->var->kind == VAR_LOCAL &&
-                    !object->is_exposed && !(object->var->type->qualifiers & QUALIFIER_VOLATILE);
+                    !object->is_exposed && !is_empty(object->var->type) &&
+                    !(object->var->type->qualifiers & QUALIFIER_VOLATILE);
     return is_local && checker->first_writes[object->whole->id] >= checker->stmt->facts->latest ? object->var
                                                                                                 : NULL;
 }
@@ -120,6 +126,9 @@ void check_assignment_before_use(const Analysis *analysis, Diagnostics *diags)
     Checker checker = {analysis, diags, first_writes, reported};
     find_first_writes(&checker);
     FOR_EACH (Function, function, analysis->functions)
-        FOR_EACH (Stmt, stmt, function->stands_for ? NULL : facts_of(analysis, function)->statements)
+        FOR_EACH (Stmt, stmt,
+                  function->stands_for || facts_of(analysis, function)->is_callback
+                      ? NULL
+                      : facts_of(analysis, function)->statements)
             check_statement(&checker, stmt);
 }

@@ -52,6 +52,7 @@ end
 subroutine add(a, b, c)
   real(8) a, b, c
   c = a + b
+  if (b /= 0) c = c/b
 end
 
 subroutine fill(a)

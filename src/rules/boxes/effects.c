@@ -53,6 +53,23 @@ static bool may_be_set(const Cell *cell)
     return !is_pointer(cell) || !cell->targets || cell->targets->cells[0]->object->kind == OBJECT_FOREIGN;
 }
 
+static bool is_setting(const Cell *cell)
+{
+    const Object *object = cell->object;
+    return object->kind == OBJECT_VARIABLE && type_is_scalar(object->var->type) && !is_pointer(cell);
+}
+
+/* A routine that is called only for its effects may well change a flag or a frequency that nobody has listed.
+ * The backward sweep and replays would then take another path than the forward sweep did. */
+static const CellSet *settings_among(const CellSet *globals)
+{
+    static const char key;
+    Map *known = map_scratch_cache(&key);
+    if (globals && !map_has(known, globals))
+        map_put(known, globals, cells_that(globals, is_setting));
+    return globals ? map_get(known, globals) : NULL;
+}
+
 static const CellSet *reached_cells(Solver *solver, Stmt *call, const Operand *operand, Expr *argument)
 {
     const CellSet *positions = solver_evaluate(solver, argument);
@@ -79,6 +96,7 @@ void solve_box_call(Solver *solver, Stmt *call)
     /* Descriptions seldom list the globals that are only read, and their values must still be computed. */
     facts->reads = solver_linkable_cells(solver);
     facts->writes = NULL;
+    facts->clobbers = has_real_output(box->site) ? NULL : settings_among(facts->reads);
     FOR_EACH (Operand, operand, box->site->operands) {
         Expr *argument = call_argument(call, operand_index);
         if (!type_is_pointer(argument->type) ||
