@@ -60,6 +60,19 @@ class BlackBoxes(CommandTest):
         self.run_well(*link[:2], "adjoints.f", *link[2:])
         self.assertEqual(self.run_well("./program").split(), ["start", "768.0"])
 
+    def test_unknown_extents_as_tapenade(self) -> None:
+        self.write("a.c", "void bb(double *x, double *y);\n"
+                          "void top(double *x, double *y) { bb(x, y); *y = *y * *y; }\n")
+        self.write("main.c", """#include <stdio.h>
+            void top_b(double *x, double *xb, double *y, double *yb);
+            void bb(double *x, double *y) { *x *= *x; *y = *x; }
+            void bb_b(double *x, double *xb, double *y, double *yb) { *xb = 2 * *x * (*xb + *yb); *yb = 0; }
+            int main(void) { double x = 2, xb = 0, y = 0, yb = 1; top_b(&x, &xb, &y, &yb); printf("%g", xb); }
+            """)
+        (self.folder / "tapenade").symlink_to(ADJOIN)
+        self.assertIn("[AD15]", self.run_well("./tapenade", "-b", "-head", "top(y)/(x)", "a.c"))
+        self.assertEqual(self.run_well(self.build("main.c", "a_b.c")), "32")
+
     def test_faulty_descriptions(self) -> None:
         self.write("a.c")
         start = "subroutine f:\r\n shape: (param 1, result)\r\n"

@@ -251,10 +251,12 @@ static Expr *derivative_of(Expansion *expansion, int index)
     Expr *shadow = copy_of_argument(expansion->call, expansion->site->rule.count + index);
     bool is_number = type_is_floating(operand->held);
     shadow = is_number || !handling->has_shadow ? shadow : expr_uncast(shadow);
-    if (operand->constant)
-        return expr_zero(type_pointer(handling->shadow_held));
-    Expr *count = count_of(expansion, index);
     int stride = request_of(expansion)->directions.stride;
+    if (operand->constant)
+        return expr_zero(type_described(handling->shadow_held,
+                                        operand->given->rank + (operand->given->rank && is_number && stride),
+                                        false));
+    Expr *count = count_of(expansion, index);
     bool has_zeros = count && (is_number || !stride);
     if (handling->has_shadow && (!handling->may_be_null || operand->is_optional))
         return shadow;
@@ -385,14 +387,13 @@ static Expr *pass_result(Expansion *expansion, bool has_derivative)
     return NULL;
 }
 
-static Function *declare_part(const Expansion *expansion, const Type *result)
+static Function *declare_routine(const Expansion *expansion, const char *name, const Type *result)
 {
     const Function *routine = expansion->site->routine;
     Box *box = expansion->site->box;
-    Function *part = NEW(Function, box->names[expansion->placeholder->part], result, expansion->parameters,
-                         .span = routine->span);
+    Function *part = NEW(Function, name, result, expansion->parameters, .span = routine->span);
     FOR_EACH (Function, known, box->declared)
-        if (known->name == part->name && type_same(function_type(known), function_type(part)))
+        if (g_str_equal(known->name, name) && type_same(function_type(known), function_type(part)))
             return known;
     const Interface *interface = routine->interface;
     if (interface) {
@@ -440,6 +441,11 @@ static void emit_final_call(Expansion *expansion, Function *callee, Expr *target
     list_add_all(expansion->at.block, expansion->after.block);
 }
 
+static const Type *default_integer(const Site *site)
+{
+    return site->caller->file->kinds.integer == type_long_long.bytes ? &type_long_long : &type_int;
+}
+
 static void expand(Expansion *expansion)
 {
     const Site *site = expansion->site;
@@ -469,17 +475,24 @@ static void expand(Expansion *expansion)
     bool has_derivative = has_real_result && !is_original && is_paired(site, part, site->arguments);
     Expr *target = pass_result(expansion, has_derivative);
     if (is_original) {
-        emit_final_call(expansion, site->routine, target);
+        /* Its elements must not become sections in one call while they stay scalars in another. */
+        bool is_redeclared = placeholder && site->routine->interface && site->routine->interface->is_implicit;
+        emit_final_call(expansion,
+                        is_redeclared ? declare_routine(expansion, site->routine->name, site->routine->result)
+                                      : site->routine,
+                        target);
         return;
     }
     if (takes_directions(site, part))
         pass(expansion, "nbdirs", copy_of_argument(expansion->call, 2 * site->rule.count),
-             site->routine->interface ? to_one(&type_int) : &type_int, NULL);
+             site->routine->interface ? to_one(default_integer(site)) : &type_int, NULL);
     bool returns = !is_reverse && (target || !has_real_result);
     Function *supplied = site->box->supplied[part];
-    emit_final_call(
-        expansion,
-        supplied ? supplied : declare_part(expansion, returns ? site->routine->result : &type_void), target);
+    emit_final_call(expansion,
+                    supplied ? supplied
+                             : declare_routine(expansion, site->box->names[part],
+                                               returns ? site->routine->result : &type_void),
+                    target);
 }
 
 static bool expand_statement(Builder *at, Stmt *stmt, void *context)

@@ -75,11 +75,15 @@ static void describe_held(Operand *operand, const Type *type)
     operand->is_deep |= held->is_verbatim && !g_str_has_prefix(held->spelling, "CHARACTER");
 }
 
+static bool is_implicit(const Function *routine)
+{
+    return routine->interface && routine->interface->is_implicit;
+}
+
 static const char *argument_name(const Var *parameter, const Function *routine, const Expr *argument,
                                  int position)
 {
-    if (parameter && parameter->name && *parameter->name &&
-        !(routine->interface && routine->interface->is_implicit))
+    if (parameter && !is_implicit(routine) && g_strcmp0(parameter->name, "unnamed") != 0)
         return parameter->name;
     while (expr_is_op(argument, OP_CONVERT) || expr_is_reshaping(argument) || argument->kind == EXPR_ADDRESS)
         argument = argument->operands[0];
@@ -123,7 +127,7 @@ static void add_argument(Rewriting *rewriting, int position)
     operand->name = argument_name(parameter, routine, *argument, position);
     const Expr *bare = expr_uncast(*argument);
     const Type *type = parameter ? parameter->type : operand->given;
-    if (!routine->interface && type_same(type, operand->given))
+    if (!is_implicit(routine) && type_same(type, operand->given))
         operand->given = type;
     operand->is_written &= type_is_data_pointer(type) && !type_is_const(type_innermost(type->element)) &&
                            !(parameter && parameter->is_value);

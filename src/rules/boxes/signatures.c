@@ -173,6 +173,26 @@ static void add_item(GString *list, const char *item)
     g_string_append_printf(list, "%s%s", list->len ? ", " : "", item);
 }
 
+/* A pointer to rows keeps their lengths. `last` is a further dimension, or empty. */
+static const char *c_pointer(const char *held, const Type *target, const char *name, const char *last)
+{
+    GString *lengths = text_new();
+    for (; target->kind == TYPE_ARRAY; target = target->element)
+        g_string_append_printf(lengths, "[%ld]", target->length);
+    return lengths->len || *last ? arena_format("%s(*%s)%s%s", held, name, lengths->str, last)
+                                 : arena_format("%s*%s", held, name);
+}
+
+static const char *c_argument(const Operand *operand)
+{
+    const Type *type = operand->given;
+    if (type_is_data_pointer(type))
+        return c_pointer(c_type_text(type_innermost(type->element)), type->element, operand->name, "");
+    return type_is_pointer(type)
+               ? arena_format("%s(*%s)()", c_type_text(type->element->element), operand->name)
+               : arena_format("%s%s", c_type_text(type), operand->name);
+}
+
 static const char *c_derivative(const Site *site, BoxPart part, const Operand *operand, const char *name)
 {
     const Request *request = request_for(site, part);
@@ -181,18 +201,14 @@ static const char *c_derivative(const Site *site, BoxPart part, const Operand *o
             ? c_type_text(operand->held)
             : arena_format("%s ", named_by(request->naming.module,
                                            g_strchomp(arena_format("%s", c_type_text(operand->held)))));
-    bool is_pointer = operand->role == ROLE_ARGUMENT && type_is_pointer(operand->given);
-    if (request->directions.stride && type_is_floating(operand->held))
-        return arena_format(is_pointer || (part != PART_TANGENT_OF_BOX && operand->role == ROLE_ARGUMENT) ||
-                                    (part == PART_TANGENT_OF_BOX && operand->role == ROLE_RESULT)
-                                ? "%s(*%s)[NBDirsMax]"
-                                : "%s%s[NBDirsMax]",
-                            held, name);
-    if (is_pointer && part == PART_TANGENT_OF_BOX && type_is_const(operand->given->element))
-        return arena_format("const %s*%s", held, name);
-    return arena_format(
-        "%s%s%s", held,
-        is_pointer || (part != PART_TANGENT_OF_BOX && operand->role == ROLE_ARGUMENT) ? "*" : "", name);
+    const char *row = request->directions.stride && type_is_floating(operand->held) ? "[NBDirsMax]" : "";
+    bool is_tangent = part == PART_TANGENT_OF_BOX;
+    if (operand->role == ROLE_ARGUMENT && type_is_pointer(operand->given))
+        return c_pointer(is_tangent && type_is_const(operand->given->element) ? arena_format("const %s", held)
+                                                                              : held,
+                         operand->given->element, name, row);
+    return is_tangent == (operand->role == ROLE_RESULT) ? c_pointer(held, operand->held, name, row)
+                                                        : arena_format("%s%s%s", held, name, row);
 }
 
 static const char *wanted_blocks(const Site *site, BoxPart part)
@@ -227,7 +243,7 @@ static const char *wanted_signature(const Site *site, BoxPart part)
         bool has_derivative = operand->role <= ROLE_RESULT && is_needed(site, part, operand);
         const char *name = named_by(request->naming.variable, operand->name);
         if (operand->role == ROLE_ARGUMENT || (is_result && has_derivative && part == PART_TANGENT_OF_BOX))
-            add_item(list, arena_format("%s%s", is_c ? c_type_text(operand->given) : "", operand->name));
+            add_item(list, is_c ? c_argument(operand) : operand->name);
         if (has_derivative && !(is_result && part == PART_TANGENT_OF_BOX && !request->directions.stride))
             add_item(list, is_c ? c_derivative(site, part, operand, name) : name);
         has_result &= !(is_result && has_derivative && request->directions.stride);

@@ -4,12 +4,18 @@ program driver
   integer, parameter :: n = 3
   real(8), parameter :: x(n) = [0.3d0, 0.7d0, 1.1d0], v(n) = [1d0, -2d0, 0.5d0], h = 1d-6
   real(8) :: y, yd, yb, above, below, xb(n), xdv(2, n), xbv(2, n), ydv(2), ybv(2)
+  logical :: is_strong
+  common /settings/ is_strong
 
+  is_strong = .true.
   call top(n, x + h*v, above)
+  is_strong = .true.
   call top(n, x - h*v, below)
+  is_strong = .true.
   call top_d(n, x, v, y, yd)
   call expect_near(yd, (above - below)/(2*h), 'the tangent', 1d-7)
   yb = 1
+  is_strong = .true.
   call top_b(n, x, xb, y, yb)
   call expect_near(dot_product(xb, v), yd, 'the adjoint')
 

@@ -191,3 +191,23 @@ subroutine cube_bwd(a, ab)
   a = old
   ab = 3*a**2*ab
 end
+
+subroutine calm()
+  logical is_strong
+  common /settings/ is_strong
+  is_strong = .false.
+end
+
+subroutine bend(a)
+  real(8) a
+  a = atan(a)
+end
+subroutine bend_d(a, ad)
+  real(8) a, ad
+  ad = ad/(1 + a**2)
+  a = atan(a)
+end
+subroutine bend_b(a, ab)
+  real(8) a, ab
+  ab = ab/(1 + a**2)
+end

@@ -2,7 +2,10 @@ subroutine top(n, x, y)
   implicit none
   integer n, step
   real(8) x(n), y, u(n), fixed(2), spare(2), table(2, 3), c, t, energy, unused, state(2)
+  real(8), allocatable :: grown(:)
   character(8) label
+  logical is_strong
+  common /settings/ is_strong
   common /work/ unused, state
   interface
     subroutine shaped(a)
@@ -29,8 +32,16 @@ subroutine top(n, x, y)
     call mix(t, c)
     y = y + c + energy(n, u)*state(2)
     call load(spare)
-    y = y + spare(2)*t
+    if (is_strong) y = y + spare(2)*t
   end do
+  ! It changes the setting, though its description does not say so.
+  call calm()
+  grown = u*y
+  do step = 1, n
+    call bend(grown(step))
+  end do
+  call bend(y)
+  y = y + sum(grown)
   table = reshape([u(1:3), x(1:3)], [2, 3])
   call shaped(table(:, 1:3:2))
   call put(table(2, 3))
