@@ -592,6 +592,7 @@ static inline void *adjoin_share(void *address, size_t size)
 void adjoin_mpi_begin(void);
 /* Waits until all derivatives have been sent. */
 void adjoin_mpi_flush(void);
+/* `width` is negated where each part of a complex number has a row of its own. */
 void adjoin_mpi_tangent(const void *sent, void *received, int directions, int width);
 void adjoin_mpi_forward(void *received);
 void adjoin_mpi_backward(void *sent, void *received, int directions, int width);

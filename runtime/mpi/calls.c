@@ -108,7 +108,7 @@ void adjoin_mpi_tangent(const void *sent, void *received, int directions, int wi
 {
     current.shadows[SENT] = (void *)sent;
     current.shadows[RECEIVED] = received;
-    current.rows = (Rows){directions, width};
+    current.rows = (Rows){directions, abs(width), width < 0};
     run_current();
 }
 
@@ -123,7 +123,7 @@ void adjoin_mpi_forward(void *received)
 void adjoin_mpi_backward(void *sent, void *received, int directions, int width)
 {
     static Step step;
-    const Rows rows = {directions, width};
+    const Rows rows = {directions, abs(width), width < 0};
     adjoin_mpi_check_arrivals();
     for (long long left = adjoin_pop_integer(); left > 0; left--) {
         adjoin_mpi_pop_step(&step);

@@ -147,7 +147,7 @@ static void weigh(const Call *call)
     if (call->op == MPI_SUM || !count)
         return;
     double *terms = adjoin_mpi_resize(&plan->parts[PART_WEIGHTS], (size_t)count * sizeof *terms);
-    adjoin_mpi_move(MOVE_GET, &plan->parts[SENT], NUMBERS_NONE, (Rows){1, 1},
+    adjoin_mpi_move(MOVE_GET, &plan->parts[SENT], NUMBERS_NONE, (Rows){1, 1, false},
                     plan->head.is_in_place ? call->received.buffer : call->sent.buffer, terms);
     if (call->op == MPI_PROD)
         weigh_factors(call, terms, count);

@@ -66,6 +66,7 @@ bool adjoin_mpi_is_complex(MPI_Datatype type);
 /* Each number's derivatives are `count` of the `width` in its row. */
 typedef struct {
     int count, width;
+    bool is_split; /* each part of a complex number has a row of its own */
 } Rows;
 
 typedef enum { MOVE_GET, MOVE_TAKE, MOVE_PUT, MOVE_ADD } Move; /* taking leaves zeros */

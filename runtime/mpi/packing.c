@@ -35,10 +35,11 @@ void adjoin_mpi_move(Move move, const Layout *layout, Numbers numbers, Rows rows
             memset(dense, 0, adjoin_mpi_reals(layout) * (size_t)rows.count * sizeof *dense);
         return;
     }
-    if (numbers == NUMBERS_PARTLY_COMPLEX && rows.width > 1)
+    if (numbers == NUMBERS_PARTLY_COMPLEX && rows.width > 1 && !rows.is_split)
         adjoin_fail(
             "with -multi, a buffer of MPI cannot hold complex numbers among others; send them by themselves");
-    bool is_complex = numbers == NUMBERS_COMPLEX_FLOAT || numbers == NUMBERS_COMPLEX_DOUBLE;
+    bool is_complex =
+        !rows.is_split && (numbers == NUMBERS_COMPLEX_FLOAT || numbers == NUMBERS_COMPLEX_DOUBLE);
     FOR_EACH_PIECE (piece, layout)
         for (uint32_t run = 0; piece->real && run < piece->count; run++) {
             ptrdiff_t offset = piece->offset + run * piece->stride;

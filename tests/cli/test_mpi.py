@@ -56,6 +56,10 @@ class Derivatives(RanksTest):
     def test_collectives_and_datatypes(self) -> None:
         self.check(self.build_check(CASES / "collectives.c", has_more=True), 4)
 
+    def test_complex_numbers_that_are_also_seen_as_reals(self) -> None:
+        heads = self.build_check(CASES / "overlaid.c", has_more=True)
+        self.assertRegex(self.launch_well(2), rf"^{heads} heads checked")
+
     def test_mpif_h(self) -> None:
         self.check(self.build_check(CASES / "by_header.f", has_more=True, flags=("-fallow-argument-mismatch",)), 3)
 

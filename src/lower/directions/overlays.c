@@ -1,4 +1,5 @@
 /* Memory that is seen as two types whose rows would not lie over each other. */
+#include "ir/runtime.h"
 #include "lower/directions/widener.h"
 
 enum { SEEN_AS_REAL = 1, SEEN_AS_COMPLEX = 2 };
@@ -62,6 +63,12 @@ void settle_complex_layout(Widener *widener, const List *signatures, const List 
     widener->splits_complex = mixing != NULL;
     if (!mixing)
         return;
+    FOR_EACH (Function, function, functions)
+        FOR_EACH_STMT (call, function->body)
+            if (stmt_calls(call, "adjoin_mpi_tangent") || stmt_calls(call, "adjoin_mpi_backward")) {
+                void **width = &call->arguments->pdata[list_length(call->arguments) - 1];
+                *width = expr_negate(*width);
+            }
     FOR_EACH (Signature, signature, signatures)
         FOR_EACH (Port, port, signature->ports) {
             widener->span = mixing->span;
