@@ -6,6 +6,7 @@
 
 typedef struct {
     unsigned assigned; /* the mark of the variables that are */
+    bool is_linear;    /* the statement at hand */
     Recent forgotten;  /* shared nodes */
     Map *shared;       /* a hash, to a shared node that has it */
 } Keeping;
@@ -20,7 +21,7 @@ static bool is_index_arithmetic(Op op)
 
 static bool can_share(const Keeping *keeping, const Expr *expr)
 {
-    if (expr->type->kind != TYPE_INTEGER)
+    if (expr->type->kind != TYPE_INTEGER || expr->type->qualifiers & QUALIFIER_VOLATILE)
         return false;
     if (expr->kind == EXPR_VAR)
         return expr->var->kind == VAR_GLOBAL || expr->var->mark != keeping->assigned;
@@ -94,7 +95,9 @@ static Expr *kept(Keeping *keeping, Expr *expr, bool is_subscript)
     for (int i = 0; i < expr->count; i++)
         expr->operands[i] =
             kept(keeping, expr->operands[i], expr->kind == EXPR_ELEMENT ? i == 1 : is_subscript);
-    return keeping && is_subscript && can_share(keeping, expr) ? shared(keeping, expr) : lasting(expr);
+    if (keeping && is_subscript && can_share(keeping, expr))
+        return shared(keeping, expr);
+    return expr->is_lodged && keeping && keeping->is_linear ? expr : lasting(expr);
 }
 
 static List *kept_all(Keeping *keeping, List *exprs)
@@ -106,6 +109,7 @@ static List *kept_all(Keeping *keeping, List *exprs)
 
 static void keep_statement(Keeping *keeping, Stmt *stmt)
 {
+    keeping->is_linear = stmt->is_linear;
     Expr **const slots[] = {&stmt->target, &stmt->value, &stmt->limit, &stmt->shadow};
     for (size_t i = 0; i < G_N_ELEMENTS(slots); i++)
         if (*slots[i])

@@ -9,6 +9,10 @@
  * the pass made are gone afterwards, but for those that are part of the function. So the pass must not hand
  * one to anything else, though it may add to a container that was made before.
  *
+ * The linear statements of an adjoint are needed over several passes, and then no more. So their expressions
+ * are made in a lodging pool, where function_keep leaves them for as long as they are part of a linear
+ * statement.
+ *
  * Most nodes of array code are subscripts, and a derivative repeats each many times. Those that use only
  * variables that the function never assigns, such as counters, have the same labels wherever they stand. They
  * become shared: expr_copy leaves them as they are, and expr_walk copies one before it replaces an operand.

@@ -92,6 +92,13 @@ Pool *pool_new(void)
     return open_pool(NEW(Pool, 0));
 }
 
+Pool *lodging_new(void)
+{
+    Pool *pool = pool_new();
+    pool->is_without_containers = pool->is_lodging = true;
+    return pool;
+}
+
 void pool_clear(Pool *pool)
 {
     while (pool->chunks->len) {

@@ -19,6 +19,7 @@ typedef struct Pool {
     char *chunk; /* the one being filled */
     size_t room; /* at its start, since it fills from the end */
     bool is_without_containers;
+    bool is_lodging; /* see analysis/keep.h */
     GPtrArray *chunks;
     GPtrArray *blocks; /* too large for a chunk */
     GPtrArray *texts;
@@ -34,6 +35,8 @@ void arena_close(void);
 void *arena_adopt(void *object, GDestroyNotify release);
 
 Pool *pool_new(void);
+/* One that takes no containers, and whose expressions are `is_lodged`. */
+Pool *lodging_new(void);
 /* Releases what it holds, and leaves it empty. */
 void pool_clear(Pool *pool);
 /* A pointer that is NULL in an empty pool. map_cache has it. */
@@ -72,7 +75,7 @@ static inline void *pool_take(Pool *pool, size_t size)
     return pool->chunk + pool->room;
 }
 
-/* For what a container has outgrown. Only a large block is released. */
+/* For what is no longer used. Only a large block is released. */
 void pool_give_back(Pool *pool, void *taken, size_t size);
 
 /* Zeroed memory that lives until the arena closes. */

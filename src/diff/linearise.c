@@ -178,25 +178,25 @@ static bool rewrite(Builder *at, Stmt *stmt, void *context)
     if (lineariser->activity->analysis->has_stand_ins)
         answer_inquiries(lineariser, at, stmt);
     linearise_statement(lineariser, at, stmt);
-    for (int i = first; i < list_length(at->block); i++) {
-        Stmt *added = list_at(at->block, i);
-        FOR_EACH_STMT (inner, added == stmt ? NULL : list_of(added)) {
-            inner->facts = stmt->facts;
-            inner->is_first_store =
-                stmt->is_first_store && inner->is_linear && inner->target->kind == EXPR_ELEMENT;
-            if (is_strong && inner->is_linear)
-                expr_walk(&inner->value, strengthen, lineariser);
-        }
+    g_autoptr(List) added = list_on_heap();
+    for (int i = first; i < list_length(at->block); i++)
+        if (list_at(at->block, i) != stmt)
+            list_add(added, list_at(at->block, i));
+    FOR_EACH_STMT (inner, added) {
+        inner->facts = stmt->facts;
+        inner->is_first_store =
+            stmt->is_first_store && inner->is_linear && inner->target->kind == EXPR_ELEMENT;
+        if (is_strong && inner->is_linear)
+            expr_walk(&inner->value, strengthen, lineariser);
     }
     if (is_strong && stmt->kind == STMT_RETURN)
         expr_walk(&stmt->shadow, strengthen, lineariser);
     return true;
 }
 
-static Map *shadowed_variables(const Analysis *analysis, const Function *function)
+static void find_shadowed(const Analysis *analysis, const Function *function, Map *shadowed)
 {
     const FunctionFacts *facts = facts_of(analysis, function);
-    Map *shadowed = map_new();
     FOR_EACH (Value, value, facts->values->all)
         if (value->has_shadow)
             map_add(shadowed, value->var);
@@ -209,7 +209,6 @@ static Map *shadowed_variables(const Analysis *analysis, const Function *functio
         if (object && object->whole->has_shadow)
             map_add(shadowed, var);
     }
-    return shadowed;
 }
 
 /* A parameter that arrives without a derivative may still gain one. */
@@ -248,8 +247,9 @@ void linearise(const Signature *signature, const Activity *activity, Shadows *sh
         if (object->kind == OBJECT_VARIABLE && object->var->kind == VAR_GLOBAL && object->whole->has_shadow)
             shadow_variable(shadows, object->var);
     FOR_EACH (Function, function, analysis->active) {
-        Lineariser lineariser = {
-            signature, activity, shadows, function, shadowed_variables(analysis, function), NULL};
+        g_autoptr(Map) shadowed = map_on_heap();
+        find_shadowed(analysis, function, shadowed);
+        Lineariser lineariser = {signature, activity, shadows, function, shadowed, NULL};
         const Stmt *last = list_last(function->body);
         if (returns_shadow(&lineariser, function) && function->result->kind == TYPE_RECORD)
             map_add(lineariser.shadowed, last->value->var);

@@ -275,7 +275,9 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     if (request->is_all_active)
         list_all_reals(signature);
     const List *terminals = signature_terminals(signature, analysis);
+    Pool *outer = pool_enter(analysis->pool);
     Map *kills = find_kills(analysis);
+    pool_enter(outer);
     find_dead_paths(terminals, map_get(kills, signature->head));
     Activity *activity = activity_new(analysis);
     seed(signature, activity, terminals);

@@ -176,6 +176,7 @@ static bool print_units(const Run *run, const Program *program, const List *unit
     FOR_EACH (const char, text, texts) {
         OutputFile file = {g_strdup(output_name(run->job, list_at(units, text_index))), g_strdup(text)};
         list_add(run->outcome->files, g_memdup2(&file, sizeof file));
+        pool_give_back(NULL, (char *)text, strlen(text) + 1);
     }
     return texts != NULL;
 }

@@ -173,6 +173,7 @@ static bool make_adjoint(Work *work, Shadows *shadows)
         return false;
     remove_needless_primal(signature, work->activity);
     Block *releases = signature->is_recorded ? list_new() : take_final_releases(signature->head);
+    function_keep(&(Function){.body = releases});
     work->checkpointing = find_time_loops(signature, work->activity, &work->options->request, work->diags);
     Boundary boundary = settle_boundary(signature, work->activity, shadows);
     open_head_with(signature->head, boundary.opening);
@@ -302,7 +303,10 @@ static bool differentiate(Work *work, Shadows *shadows)
     head->comment = describe_head(work->signature, analysis, shadows, &work->options->request.directions);
     survey_loops(analysis, &work->options->request);
     find_sensitive_statements(work->activity);
+    Pool *lodging = is_tangent ? NULL : lodging_new();
+    Pool *outer = pool_enter(lodging);
     linearise(work->signature, work->activity, shadows);
+    pool_enter(outer);
     report_box_extents(work->diags);
     if (work->options->request.is_for_fortran)
         mark_overlapping_parameters(work->signature, analysis, shadows);
@@ -312,6 +316,8 @@ static bool differentiate(Work *work, Shadows *shadows)
     List *derivatives = work->derivatives;
     list_add_all(derivatives, work->functions);
     remove_dead_interfaces(derivatives, heads_of(work), is_tangent);
+    if (lodging)
+        pool_clear(lodging);
     label_sweep(head->body, work->backward_sweep);
     run_on_threads(derivatives, &work->options->request);
     for (int i = 0; i < list_length(derivatives); i++) {

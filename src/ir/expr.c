@@ -22,7 +22,11 @@ Expr *expr_new(ExprKind kind, const Type *type, int count)
     Pool *pool = pool_current();
     size_t words = trailing_words(kind, count);
     Expr *expr = pool_take(pool, sizeof(Expr) + sizeof(void *) * words);
-    *expr = (Expr){.kind = kind, .is_scratch = pool != NULL, .count = count, .type = type};
+    *expr = (Expr){.kind = kind,
+                   .is_scratch = pool != NULL,
+                   .is_lodged = pool && pool->is_lodging,
+                   .count = count,
+                   .type = type};
     for (size_t i = 0; i < words; i++)
         memset((void *)&expr->operands[i], 0, sizeof(void *));
     return expr;
@@ -306,6 +310,7 @@ Expr *expr_shallow_copy(const Expr *expr)
     Expr *copy = pool_take(pool, sizeof(Expr) + sizeof(void *) * words);
     *copy = *expr;
     copy->is_scratch = pool != NULL;
+    copy->is_lodged = pool && pool->is_lodging;
     copy->is_shared = false;
     for (size_t i = 0; i < words; i++)
         memcpy((void *)&copy->operands[i], (const void *)&expr->operands[i], sizeof(void *));
@@ -420,7 +425,7 @@ Expr *expr_uncast(const Expr *pointer)
 typedef void Walker(Expr **slot, ExprVisitor *visit, void *context);
 
 /* A shared node gives way to a copy when one of its operands is replaced. */
-static void walk_shared(Expr **slot, Walker *walk, ExprVisitor *visit, void *context)
+G_ALWAYS_INLINE static inline void walk_shared(Expr **slot, Walker *walk, ExprVisitor *visit, void *context)
 {
     const Expr *expr = *slot;
     for (int i = 0; i < expr->count; i++) {
@@ -495,16 +500,25 @@ void expr_survey(Expr *expr, Recent *met, ExprVisitor *visit, void *context)
     visit(&expr, context);
 }
 
+/* Most operands are leaves, which need no call. */
+static inline void walk_operand_reads(Expr **slot, ExprVisitor *visit, void *context)
+{
+    if ((*slot)->count)
+        expr_walk_reads(slot, visit, context);
+    else if ((*slot)->kind == EXPR_VAR)
+        visit(slot, context);
+}
+
 void place_walk_reads(Expr *place, ExprVisitor *visit, void *context)
 {
     if (place->kind == EXPR_VAR)
         return;
     if (type_is_pointer(place->operands[0]->type))
-        expr_walk_reads(&place->operands[0], visit, context);
-    else
+        walk_operand_reads(&place->operands[0], visit, context);
+    else if (place->operands[0]->kind != EXPR_VAR)
         place_walk_reads(place->operands[0], visit, context);
     if (place->kind == EXPR_ELEMENT)
-        expr_walk_reads(&place->operands[1], visit, context);
+        walk_operand_reads(&place->operands[1], visit, context);
 }
 
 void expr_walk_reads(Expr **slot, ExprVisitor *visit, void *context)
@@ -518,10 +532,10 @@ void expr_walk_reads(Expr **slot, ExprVisitor *visit, void *context)
     } else if (expr->kind == EXPR_ADDRESS) {
         place_walk_reads(expr->operands[0], visit, context);
     } else if (expr->is_shared) {
-        walk_shared(slot, expr_walk_reads, visit, context);
+        walk_shared(slot, walk_operand_reads, visit, context);
     } else {
         for (int i = 0; i < expr->count; i++)
-            expr_walk_reads(&expr->operands[i], visit, context);
+            walk_operand_reads(&expr->operands[i], visit, context);
     }
 }
 

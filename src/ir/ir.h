@@ -142,6 +142,7 @@ struct Expr {
     bool is_named : 1;         /* a constant whose spelling is its name in the source */
     bool is_scratch : 1;       /* lives in a pool: see analysis/keep.h */
     bool is_shared : 1;        /* may have many parents, and so never changes: likewise */
+    bool is_lodged : 1;        /* in a pool that outlasts a pass: likewise */
     int count;
     const Type *type; /* a place keeps its qualifiers */
 

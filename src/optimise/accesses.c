@@ -139,9 +139,9 @@ bool places_may_meet(const Expr *a, const Expr *b)
 const char *meeting_text(const Expr *written, const Expr *other)
 {
     const char *name = place_name(written);
-    return arena_format("one trip may write an element of '%s' that another uses%s", name,
-                        g_str_equal(name, place_name(other)) ? ""
-                                                             : arena_format(" as '%s'", place_name(other)));
+    return scratch_format(
+        "one trip may write an element of '%s' that another uses%s", name,
+        g_str_equal(name, place_name(other)) ? "" : scratch_format(" as '%s'", place_name(other)));
 }
 
 /* Rows of one array, each longer than the loop. */

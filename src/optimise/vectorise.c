@@ -30,7 +30,8 @@ static bool can_vectorise(const Expr *expr, bool may_differ)
         !(may_differ && has_vector_form(expr->op)))
         return false;
     for (int i = 0; i < expr->count; i++)
-        if (!can_vectorise(expr->operands[i],
+        if (!expr->operands[i]->is_shared &&
+            !can_vectorise(expr->operands[i],
                            may_differ && expr->kind == EXPR_OP && operand_has_derivative(expr, i)))
             return false;
     return true;
@@ -86,6 +87,9 @@ static void count_read(Expr **slot, void *reads)
  * Returns what stands in the way, or NULL. */
 static const char *find_reductions(Vectoriser *vectoriser)
 {
+    List *assigned = assigned_variables(vectoriser->loop);
+    if (!list_length(assigned))
+        return NULL;
     Map *reads = map_new();
     Map *registers = map_new();
     Map *others = map_new();
@@ -99,11 +103,10 @@ static const char *find_reductions(Vectoriser *vectoriser)
         else
             map_add(others, stmt->target->var);
     }
-    List *assigned = assigned_variables(vectoriser->loop);
     FOR_EACH (Var, var, assigned) {
         if (map_has(others, var) || map_count(reads, var, 0) != 0)
-            return arena_format("'%s' is carried from trip to trip, and is not a sum whose order is free",
-                                var->name);
+            return scratch_format("'%s' is carried from trip to trip, and is not a sum whose order is free",
+                                  var->name);
         if (map_has(registers, var))
             list_add(vectoriser->reductions, var);
     }
@@ -160,7 +163,7 @@ static const char *plan_accesses(const Vectoriser *vectoriser)
         if (is_staged && !access->is_regular && type_is_floating(access->place->type))
             list_add(vectoriser->staged, access);
         else if (access_writes(access) && (!access->is_regular || (is_stationary(access) && !is_summed)))
-            return arena_format("several trips may write one element of '%s'", place_name(access->place));
+            return scratch_format("several trips may write one element of '%s'", place_name(access->place));
         for (int i = 0; i < access_index; i++) {
             const Access *earlier = list_at(vectoriser->accesses, i);
             if (!separate(vectoriser, earlier, access))

@@ -8,7 +8,8 @@
 const char *print_source(const Unit *unit, const RuntimeUse *use)
 {
     Pool *outer = scratch_open();
-    const char *text = arena_format("%s", unit->pieces ? print_fortran(unit, use) : print_c(unit, use));
+    const char *text = unit->pieces ? print_fortran(unit, use) : print_c(unit, use);
+    text = arena_copy(text, strlen(text) + 1);
     scratch_close(outer);
     return text;
 }

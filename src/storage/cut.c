@@ -107,7 +107,8 @@ static int node_of(const Cut *cut, const Expr *expr, const Stmt *stmt, bool is_e
     /* One record serves the same expression nearby. */
     List *recent = map_list(cut->recent, stmt->facts ? stmt->facts->parent : NULL);
     Pending pending = {AT_HAND, weight_of(stmt)};
-    for (int i = MAX(list_length(recent) - NEARBY_EXPRESSIONS, 0); i < list_length(recent); i++)
+    int oldest = MAX(list_length(recent) - NEARBY_EXPRESSIONS, 0);
+    for (int i = list_length(recent) - 1; i >= oldest && pending.node == AT_HAND; i--)
         if (expr_identical(list_at(recent, i), expr))
             pending.node = map_count(cut->nodes, list_at(recent, i), 0);
     if (pending.node == AT_HAND) {

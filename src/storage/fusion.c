@@ -27,11 +27,22 @@ typedef struct {
 
 /* The first obstacle is kept. */
 #define NOTE_OBSTACLE(trip, ...)                                                                             \
-    ((trip)->obstacle = (trip)->obstacle ? (trip)->obstacle : arena_format(__VA_ARGS__))
+    ((trip)->obstacle = (trip)->obstacle ? (trip)->obstacle : scratch_format(__VA_ARGS__))
 
+static void note_outlasting(Trip *trip, const Expr *target)
+{
+    NOTE_OBSTACLE(trip, "it writes '%s', which outlasts the trip", place_name(target));
+}
+
+/* Most loops of a large program stop at a store to a global, and so never bring in their callees. */
 static void add_statements(Trip *trip, const Block *block, bool is_only_use)
 {
     FOR_EACH_STMT (stmt, block) {
+        const Var *stored = stmt->target ? place_variable(stmt->target) : NULL;
+        if (stored && stored->kind == VAR_GLOBAL)
+            note_outlasting(trip, stmt->target);
+        if (trip->obstacle)
+            return;
         list_add(trip->statements, stmt);
         if (stmt->var) {
             map_add(trip->own, stmt->var);
@@ -134,10 +145,12 @@ static const char *find_obstacle(Plan *plan, Site site, const Stmt *loop, const 
     if (map_has(plan->carrying, loop))
         return "a later trip or statement needs a value that it computes";
     Trip trip = trip_of(plan, site, loop);
+    if (trip.obstacle)
+        return trip.obstacle;
     FOR_EACH (Stmt, stmt, trip.statements) {
         trip.current = stmt;
         if (stmt->target && !is_movable_store(&trip, stmt->target))
-            NOTE_OBSTACLE(&trip, "it writes '%s', which outlasts the trip", place_name(stmt->target));
+            note_outlasting(&trip, stmt->target);
         if (stmt->kind == STMT_CALL && !is_movable_call(&trip, stmt))
             NOTE_OBSTACLE(&trip, "it makes a call that has effects");
         stmt_walk_reads(stmt, check_load, &trip);

@@ -76,7 +76,7 @@ void network_free(Network *network)
     g_free(network);
 }
 
-/* True if the sink is still in reach. */
+/* True if the sink is still in reach, and then what lies beyond it is not measured. */
 static bool measure_distances(const Network *network)
 {
     int count = (int)network->vertices->len;
@@ -85,7 +85,8 @@ static bool measure_distances(const Network *network)
         *vertex_at(network, i) = (Vertex){vertex_at(network, i)->first, vertex_at(network, i)->first, -1};
     queue[0] = exit_of(NETWORK_SOURCE);
     vertex_at(network, queue[0])->distance = 0;
-    for (int next = 0, end = 1; next < end; next++) {
+    const Vertex *sink = vertex_at(network, entrance_of(NETWORK_SINK));
+    for (int next = 0, end = 1; next < end && sink->distance < 0; next++) {
         const Vertex *from = vertex_at(network, queue[next]);
         for (int i = from->first; i >= 0; i = arc_at(network, i)->next) {
             const Arc *arc = arc_at(network, i);
@@ -96,7 +97,7 @@ static bool measure_distances(const Network *network)
         }
     }
     g_free(queue);
-    return vertex_at(network, entrance_of(NETWORK_SINK))->distance >= 0;
+    return sink->distance >= 0;
 }
 
 /* Sends up to `most` along one shortest path, and returns how much. */

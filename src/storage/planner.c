@@ -56,8 +56,8 @@ static void resolve_statement(Plan *plan, Site site, Stmt *stmt)
 
 static bool has_kind(const Block *block, StmtKind kind)
 {
-    FOR_EACH_STMT (stmt, block)
-        if (stmt->kind == kind)
+    FOR_EACH (Stmt, stmt, block)
+        if (stmt->kind == kind || has_kind(stmt->body, kind) || has_kind(stmt->other, kind))
             return true;
     return false;
 }
@@ -184,7 +184,9 @@ static void rehearse_level(const Plan *plan, Level *level, const Block *backward
             const Block *part = side ? stmt->other : stmt->body;
             if (is_construct && list_length(part))
                 rehearse_level(plan, map_get(plan->levels, side ? forward->other : forward->body), part);
-            FOR_EACH_STMT (inner, is_construct ? NULL : part)
+            if (is_construct || !part)
+                continue;
+            FOR_EACH_STMT (inner, part)
                 cut_need_all(plan->cut, inner, forward);
         }
     }
@@ -265,7 +267,7 @@ static void plan_function(Plan *plan)
     index_statements(plan, forward->body);
     FOR_EACH (Value, value, sweeps->values->all)
         map_put(plan->final_values, value->var, value);
-    block_walk(sweeps->backward->body, note_wanted, plan->wanted);
+    block_survey(sweeps->backward->body, &(Recent){0}, note_wanted, plan->wanted);
     mark_live_values(forward->body, sure_records(plan));
     plan->outermost = open_level(plan, forward->body, forward->span, 0, NULL);
     plan->outermost->is_shared =

@@ -63,11 +63,16 @@ static Nest *nest_of(const Choice *choice, Stmt *loop)
     if (!is_balanced(nest))
         return NULL;
     find_variation(nest);
-    nest->speedup = nest->obstacle ? 1 : lanes_speedup(nest);
-    if (!nest->obstacle && nest->speedup <= WORTHWHILE_SPEEDUP)
-        return NULL;
-    FOR_EACH (Stmt, member, nest->obstacle ? NULL : nest->loops)
+    if (nest->obstacle)
+        return nest;
+    FOR_EACH (Stmt, member, nest->loops)
         check_independence(nest, member);
+    /* Pricing is the dearer part, and an obstacle is worth a mention only if lanes would have paid. */
+    if (nest->obstacle && !is_explaining())
+        return NULL;
+    nest->speedup = lanes_speedup(nest);
+    if (nest->speedup <= WORTHWHILE_SPEEDUP)
+        return NULL;
     return nest;
 }
 

@@ -250,7 +250,7 @@ Node *parse_label(Parser *p)
 
 List *parse_list(Parser *p, Node *(*parse_item)(Parser *p))
 {
-    List *items = list_new();
+    List *items = list_with_room(pool_current(), 3);
     do
         list_add(items, parse_item(p));
     while (accept(p, ","));

@@ -203,7 +203,7 @@ void remove_aliases(Function *function, Variables variables)
     }
     if (!has_walker && !has_described)
         return;
-    aliases.variables = survey_variables(function);
+    aliases.variables = survey_variables(function, NULL);
     use_offsets(&aliases, function);
     if (has_described)
         block_rewrite(function->body, hoist_starts, &aliases.variables);

@@ -2,6 +2,7 @@
 #include "lower/fortran/subset/lowering.h"
 
 #include "analysis/keep.h"
+#include "analysis/values.h"
 
 static void note_function(Expr **slot, void *addressed)
 {
@@ -96,7 +97,7 @@ static void settle_passing(const Lowering *lowering, const Function *function)
 /* Fortran passes by reference, so a function changes only a copy. Gives its variables as they are then. */
 static Variables copy_changed_parameters(Function *function)
 {
-    Variables variables = survey_variables(function);
+    Variables variables = survey_variables(function, NULL);
     Builder at = {list_new(), function->span};
     Map *copies = map_new();
     FOR_EACH (Var, parameter, function->parameters) {
@@ -115,7 +116,7 @@ static Variables copy_changed_parameters(Function *function)
                 stmt->reductions->pdata[sum_index] = ((Expr *)map_get(copies, sum))->var;
     list_add_all(at.block, function->body);
     function->body = at.block;
-    return survey_variables(function);
+    return survey_variables(function, NULL);
 }
 
 /* A large program does not fit the cache, so each round over the functions does all that it can. */
@@ -137,6 +138,7 @@ void lower_for_fortran(const List *functions, Diagnostics *diags)
     FOR_EACH (Function, function, functions)
         settle_passing(&lowering, function);
     Forms *forms = forms_new(&lowering);
+    List *addressed = list_new();
     FOR_EACH (Function, function, functions) {
         Pool *outer = scratch_open();
         remove_aliases(function, copy_changed_parameters(function));
@@ -145,14 +147,15 @@ void lower_for_fortran(const List *functions, Diagnostics *diags)
         function_keep(function);
         scratch_close(outer);
         note_forms(forms, function);
+        list_add(addressed, addressed_variables(function->body));
     }
     lowering.interior = settle_forms(forms);
     /* A call has to know the shapes of its callee's parameters. */
     List *shapes = list_new();
     FOR_EACH (Function, function, functions) {
+        apply_forms(forms, function, list_at(addressed, function_index));
         Pool *outer = scratch_open();
-        apply_forms(forms, function);
-        list_add(shapes, choose_parameter_shapes(&lowering, function));
+        list_add(shapes, choose_parameter_shapes(&lowering, function, list_at(addressed, function_index)));
         scratch_close(outer);
     }
     Uses *uses = uses_new();

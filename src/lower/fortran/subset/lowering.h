@@ -22,7 +22,8 @@ typedef struct {
     Map *order;       /* a local to the position of its declaration, from 1 */
 } Variables;
 
-Variables survey_variables(const Function *function);
+/* `addressed` is that set if it is known, else NULL. */
+Variables survey_variables(const Function *function, Map *addressed);
 /* Whether it keeps one value for as long as it lives. */
 bool is_fixed(const Variables *variables, const Var *var);
 /* Whether an expression reads only such variables. */
@@ -48,7 +49,7 @@ Forms *forms_new(const Lowering *lowering);
 void note_forms(Forms *forms, const Function *function);
 /* Gives Lowering.interior. */
 Map *settle_forms(const Forms *forms);
-void apply_forms(Forms *forms, const Function *function);
+void apply_forms(Forms *forms, const Function *function, Map *addressed);
 typedef struct Uses Uses;
 Uses *uses_new(void);
 void note_uses(Uses *uses, const Function *function);
@@ -60,7 +61,7 @@ void settle_prefixes(const Lowering *lowering, Map *callees);
 
 /* shapes.c */
 typedef struct Shapes Shapes;
-Shapes *choose_parameter_shapes(const Lowering *lowering, Function *function);
+Shapes *choose_parameter_shapes(const Lowering *lowering, Function *function, Map *addressed);
 /* The rest of these need this, in the same pool. */
 void choose_local_shapes(Shapes *shapes);
 /* The subscripts (of Expr) in a layout that a flat index stands for; NULL if they can't be told apart. */

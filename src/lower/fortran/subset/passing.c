@@ -67,6 +67,8 @@ static void note_use(Expr **slot, void *context)
     const Forms *forms = context;
     const Expr *expr = *slot;
     if (expr->kind == EXPR_ELEMENT) {
+        if (!type_is_pointer(expr->operands[0]->type))
+            return;
         bool is_subscripted = !expr_is_number(expr->operands[1], 0) || expr->type->kind == TYPE_ARRAY ||
                               (!expr->is_dereference && !expr->operands[0]->type->is_single);
         if (is_subscripted)
@@ -291,19 +293,14 @@ Map *settle_forms(const Forms *forms)
     return forms->interior.holds;
 }
 
-void apply_forms(Forms *forms, const Function *function)
+void apply_forms(Forms *forms, const Function *function, Map *addressed)
 {
-    g_autoptr(List) statements = block_gather(list_on_heap(), function->body);
-    Map *addressed = addressed_variables(function->body);
-    /* Shapes have to last. */
-    Pool *outer = pool_enter(NULL);
     forms->function = function;
     FOR_EACH (Var, parameter, function->parameters)
         apply_form(forms, parameter, false);
-    FOR_EACH (const Stmt, stmt, statements)
+    FOR_EACH_STMT (stmt, function->body)
         if (stmt->var)
             apply_form(forms, stmt->var, map_has(addressed, stmt->var));
-    pool_enter(outer);
     retype_variables(function);
 }
 

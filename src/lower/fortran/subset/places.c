@@ -149,6 +149,18 @@ static void detach_from_class_array(Restriction *r, Expr *member)
         member->operands[0] = expr_dereference(hold_pointer(r, expr_address(record), AS_SCALAR));
 }
 
+Expr *in_node_of(Expr *old, Expr *restricted)
+{
+    if (old->kind != EXPR_ELEMENT || restricted->kind != EXPR_ELEMENT || old->operands[0]->kind != EXPR_VAR ||
+        restricted->operands[0] != old->operands[0])
+        return restricted;
+    bool is_scratch = old->is_scratch;
+    *old = *restricted;
+    old->is_scratch = is_scratch;
+    old->operands[1] = restricted->operands[1];
+    return old;
+}
+
 Expr *restrict_place(Restriction *r, Expr *place)
 {
     if (place->kind == EXPR_ELEMENT)

@@ -31,6 +31,9 @@ Expr *restrict_subscript(Restriction *r, const Expr *subscript);
 
 /* places.c */
 Expr *restrict_place(Restriction *r, Expr *place);
+/* What an expression was restricted to, moved if it can be into the old node, which nothing else may use.
+ * Most nodes of array code are elements, and so take no new memory. */
+Expr *in_node_of(Expr *old, Expr *restricted);
 /* The dimensions of an array place or a flat pointer. */
 Layout layout_of_array(const Expr *array);
 bool is_flat_pointer(const Expr *expr);

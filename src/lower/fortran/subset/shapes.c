@@ -13,6 +13,7 @@ enum {
 struct Shapes {
     const Function *function;
     bool is_declared;
+    Map *addressed; /* what Variables has, which choosing shapes does not change */
     Variables variables;
     Map *entry_values; /* an integer local to what it read on entry */
     Map *meanings;     /* an integer local to its value in terms of earlier things */
@@ -198,7 +199,8 @@ static void note_index(Expr **slot, void *indices)
 
 static void set_layout(Var *var, const Layout *layout)
 {
-    Bounds *bounds = arena_alloc(sizeof *bounds + (size_t)layout->rank * sizeof bounds->dimensions[0]);
+    size_t bytes = sizeof(Bounds) + (size_t)layout->rank * sizeof var->type->bounds->dimensions[0];
+    Bounds *bounds = scratch_alloc(bytes);
     bounds->rank = layout->rank;
     var->shape = list_new();
     for (int i = layout->rank - 1; i >= 0; i--) {
@@ -208,7 +210,10 @@ static void set_layout(Var *var, const Layout *layout)
             extent && extent->kind == EXPR_INTEGER ? (long)extent->integer : LENGTH_UNKNOWN;
         list_add(var->shape, extent ? expr_copy(extent) : expr_integer(&type_int, LENGTH_UNKNOWN));
     }
-    var->type = type_bounded(var->type, bounds);
+    const Bounds *old = var->type->bounds;
+    if (!old || old->rank != bounds->rank ||
+        memcmp(old->dimensions, bounds->dimensions, bytes - sizeof *old) != 0)
+        var->type = type_bounded(var->type, arena_copy(bounds, bytes));
 }
 
 void make_flat(Var *pointer)
@@ -361,7 +366,7 @@ static void choose_for_declaration(const Shapes *shapes, Stmt *declaration, bool
 
 static void survey_shapes(Shapes *shapes)
 {
-    shapes->variables = survey_variables(shapes->function);
+    shapes->variables = survey_variables(shapes->function, shapes->addressed);
     shapes->meanings = map_new();
     shapes->entry_values = map_new();
     shapes->indices = map_new();
@@ -375,10 +380,10 @@ static bool is_flat_parameter(const Var *parameter)
     return type_is_pointer(parameter->type) && variable_form(parameter) == AS_FLAT;
 }
 
-Shapes *choose_parameter_shapes(const Lowering *lowering, Function *function)
+Shapes *choose_parameter_shapes(const Lowering *lowering, Function *function, Map *addressed)
 {
-    Shapes *shapes =
-        NEW(Shapes, function, map_has(lowering->declared, function), .steady = list_lasting(list_new()));
+    Shapes *shapes = NEW(Shapes, function, map_has(lowering->declared, function), addressed,
+                         .steady = list_lasting(list_new()));
     bool has_array = false;
     FOR_EACH (const Var, parameter, function->parameters)
         has_array |= is_flat_parameter(parameter) || parameter->shape;

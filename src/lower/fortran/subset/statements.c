@@ -60,8 +60,8 @@ static void restrict_assignment_at(Restriction *r, Stmt *spare, Expr *target, Ex
     Stmt *stmt = spare ? spare : emit(&r->at, STMT_ASSIGN);
     if (spare)
         list_add(r->at.block, spare);
-    stmt->target = target;
-    stmt->value = value;
+    stmt->target = spare ? in_node_of(spare->target, target) : target;
+    stmt->value = spare ? in_node_of(spare->value, value) : value;
 }
 
 void restrict_assignment(Restriction *r, Expr *target, Expr *value)

@@ -34,7 +34,7 @@ static Expr *first_address(Expr *place, const Expr *initial)
 static bool may_be_nulled(const Lowering *lowering, const Var *table)
 {
     FOR_EACH (const Function, function, type_is_const(table->type) ? NULL : lowering->functions) {
-        Variables variables = survey_variables(function);
+        Variables variables = survey_variables(function, NULL);
         if (map_has(variables.addressed, table))
             return true;
         FOR_EACH (const Stmt, definition, map_get(variables.definitions, table))

@@ -194,7 +194,7 @@ static Expr *restrict_operation(Restriction *r, Expr *operation)
     if (op == OP_FPCLASSIFY)
         refuse_in_fortran(r, "fpclassify", "use isnan, isinf or isnormal");
     for (int i = 0; i < operation->count; i++) {
-        operands[i] = restrict_value(r, operands[i]);
+        operands[i] = in_node_of(operands[i], restrict_value(r, operands[i]));
         if (is_suspect(operation, i))
             operands[i] = held(r, "operand", operands[i]->type, operands[i]);
     }

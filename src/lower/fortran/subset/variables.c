@@ -28,9 +28,10 @@ static void survey_block(const Variables *variables, const Block *block, Map *ho
     }
 }
 
-Variables survey_variables(const Function *function)
+Variables survey_variables(const Function *function, Map *addressed)
 {
-    Variables variables = {map_new(), addressed_variables(function->body), map_new(), map_new()};
+    Variables variables = {map_new(), addressed ? addressed : addressed_variables(function->body), map_new(),
+                           map_new()};
     g_autoptr(Map) homes = map_on_heap();
     survey_block(&variables, function->body, homes);
     return variables;

@@ -126,7 +126,8 @@ List *node_operands(const Node *node)
 {
     if (node->kind == NODE_CALL || node->kind == NODE_INTRINSIC)
         return node->items;
-    List *operands = list_of(node->a);
+    List *operands = list_with_room(pool_current(), 2);
+    list_add(operands, node->a);
     if (node->b)
         list_add(operands, node->b);
     return operands;
