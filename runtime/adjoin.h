@@ -13,8 +13,8 @@
 extern "C" {
 #endif
 
-/* Gives back the memory that the calling thread keeps warm between calls, and its recordings. Memory in
- * use stays. */
+/* Gives back the memory that the calling thread keeps warm between calls, its recordings and its patterns.
+ * Memory in use stays. */
 void adjoin_release(void);
 /* The bytes that the calling thread holds, in use or warm. */
 size_t adjoin_held(void);
@@ -484,6 +484,30 @@ void adjoin_swept(void);
 ADJOIN_ADDRESS_ONLY void adjoin_match(const void *argument, const char *name);
 /* Has other memory put back like the workspace. It does nothing outside a recording's forward sweep. */
 ADJOIN_ADDRESS_ONLY void adjoin_preserve(const void *start, size_t bytes);
+
+/* Jacobians
+ *
+ *     plan = adjoin_matrix(...);
+ *     while (adjoin_next_pass(plan)) {
+ *         adjoin_seed, for each run of the shadows of one list;
+ *         a derivative in `width` directions;
+ *         adjoin_collect, likewise for the other list;
+ *     }
+ */
+
+/* Of a matrix, and of a run. To either is added ADJOIN_BYTES_UNIT times the size of a real. */
+enum { ADJOIN_IS_REVERSE = 1, ADJOIN_IS_SPARSE = 2, ADJOIN_IS_FOR_FORTRAN = 4, ADJOIN_BYTES_UNIT = 8 };
+enum { ADJOIN_IS_COMPLEX = 1, ADJOIN_MUST_BE_CLEARED = 2 /* once it is collected */ };
+
+/* The plan is in the workspace. A sparse matrix keeps its pattern under its name. */
+void *adjoin_matrix(const char *name, int how, ptrdiff_t rows, ptrdiff_t columns, int width, void *values);
+/* Has every pass find these elements as they are now. */
+void adjoin_remember(void *handle, const void *start, ptrdiff_t count, size_t size);
+int adjoin_next_pass(void *handle);
+void adjoin_seed(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride);
+void adjoin_collect(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride);
+/* Delivers a sparse one: its starts, and if there is room its columns and values. The indices are int. */
+void adjoin_give_rows(void *handle, int capacity, void *starts, void *columns);
 
 /* Parallel loops
  *

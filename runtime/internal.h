@@ -13,7 +13,21 @@
 enum { ADJOIN_CACHE_LINE = 64, ADJOIN_HUGE_PAGE = 1 << 21 };
 
 typedef struct Pool Pool;
-typedef struct Recording Recording;
+
+/* named.c */
+
+typedef struct Named {
+    struct Named *next;
+    void (*release)(void *data);
+    void *data;
+    size_t held; /* bytes that adjoin_held is to count for it */
+    char name[];
+} Named;
+
+/* Its data starts as that many zeros, from malloc. */
+Named *adjoin_named(const char *name, void (*release)(void *), size_t bytes);
+size_t adjoin_named_hold(const Named *list);
+void adjoin_forget_named(Named **list);
 
 /* memory.c */
 
@@ -37,8 +51,7 @@ typedef struct {
 
 void adjoin_exchange_memory(Memory *memory);
 size_t adjoin_pool_holds(const Pool *owner);
-/* The head of the thread's list of them. */
-Recording **adjoin_recordings(void);
+Named **adjoin_named_list(void);
 /* Calls adjoin_preserve on what says how far a region has got, and perhaps on what it holds. */
 void adjoin_preserve_region(const struct adjoin_region *region, bool has_contents);
 void adjoin_empty_stacks(void);
@@ -49,8 +62,6 @@ void adjoin_pin_chunks(bool is_pinned);
 
 /* Whether either sweep of one is running. */
 bool adjoin_is_recording(void);
-size_t adjoin_recordings_hold(const Recording *list);
-void adjoin_forget_recordings(Recording **list);
 
 /* workspace.c */
 

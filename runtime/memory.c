@@ -31,8 +31,8 @@ typedef struct {
 struct Pool {
     Chain chains[REGIONS];
     size_t held;
-    bool is_pinned;        /* spare chunks hold records that will be popped again */
-    Recording *recordings; /* which have pools of their own */
+    bool is_pinned; /* spare chunks hold records that will be popped again */
+    Named *named;
 };
 
 ADJOIN_THREAD_LOCAL struct adjoin_state adjoin_thread;
@@ -194,9 +194,9 @@ void adjoin_rewind_to(struct adjoin_region *region, size_t used)
         region->top = chain->current->base + (used - chain->current->offset);
 }
 
-Recording **adjoin_recordings(void)
+Named **adjoin_named_list(void)
 {
-    return &current_pool()->recordings;
+    return &current_pool()->named;
 }
 
 void adjoin_exchange_memory(Memory *memory)
@@ -225,7 +225,7 @@ void adjoin_pin_chunks(bool is_pinned)
 
 size_t adjoin_held(void)
 {
-    return (pool ? pool->held + adjoin_recordings_hold(pool->recordings) : 0) + adjoin_account(0);
+    return (pool ? pool->held + adjoin_named_hold(pool->named) : 0) + adjoin_account(0);
 }
 
 size_t adjoin_pool_holds(const Pool *owner)
@@ -256,7 +256,7 @@ void adjoin_trim(void)
 
 void adjoin_free_pool(void *ending)
 {
-    adjoin_forget_recordings(&((Pool *)ending)->recordings);
+    adjoin_forget_named(&((Pool *)ending)->named);
     free_chunks(ending, true);
     /* Another destructor may yet call a derivative on this thread. */
     if (ending == pool) {
@@ -286,7 +286,7 @@ void adjoin_release(void)
     adjoin_forget_settings();
     if (!pool)
         return;
-    adjoin_forget_recordings(&pool->recordings);
+    adjoin_forget_named(&pool->named);
     release_region(&adjoin_thread.scalars);
     release_region(&adjoin_thread.arrays);
     release_region(&adjoin_thread.workspace);

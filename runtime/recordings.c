@@ -15,18 +15,17 @@ typedef struct {
     bool is_zero; /* and so has no copy */
 } Range;
 
-struct Recording {
-    Recording *next;
-    Recording *outer; /* the one that was in use when this one's call began */
-    char *name;
-    Memory memory; /* while it is in use, the thread's */
+typedef struct Recording {
+    Named *entry;
+    struct Recording *outer; /* the one that was in use when this one's call began */
+    Memory memory;           /* while it is in use, the thread's */
     void *bracket;
     bool is_complete;
     Mark end; /* of the forward sweep */
     struct adjoin_state end_state;
     Buffer ranges, copies, arguments;
     size_t checked; /* the bytes of `arguments` that this sweep has matched */
-};
+} Recording;
 
 static ADJOIN_THREAD_LOCAL Recording *current;
 
@@ -37,15 +36,9 @@ static void exchange(Recording *recording)
     recording->bracket = adjoin_exchange_bracket(recording->bracket);
     if (recording != current)
         recording->outer = current;
+    else
+        recording->entry->held = adjoin_pool_holds(recording->memory.pool);
     current = recording != current ? recording : recording->outer;
-}
-
-static Recording *find(const char *name)
-{
-    Recording *recording = *adjoin_recordings();
-    while (recording && strcmp(recording->name, name) != 0)
-        recording = recording->next;
-    return recording;
 }
 
 /* The recording in use becomes empty, and its memory stays warm. */
@@ -62,16 +55,26 @@ static void erase(void)
     adjoin_shorten(&current->arguments, 0);
 }
 
+static void release_recording(void *recording)
+{
+    exchange(recording);
+    erase();
+    exchange(recording);
+    adjoin_free_pool(((Recording *)recording)->memory.pool);
+    free(recording);
+}
+
+static Recording *recording_of(const char *name)
+{
+    Named *entry = adjoin_named(name, release_recording, sizeof(Recording));
+    Recording *recording = entry->data;
+    recording->entry = entry;
+    return recording;
+}
+
 void adjoin_record(const char *name)
 {
-    Recording *recording = find(name);
-    if (!recording) {
-        recording = adjoin_resize(NULL, sizeof *recording);
-        *recording = (Recording){.next = *adjoin_recordings(), .name = adjoin_resize(NULL, strlen(name) + 1)};
-        memcpy(recording->name, name, strlen(name) + 1);
-        *adjoin_recordings() = recording;
-    }
-    exchange(recording);
+    exchange(recording_of(name));
     erase();
     adjoin_enter();
 }
@@ -85,7 +88,7 @@ void adjoin_match(const void *argument, const char *name)
     if (memcmp(current->arguments.data + current->checked, &argument, sizeof argument) != 0)
         adjoin_fail_with("'%s' is not the array that %s was given; pass the same one to both sweeps, and in "
                          "Fortran one that is contiguous",
-                         name, current->name);
+                         name, current->entry->name);
     current->checked += sizeof argument;
 }
 
@@ -144,8 +147,8 @@ void adjoin_recorded(int overwritten)
 
 void adjoin_sweep(const char *name)
 {
-    Recording *recording = find(name);
-    if (!recording || !recording->is_complete)
+    Recording *recording = recording_of(name);
+    if (!recording->is_complete)
         adjoin_fail_with("there is no recording to sweep; call %s first, on this thread and after any "
                          "adjoin_release",
                          name);
@@ -160,25 +163,6 @@ void adjoin_swept(void)
     adjoin_go_back(&(Mark){0, 0, current->end.workspace, current->end.weight, current->end.deferred});
     adjoin_empty_stacks();
     exchange(current);
-}
-
-void adjoin_forget_recordings(Recording **list)
-{
-    while (*list) {
-        Recording *recording = *list;
-        *list = recording->next;
-        exchange(recording);
-        erase();
-        exchange(recording);
-        adjoin_free_pool(recording->memory.pool);
-        free(recording->name);
-        free(recording);
-    }
-}
-
-size_t adjoin_recordings_hold(const Recording *list)
-{
-    return list ? adjoin_pool_holds(list->memory.pool) + adjoin_recordings_hold(list->next) : 0;
 }
 
 bool adjoin_is_recording(void)

@@ -38,8 +38,9 @@ typedef struct {
     Function *function;
     const char *text; /* a literal as it is spelt, or how the name of a file starts; may be NULL */
     Cell *via;
-    Cell *whole;             /* the root position */
-    bool is_subscripted;     /* so it may have any number of elements */
+    const Expr *extent;  /* of an entry object: the number of elements that the head gives it; may be NULL */
+    Cell *whole;         /* the root position */
+    bool is_subscripted; /* so it may have any number of elements */
     bool has_inner_pointers; /* some pointer leads to other than its start */
     bool is_linked;          /* stands for those that it leads to as well */
     bool outlives;           /* the head's caller can see it afterwards */

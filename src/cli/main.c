@@ -45,8 +45,13 @@ static bool run_command(const List *words, bool is_tapenade, Diagnostics *diags,
     if (!command)
         return false;
     command->job.request.is_tapenade = is_tapenade;
-    if (command->wants_help || (command->wants_version && !is_tapenade)) {
-        fputs(command->wants_help ? command_help : "adjoin " ADJOIN_VERSION "\n", stdout);
+    if (command->wants_help) {
+        for (const char *const *section = command_help; *section; section++)
+            fputs(*section, stdout);
+        return true;
+    }
+    if (command->wants_version && !is_tapenade) {
+        puts("adjoin " ADJOIN_VERSION);
         return true;
     }
     const Installation *installation = find_installation(diags);

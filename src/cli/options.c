@@ -7,12 +7,11 @@
 #include <stddef.h>
 #include <string.h>
 
-const char command_help[] =
+const char *const command_help[] = {
     "usage: adjoin [-tangent | -reverse] [-head 'f(y)/(x)'] [OPTION...] FILE...\n"
     "\n"
-    "Writes source that computes derivatives. A FILE is C, Fortran or a compile_commands.json.\n"
-    "\n"
-    "What to write:\n"
+    "Writes source that computes derivatives. A FILE is C, Fortran or a compile_commands.json.\n",
+    "\nWhat to write:\n"
     "  -tangent, -d, -forward     directional derivatives, in NAME_d.c (the default)\n"
     "  -reverse, -b, -backward    gradients, in NAME_b.c\n"
     "  -primal, -p                the source as it was read, in NAME_p.c\n"
@@ -24,6 +23,8 @@ const char command_help[] =
     "                             derivatives of these callees, one for each kind of call\n"
     "  -standalonediff            copy the routines that the output calls, so that it links alone\n"
     "  -with-value                the reverse routine delivers the original's results too\n"
+    "  -jacobian                  the whole Jacobian, in NAME_jac.c; give extents as in f(y[m])/(x[n])\n"
+    "  -sparse                    the same in compressed rows\n"
     "  -sweeps                    write NAME_fwd, which records, and NAME_bwd, which may be repeated\n"
     "  -multi, -vector            many directions at once, in NAME_dv.c or NAME_bv.c\n"
     "  -nbdirsmax N               the same, with room for N; the default comes from DIFFSIZES\n"
@@ -34,24 +35,21 @@ const char command_help[] =
     "  -defaultnocheckpoint       the same for every routine that has no directive\n"
     "  -profile                   let ADJOIN_REPORT=1 give the storage of each source line\n"
     "  -explain                   say what each loop and call stores and recomputes, and why\n"
-    "  -outputlanguage LANGUAGE   C, fortran (fixed form) or fortran90; the default is each input's\n"
-    "\n"
-    "Where:\n"
+    "  -outputlanguage LANGUAGE   C, fortran (fixed form) or fortran90; the default is each input's\n",
+    "\nWhere:\n"
     "  -O, -outputdirectory DIR   an existing folder; the default is the current one\n"
     "  -o, -output NAME           one file, such as NAME_b.c, for all inputs\n"
     "  -outputfullname FILE       one file, with exactly this name\n"
     "  -splitoutputfiles          a file for each module and linkable routine\n"
     "  -noinclude                 no derivatives of include files, such as NAME_b.h\n"
     "  -json                      print the messages as JSON, and nothing else, on standard output\n"
-    "  -msglevel N                0 shows errors, 1 warnings too, 5 all; it also writes NAME_b.msg\n"
-    "\n"
-    "Names, where % stands for the original's:\n"
+    "  -msglevel N                0 shows errors, 1 warnings too, 5 all; it also writes NAME_b.msg\n",
+    "\nNames, where % stands for the original's:\n"
     "  -tgtfuncname %_d, -adjfuncname %_b, -difffuncname       routines, files and COMMON blocks\n"
     "  -tgtvarname %d, -adjvarname %b, -diffvarname            variables\n"
     "  -tgtmodulename, -adjmodulename, -modulename %_diff      modules and types\n"
-    "  -copyname %_nodiff                                      copies of routines\n"
-    "\n"
-    "Reading:\n"
+    "  -copyname %_nodiff                                      copies of routines\n",
+    "\nReading:\n"
     "  -I DIR, -isystem DIR, -D NAME[=VALUE], -U NAME, -include FILE, -std=STANDARD\n"
     "                             as for a compiler\n"
     "  -cppoptions 'OPTION...'    the same, in one word\n"
@@ -61,18 +59,17 @@ const char command_help[] =
     "  -i2, -i4, -i8, -r4, -r8, -dr4, -dr8, -dr16\n"
     "                             the bytes in an INTEGER, a REAL and a DOUBLE PRECISION: 4, 4 and 8\n"
     "  -cpp, -ffixed-form, -ffree-form, -ffixed-line-length-N, -fdefault-real-8 and its kin\n"
-    "                             as for gfortran\n"
-    "\n"
-    "Building the output:\n"
+    "                             as for gfortran\n",
+    "\nBuilding the output:\n"
     "  -cflags                    print the options that compile it, for gcc, clang or gfortran\n"
     "  -fflags                    print those that every Fortran compiler needs\n"
-    "  -libs                      print the options that link it\n"
-    "\n"
-    "About adjoin:\n"
+    "  -libs                      print the options that link it\n",
+    "\nAbout adjoin:\n"
     "  -help, -version\n"
     "  -verify                    check the IR after every pass\n"
     "  -trace                     print the IR after every pass, on standard error\n"
-    "  -outputlanguage ir         write IR text, which can be read back from a .ir file\n";
+    "  -outputlanguage ir         write IR text, which can be read back from a .ir file\n",
+    NULL};
 
 typedef struct {
     Command *command;
@@ -169,6 +166,7 @@ static void choose_task(Reader *reader, Task task, const char *word)
         diag_help(reader->diags, "run adjoin once for each");
     }
     reader->command->job.task = earlier == task ? task : TASK_BOTH;
+    reader->command->job.has_task = true;
     reader->task_word = word;
 }
 
@@ -315,6 +313,8 @@ static const Option options[] = {
     {"-outvars", add_text, JOB(dependents), "the dependent variables"},
     {"-specializeactivity", add_names, REQUEST(specialised_routines), "the names of routines"},
     {"-fixinterface", set_flag, REQUEST(fixes_interface)},
+    {"-jacobian", set_flag, REQUEST(is_matrix)},
+    {"-sparse", set_flag, REQUEST(is_sparse)},
     {"-sweeps", set_flag, REQUEST(is_recorded)},
     {"-with-value", set_flag, REQUEST(with_value)},
     {"-multi -vector", set_flag, JOB(is_multi)},

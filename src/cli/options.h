@@ -15,6 +15,7 @@ typedef struct {
 /* `words` holds the arguments, without the program's name. NULL after reporting errors. */
 Command *parse_command(const List *words, Diagnostics *diags);
 
-extern const char command_help[];
+/* In sections, since C limits the length of a string. NULL follows the last. */
+extern const char *const command_help[];
 
 #endif

@@ -2,17 +2,21 @@
 
 #include "ir/arrays.h"
 
-/* The number of elements that a parameter is declared with, as a new expression; NULL if it is not. */
-static Expr *declared_extent(const Object *object)
+Expr *shape_extent(const Var *parameter)
 {
     Expr *count = NULL;
-    FOR_EACH (Expr, extent, object->via ? NULL : object->var->shape) {
+    FOR_EACH (Expr, extent, parameter->shape) {
         if (expr_is_number(extent, -1))
             return NULL;
         Expr *factor = expr_convert(&type_offset, expr_copy(extent));
         count = count ? expr_binary(OP_MUL, count, factor) : factor;
     }
     return count;
+}
+
+static Expr *declared_extent(const Object *object)
+{
+    return object->extent ? expr_copy(object->extent) : object->via ? NULL : shape_extent(object->var);
 }
 
 bool is_behind_changing_global(const Object *object)
@@ -48,7 +52,7 @@ bool has_known_extent(const Cell *cell)
            (!object->via || has_known_extent(object->via));
 }
 
-static void enter_array(Cursor *cursor, Expr *count)
+void cursor_enter_array(Cursor *cursor, Expr *count)
 {
     Stmt *loop = emit_for(&cursor->at, "i", expr_zero(count->type), count);
     cursor->at = inside(loop);
@@ -150,10 +154,10 @@ static void enter_object(Cursor *cursor, const Object *object)
     Expr *count = type_is_described(cursor->primal->type) ? NULL : declared_extent(object);
     if (!count)
         cursor_enter(cursor);
-    else if (cursor->primal->type->bounds)
+    else if (cursor->primal->type->bounds && !object->extent)
         enter_shaped(cursor, object->var->shape);
     else
-        enter_array(cursor, count);
+        cursor_enter_array(cursor, count);
 }
 
 void cursor_reach(Cursor *cursor, const Cell *position)
@@ -175,6 +179,6 @@ void cursor_reach(Cursor *cursor, const Cell *position)
         if (array->bounds)
             enter_shaped(cursor, constant_extents(array->bounds));
         else
-            enter_array(cursor, expr_integer(&type_offset, array->length));
+            cursor_enter_array(cursor, expr_integer(&type_offset, array->length));
     }
 }

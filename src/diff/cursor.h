@@ -11,6 +11,8 @@ typedef struct {
     Expr *primal, *shadow;
 } Cursor;
 
+/* The number of elements that a parameter is declared with, as a new expression; NULL if it is not. */
+Expr *shape_extent(const Var *parameter);
 /* Whether a cursor can reach all of a cell when the head is called. */
 bool has_known_extent(const Cell *cell);
 /* A global pointer that the head sets may dangle until it does. */
@@ -20,5 +22,7 @@ bool is_behind_changing_global(const Object *object);
 void cursor_reach(Cursor *cursor, const Cell *position);
 /* Goes from a pointer that is described, or leads to one element, to each of its elements. */
 void cursor_enter(Cursor *cursor);
+/* The same from an array, or a bare pointer, with this many. */
+void cursor_enter_array(Cursor *cursor, Expr *count);
 
 #endif

@@ -1,5 +1,7 @@
 #include "diff/lookup.h"
 
+#include "diff/extents.h"
+
 #include <string.h>
 
 static bool is_source_routine(const Function *function)
@@ -180,7 +182,7 @@ Function *lookup_routine(const Program *program, const Head *head, Diagnostics *
 static Port *add_port(Signature *signature, Var *var, const char *name)
 {
     Port *port = NEW(Port, var, name, list_new(), list_new(), .active_paths = map_new_by_text(),
-                     .dead_paths = map_new_by_text());
+                     .dead_paths = map_new_by_text(), .extents = map_new_by_text());
     list_add(signature->ports, port);
     return port;
 }
@@ -237,14 +239,24 @@ static bool keep_real_fields(const Type *type, List *kept, Map *has_reals)
 }
 
 /* The path of a listed variable's components; NULL after reporting errors. */
-static const char *resolve_components(const Signature *signature, const Port *port, const List *words,
-                                      Diagnostics *diags)
+static const char *resolve_components(const Signature *signature, const Analysis *analysis, const Port *port,
+                                      const List *words, Diagnostics *diags)
 {
     Span span = port->var ? port->var->span : signature->head->span;
     const Type *type = without_indirection(port->var ? port->var->type : signature->head->result);
     const char *path = "";
     for (int i = 1; i < list_length(words); i++) {
         const char *word = folded(signature, list_at(words, i));
+        if (*word == '[') {
+            Expr *extent = resolve_extent(signature, analysis, word + 1, diags);
+            if (!extent)
+                return NULL;
+            /* Another entry may have given it already. */
+            if (*(const char *)list_at(words, i - 1) != '[')
+                map_put(port->extents, path, list_new());
+            list_add(map_get(port->extents, path), extent);
+            continue;
+        }
         List *members = list_new();
         List *names = list_new();
         collect_members(type, members);
@@ -333,14 +345,15 @@ static Port *find_port(Signature *signature, const Program *program, const char 
     return NULL;
 }
 
-static void list_ports(Signature *signature, const Program *program, const List *listed, bool is_dependent,
+static void list_ports(Signature *signature, const Analysis *analysis, const List *listed, bool is_dependent,
                        Diagnostics *diags)
 {
     FOR_EACH (List, words, listed) {
-        Port *port = find_port(signature, program, list_at(words, 0), diags);
-        const char *path = port ? resolve_components(signature, port, words, diags) : NULL;
+        Port *port = find_port(signature, analysis->program, list_at(words, 0), diags);
+        const char *path = port ? resolve_components(signature, analysis, port, words, diags) : NULL;
         if (path) {
             list_add(is_dependent ? port->dependent : port->independent, path);
+            list_add(is_dependent ? signature->dependents : signature->independents, NEW(Listed, port, path));
             port->is_named = true;
         }
     }
@@ -384,8 +397,8 @@ bool lookup_ports(Signature *signature, const Analysis *analysis, const Head *he
         if (map_has(analysis->memory->variables, global) && !global->is_library)
             add_port(signature, global, global->enclosing ? "" : global->name);
     if (!signature->is_implied) {
-        list_ports(signature, analysis->program, head ? head->dependents : NULL, true, diags);
-        list_ports(signature, analysis->program, head ? head->independents : NULL, false, diags);
+        list_ports(signature, analysis, head ? head->dependents : NULL, true, diags);
+        list_ports(signature, analysis, head ? head->independents : NULL, false, diags);
     }
     FOR_EACH (Listing, listing, head ? head->inherited : NULL) {
         const Port *port = signature_port(

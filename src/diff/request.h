@@ -12,7 +12,8 @@ typedef struct {
     const char *module;  /* NULL if unqualified */
     const char *routine; /* NULL for a root of the call graph */
     const char *tag;     /* NULL if none */
-    /* Each item is a List of strings: a variable, then its components. An empty list means all that qualify.
+    /* Each item is a List of strings: a variable, then its components. Each may be followed by extents, which
+     * start with their opening bracket. An empty list means all that qualify.
      */
     List *dependents, *independents;
     const List *inherited; /* of Listing: what its callers list besides. See diff/envelopes.h. */
@@ -38,6 +39,8 @@ typedef struct {
     bool is_all_active;         /* so has every real argument and global, whatever is listed */
     bool keeps_types;           /* a derivative has all the members of its primal */
     List *specialised_routines; /* of strings: these, or "%all%", get a derivative for each kind of call */
+    bool is_matrix, is_sparse;  /* the user calls a routine that gives the whole Jacobian */
+    bool is_repeated;           /* that may take more than one pass */
     bool with_value;
     bool is_recorded;     /* the sweeps are two routines, and the backward one may be repeated */
     bool runs_in_full;    /* delivers values too, but keeps the signature of an adjoint that does not */

@@ -22,7 +22,7 @@ bool is_by_value(const Cell *cell)
     return cell->object->kind == OBJECT_VARIABLE && cell->object->var->kind == VAR_PARAMETER;
 }
 
-static bool is_within(const char *path, const char *outer)
+bool is_within(const char *path, const char *outer)
 {
     return g_str_has_prefix(path, outer) && (!path[strlen(outer)] || path[strlen(outer)] == '.');
 }
@@ -34,6 +34,29 @@ static bool is_listed(const List *listed, const char *path)
         if (is_within(path, component) || is_within(component, path))
             return true;
     return false;
+}
+
+/* The innermost array takes the product of those that are left. */
+Expr *stated_extent(const Port *port, const char *path, int depth, const Type *element)
+{
+    const List *extents = map_get(port->extents, path);
+    bool is_innermost = !type_is_data_pointer(element) && element->kind != TYPE_ARRAY;
+    Expr *count = NULL;
+    for (int i = depth; i < list_length(extents) && (is_innermost || i == depth); i++)
+        count = count ? expr_binary(OP_MUL, count, expr_copy(list_at(extents, i)))
+                      : expr_copy(list_at(extents, i));
+    return count;
+}
+
+static void give_extent(const Port *port, Object *object, const char *path)
+{
+    int depth = 0;
+    for (const Cell *via = object->via; via && !via->parent->parent && via->object->kind == OBJECT_ENTRY;
+         via = via->object->via)
+        depth++;
+    const Type *pointer = object->via ? object->via->type : object->var->type;
+    if (pointer && type_is_data_pointer(pointer) && !type_is_described(pointer) && !pointer->is_single)
+        object->extent = stated_extent(port, path, depth, pointer->element);
 }
 
 typedef struct {
@@ -50,6 +73,8 @@ static void find_terminals(Search *search, Cell *cell, const char *path)
                   (!port->var && object->kind == OBJECT_VARIABLE && object->var->kind == VAR_LOCAL);
     if (!cell_is_current(cell) || !(is_own || object->outlives) || !map_add(search->seen, cell))
         return;
+    if (is_own && object->kind == OBJECT_ENTRY && cell == object->whole && map_size(port->extents))
+        give_extent(port, cell->object, path);
     if (cell->field && cell->field->name)
         path = arena_format("%s.%s", path, cell->field->name);
     if (cell_is_floating(cell) || cell->holds == HOLDS_POINTER ||
@@ -136,8 +161,8 @@ static void seed(const Signature *signature, const Activity *activity, const Lis
 static bool has_local_derivative(const Signature *signature, const Port *port)
 {
     const Var *var = port->var;
-    if (!signature->head->interface || signature->is_recorded || !port->has_derivative || !var ||
-        var->kind != VAR_PARAMETER || list_length(port->independent) || list_length(port->dependent) ||
+    if (!signature->head->interface || signature->is_recorded || signature->is_wrapped || !port->has_derivative ||
+        !var || var->kind != VAR_PARAMETER || list_length(port->independent) || list_length(port->dependent) ||
         !type_is_pointer(var->type) || type_is_described(var->type) || type_is_pointer(var->type->element) ||
         port->has_indirection)
         return false;
@@ -261,15 +286,23 @@ static void report_dropped(const Signature *signature, Diagnostics *diags)
     }
 }
 
+Signature *signature_new(Function *head)
+{
+    return NEW(Signature, .head = head, .ports = list_new(), .shown = {list_new(), list_new()},
+               .dependents = list_new(), .independents = list_new());
+}
+
 Signature *signature_fix(Analysis *analysis, const Head *head, const Request *request, Diagnostics *diags)
 {
-    bool returns_value = request->with_value || request->is_recorded;
-    bool is_implied = head && head->is_implied;
-    Signature *signature = NEW(
-        Signature, request->mode, returns_value || request->runs_in_full, request->is_plain, analysis->head,
-        list_new(), .is_literal = (request->fixes_interface && !is_implied) || request->is_all_active,
-        .shown = {list_new(), list_new()}, .returns_value = returns_value,
-        .is_recorded = request->is_recorded && request->mode == MODE_REVERSE, .is_implied = is_implied);
+    Signature *signature = signature_new(analysis->head);
+    signature->mode = request->mode;
+    signature->is_plain = request->is_plain;
+    signature->returns_value = request->with_value || request->is_recorded;
+    signature->with_value = signature->returns_value || request->runs_in_full;
+    signature->is_implied = head && head->is_implied;
+    signature->is_literal = (request->fixes_interface && !signature->is_implied) || request->is_all_active;
+    signature->is_recorded = request->is_recorded && request->mode == MODE_REVERSE;
+    signature->is_wrapped = request->is_matrix;
     if (!lookup_ports(signature, analysis, head, diags))
         return NULL;
     if (request->is_all_active)
@@ -282,14 +315,14 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     Activity *activity = activity_new(analysis);
     seed(signature, activity, terminals);
     activity_settle(activity);
-    if (!is_implied)
+    if (!signature->is_implied)
         check_call_tree(activity, diags);
     if (mirror_files(activity) || refuse_lost_derivatives(activity, diags) ||
         refuse_unseedable(signature, terminals, diags) ||
         (request->mode == MODE_REVERSE && refuse_mixed_copies(analysis, diags)) ||
         refuse_hidden_workspaces(terminals, diags))
         return NULL;
-    if (!is_implied)
+    if (!signature->is_implied)
         fix_box_arguments(activity, request->mode);
     keep_active_ports(signature, activity, terminals, kills);
     signature->source_activity = activity;
@@ -318,7 +351,7 @@ bool is_seed(const Signature *signature, const Terminal *terminal)
 
 bool needs_arguments_apart(const Signature *signature)
 {
-    return signature->mode == MODE_REVERSE && signature->with_value;
+    return (signature->mode == MODE_REVERSE && signature->with_value) || signature->is_wrapped;
 }
 
 static bool is_declared_restrict(const Object *object)

@@ -24,6 +24,7 @@ typedef struct {
     const char *name;
     /* The listed components, as paths such as ".a.b"; "" is the whole. */
     List *independent, *dependent;
+    Map *extents;      /* path to the List of Expr that the head gives there, outermost first */
     bool is_named;     /* by the user, rather than by an empty list */
     Map *active_paths; /* the set of those that have derivatives */
     Map *dead_paths;   /* and of those that are overwritten before they are read */
@@ -32,6 +33,12 @@ typedef struct {
     bool is_exchanged;    /* a global whose derivative goes into or out of some routine */
     bool is_local; /* its derivative is workspace of a fixed size, so the head declares it for itself */
 } Port;
+
+/* An entry of a head's list. */
+typedef struct {
+    Port *port;
+    const char *path;
+} Listed;
 
 typedef struct {
     Mode mode;
@@ -49,6 +56,8 @@ typedef struct {
     bool is_recorded;   /* the head is only the forward sweep; the next two are set once it is split */
     Function *backward; /* the routine that repeats the other sweep */
     Map *twins;         /* the head's parameters to those of that routine */
+    List *dependents, *independents; /* of Listed: those that the user names, in that order */
+    bool is_wrapped;                 /* only generated code calls the head: see matrix/matrix.h */
 } Signature;
 
 /* A real or a pointer that the caller reaches through a port. */
@@ -59,6 +68,8 @@ typedef struct {
     bool is_independent, is_dependent;
 } Terminal;
 
+/* One with no ports yet. */
+Signature *signature_new(Function *head);
 /* NULL after reporting errors. NULL without any if it has mirrored scratch files, and needs a new analysis.
  */
 Signature *signature_fix(Analysis *analysis, const Head *head, const Request *request, Diagnostics *diags);
@@ -66,7 +77,13 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
 /* The activity of a later analysis of the same head, kept to the signature. */
 Activity *signature_activity(const Signature *signature, Analysis *analysis);
 
+/* It also gives the objects that it meets their stated extents. */
 List *signature_terminals(const Signature *signature, const Analysis *analysis);
+/* The number of elements that the head gives to what is at a path, behind `depth` pointers and arrays there.
+ * NULL if it gives none. */
+Expr *stated_extent(const Port *port, const char *path, int depth, const Type *element);
+/* Whether a path is `outer`, or a component of it. */
+bool is_within(const char *path, const char *outer);
 Port *signature_port(const Signature *signature, const Var *var);
 /* Whether the caller puts in its derivative what the routine starts from. */
 bool is_seed(const Signature *signature, const Terminal *terminal);

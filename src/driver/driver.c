@@ -118,16 +118,20 @@ static List *transform(const Run *run, LinkInput *output, List *heads, Diagnosti
             read_descriptions(path, text, request.descriptions, diags);
     }
     request.is_for_fortran = is_for_fortran;
-    request.directions = settle_directions(job, program, diags);
-    if (request.is_recorded && (job->task == TASK_TANGENT || job->is_multi)) {
-        diag_error(diags, (Span){0}, "-sweeps is for adjoints in one direction");
-        diag_help(diags,
-                  job->is_multi ? "leave out -multi, and sweep once for each direction" : "add -reverse");
+    request.directions = request.is_matrix ? request.directions : settle_directions(job, program, diags);
+    if (request.is_recorded && job->task == TASK_TANGENT) {
+        diag_error(diags, (Span){0}, "-sweeps is for adjoints");
+        diag_help(diags, "add -reverse");
+    }
+    if (request.is_sparse && !request.is_matrix) {
+        diag_error(diags, (Span){0}, "-sparse is for a whole matrix");
+        diag_help(diags, "add -jacobian");
     }
     List *modes = list_new();
     for (request.mode = MODE_TANGENT; request.mode <= MODE_REVERSE; request.mode++) {
         request.naming = mode_naming(job, request.mode, is_for_fortran);
-        if (job->task != (request.mode == MODE_TANGENT ? TASK_REVERSE : TASK_TANGENT))
+        if ((request.is_matrix && !job->has_task) ||
+            job->task != (request.mode == MODE_TANGENT ? TASK_REVERSE : TASK_TANGENT))
             list_add(modes,
                      NEW(PipelineOptions, request, job->verify, job->trace ? run->outcome->trace : NULL));
     }

@@ -16,6 +16,7 @@ typedef enum { TASK_TANGENT, TASK_REVERSE, TASK_BOTH, TASK_PRIMAL } Task;
 /* The lists hold strings, and may be NULL. */
 typedef struct {
     Task task;
+    bool has_task;                   /* an option has chosen it */
     List *inputs;                    /* paths of source files and compilation databases */
     List *c_options;                 /* for every input: see driver/c_options.h */
     List *descriptions;              /* paths of -ext files */

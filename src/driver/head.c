@@ -69,14 +69,31 @@ static char *parse_name(Parser *parser, const char *what)
 /* What to tell someone who wrote a variable as C would. */
 static const char *help_after_variable(char next)
 {
-    if (next == '[' || next == '(')
-        return "name the whole array, without a subscript";
+    if (next == '(')
+        return "name the whole array, without a subscript; its extent goes in square brackets: x[n]";
     if (next == '-')
         return "join a component with '.', even through a pointer: p.mass";
     return general_help;
 }
 
-/* var = name { ("%" | ".") component } */
+/* It is read once the routine is known. The text keeps its opening bracket. */
+static const char *parse_extent(Parser *parser)
+{
+    const char *start = parser->at++;
+    for (int depth = 1; *parser->at; parser->at++) {
+        depth += (*parser->at == '[') - (*parser->at == ']');
+        if (depth == 0)
+            break;
+    }
+    const char *text = arena_format("%.*s", (int)(parser->at - start), start);
+    if (take(parser, "]"))
+        return text;
+    expected(parser, "']'", "give a number of elements, as in -head 'f(y[m])/(x[2*n])'");
+    return NULL;
+}
+
+/* var  = part { ("%" | ".") part }
+ * part = name { "[" extent "]" } */
 static List *parse_variable(Parser *parser)
 {
     List *path = list_new();
@@ -85,6 +102,12 @@ static List *parse_variable(Parser *parser)
         if (!name)
             return NULL;
         list_add(path, name);
+        while (*parser->at == '[') {
+            const char *extent = parse_extent(parser);
+            if (!extent)
+                return NULL;
+            list_add(path, extent);
+        }
     } while (take(parser, "%."));
     return path;
 }

@@ -10,13 +10,15 @@ static const char *first_of(const char *own, const char *shared, const char *usu
 
 static const char *for_directions(const Job *job, const char *pattern)
 {
-    return job->is_multi ? arena_format("%sv", pattern) : pattern;
+    return job->is_multi && !job->request.is_matrix ? arena_format("%sv", pattern) : pattern;
 }
 
 Naming mode_naming(const Job *job, Mode mode, bool is_for_fortran)
 {
     static const Naming usual[] = {[MODE_TANGENT] = {"%_d", "%d"}, [MODE_REVERSE] = {"%_b", "%b"}};
-    const Naming *own = &job->patterns[mode];
+    /* These link beside the ordinary derivatives. */
+    static const Naming for_matrix[] = {[MODE_TANGENT] = {"%_jd", "%_jd"}, [MODE_REVERSE] = {"%_jb", "%_jb"}};
+    const Naming *own = job->request.is_matrix ? &for_matrix[mode] : &job->patterns[mode];
     const Naming *shared = &job->shared_patterns;
     /* One output has one copy of each module. */
     const char *module = job->task != TASK_BOTH               ? own->module
@@ -35,6 +37,8 @@ Naming output_naming(const Job *job, bool is_for_fortran)
     Naming naming = mode_naming(job, job->task == TASK_TANGENT ? MODE_TANGENT : MODE_REVERSE, is_for_fortran);
     if (job->task == TASK_BOTH)
         naming.routine = for_directions(job, "%_db");
+    if (job->request.is_matrix)
+        naming.routine = "%_jac";
     if (job->task == TASK_PRIMAL)
         naming.routine = "%_p";
     return naming;

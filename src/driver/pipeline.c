@@ -8,6 +8,7 @@
 #include "diff/linearise.h"
 #include "diff/lookup.h"
 #include "diff/seeds.h"
+#include "driver/inputs.h"
 #include "driver/outputs.h"
 #include "ir/text.h"
 #include "ir/verify.h"
@@ -17,6 +18,7 @@
 #include "lower/interfaces.h"
 #include "lower/merge.h"
 #include "lower/recording.h"
+#include "matrix/matrix.h"
 #include "optimise/increments.h"
 #include "optimise/lanes/lanes.h"
 #include "optimise/partial_sums.h"
@@ -48,6 +50,8 @@ typedef struct {
     List *functions;              /* what is generated for it */
     List *derivatives;            /* those of them that are not passive copies */
     Checkpointing *checkpointing; /* NULL for a tangent */
+    const List *carried;          /* for a matrix in forward mode: see carried_cells */
+    Function *wrapper;            /* the matrix's routine, which goes with the first mode; may be NULL */
 } Work;
 
 static bool is_multi(const Work *work)
@@ -124,6 +128,9 @@ static void open_head_with(Function *head, Block *opening)
 static void name_function(const Work *work, Function *function, const char *pattern)
 {
     bool is_head = list_has(heads_of(work), function);
+    /* A recording goes by its routine's name, which must not be that of the user's own. */
+    if (is_head && work->signature->is_wrapped && work->signature->is_recorded)
+        pattern = named_by("%_jac", pattern);
     function->name = arena_format("%s%s", named_by(pattern, function->origin->name),
                                   is_head && work->tag ? work->tag : "");
     function->is_library = false;
@@ -301,6 +308,8 @@ static bool differentiate(Work *work, Shadows *shadows)
     Function *head = work->signature->head;
     bool is_tangent = work->signature->mode == MODE_TANGENT;
     head->comment = describe_head(work->signature, analysis, shadows, &work->options->request.directions);
+    if (work->signature->is_wrapped && is_tangent && work->options->request.is_repeated)
+        work->carried = carried_cells(analysis);
     survey_loops(analysis, &work->options->request);
     find_sensitive_statements(work->activity);
     Pool *lodging = is_tangent ? NULL : lodging_new();
@@ -344,6 +353,8 @@ static bool widen(const List *works, const Program *program, const List *shadows
     FOR_EACH (Work, work, works) {
         list_add_all(derivatives, work->derivatives);
         list_add(signatures, work->signature);
+        if (work->wrapper)
+            list_add(derivatives, work->wrapper);
     }
     if (!widen_directions(&first->options->request, program, shadows, signatures, derivatives, first->diags))
         return false;
@@ -355,12 +366,17 @@ static bool widen(const List *works, const Program *program, const List *shadows
 
 static bool lower(const Work *work)
 {
-    lower_results(work->functions);
+    List *functions = list_copy(work->functions);
+    if (work->wrapper)
+        list_add(functions, work->wrapper);
+    lower_results(functions);
     if (work->signature->backward)
         bracket_recording(work->signature);
     else
         bracket_workspace(work->signature->head, work->functions);
-    return finish_pass(work, work->functions, "lowering");
+    if (work->wrapper)
+        bracket_workspace(work->wrapper, list_of(work->wrapper));
+    return finish_pass(work, functions, "lowering");
 }
 
 /* Nobody has asked for an implied head, so its messages go nowhere, and its errors only do away with it. */
@@ -419,6 +435,37 @@ static List *make_shadows(const List *modes, const List *works)
     return all;
 }
 
+/* NULL after reporting errors. */
+static const List *modes_for_matrix(Program *program, const List *modes, Diagnostics *diags)
+{
+    List *requests = list_new();
+    FOR_EACH (PipelineOptions, options, modes)
+        list_add(requests, &options->request);
+    const List *chosen = choose_matrix_modes(program, requests, diags);
+    List *kept = chosen ? list_new() : NULL;
+    FOR_EACH (PipelineOptions, options, chosen ? modes : NULL)
+        if (list_has(chosen, &options->request))
+            list_add(kept, options);
+    return kept;
+}
+
+/* The one head that is left; NULL after reporting errors. */
+static List *wrap_in_matrix(const List *works, LinkInput *output)
+{
+    List *modes = list_new();
+    FOR_EACH (Work, work, works)
+        list_add(modes, NEW(MatrixMode, work->signature, work->activity->analysis,
+                            list_at(output->shadows, work_index), work->carried));
+    Work *first = list_at(works, 0);
+    bool is_fortran = output->language == LANGUAGE_DEFAULT ? first->signature->head->origin->interface != NULL
+                                                           : language_is_fortran(output->language);
+    first->wrapper = matrix_routine(modes, &first->options->request, is_fortran, output->diags);
+    if (!first->wrapper)
+        return NULL;
+    map_put(output->head_shadows, first->wrapper, list_at(output->shadows, 0));
+    return list_of(first->wrapper);
+}
+
 List *pipeline_differentiate(const List *modes, LinkInput *output)
 {
     Program *program = output->program;
@@ -432,6 +479,12 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     attach_blas_rules(program);
     attach_mpi_rules(program);
     const List *frozen = apply_hints(program, request, diags);
+    if (request->is_matrix) {
+        modes = modes_for_matrix(program, modes, diags);
+        if (!modes)
+            return NULL;
+        request = &((const PipelineOptions *)list_last(modes))->request;
+    }
     List *requests = list_new();
     FOR_EACH (PipelineOptions, options, modes)
         list_add(requests, &options->request);
@@ -455,13 +508,16 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
             continue;
         }
         /* Widening still asks what memory each shadow is of. */
-        if (!is_multi(work))
+        if (!is_multi(work) && !request->is_matrix)
             analysis_release(work->activity->analysis);
         FOR_EACH (Function, head, heads_of(work)) {
             list_add(heads, head);
             map_put(output->head_shadows, head, shadows);
         }
     }
+    heads = request->is_matrix ? wrap_in_matrix(works, output) : heads;
+    if (!heads)
+        return NULL;
     retire_stand_ins();
     thaw_routines(frozen);
     if (request->directions.stride && !widen(works, program, output->shadows))

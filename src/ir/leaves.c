@@ -50,3 +50,22 @@ Expr *path_apply(const Path *path, const Expr *aggregate)
     Expr *outer = path_apply(path->before, aggregate);
     return path->field ? expr_field(outer, path->field) : expr_element(outer, expr_copy(path->index));
 }
+
+static bool reaches(const Type *type, bool (*test)(const Type *), Map *seen)
+{
+    if (type->kind == TYPE_ARRAY || type_is_data_pointer(type))
+        return reaches(type->element, test, seen);
+    if (type->kind != TYPE_RECORD || !map_add(seen, record_root(type->record)))
+        return test(type);
+    const List *family = record_family(type->record);
+    FOR_EACH (Record, member, family)
+        FOR_EACH (Field, field, member->fields)
+            if (reaches(field->type, test, seen))
+                return true;
+    return false;
+}
+
+bool type_reaches(const Type *type, bool (*test)(const Type *))
+{
+    return reaches(type, test, map_new());
+}

@@ -21,4 +21,7 @@ void emit_leaves(Builder *at, const Type *type, bool (*test)(const Type *), Leaf
 /* The scalar at the end of a path, in a copy of `aggregate`. */
 Expr *path_apply(const Path *path, const Expr *aggregate);
 
+/* Like type_contains, but through pointers and extensions too. */
+bool type_reaches(const Type *type, bool (*test)(const Type *));
+
 #endif

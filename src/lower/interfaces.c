@@ -104,9 +104,10 @@ static void settle_backward(const Signature *signature)
 void settle_interfaces(const Signature *signature, Shadows *shadows, const List *functions)
 {
     FOR_EACH (Function, function, functions) {
-        if (function == signature->head || function == signature->backward)
+        if (!signature->is_wrapped && (function == signature->head || function == signature->backward))
             continue;
         function->interface = NULL;
+        function->is_private |= signature->is_wrapped;
         FOR_EACH (Var, parameter, function->parameters) {
             parameter->intent = INTENT_UNSTATED;
             parameter->is_value = parameter->is_result = false;

@@ -36,12 +36,11 @@ class Sweeps(CommandTest):
                 self.assertNotEqual(done.returncode, 0)
                 self.assertIn(message, done.stderr)
 
-    def test_it_is_for_one_adjoint(self):
+    def test_it_is_for_adjoints(self):
         self.write("f.c", MODEL)
-        for options in (["-tangent"], ["-reverse", "-multi"]):
-            done = self.attempt(self.adjoin, "-sweeps", *options, "f.c")
-            self.assertEqual(done.returncode, 1)
-            self.assertIn("-sweeps is for adjoints in one direction", done.stderr)
+        done = self.attempt(self.adjoin, "-sweeps", "f.c")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("-sweeps is for adjoints", done.stderr)
 
 
 if __name__ == "__main__":

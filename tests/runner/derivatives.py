@@ -25,6 +25,10 @@ MODES = {"tangent": ["-tangent"], "reverse": ["-reverse"], "with-value": ["-reve
 PLAIN_MODES = {"plain tangent": ["-tangent", "-plain"], "plain reverse": ["-reverse", "-plain"]}
 # The stride is that of support/call_top.c.
 VECTOR_MODES = {f"vector {mode}": [*MODES[mode], "-nbdirsmax", "4"] for mode in ("tangent", "reverse")}
+# Each takes several passes. The first falls back on reverse mode where the case cannot run twice.
+MATRIX_MODES = {"jacobian": ["-jacobian", "-nbdirs", "3"], "reverse jacobian": ["-jacobian", "-reverse", "-nbdirs", "3"],
+                "sparse jacobian": ["-jacobian", "-sparse"]}
+MATRIX = "also as a matrix"
 TRANSLATED = "also in the other language"
 VECTOR = "also in many directions"
 SWEEPS = "also with repeated sweeps"
@@ -164,7 +168,7 @@ def check_reverse(program: Path, points: list[Point], precision: Precision, prod
 @cache
 def compile_driver(cc: tuple[str, ...], routine: str, source_suffix: str) -> Path:
     """The object that calls a routine from such a source. It is shared by all cases."""
-    symbol = routine if source_suffix == ".c" else f"{routine}_"
+    symbol = routine.replace("sparse", "jac") + ("" if source_suffix == ".c" else "_")
     target = Path(tempfile.mkdtemp(dir=DRIVERS.name)) / "call_top.o"
     language = [] if source_suffix == ".c" else ["-DFORTRAN"]
     run([*cc, *language, f"-D{routine.upper()}", f"-DENTRY={symbol}", "-c", SUPPORT / "call_top.c", "-o", target],
@@ -172,17 +176,31 @@ def compile_driver(cc: tuple[str, ...], routine: str, source_suffix: str) -> Pat
     return target
 
 
-def modes_of(case: Path, translated: bool, vector: bool, sweeps: bool) -> dict[str, list[str]]:
+def modes_of(case: Path, text: str) -> dict[str, list[str]]:
     """The options of each way in which the case is differentiated. The tangent comes first."""
     modes = MODES | PLAIN_MODES if is_fortran(case) else dict(MODES)
-    if vector:
+    if VECTOR in text:
         modes |= VECTOR_MODES
-    if sweeps:
+    if MATRIX in text:
+        modes |= MATRIX_MODES
+    if SWEEPS in text:
         modes["sweeps"] = ["-reverse", "-sweeps"]
-    if translated:
+    if TRANSLATED in text:
         language = ["-outputlanguage", "c" if is_fortran(case) else "fortran90"]
         modes |= {f"translated {mode}": [*MODES[mode], *language] for mode in ("tangent", "reverse")}
     return modes
+
+
+def head_for(mode: str) -> str:
+    return f"top(y[{OUTPUTS}])/(x[{INPUTS}])" if mode in MATRIX_MODES else "top(y)/(x)"
+
+
+def routine_for(mode: str, options: list[str]) -> str:
+    if mode in MATRIX_MODES:
+        return "top_sparse" if "-sparse" in options else "top_jac"
+    if "-sweeps" in options:
+        return "top_fwd"
+    return ("top_d" if "-tangent" in options else "top_b") + ("v" if mode in VECTOR_MODES else "")
 
 
 def check_explanations(case: Path, tools: Tools, scratch: Path) -> None:
@@ -217,9 +235,8 @@ def check(case: Path, tools: Tools, scratch: Path) -> None:
 
 def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str]) -> None:
     text = case.read_text(errors="replace")
-    modes = modes_of(case, tools.translate_all or TRANSLATED in text, tools.vector_all or VECTOR in text,
-                     tools.sweep_all or SWEEPS in text)
-    generated = {mode: tools.generate([*options, "-head", "top(y)/(x)", case], make_folder(scratch / mode))
+    modes = modes_of(case, text + tools.also)
+    generated = {mode: tools.generate([*options, "-head", head_for(mode), case], make_folder(scratch / mode))
                  for mode, options in modes.items()}
     home = make_folder(scratch / "original")
     fortran_flags = [f"-I{home}", f"-I{case.parent}", *re.findall(r"fflags: (\S+)", text)]
@@ -237,11 +254,10 @@ def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str])
         products: list[Vector] = []
         for mode in chosen:
             folder = make_folder(scratch / mode / name)
-            is_tangent = "-tangent" in modes[mode]
+            is_tangent = "-tangent" in modes[mode] or mode in MATRIX_MODES
             suffix = next(filter(is_source, generated[mode])).suffix
             try:
-                routine = ("top_d" if is_tangent else "top_b") + ("v" if mode in VECTOR_MODES else "")
-                driver = compile_driver(tuple(tools.cc), "top_fwd" if mode == "sweeps" else routine, suffix)
+                driver = compile_driver(tuple(tools.cc), routine_for(mode, modes[mode]), suffix)
                 objects = builder.compile(generated[mode], [], build, folder)
                 linked = builder.link([driver, original, *objects], build, folder)
                 has_checkpoints = any(b"adjoin_steps" in path.read_bytes().lower() for path in generated[mode])

@@ -10,7 +10,7 @@ from .processes import Failure, Word, attempt, run
 SUFFIXES = (".f", ".F", ".f90", ".F90")
 GNU_STANDARDS = ["-std=f2008", "-std=f2018", "-std=gnu", "-std=legacy"]  # each accepts what those before it do
 GNU_BUILDS = {
-    "sanitized": ["-O2", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
+    "sanitized": ["-O0", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
                   "-fcheck=all,no-array-temps", "-finit-real=nan"],
     "native": ["-O2", "-march=native"],
 }

@@ -12,9 +12,9 @@ SUPPORT = Path(__file__).resolve().parent.parent / "support"
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 # For sources that may be in any style. Clang takes these old ones for errors.
 LENIENT = ["-w", "-Wno-implicit-int", "-Wno-implicit-function-declaration"]
-# Generated code is built both ways: to catch faults of memory, and as users who want speed build it.
+# Generated code is built both ways: to catch faults of memory, with no access optimised away, and as users who want speed build it.
 BUILDS = {
-    "sanitized": ["-O2", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
+    "sanitized": ["-O0", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
                   "-DADJOIN_CHECK_WORKSPACE"],
     "native": ["-O3", "-march=native"],
 }
@@ -32,16 +32,12 @@ class Tools:
     cflags: list[str]
     libs: list[str]
     seed: str
-    translate_all: bool
-    vector_all: bool
-    sweep_all: bool
+    also: str  # what every case is taken to ask for, in the words of its comments
 
     @staticmethod
-    def find(adjoin: Path, cc: str, seed: str, fc: str = "gfortran", translate_all: bool = False,
-             vector_all: bool = False, sweep_all: bool = False) -> "Tools":
+    def find(adjoin: Path, cc: str, seed: str, fc: str = "gfortran", also: str = "") -> "Tools":
         cflags, libs = (shlex.split(run([adjoin, option], Path.cwd())) for option in ("-cflags", "-libs"))
-        return Tools(adjoin, shlex.split(cc), fortran.Compiler(shlex.split(fc)), cflags, libs, seed, translate_all,
-                     vector_all, sweep_all)
+        return Tools(adjoin, shlex.split(cc), fortran.Compiler(shlex.split(fc)), cflags, libs, seed, also)
 
     @property
     def tapenade_home(self) -> Path:

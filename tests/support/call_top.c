@@ -1,11 +1,19 @@
-/* Calls a case's `top`, or with -DTOP_D, -DTOP_B, -DTOP_DV, -DTOP_BV or -DTOP_FWD its derivative, once for
- * each set of arguments on standard input. ENTRY is its symbol. Results go to the file named by the argument,
- * since a case may print. */
+/* Calls a case's `top`, or with -DTOP_D, -DTOP_B, -DTOP_DV, -DTOP_BV, -DTOP_FWD, -DTOP_JAC or -DTOP_SPARSE
+ * its derivative, once for each set of arguments on standard input. ENTRY is its symbol. Results go to the
+ * file named by the argument, since a case may print. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { INPUTS = 8, OUTPUTS = 4, STALE = 7 };
+
+#ifdef FORTRAN
+#define IS_FORTRAN 1
+#define COUNT(count) &(count)
+#else
+#define IS_FORTRAN 0
+#define COUNT(count) (count)
+#endif
 
 #if defined TOP_D
 void ENTRY(const double *x, const double *xd, double *y, double *yd);
@@ -38,16 +46,47 @@ static void sweep_repeatedly(const double *x, double *xb, double *y, double *yb)
     BACKWARD(x, xb, y, yb);
     memcpy(y, values, sizeof values);
 }
+#elif defined TOP_JAC
+void ENTRY(const double *x, double *y, double *jacobian);
+
+/* The matrix stands in for a tangent. */
+static void multiply(const double *x, const double *xd, double *y, double *yd)
+{
+    double *jacobian = malloc(sizeof(double[OUTPUTS][INPUTS]));
+    ENTRY(x, y, jacobian);
+    for (int i = 0; i < OUTPUTS; i++) {
+        yd[i] = 0;
+        for (int j = 0; j < INPUTS; j++)
+            yd[i] += jacobian[IS_FORTRAN ? i + OUTPUTS * j : INPUTS * i + j] * xd[j];
+    }
+    free(jacobian);
+}
+#elif defined TOP_SPARSE
+#ifdef FORTRAN
+void ENTRY(const double *x, double *y, const int *capacity, int *starts, int *columns, double *values);
+#else
+void ENTRY(const double *x, double *y, int capacity, int *starts, int *columns, double *values);
+#endif
+
+static void multiply(const double *x, const double *xd, double *y, double *yd)
+{
+    int capacity = OUTPUTS * INPUTS, starts[OUTPUTS + 1], columns[OUTPUTS * INPUTS];
+    double values[OUTPUTS * INPUTS];
+    ENTRY(x, y, COUNT(capacity), starts, columns, values);
+    for (int i = 0; i < OUTPUTS; i++) {
+        yd[i] = 0;
+        for (int at = starts[i] - IS_FORTRAN; at < starts[i + 1] - IS_FORTRAN; at++)
+            yd[i] += values[at] * xd[columns[at] - IS_FORTRAN];
+    }
+}
 #elif defined TOP_DV || defined TOP_BV
 enum { STRIDE = 4 };
 typedef double Row[STRIDE];
 
 #ifdef FORTRAN
 void ENTRY(const double *x, Row *x_derivative, double *y, Row *y_derivative, const int *count);
-#define COUNT(count) &(count)
 #else
 void ENTRY(const double *x, Row *x_derivative, double *y, Row *y_derivative, int count);
-#define COUNT(count) (count)
 #endif
 
 static double filler(int element, int direction)
@@ -124,6 +163,8 @@ int main(int argc, char **argv)
             y[i] = STALE;
 #if defined TOP_D || defined TOP_B
         ENTRY(x, x_derivative, y, y_derivative);
+#elif defined TOP_JAC || defined TOP_SPARSE
+        multiply(x, x_derivative, y, y_derivative);
 #elif defined TOP_FWD
         sweep_repeatedly(x, x_derivative, y, y_derivative);
 #elif defined TOP_DV || defined TOP_BV

@@ -8,8 +8,11 @@ enum { LARGEST_REPEATED = 2000 }; /* statements */
 
 void refuse_widening(const Widener *widener, const char *cause, const char *remedy)
 {
-    diag_error(widener->diags, widener->span, "with -multi, %s", cause);
-    diag_help(widener->diags, "%s", remedy);
+    bool is_matrix = widener->request->is_matrix;
+    diag_error(widener->diags, widener->span, "with %s, %s",
+               is_matrix ? "several directions in a pass" : "-multi", cause);
+    diag_help(widener->diags, "%s%s", remedy,
+              is_matrix && !widener->request->is_sparse ? "; or give -nbdirs 1" : "");
 }
 
 static bool receives_derivative(const Stmt *stmt)
@@ -168,8 +171,11 @@ bool widen_directions(const Request *request, const Program *program, const List
     FOR_EACH (SourceFile, file, program->files)
         widener.is_flat |= file->form != SOURCE_C;
     List *heads = list_new();
-    FOR_EACH (Signature, signature, signatures)
+    FOR_EACH (Signature, signature, signatures) {
         list_add(heads, signature->head);
+        if (signature->backward)
+            list_add(heads, signature->backward);
+    }
     mark_saved_derivatives(functions);
     FOR_EACH (Function, function, functions)
         settle_zeroing(function);

@@ -147,6 +147,9 @@ static Expr *wide_pointer(Widener *widener, Expr *pointer)
         return wide_address(widener, pointer->operands[0]);
     if (expr_is_reshaping(pointer))
         return wide_reshaping(widener, pointer);
+    if (pointer->op == OP_MEMBERS)
+        refuse_widening(widener, "an array of one component of a derived type has no array of derivatives",
+                        "point to the whole elements, or copy the component to an array of its own");
     const Type *type = wide_value_type(widener, pointer->type);
     if (pointer->op == OP_SELECT)
         return expr_op(OP_SELECT, type, widen(widener, pointer->operands[0]),

@@ -7,25 +7,6 @@
 
 #include <string.h>
 
-static bool reaches(const Type *type, bool (*test)(const Type *), Map *seen)
-{
-    if (type->kind == TYPE_ARRAY || type_is_data_pointer(type))
-        return reaches(type->element, test, seen);
-    if (type->kind != TYPE_RECORD || !map_add(seen, record_root(type->record)))
-        return test(type);
-    const List *family = record_family(type->record);
-    FOR_EACH (Record, member, family)
-        FOR_EACH (Field, field, member->fields)
-            if (reaches(field->type, test, seen))
-                return true;
-    return false;
-}
-
-bool type_reaches(const Type *type, bool (*test)(const Type *))
-{
-    return reaches(type, test, map_new());
-}
-
 static const char *wide_name(const Widener *widener, const char *name)
 {
     return name ? named_once_by(widener->request->naming.module, name) : NULL;

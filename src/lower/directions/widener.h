@@ -63,8 +63,6 @@ void settle_pointer_layout(Widener *widener, const List *functions);
 /* Whether an element of integer type lies in an array of pointers, whose shadow is no larger than it is. */
 bool is_among_pointers(const Widener *widener, const Expr *element);
 
-/* Like type_contains, but through pointers and extensions too. */
-bool type_reaches(const Type *type, bool (*test)(const Type *));
 const Type *wide_type(Widener *widener, const Type *type);
 /* The same for a value that is not stored: a pointer to one number stays bare. */
 const Type *wide_value_type(Widener *widener, const Type *type);

@@ -1,4 +1,5 @@
 /* A tagged union that holds reals, pointers and a function pointer. */
+/* also as a matrix */
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 /* Structures read as arrays of reals, arrays read as structures, and members found by offset. */
+/* also as a matrix */
 #include <math.h>
 #include <stddef.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 ! Assignment shares a pointer component and copies the rest; INTENT(OUT) restores defaults.
 ! also with repeated sweeps
+! also as a matrix
 module fields
   implicit none
   type field

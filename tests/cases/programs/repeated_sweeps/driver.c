@@ -16,6 +16,8 @@ void cost_bwd(int n, const double *x, double *xb, double gain, double *gainb, Sh
 void smooth_d(int n, const double *x, const double *xd, double *y, double *yd);
 void smooth_fwd(int n, const double *x, double *xb, double *y, double *yb);
 void smooth_bwd(int n, const double *x, double *xb, double *y, double *yb);
+void smooth_fwdtwo(int n, const double *x, double (*xb)[2], double *y, double (*yb)[2]);
+void smooth_bwdtwo(int n, const double *x, double (*xb)[2], double *y, double (*yb)[2]);
 
 static double x[N], xd[N], xb[N], y[N], yd[N], yb[N], work[N], shadow[N];
 static const Shape shape = {0.7, 0.2};
@@ -59,6 +61,20 @@ static void sweep_smooth(double seed)
     EXPECT_NEAR(dot(xb, xd), wanted);
 }
 
+static void sweep_in_two_directions(void)
+{
+    static double xb2[N][2], yb2[N][2];
+    smooth_d(N, x, xd, y, yd);
+    smooth_fwdtwo(N, x, xb2, y, yb2);
+    for (int sweep = 0; sweep < 2; sweep++) {
+        yb2[5][sweep] = 1;
+        smooth_bwdtwo(N, x, xb2, y, yb2);
+        for (int i = 0; i < N; i++)
+            xb[i] = xb2[i][sweep];
+        EXPECT_NEAR(dot(xb, xd), yd[5]);
+    }
+}
+
 int main(void)
 {
     fill(xd, -1, 3);
@@ -77,6 +93,7 @@ int main(void)
             held = adjoin_held();
         }
     }
+    sweep_in_two_directions();
     adjoin_release();
     EXPECT(adjoin_held() == 0);
     return 0;

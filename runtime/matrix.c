@@ -1,0 +1,172 @@
+/* The passes that make a Jacobian, and what each puts in the shadows and takes out of them. */
+#include "matrix.h"
+
+#include <string.h>
+
+enum { WIDEST_SPARSE = 64 };
+
+/* What some of the caller's memory held before the first pass. */
+struct Memo {
+    Memo *next;
+    void *start;
+    size_t bytes;
+    char held[];
+};
+
+void *adjoin_matrix(const char *name, int how, ptrdiff_t rows, ptrdiff_t columns, int width, void *values)
+{
+    ptrdiff_t most = how & ADJOIN_IS_SPARSE ? INT32_MAX - 1 : PTRDIFF_MAX / (ptrdiff_t)sizeof(long double);
+    if (rows < 0 || columns < 0 || rows > most || columns > most ||
+        (!(how & ADJOIN_IS_SPARSE) && (double)rows * (double)columns > (double)most))
+        adjoin_fail_with("%s: a matrix of %td by %td has a size that is negative or overflows", name, rows,
+                         columns);
+    Plan *plan = adjoin_alloc(sizeof *plan);
+    *plan = (Plan){how,
+                   width,
+                   how & ADJOIN_IS_REVERSE ? rows : columns,
+                   how & ADJOIN_IS_REVERSE ? columns : rows,
+                   .pass = -1,
+                   .values = values};
+    if (how & ADJOIN_IS_SPARSE)
+        plan->sparse = adjoin_open_sparse(plan, name);
+    return plan;
+}
+
+void adjoin_remember(void *handle, const void *start, ptrdiff_t count, size_t size)
+{
+    Plan *plan = handle;
+    if (count <= 0 || (!plan->sparse && plan->sources <= plan->width))
+        return;
+    Memo *memo = adjoin_alloc(sizeof *memo + (size_t)count * size);
+    *memo = (Memo){plan->memos, (void *)start, (size_t)count * size};
+    memcpy(memo->held, start, memo->bytes);
+    plan->memos = memo;
+}
+
+/* Even an empty matrix gets one, for the original's results. */
+int adjoin_next_pass(void *handle)
+{
+    Plan *plan = handle;
+    plan->pass++;
+    plan->seeded = plan->collected = 0;
+    if (plan->sparse ? !adjoin_next_sparse_pass(plan)
+                     : plan->pass && plan->pass * plan->width >= plan->sources)
+        return 0;
+    for (const Memo *memo = plan->pass ? plan->memos : NULL; memo; memo = memo->next)
+        memcpy(memo->start, memo->held, memo->bytes);
+    return 1;
+}
+
+void adjoin_put_real(void *array, ptrdiff_t index, size_t size, long double value)
+{
+    if (size == sizeof(double))
+        ((double *)array)[index] = (double)value;
+    else if (size == sizeof(float))
+        ((float *)array)[index] = (float)value;
+    else
+        ((long double *)array)[index] = value;
+}
+
+static long double real_at(const void *array, ptrdiff_t index, size_t size)
+{
+    return size == sizeof(double)  ? ((const double *)array)[index]
+           : size == sizeof(float) ? ((const float *)array)[index]
+                                   : ((const long double *)array)[index];
+}
+
+static ptrdiff_t reals_in(int kind, ptrdiff_t count)
+{
+    return count < 0 ? 0 : kind & ADJOIN_IS_COMPLEX ? 2 * count : count;
+}
+
+/* Where one direction of a run's real is. A row of complex numbers has their parts by turns. */
+static ptrdiff_t slot_of(const Plan *plan, int kind, ptrdiff_t real, ptrdiff_t direction)
+{
+    return kind & ADJOIN_IS_COMPLEX ? (real / 2 * plan->width + direction) * 2 + real % 2
+                                    : real * plan->width + direction;
+}
+
+static bool is_of_doubles(int kind)
+{
+    return adjoin_size_of(kind) == sizeof(double) && !(kind & ADJOIN_IS_COMPLEX);
+}
+
+static void clear(const Plan *plan, void *shadow, int kind, ptrdiff_t reals)
+{
+    if (reals)
+        memset(shadow, 0, (size_t)(reals * plan->width) * adjoin_size_of(kind));
+}
+
+static void check_room(ptrdiff_t taken, ptrdiff_t room)
+{
+    if (taken > room)
+        adjoin_fail("an array that the head lists has changed its size");
+}
+
+void adjoin_seed(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride)
+{
+    (void)directions;
+    (void)stride;
+    Plan *plan = handle;
+    ptrdiff_t first = plan->seeded, reals = reals_in(kind, count);
+    check_room(plan->seeded += reals, plan->sources);
+    if (plan->sparse && is_of_doubles(kind)) {
+        adjoin_seed_sparse(plan, shadow, first, reals);
+    } else if (plan->sparse) {
+        for (ptrdiff_t i = 0; i < reals; i++) {
+            double row[WIDEST_SPARSE];
+            adjoin_seed_sparse(plan, row, first + i, 1);
+            for (int d = 0; d < plan->width; d++)
+                adjoin_put_real(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind), row[d]);
+        }
+    } else {
+        clear(plan, shadow, kind, reals);
+        for (ptrdiff_t d = 0, i = plan->pass * plan->width - first; d < plan->width && i < reals; d++, i++)
+            if (i >= 0)
+                adjoin_put_real(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind), 1);
+    }
+}
+
+static void collect_dense(const Plan *plan, const void *shadow, int kind, ptrdiff_t first, ptrdiff_t reals)
+{
+    ptrdiff_t source = plan->pass * plan->width, width = plan->width;
+    ptrdiff_t lanes = plan->sources - source < width ? plan->sources - source : width;
+    bool is_by_sinks = !(plan->how & ADJOIN_IS_REVERSE) == !(plan->how & ADJOIN_IS_FOR_FORTRAN);
+    ptrdiff_t sink_step = is_by_sinks ? plan->sources : 1, source_step = is_by_sinks ? 1 : plan->sinks;
+    ptrdiff_t start = first * sink_step + source * source_step;
+    if (is_of_doubles(kind) && adjoin_size_of(plan->how) == sizeof(double)) {
+        double *to = (double *)plan->values + start;
+        const double *from = shadow;
+        for (ptrdiff_t i = 0; i < reals; i++)
+            for (ptrdiff_t d = 0; d < lanes; d++)
+                to[i * sink_step + d * source_step] = from[i * width + d];
+        return;
+    }
+    for (ptrdiff_t i = 0; i < reals; i++)
+        for (ptrdiff_t d = 0; d < lanes; d++)
+            adjoin_put_real(plan->values, start + i * sink_step + d * source_step, adjoin_size_of(plan->how),
+                            real_at(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind)));
+}
+
+void adjoin_collect(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride)
+{
+    (void)directions;
+    (void)stride;
+    Plan *plan = handle;
+    ptrdiff_t first = plan->collected, reals = reals_in(kind, count);
+    check_room(plan->collected += reals, plan->sinks);
+    if (!plan->sparse) {
+        collect_dense(plan, shadow, kind, first, reals);
+    } else if (is_of_doubles(kind)) {
+        adjoin_collect_sparse(plan, shadow, first, reals);
+    } else {
+        for (ptrdiff_t i = 0; i < reals; i++) {
+            double row[WIDEST_SPARSE];
+            for (int d = 0; d < plan->width; d++)
+                row[d] = (double)real_at(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind));
+            adjoin_collect_sparse(plan, row, first + i, 1);
+        }
+    }
+    if (kind & ADJOIN_MUST_BE_CLEARED)
+        clear(plan, shadow, kind, reals);
+}

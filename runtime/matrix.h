@@ -1,0 +1,59 @@
+/* What the files behind Jacobians share: the passes (matrix.c), and sparse ones (sparse.c, patterns.c).
+ *
+ * A pass seeds the *sources* in a few directions, and collects the *sinks*. In forward mode those are the
+ * columns and the rows, and in reverse mode the other way round.
+ */
+#ifndef ADJOIN_MATRIX_H
+#define ADJOIN_MATRIX_H
+
+#include "internal.h"
+
+/* For each sink, the groups of sources that it depends on, in order. */
+typedef struct {
+    ptrdiff_t sinks, groups;
+    int *starts, *members;
+    /* Groups of one colour share no sink. */
+    int *colours, colour_count;
+} Pattern;
+
+/* patterns.c */
+
+/* Makes room for `count` members. */
+Pattern adjoin_new_pattern(ptrdiff_t sinks, ptrdiff_t groups, ptrdiff_t count);
+void adjoin_free_pattern(Pattern *pattern);
+Pattern adjoin_transposed(const Pattern *pattern, int *origins);
+void adjoin_colour_pattern(Pattern *pattern);
+/* Splits each group into `width`, of which each member's mask says which stay. */
+Pattern adjoin_refined(const Pattern *pattern, const uint64_t *masks, int width, ptrdiff_t groups);
+Pattern adjoin_united(const Pattern *a, const Pattern *b);
+
+typedef struct Sparse Sparse;
+typedef struct Memo Memo;
+
+typedef struct {
+    int how, width;
+    ptrdiff_t sources, sinks;
+    ptrdiff_t pass;              /* from 0 */
+    ptrdiff_t seeded, collected; /* in this pass */
+    void *values;
+    Memo *memos;
+    Sparse *sparse; /* NULL for a dense one */
+} Plan;
+
+static inline size_t adjoin_size_of(int kind)
+{
+    return (size_t)kind / ADJOIN_BYTES_UNIT;
+}
+
+/* matrix.c */
+
+void adjoin_put_real(void *array, ptrdiff_t index, size_t size, long double value);
+
+/* sparse.c: these take `count` rows of `width` doubles, for the sources or sinks from `first` on. */
+
+Sparse *adjoin_open_sparse(const Plan *plan, const char *name);
+bool adjoin_next_sparse_pass(const Plan *plan);
+void adjoin_seed_sparse(const Plan *plan, double *rows, ptrdiff_t first, ptrdiff_t count);
+void adjoin_collect_sparse(const Plan *plan, const double *rows, ptrdiff_t first, ptrdiff_t count);
+
+#endif

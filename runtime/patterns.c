@@ -1,0 +1,114 @@
+/* Sparsity patterns in compressed rows, and their colouring. */
+#include "matrix.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int *new_integers(ptrdiff_t count)
+{
+    size_t bytes = (size_t)count * sizeof(int);
+    return memset(adjoin_resize(NULL, bytes), 0, bytes);
+}
+
+Pattern adjoin_new_pattern(ptrdiff_t sinks, ptrdiff_t groups, ptrdiff_t count)
+{
+    if (count >= INT32_MAX)
+        adjoin_fail_with("a sparse matrix has %td entries or more, which overflows its indices", count);
+    return (Pattern){sinks, groups, new_integers(sinks + 1), new_integers(count), NULL, 0};
+}
+
+void adjoin_free_pattern(Pattern *pattern)
+{
+    free(pattern->starts);
+    free(pattern->members);
+    free(pattern->colours);
+    *pattern = (Pattern){0};
+}
+
+/* `origins`, unless it is NULL, gets the place that each member had. */
+Pattern adjoin_transposed(const Pattern *pattern, int *origins)
+{
+    int count = pattern->starts[pattern->sinks];
+    Pattern turned = adjoin_new_pattern(pattern->groups, pattern->sinks, count);
+    for (int at = 0; at < count; at++)
+        turned.starts[pattern->members[at]]++;
+    for (ptrdiff_t group = 0; group < pattern->groups; group++)
+        turned.starts[group + 1] += turned.starts[group];
+    for (ptrdiff_t sink = pattern->sinks; sink-- > 0;)
+        for (int at = pattern->starts[sink]; at < pattern->starts[sink + 1]; at++) {
+            int place = --turned.starts[pattern->members[at]];
+            turned.members[place] = (int)sink;
+            if (origins)
+                origins[place] = at;
+        }
+    return turned;
+}
+
+/* Greedy, in the order of the groups. Each sink remembers how many of the first colours it has in full, which
+ * keeps a dense one from making this quadratic. */
+void adjoin_colour_pattern(Pattern *pattern)
+{
+    Pattern turned = adjoin_transposed(pattern, NULL);
+    int *barred_for = new_integers(pattern->groups + 1), *filled = new_integers(pattern->sinks);
+    pattern->colours = new_integers(pattern->groups);
+    pattern->colour_count = 0;
+    for (int group = 0; group < pattern->groups; group++) {
+        int colour = 0;
+        for (int at = turned.starts[group]; at < turned.starts[group + 1]; at++) {
+            int sink = turned.members[at];
+            const int *members = pattern->members + pattern->starts[sink];
+            colour = filled[sink] > colour ? filled[sink] : colour;
+            for (int i = filled[sink]; members[i] != group; i++)
+                barred_for[pattern->colours[members[i]]] = group + 1;
+        }
+        while (barred_for[colour] == group + 1)
+            colour++;
+        pattern->colours[group] = colour;
+        pattern->colour_count += colour == pattern->colour_count;
+        for (int at = turned.starts[group]; at < turned.starts[group + 1]; at++) {
+            int sink = turned.members[at];
+            filled[sink] +=
+                filled[sink] == colour && pattern->members[pattern->starts[sink] + colour] == group;
+        }
+    }
+    free(barred_for);
+    free(filled);
+    adjoin_free_pattern(&turned);
+}
+
+Pattern adjoin_refined(const Pattern *pattern, const uint64_t *masks, int width, ptrdiff_t groups)
+{
+    ptrdiff_t count = 0;
+    for (int at = 0; at < pattern->starts[pattern->sinks]; at++)
+        for (uint64_t mask = masks[at]; mask; mask &= mask - 1)
+            count++;
+    Pattern finer = adjoin_new_pattern(pattern->sinks, groups, count);
+    int end = 0;
+    for (ptrdiff_t sink = 0; sink < pattern->sinks; sink++) {
+        for (int at = pattern->starts[sink]; at < pattern->starts[sink + 1]; at++)
+            for (ptrdiff_t part = 0, group = (ptrdiff_t)pattern->members[at] * width; part < width; part++)
+                if (masks[at] >> part & 1 && group + part < groups)
+                    finer.members[end++] = (int)(group + part);
+        finer.starts[sink + 1] = end;
+    }
+    return finer;
+}
+
+Pattern adjoin_united(const Pattern *a, const Pattern *b)
+{
+    Pattern both =
+        adjoin_new_pattern(a->sinks, a->groups, (ptrdiff_t)a->starts[a->sinks] + b->starts[b->sinks]);
+    int end = 0;
+    for (ptrdiff_t sink = 0; sink < a->sinks; sink++) {
+        for (int i = a->starts[sink], k = b->starts[sink];
+             i < a->starts[sink + 1] || k < b->starts[sink + 1];) {
+            int one = i < a->starts[sink + 1] ? a->members[i] : INT32_MAX;
+            int other = k < b->starts[sink + 1] ? b->members[k] : INT32_MAX;
+            both.members[end++] = one < other ? one : other;
+            i += one <= other;
+            k += other <= one;
+        }
+        both.starts[sink + 1] = end;
+    }
+    return both;
+}

@@ -1,0 +1,37 @@
+/* Whole Jacobians. The head is differentiated as usual, in one mode or both, for a few directions at once. A
+ * routine with the original's arguments then makes the shadows, and calls those derivatives once for each
+ * pass that the runtime asks for (runtime/matrix.c).
+ *
+ * The columns are the independents' reals, and the rows the dependents', in the order of the head's lists.
+ */
+#ifndef ADJOIN_MATRIX_MATRIX_H
+#define ADJOIN_MATRIX_MATRIX_H
+
+#include "diff/shadows.h"
+#include "diff/signature.h"
+
+/* Completes a Request for each mode that the user allows, and returns those that are worth having; NULL after
+ * reporting errors. */
+List *choose_matrix_modes(Program *program, const List *requests, Diagnostics *diags);
+
+/* One mode's derivative, before it is widened. */
+typedef struct {
+    const Signature *signature;
+    const Analysis *analysis;
+    Shadows *shadows;
+    const List *carried; /* of Cell: see carried_cells */
+} MatrixMode;
+
+/* `modes` is of MatrixMode, the tangent first. NULL after reporting errors. */
+Function *matrix_routine(const List *modes, const Request *request, bool is_fortran, Diagnostics *diags);
+
+/* What the two files share. */
+
+/* Declares a variable that holds the number of reals in a list of Listed. `*formula` gets that as one
+ * expression, or NULL if it takes a loop. `primals` gives each Port its expression. */
+Var *emit_count(const MatrixMode *mode, Builder *at, const char *name, const List *listed, Map *primals,
+                Map *arguments, Expr **formula, Diagnostics *diags);
+/* The cells that one run of the head leaves in the way of the next. */
+List *carried_cells(const Analysis *analysis);
+
+#endif

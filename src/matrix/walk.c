@@ -1,0 +1,218 @@
+#include "matrix/walk.h"
+
+#include "diff/cursor.h"
+#include "ir/arrays.h"
+
+static void visit(const Walk *walk, Place place, List *records);
+
+static const char *shown_name(const Walk *walk, const Place *place)
+{
+    char *path = arena_format("%s", place->path);
+    return arena_format("%s%s", place->port->name,
+                        g_strdelimit(path, ".", walk->analysis->head->interface ? '%' : '.'));
+}
+
+static void refuse(const Walk *walk, const Place *place, const char *cause, const char *remedy)
+{
+    if (walk->diags->errors)
+        return;
+    diag_error(walk->diags, place->port->var ? place->port->var->span : walk->analysis->head->span, "'%s' %s",
+               shown_name(walk, place), cause);
+    diag_help(walk->diags, "%s", remedy);
+}
+
+static void refuse_unknown_extent(const Walk *walk, const Place *place)
+{
+    const char *name = shown_name(walk, place);
+    bool is_listed = place->port->is_named;
+    refuse(walk, place, "has no known number of elements",
+           is_listed ? arena_format("give it in the head, as an expression in the arguments: %s%s[n]", name,
+                                    place->depth ? "[m]" : "")
+                     : arena_format(
+                           "list it in the head with its extent, as %s[n], or make it one flat array", name));
+}
+
+static Expr *in_arguments(const Walk *walk, const Expr *extent)
+{
+    Expr *copy = extent ? expr_convert(&type_offset, expr_copy(extent)) : NULL;
+    if (copy)
+        expr_substitute(&copy, walk->arguments);
+    return copy;
+}
+
+static bool is_root(const Place *place)
+{
+    return !*place->path && !place->depth;
+}
+
+const Object *entry_target(const Analysis *analysis, const Place *place)
+{
+    FOR_EACH (Object, object, analysis->memory->objects)
+        if (object->kind == OBJECT_ENTRY && object->var == place->port->var &&
+            (object->via ? object->via->parent == place->position : is_root(place)))
+            return object;
+    return NULL;
+}
+
+static Target target_of(const Walk *walk, const Place *place)
+{
+    const Type *type = place->primal->type;
+    Target target = {entry_target(walk->analysis, place), expr_integer(&type_offset, 1)};
+    for (int i = 0; i < type->rank; i++)
+        target.count = expr_binary(OP_MUL, target.count, expr_bound(OP_EXTENT, expr_copy(place->primal), i));
+    if (type_is_described(type) || type->is_single || type_is_owner(type))
+        return target;
+    const Expr *extent = stated_extent(place->port, place->path, place->depth, type->element);
+    extent = extent || !is_root(place) ? extent : shape_extent(place->port->var);
+    if (extent || !target.object || target.object->is_subscripted)
+        target.count = in_arguments(walk, extent);
+    return target;
+}
+
+static void take(const Walk *walk, Place place, const Type *element, Expr *count)
+{
+    if (walk->take)
+        walk->take(walk, &place, element, count);
+}
+
+static Expr *copy_if_any(const Expr *expr)
+{
+    return expr ? expr_copy(expr) : NULL;
+}
+
+/* `place` is an array, or a pointer to `count` elements. */
+static void visit_elements(const Walk *walk, Place place, Expr *count, List *records)
+{
+    const Type *type = place.primal->type;
+    const Type *element = type_innermost(type->element);
+    place.primal = expr_copy(place.primal);
+    place.shadow = copy_if_any(place.shadow);
+    place.depth++;
+    if (walk->is_run(&place, element)) {
+        if (type->kind == TYPE_ARRAY) {
+            place.primal = expr_address(expr_element(place.primal, expr_zero(&type_int)));
+            place.shadow =
+                place.shadow ? expr_address(expr_element(place.shadow, expr_zero(&type_int))) : NULL;
+        }
+        long each = type->element == element ? 1 : type_bytes(type->element) / type_bytes(element);
+        take(walk, place, element, expr_binary(OP_MUL, count, expr_integer(&type_offset, each)));
+        return;
+    }
+    Cursor cursor = {walk->shadows, place.at, place.primal,
+                     place.shadow ? place.shadow : expr_copy(place.primal)};
+    if (type_is_pointer(type) && (type->rank || expr_is_number(count, 1)))
+        cursor_enter(&cursor);
+    else
+        cursor_enter_array(&cursor, count);
+    place.at = cursor.at;
+    place.primal = cursor.primal;
+    place.shadow = place.shadow ? cursor.shadow : NULL;
+    visit(walk, place, records);
+}
+
+static void visit_pointer(const Walk *walk, Place place, List *records)
+{
+    Target target = target_of(walk, &place);
+    const Type *type = place.primal->type;
+    if (!place.port->var)
+        refuse(walk, &place, "is a pointer that the head returns", "list the argument that it points into");
+    else if (type->is_polymorphic && type->element->record && list_length(type->element->record->extensions))
+        refuse(walk, &place, "may be of several types", "differentiate a routine that takes one of them");
+    else if (!target.count && (walk->take || type_contains(type->element, type_is_data_pointer)))
+        refuse_unknown_extent(walk, &place);
+    if (walk->diags->errors)
+        return;
+    if (!is_root(&place) || place.port->var->is_optional || place.port->var->kind == VAR_GLOBAL)
+        place.at = inside(emit_if(&place.at, expr_copy(place.primal)));
+    if (walk->enter)
+        walk->enter(walk, &place, target);
+    Place inner = place;
+    inner.position = target.object ? target.object->whole : NULL;
+    if (target.count)
+        visit_elements(walk, inner, expr_copy(target.count), records);
+    if (walk->leave)
+        walk->leave(walk, &place, target);
+}
+
+static void visit_record(const Walk *walk, Place place, List *records)
+{
+    Record *record = place.primal->type->record;
+    if (record->is_union || list_has(records, record)) {
+        refuse(walk, &place, record->is_union ? "is a union" : "leads to others of its own type",
+               "differentiate a routine that takes its numbers as an array");
+        return;
+    }
+    list_add(records, record);
+    FOR_EACH (Field, field, record->fields) {
+        const Field *twin = place.shadow ? shadow_field(walk->shadows, field) : NULL;
+        if (place.shadow && !twin)
+            continue;
+        Place member = {place.at, place.port, expr_field(expr_copy(place.primal), field),
+                        twin ? expr_field(expr_copy(place.shadow), twin) : NULL,
+                        .path = field->name && !field->is_parent
+                                    ? arena_format("%s.%s", place.path, field->name)
+                                    : place.path};
+        member.depth = member.path == place.path ? place.depth : 0;
+        FOR_EACH (Cell, child, place.position ? place.position->children : NULL)
+            member.position = child->field == field ? child : member.position;
+        if (place.position && place.position->is_merged)
+            member.position = place.position;
+        visit(walk, member, records);
+    }
+    list_pop(records);
+}
+
+static void visit(const Walk *walk, Place place, List *records)
+{
+    const Type *type = place.primal->type;
+    if (!walk->wants(walk, &place))
+        return;
+    if (type_is_data_pointer(type)) {
+        visit_pointer(walk, place, records);
+    } else if (type->kind == TYPE_ARRAY) {
+        Expr *count = in_arguments(walk, stated_extent(place.port, place.path, place.depth, type->element));
+        if (!count && type->length == LENGTH_UNKNOWN)
+            refuse_unknown_extent(walk, &place);
+        else
+            visit_elements(walk, place, count ? count : expr_integer(&type_offset, type->length), records);
+    } else if (walk->is_run(&place, type)) {
+        place.primal = expr_address(expr_copy(place.primal));
+        place.shadow = place.shadow ? expr_address(expr_copy(place.shadow)) : NULL;
+        take(walk, place, type, expr_integer(&type_offset, 1));
+    } else if (type->kind == TYPE_RECORD) {
+        visit_record(walk, place, records);
+    }
+}
+
+void walk_port(const Walk *walk, Builder *at, const Port *port, Expr *primal, Expr *shadow)
+{
+    const Object *object = port->var ? map_get(walk->analysis->memory->variables, port->var) : NULL;
+    visit(walk, (Place){*at, port, primal, shadow, object ? object->whole : NULL, ""}, list_new());
+}
+
+bool is_on_path(const Place *place, const char *listed)
+{
+    return is_within(place->path, listed) || is_within(listed, place->path);
+}
+
+static bool is_listed_real(const Walk *walk, const Place *place)
+{
+    return is_on_path(place, walk->wanted) && type_reaches(place->primal->type, type_is_floating);
+}
+
+static bool is_of_numbers(const Place *place, const Type *element)
+{
+    (void)place;
+    return type_is_floating(element);
+}
+
+void walk_listed(Walk walk, Builder *at, const List *listed, Map *primals, Map *shadows)
+{
+    walk.wants = is_listed_real;
+    walk.is_run = is_of_numbers;
+    FOR_EACH (Listed, entry, listed) {
+        walk.wanted = entry->path;
+        walk_port(&walk, at, entry->port, map_get(primals, entry->port),
+                  shadows ? map_get(shadows, entry->port) : NULL);
+    }
+}

@@ -1,0 +1,59 @@
+/* Code that goes through what a head's caller has passed, in the order of memory, by its types.
+ *
+ * A cursor (diff/cursor.h) reaches one position. This reaches all that are wanted, those too that the head
+ * never touches, and takes an array of numbers as one run.
+ */
+#ifndef ADJOIN_MATRIX_WALK_H
+#define ADJOIN_MATRIX_WALK_H
+
+#include "diff/shadows.h"
+#include "diff/signature.h"
+
+/* A place, and where the code for it goes. */
+typedef struct {
+    Builder at;
+    const Port *port;
+    Expr *primal, *shadow; /* the second may be NULL */
+    const Cell *position;  /* NULL if the head never touches it */
+    const char *path;
+    int depth; /* how many pointers and arrays have been passed since the path last grew */
+} Place;
+
+/* What a pointer leads to. */
+typedef struct {
+    const Object *object; /* NULL if the head never follows it */
+    Expr *count;          /* of elements; NULL if that is not known */
+} Target;
+
+typedef struct Walk Walk;
+struct Walk {
+    const Analysis *analysis;
+    Shadows *shadows;
+    Map *arguments; /* the head's parameters to the expressions that stand for them */
+    Diagnostics *diags;
+
+    bool (*wants)(const Walk *walk, const Place *place);
+    /* Whether the elements of what starts here are taken together. */
+    bool (*is_run)(const Place *place, const Type *element);
+    /* Takes them. The place's expressions are now pointers to the first. May be NULL. */
+    void (*take)(const Walk *walk, Place *place, const Type *element, Expr *count);
+    /* Come before and after what a pointer leads to. Either may be NULL. */
+    void (*enter)(const Walk *walk, Place *place, Target target);
+    void (*leave)(const Walk *walk, Place *place, Target target);
+    const void *wanted;  /* for `wants` */
+    const void *context; /* for the last three */
+};
+
+/* `primal` stands for the port's variable, or for the result. */
+void walk_port(const Walk *walk, Builder *at, const Port *port, Expr *primal, Expr *shadow);
+
+/* What the pointer at a place led to when the head was called; NULL if the head never follows it. */
+const Object *entry_target(const Analysis *analysis, const Place *place);
+/* Whether a place is a listed component, lies in one or leads to one. */
+bool is_on_path(const Place *place, const char *listed);
+
+/* Walks the reals that a list of the head names, in its order. `listed` is of Listed. `primals` and `shadows`
+ * give each Port its expression; the second may be NULL. */
+void walk_listed(Walk walk, Builder *at, const List *listed, Map *primals, Map *shadows);
+
+#endif
