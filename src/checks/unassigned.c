@@ -40,7 +40,7 @@ static bool is_on_every_trip(const Stmt *stmt, const Stmt *loop)
     while (parent && parent != loop &&
            (parent->kind == STMT_FOR || (parent->kind != STMT_IF && !parent->value)))
         parent = parent->facts->parent;
-    if (parent != loop)
+    if (!parent || parent != loop)
         return false;
     /* The first trip may skip the rest. */
     FOR_EACH_STMT (earlier, loop->body) {
@@ -109,11 +109,9 @@ static void check_statement(Checker *checker, Stmt *stmt)
     FOR_EACH (Expr, argument, stmt->arguments) {
         const Expr *entry = callee ? list_at(callee->entries, argument_index) : NULL;
         bool is_used = false;
-        FOR_EACH (Stmt, inner,
-                  entry && entry->value && argument->value && is_unassigned(argument->value, stmt)
-                      ? stmt_callee(stmt)->body
-                      : NULL)
-            is_used |= inner->kind != STMT_CALL && expr_mentions(inner->value, entry->var);
+        if (entry && entry->value && argument->value && is_unassigned(argument->value, stmt))
+            FOR_EACH (Stmt, inner, stmt_callee(stmt)->body)
+                is_used |= inner->kind != STMT_CALL && expr_mentions(inner->value, entry->var);
         if (is_used || !expr_is_place(argument))
             expr_walk_reads(&argument, check_read, checker);
     }

@@ -106,17 +106,25 @@ bool access_writes(const Access *access)
     return access->is_set || list_length(access->increments);
 }
 
-static bool is_in_tape(const Expr *place)
+/* The variable that holds or points to the place, if that is in the tape. */
+static const Var *tape_of(const Expr *place)
 {
     Expr **pointer = place_pointer(place);
-    return pointer ? (*pointer)->kind == EXPR_VAR && (*pointer)->var->is_tape
-                   : place_variable(place)->is_tape;
+    const Var *var = !pointer ? place_variable(place) : (*pointer)->kind == EXPR_VAR ? (*pointer)->var : NULL;
+    return var && var->is_tape ? var : NULL;
+}
+
+bool may_meet_within_trip(const Access *a, const Access *b)
+{
+    long long bytes = 0;
+    return a != b && tape_of(a->place) && tape_of(a->place) == tape_of(b->place) &&
+           !access_distance(a, b, &bytes);
 }
 
 /* LIKELY if they may be the same cell, UNKNOWN if only the caller could have made them overlap. */
 static Meeting cell_meeting(const Expr *a, const Expr *b)
 {
-    if (is_in_tape(a) || is_in_tape(b) || is_shadow(a) != is_shadow(b))
+    if (tape_of(a) || tape_of(b) || is_shadow(a) != is_shadow(b))
         return MEETING_NEVER;
     if (place_variable(a) && place_variable(b) && place_variable(a) != place_variable(b))
         return MEETING_NEVER;

@@ -130,6 +130,16 @@ static bool is_put_off(const Vectoriser *vectoriser, const Access *access)
            (is_stationary(access) || !access->is_regular || list_has(vectoriser->buffered, access));
 }
 
+/* Whether it may be made earlier or later in its trip than it stands. */
+static bool is_movable(const Vectoriser *vectoriser, const Access *access)
+{
+    FOR_EACH (Access, other, vectoriser->accesses)
+        if (may_meet_within_trip(access, other) && (access_writes(access) || access_writes(other)) &&
+            !(is_sum_only(access) && is_sum_only(other)))
+            return false;
+    return true;
+}
+
 /* Arranges that two accesses do not meet within the loop; false if that can't be done. */
 static bool separate(const Vectoriser *vectoriser, const Access *earlier, const Access *later)
 {
@@ -160,7 +170,8 @@ static const char *plan_accesses(const Vectoriser *vectoriser)
     FOR_EACH (Access, access, vectoriser->accesses) {
         bool is_summed =
             is_stationary(access) && is_sum_only(access) && is_computable(&vectoriser->scope, access);
-        if (is_staged && !access->is_regular && type_is_floating(access->place->type))
+        if (is_staged && !access->is_regular && type_is_floating(access->place->type) &&
+            is_movable(vectoriser, access))
             list_add(vectoriser->staged, access);
         else if (access_writes(access) && (!access->is_regular || (is_stationary(access) && !is_summed)))
             return scratch_format("several trips may write one element of '%s'", place_name(access->place));
@@ -194,7 +205,7 @@ static void emit_vector_loop(Vectoriser *vectoriser, Builder *at)
             emit_increment(&after, access, address, expr_var(sum), false);
         } else if (is_sum_only(access) && !is_put_off(vectoriser, access) &&
                    list_length(access->increments) > 1 && access->is_unconditional &&
-                   is_computable(&vectoriser->scope, access)) {
+                   is_computable(&vectoriser->scope, access) && is_movable(vectoriser, access)) {
             /* One store in place of several, some of which would need masks. */
             Expr *address = address_on_trip(&vectoriser->scope, access, expr_var(loop->var));
             if (address)

@@ -9,9 +9,10 @@
 
 static void check_stack(void)
 {
-    static double many[100000] = {[99999] = 4};
+    static double many[100000];
     double number = 0;
     int branch = 0;
+    many[99999] = 4;
     pushReal8(1.5);
     pushControl3b(5);
     pushReal8Array(many, 100000);

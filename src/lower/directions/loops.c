@@ -47,51 +47,82 @@ static Stmt *emit_directions(const Looper *looper, Builder *at, bool is_whole_ro
     return loop;
 }
 
-/* A derivative that lives within one trip needs no row. */
-static void declare_privates(const Run *run, Builder *body)
+/* The derivatives that live within one trip of a loop with this body, and so need no row. */
+static List *privates_of(const Looper *looper, const Block *body)
 {
-    const Looper *looper = run->looper;
     Map *here = map_new();
-    List *fresh = list_new();
-    FOR_EACH (Stmt, stmt, run->pending) {
+    List *fresh = list_new(), *privates = list_new();
+    FOR_EACH (Stmt, stmt, body) {
         expr_walk(&stmt->value, count_mention, here);
         if (is_register(looper, stmt->target) && !map_has(here, stmt->target->var))
             list_add(fresh, stmt->target->var);
         expr_walk(&stmt->target, count_mention, here);
     }
-    Map *scalars = map_new();
-    FOR_EACH (Var, var, fresh) {
-        if (map_count(here, var, 0) != map_count(looper->mentions, var, 0))
-            continue;
-        map_add(looper->privates, var);
-        map_put(scalars, var, expr_var(emit_declare(body, var_new(var->name, var->type))->var));
-    }
-    block_substitute(run->pending, scalars);
+    FOR_EACH (Var, var, fresh)
+        if (map_count(here, var, 0) == map_count(looper->mentions, var, 0))
+            list_add(privates, var);
+    return privates;
 }
 
-/* GCC 12 makes calls of memcpy and memset of a SIMD loop that only copies rows and zeroes them, and may put
- * those in the wrong order. */
-static bool only_moves_rows(const Block *block)
+/* GCC before 12.3 makes calls of memcpy and memset of the statements of a loop that copy rows and zero them,
+ * and may put those in the wrong order. Returns a copy that must not stay with the rest, if there is one. */
+static Stmt *copy_among_moves(const Block *body, const List *privates)
 {
-    FOR_EACH (Stmt, stmt, block)
-        if (!expr_is_place(stmt->value) && !expr_is_number(stmt->value, 0))
-            return false;
-    return list_length(block) > 1;
+    Stmt *copy = NULL;
+    int moves = 0;
+    FOR_EACH (Stmt, stmt, body) {
+        if (stmt->target->kind == EXPR_VAR && list_has(privates, stmt->target->var))
+            continue;
+        moves += expr_is_place(stmt->value) || expr_is_number(stmt->value, 0);
+        if (!copy && expr_is_place(stmt->value))
+            copy = stmt;
+    }
+    return moves > 1 ? copy : NULL;
+}
+
+static void emit_loop(const Looper *looper, Block *into, Block *statements, const List *privates)
+{
+    Stmt *first = list_at(statements, 0);
+    Stmt *loop = emit_directions(looper, &(Builder){into, first->span}, false);
+    Builder body = inside(loop);
+    /* Fortran reaches the parts of a split row through a pointer, which the lanes would share. */
+    loop->is_simd =
+        !(looper->widener->splits_complex && looper->widener->is_flat) && !block_has_update(statements);
+    move_comment(first, loop);
+    Map *scalars = map_new();
+    FOR_EACH (Var, var, privates) {
+        map_add(looper->privates, var);
+        map_put(scalars, var, expr_var(emit_declare(&body, var_new(var->name, var->type))->var));
+    }
+    block_substitute(statements, scalars);
+    list_add_all(loop->body, statements);
+}
+
+static void emit_loops(const Looper *looper, Block *into, Block *statements)
+{
+    if (!list_length(statements))
+        return;
+    const List *privates = privates_of(looper, statements);
+    Stmt *copy = copy_among_moves(statements, privates);
+    if (!copy) {
+        emit_loop(looper, into, statements, privates);
+        return;
+    }
+    Block *pieces[] = {list_new(), list_new(), list_new()}; /* before the copy, itself, and after */
+    int piece = 0;
+    FOR_EACH (Stmt, stmt, statements) {
+        piece = stmt == copy ? 1 : piece ? 2 : 0;
+        list_add(pieces[piece], stmt);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(pieces); i++)
+        emit_loops(looper, into, pieces[i]);
 }
 
 static void end_run(Run *run)
 {
     if (!list_length(run->pending))
         return;
-    Stmt *first = list_at(run->pending, 0);
-    Stmt *loop = emit_directions(run->looper, &(Builder){run->at.block, first->span}, false);
-    Builder body = inside(loop);
-    /* Fortran reaches the parts of a split row through a pointer, which the lanes would share. */
-    loop->is_simd = !(run->looper->widener->splits_complex && run->looper->widener->is_flat) &&
-                    !block_has_update(run->pending) && !only_moves_rows(run->pending);
-    move_comment(first, loop);
-    declare_privates(run, &body);
-    list_add_all(loop->body, run->pending);
+    emit_loops(run->looper, run->at.block, run->pending);
     *run = (Run){run->looper, run->at, list_new(), map_new(), false};
 }
 
