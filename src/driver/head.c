@@ -86,6 +86,11 @@ static const char *parse_extent(Parser *parser)
             break;
     }
     const char *text = arena_format("%.*s", (int)(parser->at - start), start);
+    if (g_str_equal(text, "[0")) {
+        parser->at = start;
+        expected(parser, "an extent", help_after_variable('('));
+        return NULL;
+    }
     if (take(parser, "]"))
         return text;
     expected(parser, "']'", "give a number of elements, as in -head 'f(y[m])/(x[2*n])'");

@@ -159,9 +159,10 @@ static Head *with_lists(const Analysis *analysis, const Head *given, Diagnostics
         return NULL;
     Head *head = given ? arena_copy(given, sizeof *given) : NEW(Head, NULL);
     head->routine = head->routine ? head->routine : analysis->head->name;
-    head->dependents = has_listed(given, true) ? given->dependents : default_list(signature, analysis, true);
-    head->independents =
-        has_listed(given, false) ? given->independents : default_list(signature, analysis, false);
+    if (!has_listed(given, true))
+        head->dependents = default_list(signature, analysis, true);
+    if (!has_listed(given, false))
+        head->independents = default_list(signature, analysis, false);
     if (has_listed(head, true) && has_listed(head, false))
         return head;
     diag_error(diags, analysis->head->span, "'%s' has no argument that is plainly its %s",
@@ -229,8 +230,10 @@ List *choose_matrix_modes(Program *program, const List *requests, Diagnostics *d
         return NULL;
     }
     Function *routine = lookup_routine(program, list_at(first->heads, 0), diags);
-    Analysis *analysis = routine ? analyse(program, function_copy(routine)) : NULL;
-    Head *head = analysis ? with_lists(analysis, list_at(first->heads, 0), diags) : NULL;
+    if (!routine)
+        return NULL;
+    Analysis *analysis = analyse(program, function_copy(routine));
+    Head *head = with_lists(analysis, list_at(first->heads, 0), diags);
     const Signature *signature = head ? listed_ports(analysis, head, diags) : NULL;
     Shape shape = signature ? shape_of(signature, analysis, diags) : (Shape){0};
     if (diags->errors)

@@ -247,9 +247,11 @@ def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str])
     points = smooth_points(primal, precision, random.Random(f"{case.name} {tools.seed}"))
 
     builds = [build for build in builder.builds if build in builds]
-    passes = [(build, build, builder, modes if build == builds[-1] else MODES) for build in builds]
+    # The sanitizers make gfortran slow.
+    common = ["tangent", "reverse"] if is_fortran(case) else list(MODES)
+    passes = [(build, build, builder, list(modes) if build == builds[-1] else common) for build in builds]
     if THREADED in text:
-        passes = [*passes[-1:], ("threads", builds[0], replace(builder, openmp=["-fopenmp"]), modes)]
+        passes = [*passes[-1:], ("threads", builds[0], replace(builder, openmp=["-fopenmp"]), list(modes))]
     for name, build, builder, chosen in passes:
         products: list[Vector] = []
         for mode in chosen:

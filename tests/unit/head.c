@@ -59,7 +59,8 @@ TEST(errors_point_at_the_place)
 {
     assert_string_equal(parsed(" "), "2: expected a routine's name in -head");
     assert_string_equal(parsed("p(y"), "4: expected ')' in -head");
-    assert_string_equal(parsed("p(y[0])/(x)"), "4: expected ')' in -head");
+    assert_string_equal(parsed("p(y[0])/(x)"), "4: expected an extent in -head");
+    assert_string_equal(parsed("p(y(1))/(x)"), "4: expected ')' in -head");
     assert_string_equal(parsed("p(y)/x"), "6: expected '(' in -head");
     assert_string_equal(parsed("p(y,)/(x)"), "5: expected a variable's name in -head");
     assert_string_equal(parsed("p(y)/(s.)"), "9: expected a component's name in -head");
