@@ -637,6 +637,11 @@ static inline int adjoin_apart(const void *a, size_t a_bytes, const void *b, siz
            (a_start <= b_start ? b_start - a_start >= a_bytes : a_start - b_start >= b_bytes);
 }
 
+/* For -context: notes an array whose elements have this size, or 0 for any; and gives how many elements there
+ * are from a pointer to the end of the latest such array that it is in. */
+ADJOIN_ADDRESS_ONLY void adjoin_note_extent(const void *start, size_t bytes, size_t size);
+ADJOIN_ADDRESS_ONLY ptrdiff_t adjoin_elements_from(const void *pointer, size_t size, const char *name);
+
 /* Does what qsort does, and sets element i of `order`, an array of size_t, to the index that element i came
  * from. */
 void adjoin_sort(void *order, void *base, size_t count, size_t size,

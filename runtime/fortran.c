@@ -82,9 +82,8 @@ int adjoin_fortran_is_replaying(void)
     return adjoin_is_replaying();
 }
 
-/* The address of a POINTER or ALLOCATABLE itself. BIND(C) would pass a copy of its descriptor, so this has
- * the name that compilers give an external procedure. */
-void *adjoin_reference_(void *holder)
+/* How Fortran learns the address of a POINTER or ALLOCATABLE itself. */
+void *adjoin_fortran_same(void *holder)
 {
     return holder;
 }

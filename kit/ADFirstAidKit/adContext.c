@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef ADCONTEXT_ENTRY
+#define ADCONTEXT_ENTRY void
+#endif
+
 static struct {
     double seed, fraction;
     double step; /* 0 unless the inputs are moved */
@@ -41,21 +45,21 @@ PARTS(double)
 
 /* A `Type` is `parts` of `Real`. An adjoint leaves its values unspecified, so they are read only if `reads`. */
 #define ROUTINES(MODE, mode, reads, NAME, lower, Type, Real, parts) \
-    void adContext##MODE##_init##NAME##Array(const char *name, Type *values, Type *derivatives, int count) \
+    ADCONTEXT_ENTRY adContext##MODE##_init##NAME##Array(const char *name, Type *values, Type *derivatives, int count) \
     { (void)name; start_##Real((Real *)values, (Real *)derivatives, (long long)count * parts); } \
-    void adContext##MODE##_conclude##NAME##Array(const char *name, const Type *values, const Type *derivatives, int count) \
+    ADCONTEXT_ENTRY adContext##MODE##_conclude##NAME##Array(const char *name, const Type *values, const Type *derivatives, int count) \
     { (void)name; add_##Real(reads ? (const Real *)values : NULL, (const Real *)derivatives, (long long)count * parts); } \
-    void adContext##MODE##_init##NAME(const char *name, Type *value, Type *derivative) \
+    ADCONTEXT_ENTRY adContext##MODE##_init##NAME(const char *name, Type *value, Type *derivative) \
     { adContext##MODE##_init##NAME##Array(name, value, derivative, 1); } \
-    void adContext##MODE##_conclude##NAME(const char *name, Type value, Type derivative) \
+    ADCONTEXT_ENTRY adContext##MODE##_conclude##NAME(const char *name, Type value, Type derivative) \
     { adContext##MODE##_conclude##NAME##Array(name, &value, &derivative, 1); } \
-    void adcontext##mode##_init##lower##_(const char *name, Type *value, Type *derivative) \
+    ADCONTEXT_ENTRY adcontext##mode##_init##lower##_(const char *name, Type *value, Type *derivative) \
     { adContext##MODE##_init##NAME(name, value, derivative); } \
-    void adcontext##mode##_init##lower##array_(const char *name, Type *values, Type *derivatives, const int *count) \
+    ADCONTEXT_ENTRY adcontext##mode##_init##lower##array_(const char *name, Type *values, Type *derivatives, const int *count) \
     { adContext##MODE##_init##NAME##Array(name, values, derivatives, *count); } \
-    void adcontext##mode##_conclude##lower##_(const char *name, const Type *value, const Type *derivative) \
+    ADCONTEXT_ENTRY adcontext##mode##_conclude##lower##_(const char *name, const Type *value, const Type *derivative) \
     { adContext##MODE##_conclude##NAME##Array(name, value, derivative, 1); } \
-    void adcontext##mode##_conclude##lower##array_(const char *name, const Type *values, const Type *derivatives, const int *count) \
+    ADCONTEXT_ENTRY adcontext##mode##_conclude##lower##array_(const char *name, const Type *values, const Type *derivatives, const int *count) \
     { adContext##MODE##_conclude##NAME##Array(name, values, derivatives, *count); }
 #define BOTH_MODES(...) ROUTINES(Tgt, tgt, 1, __VA_ARGS__) ROUTINES(Adj, adj, 0, __VA_ARGS__)
 
@@ -65,21 +69,21 @@ BOTH_MODES(Real8, real8, double, double, 1)
 BOTH_MODES(Complex16, complex16, double _Complex, double, 2)
 #endif
 
-void adcontexttgt_init_(const double *step, const double *seed) { adContextTgt_init(*step, *seed); }
-void adcontexttgt_startconclude_(void) { adContextTgt_startConclude(); }
-void adcontexttgt_conclude_(void) { adContextTgt_conclude(); }
-void adcontextadj_init_(const double *seed) { adContextAdj_init(*seed); }
-void adcontextadj_startconclude_(void) { adContextAdj_startConclude(); }
-void adcontextadj_conclude_(void) { adContextAdj_conclude(); }
+ADCONTEXT_ENTRY adcontexttgt_init_(const double *step, const double *seed) { adContextTgt_init(*step, *seed); }
+ADCONTEXT_ENTRY adcontexttgt_startconclude_(void) { adContextTgt_startConclude(); }
+ADCONTEXT_ENTRY adcontexttgt_conclude_(void) { adContextTgt_conclude(); }
+ADCONTEXT_ENTRY adcontextadj_init_(const double *seed) { adContextAdj_init(*seed); }
+ADCONTEXT_ENTRY adcontextadj_startconclude_(void) { adContextAdj_startConclude(); }
+ADCONTEXT_ENTRY adcontextadj_conclude_(void) { adContextAdj_conclude(); }
 /* clang-format on */
 
-void adContextAdj_init(double seed)
+ADCONTEXT_ENTRY adContextAdj_init(double seed)
 {
     check.seed = seed;
     check.fraction = check.step = 0;
 }
 
-void adContextTgt_init(double step, double seed)
+ADCONTEXT_ENTRY adContextTgt_init(double step, double seed)
 {
     const char *phase = getenv("DBAD_PHASE");
     adContextAdj_init(seed);
@@ -89,17 +93,17 @@ void adContextTgt_init(double step, double seed)
 }
 
 /* Each mode's outputs get the weights that the other's inputs have. */
-void adContextAdj_startConclude(void)
+ADCONTEXT_ENTRY adContextAdj_startConclude(void)
 {
     check.fraction = check.result = check.derivative = 0;
 }
 
-void adContextTgt_startConclude(void)
+ADCONTEXT_ENTRY adContextTgt_startConclude(void)
 {
     adContextAdj_startConclude();
 }
 
-void adContextTgt_conclude(void)
+ADCONTEXT_ENTRY adContextTgt_conclude(void)
 {
     printf("Condensed result: %24.16e\n", check.result);
     if (check.step == 0)
@@ -107,7 +111,7 @@ void adContextTgt_conclude(void)
     fflush(stdout);
 }
 
-void adContextAdj_conclude(void)
+ADCONTEXT_ENTRY adContextAdj_conclude(void)
 {
     printf("Condensed adjoint: %24.16e\n", check.derivative);
     fflush(stdout);

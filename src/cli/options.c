@@ -18,6 +18,7 @@ const char *const command_help[] = {
     "  -head, -root 'f(y)/(x)'    differentiate f's outputs y with respect to its inputs x; repeatable\n"
     "  -outvars 'y', -vars 'x'    the same lists, for a -head that has none\n"
     "  -b -d                      both modes, in NAME_db.c\n"
+    "  -context                   the main program checks the derivative wherever it calls the head\n"
     "  -fixinterface              all that is listed gets a derivative, even one that is always zero\n"
     "  -specializeactivity 'NAME...'\n"
     "                             derivatives of these callees, one for each kind of call\n"
@@ -258,6 +259,12 @@ static void set_pattern(Reader *reader, Given given)
     *(const char **)given.field = pattern;
 }
 
+static void debug(Reader *reader, Given given)
+{
+    (void)given;
+    reader->command->job.request.has_context = reader->command->job.request.fixes_interface = true;
+}
+
 static void copy_callees(Reader *reader, Given given)
 {
     (void)given;
@@ -315,6 +322,8 @@ static const Option options[] = {
     {"-fixinterface", set_flag, REQUEST(fixes_interface)},
     {"-jacobian", set_flag, REQUEST(is_matrix)},
     {"-sparse", set_flag, REQUEST(is_sparse)},
+    {"-context", set_flag, REQUEST(has_context)},
+    {"-debugTGT -debugADJ", debug},
     {"-sweeps", set_flag, REQUEST(is_recorded)},
     {"-with-value", set_flag, REQUEST(with_value)},
     {"-multi -vector", set_flag, JOB(is_multi)},
@@ -366,8 +375,6 @@ static const Option options[] = {
     {"-html -msginfile -nolib -noisize -noisize77 -p4 -p8", ignore},
     {"-java -tracelevel -dump -linelength", ignore, 0, "a value"},
     {"-associationbyaddress -complexstep -adolc -directvalid", refuse},
-
-    {"-context -debugTGT -debugADJ", refuse},
 
 };
 

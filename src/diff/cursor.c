@@ -57,7 +57,7 @@ void cursor_enter_array(Cursor *cursor, Expr *count)
     Stmt *loop = emit_for(&cursor->at, "i", expr_zero(count->type), count);
     cursor->at = inside(loop);
     cursor->primal = expr_element(cursor->primal, expr_var(loop->var));
-    cursor->shadow = expr_element(cursor->shadow, expr_var(loop->var));
+    cursor->shadow = cursor->shadow ? expr_element(cursor->shadow, expr_var(loop->var)) : NULL;
 }
 
 /* A nest of loops lets an array keep its dimensions. Returns the subscript. */
@@ -74,11 +74,11 @@ static Expr *open_dimensions(Cursor *cursor, const List *extents)
     return subscript;
 }
 
-static void enter_shaped(Cursor *cursor, const List *extents)
+void cursor_enter_shaped(Cursor *cursor, const List *extents)
 {
     Expr *subscript = open_dimensions(cursor, extents);
     cursor->primal = expr_element(cursor->primal, expr_copy(subscript));
-    cursor->shadow = expr_element(cursor->shadow, subscript);
+    cursor->shadow = cursor->shadow ? expr_element(cursor->shadow, subscript) : NULL;
 }
 
 static List *constant_extents(const Bounds *bounds)
@@ -89,12 +89,21 @@ static List *constant_extents(const Bounds *bounds)
     return extents;
 }
 
+void cursor_enter_declared(Cursor *cursor)
+{
+    const Type *array = cursor->primal->type;
+    if (array->bounds)
+        cursor_enter_shaped(cursor, constant_extents(array->bounds));
+    else
+        cursor_enter_array(cursor, expr_integer(&type_offset, array->length));
+}
+
 void cursor_enter(Cursor *cursor)
 {
     int rank = cursor->primal->type->rank;
     if (!rank) {
         cursor->primal = expr_dereference(cursor->primal);
-        cursor->shadow = expr_dereference(cursor->shadow);
+        cursor->shadow = cursor->shadow ? expr_dereference(cursor->shadow) : NULL;
         return;
     }
     List *subscripts[] = {list_new(), list_new()};
@@ -106,7 +115,7 @@ void cursor_enter(Cursor *cursor)
         list_insert(subscripts[1], 0, expr_var(loop->var));
     }
     cursor->primal = expr_subscripted(cursor->primal, subscripts[0]);
-    cursor->shadow = expr_subscripted(cursor->shadow, subscripts[1]);
+    cursor->shadow = cursor->shadow ? expr_subscripted(cursor->shadow, subscripts[1]) : NULL;
 }
 
 static void downcast(Expr *element, const Type *extension)
@@ -155,7 +164,7 @@ static void enter_object(Cursor *cursor, const Object *object)
     if (!count)
         cursor_enter(cursor);
     else if (cursor->primal->type->bounds && !object->extent)
-        enter_shaped(cursor, object->var->shape);
+        cursor_enter_shaped(cursor, object->var->shape);
     else
         cursor_enter_array(cursor, count);
 }
@@ -174,11 +183,6 @@ void cursor_reach(Cursor *cursor, const Cell *position)
     }
     if (!position->parent && object->kind == OBJECT_ENTRY)
         enter_object(cursor, object);
-    while (cursor->primal->type->kind == TYPE_ARRAY) {
-        const Type *array = cursor->primal->type;
-        if (array->bounds)
-            enter_shaped(cursor, constant_extents(array->bounds));
-        else
-            cursor_enter_array(cursor, expr_integer(&type_offset, array->length));
-    }
+    while (cursor->primal->type->kind == TYPE_ARRAY)
+        cursor_enter_declared(cursor);
 }

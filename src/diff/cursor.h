@@ -22,7 +22,10 @@ bool is_behind_changing_global(const Object *object);
 void cursor_reach(Cursor *cursor, const Cell *position);
 /* Goes from a pointer that is described, or leads to one element, to each of its elements. */
 void cursor_enter(Cursor *cursor);
-/* The same from an array, or a bare pointer, with this many. */
+/* The same from an array of constant size, and from a bare pointer with a count or a shape. For these four,
+ * the shadow may be NULL. */
+void cursor_enter_declared(Cursor *cursor);
 void cursor_enter_array(Cursor *cursor, Expr *count);
+void cursor_enter_shaped(Cursor *cursor, const List *extents);
 
 #endif

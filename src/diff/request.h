@@ -51,7 +51,7 @@ typedef struct {
     List *split_routines; /* of strings: the same for these */
     List *descriptions;   /* of black boxes: see rules/boxes/boxes.h */
     bool adds_threads;    /* to fused loops that the source runs on one */
-    bool has_context;     /* -context was given */
+    bool has_context;     /* a main program is to check the derivatives: see context/context.h */
     bool is_tapenade;     /* adjoin runs under that name, in a build that was made for Tapenade */
     bool omits_callees;   /* even so, only heads get derivatives that drivers can call */
     Directions directions;

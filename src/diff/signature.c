@@ -27,8 +27,7 @@ bool is_within(const char *path, const char *outer)
     return g_str_has_prefix(path, outer) && (!path[strlen(outer)] || path[strlen(outer)] == '.');
 }
 
-/* A merged position stands for all its components, so it counts if any is listed. */
-static bool is_listed(const List *listed, const char *path)
+bool is_listed(const List *listed, const char *path)
 {
     FOR_EACH (const char, component, listed)
         if (is_within(path, component) || is_within(component, path))
@@ -161,10 +160,10 @@ static void seed(const Signature *signature, const Activity *activity, const Lis
 static bool has_local_derivative(const Signature *signature, const Port *port)
 {
     const Var *var = port->var;
-    if (!signature->head->interface || signature->is_recorded || signature->is_wrapped || !port->has_derivative ||
-        !var || var->kind != VAR_PARAMETER || list_length(port->independent) || list_length(port->dependent) ||
-        !type_is_pointer(var->type) || type_is_described(var->type) || type_is_pointer(var->type->element) ||
-        port->has_indirection)
+    if (!signature->head->interface || signature->is_recorded || signature->is_wrapped ||
+        !port->has_derivative || !var || var->kind != VAR_PARAMETER || list_length(port->independent) ||
+        list_length(port->dependent) || !type_is_pointer(var->type) || type_is_described(var->type) ||
+        type_is_pointer(var->type->element) || port->has_indirection)
         return false;
     bool is_fixed = var->type->is_single || list_length(var->shape);
     FOR_EACH (Expr, extent, var->shape)

@@ -84,6 +84,8 @@ List *signature_terminals(const Signature *signature, const Analysis *analysis);
 Expr *stated_extent(const Port *port, const char *path, int depth, const Type *element);
 /* Whether a path is `outer`, or a component of it. */
 bool is_within(const char *path, const char *outer);
+/* Whether a path is in one of a port's lists. A whole counts if any part does, as a merged position must. */
+bool is_listed(const List *listed, const char *path);
 Port *signature_port(const Signature *signature, const Var *var);
 /* Whether the caller puts in its derivative what the routine starts from. */
 bool is_seed(const Signature *signature, const Terminal *terminal);

@@ -2,6 +2,7 @@
 
 #include "analysis/keep.h"
 #include "checkpoint/checkpoint.h"
+#include "context/context.h"
 #include "diff/aliasing.h"
 #include "diff/entry.h"
 #include "diff/envelopes.h"
@@ -52,6 +53,7 @@ typedef struct {
     Checkpointing *checkpointing; /* NULL for a tangent */
     const List *carried;          /* for a matrix in forward mode: see carried_cells */
     Function *wrapper;            /* the matrix's routine, which goes with the first mode; may be NULL */
+    Map *lone;                    /* for its harness, if it is to have one */
 } Work;
 
 static bool is_multi(const Work *work)
@@ -466,6 +468,44 @@ static List *wrap_in_matrix(const List *works, LinkInput *output)
     return list_of(first->wrapper);
 }
 
+/* Under -context, each routine that is named as a head gets a harness, once. False after errors. */
+static bool plan_harnesses(const List *works, const List *modes, const Program *program, Diagnostics *diags)
+{
+    const Request *request = &((const PipelineOptions *)list_last(modes))->request;
+    if (!request->has_context || !has_main_program(program))
+        return true;
+    if (list_length(modes) > 1 || request->directions.stride || request->is_recorded || request->is_matrix) {
+        diag_error(diags, (Span){0},
+                   "-context checks one mode in one direction, with both sweeps in one routine");
+        diag_help(diags, "run once with -d and once with -b, without -multi, -jacobian and -sweeps; or leave "
+                         "out the main program");
+        return false;
+    }
+    Map *routines = map_new();
+    FOR_EACH (Work, work, works)
+        if (!work->signature->is_implied && map_add(routines, work->signature->head->origin))
+            work->lone = lone_parameters(work->signature, work->activity->analysis);
+    return true;
+}
+
+static void add_harnesses(const List *works, List *heads, LinkInput *output)
+{
+    List *harnesses = list_new();
+    FOR_EACH (Work, work, works) {
+        Shadows *shadows = list_at(output->shadows, 0);
+        Function *harness =
+            work->lone ? make_harness(work->signature, shadows, work->lone, output->diags) : NULL;
+        if (!harness)
+            continue;
+        lower_results(list_of(harness));
+        list_add(harnesses, harness);
+        list_add(heads, harness);
+        map_put(output->head_shadows, harness, shadows);
+    }
+    output->harnesses = harnesses;
+    output->callers = list_length(harnesses) ? call_harnesses(output->program, harnesses) : NULL;
+}
+
 List *pipeline_differentiate(const List *modes, LinkInput *output)
 {
     Program *program = output->program;
@@ -494,6 +534,8 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
             return NULL;
     if (!list_length(works))
         return list_new();
+    if (!plan_harnesses(works, modes, program, diags))
+        return NULL;
     output->shadows = make_shadows(modes, works);
     FOR_EACH (Work, work, works)
         output->has_implied_heads |= work->signature->is_implied;
@@ -527,6 +569,7 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     FOR_EACH (Work, work, works)
         if (!lower(work))
             return NULL;
+    add_harnesses(works, heads, output);
     output->heads = heads;
     output->functions = merge_instances(heads);
     verify_all(output->functions, "differentiating", diags);

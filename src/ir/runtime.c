@@ -111,6 +111,9 @@ static const struct {
     {"omp_get_num_threads", "i"},
     {"omp_get_thread_num", "i"},
     {"omp_get_num_procs", "i"},
+    {"adjoin_note_extent", "vczz"},
+    {"adjoin_elements_from", "oczs"},
+    {"adjoin_fortran_same", "pp"},
     {"adjoin_sort", "vppzzf"},
 };
 

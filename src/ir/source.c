@@ -75,6 +75,6 @@ bool word_may_be_procedure(const Word *word)
 
 bool line_may_hold_names(const TextLine *line)
 {
-    return !line->is_directive && !line_starts_with(line, "implicit") &&
+    return !line->is_directive && !line->declares_components && !line_starts_with(line, "implicit") &&
            !(line->label && line_starts_with(line, "format"));
 }

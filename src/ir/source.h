@@ -19,8 +19,9 @@ typedef struct {
     int label;           /* 0 if none */
     int depth;           /* of indentation */
     bool is_directive;
-    bool is_conditional;    /* only for a build with OpenMP */
-    const Shelter *shelter; /* of its procedure; may be NULL */
+    bool is_conditional;      /* only for a build with OpenMP */
+    bool declares_components; /* that hold data, whose names are the type's own */
+    const Shelter *shelter;   /* of its procedure; may be NULL */
 } TextLine;
 
 typedef enum {

@@ -8,7 +8,7 @@ typedef struct {
     const LinkInput *input;
     Ownership state;
     Map *addressed; /* the set of functions that are not only called */
-    Map *replaced;  /* file to the global that forces it */
+    Map *replaced;  /* file to the global that forces it, or to NULL if -context does */
     Map *copies;    /* function or global to what the output uses in its place */
     Map *homes;     /* function or global to the file that must hold its one definition */
     Map *units;     /* file to Unit */
@@ -223,6 +223,11 @@ static void replace_file(const Linker *linker, SourceFile *file, const Var *stat
             use_function(&user, function);
         }
     }
+    if (!state) {
+        user.unit->comment =
+            arena_format("It checks the derivatives, and replaces %s: link it in place of that file.", name);
+        return;
+    }
     diag_note(diags, state->span,
               "'%s' is private to this file and is set outside the head, so the output replaces %s",
               state->name, name);
@@ -291,6 +296,8 @@ List *link_units(const LinkInput *input)
         map_put(linker.copies, function, function);
     FOR_EACH_REVERSED (Var, global, linker.state.stale)
         map_put(linker.replaced, global->file, global);
+    FOR_EACH (SourceFile, file, input->callers)
+        map_put(linker.replaced, file, NULL);
     find_addressed(&linker);
     reserve_names(&linker);
     FOR_EACH (SourceFile, file, input->program->files)

@@ -25,6 +25,9 @@ typedef struct {
     Language language; /* of the output */
     bool is_split;     /* into a file for each module and linkable routine */
     Copying copying;
+    /* Under -context: those of the heads that stand in for their origins, and the files in C that call them.
+     */
+    const List *harnesses, *callers;
     bool has_implied_heads; /* see diff/envelopes.h */
 } LinkInput;
 

@@ -3,8 +3,6 @@
 #include "print/c/print.h"
 #include "print/fortran/print.h"
 
-#include <string.h>
-
 const char *print_source(const Unit *unit, const RuntimeUse *use)
 {
     Pool *outer = scratch_open();
@@ -19,11 +17,9 @@ bool is_runtime_name(const char *name)
     return g_str_has_prefix(name, "adjoin_");
 }
 
-/* A final underscore is the one that Fortran compilers append, so it stays last. */
 const char *runtime_label(const char *name, const char *tag)
 {
-    bool is_external = g_str_has_suffix(name, "_");
-    return arena_format("%.*s_%s%s", (int)strlen(name) - is_external, name, tag, is_external ? "_" : "");
+    return arena_format("%s_%s", name, tag);
 }
 
 const char *use_routine(const RuntimeUse *use, const char *name)

@@ -41,7 +41,7 @@ class Options(CommandTest):
         self.assertEqual(self.read("a_p.c"), self.read("a_p.c~"))
 
     def test_tapenade_options_that_would_matter(self):
-        self.refuse(["-context", "a.c"], "does not support", "'-context'")
+        self.refuse(["-adolc", "a.c"], "does not support", "'-adolc'")
         self.refuse(["-nooptim", "zeal", "a.c"], "'-nooptim zeal'")
         self.refuse(["-outputlanguage", "pascal", "a.c"], "'pascal'")
 

@@ -158,6 +158,89 @@ class RealPrograms(TapenadeTest):
         self.run_well("gfortran", "a_d.f90", "main.f90")
         self.assertEqual([float(word) for word in self.run_well("./a.out").split()], [32, 16])
 
+    def test_only_list_with_a_name_that_was_stripped(self):
+        self.write("a.f90", """\
+            module m
+              real(8) :: scale
+            end module
+            subroutine f(x, y)
+              use m, only: stripped, factor => scale
+              real(8) :: x, y
+              factor = x
+              y = factor*x
+            end
+            """)
+        self.tapenade("-head", "f(y)/(x)", "a.f90")
+        self.run_well("gfortran", "-fsyntax-only", "a_d.f90")
+
+    def test_component_with_the_name_of_a_copied_procedure(self):
+        self.write("a.f90", """\
+            module m
+              type state
+                real(8) :: slope
+              end type
+              type(state) :: s
+            end module
+            subroutine slope(x, y)
+              use m
+              real(8) :: x, y
+              s%slope = x
+              y = s%slope*x
+            end
+            """)
+        self.succeed("-head", "slope(y)/(x)", "a.f90")
+        self.run_well("gfortran", "-fsyntax-only", "a_d.f90")
+
+    def test_black_box_that_overwrites_allocatable_components(self):
+        self.write("a.f90", """\
+            module m
+              type system
+                integer :: calls = 0
+                character(4) :: name = 'none'
+                real(8), allocatable :: diagonal(:), rhs(:), absent(:, :)
+              end type
+            end module
+            subroutine f(x, s, y)
+              use m
+              type(system) :: s
+              real(8) :: x, y
+              s%rhs = 1
+              do i = 1, 3
+                s%diagonal = x*i
+                call solve(s)
+              end do
+              y = sum(s%rhs)
+            end
+            """)
+        said = self.tapenade("-b", "-with-value", "-head", "f(y)/(x)", "a.f90")
+        self.assertNotIn("warning", said)
+        self.write("main.f90", """\
+            subroutine solve(s)
+              use m_diff
+              type(system) :: s
+              s%rhs = s%rhs/s%diagonal
+              s%calls = s%calls + 1
+            end
+            subroutine solve_b(s, sb)
+              use m_diff
+              type(system) :: s
+              type(system_diff) :: sb
+              if (s%diagonal(1) /= 2*(s%calls + 1)) error stop
+              sb%rhs = sb%rhs/s%diagonal
+              sb%diagonal = sb%diagonal - sb%rhs*s%rhs/s%diagonal
+            end
+            use m_diff
+            type(system) :: s
+            type(system_diff) :: sb
+            real(8) :: xb, y, yb = 1
+            allocate (s%diagonal(2), s%rhs(0:1))
+            call f_b(2d0, xb, s, sb, y, yb)
+            print *, 16*xb, s%calls, 48*s%rhs(1)
+            end
+            """)
+        self.run_well("gfortran", "-fcheck=all", "a_b.f90", "main.f90")
+        self.assertEqual([round(float(word), 12) for word in self.run_well("./a.out").split()], [-1, 3, 1])
+
     def test_bounds_of_a_component_are_recorded_once_for_a_section(self):
         self.write("a.f90", """\
             module m

@@ -54,6 +54,17 @@ static void note_bindings(const Keeper *keeper, const ProgramUnit *unit)
         note_bindings(keeper, inner);
 }
 
+static void note_components(const Keeper *keeper, const ProgramUnit *unit)
+{
+    FOR_EACH (Statement, type, unit->body)
+        FOR_EACH (Statement, components, type->kind == STATEMENT_TYPE ? type->body : NULL) {
+            TextLine *line = list_at(keeper->lines, components->line);
+            line->declares_components = !line_starts_with(line, "procedure");
+        }
+    FOR_EACH (ProgramUnit, inner, unit->units)
+        note_components(keeper, inner);
+}
+
 /* A name that the scope does not know counts too, since a procedure with a fault is only partly resolved. */
 static bool means_external(Scope *scope, const char *name)
 {
@@ -119,6 +130,31 @@ static void declare_borrowed(const Keeper *keeper, const Passage *passage, const
     }
 }
 
+/* Projects strip procedures from the modules that they differentiate, and leave their names in ONLY lists. */
+static void drop_missing_names(const Keeper *keeper, Scope *scope)
+{
+    FOR_EACH (Statement, use, scope->unit->body) {
+        if (use->kind != STATEMENT_USE)
+            continue;
+        GString *kept = text_new();
+        bool has_missing = false;
+        FOR_EACH (Entity, entity, use->entities) {
+            const Symbol *symbol = find_symbol(scope, entity->name);
+            has_missing |= symbol && symbol->is_missing;
+            if (!symbol || !symbol->is_missing)
+                g_string_append_printf(kept, "%s %s%s%s", kept->len ? "," : "", entity->name,
+                                       entity->target ? " => " : "", entity->target ? entity->target : "");
+        }
+        bool is_only = attribute_named(use->attributes, "only");
+        if (has_missing)
+            ((TextLine *)list_at(keeper->lines, use->line))->text = arena_format("USE %s%s%s", use->name,
+                                                                                 is_only     ? ", ONLY:"
+                                                                                 : kept->len ? ","
+                                                                                             : "",
+                                                                                 kept->str);
+    }
+}
+
 static void add_text(const Keeper *keeper, Passage *passage, const ProgramUnit *unit)
 {
     Scope *scope = map_get(keeper->scopes, unit);
@@ -130,6 +166,8 @@ static void add_text(const Keeper *keeper, Passage *passage, const ProgramUnit *
         next = inner->end_line + 1;
     }
     add_lines(keeper, passage, scope, next, unit->end_line + 1, shelter);
+    if (scope)
+        drop_missing_names(keeper, scope);
     if (scope && scope->borrowed)
         declare_borrowed(keeper, passage, scope);
     FOR_EACH (Module, module, scope ? scope->uses : NULL)
@@ -271,6 +309,7 @@ static void fill_module(const Keeper *keeper, Passage *passage, const ProgramUni
     add_lines(keeper, passage, scope, unit->first_line,
               unit->contains_line < 0 ? unit->end_line : unit->contains_line, NULL);
     list_add_all(passage->uses, scope->module->uses);
+    drop_missing_names(keeper, scope);
     FOR_EACH (Symbol, symbol, scope->symbols)
         if (symbol->has_false_bounds)
             defer_shape(keeper, passage, unit, symbol);
@@ -339,6 +378,7 @@ void keep_passages(const Meaning *meaning, const Program *program)
         file->file->passages = list_new();
         FOR_EACH (ProgramUnit, unit, file->units) {
             note_bindings(&keeper, unit);
+            note_components(&keeper, unit);
             list_add(file->file->passages, passage_of(&keeper, unit));
         }
     }

@@ -2,7 +2,7 @@
  * source had.
  *
  * What was kept comes off the stack into copies, so a user's adjoint may do as it likes with them. Only
- * COMMON has to be put back in place, and is then returned to what it held.
+ * COMMON and allocatable components have to be put back in place, and are then returned to what they held.
  */
 #include "ir/arrays.h"
 #include "ir/runtime.h"
@@ -101,22 +101,52 @@ static void emit_transfer(Builder *at, const char *routine, const Expr *address,
 }
 
 /* Pops into memory that is the program's, which gets its contents back after the call. */
-static void pop_in_place(Expansion *expansion, int index, const Expr *address, Expr *count)
+static void pop_in_place(Expansion *expansion, const char *name, const Type *type, const Expr *address,
+                         Expr *count)
 {
-    const Operand *operand = operand_at(expansion, index);
     Block *later = list_copy(expansion->after.block);
     list_truncate(expansion->after.block, 0);
-    Expr *held = emit_room(expansion, arena_format("%s_now", operand->name), operand->held,
+    Expr *held = emit_room(expansion, arena_format("%s_now", name), type,
                            expr_is_number(count, 1) ? NULL : expr_copy(count), false);
-    Expr *bytes = expr_binary(OP_MUL, expr_copy(count), expr_sizeof(operand->held));
+    Expr *bytes = expr_binary(OP_MUL, expr_copy(count), expr_sizeof(type));
     emit_call(&expansion->at, NULL, runtime_function("memmove"), expr_copy(held), expr_copy(address),
               expr_copy(bytes), NULL);
-    emit_transfer(&expansion->at, "adjoin_pop_runs", address, operand->held, count);
+    emit_transfer(&expansion->at, "adjoin_pop_runs", address, type, count);
     Builder back = {list_new(), expansion->at.span};
     emit_call(&back, NULL, runtime_function("memmove"), expr_copy(address), held, bytes, NULL);
     list_add_all(back.block, expansion->after.block);
     list_add_all(back.block, later);
     list_replace(expansion->after.block, back.block);
+}
+
+/* ---- Structures with allocatable components ---- */
+
+static void push_parts(Builder *at, const Expr *address)
+{
+    const List *parts = emit_stretches(at, expr_dereference(expr_copy(address)));
+    FOR_EACH (Stretch, part, parts) {
+        emit_transfer(at, "adjoin_push_runs", part->address, &type_byte, part->bytes);
+        emit_transfer(at, "adjoin_push_runs",
+                      expr_address(expr_var(emit_let(at, "bytes", expr_copy(part->bytes)))), &type_offset,
+                      expr_integer(&type_int, 1));
+    }
+}
+
+static void pop_parts(Expansion *expansion, const char *name, const Expr *address)
+{
+    Builder *at = &expansion->at;
+    const List *parts = emit_stretches(at, expr_dereference(expr_copy(address)));
+    Var *saved = emit_declare(at, var_new("saved", &type_offset))->var;
+    FOR_EACH_REVERSED (Stretch, part, parts) {
+        emit_transfer(at, "adjoin_pop_runs", expr_address(expr_var(saved)), &type_offset,
+                      expr_integer(&type_int, 1));
+        Builder differs = inside(emit_if(at, expr_binary(OP_NE, expr_var(saved), expr_copy(part->bytes))));
+        emit_failure(&differs,
+                     arena_format("a component of '%s' has changed its size since this call, so it cannot "
+                                  "be put back for the adjoint; pass its arrays as arguments of their own",
+                                  name));
+        pop_in_place(expansion, name, &type_byte, part->address, expr_copy(part->bytes));
+    }
 }
 
 /* ---- Strings, whose lengths travel with them ---- */
@@ -176,14 +206,17 @@ static void pop_values(Expansion *expansion, Keeping keeping)
     FOR_EACH_REVERSED (Operand, operand, expansion->site->operands) {
         Keeping own = expansion->placeholder->handlings[operand_index].keeping;
         Expr **value = &expansion->values[operand_index];
-        if (own != keeping && !(own == VALUE_FIRST_SAVED && keeping == VALUE_STRING))
+        if (own != keeping &&
+            !((own == VALUE_FIRST_SAVED || own == VALUE_PARTS_SAVED) && keeping == VALUE_STRING))
             continue;
         if (own == VALUE_STRING) {
             *value = pop_string(&expansion->at, operand->name);
+        } else if (own == VALUE_PARTS_SAVED) {
+            pop_parts(expansion, operand->name, *value);
         } else if (own == VALUE_FIRST_SAVED) {
-            pop_in_place(expansion, operand_index, *value, expr_integer(&type_int, 1));
+            pop_in_place(expansion, operand->name, operand->held, *value, expr_integer(&type_int, 1));
         } else if (operand->global) {
-            pop_in_place(expansion, operand_index, address_of_global(operand->global),
+            pop_in_place(expansion, operand->name, operand->held, address_of_global(operand->global),
                          count_of(expansion, operand_index));
         } else {
             *value = emit_room_for(expansion, operand_index, "kept");
@@ -223,6 +256,8 @@ static void push_own_values(Expansion *expansion)
         const Expr *value = expansion->values[operand_index];
         if (keeping == VALUE_STRING)
             push_string(&expansion->at, value);
+        else if (keeping == VALUE_PARTS_SAVED)
+            push_parts(&expansion->at, value);
         else if (keeping == VALUE_FIRST_SAVED)
             emit_transfer(&expansion->at, "adjoin_push_runs", value, operand->held,
                           expr_integer(&type_int, 1));

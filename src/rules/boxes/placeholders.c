@@ -182,6 +182,13 @@ static bool is_foreign(const OperandUse *use)
     return true;
 }
 
+static bool is_saved_by_parts(const BoxCall *call, int index)
+{
+    const Operand *operand = operand_at(call, index);
+    return operand->is_read && !call->site->is_split && !operand->is_unread_by_adjoint && operand->held &&
+           has_known_parts(operand);
+}
+
 static void choose_value(const BoxCall *call, int index)
 {
     const Operand *operand = operand_at(call, index);
@@ -192,7 +199,8 @@ static void choose_value(const BoxCall *call, int index)
     bool is_overwritten = operand->is_read && operand->is_written && !call->site->is_split;
     use->is_needed_on_entry = is_measured(call, index) && (is_overwritten || operand->held->is_verbatim);
     use->is_needed_on_exit = !use->is_needed_on_entry;
-    if (is_overwritten && !use->is_needed_on_entry && !operand->is_unread_by_adjoint && !is_foreign(use))
+    if (is_overwritten && !use->is_needed_on_entry && !operand->is_unread_by_adjoint && !is_foreign(use) &&
+        !is_saved_by_parts(call, index))
         report_extent(call, index, "save what the call may overwrite");
 }
 
@@ -216,7 +224,8 @@ static void check_lost_values(const BoxCall *call)
 {
     FOR_EACH_USE (use, &call->ruled) {
         const Operand *operand = operand_at(call, use_index);
-        bool matters = operand->is_read && !operand->is_written && !operand->is_unread_by_adjoint;
+        bool matters = operand->is_read && !operand->is_written && !operand->is_unread_by_adjoint &&
+                       !is_saved_by_parts(call, use_index);
         if (use->is_lost && !use->is_kept && !is_foreign(use) && (matters || may_die(use->place->cells)))
             report_extent(call, use_index, "keep it until the backward sweep");
     }
@@ -282,6 +291,7 @@ static Handling handling_of(const BoxCall *call, int index)
     Keeping keeping = use->is_needed_on_entry                                       ? VALUE_KEPT_ON_ENTRY
                       : use->is_kept                                                ? VALUE_KEPT_ON_EXIT
                       : operand->is_string && is_array                              ? VALUE_STRING
+                      : is_saved_by_parts(call, index)                              ? VALUE_PARTS_SAVED
                       : is_saved_alone(call, index)                                 ? VALUE_FIRST_SAVED
                       : use->is_needed_on_exit || (!is_array && !operand->constant) ? VALUE_PASSED
                                                                                     : VALUE_NONE;
@@ -336,7 +346,8 @@ Stmt *derive_box(Builder *at, const RuledCall *ruled, bool is_reverse)
     List *operands = list_new();
     FOR_EACH_USE (use, ruled) {
         Keeping keeping = handling_of(call, use_index).keeping;
-        bool is_passed = keeping == VALUE_PASSED || keeping == VALUE_FIRST_SAVED;
+        bool is_passed =
+            keeping == VALUE_PASSED || keeping == VALUE_FIRST_SAVED || keeping == VALUE_PARTS_SAVED;
         list_add(operands, is_passed ? expr_copy(use->value ? use->value : use->address) : NULL);
     }
     Stmt *stmt = emit(at, STMT_CALL);

@@ -171,6 +171,7 @@ typedef enum {
     /* The placeholder in the forward sweep pushes these two itself. */
     VALUE_STRING,
     VALUE_FIRST_SAVED, /* by address, with its first element put back */
+    VALUE_PARTS_SAVED, /* passed, with the contents of its components put back: see has_known_parts */
 } Keeping;
 
 typedef struct {
@@ -193,5 +194,17 @@ const Placeholder *placeholder_of(const Function *callee);
 bool box_extent(const RuledCall *ruled, int index, Runs *runs);
 Stmt *derive_box(Builder *at, const RuledCall *ruled, bool is_reverse);
 void redirect_box(Stmt *stmt, const RuledCall *ruled, bool is_reverse);
+
+/* ---- parts.c ---- */
+
+/* A stretch of memory. `address` is null where `bytes` is 0. */
+typedef struct {
+    Expr *address, *bytes;
+} Stretch;
+
+/* Whether it is one structure, whose only pointers are allocatable components with none of their own. */
+bool has_known_parts(const Operand *operand);
+/* A Stretch for each number and array in such a structure, as it is now. */
+List *emit_stretches(Builder *at, const Expr *record);
 
 #endif

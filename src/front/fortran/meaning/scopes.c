@@ -199,6 +199,7 @@ static Symbol *missing_name(Scope *module, const char *name, Span span)
     else
         fault_undeclared(module, span, arena_format("the module '%s' has no", module->module->name), name);
     resolver->blame = outer;
+    symbol->is_missing = true;
     return symbol;
 }
 

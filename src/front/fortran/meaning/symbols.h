@@ -156,6 +156,7 @@ struct Symbol {
     Node *expression; /* of a statement function */
 
     List *members;       /* of a generic or a namelist */
+    bool is_missing;     /* a name that a USE asks of a module which lacks it */
     const List *imports; /* of a foreign name: the modules that it may come from */
 };
 

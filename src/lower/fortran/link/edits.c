@@ -91,6 +91,34 @@ static bool is_parallel(const TextLine *line)
     return line->is_directive && !strstr(upper_case(line->text), "THREADPRIVATE");
 }
 
+static bool is_own_text(const Linker *linker, const Passage *passage, const Function *head)
+{
+    const Passage *own = map_get(linker->passages, head);
+    return own && (passage == own || (passage->kind == PASSAGE_MODULE && passage->module == own->module));
+}
+
+bool calls_checked_head(const Linker *linker, const Passage *passage)
+{
+    FOR_EACH (Function, harness, linker->input->harnesses)
+        FOR_EACH (TextLine, line, is_own_text(linker, passage, harness->origin) ? NULL : passage->lines)
+            FOR_EACH_WORD (word, line_may_hold_names(line) ? line->text : "")
+                if (word_is(&word, harness->origin->name) && word_may_be_procedure(&word))
+                    return true;
+    return false;
+}
+
+/* A name that means something else in the passage is still changed all through it, which does no harm. */
+static void name_harnesses(const Linker *linker, const Passage *passage, Map *names)
+{
+    FOR_EACH (Function, harness, linker->input->harnesses) {
+        Function *head = harness->origin;
+        const char *name = map_has(linker->old_names, head) ? map_get(linker->old_names, head) : head->name;
+        bool is_meant = head->module || list_has(passage->externals, head);
+        if (is_meant && !is_own_text(linker, passage, head))
+            map_put(names, name, harness->name);
+    }
+}
+
 List *copied_lines(const Linker *linker, const Passage *passage)
 {
     Map *names = map_new_by_text();
@@ -99,6 +127,7 @@ List *copied_lines(const Linker *linker, const Passage *passage)
     FOR_EACH (Function, function, functions)
         if (map_has(linker->old_names, function))
             map_put(names, map_get(linker->old_names, function), function->name);
+    name_harnesses(linker, passage, names);
     List *lines = list_new();
     bool is_serial = has_conditional_lines(passage);
     FOR_EACH (const TextLine, line, passage->lines) {

@@ -268,7 +268,8 @@ static void add_own_module(const Layout *layout, const Home *file)
 
 static bool is_reprinted(const Linker *linker, const Passage *passage)
 {
-    return linker->is_primal || map_has(linker->replaced, passage->file);
+    bool gives_way = passage->kind == PASSAGE_PROGRAM && copy_kind(linker, passage);
+    return linker->is_primal || (map_has(linker->replaced, passage->file) && !gives_way);
 }
 
 static void add_externals(const Layout *layout, const Home *file)

@@ -65,6 +65,8 @@ static void replace_file(Linker *linker, const Passage *owner, const Var *state)
     FOR_EACH (Passage, passage, owner->file->passages)
         FOR_EACH (Function, function, map_has(linker->translated, passage) ? passage->functions : NULL)
             place_function(linker, function, NULL);
+    if (!state)
+        return;
     diag_note(linker->input->diags, state->span,
               "'%s' is saved by its procedure and is set outside the head, so the output replaces %s",
               state->name, file_name(owner->file));
@@ -85,6 +87,23 @@ static void settle_state(Linker *linker)
             (passage->module || !map_has(linker->replaced, passage->file)))
             copy_passage(linker, passage, COPY_FOR_STATE);
     }
+}
+
+/* Under -context, the copy of a main program takes the place of the original. */
+static void copy_context(Linker *linker)
+{
+    FOR_EACH (SourceFile, source,
+              list_length(linker->input->harnesses) ? linker->input->program->files : NULL)
+        FOR_EACH (Passage, passage, source->passages) {
+            if (passage->kind == PASSAGE_PROGRAM)
+                replace_file(linker, passage, NULL);
+            if (passage->kind == PASSAGE_PROGRAM ||
+                (passage->kind == PASSAGE_PROCEDURE && calls_checked_head(linker, passage)))
+                copy_passage(linker, passage, COPY_FOR_MODULES);
+            FOR_EACH (Passage, inner, passage->inner)
+                if (calls_checked_head(linker, inner))
+                    copy_passage(linker, inner, COPY_FOR_MODULES);
+        }
 }
 
 static const Passage *holder_of(const Linker *linker, const Var *global)
@@ -152,8 +171,12 @@ static const char *describe_file(const Linker *linker, const Home *file)
                 "\nThis file replaces %s, whose saved variables it needs: link it in place of "
                 "that file.",
                 file_name(source));
+        else if (map_has(linker->replaced, source))
+            g_string_append_printf(
+                text, "\nIt checks the derivatives, and replaces %s: link it in place of that file.",
+                file_name(source));
         FOR_EACH (Passage, passage, source->passages)
-            has_copies |= copy_kind(linker, passage) == COPY_FOR_MODULES;
+            has_copies |= passage->kind != PASSAGE_PROGRAM && copy_kind(linker, passage) == COPY_FOR_MODULES;
     }
     if (has_copies)
         g_string_append_printf(
@@ -195,12 +218,13 @@ List *link_fortran(const LinkInput *input)
     FOR_EACH (Function, function, input->functions)
         if (is_unnamed(linker, function))
             place_function(linker, function, list_at(linker->files, 0));
+    copy_context(linker);
     settle_state(linker);
     if (input->copying)
         copy_externals(linker, input->copying == COPYING_ALL
                                    ? input->program->functions
                                    : mentions_from(input->functions, NULL, NULL).functions);
-    if (map_size(linker->copies))
+    if (map_size(linker->copies) && !list_length(input->harnesses))
         warn_of_setters(linker);
     warn_of_opened_modules(linker);
     return finish(linker);

@@ -153,6 +153,8 @@ void name_everything(Linker *linker);
 /* ---- edits.c: each List is of TextLine ---- */
 
 const char *upper_case(const char *name);
+/* Whether its text may name a head that has a harness. */
+bool calls_checked_head(const Linker *linker, const Passage *passage);
 /* The passage's lines as its copy has them. */
 List *copied_lines(const Linker *linker, const Passage *passage);
 /* A module's specification, with new labels for its BIND(C) variables, if they have any. */

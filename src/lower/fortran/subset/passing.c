@@ -227,8 +227,8 @@ static void note_parameter(const Forms *forms, const Var *parameter)
     if (is_c_pointer(type) && is_from_c(function))
         establish(&forms->interior, parameter);
     /* A head takes a contiguous copy of a strided array, which its loops then run through faster. */
-    bool may_copy =
-        function->origin && !map_has(forms->lowering->addressed, function) && !parameter->is_optional;
+    bool may_copy = has_new_signature(function) && !map_has(forms->lowering->addressed, function) &&
+                    !parameter->is_optional;
     if (type->rank && !type->is_contiguous &&
         (parameter->is_target || parameter->may_overlap || type->is_polymorphic ||
          type->element->is_verbatim || (map_has(forms->lowering->declared, function) && !may_copy)))

@@ -237,7 +237,7 @@ const char *address_text(Printer *p, const Expr *pointer)
     if (pointer->kind == EXPR_STRING)
         return string_address(p, pointer);
     if (!type_is_data_pointer(pointer->type))
-        return scratch_format("TRANSFER(C_FUNLOC(%s), C_NULL_PTR)", target_text(p, pointer));
+        return scratch_format("%s(C_FUNLOC(%s))", procedure_address_helper(p), target_text(p, pointer));
     if (expr_is_place(pointer) && place_form(pointer) == AS_ADDRESS)
         return place_text(p, pointer);
     return designator_address(p, pointer);

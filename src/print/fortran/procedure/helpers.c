@@ -2,6 +2,8 @@
  * so that they can name the procedure's own types. */
 #include "print/fortran/procedure/printer.h"
 
+#include "ir/runtime.h"
+
 #include <string.h>
 
 /* `@` in the text stands for the name. A line that starts with blanks is indented. */
@@ -72,24 +74,44 @@ const char *class_address_helper(Printer *p, const Type *pointer)
                        holder_address_helper(p, type_described(pointer->element, pointer->rank, true))));
 }
 
+/* Straight in a TRANSFER, gfortran would put the address in read-only data, which a shared library cannot
+ * have. */
+const char *procedure_address_helper(Printer *p)
+{
+    return define(p, "ADDRESS_OF",
+                  "FUNCTION @(the_procedure)\n"
+                  " TYPE(C_FUNPTR), VALUE :: the_procedure\n"
+                  " TYPE(C_PTR) :: @\n"
+                  " @ = TRANSFER(the_procedure, C_NULL_PTR)\n"
+                  "END FUNCTION @");
+}
+
+/* BIND(C) would pass a copy of the descriptor. So a C function that returns its argument is called through a
+ * pointer with another interface. */
 const char *holder_address_helper(Printer *p, const Type *holder)
 {
     Declaration held = declaration_of(p, NEW(Var, "", holder, VAR_GLOBAL, .is_target = true));
-    const char *name = support_reference(p);
     return define(p, "BOX_AROUND",
                   scratch_format("FUNCTION @(the_holder)\n"
                                  " %s :: the_holder%s\n"
                                  " TYPE(C_PTR) :: @\n"
-                                 " INTERFACE\n"
-                                 "  FUNCTION %s(the_holder)\n"
+                                 " ABSTRACT INTERFACE\n"
+                                 "  INTEGER(8) FUNCTION THE_FORM(the_holder)\n"
                                  "   IMPORT\n"
                                  "   %s :: the_holder%s\n"
-                                 "   TYPE(C_PTR) :: %s\n"
-                                 "  END FUNCTION %s\n"
+                                 "  END FUNCTION THE_FORM\n"
                                  " END INTERFACE\n"
-                                 " @ = %s(the_holder)\n"
+                                 " TYPE THE_CALLER\n"
+                                 "  PROCEDURE(THE_FORM), POINTER, NOPASS :: same\n"
+                                 " END TYPE THE_CALLER\n"
+                                 " TYPE(THE_CALLER) :: the_call\n"
+                                 " TYPE(C_FUNPTR) :: the_address\n"
+                                 " the_address = C_FUNLOC(%s)\n"
+                                 " the_call = TRANSFER(the_address, the_call)\n"
+                                 " @ = TRANSFER(the_call%%same(the_holder), C_NULL_PTR)\n"
                                  "END FUNCTION @",
-                                 held.head, held.shape, name, held.head, held.shape, name, name, name));
+                                 held.head, held.shape, held.head, held.shape,
+                                 support_routine(p, runtime_function("adjoin_fortran_same"))));
 }
 
 const char *aiming_helper(Printer *p, const Type *pointer)

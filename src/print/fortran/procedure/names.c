@@ -116,6 +116,7 @@ static void note_word(Printer *p, const char *word, const char *after)
                                           "C_FUNLOC",
                                           "C_F_POINTER",
                                           "C_F_PROCPOINTER",
+                                          "C_FUNPTR",
                                           "C_ASSOCIATED",
                                           "C_NULL_FUNPTR",
                                           "C_INT8_T",

@@ -172,6 +172,8 @@ void print_aiming(Printer *p, const Expr *target, const char *address, const Lis
 const char *address_helper(Printer *p, const Type *element, bool is_array);
 /* The same for a polymorphic object, which C_LOC does not take. */
 const char *class_address_helper(Printer *p, const Type *pointer);
+/* A function from a C_FUNPTR to a C_PTR. */
+const char *procedure_address_helper(Printer *p);
 /* A function from a POINTER or ALLOCATABLE to the address of its box. */
 const char *holder_address_helper(Printer *p, const Type *holder);
 /* A subroutine that aims a pointer at what is no TARGET. */
@@ -208,8 +210,6 @@ const char *support_routine(Printer *p, const Function *c_routine);
 const char *support_unsigned(Printer *p, const char *operation);
 /* What a routine in C is linked by. */
 const char *support_label(const Printer *p, const char *name);
-/* The external function that gives the address of its argument. */
-const char *support_reference(const Printer *p);
 const char *support_sum(Printer *p);
 /* ADJOIN_KEEP, with room for a pointer of this rank. */
 const char *support_keeping(Printer *p, int rank);

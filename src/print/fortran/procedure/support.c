@@ -80,12 +80,6 @@ const char *support_label(const Printer *p, const char *name)
     return use_routine(p->support ? p->support->use : NULL, name);
 }
 
-const char *support_reference(const Printer *p)
-{
-    const char *label = support_label(p, "adjoin_reference_");
-    return upper(scratch_format("%.*s", (int)strlen(label) - 1, label));
-}
-
 const char *support_sum(Printer *p)
 {
     p->support->defers_sums = true;

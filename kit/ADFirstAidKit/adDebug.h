@@ -1,0 +1,2 @@
+/* The routines of adDebug.c. */
+#include "adContext.h"
