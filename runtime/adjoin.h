@@ -231,8 +231,8 @@ ADJOIN_DEFINE_STACK(complex_long_double, long double _Complex, long double _Comp
 #pragma GCC diagnostic pop
 #endif
 
-/* Reserves contiguous room, aligned for any scalar. */
-static inline void *adjoin_push_array(size_t count, size_t size)
+ADJOIN_TAKES_THREAD_LOCAL static inline void *adjoin_reserve_in(struct adjoin_region *region, size_t count,
+                                                                size_t size)
 {
     if (ADJOIN_RARELY(size != 0 && count > PTRDIFF_MAX / size))
         adjoin_fail("an array to be saved has a size that is negative or overflows");
@@ -240,7 +240,13 @@ static inline void *adjoin_push_array(size_t count, size_t size)
     /* The room may have held another type, and Clang would let the new stores pass the old loads. */
     __asm__ __volatile__("" ::: "memory");
 #endif
-    return adjoin_take(&adjoin_thread.arrays, adjoin_padded(count * size));
+    return adjoin_take(region, adjoin_padded(count * size));
+}
+
+/* Reserves contiguous room, aligned for any scalar. */
+static inline void *adjoin_push_array(size_t count, size_t size)
+{
+    return adjoin_reserve_in(&adjoin_thread.arrays, count, size);
 }
 
 /* Releases that room and returns its address. The contents last until the next push. */
@@ -262,6 +268,33 @@ void adjoin_pop_runs(void *start, size_t size, ptrdiff_t length, ptrdiff_t count
 /* The same among the scalars, for a value that has no type in C. */
 void adjoin_push_words(void *start, size_t bytes);
 void adjoin_pop_words(void *start, size_t bytes);
+
+/* Shelves: the stacks of a derivative that has been differentiated again
+ *
+ * adjoin_stow reserves a block, and adjoin_unstow gives the last one that is still on its shelf. The first
+ * shelves are the stacks above. An adjoint needs those for itself, and so uses later ones, whose blocks start
+ * as zeros and last until adjoin_leave. */
+
+enum { ADJOIN_SHELF_INTEGERS, ADJOIN_SHELF_SCALARS, ADJOIN_SHELF_ARRAYS, ADJOIN_SHELVES };
+
+void *adjoin_stow_lasting(int shelf, size_t count, size_t size);
+void *adjoin_unstow_lasting(int shelf);
+
+static inline void *adjoin_stow(int shelf, size_t count, size_t size)
+{
+    if (shelf >= ADJOIN_SHELVES)
+        return adjoin_stow_lasting(shelf, count, size);
+    return adjoin_reserve_in(shelf == ADJOIN_SHELF_ARRAYS ? &adjoin_thread.arrays : &adjoin_thread.scalars,
+                             count, size);
+}
+
+static inline void *adjoin_unstow(int shelf, size_t count, size_t size)
+{
+    if (shelf >= ADJOIN_SHELVES)
+        return adjoin_unstow_lasting(shelf);
+    return adjoin_give_back(shelf == ADJOIN_SHELF_ARRAYS ? &adjoin_thread.arrays : &adjoin_thread.scalars,
+                            adjoin_padded(count * size));
+}
 
 /* The workspace
  *
@@ -295,6 +328,8 @@ void adjoin_call_later(void (*release)(void *), void *block);
 /* The usable size of a block from malloc; 0 for NULL. */
 ADJOIN_ADDRESS_ONLY size_t adjoin_block_size(const void *block);
 
+/* calloc, but never NULL. */
+void *adjoin_zeros(size_t count, size_t size);
 /* The zeroed shadow of a block that has just been allocated, for `free`; NULL if the block is. */
 ADJOIN_ADDRESS_ONLY void *adjoin_calloc(const void *block, size_t bytes);
 /* The shadow of a block that has just been reallocated: its old one, which may be NULL, if that is large
@@ -314,6 +349,8 @@ ADJOIN_ADDRESS_ONLY void *adjoin_fit_rows(const void *block, void *shadow, size_
 void adjoin_touch_range(void *start, size_t bytes);
 /* Counts the range as seen. */
 ADJOIN_ADDRESS_ONLY void adjoin_mark(const void *start, size_t bytes);
+/* The same, and tells whether any of it was not. */
+ADJOIN_ADDRESS_ONLY int adjoin_is_new(const void *start, size_t bytes);
 
 /* Notes where one of the caller's derivative arrays starts, and whether it holds rubbish. An address is taken
  * to be in the array that starts nearest below it. */

@@ -44,12 +44,17 @@ void adjoin_pop_words(void *start, size_t bytes)
     }
 }
 
+void *adjoin_zeros(size_t count, size_t size)
+{
+    void *zeros = count && size ? calloc(count, size) : calloc(1, 1);
+    if (!zeros)
+        adjoin_fail("out of memory for the derivatives of an allocated array");
+    return zeros;
+}
+
 void *adjoin_calloc(const void *block, size_t bytes)
 {
-    void *shadow = block ? calloc(bytes ? bytes : 1, 1) : NULL;
-    if (block && !shadow)
-        adjoin_fail("out of memory for the derivatives of an allocated array");
-    return shadow;
+    return block ? adjoin_zeros(bytes, 1) : NULL;
 }
 
 /* Doubling keeps the shadows that a growing array leaves behind within twice its size. */

@@ -42,6 +42,16 @@ void *adjoin_fortran_pop_array(size_t count, size_t size)
     return adjoin_pop_array(count, size);
 }
 
+void *adjoin_fortran_stow(int shelf, size_t count, size_t size)
+{
+    return adjoin_stow(shelf, count, size);
+}
+
+void *adjoin_fortran_unstow(int shelf, size_t count, size_t size)
+{
+    return adjoin_unstow(shelf, count, size);
+}
+
 void *adjoin_fortran_alloc(size_t bytes)
 {
     return adjoin_alloc(bytes);

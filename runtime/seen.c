@@ -198,3 +198,17 @@ void adjoin_mark(const void *start, size_t bytes)
 {
     adjoin_see(&adjoin_thread.seen, (char *)start, bytes, NULL, NULL);
 }
+
+static void note_run(char *start, size_t bytes, void *is_new)
+{
+    (void)start;
+    (void)bytes;
+    *(int *)is_new = 1;
+}
+
+int adjoin_is_new(const void *start, size_t bytes)
+{
+    int is_new = 0;
+    adjoin_see(&adjoin_thread.seen, (char *)start, bytes, note_run, &is_new);
+    return is_new;
+}

@@ -26,12 +26,23 @@ typedef struct Start {
     int is_unset;
 } Start;
 
+/* The contents of a block follow this. */
+typedef struct Stowed {
+    struct Stowed *below;
+} Stowed;
+
+typedef struct Shelf {
+    struct Shelf *next;
+    Stowed *top;
+} Shelf;
+
 typedef struct Frame {
     struct Frame *outer;
     const char *base; /* of the chunk that the frame is in */
     struct adjoin_seen outer_seen;
     Deferred *deferred;
     Start *starts;
+    Shelf *shelves;   /* those that last */
     size_t staggered; /* how many blocks have been */
     size_t weight;    /* of what is deferred, here and in the brackets around */
 } Frame;
@@ -163,6 +174,37 @@ void adjoin_call_later(void (*release)(void *), void *block)
 void adjoin_free_later(void *block)
 {
     adjoin_call_later(free, block);
+}
+
+static Shelf *lasting_shelf(int number)
+{
+    Shelf **link = &current_frame()->shelves;
+    for (int i = ADJOIN_SHELVES;; i++) {
+        if (!*link)
+            *link = adjoin_alloc_zeroed(sizeof **link);
+        if (i == number)
+            return *link;
+        link = &(*link)->next;
+    }
+}
+
+void *adjoin_stow_lasting(int shelf, size_t count, size_t size)
+{
+    if (size != 0 && count > PTRDIFF_MAX / size)
+        adjoin_fail("an array to be saved has a size that is negative or overflows");
+    Shelf *place = lasting_shelf(shelf);
+    Stowed *block = adjoin_alloc_zeroed(ADJOIN_ALIGNMENT + count * size);
+    block->below = place->top;
+    place->top = block;
+    return (char *)block + ADJOIN_ALIGNMENT;
+}
+
+void *adjoin_unstow_lasting(int shelf)
+{
+    Shelf *place = lasting_shelf(shelf);
+    Stowed *block = place->top;
+    place->top = block->below;
+    return (char *)block + ADJOIN_ALIGNMENT;
 }
 
 void adjoin_note_start(const void *start, int is_unset)

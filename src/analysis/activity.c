@@ -1,5 +1,6 @@
 #include "analysis/activity.h"
 
+#include "analysis/adopted.h"
 #include "analysis/messages.h"
 
 #include <math.h>
@@ -178,7 +179,8 @@ static bool starts_clean(const Object *object)
 {
     if (object->kind == OBJECT_VARIABLE)
         return object->var->kind == VAR_LOCAL;
-    return !object->outlives && stmt_call_kind(object->site) != CALL_REALLOCATE;
+    return !object->outlives && stmt_call_kind(object->site) != CALL_REALLOCATE &&
+           !stmt_uses_shelf(object->site);
 }
 
 bool is_active_store(const Activity *activity, const CellSet *cells, const StmtFacts *when, bool is_varied)

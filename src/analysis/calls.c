@@ -1,6 +1,7 @@
 /* The points-to solver's knowledge of calls: instances for routines with source, effects for the rest. */
 #include "analysis/pointers.h"
 
+#include "analysis/adopted.h"
 #include "analysis/keep.h"
 #include "analysis/messages.h"
 
@@ -447,6 +448,8 @@ static void solve_variadic(Solver *solver, const Stmt *call, CallKind kind)
 static const CellSet *solve_callee(Solver *solver, Stmt *call, const Function *callee)
 {
     CallKind kind = stmt_callee(call) ? stmt_call_kind(call) : indirect_call_kind(callee);
+    if (stmt_adopted(call))
+        return solve_adopted(solver, call);
     if (call_allocates(kind))
         return solve_allocation(solver, call, kind);
     switch (kind) {

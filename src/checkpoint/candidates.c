@@ -282,7 +282,7 @@ Checkpointing *find_time_loops(const Signature *signature, const Activity *activ
             map_add(checkpointing->results, cell);
     index_declarations(checkpointing);
     FOR_EACH (Function, function, activity->analysis->active) {
-        if (!block_has_loop(function->body))
+        if (!block_has_loop(function->body) || request->has_no_checkpoints)
             continue;
         Pool *outer = scratch_open();
         /* The loops' subscripts are followed through the definitions of variables. */

@@ -1,3 +1,4 @@
+#include "analysis/adopted.h"
 #include "diff/blends.h"
 #include "diff/lineariser.h"
 #include "diff/messages.h"
@@ -151,6 +152,7 @@ static void linearise_statement(const Lineariser *lineariser, Builder *at, Stmt 
     }
     if (stmt->kind == STMT_CALL) {
         (stmt_message(stmt)   ? linearise_message
+         : stmt_adopted(stmt) ? linearise_adopted_call
          : stmt->facts->ruled ? linearise_ruled_call
                               : linearise_call)(lineariser, at, stmt);
         return;

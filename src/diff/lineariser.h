@@ -31,6 +31,8 @@ void emit_aggregate_shadow(const Lineariser *lineariser, Builder *at, const Expr
 void linearise_block_call(const Lineariser *lineariser, Builder *at, Stmt *call);
 /* The same for a call of ir/allocation.h. */
 void linearise_allocation(const Lineariser *lineariser, Builder *at, Stmt *call);
+/* The same for one of analysis/adopted.h. */
+void linearise_adopted_call(const Lineariser *lineariser, Builder *at, Stmt *call);
 /* The same for a call that has a rule. */
 void linearise_ruled_call(const Lineariser *lineariser, Builder *at, Stmt *call);
 /* For the loop that shows which elements of a shadow such a call uses: whether one is needed to clear them,

@@ -1,5 +1,6 @@
 #include "diff/refusals.h"
 
+#include "analysis/adopted.h"
 #include "analysis/messages.h"
 #include "diff/cursor.h"
 #include "diff/provision.h"
@@ -280,7 +281,7 @@ static void report_untraceable_pointers(const Stmt *stmt, Diagnostics *diags)
         diag_code(diags, "AD02", stmt->facts->function->name);
     }
     if (stmt_callee(stmt) && stmt_call_kind(stmt) == CALL_UNKNOWN && !stmt->facts->is_frozen &&
-        stmt->target && type_is_pointer(stmt->target->type) &&
+        !stmt_adopted(stmt) && stmt->target && type_is_pointer(stmt->target->type) &&
         any_has_shadow(pointer_targets(stmt->target)) && stmt->target->value)
         report_call(stmt, diags);
 }

@@ -42,18 +42,19 @@ typedef struct {
     bool is_matrix, is_sparse;  /* the user calls a routine that gives the whole Jacobian */
     bool is_repeated;           /* that may take more than one pass */
     bool with_value;
-    bool is_recorded;     /* the sweeps are two routines, and the backward one may be repeated */
-    bool runs_in_full;    /* delivers values too, but keeps the signature of an adjoint that does not */
-    bool is_for_fortran;  /* some of the output is, and must say which of its parameters may overlap */
-    bool is_plain;        /* statement by statement, with none of the steps that only gain speed */
-    bool is_profiled;     /* the runtime can tell which line stores how much */
-    bool splits_calls;    /* no call is checkpointed unless a directive says so */
-    List *split_routines; /* of strings: the same for these */
-    List *descriptions;   /* of black boxes: see rules/boxes/boxes.h */
-    bool adds_threads;    /* to fused loops that the source runs on one */
-    bool has_context;     /* a main program is to check the derivatives: see context/context.h */
-    bool is_tapenade;     /* adjoin runs under that name, in a build that was made for Tapenade */
-    bool omits_callees;   /* even so, only heads get derivatives that drivers can call */
+    bool is_recorded;        /* the sweeps are two routines, and the backward one may be repeated */
+    bool runs_in_full;       /* delivers values too, but keeps the signature of an adjoint that does not */
+    bool is_for_fortran;     /* some of the output is, and must say which of its parameters may overlap */
+    bool is_plain;           /* statement by statement, with none of the steps that only gain speed */
+    bool is_profiled;        /* the runtime can tell which line stores how much */
+    bool splits_calls;       /* no call is checkpointed unless a directive says so */
+    List *split_routines;    /* of strings: the same for these */
+    List *descriptions;      /* of black boxes: see rules/boxes/boxes.h */
+    bool has_no_checkpoints; /* since a derivative is made of this one, or it is made of one that has state */
+    bool adds_threads;       /* to fused loops that the source runs on one */
+    bool has_context;        /* a main program is to check the derivatives: see context/context.h */
+    bool is_tapenade;        /* adjoin runs under that name, in a build that was made for Tapenade */
+    bool omits_callees;      /* even so, only heads get derivatives that drivers can call */
     Directions directions;
 } Request;
 

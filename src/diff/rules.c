@@ -16,6 +16,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* From 0.5 up: ten steps of the recurrence, then the asymptotic series, to the precision of a double. */
+#define TERM(factor, z, shift, power) #factor " / pow(" z " + " #shift ", " #power ")"
+#define STEP(z, shift) TERM(1, z, shift, 2) " + "
+#define TRIGAMMA(z)                                                                                          \
+    STEP(z, 0)                                                                                               \
+    STEP(z, 1)                                                                                               \
+    STEP(z, 2)                                                                                               \
+    STEP(z, 3) STEP(z, 4) STEP(z, 5) STEP(z, 6) STEP(z, 7) STEP(z, 8) STEP(z, 9)                             \
+        TERM(1, z, 10, 1) " + " TERM(0.5, z, 10, 2) " + " TERM(1, z, 10, 3) " / 6 - " TERM(                  \
+            1, z, 10,                                                                                        \
+            5) " / 30 + " TERM(1, z, 10,                                                                     \
+                               7) " / 42 - " TERM(1, z, 10,                                                  \
+                                                  9) " / 30 + " TERM(5, z, 10,                               \
+                                                                     11) " / 66 - " TERM(691, z, 10,         \
+                                                                                         13) " / 2730 "      \
+                                                                                             "+ " TERM(      \
+                                                                                                 7, z,       \
+                                                                                                 10,         \
+                                                                                                 15) " / 6"
+#define PI "3.14159265358979323846264338328"
+
 static const char *const rules[OP_COUNT] = {
     [OP_ADD] = "da + db",
     [OP_SUB] = "da - db",
@@ -25,8 +46,10 @@ static const char *const rules[OP_COUNT] = {
     [OP_SELECT] = "a ? db : dc",
     [OP_CONVERT] = "da",
     [OP_COMPLEX] = "da + db * I",
-    [OP_STRONG_MUL] = "strong_mul(da, b) + a * db",
-    [OP_STRONG_DIV] = "strong_div(da - r * db, b)",
+    [OP_STRONG_MUL] = "strong_mul(da, b) + (a == 0 ? 0 : a * db)",
+    [OP_STRONG_DIV] = "strong_div(da - (r == 0 ? 0 : r * db), b)",
+    [OP_DIGAMMA] =
+        "da * (a >= 0.5 ? " TRIGAMMA("a") " : pow(" PI " / sin(" PI " * a), 2) - (" TRIGAMMA("(1 - a)") "))",
     [OP_SQRT] = "strong_mul(da, r == 0 ? 0 : 0.5 / r)",
     [OP_CBRT] = "strong_div(da, 3 * r * r)",
     [OP_POW] = "strong_mul(da, b == 0 ? 0 : b * pow(a, b - 1)) + strong_mul(db, a <= 0 ? 0 : r * log(a))",

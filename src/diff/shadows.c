@@ -208,9 +208,9 @@ Var *shadow_variable(Shadows *shadows, Var *var)
     if (!map_has(shadows->variables, var)) {
         Var *shadow = NEW(Var, shadow_name(shadows, var->name), shadow_holder(shadows, var->type), var->kind,
                           .is_linear = true, .starts_zero = true, .is_scratch = var->is_scratch,
-                          .shape = var->shape ? list_copy(var->shape) : NULL, .file = var->file,
-                          .is_private = var->is_private, .is_thread_local = var->is_thread_local,
-                          .module = var->module, .block = var->block,
+                          .is_tape = var->is_tape, .shape = var->shape ? list_copy(var->shape) : NULL,
+                          .file = var->file, .is_private = var->is_private,
+                          .is_thread_local = var->is_thread_local, .module = var->module, .block = var->block,
 
                           .is_optional = var->is_optional, .is_target = var->is_target);
         if (shadows->mode == MODE_TANGENT) {

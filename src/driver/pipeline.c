@@ -11,6 +11,7 @@
 #include "diff/seeds.h"
 #include "driver/inputs.h"
 #include "driver/outputs.h"
+#include "higher/adopt.h"
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "lower/conventions.h"
@@ -146,7 +147,7 @@ static bool make_tangent(Work *work, Shadows *shadows)
     open_head_with(work->signature->head, settle_boundary(work->signature, work->activity, shadows).opening);
     FOR_EACH (Function, function, work->activity->analysis->active) {
         if (!is_multi(work))
-            move_large_tangents(function);
+            move_large_tangents(function, work->options->request.has_no_checkpoints);
         /* A Tapenade driver must not reach an instance, whose arguments are not the ones that it expects. */
         const char *pattern = work->options->request.naming.routine;
         bool is_set_apart = work->options->request.is_tapenade && function != work->signature->head;
@@ -362,7 +363,7 @@ static bool widen(const List *works, const Program *program, const List *shadows
         return false;
     FOR_EACH (Work, work, works)
         FOR_EACH (Function, function, work->signature->mode == MODE_TANGENT ? work->derivatives : NULL)
-            move_large_tangents(function);
+            move_large_tangents(function, work->options->request.has_no_checkpoints);
     return true;
 }
 
@@ -512,6 +513,9 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     Diagnostics *diags = output->diags;
     const Request *request = &((const PipelineOptions *)list_last(modes))->request;
     List *works = list_new();
+    if (adopt_derivatives(program->functions, request->mode == MODE_REVERSE))
+        FOR_EACH (PipelineOptions, options, modes)
+            options->request.has_no_checkpoints = true;
     FOR_EACH (Function, function, program->functions) {
         trace_integer_addresses(function);
         widen_byte_loops(function);

@@ -9,7 +9,9 @@ static const struct {
 } routines[] = {
     {"malloc", "pz"},
     {"aligned_alloc", "pzz"},
+    {"calloc", "pzz"},
     {"realloc", "ppz"},
+    {"qsort", "vpzzf"},
     {"free", "vp"},
     {"memset", "ppiz"},
     {"memmove", "ppcz"},
@@ -19,6 +21,7 @@ static const struct {
     {"adjoin_alloc", "pz"},
     {"adjoin_alloc_zeroed", "pz"},
     {"adjoin_calloc", "pcz"},
+    {"adjoin_zeros", "pzz"},
     {"adjoin_regrow", "pcpz"},
     {"adjoin_mirror", "pcp"},
     {"adjoin_fit", "pcp"},
@@ -35,7 +38,10 @@ static const struct {
     {"adjoin_pop_runs", "vpzooo"},
     {"adjoin_push_words", "vpz"},
     {"adjoin_pop_words", "vpz"},
+    {"adjoin_stow", "pizz"},
+    {"adjoin_unstow", "pizz"},
     {"adjoin_touch", "vpz"},
+    {"adjoin_is_new", "icz"},
     {"adjoin_mark", "vcz"},
     {"adjoin_note_start", "vci"},
     {"adjoin_is_unset", "ic"},
@@ -155,12 +161,25 @@ static void add_parameter(const Function *function, const Type *type)
     list_add(function->parameters, NEW(Var, .name = "argument", .type = type, .kind = VAR_PARAMETER));
 }
 
+/* Past the last if there is none. */
+static size_t row_of(const char *name)
+{
+    size_t row = 0;
+    while (row < G_N_ELEMENTS(routines) && strcmp(routines[row].name, name) != 0)
+        row++;
+    return row;
+}
+
+bool runtime_has(const char *name)
+{
+    return row_of(name) < G_N_ELEMENTS(routines);
+}
+
 static Function *prototype_of(const char *name)
 {
     static const char made;
-    size_t row = 0;
-    while (strcmp(routines[row].name, name) != 0)
-        g_assert(++row < G_N_ELEMENTS(routines));
+    size_t row = row_of(name);
+    g_assert(row < G_N_ELEMENTS(routines));
     Function *function = map_get(map_cache(&made), &routines[row]);
     if (function)
         return function;

@@ -5,6 +5,7 @@
 
 #include "ir/stmt.h"
 
+bool runtime_has(const char *name);
 Function *runtime_function(const char *name);
 bool stmt_calls(const Stmt *stmt, const char *name);
 

@@ -1,5 +1,6 @@
 #include "lower/conventions.h"
 
+#include "analysis/adopted.h"
 #include "ir/runtime.h"
 
 static Stmt *take_return(Block *body)
@@ -170,7 +171,9 @@ static bool uses_workspace(const Function *function)
             stmt_calls(stmt, "adjoin_free_later") || stmt_calls(stmt, "adjoin_touch") ||
             stmt_calls(stmt, "adjoin_mark") || stmt_calls(stmt, "adjoin_turn") ||
             stmt_calls(stmt, "adjoin_note_start") || stmt_calls(stmt, "adjoin_fork") ||
-            stmt_calls(stmt, "adjoin_matrix") || stmt_calls(stmt, "adjoin_mpi_begin"))
+            stmt_calls(stmt, "adjoin_matrix") || stmt_calls(stmt, "adjoin_mpi_begin") ||
+            stmt_calls(stmt, "adjoin_is_new") ||
+            (stmt_uses_shelf(stmt) && call_argument(stmt, 0)->integer >= SHELVES))
             return true;
     return false;
 }

@@ -74,6 +74,9 @@ static bool respell(Builder *at, Stmt *stmt, void *gone)
         !expr_is_place(term->operands[0]))
         return false;
     term->op = term->op == OP_STRONG_MUL ? OP_MUL : OP_DIV;
+    /* Fortran spells a choice as statements, and the guard must hold just one to be known again. */
+    if (expr_any(term->operands[1], op_is_lazy, NULL))
+        term->operands[1] = expr_var(emit_let(at, "slope", term->operands[1]));
     Stmt *guard =
         emit_if(at, expr_binary(OP_NE, expr_copy(term->operands[0]), expr_zero(term->operands[0]->type)));
     move_comment(stmt, guard);

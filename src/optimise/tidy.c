@@ -123,7 +123,7 @@ static void name_allocations(const Block *block, Copies *copies)
         Stmt *call =
             source && source->kind == EXPR_VAR && map_has(declared, var) ? map_get(calls, source->var) : NULL;
         if (!call || map_has(copies->replacements, source->var) || map_has(copies->replacements, var) ||
-            !stmt_callee(call)->is_library)
+            !stmt_callee(call)->is_library || call->partner)
             continue;
         Function *typed = arena_copy(stmt_callee(call), sizeof(Function));
         typed->result = type_unqualified(var->type);

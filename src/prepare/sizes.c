@@ -121,7 +121,7 @@ static Stmt *matching_free(const Block *block, int start)
     const Var *pointer = stmt_assigned(list_at(block, start));
     for (int i = start + 1; i < list_length(block); i++) {
         if (frees(list_at(block, i), pointer))
-            return list_at(block, i);
+            return stmt_allocation(list_at(block, i)).is_deferred ? NULL : list_at(block, i);
         const List *inside = block_flatten(list_of(list_at(block, i)));
         FOR_EACH (Stmt, stmt, inside)
             if (stmt_assigned(stmt) == pointer || frees(stmt, pointer) || stmt->kind == STMT_RETURN ||

@@ -107,7 +107,7 @@ static bool is_movable_call(const Trip *trip, const Stmt *call)
 {
     CallKind kind = stmt_call_kind(call);
     const Function *callee = stmt_callee(call);
-    if (call->facts && call->facts->ruled)
+    if ((call->facts && call->facts->ruled) || (callee && callee->is_library && callee->is_passive))
         return false;
     if (kind == CALL_DEFINED || (callee && (g_str_has_prefix(callee->name, "adjoin_push") ||
                                             g_str_has_prefix(callee->name, "adjoin_alloc"))))

@@ -1,5 +1,6 @@
 #include "storage/lifetimes.h"
 
+#include "analysis/adopted.h"
 #include "diff/messages.h"
 #include "ir/runtime.h"
 
@@ -181,12 +182,16 @@ typedef struct {
     const Expr *length;
     const Type *element;
     Map *inner;
+    Var *block; /* from the heap instead; may be NULL */
 } Reservation;
 
 static void emit_release(Builder *at, const Reservation *reservation)
 {
-    emit_call(at, NULL, runtime_function("adjoin_pop_array"), expr_copy(reservation->length),
-              expr_sizeof(reservation->element), NULL);
+    if (reservation->block)
+        emit_call(at, NULL, runtime_function("free"), expr_var(reservation->block), NULL);
+    else
+        emit_call(at, NULL, runtime_function("adjoin_pop_array"), expr_copy(reservation->length),
+                  expr_sizeof(reservation->element), NULL);
 }
 
 static bool release_before_exit(Builder *at, Stmt *stmt, void *context)
@@ -198,19 +203,21 @@ static bool release_before_exit(Builder *at, Stmt *stmt, void *context)
 }
 
 /* The last declared goes first, so that the first declared is released last. */
-static void reserve_shadows(Block *block, Map *replacements)
+static void reserve_shadows(Block *block, Map *replacements, bool is_stack_taken)
 {
     FOR_EACH_REVERSED (Stmt, stmt, block) {
-        reserve_shadows(stmt->body, replacements);
-        reserve_shadows(stmt->other, replacements);
+        reserve_shadows(stmt->body, replacements, is_stack_taken);
+        reserve_shadows(stmt->other, replacements, is_stack_taken);
         if (!is_large_shadow(stmt) || stmt->var->type->kind != TYPE_ARRAY)
             continue;
         Builder scope = {list_new(), stmt->span};
         Reservation reservation = {emit_snapshot(&scope, "length", length_of(stmt)), element_of(stmt->var),
                                    map_new()};
+        Expr *length = expr_copy(reservation.length), *size = expr_sizeof(reservation.element);
         Var *pointer =
-            emit_runtime_let(&scope, stmt->var->name, pointer_to(stmt->var), "adjoin_push_zeros",
-                             expr_copy(reservation.length), expr_sizeof(reservation.element), NULL);
+            emit_runtime_let(&scope, stmt->var->name, pointer_to(stmt->var),
+                             is_stack_taken ? "adjoin_zeros" : "adjoin_push_zeros", length, size, NULL);
+        reservation.block = is_stack_taken ? pointer : NULL;
         pointer->is_linear = true;
         map_put(replacements, stmt->var, pointer);
         move_comment(stmt, list_at(scope.block, 0));
@@ -226,10 +233,10 @@ static void reserve_shadows(Block *block, Map *replacements)
     }
 }
 
-void move_large_tangents(Function *function)
+void move_large_tangents(Function *function, bool is_stack_taken)
 {
     Map *replacements = map_new();
-    reserve_shadows(function->body, replacements);
+    reserve_shadows(function->body, replacements, is_stack_taken);
     block_walk(function->body, redirect_to_pointer, replacements);
 }
 
@@ -332,8 +339,8 @@ static bool place_typed_block(const Placement *placement, Stmt *call, const Cell
     bool is_of_shadow = is_shadow(call->target ? call->target : list_at(call->arguments, 0));
     bool is_in_workspace = are_all_in(is_of_shadow ? placement->shadows : placement->primals, block);
     allocation.is_in_workspace = allocation.kind == ALLOCATION_NEW && is_in_workspace;
-    allocation.is_deferred = !placement->is_last && call_frees(stmt_call_kind(call)) &&
-                             (is_of_shadow || is_any_in(placement->reread, block));
+    allocation.is_deferred |= !placement->is_last && call_frees(stmt_call_kind(call)) &&
+                              (is_of_shadow || is_any_in(placement->reread, block));
     set_allocation(call, allocation);
     return allocation.kind == ALLOCATION_DELETE && is_in_workspace;
 }
@@ -366,7 +373,7 @@ static bool has_workspace_form(const Stmt *site)
 {
     AllocationKind typed = stmt_allocation(site).kind;
     if (!typed)
-        return stmt_call_kind(site) != CALL_REALLOCATE;
+        return stmt_call_kind(site) != CALL_REALLOCATE && !stmt_adopted(site);
     return typed == ALLOCATION_NEW && site->target && !site->target->type->is_polymorphic &&
            (type_is_floating(site->target->type->element) || type_is_integral(site->target->type->element));
 }

@@ -12,7 +12,8 @@
 Map *extend_locals(const Analysis *analysis, const Restoration *restoration, const Shadows *shadows);
 
 /* Moves a tangent's large local shadows to the runtime's stack, which has no limit. */
-void move_large_tangents(Function *function);
+/* With `is_stack_taken`, by what an adjoint that is being differentiated pushes, they go on the heap. */
+void move_large_tangents(Function *function, bool is_stack_taken);
 
 /* Runs on all the Sweeps, after planning. `reread` is the set of objects that the backward sweep reads or
  * restores, and `outlasting` that of blocks which must survive the dropping of a trip's records. */

@@ -1,4 +1,5 @@
 /* Wide statements: declarations, allocations and the sizes that library calls are given. */
+#include "analysis/adopted.h"
 #include "ir/allocation.h"
 #include "ir/runtime.h"
 #include "lower/directions/widener.h"
@@ -26,7 +27,8 @@ static Expr *wide_size(Widener *widener, const Stmt *call, const Type *element, 
     /* What may be reallocated is measured later, and its size is then divided by the stride. */
     bool is_exact = unit->kind == EXPR_SIZEOF && !is_number(type_innermost(unit->measured)) &&
                     !is_spaced(widener, unit->measured) && !stmt_calls(call, "adjoin_calloc") &&
-                    !stmt_calls(call, "adjoin_regrow") &&
+                    !stmt_calls(call, "adjoin_regrow") && !stmt_calls(call, "adjoin_stow") &&
+                    !stmt_calls(call, "adjoin_unstow") &&
                     (stmt_calls(call, "adjoin_pop_array") || (element && type_same(element, unit->measured)));
     if (!is_exact)
         return times_stride(widener, bytes);
@@ -118,6 +120,8 @@ static bool widen_call(Widener *widener, Builder *at, Stmt *call)
         widen_library_call(widener, at, call, shadow);
         return true;
     }
+    if (stmt_adopted(call) == ADOPTED_TWIN)
+        list_add(call->arguments, times_stride(widener, list_pop(call->arguments)));
     FOR_EACH (Expr, argument, call->arguments) {
         const Var *parameter = callee ? list_at(callee->parameters, argument_index) : NULL;
         call->arguments->pdata[argument_index] = parameter && parameter->is_linear

@@ -1,5 +1,6 @@
 ! Deferred, inherited, generic and NOPASS bindings over three levels, a procedure component, and CLASS IS.
 ! also with repeated sweeps
+! also to second order: d_d
 module shapes
   implicit none
   type, abstract :: law

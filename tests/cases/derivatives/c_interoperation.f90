@@ -1,4 +1,5 @@
 ! BIND(C) types and enumerations, and a record passed by value.
+! also to second order: b_d
 module interop
   use, intrinsic :: iso_c_binding
   implicit none

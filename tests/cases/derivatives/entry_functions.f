@@ -1,5 +1,6 @@
 C     Entries of a function share a result and a tail, and differ in
 C     their dummies.
+C     also to second order: b_d dv_d
       SUBROUTINE TOP(X, Y)
       DOUBLE PRECISION X(8), Y(4), NORM, SCALED, SQUARE
       Y(1) = NORM(3, X)

@@ -1,4 +1,5 @@
 /* Every function of math.h that has a rule, in double and long double. */
+/* also to second order: d_d b_d */
 #define _GNU_SOURCE
 #include <math.h>
 #define TERMS(T, S)                                                                                          \

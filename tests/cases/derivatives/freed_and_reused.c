@@ -1,4 +1,5 @@
 /* Blocks are freed before the backward sweep needs them, in loops, in callees and in passive code. */
+/* also to second order: b_dv */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,6 @@
 /* Trips that call routines too large to inline, allocate, loop until done, and contend in a critical section.
  * also on threads */
+/* also to second order: b_d */
 #include <math.h>
 #include <stdlib.h>
 

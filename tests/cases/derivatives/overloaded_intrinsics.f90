@@ -1,4 +1,5 @@
 ! A number with an error bar overloads operators, a comparison and intrinsics, elementally.
+! also to second order: p_d
 module uncertain
   implicit none
   type measured

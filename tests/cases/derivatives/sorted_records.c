@@ -1,4 +1,5 @@
 /* Records sorted by qsort and found by bsearch, and an array of pointers sorted by what they lead to. */
+/* also to second order: b_d */
 #include <math.h>
 #include <stdlib.h>
 

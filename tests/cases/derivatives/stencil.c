@@ -1,4 +1,5 @@
 /* Explicit time steps of nonlinear diffusion: every cell is overwritten on every step. */
+/* also to second order: b_d d_b b_b */
 enum { CELLS = 8, STEPS = 6 };
 
 void top(const double *x, double *y)

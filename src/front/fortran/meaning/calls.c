@@ -1,4 +1,5 @@
 /* Decides which procedure a reference calls, and pairs its arguments with the dummies. */
+#include "base/generated.h"
 #include "front/fortran/meaning/resolver.h"
 
 void resolve_arguments(Scope *scope, List *arguments)
@@ -220,6 +221,15 @@ static void call_foreign(Scope *scope, Node *node, Symbol *foreign)
 {
     refer_to(scope, node->a, foreign);
     resolve_foreign_call(scope, node);
+    bool is_test = is(foreign->name, "c_associated");
+    if ((is_test || is(foreign->name, "c_loc")) && list_length(node->items) == 1 &&
+        is_generated_source(node->span.file))
+        *node = (Node){.kind = NODE_INTRINSIC,
+                       .span = node->span,
+                       .text = foreign->name,
+                       .items = node->items,
+                       .type = is_test ? default_type(scope, DATA_LOGICAL)
+                                       : NEW(DataType, .class = DATA_ADDRESS)};
 }
 
 static void call_intrinsic(Scope *scope, Node *node, const char *name, bool is_function)

@@ -1,12 +1,14 @@
 /* The types of data: making them from what is written, comparing them, and their sizes. */
+#include "base/generated.h"
 #include "front/fortran/meaning/constants.h"
 
 const DataType no_type = {.class = DATA_NONE}, foreign_value = {.class = DATA_FOREIGN};
 
 static const char *const class_names[] = {
-    [DATA_NONE] = "no type",    [DATA_INTEGER] = "integer",     [DATA_REAL] = "real",
-    [DATA_COMPLEX] = "complex", [DATA_LOGICAL] = "logical",     [DATA_CHARACTER] = "character",
-    [DATA_DERIVED] = "type",    [DATA_PROCEDURE] = "procedure", [DATA_FOREIGN] = "unknown",
+    [DATA_NONE] = "no type",        [DATA_INTEGER] = "integer",     [DATA_REAL] = "real",
+    [DATA_COMPLEX] = "complex",     [DATA_LOGICAL] = "logical",     [DATA_CHARACTER] = "character",
+    [DATA_DERIVED] = "type",        [DATA_PROCEDURE] = "procedure", [DATA_FOREIGN] = "unknown",
+    [DATA_ADDRESS] = "type(c_ptr)",
 };
 
 static const DataType *shared_type(const Scope *scope, DataClass class, int kind, bool is_default)
@@ -124,6 +126,8 @@ static const DataType *resolve_derived(Scope *scope, const TypeSpec *spec, Span 
     }
     if (type->kind == SYMBOL_TYPE)
         return derived_type(type, is_polymorphic);
+    if (is(type->name, "c_ptr") && is_generated_source(span.file))
+        return NEW(DataType, .class = DATA_ADDRESS);
     share_fault(scope, type->declaration->fault);
     return NEW(DataType, .class = DATA_FOREIGN, .is_polymorphic = is_polymorphic, .imports = type->imports,
                .spelling = arena_format("%s(%s)", spec->keyword, type->name));

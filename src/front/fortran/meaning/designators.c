@@ -1,4 +1,5 @@
 /* Decides what a name is, and what brackets and components after it mean. */
+#include "base/generated.h"
 #include "front/fortran/meaning/constants.h"
 
 Symbol *designator_base(const Node *node)
@@ -56,6 +57,13 @@ void refer_to(Scope *scope, Node *node, Symbol *symbol)
     complete(scope, symbol);
     if (symbol->declaration->fault) {
         abandon(node);
+    } else if (symbol->kind == SYMBOL_FOREIGN && is(symbol->name, "c_null_ptr") &&
+               is_generated_source(node->span.file)) {
+        *node = (Node){.kind = NODE_INTRINSIC,
+                       .span = node->span,
+                       .text = symbol->name,
+                       .items = list_new(),
+                       .type = NEW(DataType, .class = DATA_ADDRESS)};
     } else if (symbol->kind == SYMBOL_FOREIGN) {
         make_foreign(node, symbol);
     } else if (symbol->kind == SYMBOL_CONSTANT && !symbol->rank && symbol->type->class != DATA_DERIVED) {

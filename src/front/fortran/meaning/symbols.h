@@ -20,6 +20,7 @@ typedef enum {
     /* Has no translation but its `spelling`: CLASS(*), C_PTR, a type or a kind from a module without source.
      * The spelling is NULL for the value of a NODE_FOREIGN. */
     DATA_FOREIGN,
+    DATA_ADDRESS, /* a TYPE(C_PTR) in adjoin's own output */
 } DataClass;
 
 enum { LENGTH_ASSUMED = -1, LENGTH_DEFERRED = -2, LENGTH_COMPUTED = -3 };

@@ -120,6 +120,8 @@ const Type *element_type(Translator *t, const DataType *type)
         return derived_type(t, type->derived);
     case DATA_PROCEDURE:
         return procedure_type(t, type);
+    case DATA_ADDRESS:
+        return type_pointer(&type_void);
     case DATA_FOREIGN:
         return NEW(Type, TYPE_OPAQUE, sizeof(void *),
                    .spelling = type->spelling ? type->spelling : "CLASS(*)", .is_verbatim = true,

@@ -57,7 +57,7 @@ static Expr *record_value(Translator *t, const Symbol *derived, const List *item
 /* NULL means zero. */
 static Expr *scalar_value(Translator *t, const Type *type, const Node *node)
 {
-    if (node_is_intrinsic(node, "null"))
+    if (node_is_intrinsic(node, "null") || node_is_intrinsic(node, "c_null_ptr"))
         return NULL;
     if (node->kind == NODE_STRUCTURE)
         return record_value(t, node->type->derived, node->items);

@@ -133,7 +133,8 @@ static void add_result(Translator *t, Signature *signature)
         function->result =
             list_length(signature->procedure->interface.alternate_returns) ? &type_int : &type_void;
     } else if (result->is_pointer || !result->type ||
-               (is_number(result->type) && !result->rank && !has_holder(result))) {
+               ((is_number(result->type) || result->type->class == DATA_ADDRESS) && !result->rank &&
+                !has_holder(result))) {
         function->result = type_unqualified(stored_type(t, result));
     } else {
         signature->result = parameter_new(t, result, dummy_passing(result));

@@ -109,7 +109,7 @@ bool needs_text(const Node *node)
     case NODE_PARENTHESES:
         return has_text_type(node->a) || has_text_type(node->b);
     case NODE_INTRINSIC:
-        if (is_inquiry(node))
+        if (is_inquiry(node) || g_str_equal(node->text, "c_loc"))
             return false;
         FOR_EACH (Node, item, node->items)
             if (has_text_type(item))

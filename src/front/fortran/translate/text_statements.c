@@ -152,6 +152,8 @@ bool translate_text_statement(Translator *t, const Statement *statement)
     case STATEMENT_CALL:
         return translate_c_f_pointer(t, statement->a) || translate_message(t, statement->a) ||
                translate_text_call(t, statement->a);
+    case STATEMENT_POINT:
+        return translate_keeping(t, statement);
     case STATEMENT_ASSIGN:
         return translate_text_assignment(t, statement->a, statement->b);
     case STATEMENT_ALLOCATE:

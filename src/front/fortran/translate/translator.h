@@ -117,8 +117,12 @@ Expr *pass_described(Translator *t, const Node *actual, Intent intent, bool must
 /* What a pointer assignment from this target gives: with the target's own bounds, and never a copy. */
 Expr *translate_target(Translator *t, const Node *target, const Type *pointer);
 
-/* Translates a call of C_F_POINTER on a C_LOC, where both have one type. False for any other call. */
+/* Translates a call of C_F_POINTER on an address that can be followed. False for any other call. */
 bool translate_c_f_pointer(Translator *t, const Node *call);
+/* An intrinsic that takes or gives a DATA_ADDRESS; NULL for any other node. */
+Array *translate_address(Translator *t, const Node *node);
+/* False unless it is a STATEMENT_POINT by which adjoin's output puts off a deallocation. */
+bool translate_keeping(Translator *t, const Statement *statement);
 /* Gives an associate name its meaning. */
 void translate_association(Translator *t, const Symbol *name);
 /* STATEMENT_ASSIGN, _POINT, _WHERE, _FORALL, _ALLOCATE, _DEALLOCATE or _NULLIFY; or a STATEMENT_CALL that is

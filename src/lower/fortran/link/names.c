@@ -251,6 +251,21 @@ static void name_function(const Namer *namer, const Addition *addition)
         relabel(function, head_label(input, function));
 }
 
+static void name_record(const Namer *namer, Home *root, Record *record)
+{
+    /* The name is part of what makes it the same type as another, so it changes only if it must. */
+    bool keeps_name = (record->is_sequence || record->is_interoperable) &&
+                      !(record->name && list_has(map_get(namer->declared, folded(record->name)), root));
+    if (!keeps_name)
+        record->name = claim_in(namer, root, record->name ? record->name : "record", false);
+    record->module = root->module;
+    record->is_private = false;
+    const List *family = record_family(record);
+    FOR_EACH (Record, member, family)
+        if (record_parent(member) == record)
+            ((Field *)list_at(member->fields, 0))->name = record->name;
+}
+
 static void name_data(const Namer *namer, const Addition *addition)
 {
     Home *root = addition->home->root;
@@ -272,13 +287,8 @@ static void name_data(const Namer *namer, const Addition *addition)
         global->enclosing = NULL;
         global->label = global->is_linear ? global->label : NULL;
         global->is_private = false;
-
     } else if (record) {
-        /* The name is part of what makes it the same type as another. */
-        if (!record->is_sequence && !record->is_interoperable)
-            record->name = claim_in(namer, root, record->name ? record->name : "record", false);
-        record->module = root->module;
-        record->is_private = false;
+        name_record(namer, root, record);
     } else if (addition->block) {
         const Var *member = list_at(addition->block->members, 0);
         addition->block->name = claim_global(

@@ -150,7 +150,8 @@ static bool never_gives_null(const Stmt *call)
     return stmt_allocation(call).kind || stmt_calls(call, "adjoin_alloc") ||
            stmt_calls(call, "adjoin_alloc_zeroed") || stmt_calls(call, "adjoin_push_array") ||
            stmt_calls(call, "adjoin_push_zeros") || stmt_calls(call, "adjoin_pop_array") ||
-           stmt_calls(call, "adjoin_block");
+           stmt_calls(call, "adjoin_block") || stmt_calls(call, "adjoin_stow") ||
+           stmt_calls(call, "adjoin_unstow") || stmt_calls(call, "adjoin_zeros");
 }
 
 static void note_statement(const Forms *forms, Stmt *stmt)
@@ -326,9 +327,10 @@ static void note_address(Expr **slot, void *context)
 static bool keeps_no_address(const Stmt *call)
 {
     static const char *const routines[] = {
-        "adjoin_apart",    "adjoin_note",       "adjoin_touch",     "adjoin_mark",       "adjoin_note_start",
-        "adjoin_is_unset", "adjoin_push_bytes", "adjoin_pop_bytes", "adjoin_push_words", "adjoin_pop_words",
-        "adjoin_journal",  "adjoin_match",      "memset",           "memmove",           "memcpy"};
+        "adjoin_apart",      "adjoin_note",      "adjoin_touch",      "adjoin_mark",
+        "adjoin_note_start", "adjoin_is_unset",  "adjoin_push_bytes", "adjoin_pop_bytes",
+        "adjoin_push_words", "adjoin_pop_words", "adjoin_is_new",     "adjoin_journal",
+        "adjoin_match",      "memset",           "memmove",           "memcpy"};
     for (size_t i = 0; i < G_N_ELEMENTS(routines); i++)
         if (stmt_calls(call, routines[i]))
             return true;

@@ -39,6 +39,8 @@ static const char *label_of(const Support *support, const char *name)
                                           "pop_complex_double",
                                           "pop_array",
                                           "alloc",
+                                          "stow",
+                                          "unstow",
                                           "touch",
                                           "is_due",
                                           "rolls_back",

@@ -207,7 +207,9 @@ static Array *transformation(Translator *t, const Node *node, Offer *offer)
 
 Array *translate_value(Translator *t, const Node *node, Offer *offer)
 {
-    Array *result = NULL;
+    Array *result = translate_address(t, node);
+    if (result)
+        return result;
     if (node_is_elemental(node))
         result = node->rank ? elemental_array(t, node) : scalar_array(node->type, translate_scalar(t, node));
     else if (node->kind == NODE_CALL)

@@ -105,42 +105,6 @@ void translate_pointer_assignment(Translator *t, const Statement *statement)
     emit_assign(&t->at, holder, convert_pointer(type, with_lower_bounds(described, bounds)));
 }
 
-static bool is_call_of(const Node *node, const char *name)
-{
-    return node_is_intrinsic(node, name) || (node->kind == NODE_FOREIGN && node->a && node->items &&
-                                             node->a->symbol && strcmp(node->a->symbol->name, name) == 0);
-}
-
-static const Node *without_keyword(const Node *call, int index, const char *keyword)
-{
-    FOR_EACH (Node, item, call->items)
-        if (item->kind == NODE_KEYWORD && strcmp(item->text, keyword) == 0)
-            return item->a;
-    const Node *item = argument_at(call, index);
-    return item && item->kind != NODE_KEYWORD ? item : NULL;
-}
-
-/* `call c_f_pointer(c_loc(x), p, shape)` keeps where the address came from in sight. */
-bool translate_c_f_pointer(Translator *t, const Node *call)
-{
-    const Node *address = is_call_of(call, "c_f_pointer") ? without_keyword(call, 0, "cptr") : NULL;
-    const Node *target = address && is_call_of(address, "c_loc") ? without_keyword(address, 0, "x") : NULL;
-    if (!target)
-        return false;
-    const Node *pointer = without_keyword(call, 1, "fptr"), *extents = without_keyword(call, 2, "shape");
-    if (!pointer || !node_is_pointer(pointer) || (pointer->rank && !extents) ||
-        (!is_number(target->type) && target->type->class != DATA_DERIVED) ||
-        !type_same(element_type(t, target->type), element_type(t, pointer->type)))
-        return false;
-    Expr *bare =
-        target->rank ? first_element_address(translate_array(t, target)) : translate_reference(t, target);
-    if (!bare)
-        return false;
-    emit_assign(&t->at, translate_holder(t, pointer),
-                pointer->rank ? expr_view(bare, vector_values(t, extents, pointer->rank)) : bare);
-    return true;
-}
-
 /* ---- Associate names ---- */
 
 static Expr *associated_place(Translator *t, const Symbol *name)
