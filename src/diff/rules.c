@@ -17,24 +17,15 @@
 #include <string.h>
 
 /* From 0.5 up: ten steps of the recurrence, then the asymptotic series, to the precision of a double. */
-#define TERM(factor, z, shift, power) #factor " / pow(" z " + " #shift ", " #power ")"
-#define STEP(z, shift) TERM(1, z, shift, 2) " + "
-#define TRIGAMMA(z)                                                                                          \
-    STEP(z, 0)                                                                                               \
-    STEP(z, 1)                                                                                               \
-    STEP(z, 2)                                                                                               \
-    STEP(z, 3) STEP(z, 4) STEP(z, 5) STEP(z, 6) STEP(z, 7) STEP(z, 8) STEP(z, 9)                             \
-        TERM(1, z, 10, 1) " + " TERM(0.5, z, 10, 2) " + " TERM(1, z, 10, 3) " / 6 - " TERM(                  \
-            1, z, 10,                                                                                        \
-            5) " / 30 + " TERM(1, z, 10,                                                                     \
-                               7) " / 42 - " TERM(1, z, 10,                                                  \
-                                                  9) " / 30 + " TERM(5, z, 10,                               \
-                                                                     11) " / 66 - " TERM(691, z, 10,         \
-                                                                                         13) " / 2730 "      \
-                                                                                             "+ " TERM(      \
-                                                                                                 7, z,       \
-                                                                                                 10,         \
-                                                                                                 15) " / 6"
+#define STEP(z, shift) "1 / pow(" z " + " #shift ", 2) + "
+#define TERM(factor, z, power) " + " #factor " / pow(" z " + 10, " #power ")"
+// clang-format off
+#define TRIGAMMA(z) \
+    STEP(z, 0) STEP(z, 1) STEP(z, 2) STEP(z, 3) STEP(z, 4) STEP(z, 5) STEP(z, 6) STEP(z, 7) STEP(z, 8) \
+    STEP(z, 9) "1 / (" z " + 10)" TERM(0.5, z, 2) TERM(1, z, 3) " / 6" TERM(1, z, 5) " / -30" \
+    TERM(1, z, 7) " / 42" TERM(1, z, 9) " / -30" TERM(5, z, 11) " / 66" TERM(691, z, 13) " / -2730" \
+    TERM(7, z, 15) " / 6"
+// clang-format on
 #define PI "3.14159265358979323846264338328"
 
 static const char *const rules[OP_COUNT] = {
