@@ -546,6 +546,22 @@ void adjoin_collect(void *handle, void *shadow, int kind, ptrdiff_t count, int d
 /* Delivers a sparse one: its starts, and if there is room its columns and values. The indices are int. */
 void adjoin_give_rows(void *handle, int capacity, void *starts, void *columns);
 
+/* Estimates of error
+ *
+ * A plan in reverse, of width 1, whose values are a double for each row. A thread makes one at a time. */
+
+enum { ADJOIN_ERROR_ROUNDING = 1, ADJOIN_ERROR_SINGLE, ADJOIN_ERROR_INPUT, ADJOIN_ERROR_OWN };
+typedef double adjoin_error_model(double adjoint, double value, const char *name);
+
+void adjoin_estimate(void *handle, int model, double delta, adjoin_error_model *own);
+/* Comes before the passes, for each run of the independents. */
+void adjoin_note_inputs(const char *name, const void *start, int kind, ptrdiff_t count);
+/* Adds the term of one real, which has so many bytes, to this pass's row. */
+void adjoin_add_error(const char *where, const char *name, double adjoint, double value, int bytes);
+/* Takes the place of adjoin_collect. */
+void adjoin_collect_errors(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride);
+void adjoin_end_estimate(void);
+
 /* Parallel loops
  *
  * Generated code cuts a loop's trips into parts, and its own OpenMP directives run them. The thread that

@@ -67,14 +67,14 @@ void adjoin_put_real(void *array, ptrdiff_t index, size_t size, long double valu
         ((long double *)array)[index] = value;
 }
 
-static long double real_at(const void *array, ptrdiff_t index, size_t size)
+long double adjoin_real_at(const void *array, ptrdiff_t index, size_t size)
 {
     return size == sizeof(double)  ? ((const double *)array)[index]
            : size == sizeof(float) ? ((const float *)array)[index]
                                    : ((const long double *)array)[index];
 }
 
-static ptrdiff_t reals_in(int kind, ptrdiff_t count)
+ptrdiff_t adjoin_reals_in(int kind, ptrdiff_t count)
 {
     return count < 0 ? 0 : kind & ADJOIN_IS_COMPLEX ? 2 * count : count;
 }
@@ -108,7 +108,7 @@ void adjoin_seed(void *handle, void *shadow, int kind, ptrdiff_t count, int dire
     (void)directions;
     (void)stride;
     Plan *plan = handle;
-    ptrdiff_t first = plan->seeded, reals = reals_in(kind, count);
+    ptrdiff_t first = plan->seeded, reals = adjoin_reals_in(kind, count);
     check_room(plan->seeded += reals, plan->sources);
     if (plan->sparse && is_of_doubles(kind)) {
         adjoin_seed_sparse(plan, shadow, first, reals);
@@ -145,7 +145,7 @@ static void collect_dense(const Plan *plan, const void *shadow, int kind, ptrdif
     for (ptrdiff_t i = 0; i < reals; i++)
         for (ptrdiff_t d = 0; d < lanes; d++)
             adjoin_put_real(plan->values, start + i * sink_step + d * source_step, adjoin_size_of(plan->how),
-                            real_at(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind)));
+                            adjoin_real_at(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind)));
 }
 
 void adjoin_collect(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride)
@@ -153,7 +153,7 @@ void adjoin_collect(void *handle, void *shadow, int kind, ptrdiff_t count, int d
     (void)directions;
     (void)stride;
     Plan *plan = handle;
-    ptrdiff_t first = plan->collected, reals = reals_in(kind, count);
+    ptrdiff_t first = plan->collected, reals = adjoin_reals_in(kind, count);
     check_room(plan->collected += reals, plan->sinks);
     if (!plan->sparse) {
         collect_dense(plan, shadow, kind, first, reals);
@@ -163,7 +163,7 @@ void adjoin_collect(void *handle, void *shadow, int kind, ptrdiff_t count, int d
         for (ptrdiff_t i = 0; i < reals; i++) {
             double row[WIDEST_SPARSE];
             for (int d = 0; d < plan->width; d++)
-                row[d] = (double)real_at(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind));
+                row[d] = (double)adjoin_real_at(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind));
             adjoin_collect_sparse(plan, row, first + i, 1);
         }
     }

@@ -48,6 +48,8 @@ static inline size_t adjoin_size_of(int kind)
 /* matrix.c */
 
 void adjoin_put_real(void *array, ptrdiff_t index, size_t size, long double value);
+long double adjoin_real_at(const void *array, ptrdiff_t index, size_t size);
+ptrdiff_t adjoin_reals_in(int kind, ptrdiff_t count);
 
 /* sparse.c: these take `count` rows of `width` doubles, for the sources or sinks from `first` on. */
 

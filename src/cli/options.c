@@ -4,6 +4,7 @@
 
 #include "driver/c_options.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -26,6 +27,8 @@ const char *const command_help[] = {
     "  -with-value                the reverse routine delivers the original's results too\n"
     "  -jacobian                  the whole Jacobian, in NAME_jac.c; give extents as in f(y[m])/(x[n])\n"
     "  -sparse                    the same in compressed rows\n"
+    "  -estimate-error            the rounding error of each output, in NAME_err.c\n"
+    "  -error-model MODEL         rounding (the default), single, input=DELTA or a function of yours\n"
     "  -sweeps                    write NAME_fwd, which records, and NAME_bwd, which may be repeated\n"
     "  -multi, -vector            many directions at once, in NAME_dv.c or NAME_bv.c\n"
     "  -nbdirsmax N               the same, with room for N; the default comes from DIFFSIZES\n"
@@ -259,6 +262,27 @@ static void set_pattern(Reader *reader, Given given)
     *(const char **)given.field = pattern;
 }
 
+static void set_error_model(Reader *reader, Given given)
+{
+    ErrorModel *model = given.field;
+    *model = (ErrorModel){g_str_equal(given.value, "rounding") ? ERROR_ROUNDING
+                          : g_str_equal(given.value, "single") ? ERROR_SINGLE
+                                                               : ERROR_OWN,
+                          .function = given.value};
+    bool is_valid = g_regex_match_simple("^(?!input$)[A-Za-z_][A-Za-z0-9_]*$", given.value,
+                                         G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
+    if (g_str_has_prefix(given.value, "input=")) {
+        const char *delta = given.value + strlen("input=");
+        char *end = NULL;
+        *model = (ErrorModel){ERROR_INPUT, g_ascii_strtod(delta, &end)};
+        is_valid = end != delta && !*end && isfinite(model->delta) && model->delta >= 0;
+    }
+    if (!is_valid) {
+        diag_error(reader->diags, (Span){0}, "'%s' is not a model of error", given.value);
+        diag_help(reader->diags, "give rounding, single, input=1e-8 or the name of a function");
+    }
+}
+
 static void debug(Reader *reader, Given given)
 {
     (void)given;
@@ -321,6 +345,9 @@ static const Option options[] = {
     {"-specializeactivity", add_names, REQUEST(specialised_routines), "the names of routines"},
     {"-fixinterface", set_flag, REQUEST(fixes_interface)},
     {"-jacobian", set_flag, REQUEST(is_matrix)},
+    {"-estimate-error", set_flag, REQUEST(estimates_error)},
+    {"-error-model", set_error_model, REQUEST(error_model),
+     "rounding, single, input=DELTA or a function's name"},
     {"-sparse", set_flag, REQUEST(is_sparse)},
     {"-context", set_flag, REQUEST(has_context)},
     {"-debugTGT -debugADJ", debug},
@@ -446,6 +473,28 @@ static void settle_output(Command *command, Diagnostics *diags)
     }
 }
 
+/* An estimate is a Jacobian's plain adjoint, a row at a time. */
+static void settle_estimate(Job *job, Diagnostics *diags)
+{
+    Request *request = &job->request;
+    if (!request->estimates_error) {
+        if (request->error_model.kind) {
+            diag_error(diags, (Span){0}, "-error-model is for an estimate of error");
+            diag_help(diags, "add -estimate-error");
+        }
+        return;
+    }
+    if (request->is_matrix || request->is_sparse || job->is_multi ||
+        (job->has_task && job->task != TASK_REVERSE)) {
+        diag_error(diags, (Span){0}, "-estimate-error uses reverse mode, in one direction");
+        diag_help(diags, "leave out -tangent, -primal, -jacobian, -sparse and -multi");
+    }
+    request->error_model.kind = request->error_model.kind ? request->error_model.kind : ERROR_ROUNDING;
+    request->is_matrix = request->is_plain = job->has_task = true;
+    request->directions.stride = 1;
+    job->task = TASK_REVERSE;
+}
+
 Command *parse_command(const List *words, Diagnostics *diags)
 {
     Command *command =
@@ -454,5 +503,6 @@ Command *parse_command(const List *words, Diagnostics *diags)
     for (; reader.position < list_length(words); reader.position++)
         read_word(&reader);
     settle_output(command, diags);
+    settle_estimate(&command->job, diags);
     return diags->errors ? NULL : command;
 }

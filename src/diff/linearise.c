@@ -144,6 +144,7 @@ static void linearise_statement(const Lineariser *lineariser, Builder *at, Stmt 
     }
     if (stmt->kind == STMT_ASSIGN && needs_shadow_store(stmt)) {
         linearise_assignment(lineariser, at, stmt);
+        account_for_rounding(lineariser, at, stmt);
         return;
     }
     if (calls_box(stmt)) {

@@ -41,6 +41,8 @@ bool may_hold_rubbish(const CellSet *cells);
 Expr *emit_block_start(const Lineariser *lineariser, Builder *at, const OperandUse *use, const Type *number);
 void emit_element_use(const Lineariser *lineariser, Builder *at, Expr *start, Expr *index,
                       const CellSet *cells, bool is_set);
+/* Comes after an assignment that has a derivative: see roundings.h. */
+void account_for_rounding(const Lineariser *lineariser, Builder *at, const Stmt *stmt);
 /* Replaces each OP_TANGENT and OP_IS_VARIED of a statement with what it asks for. */
 void answer_inquiries(const Lineariser *lineariser, Builder *at, Stmt *stmt);
 /* False where the head's caller allocated the block, since its shadow is then the caller's to free. */

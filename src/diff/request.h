@@ -31,6 +31,13 @@ typedef struct {
     const char *fortran_source; /* the line by which Fortran output can see that file; may be NULL */
 } Directions;
 
+/* The uncertainties for -estimate-error. The kinds are numbered as in adjoin.h. */
+typedef struct {
+    enum { ERROR_NONE, ERROR_ROUNDING, ERROR_SINGLE, ERROR_INPUT, ERROR_OWN } kind;
+    double delta;         /* of each input */
+    const char *function; /* the user's own */
+} ErrorModel;
+
 typedef struct {
     Mode mode;
     List *heads; /* of Head; if empty, a root of the call graph is chosen */
@@ -41,6 +48,8 @@ typedef struct {
     List *specialised_routines; /* of strings: these, or "%all%", get a derivative for each kind of call */
     bool is_matrix, is_sparse;  /* the user calls a routine that gives the whole Jacobian */
     bool is_repeated;           /* that may take more than one pass */
+    bool estimates_error;       /* or it gives a sum for each row: see diff/roundings.h */
+    ErrorModel error_model;
     bool with_value;
     bool is_recorded;        /* the sweeps are two routines, and the backward one may be repeated */
     bool runs_in_full;       /* delivers values too, but keeps the signature of an adjoint that does not */
@@ -57,5 +66,11 @@ typedef struct {
     bool omits_callees;      /* even so, only heads get derivatives that drivers can call */
     Directions directions;
 } Request;
+
+/* Names the routine that the user calls, and its file, where `is_matrix`. */
+static inline const char *wrapper_pattern(const Request *request)
+{
+    return request->estimates_error ? "%_err" : "%_jac";
+}
 
 #endif

@@ -4,6 +4,7 @@
 #include "checks/checks.h"
 #include "diff/lookup.h"
 #include "diff/refusals.h"
+#include "diff/roundings.h"
 #include "prepare/files.h"
 #include "rules/boxes/boxes.h"
 
@@ -139,6 +140,8 @@ static void find_dead_paths(const List *terminals, const Kills *kills)
 
 static void seed(const Signature *signature, const Activity *activity, const List *terminals)
 {
+    if (signature->counts_roundings)
+        seed_roundings(activity);
     FOR_EACH (Port, port, signature->ports) {
         const Value *scalar = scalar_of(signature, activity->analysis, port);
         if (scalar && list_length(port->var ? port->independent : port->dependent))
@@ -302,6 +305,7 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     signature->is_literal = (request->fixes_interface && !signature->is_implied) || request->is_all_active;
     signature->is_recorded = request->is_recorded && request->mode == MODE_REVERSE;
     signature->is_wrapped = request->is_matrix;
+    signature->counts_roundings = request->estimates_error;
     if (!lookup_ports(signature, analysis, head, diags))
         return NULL;
     if (request->is_all_active)

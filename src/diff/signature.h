@@ -57,6 +57,7 @@ typedef struct {
     Function *backward; /* the routine that repeats the other sweep */
     Map *twins;         /* the head's parameters to those of that routine */
     List *dependents, *independents; /* of Listed: those that the user names, in that order */
+    bool counts_roundings;           /* see diff/roundings.h */
     bool is_wrapped;                 /* only generated code calls the head: see matrix/matrix.h */
 } Signature;
 

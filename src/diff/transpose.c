@@ -122,8 +122,8 @@ static void transpose_block(const Transposer *transposer, Block *forward, Builde
     Builder statements = {list_new(), at->span};
     FOR_EACH_REVERSED (Stmt, stmt, forward) {
         /* What an undo puts back is what the statement after it changed. */
-        const Stmt *mirrored =
-            stmt->is_undo && stmt != list_last(forward) ? list_at(forward, stmt_index + 1) : stmt;
+        const Stmt *next = stmt->is_undo ? list_at(forward, stmt_index + 1) : NULL;
+        const Stmt *mirrored = next && next->kind != STMT_IF && !stmt_is_loop(next) ? next : stmt;
         int first = list_length(statements.block);
         statements.span = stmt->span;
         if (stmt->kind == STMT_DECLARE && is_linear_value(stmt->var) &&

@@ -18,7 +18,10 @@ Naming mode_naming(const Job *job, Mode mode, bool is_for_fortran)
     static const Naming usual[] = {[MODE_TANGENT] = {"%_d", "%d"}, [MODE_REVERSE] = {"%_b", "%b"}};
     /* These link beside the ordinary derivatives. */
     static const Naming for_matrix[] = {[MODE_TANGENT] = {"%_jd", "%_jd"}, [MODE_REVERSE] = {"%_jb", "%_jb"}};
-    const Naming *own = job->request.is_matrix ? &for_matrix[mode] : &job->patterns[mode];
+    static const Naming for_errors = {"%_eb", "%_eb"};
+    const Naming *own = job->request.estimates_error ? &for_errors
+                        : job->request.is_matrix     ? &for_matrix[mode]
+                                                     : &job->patterns[mode];
     const Naming *shared = &job->shared_patterns;
     /* One output has one copy of each module. */
     const char *module = job->task != TASK_BOTH               ? own->module
@@ -38,7 +41,7 @@ Naming output_naming(const Job *job, bool is_for_fortran)
     if (job->task == TASK_BOTH)
         naming.routine = for_directions(job, "%_db");
     if (job->request.is_matrix)
-        naming.routine = "%_jac";
+        naming.routine = wrapper_pattern(&job->request);
     if (job->task == TASK_PRIMAL)
         naming.routine = "%_p";
     return naming;

@@ -8,6 +8,7 @@
 #include "diff/envelopes.h"
 #include "diff/linearise.h"
 #include "diff/lookup.h"
+#include "diff/roundings.h"
 #include "diff/seeds.h"
 #include "driver/inputs.h"
 #include "driver/outputs.h"
@@ -133,7 +134,7 @@ static void name_function(const Work *work, Function *function, const char *patt
     bool is_head = list_has(heads_of(work), function);
     /* A recording goes by its routine's name, which must not be that of the user's own. */
     if (is_head && work->signature->is_wrapped && work->signature->is_recorded)
-        pattern = named_by("%_jac", pattern);
+        pattern = named_by(wrapper_pattern(&work->options->request), pattern);
     function->name = arena_format("%s%s", named_by(pattern, function->origin->name),
                                   is_head && work->tag ? work->tag : "");
     function->is_library = false;
@@ -340,9 +341,9 @@ static bool differentiate(Work *work, Shadows *shadows)
     }
     if (!finish_pass(work, derivatives, "optimising"))
         return false;
+    settle_passive_calls(work);
     if (work->signature->is_plain)
         spell_plainly(derivatives);
-    settle_passive_calls(work);
     settle_interfaces(work->signature, shadows, work->functions);
     return true;
 }
@@ -519,6 +520,8 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     FOR_EACH (Function, function, program->functions) {
         trace_integer_addresses(function);
         widen_byte_loops(function);
+        if (request->estimates_error && request->error_model.kind != ERROR_INPUT)
+            mark_roundings(function);
     }
     attach_blas_rules(program);
     attach_mpi_rules(program);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* The result, then the parameters: void, int, double, siZe, Offset, pointer, pointer to const, string,
- * comparison. */
+ * comparison (f), model of error. */
 static const struct {
     const char *name, *types;
 } routines[] = {
@@ -99,6 +99,11 @@ static const struct {
     {"adjoin_next_pass", "ip"},
     {"adjoin_seed", "vppioii"},
     {"adjoin_collect", "vppioii"},
+    {"adjoin_estimate", "vpidm"},
+    {"adjoin_note_inputs", "vscio"},
+    {"adjoin_add_error", "vssddi"},
+    {"adjoin_collect_errors", "vppioii"},
+    {"adjoin_end_estimate", "v"},
     {"adjoin_give_rows", "vpipp"},
     {"adjoin_fork", "piiiio"},
     {"adjoin_join", "vp"},
@@ -145,6 +150,12 @@ static const Type *coded_type(char code)
         return type_pointer(type_qualified(&type_char, QUALIFIER_CONST));
     case 'f':
         return type_pointer(type_function(&type_int, compared, false));
+    case 'm': {
+        List *taken = list_of((void *)&type_double);
+        list_add(taken, &type_double);
+        list_add(taken, coded_type('s'));
+        return type_pointer(type_function(&type_double, taken, false));
+    }
     default:
         return &type_void;
     }
@@ -159,6 +170,15 @@ static Function *library_function(const char *name, const Type *result)
 static void add_parameter(const Function *function, const Type *type)
 {
     list_add(function->parameters, NEW(Var, .name = "argument", .type = type, .kind = VAR_PARAMETER));
+}
+
+Function *external_function(const char *name, const Type *type)
+{
+    Function *function = library_function(name, type->element);
+    function->is_library = false;
+    FOR_EACH (const Type, parameter, type->parameters)
+        add_parameter(function, parameter);
+    return function;
 }
 
 /* Past the last if there is none. */
@@ -232,11 +252,16 @@ Var *emit_runtime_let(Builder *at, const char *name, const Type *type, const cha
     return emit_result(at, name, type, prototype_of(function), (Expr *[]){a, b, c});
 }
 
+const char *position_in_file(Span span)
+{
+    const char *file = arena_adopt(g_path_get_basename(span.file ? span.file : "?"), g_free);
+    return arena_format("%s:%d", file, span.line);
+}
+
 void emit_failure(Builder *at, const char *message)
 {
-    const char *file = arena_adopt(g_path_get_basename(at->span.file ? at->span.file : "?"), g_free);
     emit_call(at, NULL, runtime_function("adjoin_fail"),
-              expr_string(arena_format("%s:%d: %s", file, at->span.line, message)), NULL);
+              expr_string(arena_format("%s: %s", position_in_file(at->span), message)), NULL);
 }
 
 /* The stack's name for a type, and the type in which it travels. */

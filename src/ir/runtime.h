@@ -20,4 +20,10 @@ Var *emit_pop(Builder *at, const char *name, const Type *type);
 /* The same for the variable that `push` has pushed. */
 Expr *emit_pop_of(Builder *at, const char *name, Stmt *push, const Expr *pushed);
 
+/* Declares a routine in C that the user is to link. */
+Function *external_function(const char *name, const Type *type);
+
+/* As the runtime's messages give it: the file without its folder, and the line. */
+const char *position_in_file(Span span);
+
 #endif

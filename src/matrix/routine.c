@@ -229,14 +229,18 @@ static void remember_state(const Branch *branch, Builder *at, const List *carrie
 
 /* ---- The passes ---- */
 
+static int kind_of_run(const Type *element)
+{
+    return element->kind == TYPE_COMPLEX ? element->element->bytes * SIZE_UNIT + IS_COMPLEX
+                                         : element->bytes * SIZE_UNIT;
+}
+
 static void transfer(const Walk *walk, Place *place, const Type *element, Expr *count)
 {
     const Branch *branch = walk->context;
     Function *routine = runtime_function(branch->transfer);
     routine->is_rule_part = true;
-    int kind = element->kind == TYPE_COMPLEX ? element->element->bytes * SIZE_UNIT + IS_COMPLEX
-                                             : element->bytes * SIZE_UNIT;
-    kind += clears_itself(place->position) ? 0 : MUST_BE_CLEARED;
+    int kind = kind_of_run(element) + (clears_itself(place->position) ? 0 : MUST_BE_CLEARED);
     Expr *first =
         place->shadow->type->rank ? expr_convert(type_pointer(element), place->shadow) : place->shadow;
     emit_call(&place->at, NULL, routine, expr_var(branch->plan), first, number(kind), count, number(1),
@@ -285,6 +289,35 @@ static void emit_derivative(const Branch *branch, Builder *at, Function *derivat
     }
 }
 
+static bool is_block_of_numbers(const Place *place, const Type *element)
+{
+    return type_is_floating(element) && is_one_block(place, element);
+}
+
+static void note_inputs(const Walk *walk, Place *place, const Type *element, Expr *count)
+{
+    (void)walk;
+    emit_call(&place->at, NULL, runtime_function("adjoin_note_inputs"),
+              expr_string(arena_format("%s%s", place->port->name, place->path)), place->primal,
+              number(kind_of_run(element)), count, NULL);
+}
+
+static void begin_estimate(const Branch *branch, Builder *at)
+{
+    const ErrorModel *model = &branch->writer->request->error_model;
+    Function *begin = runtime_function("adjoin_estimate");
+    const Type *pointer = ((const Var *)list_last(begin->parameters))->type;
+    emit_call(at, NULL, begin, expr_var(branch->plan), number(model->kind),
+              expr_number(&type_double, model->delta),
+              model->kind == ERROR_OWN ? expr_function(external_function(model->function, pointer->element))
+                                       : expr_zero(pointer),
+              NULL);
+    Walk walk = walk_for(branch);
+    walk.is_run = is_block_of_numbers;
+    walk.take = note_inputs;
+    walk_listed(walk, at, branch->mode->signature->independents, branch->primals, NULL);
+}
+
 static void emit_branch(const Writer *writer, Builder *at, const MatrixMode *mode)
 {
     const Signature *signature = mode->signature;
@@ -295,6 +328,8 @@ static void emit_branch(const Writer *writer, Builder *at, const MatrixMode *mod
               expr_string(writer->routine->name), number(writer->how | (is_reverse ? IS_REVERSE : 0)),
               expr_var(writer->rows), expr_var(writer->columns),
               number(MAX(writer->request->directions.stride, 1)), expr_var(list_last(writer->outputs)), NULL);
+    if (signature->counts_roundings)
+        begin_estimate(&branch, at);
     declare_shadows(&branch, at);
     walk_shadows(&branch, at, false);
     remember_state(&branch, at, mode->carried);
@@ -308,12 +343,14 @@ static void emit_branch(const Writer *writer, Builder *at, const MatrixMode *mod
     emit_jump(&done, STMT_BREAK, passes);
     emit_transfer(branch, &pass, "adjoin_seed", is_reverse ? signature->dependents : signature->independents);
     emit_derivative(&branch, &pass, signature->backward ? signature->backward : signature->head);
-    emit_transfer(branch, &pass, "adjoin_collect",
+    emit_transfer(branch, &pass, signature->counts_roundings ? "adjoin_collect_errors" : "adjoin_collect",
                   is_reverse ? signature->independents : signature->dependents);
     if (is_sparse)
         emit_call(at, NULL, runtime_function("adjoin_give_rows"), expr_var(branch.plan),
                   expr_var(list_at(writer->outputs, 0)), expr_var(list_at(writer->outputs, 1)),
                   expr_var(list_at(writer->outputs, 2)), NULL);
+    if (signature->counts_roundings)
+        emit_call(at, NULL, runtime_function("adjoin_end_estimate"), NULL);
     walk_shadows(&branch, at, true);
 }
 
@@ -361,8 +398,10 @@ static void add_outputs(Writer *writer, const Type *entry)
         list_add(writer->outputs, output_array(writer, "starts", &type_int));
         list_add(writer->outputs, output_array(writer, "columns", &type_int));
     }
-    list_add(writer->outputs,
-             output_array(writer, writer->request->is_sparse ? "values" : "jacobian", entry));
+    const char *name = writer->request->estimates_error ? "error"
+                       : writer->request->is_sparse     ? "values"
+                                                        : "jacobian";
+    list_add(writer->outputs, output_array(writer, name, entry));
     writer->how |= entry->bytes * SIZE_UNIT;
 }
 
@@ -386,6 +425,12 @@ static const char *names_of(const List *listed)
 
 static const char *describe(const Writer *writer, const Signature *signature)
 {
+    if (writer->request->estimates_error)
+        return arena_format(
+            "Does what %s does, and overwrites error with an estimate for each real of: %s\n\n"
+            "The inputs that count are: %s\nWhat it writes must not overlap another argument.",
+            signature->head->origin->name, names_of(signature->dependents),
+            names_of(signature->independents));
     bool is_fortran = writer->how & IS_FOR_FORTRAN;
     const char *layout = writer->request->is_sparse
                              ? arena_format("Row i has the entries from starts(i) up to starts(i + 1), which "
@@ -423,7 +468,9 @@ Function *matrix_routine(const List *modes, const Request *request, bool is_fort
     const Function *original = signature->head->origin;
     const char *tag = ((const Head *)list_at(request->heads, 0))->tag;
     Writer writer = {
-        request, diags, routine_like(original, arena_format("%s_jac%s", original->name, tag ? tag : "")),
+        request, diags,
+        routine_like(original, arena_format("%s%s", named_by(wrapper_pattern(request), original->name),
+                                            tag ? tag : "")),
         list_new(), .how = (request->is_sparse ? IS_SPARSE : 0) | (is_fortran ? IS_FOR_FORTRAN : 0)};
     Builder at = {writer.routine->body, original->span};
     if (original->result->kind != TYPE_VOID) {
@@ -431,7 +478,7 @@ Function *matrix_routine(const List *modes, const Request *request, bool is_fort
         emit_assign(&at, expr_var(writer.value), expr_zero(writer.value->type));
     }
     Branch counting = branch_new(&writer, first);
-    add_outputs(&writer, entry_type(&counting));
+    add_outputs(&writer, request->estimates_error ? &type_double : entry_type(&counting));
     Expr *formula = NULL;
     writer.rows = emit_count(first, &at, "rows", signature->dependents, counting.primals, counting.arguments,
                              &formula, diags);

@@ -209,7 +209,7 @@ static bool is_of_numbers(const Place *place, const Type *element)
 void walk_listed(Walk walk, Builder *at, const List *listed, Map *primals, Map *shadows)
 {
     walk.wants = is_listed_real;
-    walk.is_run = is_of_numbers;
+    walk.is_run = walk.is_run ? walk.is_run : is_of_numbers;
     FOR_EACH (Listed, entry, listed) {
         walk.wanted = entry->path;
         walk_port(&walk, at, entry->port, map_get(primals, entry->port),

@@ -53,7 +53,8 @@ const Object *entry_target(const Analysis *analysis, const Place *place);
 bool is_on_path(const Place *place, const char *listed);
 
 /* Walks the reals that a list of the head names, in its order. `listed` is of Listed. `primals` and `shadows`
- * give each Port its expression; the second may be NULL. */
+ * give each Port its expression; the second may be NULL. Without an `is_run`, any array of numbers is a run.
+ */
 void walk_listed(Walk walk, Builder *at, const List *listed, Map *primals, Map *shadows);
 
 #endif

@@ -59,7 +59,7 @@ static void deliver_results(const Block *block, Map *footprints, Map *mentions, 
             place_reads_memory(stmt->target) || cells_may_overlap(stmt->target->cells, footprint->cells) ||
             !(take_copy(&call->target, stmt, mentions, gone) ||
               take_copy(&call->shadow, stmt, mentions, gone)))
-            call = stmt_callee(stmt) ? stmt : NULL;
+            call = stmt_callee(stmt) && stmt_callee(stmt)->origin ? stmt : NULL;
     }
 }
 

@@ -149,7 +149,8 @@ static void decide(Threading *threading, const Directive *directive)
         catch_below(threading, trips->loop->body, map_new());
     FOR_EACH (Function, function, holders)
         values_build(function);
-    bool is_obstructed = false;
+    /* The terms of an error are summed by the thread that asked for it. */
+    bool is_obstructed = threading->request->estimates_error;
     FOR_EACH (Trips, trips, group) {
         find_uses(trips);
         choose_remedies(trips);
