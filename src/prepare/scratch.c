@@ -203,6 +203,20 @@ static bool is_use(const Scratch *scratch, Stmt *outer)
     return search.is_found;
 }
 
+/* A block of the heap may outlast the statements among which it is allocated. */
+static bool is_used_away_from_home(const Scratch *scratch, const Block *block)
+{
+    FOR_EACH (Stmt, stmt, block == scratch->home ? NULL : block) {
+        Search header = {scratch, false};
+        stmt_walk(stmt, find_element, &header);
+        if (stmt->body ? header.is_found || is_used_away_from_home(scratch, stmt->body) ||
+                             is_used_away_from_home(scratch, stmt->other)
+                       : is_use(scratch, stmt))
+            return true;
+    }
+    return false;
+}
+
 /* Whether a pointer into the array that the earlier uses set is needed by the later ones. */
 static bool shares_pointer(const Scratch *scratch, const List *uses, int split)
 {
@@ -373,6 +387,7 @@ void privatise_scratch(Function *function, bool only_small)
     if ((long)list_length(survey.found) * list_length(statements) > MOST_WORK)
         return;
     FOR_EACH (Scratch, scratch, survey.found)
-        if (find_names(scratch, statements, survey.assignments))
+        if (find_names(scratch, statements, survey.assignments) &&
+            (scratch->creation->kind == STMT_DECLARE || !is_used_away_from_home(scratch, function->body)))
             privatise(scratch);
 }

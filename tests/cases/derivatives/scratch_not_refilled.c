@@ -1,4 +1,6 @@
 /* Loops that seem to fill an array again, but leave some of it as it was. */
+#include <stdlib.h>
+
 static volatile int one = 1, seven = 7;
 
 /* Both loops are empty, though the product of their counts is 1. */
@@ -47,10 +49,27 @@ static double wrapping(int n, const double *x)
     return sum;
 }
 
+/* The block is filled in the branch that allocates it, and read after. */
+static double kept(int n, const double *x)
+{
+    double *t;
+    if (n > 0) {
+        t = malloc(8 * sizeof *t);
+        for (int k = 0; k < n; k++)
+            for (int i = 0; i < 8; i++)
+                t[i] = x[k] * x[i];
+    } else {
+        abort();
+    }
+    double result = t[3] * t[5];
+    free(t);
+    return result;
+}
+
 void top(const double *x, double *y)
 {
     y[0] = interior(one, x);
-    y[1] = one_more(x);
+    y[1] = one_more(x) + kept(seven, x);
     y[2] = wrapping(seven, x);
     y[3] = interior(seven, x);
 }
