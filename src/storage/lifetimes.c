@@ -160,6 +160,13 @@ static bool deliver_to_moved(Builder *at, Stmt *call, void *unused)
     return true;
 }
 
+/* Guards are yet to be made from these. */
+static void redirect_operands(const RuledCall *ruled, Map *replacements)
+{
+    for (int i = 0; ruled && i < ruled->rule->count; i++)
+        expr_walk(&ruled->uses[i].address, redirect_to_pointer, replacements);
+}
+
 Map *extend_locals(const Analysis *analysis, const Restoration *restoration, const Shadows *shadows)
 {
     Extension extension = {analysis,  restoration, shadows,  pinned_objects(analysis),
@@ -172,6 +179,8 @@ Map *extend_locals(const Analysis *analysis, const Restoration *restoration, con
         if (map_size(extension.replacements) == before)
             continue;
         block_walk(function->body, redirect_to_pointer, extension.replacements);
+        FOR_EACH_STMT (stmt, function->body)
+            redirect_operands(stmt_ruled(stmt), extension.replacements);
         block_rewrite(function->body, deliver_to_moved, NULL);
     }
     return extension.moved;
