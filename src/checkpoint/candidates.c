@@ -37,8 +37,11 @@ static bool passes_taint(const Checkpointing *checkpointing, const Stmt *call, c
 {
     const Function *callee = stmt_callee(call);
     Taint inner = {map_new(), taint->cells};
+    /* A rule's pivots and status do not decide where it stores. */
+    bool has_rule = call->facts && call->facts->ruled;
     FOR_EACH (Expr, argument, call->arguments)
-        if (!type_is_floating(argument->type) && expr_any(argument, is_tainted, taint))
+        if (!type_is_floating(argument->type) && (!has_rule || is_shadow(argument)) &&
+            expr_any(argument, is_tainted, taint))
             map_add(inner.variables, list_at(callee->parameters, argument_index));
     if (!map_size(inner.variables) && !inner.cells)
         return false;

@@ -6,6 +6,7 @@
 #include "checkpoint/time_loops.h"
 
 #include "analysis/keep.h"
+#include "diff/ruled.h"
 #include "ir/runtime.h"
 #include "optimise/dead.h"
 
@@ -75,16 +76,47 @@ static bool moves_its_state(const Checkpointing *checkpointing, const TimeLoop *
     return steers_stores(checkpointing, loop->forward->body, variables, cells_from_list(cells));
 }
 
+static bool has_state(const Noting *noting, const CellSet *cells)
+{
+    FOR_EACH_CELL (cell, cells)
+        if (is_state(noting->checkpointing, noting->loop, cell->object))
+            return true;
+    return false;
+}
+
+/* An adjoint that is not watched could be taken to have converged when it has not. */
+static const char *unwatched_unknown(const Noting *noting)
+{
+    FOR_EACH (Stmt, stmt, noting->loop->statements) {
+        if (stmt->is_linear && !stmt->target->value && has_state(noting, stmt->target->cells) &&
+            !stores_unknown(noting, stmt))
+            return "one assignment may store to its unknowns or to a trip's own memory";
+        if (!is_backward_part(stmt) || stmt_ruled(stmt)->rule->message)
+            continue;
+        const RuledCall *ruled = stmt_ruled(stmt);
+        Runs runs;
+        FOR_EACH_USE (use, ruled)
+            if (use->is_wanted && ruled->rule->operands[use_index].is_array &&
+                has_state(noting, use->place->cells) &&
+                !(type_is_floating(use->place->type) && operand_runs(ruled, use_index, &runs)))
+                return "a black box overwrites a structure, or an array of unknown extent";
+    }
+    return NULL;
+}
+
 const char *prepare_fixed_point(const Checkpointing *checkpointing, TimeLoop *loop)
 {
     if (checkpointing->request->directions.stride)
         return "-multi differentiates the iterations themselves";
     find_trip(checkpointing, loop);
+    Noting noting = {checkpointing, loop};
     if (loop->obstacle || moves_its_state(checkpointing, loop))
         return loop->obstacle ? loop->obstacle
                               : "its trips take turns with their arrays, by a pointer or a subscript";
+    const char *obstacle = unwatched_unknown(&noting);
+    if (obstacle)
+        return obstacle;
     loop->unknowns = list_lasting(assigned_variables(loop->forward));
-    Noting noting = {checkpointing, loop};
     note_in_block(&noting, loop->forward->body, NULL, NULL);
     FOR_EACH (Function, callee, checkpointing->analysis->active)
         if (map_has(loop->callees, callee)) {

@@ -35,9 +35,9 @@ void linearise_allocation(const Lineariser *lineariser, Builder *at, Stmt *call)
 void linearise_adopted_call(const Lineariser *lineariser, Builder *at, Stmt *call);
 /* The same for a call that has a rule. */
 void linearise_ruled_call(const Lineariser *lineariser, Builder *at, Stmt *call);
-/* For the loop that shows which elements of a shadow such a call uses: whether one is needed to clear them,
- * where they start, and one use. The second may move `at` into a test for null. */
-bool may_hold_rubbish(const CellSet *cells);
+/* For the loop that shows which elements of a shadow such a call uses: whether one is needed to clear them or
+ * to watch a fixed point, where they start, and one use. The second may move `at` into a test for null. */
+bool needs_footprint(const Lineariser *lineariser, const CellSet *cells);
 Expr *emit_block_start(const Lineariser *lineariser, Builder *at, const OperandUse *use, const Type *number);
 void emit_element_use(const Lineariser *lineariser, Builder *at, Expr *start, Expr *index,
                       const CellSet *cells, bool is_set);

@@ -1,6 +1,5 @@
 #include "diff/messages.h"
 
-#include "ir/hints.h"
 #include "ir/runtime.h"
 #include "rules/mpi.h"
 
@@ -65,15 +64,6 @@ static void take_shadow(const Lineariser *lineariser, const Stmt *call, OperandU
         use->shadow = shadow_pointer(lineariser->shadows, use->address);
 }
 
-static bool has_fixed_points(const Program *program)
-{
-    FOR_EACH (SourceFile, file, program->files)
-        FOR_EACH (Hint, hint, file->hints)
-            if (hint->kind == HINT_FIXED_POINT)
-                return true;
-    return false;
-}
-
 static Expr *emit_asking(Builder *at, const char *answer, const char *routine, Expr *a, Expr *b)
 {
     return expr_var(emit_runtime_let(at, answer, &type_offset, routine, a, b, NULL));
@@ -85,11 +75,10 @@ static void emit_footprint(const Lineariser *lineariser, const Builder *outer, c
                            bool is_received)
 {
     bool is_reverse = lineariser->signature->mode == MODE_REVERSE;
-    bool is_watched = is_reverse && has_fixed_points(lineariser->activity->analysis->program);
     const List *places =
         use->shadow && (is_received || !is_reverse) ? floating_places(use->place->cells) : NULL;
     FOR_EACH (Expr, place, places) {
-        if (!may_hold_rubbish(place->cells) && !(is_watched && any_has_shadow(place->cells)))
+        if (!needs_footprint(lineariser, place->cells))
             continue;
         Builder at = *outer;
         Expr *start = emit_block_start(lineariser, &at, use, place->type);

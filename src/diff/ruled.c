@@ -1,6 +1,7 @@
 #include "diff/ruled.h"
 
 #include "diff/lineariser.h"
+#include "ir/hints.h"
 #include "ir/runtime.h"
 
 enum { FARTHEST_TEMPORARY = 64 }; /* statements */
@@ -181,12 +182,22 @@ static Expr *open_loop(Builder *at, Expr *count)
     return expr_var(loop->var);
 }
 
-bool may_hold_rubbish(const CellSet *cells)
+static bool has_fixed_points(const Program *program)
+{
+    FOR_EACH (SourceFile, file, program->files)
+        FOR_EACH (Hint, hint, file->hints)
+            if (hint->kind == HINT_FIXED_POINT)
+                return true;
+    return false;
+}
+
+bool needs_footprint(const Lineariser *lineariser, const CellSet *cells)
 {
     FOR_EACH_CELL (cell, cells)
         if (cell->has_shadow && cell->object->outlives)
             return true;
-    return false;
+    return lineariser->signature->mode == MODE_REVERSE && any_has_shadow(cells) &&
+           has_fixed_points(lineariser->activity->analysis->program);
 }
 
 Expr *emit_block_start(const Lineariser *lineariser, Builder *at, const OperandUse *use, const Type *number)
@@ -213,7 +224,7 @@ static void emit_footprint(const Site *site, int index)
 {
     const OperandUse *use = &site->ruled->uses[index];
     Runs runs;
-    if (!may_hold_rubbish(use->place->cells) || !type_is_floating(use->place->type) ||
+    if (!needs_footprint(site->lineariser, use->place->cells) || !type_is_floating(use->place->type) ||
         !operand_runs(site->ruled, index, &runs) ||
         (!use->is_wanted && site->lineariser->signature->mode == MODE_REVERSE))
         return;

@@ -16,6 +16,19 @@ static double measure(int n, const double *u)
     return product;
 }
 
+/* The one store to the unknowns may also be to the trip's own memory. */
+static double relax(int n, const double *x)
+{
+    double u[4] = {0};
+    // $AD FP-LOOP u
+    for (int step = 0; step < 60; step++) {
+        double spare[1];
+        for (int i = 0; i <= n; i++)
+            *(i < n ? &u[i] : spare) = x[i] + 0.5 * sin(u[(i + 1) % n]);
+    }
+    return u[0];
+}
+
 void top(const double *x, double *y)
 {
     int n = 3 + (x[0] < 9);
@@ -54,5 +67,5 @@ void top(const double *x, double *y)
             z[i] = sin(z[i] * x[k]);
         total += z[i];
     }
-    y[3] = total * total;
+    y[3] = total * total + relax(n, x);
 }

@@ -14,6 +14,7 @@ subroutine model(n, x, y)
   call march(n, a, u, 'T', y(1))
   call likelihood(n, a, u, y(2))
   call power_method(n, a, u, y(3))
+  call relax(n, a, u, y(3))
   call spectrum(n, a, y(4))
   call in_single(n, a, u, y(5))
   call diffuse(n, x, u, y(6))
@@ -103,6 +104,26 @@ subroutine power_method(n, a, u, largest)
   call dscal(n, u(2), rows(2, :), 1)
   largest = v(idamax(n, v, 1), 1) + ddot(n, rows(1, :), 1, rows(2, :), -1)
 end subroutine power_method
+
+! Only the library overwrites the unknowns.
+subroutine relax(n, a, b, cost)
+  implicit none
+  integer, intent(in) :: n
+  double precision, intent(in) :: a(n, n), b(n)
+  double precision, intent(inout) :: cost
+  double precision :: u(n), next(n), factors(n, n)
+  integer :: step, pivots(n), info
+  u = 0
+  !$AD FP-LOOP u adj_reduction=1d-26
+  do step = 1, 80
+    call dcopy(n, b, 1, next, 1)
+    call dgemv('N', n, n, 0.6d0, a, n, u, 1, 1d0, next, 1)
+    call dcopy(n*n, a, 1, factors, 1)
+    call dgesv(n, 1, factors, n, pivots, next, n, info)
+    call dcopy(n, next, 1, u, 1)
+  end do
+  cost = cost + u(1)*u(n)
+end subroutine relax
 
 subroutine spectrum(n, a, gap)
   implicit none
