@@ -120,6 +120,8 @@ Checkpoint *adjoin_pop_checkpoint(Run *run)
     unlink_checkpoint(run, checkpoint);
     adjoin_undo(&checkpoint->log, &run->owners);
     adjoin_go_back(&checkpoint->mark);
-    adjoin_release_from((run->policy == ADJOIN_FIXED_POINT ? checkpoint->begun : checkpoint->ended).clock);
+    adjoin_release_from(checkpoint->ended.clock);
+    if (run->policy == ADJOIN_FIXED_POINT)
+        adjoin_release_between(checkpoint->begun.clock, checkpoint->ended.clock);
     return checkpoint;
 }

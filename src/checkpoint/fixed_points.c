@@ -61,19 +61,48 @@ static void note_in_block(const Noting *noting, Block *block, const LoopScope *s
         list_replace(block, at.block);
 }
 
-/* The same trip can be reversed again and again only if each leaves the state where it found it. */
-static bool moves_its_state(const Checkpointing *checkpointing, const TimeLoop *loop)
+/* The integers and pointers that a trip changes. */
+typedef struct {
+    Map *variables;
+    List *cells;
+} Changes;
+
+/* Shapes no longer change at a fixed point, so what only fits an array to one does not count. */
+static void add_changes(const Noting *noting, const Block *block, const Changes *changes)
 {
+    FOR_EACH (Stmt, stmt, block) {
+        if (stmt->is_refit)
+            continue;
+        add_changes(noting, stmt->body, changes);
+        add_changes(noting, stmt->other, changes);
+        const List *assigned = stmt->body ? NULL : assigned_variables(stmt);
+        FOR_EACH (Var, var, assigned)
+            map_add(changes->variables, var);
+        Stmt own = {stmt->kind, .is_linear = stmt->is_linear, .target = stmt->target,
+                    .facts = defined_callee(stmt) ? NULL : stmt->facts};
+        FOR_EACH_CELL (cell, stmt_writes(noting->checkpointing->analysis, &own))
+            if (!cell_is_floating(cell) && is_state(noting->checkpointing, noting->loop, cell->object))
+                list_add(changes->cells, cell);
+    }
+}
+
+/* The same trip can be reversed again and again only if each leaves the state where it found it. */
+static bool moves_its_state(const Noting *noting)
+{
+    const Stmt *forward = noting->loop->forward;
+    Changes changes = {map_new(), list_new()};
+    add_changes(noting, forward->body, &changes);
+    add_changes(noting, forward->other, &changes);
+    FOR_EACH (Function, callee, noting->checkpointing->analysis->functions)
+        if (map_has(noting->loop->callees, callee))
+            add_changes(noting, callee->body, &changes);
     Map *variables = map_new();
-    map_add(variables, loop->forward->var);
-    List *assigned = assigned_variables(loop->forward), *cells = list_new();
+    map_add(variables, forward->var);
+    List *assigned = assigned_variables(forward);
     FOR_EACH (Var, var, assigned)
-        if (!type_is_floating(var->type) && !type_is_aggregate(var->type))
+        if (map_has(changes.variables, var) && !type_is_floating(var->type) && !type_is_aggregate(var->type))
             map_add(variables, var);
-    FOR_EACH_CELL (cell, stmt_writes(checkpointing->analysis, loop->forward))
-        if (!cell_is_floating(cell) && is_state(checkpointing, loop, cell->object))
-            list_add(cells, cell);
-    return steers_stores(checkpointing, loop->forward->body, variables, cells_from_list(cells));
+    return steers_stores(noting->checkpointing, forward->body, variables, cells_from_list(changes.cells));
 }
 
 static bool has_state(const Noting *noting, const CellSet *cells)
@@ -110,7 +139,7 @@ const char *prepare_fixed_point(const Checkpointing *checkpointing, TimeLoop *lo
         return "-multi differentiates the iterations themselves";
     find_trip(checkpointing, loop);
     Noting noting = {checkpointing, loop};
-    if (loop->obstacle || moves_its_state(checkpointing, loop))
+    if (loop->obstacle || moves_its_state(&noting))
         return loop->obstacle ? loop->obstacle
                               : "its trips take turns with their arrays, by a pointer or a subscript";
     const char *obstacle = unwatched_unknown(&noting);

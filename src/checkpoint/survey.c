@@ -303,6 +303,13 @@ static bool needs_setting_up(const Cell *cell, bool is_zeroed)
     return cell->holds == HOLDS_POINTER && (cell_is_owner(cell) || (cell->has_shadow && is_zeroed));
 }
 
+/* A fixed point's adjoints must be left where the same trip finds them again. */
+static bool moves_fixed_point(const TimeLoop *loop, const Stmt *allocation)
+{
+    const Stmt *parent = allocation->facts->parent;
+    return loop->how % IS_REPEATED == FIXED_POINT && !(parent && parent->is_refit);
+}
+
 static void check_allocation(const Walk *walk, const Stmt *call)
 {
     CallKind kind = stmt_call_kind(call);
@@ -318,7 +325,7 @@ static void check_allocation(const Walk *walk, const Stmt *call)
             (made->is_polymorphic && walk->checkpointing->request->directions.stride) ||
             (kind == CALL_ALLOCATE_LOCAL && (outlasts || !stmt_calls(call, "adjoin_alloc"))) ||
             (outlasts &&
-             (walk->is_threaded || walk->loop->how % IS_REPEATED == FIXED_POINT ||
+             (walk->is_threaded || moves_fixed_point(walk->loop, call) ||
               needs_setting_up(object->whole, is_typed || kind == CALL_ALLOCATE_ZEROED || object->outlives))))
             OBSTRUCT(walk->loop, "a replay could not get %s again as it was", name_of(object));
     }

@@ -204,6 +204,7 @@ struct Stmt {
     bool is_fused : 1;     /* a backward loop whose trips each start with the forward one */
     bool is_threaded : 1;  /* a STMT_FOR whose trips run at once, on as many threads as its argument says */
     bool is_time_loop : 1; /* may get checkpoints: see checkpoint/checkpoint.h */
+    bool is_refit : 1;     /* reallocates an array, but only if that lacks the shape of its new value */
     Update update : 2;
     int number; /* for any pass to index its own tables by */
 

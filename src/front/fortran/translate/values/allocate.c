@@ -69,6 +69,7 @@ void emit_allocation_from(Translator *t, const Storage *holder, const Array *sha
 void emit_reallocation(Translator *t, const Storage *holder, const Array *shape)
 {
     const Array *present = whole_array(holder);
+    int before = list_length(t->at.block);
     Expr *differs = NULL;
     for (int d = 0; d < holder->rank; d++)
         differs =
@@ -81,6 +82,8 @@ void emit_reallocation(Translator *t, const Storage *holder, const Array *shape)
     Nest outer = enter_if(t, expr_not(is_not_null(holder->pointer)));
     allocate_initialised(t, holder, shape, holder->type);
     leave(t, outer);
+    for (int i = before; i < list_length(t->at.block); i++)
+        ((Stmt *)list_at(t->at.block, i))->is_refit = true;
 }
 
 static const Node *specifier(const Statement *statement, const char *name)
