@@ -104,7 +104,10 @@ static void check_statement(Checker *checker, Stmt *stmt)
     /* An argument is often there only to fill a place, and a front end may copy it for the call. */
     bool is_copy = stmt_assigned(stmt) && !stmt_assigned(stmt)->span.line && stmt->kind == STMT_ASSIGN &&
                    expr_is_place(stmt->value);
-    if (stmt->kind != STMT_CALL && !is_copy)
+    /* Of the old value, DO-NOT-DIFF uses only the derivative. */
+    if (stmt->kind == STMT_ASSIGN && expr_is_op(stmt->value, OP_BLEND))
+        expr_walk_reads(&stmt->value->operands[0], check_read, checker);
+    else if (stmt->kind != STMT_CALL && !is_copy)
         stmt_walk_reads(stmt, check_read, checker);
     FOR_EACH (Expr, argument, stmt->arguments) {
         const Expr *entry = callee ? list_at(callee->entries, argument_index) : NULL;

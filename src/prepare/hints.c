@@ -4,6 +4,7 @@
 
 #include "diff/lookup.h"
 #include "ir/hints.h"
+#include "ir/leaves.h"
 
 static bool is_after(const Stmt *stmt, Span span)
 {
@@ -168,9 +169,9 @@ typedef struct {
     Map *copies; /* routine to the one that leaves derivatives alone */
 } Freezing;
 
-static void freeze(const Freezing *freezing, Stmt *stmt);
+static bool freeze(Builder *at, Stmt *stmt, void *freezing);
 
-static Function *frozen_copy(const Freezing *freezing, Function *callee)
+static Function *frozen_copy(Freezing *freezing, Function *callee)
 {
     if (!map_has(freezing->copies, callee)) {
         Function *copy = function_copy(callee);
@@ -178,41 +179,71 @@ static Function *frozen_copy(const Freezing *freezing, Function *callee)
         copy->stands_for = callee;
         copy->stand_in = NULL;
         map_put(freezing->copies, callee, copy);
-        FOR_EACH_STMT (stmt, copy->body)
-            freeze(freezing, stmt);
+        block_rewrite(copy->body, freeze, freezing);
     }
     return map_get(freezing->copies, callee);
 }
 
-static Expr *blend(Expr *value, Expr *derivative)
+static Expr *blend(Expr *value, const Expr *target)
 {
-    return expr_op(OP_BLEND, type_unqualified(value->type), value, derivative, NULL);
+    return type_is_floating(target->type)
+               ? expr_op(OP_BLEND, type_unqualified(value->type), value, expr_copy(target), NULL)
+               : value;
 }
 
-static void freeze(const Freezing *freezing, Stmt *stmt)
+static void emit_frozen_leaf(Builder *at, const Path *path, const Type *leaf, void *assignment)
 {
-    if (stmt->kind == STMT_ASSIGN && type_is_floating(stmt->target->type) &&
-        !expr_is_op(stmt->value, OP_BLEND))
-        stmt->value = blend(stmt->value, expr_copy(stmt->target));
-    else if (stmt_callee(stmt) && stmt_callee(stmt)->body && !stmt_callee(stmt)->is_library)
+    (void)leaf;
+    Expr *target = path_apply(path, ((const Stmt *)assignment)->target);
+    emit_assign(at, target, blend(path_apply(path, ((const Stmt *)assignment)->value), target));
+}
+
+static bool is_any(const Type *type)
+{
+    (void)type;
+    return true;
+}
+
+static bool has_subscript(const Expr *node, const void *unused)
+{
+    (void)unused;
+    return node->kind == EXPR_ELEMENT;
+}
+
+/* A structure is assigned a scalar at a time, so that each real can keep its own derivative. */
+static bool can_be_blended(const Type *type)
+{
+    return type_contains(type, type_is_floating) && !type_has_union(type) &&
+           !type_contains(type, type_is_owner);
+}
+
+static bool freeze(Builder *at, Stmt *stmt, void *freezing)
+{
+    if (stmt_callee(stmt) && stmt_callee(stmt)->body && !stmt_callee(stmt)->is_library)
         stmt->value = expr_function(frozen_copy(freezing, stmt_callee(stmt)));
     else if (stmt->kind == STMT_CALL)
         stmt->is_frozen = true;
+    Expr *target = stmt->target;
+    if (!target || !can_be_blended(target->type) || expr_is_op(stmt->value, OP_BLEND))
+        return false;
+    if (stmt->kind == STMT_ASSIGN && type_is_floating(target->type)) {
+        stmt->value = blend(stmt->value, target);
+        return false;
+    }
+    stmt->target = expr_var(emit_declare(at, var_new("result", type_unqualified(target->type)))->var);
+    list_add(at->block, stmt);
+    /* One member may be on the way to the others. */
+    if (type_is_aggregate(target->type) && expr_any(target, has_subscript, NULL))
+        target = expr_dereference(expr_var(emit_let(at, "whole", expr_address(target))));
+    emit_leaves(at, target->type, is_any, emit_frozen_leaf,
+                &(Stmt){STMT_ASSIGN, .target = target, .value = stmt->target});
+    return true;
 }
 
 static bool freeze_in_region(Builder *at, Stmt *stmt, void *context)
 {
-    const Freezing *freezing = ((void **)context)[0];
-    if (!is_between(stmt, ((void **)context)[1], ((void **)context)[2]))
-        return false;
-    freeze(freezing, stmt);
-    if (stmt->kind != STMT_CALL || !stmt->target || !type_is_floating(stmt->target->type))
-        return false;
-    Expr *target = stmt->target;
-    stmt->target = expr_var(emit_declare(at, var_new("result", type_unqualified(target->type)))->var);
-    list_add(at->block, stmt);
-    emit_assign(at, target, blend(expr_copy(stmt->target), expr_copy(target)));
-    return true;
+    return is_between(stmt, ((void **)context)[1], ((void **)context)[2]) &&
+           freeze(at, stmt, ((void **)context)[0]);
 }
 
 static void freeze_region(const Freezing *freezing, const SourceFile *file, const Hint *start,

@@ -231,18 +231,21 @@ class Budget(CommandTest):
 static void twice(double *v) { *v *= 2; }
 void run(int *n, int *steps, double *u, double *cost)
 {
-    double a = u[0] * 3, b = u[1] * 5;
+    struct { double value; } whole = {u[1] * 5}, other = {u[1] * 10};
+    double a = u[0] * 3, b = u[1];
     (void)n, (void)steps;
     /* $AD DO-NOT-DIFF */
     a = a * 7 + u[2];
+    whole = other;
     twice(&b);
+    double fresh = u[0] * 0;
     /* $AD END-DO-NOT-DIFF */
-    *cost = a + b;
+    *cost = a + b + whole.value + fresh;
 }
 """, "-with-value")
         digest, cost, _ = map(float, self.results()[0].split())
-        self.assertAlmostEqual(digest, 3 * 1 + 5 * 2)
-        self.assertAlmostEqual(cost, 21 + 11 / 9 + 100 / 9)
+        self.assertAlmostEqual(digest, 3 * 1 + 6 * 2)
+        self.assertAlmostEqual(cost, 21 + 11 / 9 + 120 / 9)
 
 
 if __name__ == "__main__":
