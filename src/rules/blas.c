@@ -243,6 +243,11 @@ void attach_blas_rules(const Program *program)
     }
 }
 
+bool is_blas_routine(const Function *function)
+{
+    return symbol_of(function).routine;
+}
+
 static bool matches(const char *pattern, const char *name)
 {
     return name && g_regex_match_simple(pattern, name, G_REGEX_RAW, 0);

@@ -6,6 +6,8 @@
 
 /* Gives a rule to each such routine that the program calls and does not define. */
 void attach_blas_rules(const Program *program);
+/* Whether it has no source, and the table has a routine of its name. */
+bool is_blas_routine(const Function *function);
 /* Why a routine that is named like one of these has no derivative; NULL for any other. */
 const char *blas_obstacle(const Function *callee);
 

@@ -5,6 +5,7 @@
 #include "lower/languages/blocks.h"
 #include "lower/languages/join.h"
 #include "print/c/standard.h"
+#include "rules/blas.h"
 
 static bool is_entry_point(const Function *function)
 {
@@ -130,7 +131,7 @@ static void name_functions(const Program *program, Map *taken, Map *standard)
             function->name = label;
         else if (function->body && !function->is_private)
             function->name = claim(taken, standard, name);
-        else if (!function->body && map_has(standard, name))
+        else if (!function->body && (map_has(standard, name) || is_blas_routine(function)))
             function->name = arena_format("%s_", name);
     }
 }
