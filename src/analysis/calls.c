@@ -328,6 +328,35 @@ static bool is_method_call(const Stmt *call)
     return true;
 }
 
+static const CellSet *solve_open(Solver *solver, const Stmt *call);
+
+/* Stands for the files that netCDF has opened under the handle in these cells. */
+static const CellSet *netcdf_holders(Solver *solver, const CellSet *handles)
+{
+    const CellSet *holders = NULL;
+    FOR_EACH_CELL (handle, handles) {
+        Object *holder = solver_named_object(solver, arena_format("netcdf %d", handle->id));
+        holders =
+            cells_union(holders, solver_cells(solver, cells_of(holder->whole), type_pointer(&type_char)));
+    }
+    return holders;
+}
+
+static void link_netcdf(Solver *solver, const Stmt *call, const char *name, Reach *read, Reach *written)
+{
+    bool is_put = g_str_has_prefix(name, "nc_put_");
+    if (is_put || g_str_has_prefix(name, "nc_get_")) {
+        const Expr *handle = call_argument(call, 0);
+        reach_from(solver, is_put ? written : read,
+                   solver_load(solver, netcdf_holders(solver, handle && expr_is_place(handle) ? handle->cells
+                                                                                              : NULL)));
+    } else if ((g_str_equal(name, "nc_open") || g_str_equal(name, "nc_create")) && call_argument(call, 2)) {
+        const CellSet *handles =
+            solver_cells(solver, solver_evaluate(solver, call_argument(call, 2)), &type_int);
+        solver_store(solver, netcdf_holders(solver, handles), solve_open(solver, call));
+    }
+}
+
 static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *callee, CallKind kind)
 {
     StmtFacts *facts = call->facts;
@@ -348,6 +377,8 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
             reach_from(solver, &written, solver->files);
         }
     }
+    if (callee && callee->is_library && g_str_has_prefix(callee->name, "nc_"))
+        link_netcdf(solver, call, callee->name, &read, &written);
     List *writes = list_new();
     FOR_EACH (Cell, cell, written.cells)
         if (cell->object->kind != OBJECT_VARIABLE || !type_is_const(cell->object->var->type))

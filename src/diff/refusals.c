@@ -14,6 +14,7 @@ static bool reads_text_or_file(const Stmt *call)
     return kind == CALL_SCAN || kind == CALL_READ ||
            (callee && callee->is_library &&
             (g_str_has_prefix(callee->name, "strto") || g_str_equal(callee->name, "atof") ||
+             g_str_has_prefix(callee->name, "nc_get_") || g_str_has_prefix(callee->name, "nf90_get_") ||
              (callee->verbatim && g_str_equal(callee->name, "READ"))));
 }
 

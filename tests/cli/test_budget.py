@@ -71,7 +71,7 @@ FORTRAN = """
 subroutine run(n, steps, u, cost)
   use netcdf
   implicit none
-  integer :: n, steps, step, i, file, dimension, variable, status, size
+  integer :: n, steps, step, i, file, dimension, variable, status, size, out, field, unit
   real(8) :: u(n), cost, rate, random, forcing(3)
   call random_seed(size=size)
   call random_seed(put=[(i, i = 1, size)])
@@ -80,6 +80,10 @@ subroutine run(n, steps, u, cost)
   status = nf90_def_var(file, 'f', nf90_double, [dimension], variable)
   status = nf90_enddef(file)
   status = nf90_put_var(file, variable, [(cos(1d0*i), i = 1, 100)])
+  status = nf90_create('state.nc', nf90_clobber, out)
+  status = nf90_def_dim(out, 'x', n, dimension)
+  status = nf90_def_var(out, 'u', nf90_double, [dimension], field)
+  status = nf90_enddef(out)
   open (10, file='rates.txt')
   open (11, file='log.txt')
   step = 0
@@ -91,8 +95,13 @@ subroutine run(n, steps, u, cost)
     u = u + 0.01d0*rate*sin(cshift(u, 1)*random) + 0.01d0*forcing(2)*u
     step = step + 1
     write (11, '(i5, f12.6)') step, u(1)
+    if (mod(step, 100) /= 0) cycle
+    status = nf90_put_var(out, field, u)
+    open (newunit=unit, file='snapshot'//achar(48 + step/100))
+    write (unit, *) u
+    close (unit)
   end do
-  status = nf90_close(file)
+  status = nf90_close(file) + nf90_close(out)
   close (10)
   close (11)
   cost = sum(u**2)
@@ -194,7 +203,7 @@ class Budget(CommandTest):
         self.build("model.f90", FORTRAN, "-with-value", "-profile")
         self.check_effects()
         said = self.start("ADJOIN_REPORT=1 ADJOIN_PROGRESS=1e-9 ADJOIN_MEMORY=160K").stderr
-        for line in (r"model.f90:17: 301 trips of up to", r"model.f90:22: [\d.]+ KiB at the peak",
+        for line in (r"model.f90:21: 301 trips of up to", r"model.f90:26: [\d.]+ KiB at the peak",
                      r"forward sweep, 200 trips done", r"backward sweep, 200 of 301 trips done"):
             self.assertRegex(said, line)
 

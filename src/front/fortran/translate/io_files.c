@@ -6,6 +6,7 @@
  * them. Written data only becomes readable by positioning, so a log and an input file do not meet.
  */
 #include "front/fortran/translate/text.h"
+#include "front/fortran/translate/values/values.h"
 
 #include <string.h>
 
@@ -67,6 +68,47 @@ static void link_close(Text *text, const Node *unit, const char *key)
     list_truncate(opens, 0);
 }
 
+void link_netcdf_handle(Text *text, const Node *handle, bool is_put)
+{
+    bool is_variable = node_is_designator(handle) && handle->type && handle->type->class == DATA_INTEGER &&
+                       !node_has(handle, node_is_call, NULL);
+    Expr *place = is_variable ? translate_place(text->t, handle) : NULL;
+    if (is_put) {
+        gives(text, "netcdf", place ? "known" : NULL);
+        if (place) {
+            text_output(text, expr_address(place));
+            ((Var *)list_last(text->parameters))->type = type_pointer(type_unqualified(place->type));
+            text_only_writes(text);
+        }
+    } else {
+        takes(text, "netcdf", place ? "none" : NULL);
+        if (place)
+            text_input(text, expr_address(place));
+    }
+}
+
+void link_netcdf_open(Text *text, bool is_old)
+{
+    FOR_EACH (Expr, argument, text->arguments)
+        if (argument->kind == EXPR_ADDRESS && argument->operands[0]->kind == EXPR_VAR &&
+            type_is_integral(argument->operands[0]->type))
+            map_add(text_state(text->t)->handles, argument->operands[0]->var);
+    if (is_old)
+        takes(text, "netcdf", NULL);
+}
+
+static bool is_specified_as(const Statement *statement, const char *name, const char *word)
+{
+    const Node *value = find_specifier(statement, name);
+    return value && value->kind == NODE_STRING && g_ascii_strcasecmp(value->text, word) == 0;
+}
+
+static bool opens_old_data(const Statement *open)
+{
+    return !is_specified_as(open, "action", "write") && !is_specified_as(open, "status", "new") &&
+           !is_specified_as(open, "status", "replace") && !is_specified_as(open, "status", "scratch");
+}
+
 void link_files(Text *text, const Statement *statement)
 {
     const char *action = statement->name;
@@ -93,8 +135,11 @@ void link_files(Text *text, const Statement *statement)
         link_close(text, unit, key);
     } else if (g_str_equal(action, "open")) {
         list_add(openings(text, unit), statement);
+        if (!opens_old_data(statement))
+            return;
         takes(text, "closed", file_key(statement));
-        gives(text, "readable", key);
+        /* No constant is the number of a new unit. */
+        gives(text, "readable", find_specifier(statement, "newunit") ? "new" : key);
     }
 }
 

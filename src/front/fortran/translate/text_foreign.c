@@ -27,6 +27,16 @@ static bool is_standard(const Symbol *symbol)
     return is_called(symbol, "omp_");
 }
 
+static bool is_netcdf(const Symbol *symbol)
+{
+    return is_called(symbol, "nf90_");
+}
+
+static bool opens_netcdf(const Symbol *routine)
+{
+    return is_called(routine, "nf90_open") || is_called(routine, "nf90_create");
+}
+
 static bool leaves_reals_alone(const Symbol *routine)
 {
     static const char *const prefixes[] = {"nf90_put_",  "nf_put_",       "nf90mpi_put_", "h5dwrite_f",
@@ -54,8 +64,8 @@ static void say_name(Text *text, const Symbol *symbol)
                "'%s' is passed on, and would be taken for data", symbol->name);
     if (g_str_equal(text->name, "text"))
         text->name = symbol->name;
-    text->shares_state |= !is_standard(symbol) && !is_called(symbol, "mpi_");
-    text->has_effects |= is_called(symbol, "omp_");
+    text->shares_state |= !is_standard(symbol) && !is_called(symbol, "mpi_") && !is_netcdf(symbol);
+    text->has_effects |= is_called(symbol, "omp_") || is_netcdf(symbol);
     say(text, "%s", symbol->name);
 }
 
@@ -80,6 +90,23 @@ static void say_argument(Text *text, const Node *node, const Symbol *routine)
         say_value(text, node);
 }
 
+/* What is put into a file is taken to be in the variable that holds its handle, so that forcing and
+ * diagnostics do not meet. Only `get` may see it there. */
+static bool say_netcdf_argument(Text *text, const Node *item, int index, const Symbol *routine)
+{
+    bool is_keyword = item->kind == NODE_KEYWORD, is_put = is_called(routine, "nf90_put_");
+    bool is_handle = (is_keyword ? g_str_equal(item->text, "ncid") : index == 0) && !opens_netcdf(routine);
+    if (!is_netcdf(routine) || !(is_handle || is_put))
+        return false;
+    const Node *value = is_keyword ? item->a : item;
+    if (is_keyword)
+        say(text, "%s=", item->text);
+    say_value(text, value);
+    if (is_handle && (is_put || is_called(routine, "nf90_get_")))
+        link_netcdf_handle(text, value, is_put);
+    return true;
+}
+
 void say_foreign(Text *text, const Node *node)
 {
     if (!node->a) {
@@ -95,7 +122,10 @@ void say_foreign(Text *text, const Node *node)
     say(text, "(");
     FOR_EACH (Node, item, node->items) {
         say(text, "%s", item_index ? ", " : "");
-        say_argument(text, item, foreign_name_of(node));
+        if (!say_netcdf_argument(text, item, item_index, foreign_name_of(node)))
+            say_argument(text, item, foreign_name_of(node));
     }
+    if (opens_netcdf(foreign_name_of(node)))
+        link_netcdf_open(text, is_called(foreign_name_of(node), "nf90_open"));
     say(text, ")");
 }
