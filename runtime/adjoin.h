@@ -46,7 +46,7 @@ void adjoin_files_end(void);
 /* After this many bytes have been read from or written to a FILE. */
 void adjoin_file_stream(const void *handle, size_t bytes);
 /* Before a Fortran statement, but after an OPEN. `place` is its record or position. The rest is from INQUIRE:
- * `modes` has the second letter of ACCESS= and the first of POSITION=. */
+ * `modes` has the second letters of ACCESS= and POSITION=. */
 void adjoin_file_unit(int number, int action, int64_t place, const char *name, int length, const char *modes,
                       int64_t size);
 /* Passes over data that needs no slot. `bytes` is negative if it is not known. */

@@ -14,6 +14,8 @@
 #include <sys/stat.h>
 
 enum { FIRST_BITS = 8, HASH_BITS = 64, WHOLE_RECORD = -1, LONGEST_NAME = 4096 };
+/* The second letters of what INQUIRE says, since ASIS starts as APPEND does. */
+enum { REWOUND = 'E', APPENDING = 'P', UNCONNECTED = 'N' };
 /* Records are numbered from here in a file that was met in mid-course. */
 #define ADRIFT ((int64_t)1 << 40)
 /* What generated code leaves in a real that a READ may fail to set. */
@@ -24,6 +26,7 @@ typedef struct File {
     uint64_t device, inode; /* 0 and the unit, for one without a name */
     int64_t records;        /* if the head wrote the last of them; else ADRIFT */
     bool is_adrift;         /* some records were written at unknown numbers */
+    char access;            /* with which the head last wrote to it, or 0 */
 } File;
 
 typedef struct Unit {
@@ -167,10 +170,10 @@ static void connect_unit(Unit *unit, const char *name, int length, char position
     struct stat status;
     unit->file =
         stat(path, &status) == 0 ? file_at(status.st_dev, status.st_ino) : file_at(0, (uint64_t)unit->number);
-    if (size <= 0 || position == 'R' || (unit->is_fresh && position != 'A'))
+    if (size <= 0 || position == REWOUND || (unit->is_fresh && position != APPENDING))
         unit->record = 0;
     else
-        unit->record = position == 'A' ? unit->file->records : ADRIFT;
+        unit->record = position == APPENDING ? unit->file->records : ADRIFT;
 }
 
 static int64_t move_sequentially(Unit *unit, int action)
@@ -189,6 +192,18 @@ static int64_t move_sequentially(Unit *unit, int action)
     return record;
 }
 
+/* Each kind of access numbers its places in its own way. */
+static void check_access(File *file, int action, char access)
+{
+    if (access == UNCONNECTED)
+        return;
+    if (action == ADJOIN_FILE_READ && file->device && file->access && file->access != access)
+        adjoin_fail(
+            "a file is read back with another ACCESS= than it was written with, which loses derivatives");
+    if (action == ADJOIN_FILE_WRITE)
+        file->access = access;
+}
+
 void adjoin_file_unit(int number, int action, int64_t place, const char *name, int length, const char *modes,
                       int64_t size)
 {
@@ -199,6 +214,7 @@ void adjoin_file_unit(int number, int action, int64_t place, const char *name, i
     }
     if (!unit->file)
         connect_unit(unit, name, length, modes[1], size);
+    check_access(unit->file, action, modes[0]);
     current->is_stream = modes[0] == 'T';
     current->is_lost = false;
     if (current->is_stream) {

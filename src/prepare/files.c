@@ -22,7 +22,7 @@ typedef struct {
     Function *function;
 } Mirroring;
 
-/* INQUIRE tells the access by its second letter, and the position by its first. */
+/* INQUIRE tells the access and the position by their second letters. */
 static const char probe[] =
     "SUBROUTINE @(unit, action, given)\n"
     "INTEGER(4), INTENT(IN) :: unit, action\n"
@@ -47,7 +47,7 @@ static const char probe[] =
     "IF (access == 'SEQUENTIAL') INQUIRE(unit, SIZE=bytes)\n"
     "place = given\n"
     "IF (access == 'STREAM' .AND. given == 0) INQUIRE(unit, POS=place)\n"
-    "CALL TELL(unit, action, place, name, LEN_TRIM(name, 4), access(2:2)//position(1:1), bytes)\n"
+    "CALL TELL(unit, action, place, name, LEN_TRIM(name, 4), access(2:2)//position(2:2), bytes)\n"
     "END SUBROUTINE @";
 
 static const Transfer *transfer_of(const Stmt *stmt)

@@ -28,8 +28,11 @@ subroutine top(x, y)
   close (unit)
   open (20, file='./states.bin', form='unformatted', position='append')
   call save(20, 0, u*u)
+  close (20)
+  open (20, file='states.bin', form='unformatted')
+  read (20) k, label, s, old
+  y(2) = old(1)
   rewind (20)
-  y(2) = 0
   do
     read (20, iostat=status) k, label, s, old ! explains: copy in memory
     if (status /= 0) exit
