@@ -20,6 +20,7 @@ static bool is_active_call(const Checkpointing *checkpointing, const Stmt *stmt)
 typedef struct {
     Map *variables;
     const CellSet *cells;
+    Map *cyclic; /* the set of those variables that go round and round; NULL if branches do not matter */
 } Taint;
 
 static bool is_tainted(const Expr *node, const void *context)
@@ -30,19 +31,61 @@ static bool is_tainted(const Expr *node, const void *context)
             cells_may_overlap(node->cells, taint->cells));
 }
 
+static bool is_cyclic(const Expr *node, const void *context)
+{
+    const Taint *taint = context;
+    return (node->kind == EXPR_VAR && map_has(taint->cyclic, node->var)) ||
+           ((expr_is_op(node, OP_REM) || expr_is_op(node, OP_BIT_AND)) &&
+            expr_any(node->operands[0], is_tainted, taint));
+}
+
+/* As in `odd = !odd` or `colour = 1 - colour`. */
+static bool is_toggle(const Expr *value, const Var *var)
+{
+    while (expr_is_op(value, OP_CONVERT))
+        value = value->operands[0];
+    return (expr_is_op(value, OP_NOT) || expr_is_op(value, OP_NEG) || expr_is_op(value, OP_SUB) ||
+            expr_is_op(value, OP_BIT_XOR)) &&
+           expr_mentions(value->operands[expr_is_op(value, OP_SUB)], var);
+}
+
+static void find_cyclic(const Block *block, const Taint *taint)
+{
+    FOR_EACH_STMT (stmt, taint->cyclic ? block : NULL) {
+        Var *var = stmt->kind == STMT_ASSIGN ? stmt_assigned(stmt) : NULL;
+        if (var && map_has(taint->variables, var) && is_toggle(stmt->value, var))
+            map_add(taint->cyclic, var);
+    }
+}
+
+/* Whether it has derivatives that only some trips reach, by turns. */
+static bool alternates(const Checkpointing *checkpointing, Stmt *construct, const Taint *taint)
+{
+    if (!taint->cyclic || !construct->body ||
+        !(expr_any(construct->value, is_cyclic, taint) || expr_any(construct->limit, is_cyclic, taint)))
+        return false;
+    FOR_EACH_STMT (stmt, list_of(construct))
+        if (stmt->is_linear || is_active_call(checkpointing, stmt))
+            return true;
+    return false;
+}
+
 static bool has_tainted_store(const Checkpointing *checkpointing, const Block *block, const Taint *taint,
                               int depth);
 
 static bool passes_taint(const Checkpointing *checkpointing, const Stmt *call, const Taint *taint, int depth)
 {
     const Function *callee = stmt_callee(call);
-    Taint inner = {map_new(), taint->cells};
+    Taint inner = {map_new(), taint->cells, taint->cyclic};
     /* A rule's pivots and status do not decide where it stores. */
     bool has_rule = call->facts && call->facts->ruled;
     FOR_EACH (Expr, argument, call->arguments)
         if (!type_is_floating(argument->type) && (!has_rule || is_shadow(argument)) &&
-            expr_any(argument, is_tainted, taint))
+            expr_any(argument, is_tainted, taint)) {
             map_add(inner.variables, list_at(callee->parameters, argument_index));
+            if (taint->cyclic && expr_any(argument, is_cyclic, taint))
+                map_add(taint->cyclic, list_at(callee->parameters, argument_index));
+        }
     if (!map_size(inner.variables) && !inner.cells)
         return false;
     return !callee->body || depth == DEEPEST_CALL
@@ -53,10 +96,16 @@ static bool passes_taint(const Checkpointing *checkpointing, const Stmt *call, c
 static bool has_tainted_store(const Checkpointing *checkpointing, const Block *block, const Taint *taint,
                               int depth)
 {
+    find_cyclic(block, taint);
     FOR_EACH_STMT (stmt, block) {
+        if (alternates(checkpointing, stmt, taint))
+            return true;
         Var *assigned = stmt->kind == STMT_ASSIGN ? stmt_assigned(stmt) : NULL;
         if (assigned && !type_is_floating(assigned->type) && expr_any(stmt->value, is_tainted, taint))
             map_add(taint->variables, assigned);
+        if (assigned && taint->cyclic && !type_is_floating(assigned->type) &&
+            expr_any(stmt->value, is_cyclic, taint))
+            map_add(taint->cyclic, assigned);
         if (stmt->is_linear
                 ? expr_any(stmt->target, is_tainted, taint)
                 : is_active_call(checkpointing, stmt) && passes_taint(checkpointing, stmt, taint, depth))
@@ -66,9 +115,10 @@ static bool has_tainted_store(const Checkpointing *checkpointing, const Block *b
 }
 
 bool steers_stores(const Checkpointing *checkpointing, const Block *block, Map *variables,
-                   const CellSet *cells)
+                   const CellSet *cells, bool counts_turns)
 {
-    return has_tainted_store(checkpointing, block, &(Taint){variables, cells}, 0);
+    return has_tainted_store(checkpointing, block,
+                             &(Taint){variables, cells, counts_turns ? map_new() : NULL}, 0);
 }
 
 /* ---- What a loop carries ---- */
@@ -135,7 +185,7 @@ static bool is_time_like(const Checkpointing *checkpointing, const Stmt *loop)
 {
     Map *counters = map_new();
     map_add(counters, loop->var);
-    return (loop->kind != STMT_FOR || !steers_stores(checkpointing, loop->body, counters, NULL)) &&
+    return (loop->kind != STMT_FOR || !steers_stores(checkpointing, loop->body, counters, NULL, false)) &&
            carries_derivatives(checkpointing, loop, true);
 }
 

@@ -102,7 +102,8 @@ static bool moves_its_state(const Noting *noting)
     FOR_EACH (Var, var, assigned)
         if (map_has(changes.variables, var) && !type_is_floating(var->type) && !type_is_aggregate(var->type))
             map_add(variables, var);
-    return steers_stores(noting->checkpointing, forward->body, variables, cells_from_list(changes.cells));
+    return steers_stores(noting->checkpointing, forward->body, variables, cells_from_list(changes.cells),
+                         true);
 }
 
 static bool has_state(const Noting *noting, const CellSet *cells)
@@ -141,7 +142,7 @@ const char *prepare_fixed_point(const Checkpointing *checkpointing, TimeLoop *lo
     Noting noting = {checkpointing, loop};
     if (loop->obstacle || moves_its_state(&noting))
         return loop->obstacle ? loop->obstacle
-                              : "its trips take turns with their arrays, by a pointer or a subscript";
+                              : "its trips take turns, by a pointer, a subscript or a branch";
     const char *obstacle = unwatched_unknown(&noting);
     if (obstacle)
         return obstacle;

@@ -125,8 +125,9 @@ void iterate_backward(const TimeLoop *loop, Var *steps);
 
 /* candidates.c */
 
-/* Whether these variables and cells decide which elements of derivatives a block stores to. */
+/* Whether these variables and cells decide which elements of derivatives a block stores to. With
+ * `counts_turns`, also whether its trips take turns in a branch that has derivatives. */
 bool steers_stores(const Checkpointing *checkpointing, const Block *block, Map *variables,
-                   const CellSet *cells);
+                   const CellSet *cells, bool counts_turns);
 
 #endif

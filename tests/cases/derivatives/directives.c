@@ -29,6 +29,19 @@ static double relax(int n, const double *x)
     return u[0];
 }
 
+/* No one trip converges by itself. */
+static double by_turns(const double *x)
+{
+    double a = 0, b = 0;
+    // $AD FP-LOOP "a,b"
+    for (int step = 0; step < 80; step++)
+        if (step % 2)
+            a = x[0] + 0.5 * b;
+        else
+            b = x[1] + 0.5 * sin(a);
+    return a * b;
+}
+
 void top(const double *x, double *y)
 {
     int n = 3 + (x[0] < 9);
@@ -67,5 +80,5 @@ void top(const double *x, double *y)
             z[i] = sin(z[i] * x[k]);
         total += z[i];
     }
-    y[3] = total * total + relax(n, x);
+    y[3] = total * total + relax(n, x) + by_turns(x);
 }
