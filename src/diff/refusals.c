@@ -113,7 +113,8 @@ static void report_call(const Stmt *call, Diagnostics *diags)
             diags, call->span,
             "a derivative is lost: '%s' reads back an active value that was written to a file or string",
             callee->name);
-        diag_help(diags, "keep the value in a variable or array instead");
+        diag_help(diags, "keep the value in a variable or array instead; if what is written is never read "
+                         "back, put the writing between $AD DO-NOT-DIFF and $AD END-DO-NOT-DIFF");
         diag_code(diags, "AD03", call->facts->function->name);
     } else if (callee->unreadable) {
         diag_error(diags, callee->unreadable->span, "cannot differentiate '%s': %s", callee->name,

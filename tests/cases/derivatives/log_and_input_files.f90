@@ -5,11 +5,14 @@ subroutine top(x, y)
   double precision, intent(out) :: y(4)
   double precision :: w(4), s
   character(24) :: line
-  integer :: i, step
+  integer :: i, step, unit
   open (21, status='scratch')
   open (22, status='scratch')
   write (22, *) '0.5 1.5'
   write (22, *) '2.5,,3.5'
+  open (newunit=unit, file='rate.txt', status='replace')
+  write (unit, *) 0.75
+  close (unit)
   y = x(1:4)
   do step = 1, 2
     rewind (22)
@@ -25,4 +28,13 @@ subroutine top(x, y)
   end do
   close (21)
   close (22)
+  do step = 1, 2
+    open (newunit=unit, file='rate.txt', action='read')
+    read (unit, *) s
+    close (unit)
+    y = y*s
+    open (newunit=unit, file='state.txt', action='write')
+    write (unit, *) y
+    close (unit)
+  end do
 end subroutine

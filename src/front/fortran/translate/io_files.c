@@ -57,12 +57,19 @@ static List *openings(Text *text, const Node *unit)
                         : arena_format("%p %p", (void *)text->t->function, variable));
 }
 
+static bool is_specified_as(const Statement *statement, const char *name, const char *word)
+{
+    const Node *value = find_specifier(statement, name);
+    return value && value->kind == NODE_STRING && g_ascii_strcasecmp(value->text, word) == 0;
+}
+
 static void link_close(Text *text, const Node *unit, const char *key)
 {
     List *opens = openings(text, unit);
     takes(text, "written", key);
     FOR_EACH (Statement, open, opens)
-        gives(text, "closed", file_key(open));
+        if (!is_specified_as(open, "action", "read") && !is_specified_as(open, "status", "scratch"))
+            gives(text, "closed", file_key(open));
     if (!opens->len)
         gives(text, "closed", NULL);
     list_truncate(opens, 0);
@@ -95,12 +102,6 @@ void link_netcdf_open(Text *text, bool is_old)
             map_add(text_state(text->t)->handles, argument->operands[0]->var);
     if (is_old)
         takes(text, "netcdf", NULL);
-}
-
-static bool is_specified_as(const Statement *statement, const char *name, const char *word)
-{
-    const Node *value = find_specifier(statement, name);
-    return value && value->kind == NODE_STRING && g_ascii_strcasecmp(value->text, word) == 0;
 }
 
 static bool opens_old_data(const Statement *open)
