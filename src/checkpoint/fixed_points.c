@@ -125,11 +125,16 @@ static const char *unwatched_unknown(const Noting *noting)
             continue;
         const RuledCall *ruled = stmt_ruled(stmt);
         Runs runs;
-        FOR_EACH_USE (use, ruled)
-            if (use->is_wanted && ruled->rule->operands[use_index].is_array &&
-                has_state(noting, use->place->cells) &&
-                !(type_is_floating(use->place->type) && operand_runs(ruled, use_index, &runs)))
+        FOR_EACH_USE (use, ruled) {
+            const RuleOperand *operand = &ruled->rule->operands[use_index];
+            if (!use->is_wanted || !operand->is_array || !has_state(noting, use->place->cells))
+                continue;
+            if (!type_is_floating(use->place->type) || !operand_runs(ruled, use_index, &runs))
                 return "a black box overwrites a structure, or an array of unknown extent";
+            /* If it only reads it, its adjoint is a sum that never falls. */
+            if (ruled->rule->solve && operand->is_read)
+                return "a black box may both read and write an argument that outlasts a trip";
+        }
     }
     return NULL;
 }
