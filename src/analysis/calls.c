@@ -328,7 +328,7 @@ static bool is_method_call(const Stmt *call)
     return true;
 }
 
-static const CellSet *solve_open(Solver *solver, const Stmt *call);
+static const CellSet *named_files(Solver *solver, const Stmt *call, int index);
 
 /* Stands for the files that netCDF has opened under the handle in these cells. */
 static const CellSet *netcdf_holders(Solver *solver, const CellSet *handles)
@@ -353,7 +353,7 @@ static void link_netcdf(Solver *solver, const Stmt *call, const char *name, Reac
     } else if ((g_str_equal(name, "nc_open") || g_str_equal(name, "nc_create")) && call_argument(call, 2)) {
         const CellSet *handles =
             solver_cells(solver, solver_evaluate(solver, call_argument(call, 2)), &type_int);
-        solver_store(solver, netcdf_holders(solver, handles), solve_open(solver, call));
+        solver_store(solver, netcdf_holders(solver, handles), named_files(solver, call, 0));
     }
 }
 
@@ -379,6 +379,10 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
     }
     if (callee && callee->is_library && g_str_has_prefix(callee->name, "nc_"))
         link_netcdf(solver, call, callee->name, &read, &written);
+    if (callee && callee->is_library && g_str_equal(callee->name, "rename")) {
+        reach_from(solver, &read, named_files(solver, call, 0));
+        reach_from(solver, &written, named_files(solver, call, 1));
+    }
     List *writes = list_new();
     FOR_EACH (Cell, cell, written.cells)
         if (cell->object->kind != OBJECT_VARIABLE || !type_is_const(cell->object->var->type))
@@ -421,7 +425,7 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
 }
 
 /* How a name starts, in the spelling of a literal, if the statement before the call has just printed it. */
-static const char *printed_start(const Stmt *call)
+static const char *printed_start(const Stmt *call, const Expr *name)
 {
     const Stmt *parent = call->facts->parent;
     const Block *block = !parent                        ? call->facts->function->body
@@ -431,7 +435,7 @@ static const char *printed_start(const Stmt *call)
     for (int i = 0; list_at(block, i) != call; i++)
         previous = ((const Stmt *)list_at(block, i))->kind == STMT_DECLARE ? previous : list_at(block, i);
     if (!previous || stmt_call_kind(previous) != CALL_PRINT || !stmt_callee(previous)->is_variadic ||
-        !expr_equal(expr_uncast(call_argument(previous, 0)), expr_uncast(call_argument(call, 0))))
+        !expr_equal(expr_uncast(call_argument(previous, 0)), expr_uncast(name)))
         return NULL;
     const Expr *format = call_argument(previous, list_length(stmt_callee(previous)->parameters) - 1);
     const char *text =
@@ -446,13 +450,14 @@ static bool may_be_same_name(const char *start, const char *other)
 
 /* Files are told apart by their names: a literal by its text, the caller's by where it came from. A name that
  * the program builds may be that of any file whose name can start in the same way. */
-static const CellSet *solve_open(Solver *solver, const Stmt *call)
+static const CellSet *named_files(Solver *solver, const Stmt *call, int index)
 {
     const CellSet *files = NULL;
-    const CellSet *names = call_argument(call, 0) ? solver_evaluate(solver, call_argument(call, 0)) : NULL;
+    Expr *argument = call_argument(call, index);
+    const CellSet *names = argument ? solver_evaluate(solver, argument) : NULL;
     FOR_EACH_CELL (name, names) {
         bool is_built = name->object->kind != OBJECT_FOREIGN && name->object->kind != OBJECT_ENTRY;
-        const char *start = is_built ? printed_start(call) : name->object->text;
+        const char *start = is_built ? printed_start(call, argument) : name->object->text;
         Object *file = solver_named_object(solver, arena_format("file %d %s", name->id, start ? start : ""));
         file->text = start;
         solver_point(solver, &solver->files, cells_of(file->whole));
@@ -509,7 +514,11 @@ static const CellSet *solve_callee(Solver *solver, Stmt *call, const Function *c
         return solver_evaluate(solver, call_argument(call, 0));
     case CALL_OPEN:
         solve_opaque(solver, call, callee, kind);
-        return solve_open(solver, call);
+        /* Without a name, freopen keeps its file. */
+        return cells_union(named_files(solver, call, 0),
+                           callee && g_str_equal(callee->name, "freopen") && call_argument(call, 2)
+                               ? solver_evaluate(solver, call_argument(call, 2))
+                               : NULL);
     case CALL_VA_START:
     case CALL_VA_ARG:
     case CALL_VA_COPY:

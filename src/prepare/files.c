@@ -85,12 +85,13 @@ static bool can_mirror(const Stmt *stmt)
     return type_bytes(element) > 1 && !type_contains(element, is_odd_real) && !type_has_union(element);
 }
 
-/* Whether it brings no real back from a file, and sends none that could come back. */
+/* Whether it brings no real back from a file, and sends none that could come back without being parsed. */
 static bool only_passes_on(const Stmt *stmt)
 {
     static const char *const names[] = {"fopen",    "freopen", "fclose", "fflush",  "fseek",   "fseeko",
                                         "rewind",   "ftell",   "ftello", "fgetpos", "fsetpos", "setvbuf",
-                                        "clearerr", "feof",    "ferror", NULL};
+                                        "clearerr", "feof",    "ferror", "rename",  "fprintf", "fputs",
+                                        "fputc",    "fgets",   "fgetc",  NULL};
     if (transfer_of(stmt))
         return transfer_of(stmt)->action > FILE_WRITE;
     return stmt_callee(stmt) && stmt_callee(stmt)->is_library &&

@@ -42,4 +42,15 @@ void top(const double *x, double *y)
     y[2] = fread(&back, sizeof back, 1, file) ? back.u[0] * back.step : 0;
     y[3] = back.u[1] * x[7];
     fclose(file);
+
+    char header[8];
+    file = fopen("partial", "wb");
+    fprintf(file, "%d\n", 8);
+    fwrite(u, sizeof u, 1, file);
+    fclose(file);
+    rename("partial", "whole");
+    file = fopen("whole", "rb");
+    if (fgets(header, sizeof header, file) && fread(old, sizeof old, 1, file) == 1)
+        y[3] *= old[4];
+    fclose(file);
 }
