@@ -90,7 +90,7 @@ class Carried(TapenadeTest):
                       self.write("step.f", FIXED_STEP))
         self.write("main.f90", "yb = 1; call march_b(0.5, xb, 200, y, yb); print *, xb; end\n")
         self.run_well("gfortran", "-std=f2008", "-fdefault-real-8", "-fcheck=all", "-ffpe-trap=invalid,zero,overflow",
-                      "step_b.f", "march_b.f", "step.f", "march.f", "main.f90", KIT / "adStack.c")
+                      "-Wl,-z,text", "step_b.f", "march_b.f", "step.f", "march.f", "main.f90", KIT / "adStack.c")
         done = self.run_with(ADJOIN_REPORT=1)
         self.assertAlmostEqual(float(done.stdout), SLOPE, 12)
         self.assertRegex(done.stderr, r"march.f:7: 200 trips of up to \d+ bytes; [1-9]\d+ run again, from up to 3 ")

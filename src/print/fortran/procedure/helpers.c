@@ -56,6 +56,17 @@ const char *address_helper(Printer *p, const Type *element, bool is_array)
                                  is_array && !type_is_scalar(element) ? "(1)" : ""));
 }
 
+const char *procedure_address_helper(Printer *p)
+{
+    return define(p, "ADDRESS_OF",
+                  "FUNCTION @(the_procedure)\n"
+                  " USE, INTRINSIC :: ISO_C_BINDING, ONLY: C_FUNPTR\n"
+                  " TYPE(C_FUNPTR), VALUE :: the_procedure\n"
+                  " TYPE(C_PTR) :: @\n"
+                  " @ = TRANSFER(the_procedure, C_NULL_PTR)\n"
+                  "END FUNCTION @");
+}
+
 const char *class_address_helper(Printer *p, const Type *pointer)
 {
     const char *class = pointee_text(p, pointer), *shape = deferred_shape(pointer->rank);

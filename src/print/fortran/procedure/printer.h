@@ -172,7 +172,8 @@ void print_aiming(Printer *p, const Expr *target, const char *address, const Lis
 const char *address_helper(Printer *p, const Type *element, bool is_array);
 /* The same for a polymorphic object, which C_LOC does not take. */
 const char *class_address_helper(Printer *p, const Type *pointer);
-/* A function from a C_FUNPTR to a C_PTR. */
+/* A function from C_FUNPTR to C_PTR. Given a constant, TRANSFER would have gfortran put it in a section that
+ * can't be relocated. */
 const char *procedure_address_helper(Printer *p);
 /* A function from a POINTER or ALLOCATABLE to the address of its box. */
 const char *holder_address_helper(Printer *p, const Type *holder);
