@@ -57,4 +57,9 @@ subroutine top(x, y)
   read (22) t, old(1)
   y(4) = s*t*old(1)
   close (22)
+
+  write (31) y(4)*y(1)
+  close (31)
+  read (31) y(4)
+  close (31, status='delete')
 end subroutine

@@ -75,6 +75,12 @@ static void link_close(Text *text, const Node *unit, const char *key)
     list_truncate(opens, 0);
 }
 
+void link_renaming(Text *text)
+{
+    takes(text, "closed", NULL);
+    gives(text, "closed", NULL);
+}
+
 void link_netcdf_handle(Text *text, const Node *handle, bool is_put)
 {
     bool is_variable = node_is_designator(handle) && handle->type && handle->type->class == DATA_INTEGER &&
@@ -128,11 +134,18 @@ void link_files(Text *text, const Statement *statement)
         takes(text, "written", key);
         gives(text, "readable", key);
     }
+    /* A unit that is never opened has a file of its own, which outlasts CLOSE. */
+    const char *unopened =
+        key && !openings(text, unit)->len ? arena_format("%p %s", (void *)text->t->function, key) : NULL;
     if (is_read) {
         takes(text, "readable", key);
+        if (unopened)
+            takes(text, "unopened", unopened);
     } else if (g_str_equal(action, "write")) {
         gives(text, "written", key);
     } else if (g_str_equal(action, "close")) {
+        if (unopened)
+            gives(text, "unopened", unopened);
         link_close(text, unit, key);
     } else if (g_str_equal(action, "open")) {
         list_add(openings(text, unit), statement);

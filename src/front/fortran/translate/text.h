@@ -111,7 +111,8 @@ const Symbol *namelist_of(const Statement *statement);
 void say_namelist(Text *text, const Statement *statement, Var *status);
 /* Adds the unmentioned arguments through which data reaches a later READ. */
 void link_files(Text *text, const Statement *statement);
-/* The same for a put or get of netCDF, and for its opening of a file. */
+/* The same for RENAME, for a put or get of netCDF, and for its opening of a file. */
+void link_renaming(Text *text);
 void link_netcdf_handle(Text *text, const Node *handle, bool is_put);
 void link_netcdf_open(Text *text, bool is_old);
 /* NULL unless the statement may move, read or write an unformatted file. */

@@ -32,6 +32,8 @@ static bool translate_text_call(Translator *t, const Node *call)
         say_intrinsic(text, call, say_intrinsic_argument);
     else
         say_foreign(text, call);
+    if (is_intrinsic && g_str_equal(call->text, "rename"))
+        link_renaming(text);
     emit_text(text, NULL);
     emit_deliveries(text);
     return true;
