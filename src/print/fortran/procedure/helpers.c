@@ -87,16 +87,6 @@ const char *class_address_helper(Printer *p, const Type *pointer)
 
 /* Straight in a TRANSFER, gfortran would put the address in read-only data, which a shared library cannot
  * have. */
-const char *procedure_address_helper(Printer *p)
-{
-    return define(p, "ADDRESS_OF",
-                  "FUNCTION @(the_procedure)\n"
-                  " TYPE(C_FUNPTR), VALUE :: the_procedure\n"
-                  " TYPE(C_PTR) :: @\n"
-                  " @ = TRANSFER(the_procedure, C_NULL_PTR)\n"
-                  "END FUNCTION @");
-}
-
 /* BIND(C) would pass a copy of the descriptor. So a C function that returns its argument is called through a
  * pointer with another interface. */
 const char *holder_address_helper(Printer *p, const Type *holder)
