@@ -85,8 +85,6 @@ const char *class_address_helper(Printer *p, const Type *pointer)
                        holder_address_helper(p, type_described(pointer->element, pointer->rank, true))));
 }
 
-/* Straight in a TRANSFER, gfortran would put the address in read-only data, which a shared library cannot
- * have. */
 /* BIND(C) would pass a copy of the descriptor. So a C function that returns its argument is called through a
  * pointer with another interface. */
 const char *holder_address_helper(Printer *p, const Type *holder)
