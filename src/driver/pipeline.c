@@ -129,6 +129,20 @@ static void open_head_with(Function *head, Block *opening)
     head->body = opening;
 }
 
+/* Whether a result's seed is due this name. As in Tapenade, the adjoint then gets a number. */
+static bool is_name_of_seed(const Work *work, const char *name)
+{
+    const Signature *signature = work->signature;
+    const Function *origin = signature->head->origin;
+    if (signature->mode != MODE_REVERSE || (origin->interface && origin->interface->has_result_clause) ||
+        !g_str_equal(name, named_by(work->options->request.naming.variable, origin->name)))
+        return false;
+    FOR_EACH (Port, port, signature->ports)
+        if (port->has_derivative && (!port->var || port->var->is_result))
+            return true;
+    return false;
+}
+
 static void name_function(const Work *work, Function *function, const char *pattern)
 {
     bool is_head = list_has(heads_of(work), function);
@@ -137,6 +151,8 @@ static void name_function(const Work *work, Function *function, const char *patt
         pattern = named_by(wrapper_pattern(&work->options->request), pattern);
     function->name = arena_format("%s%s", named_by(pattern, function->origin->name),
                                   is_head && work->tag ? work->tag : "");
+    if (is_head && is_name_of_seed(work, function->name))
+        function->name = arena_format("%s0", function->name);
     function->is_library = false;
     function->is_private |= !is_head && (work->signature->mode == MODE_REVERSE ||
                                          !type_same(function->result, function->origin->result));
