@@ -84,11 +84,12 @@ typedef struct {
     bool is_needed_on_entry, is_needed_on_exit;
 
     /* Filled in by linearising. A scalar's value is on entry if it is read, and a character's is its code. */
-    Expr *address; /* NULL unless it comes by address */
-    Expr *value;   /* NULL for an array, and for a scalar that is only written and not needed */
-    Expr *shadow;  /* the address of its derivative; NULL if it has none */
-    bool is_lost;  /* by the planner: its value on exit is gone by the backward sweep */
-    bool is_kept;  /* by the planner: its value on exit goes on the stack */
+    Expr *address;  /* NULL unless it comes by address */
+    Expr *value;    /* NULL for an array, and for a scalar that is only written and not needed */
+    Expr *shadow;   /* the address of its derivative; NULL if it has none */
+    bool has_parts; /* a black box's structure, which is guarded a component at a time */
+    bool is_lost;   /* by the planner: its value on exit is gone by the backward sweep */
+    bool is_kept;   /* by the planner: its value on exit goes on the stack */
 } OperandUse;
 
 struct RuledCall {

@@ -8,6 +8,7 @@
 #include "diff/ruled.h"
 #include "ir/openmp.h"
 #include "ir/runtime.h"
+#include "rules/boxes/boxes.h"
 
 static Region *region_of(const Checkpointing *checkpointing, const Cell *cell)
 {
@@ -339,6 +340,9 @@ static void check_statement(const Walk *walk, Stmt *stmt)
         return;
     if (stmt_ruled(stmt) && stmt_ruled(stmt)->obstacle)
         OBSTRUCT(walk->loop, "%s", stmt_ruled(stmt)->obstacle);
+    for (int i = 0; stmt_ruled(stmt) && i < stmt_ruled(stmt)->rule->count; i++)
+        if (stmt_ruled(stmt)->uses[i].has_parts && walk->loop->how % IS_REPEATED == FIXED_POINT)
+            OBSTRUCT(walk->loop, "it passes a structure to the black box '%s'", stmt_ruled(stmt)->rule->name);
     if (!runs_once(checkpointing, stmt)) {
         check_allocation(walk, stmt);
     } else if (stmt->target && (walk->is_threaded || type_is_described(stmt->target->type))) {
@@ -447,6 +451,9 @@ static bool guard_operands(Builder *at, Stmt *call, void *context)
                                  : 0);
         if (ruled->is_followed && operand->is_written && is_ruled_original(call))
             guard_message(call, i, how);
+        /* A black box is taken to leave a structure's allocations as they are. */
+        else if (how && use->has_parts && is_ruled_original(call))
+            emit_part_guards(at, call_argument(call, i), how & ~IS_OWNER);
         else if (how && !stmt_message(call) &&
                  (is_ruled_original(call) || stmt_calls(call, "adjoin_push_runs")) &&
                  operand_runs(ruled, i, &runs))

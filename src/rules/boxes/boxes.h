@@ -24,6 +24,8 @@ bool is_shared_with_box(const Var *global, Mode mode);
 
 bool calls_box(const Stmt *stmt);
 void linearise_box_call(const Lineariser *lineariser, Builder *at, Stmt *stmt);
+/* Guards the numbers and arrays of a structure that `has_parts`, for checkpoints. */
+void emit_part_guards(Builder *at, const Expr *address, int how);
 /* Reports the unknown extents that linearising and planning have needed since it was last called. */
 void report_box_extents(Diagnostics *diags);
 

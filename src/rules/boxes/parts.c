@@ -1,5 +1,6 @@
 /* The memory of a structure with allocatable components, which a black box may overwrite. */
 #include "ir/arrays.h"
+#include "ir/runtime.h"
 #include "rules/boxes/sites.h"
 
 static bool is_divisible(const Type *type)
@@ -62,4 +63,13 @@ List *emit_stretches(Builder *at, const Expr *record)
     List *parts = list_new();
     add_parts(parts, at, expr_copy(record));
     return parts;
+}
+
+void emit_part_guards(Builder *at, const Expr *address, int how)
+{
+    const List *parts = emit_stretches(at, expr_dereference(expr_copy(address)));
+    FOR_EACH (Stretch, part, parts)
+        emit_call(at, NULL, runtime_function("adjoin_guard_runs"), part->address,
+                  expr_integer(&type_int, how), part->bytes, expr_integer(&type_int, 1),
+                  expr_integer(&type_int, 1), expr_integer(&type_size, 1), NULL);
 }

@@ -238,7 +238,7 @@ static const char *replay_obstacle(const BoxCall *call)
         return arena_format("'%s' keeps a stack of its own", call->site->box->names[PART_FORWARD_OF_BOX]);
     FOR_EACH (Operand, operand, call->site->operands)
         if (call->ruled.rule->operands[operand_index].is_array && !operand->is_string &&
-            !is_measured(call, operand_index))
+            !is_measured(call, operand_index) && !call->ruled.uses[operand_index].has_parts)
             return arena_format("the extent of '%s' in the call of '%s' is not known", operand->name, name);
     return NULL;
 }
@@ -268,6 +268,8 @@ void linearise_box_call(const Lineariser *lineariser, Builder *at, Stmt *stmt)
             check_workspace(lineariser, call, use_index);
         if (lineariser->signature->mode == MODE_REVERSE)
             choose_value(call, use_index);
+        const Operand *operand = operand_at(call, use_index);
+        use->has_parts = operand->is_read && operand->held && !operand->constant && has_known_parts(operand);
     }
     call->ruled.obstacle = replay_obstacle(call);
     linearise_ruled_call(lineariser, at, stmt);
