@@ -245,9 +245,27 @@ static void make_lasting(const Checkpointing *checkpointing, const CellSet *cell
     }
 }
 
+/* A call after the loop must be undone too, which takes the extents of what it writes. */
+static void check_written_operands(const Checkpointing *checkpointing, const Stmt *call)
+{
+    const RuledCall *ruled = stmt_ruled(call);
+    Runs runs;
+    FOR_EACH_USE (use, ruled) {
+        const RuleOperand *operand = &ruled->rule->operands[use_index];
+        if (operand->is_written && !use->has_parts &&
+            guard_for_write(checkpointing, use->place->cells, call->facts) &&
+            !operand_runs(ruled, use_index, &runs))
+            obstruct_users(checkpointing, use->place->cells,
+                           arena_format("the extent of '%s' in the call of '%s' is not known", operand->name,
+                                        ruled->rule->name));
+    }
+}
+
 static void note_guarded_write(const Walk *walk, Stmt *stmt)
 {
     const CellSet *cells = own_writes(walk->checkpointing, stmt);
+    if (cells && is_ruled_original(stmt) && !stmt_message(stmt))
+        check_written_operands(walk->checkpointing, stmt);
     make_lasting(walk->checkpointing, cells, guard_for_write(walk->checkpointing, cells, stmt->facts));
 }
 

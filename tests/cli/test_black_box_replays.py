@@ -1,7 +1,7 @@
 """Checkpoints in time loops whose state a black box overwrites."""
 import os
 
-from support import CommandTest
+from support import CC, CommandTest
 
 FC = os.environ.get("FC", "gfortran")
 
@@ -69,11 +69,39 @@ contains
   end subroutine
 end program
 """
+LATE_MODEL = """\
+#include <math.h>
+void fill(double u, double *w);
+void model(double p, double *w, double *y)
+{
+    double u = 0.3;
+    for (int step = 0; step < 12; step++)
+        for (int i = 0; i < 2; i++)
+            u = sin(u * w[i]) + p;
+    fill(u, w);
+    *y = w[0] * w[1] + u;
+}
+"""
+LATE_DRIVER = r"""
+#include <stdio.h>
+void fill(double u, double *w) { w[0] = u; w[1] = 2 * u; }
+void fill_b(double u, double *ub, double *w, double *wb) { *ub += wb[0] + 2 * wb[1]; wb[0] = wb[1] = 0; }
+void model(double, double *, double *);
+void model_b(double, double *, double *, double *, double *, double *);
+int main(void)
+{
+    double above, below, y, yb = 1, pb = 0;
+    model(0.5 + 1e-6, (double[]){0.7, 0.9}, &above);
+    model(0.5 - 1e-6, (double[]){0.7, 0.9}, &below);
+    model_b(0.5, &pb, (double[]){0.7, 0.9}, (double[]){0, 0}, &y, &yb);
+    printf("%.9f\n", pb / ((above - below) / 2e-6));
+}
+"""
 
 
 class Replays(CommandTest):
-    def check_gradient(self, *sources):
-        self.run_well(FC, "-fcheck=all", *self.flags("-cflags"), *sources, *self.flags("-libs"), "-o", "program")
+    def check_gradient(self, compiler, *words):
+        self.run_well(compiler, *self.flags("-cflags"), *words, *self.flags("-libs"), "-o", "program")
         for setting in [[], ["ADJOIN_CHECKPOINTS=1"], ["ADJOIN_CHECKPOINTS=3"]]:
             self.assertAlmostEqual(float(self.run_well("env", *setting, "./program")), 1, 6, setting)
 
@@ -83,4 +111,12 @@ class Replays(CommandTest):
         self.write("boxes.ext", "subroutine advance: external: shape: (param 1) ReadThenWritten: (1)\n")
         done = self.attempt(self.adjoin, "-b", "-explain", "-ext", "boxes.ext", "-head", "model(y)/(p)", "a.f90")
         self.assertIn("it gets checkpoints", done.stdout + done.stderr)
-        self.check_gradient("a_b.f90", "driver.f90")
+        self.check_gradient(FC, "-fcheck=all", "a_b.f90", "driver.f90")
+
+    def test_an_array_of_unknown_extent_after_the_loop(self):
+        self.write("a.c", LATE_MODEL)
+        self.write("driver.c", LATE_DRIVER)
+        self.write("boxes.ext", "subroutine fill: external: shape: (param 1, param 2)\n"
+                                "  ReadNotWritten: (1, 0) NotReadThenWritten: (0, 1)\n")
+        self.succeed("-b", "-ext", "boxes.ext", "-head", "model(y, w)/(p)", "a.c")
+        self.check_gradient(CC, "a.c", "a_b.c", "driver.c")
