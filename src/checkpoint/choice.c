@@ -34,12 +34,18 @@ typedef struct {
     bool is_found;
 } Search;
 
+/* Such as a status that is passed by address. It costs next to nothing to keep. */
+static bool is_local_integer(const Var *var)
+{
+    return var->kind == VAR_LOCAL && type_is_integral(var->type);
+}
+
 static void find_short_lived(Expr **slot, void *context)
 {
     Search *search = context;
     FOR_EACH_CELL (cell, expr_is_place(*slot) && !(*slot)->value ? (*slot)->cells : NULL)
         search->is_found |=
-            is_short_lived(search->checkpointing, cell->object) &&
+            is_short_lived(search->checkpointing, cell->object) && !is_local_integer(cell->object->var) &&
             is_state(search->checkpointing, search->loop, cell->object) &&
             ((const StmtFacts *)map_get(search->checkpointing->declarations, cell->object->var))->is_repeated;
 }
