@@ -106,19 +106,36 @@ bool access_writes(const Access *access)
     return access->is_set || list_length(access->increments);
 }
 
-/* The variable that holds or points to the place, if that is in the tape. */
-static const Var *tape_of(const Expr *place)
+/* The variable that holds or points to the place; may be NULL. */
+static const Var *holder_of(const Expr *place)
 {
     Expr **pointer = place_pointer(place);
-    const Var *var = !pointer ? place_variable(place) : (*pointer)->kind == EXPR_VAR ? (*pointer)->var : NULL;
+    return !pointer ? place_variable(place) : (*pointer)->kind == EXPR_VAR ? (*pointer)->var : NULL;
+}
+
+static const Var *tape_of(const Expr *place)
+{
+    const Var *var = holder_of(place);
     return var && var->is_tape ? var : NULL;
+}
+
+/* Whether `other` goes through a pointer that may have been set into the lanes' array that `own` names. */
+static bool may_be_view_of(const Expr *other, const Expr *own)
+{
+    const Var *array = tape_of(own);
+    const Var *view = holder_of(other);
+    return array && array->is_in_lanes && view && view->is_in_lanes && !view->is_tape &&
+           is_shadow(other) == is_shadow(own) &&
+           (!other->cells || !own->cells || cells_may_overlap(other->cells, own->cells));
 }
 
 bool may_meet_within_trip(const Access *a, const Access *b)
 {
     long long bytes = 0;
-    return a != b && tape_of(a->place) && tape_of(a->place) == tape_of(b->place) &&
-           !access_distance(a, b, &bytes);
+    if (a == b || access_distance(a, b, &bytes))
+        return false;
+    return (tape_of(a->place) && tape_of(a->place) == tape_of(b->place)) ||
+           may_be_view_of(a->place, b->place) || may_be_view_of(b->place, a->place);
 }
 
 /* LIKELY if they may be the same cell, UNKNOWN if only the caller could have made them overlap. */

@@ -29,7 +29,8 @@ bool access_distance(const Access *a, const Access *b, long long *bytes);
 /* Whether two different accesses may be to one element. Each trip has its own part of an array of the tape,
  * so two accesses to that count as never meeting. */
 Meeting access_meeting(const LoopScope *scope, const Access *a, const Access *b);
-/* Whether two accesses to an array of the tape may still be to one element on the same trip. */
+/* Whether two accesses to an array of the tape, by its name or through a pointer into it, may still be to one
+ * element on the same trip. */
 bool may_meet_within_trip(const Access *a, const Access *b);
 
 bool places_may_meet(const Expr *a, const Expr *b);

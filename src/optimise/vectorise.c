@@ -151,7 +151,8 @@ static bool separate(const Vectoriser *vectoriser, const Access *earlier, const 
     if (is_sum_only(earlier) && is_sum_only(later)) {
         if (is_put_off(vectoriser, earlier) || is_put_off(vectoriser, later))
             return true;
-        if (meeting == MEETING_LIKELY && is_computable(&vectoriser->scope, later)) {
+        if (meeting == MEETING_LIKELY && is_computable(&vectoriser->scope, later) &&
+            is_movable(vectoriser, later)) {
             list_add(vectoriser->buffered, later);
             return true;
         }

@@ -303,6 +303,7 @@ static void put_in_lane(Expr **slot, void *context)
         *slot = expr_element(expr_var(expr->operands[0]->var),
                              lane->lane ? expr_binary(OP_ADD, index, expr_var(lane->lane)) : index);
         (*slot)->cells = expr->cells;
+        expr->operands[0]->var->is_in_lanes = true;
     }
 }
 
