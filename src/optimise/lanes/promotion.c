@@ -18,6 +18,20 @@ static void note_place(Expr **slot, void *context)
         list_add(survey->places, *slot);
 }
 
+static void note_address(Expr **slot, void *places)
+{
+    if ((*slot)->kind == EXPR_ADDRESS)
+        list_add(places, (*slot)->operands[0]);
+}
+
+static bool is_among(const List *places, const Expr *place)
+{
+    FOR_EACH (Expr, known, places)
+        if (expr_identical(known, place))
+            return true;
+    return false;
+}
+
 static bool may_be_one_array(const Expr *a, const Expr *b)
 {
     const Var *first = expr_uncast(a->operands[0])->var;
@@ -74,13 +88,14 @@ static bool promote_in(Builder *at, Stmt *loop, void *context)
     Builder before = {list_new(), at->span};
     Builder after = {list_new(), at->span};
     List *promoted = list_new();
+    /* A pointer that is set to an element leads to its neighbours too, so it can't be set to a register. */
+    List *addressed = list_new();
+    block_walk(loop->body, note_address, addressed);
     FOR_EACH (Expr, place, sure) {
         bool is_stored = false;
-        bool is_new = list_length(promoted) < MOST_PROMOTED;
-        FOR_EACH (Expr, known, promoted)
-            is_new &= !expr_identical(known, place);
-        if (!is_new || is_varying(nest, place->operands[1]) || place_reads_memory(place) ||
-            !is_loop_invariant(&scope, expr_address(expr_copy(place))) ||
+        bool is_new = list_length(promoted) < MOST_PROMOTED && !is_among(promoted, place);
+        if (!is_new || is_among(addressed, place) || is_varying(nest, place->operands[1]) ||
+            place_reads_memory(place) || !is_loop_invariant(&scope, expr_address(expr_copy(place))) ||
             !is_left_alone(&survey, place, &is_stored))
             continue;
         Var *var = emit_let(&before, place_name(place), expr_copy(place));

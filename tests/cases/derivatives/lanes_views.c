@@ -40,6 +40,18 @@ void top(const double *x, double *y)
         ends[1][row] = state;
     }
 
+    /* The pointer is set to the same element on every step. */
+    for (int row = 0; row < ROWS; row++) { // explains: trips at once
+        double work[8], state = start[row];
+        for (int j = 0; j < 8; j++)
+            work[j] = start[row + j];
+        for (int step = 0; step < 21; step++) {
+            const double *upper = &work[4];
+            state = sin(0.5 * state + upper[step % 4]);
+        }
+        ends[1][row] += state;
+    }
+
     for (int k = 0; k < 4; k++)
         y[k] = 0;
     for (int row = 0; row < ROWS; row++) {
