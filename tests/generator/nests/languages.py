@@ -49,6 +49,10 @@ class C:
         return array.name if not outer and not first else f"&{self.element(array, [*outer, str(first)])}"
 
     @staticmethod
+    def tail(array: Array, skipped: str) -> str:
+        return f"&{array.name}[{skipped}]"
+
+    @staticmethod
     def loop(counter: str, first: str, last: str, step: int, kind: str) -> Block:
         start, test = (first, f"< {last} + 1".replace(" - 1 + 1", "")) if step > 0 else (last, f">= {first}")
         return Block(f"for ({f'{kind} {counter}'.lstrip()} = {start}; {counter} {test}; "
@@ -118,6 +122,10 @@ class Fortran:
         if is_whole and not outer:
             return array.name
         return self.element(array, [*outer, ":" if is_whole else f"{first + 1}:{plus(length, first)}"])
+
+    @staticmethod
+    def tail(array: Array, skipped: str) -> str:
+        return f"{array.name}({skipped} + 1:)"
 
     @staticmethod
     def loop(counter: str, first: str, last: str, step: int, _: str) -> Block:

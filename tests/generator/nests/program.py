@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .languages import Array, Block, Language, invocation
-from .statements import fill, nest, statements, sweep, time_steps
+from .statements import fill, nest, statements, sweep, table, time_steps
 from .writer import Helper, Scope, Writer
 
 SHAPES = [("n",)] * 3 + [("m",), ("n", "m"), ("n", "m"), ("m", "n"), ("n", "n"), ("n", "3"), ("m", "n", "3"),
@@ -80,7 +80,7 @@ def top(w: Writer) -> None:
             w.scope.sources += w.scope.targets * w.pick([0, 0, 0, 4])  # an update in place
             w.scope.disorder = w.pick(DISORDERS)
             with w.part():
-                w.pick([nest] * 4 + [lambda w: statements(w, 1)] + [time_steps] * bool(w.scope.targets))(w)
+                w.pick([nest] * 4 + [table, lambda w: statements(w, 1)] + [time_steps] * bool(w.scope.targets))(w)
         for array in arrays[2:]:
             if w.chance(0.6):
                 with w.part(), sweep(w, array.shape, True) as counters:

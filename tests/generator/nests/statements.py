@@ -3,7 +3,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from .languages import Array, Shape, invocation, plus
-from .writer import Writer
+from .writer import Counter, Writer
 
 DEEPEST = 3
 
@@ -154,6 +154,50 @@ def scratch(w: Writer) -> None:
         w.say(w.language.release(array))
 
 
+def computed(w: Writer, array: Array, counters: list[Counter]) -> str:
+    """An element of a short array. Its subscript may follow any of the counters, or none."""
+    terms = [counter.name for counter in counters]
+    terms += [w.indirect(c.name) for c in counters if c.extent == "n" and "m" in w.scope.extents]
+    if w.chance(0.35):
+        return w.language.element(array, w.subscripts(array.shape))
+    total = " + ".join(w.rng.sample(terms, min(len(terms), w.pick([1, 1, 2]))))
+    return w.language.element(array, [plus(f"mod({total}, {array.shape[0]})", w.language.base)])
+
+
+def visits(w: Writer, arrays: list[Array], carried: str) -> None:
+    for _ in range(w.pick([2, 3, 4])):
+        written, read = w.pick(arrays), w.pick(arrays)
+        # Only a store to the same element in every lane shares a vector loop with the reads.
+        place = computed(w, written, w.scope.counters[-1:] if w.chance(0.7) else w.scope.counters)
+        other = computed(w, read, w.scope.counters)
+        with w.part():
+            w.say(w.pick([f"{place} = {w.real(carried)}", f"{place} = {place} + 0.02 * {w.real(carried)}",
+                          f"{place} = {place} - 0.02 * sin({w.pick([carried, other])})"]))
+        if w.chance(0.6):
+            with w.part():
+                w.say(f"{carried} = 0.5 * {carried} + 0.4 * {w.pick(['sin', 'tanh'])}({other})")
+
+
+def table(w: Writer) -> None:
+    """Each trip has a short array, which a recurrence uses at computed subscripts, also through views of it."""
+    if len(w.scope.counters) + 2 > DEEPEST:
+        nest(w)
+        return
+    with w.loop("n"):
+        array = w.local_array(("6",), "automatic", is_here=w.chance(0.9))
+        fill(w, array)
+        carried = w.let(w.leaf())
+        with w.loop(w.scope.extents[-1], True), ExitStack() as views:
+            arrays = [array]
+            for _ in range(w.pick([0, 1, 1, 2])):
+                arrays.append(Array(w.name("q"), ("3",), "view"))
+                first = w.pick(["2", *(f"mod({w.scope.counters[-1].name}, {period})" for period in (3, 4))])
+                views.enter_context(w.block(w.language.view(arrays[-1].name, w.language.tail(array, first))))
+            visits(w, arrays, carried)
+        place = target(w)
+        w.say(f"{place} = {place} + {w.weight()} * {w.real(carried, computed(w, array, w.scope.counters))}")
+
+
 def edges(w: Writer) -> None:
     """A costly flux between two elements, one of them found through `p`."""
     sources, targets = rows(w, w.scope.sources, "n"), rows(w, w.scope.targets, "n")
@@ -273,9 +317,9 @@ def sections(w: Writer) -> None:
 Pattern = Callable[[Writer], None]
 SIMPLE: list[Pattern] = [store, store, store, add, add, temporary, branch, guard, choice]
 LOOPING: list[Pattern] = [nest, nest, recurrence, recurrence, search, scratch, scratch, sections, view, edges,
-                          call, call, call, call, call]
+                          table, call, call, call, call, call]
 # Programs differ more, and go further with one optimisation, when each has a favourite pattern.
-FAVOURITES: list[Pattern] = [recurrence, scratch, scratch, search, call, edges, view, sections]
+FAVOURITES: list[Pattern] = [recurrence, scratch, scratch, search, call, edges, view, sections, table]
 
 
 def statements(w: Writer, count: int) -> None:
