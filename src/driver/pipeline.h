@@ -1,4 +1,5 @@
-/* The passes between a front end and a printer, in order. */
+/* All that lies between a front end and a printer: the steps for the whole program, around those for each
+ * head (work.h). */
 #ifndef ADJOIN_DRIVER_PIPELINE_H
 #define ADJOIN_DRIVER_PIPELINE_H
 
