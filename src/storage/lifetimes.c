@@ -74,6 +74,9 @@ static const Type *element_of(const Var *var)
 
 static const Type *pointer_to(const Var *var)
 {
+    /* Fortran must go on passing it as a scalar, also where a routine takes an array. */
+    if (type_is_scalar(var->type) && !type_is_pointer(var->type) && !var->is_linear)
+        return type_described(element_of(var), 0, false);
     return type_bounded(type_pointer(element_of(var)),
                         var->type->kind == TYPE_ARRAY ? var->type->bounds : NULL);
 }
