@@ -135,6 +135,30 @@ static bool starts_at_address(const Expr *array)
            (expr_is_reshaping(array->operands[0]) && starts_at_address(array->operands[0]));
 }
 
+static bool is_valid_subscript(const Expr *subscript, const Expr *array, int dimension)
+{
+    const Expr *lower = lower_of(array, dimension), *extent = narrowed(extent_of(array, dimension));
+    subscript = narrowed(subscript);
+    if (subscript->kind != EXPR_INTEGER || lower->kind != EXPR_INTEGER)
+        return expr_equal(subscript, narrowed(lower));
+    long long skipped = subscript->integer - lower->integer;
+    return !skipped || (skipped > 0 && extent->kind == EXPR_INTEGER && skipped < extent->integer);
+}
+
+/* An empty section may start anywhere, and Fortran can name no element outside an array. */
+static bool may_start_outside(const Expr *array)
+{
+    for (int i = 1, dimension = 0; array->op == OP_SECTION && i < array->count; i++) {
+        if (!expr_is_op(array->operands[i], OP_TRIPLET))
+            continue;
+        const Expr *extent = narrowed(extent_of(array, dimension++));
+        if (!(extent->kind == EXPR_INTEGER && extent->integer > 0) &&
+            !is_valid_subscript(array->operands[i]->operands[0], array->operands[0], i - 1))
+            return true;
+    }
+    return array->op != OP_VIEW && may_start_outside(array->operands[0]);
+}
+
 static Expr *first_address(const Expr *array)
 {
     List *lowers = list_new();
@@ -183,7 +207,8 @@ Expr *through_views(Expr *node)
     if (expr_is_op(node, OP_LOWER) || expr_is_op(node, OP_UPPER) || expr_is_op(node, OP_EXTENT))
         return bound_of(node->op, array, (int)node->operands[1]->integer);
     if (expr_is_op(node, OP_CONVERT) && type_is_pointer(node->type) && !type_is_described(node->type) &&
-        type_same(node->type->element, array->type->element) && starts_at_address(array))
+        type_same(node->type->element, array->type->element) && starts_at_address(array) &&
+        !may_start_outside(array))
         return expr_convert(node->type, first_address(array));
     if (node->kind != EXPR_ELEMENT || !expr_is_op(node->operands[1], OP_SUBSCRIPTS))
         return node;
