@@ -2,6 +2,7 @@
 
 #include "analysis/flow.h"
 #include "analysis/messages.h"
+#include "analysis/netcdf.h"
 #include "analysis/pointers.h"
 #include "analysis/timeline.h"
 
@@ -93,6 +94,7 @@ Analysis *analyse_showing(Program *program, Function *head, Shown shown)
     pointers_solve(analysis);
     timeline_build(analysis);
     connect_messages(analysis);
+    connect_netcdf(analysis);
     summarise_writes(analysis);
     analysis->graph = flow_build(analysis);
     pool_enter(outer);

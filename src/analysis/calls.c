@@ -4,6 +4,7 @@
 #include "analysis/adopted.h"
 #include "analysis/keep.h"
 #include "analysis/messages.h"
+#include "analysis/netcdf.h"
 
 #include <string.h>
 
@@ -36,8 +37,9 @@ static bool is_worth_copying(const Solver *solver, const Function *origin)
     if (!is_worth)
         block_walk(origin->body, note_real, &is_worth);
     FOR_EACH_STMT (stmt, is_worth ? NULL : origin->body)
-        is_worth |= stmt_call_kind(stmt) == CALL_DEFINED && stmt_callee(stmt) &&
-                    is_worth_copying(solver, stmt_callee(stmt));
+        is_worth |= opens_netcdf_file(stmt_callee(stmt)) ||
+                    (stmt_call_kind(stmt) == CALL_DEFINED && stmt_callee(stmt) &&
+                     is_worth_copying(solver, stmt_callee(stmt)));
     map_put(solver->worth_copying, origin, is_worth ? origin : NULL);
     return is_worth;
 }
@@ -330,33 +332,6 @@ static bool is_method_call(const Stmt *call)
 
 static const CellSet *named_files(Solver *solver, const Stmt *call, int index);
 
-/* Stands for the files that netCDF has opened under the handle in these cells. */
-static const CellSet *netcdf_holders(Solver *solver, const CellSet *handles)
-{
-    const CellSet *holders = NULL;
-    FOR_EACH_CELL (handle, handles) {
-        Object *holder = solver_named_object(solver, arena_format("netcdf %d", handle->id));
-        holders =
-            cells_union(holders, solver_cells(solver, cells_of(holder->whole), type_pointer(&type_char)));
-    }
-    return holders;
-}
-
-static void link_netcdf(Solver *solver, const Stmt *call, const char *name, Reach *read, Reach *written)
-{
-    bool is_put = g_str_has_prefix(name, "nc_put_");
-    if (is_put || g_str_has_prefix(name, "nc_get_")) {
-        const Expr *handle = call_argument(call, 0);
-        reach_from(solver, is_put ? written : read,
-                   solver_load(solver, netcdf_holders(solver, handle && expr_is_place(handle) ? handle->cells
-                                                                                              : NULL)));
-    } else if ((g_str_equal(name, "nc_open") || g_str_equal(name, "nc_create")) && call_argument(call, 2)) {
-        const CellSet *handles =
-            solver_cells(solver, solver_evaluate(solver, call_argument(call, 2)), &type_int);
-        solver_store(solver, netcdf_holders(solver, handles), named_files(solver, call, 0));
-    }
-}
-
 static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *callee, CallKind kind)
 {
     StmtFacts *facts = call->facts;
@@ -377,8 +352,6 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
             reach_from(solver, &written, solver->files);
         }
     }
-    if (callee && callee->is_library && g_str_has_prefix(callee->name, "nc_"))
-        link_netcdf(solver, call, callee->name, &read, &written);
     if (callee && callee->is_library && g_str_equal(callee->name, "rename")) {
         reach_from(solver, &read, named_files(solver, call, 0));
         reach_from(solver, &written, named_files(solver, call, 1));
@@ -424,8 +397,7 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
     return returned;
 }
 
-/* How a name starts, in the spelling of a literal, if the statement before the call has just printed it. */
-static const char *printed_start(const Stmt *call, const Expr *name)
+const char *printed_start(const Stmt *call, const Expr *name)
 {
     const Stmt *parent = call->facts->parent;
     const Block *block = !parent                        ? call->facts->function->body
@@ -443,7 +415,7 @@ static const char *printed_start(const Stmt *call, const Expr *name)
     return text ? arena_format("%.*s", (int)strcspn(text, "%\\"), text) : NULL;
 }
 
-static bool may_be_same_name(const char *start, const char *other)
+bool may_be_same_name(const char *start, const char *other)
 {
     return !start || !other || g_str_has_prefix(start, other) || g_str_has_prefix(other, start);
 }

@@ -47,6 +47,11 @@ const CellSet *solver_cells(Solver *solver, const CellSet *positions, const Type
 const CellSet *solver_reach(Solver *solver, Stmt *call, const CellSet *positions);
 const CellSet *solver_linkable_cells(Solver *solver);
 
+/* How a name starts, in the spelling of a literal, if the statement before the call has just printed it. */
+const char *printed_start(const Stmt *call, const Expr *name);
+/* Either may be NULL, for a start that is not known. */
+bool may_be_same_name(const char *start, const char *other);
+
 long instance_budget(const Function *head);
 void solve_call(Solver *solver, Stmt *call);
 void solve_block_operation(Solver *solver, const Stmt *call, CallKind kind);

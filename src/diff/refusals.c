@@ -2,6 +2,7 @@
 
 #include "analysis/adopted.h"
 #include "analysis/messages.h"
+#include "analysis/netcdf.h"
 #include "diff/cursor.h"
 #include "diff/provision.h"
 #include "rules/blas.h"
@@ -11,10 +12,9 @@ static bool reads_text_or_file(const Stmt *call)
 {
     CallKind kind = stmt_call_kind(call);
     const Function *callee = stmt_callee(call);
-    return kind == CALL_SCAN || kind == CALL_READ ||
+    return kind == CALL_SCAN || kind == CALL_READ || gets_from_netcdf(call) ||
            (callee && callee->is_library &&
             (g_str_has_prefix(callee->name, "strto") || g_str_equal(callee->name, "atof") ||
-             g_str_has_prefix(callee->name, "nc_get_") || g_str_has_prefix(callee->name, "nf90_get_") ||
              (callee->verbatim && g_str_equal(callee->name, "READ"))));
 }
 

@@ -30,10 +30,10 @@ static Expr *address_of_copy(Translator *t, Expr *value)
 }
 
 /* A variable whose address is never taken stays a register, so one that is only read is passed as a copy. */
-static bool is_passed_as_copy(Translator *t, const Expr *place, bool is_only_read)
+static bool is_passed_as_copy(const Translator *t, const Expr *place, bool is_only_read)
 {
     if (place->kind != EXPR_VAR || place->var->kind == VAR_GLOBAL || !type_is_scalar(place->type) ||
-        type_is_pointer(place->type) || map_has(text_state(t)->handles, place->var))
+        type_is_pointer(place->type))
         return false;
     return is_counter(t, place) || (is_only_read && !place->var->is_target);
 }

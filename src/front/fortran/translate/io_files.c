@@ -81,35 +81,6 @@ void link_renaming(Text *text)
     gives(text, "closed", NULL);
 }
 
-void link_netcdf_handle(Text *text, const Node *handle, bool is_put)
-{
-    bool is_variable = node_is_designator(handle) && handle->type && handle->type->class == DATA_INTEGER &&
-                       !node_has(handle, node_is_call, NULL);
-    Expr *place = is_variable ? translate_place(text->t, handle) : NULL;
-    if (is_put) {
-        gives(text, "netcdf", place ? "known" : NULL);
-        if (place) {
-            text_output(text, expr_address(place));
-            ((Var *)list_last(text->parameters))->type = type_pointer(type_unqualified(place->type));
-            text_only_writes(text);
-        }
-    } else {
-        takes(text, "netcdf", place ? "none" : NULL);
-        if (place)
-            text_input(text, expr_address(place));
-    }
-}
-
-void link_netcdf_open(Text *text, bool is_old)
-{
-    FOR_EACH (Expr, argument, text->arguments)
-        if (argument->kind == EXPR_ADDRESS && argument->operands[0]->kind == EXPR_VAR &&
-            type_is_integral(argument->operands[0]->type))
-            map_add(text_state(text->t)->handles, argument->operands[0]->var);
-    if (is_old)
-        takes(text, "netcdf", NULL);
-}
-
 static bool opens_old_data(const Statement *open)
 {
     return !is_specified_as(open, "action", "write") && !is_specified_as(open, "status", "new") &&
@@ -171,8 +142,7 @@ Transfer *start_transfer(const Statement *statement)
     return NULL;
 }
 
-/* The number of the one argument that stands for all of a node; -1 if there is none. */
-static int whole_argument(const Text *text, const Node *node, int first)
+int whole_argument(const Text *text, const Node *node, int first)
 {
     const Expr *argument = list_length(text->arguments) == first + 1 ? list_last(text->arguments) : NULL;
     const char *name = arena_format("{%d}", first);

@@ -10,7 +10,6 @@ typedef struct TextState {
     Map *hidden;  /* by name, the globals that stand for the contents of files */
     Map *formats; /* by ProgramUnit, a Map from each label to its FORMAT */
     Map *opened;  /* by procedure and unit, the files that it may be connected to */
-    Map *handles; /* the set of Var that netCDF may have set to one */
 } TextState;
 
 TextState *text_state(Translator *t);
@@ -111,10 +110,11 @@ const Symbol *namelist_of(const Statement *statement);
 void say_namelist(Text *text, const Statement *statement, Var *status);
 /* Adds the unmentioned arguments through which data reaches a later READ. */
 void link_files(Text *text, const Statement *statement);
-/* The same for RENAME, for a put or get of netCDF, and for its opening of a file. */
+/* The same for RENAME. */
 void link_renaming(Text *text);
-void link_netcdf_handle(Text *text, const Node *handle, bool is_put);
-void link_netcdf_open(Text *text, bool is_old);
+/* The number of the one argument, from `first` on, that stands for all of a node that has just been said; -1
+ * if there is none. */
+int whole_argument(const Text *text, const Node *node, int first);
 /* NULL unless the statement may move, read or write an unformatted file. */
 Transfer *start_transfer(const Statement *statement);
 /* Each adds to the text's transfer what has just been said, with the arguments from `first` on. */

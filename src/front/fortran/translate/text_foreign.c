@@ -4,6 +4,10 @@
  * known of the intrinsic modules, and of the routines that common libraries have for sending data away.
  */
 #include "front/fortran/translate/text.h"
+#include "front/fortran/translate/values/values.h"
+#include "ir/netcdf.h"
+
+#include <string.h>
 
 static const Symbol *foreign_name_of(const Node *node)
 {
@@ -12,11 +16,16 @@ static const Symbol *foreign_name_of(const Node *node)
     return node->kind == NODE_FOREIGN ? node->symbol : NULL;
 }
 
-/* Whether its name in its own module starts so. */
+/* Its name in its own module. */
+static const char *own_name(const Symbol *symbol)
+{
+    const Import *import = list_at(symbol->imports, 0);
+    return import && import->name ? import->name : symbol->name;
+}
+
 static bool is_called(const Symbol *symbol, const char *prefix)
 {
-    const Import *import = symbol ? list_at(symbol->imports, 0) : NULL;
-    return symbol && g_str_has_prefix(import && import->name ? import->name : symbol->name, prefix);
+    return symbol && g_str_has_prefix(own_name(symbol), prefix);
 }
 
 static bool is_standard(const Symbol *symbol)
@@ -30,11 +39,6 @@ static bool is_standard(const Symbol *symbol)
 static bool is_netcdf(const Symbol *symbol)
 {
     return is_called(symbol, "nf90_");
-}
-
-static bool opens_netcdf(const Symbol *routine)
-{
-    return is_called(routine, "nf90_open") || is_called(routine, "nf90_create");
 }
 
 static bool leaves_reals_alone(const Symbol *routine)
@@ -90,20 +94,56 @@ static void say_argument(Text *text, const Node *node, const Symbol *routine)
         say_value(text, node);
 }
 
-/* What is put into a file is taken to be in the variable that holds its handle, so that forcing and
- * diagnostics do not meet. Only `get` may see it there. */
+static void name_operand(Text *text, int index, NetcdfRole role)
+{
+    ((Var *)list_at(text->parameters, index))->name = netcdf_parameter(role);
+}
+
+static void say_netcdf_path(Text *text, const Node *path)
+{
+    int first = list_length(text->arguments);
+    say_value(text, path);
+    while (node_is_intrinsic(path, "trim") || node_is_intrinsic(path, "adjustl"))
+        path = list_at(path->items, 0);
+    if (path->kind == NODE_STRING && path->type->length == (long)strlen(path->text))
+        text_input(text, pass_text(text->t, path, INTENT_IN));
+    else if (path->kind != NODE_VARIABLE && path->kind != NODE_COMPONENT)
+        return;
+    if (list_length(text->arguments) == first + 1)
+        name_operand(text, first, NETCDF_PATH);
+}
+
+static void say_netcdf_handle(Text *text, const Node *handle, NetcdfRole role)
+{
+    int first = list_length(text->arguments);
+    (role == NETCDF_OPEN && is_writable(handle) ? say_target : say_value)(text, handle);
+    if (!role)
+        return;
+    /* No call has opened this one, so it may be of any file. */
+    if (whole_argument(text, handle, first) < 0)
+        text_input(text, expr_integer(&type_int, 1));
+    name_operand(text, list_length(text->arguments) - 1, role);
+}
+
+/* Marks the operands by which analysis/netcdf.c tells files apart. */
 static bool say_netcdf_argument(Text *text, const Node *item, int index, const Symbol *routine)
 {
-    bool is_keyword = item->kind == NODE_KEYWORD, is_put = is_called(routine, "nf90_put_");
-    bool is_handle = (is_keyword ? g_str_equal(item->text, "ncid") : index == 0) && !opens_netcdf(routine);
-    if (!is_netcdf(routine) || !(is_handle || is_put))
+    if (!is_netcdf(routine))
+        return false;
+    NetcdfRole role = netcdf_role(own_name(routine) + strlen("nf90_"));
+    bool is_keyword = item->kind == NODE_KEYWORD, is_open = role == NETCDF_OPEN;
+    bool is_handle = is_keyword ? g_str_equal(item->text, "ncid") || g_str_equal(item->text, "ncid_in")
+                                : index == (is_open ? 2 : 0);
+    bool is_path = is_open && (is_keyword ? g_str_equal(item->text, "path") : index == 0);
+    if (!is_handle && !is_path && role != NETCDF_PUT && role != NETCDF_COPY)
         return false;
     const Node *value = is_keyword ? item->a : item;
     if (is_keyword)
         say(text, "%s=", item->text);
-    say_value(text, value);
-    if (is_handle && (is_put || is_called(routine, "nf90_get_")))
-        link_netcdf_handle(text, value, is_put);
+    if (is_handle)
+        say_netcdf_handle(text, value, role);
+    else
+        (is_path ? say_netcdf_path : say_value)(text, value);
     return true;
 }
 
@@ -125,7 +165,5 @@ void say_foreign(Text *text, const Node *node)
         if (!say_netcdf_argument(text, item, item_index, foreign_name_of(node)))
             say_argument(text, item, foreign_name_of(node));
     }
-    if (opens_netcdf(foreign_name_of(node)))
-        link_netcdf_open(text, is_called(foreign_name_of(node), "nf90_open"));
     say(text, ")");
 }

@@ -6,7 +6,7 @@
 TextState *text_state(Translator *t)
 {
     if (!t->globals->text)
-        t->globals->text = NEW(TextState, map_new_by_text(), map_new(), map_new_by_text(), map_new());
+        t->globals->text = NEW(TextState, map_new_by_text(), map_new(), map_new_by_text());
     return t->globals->text;
 }
 
