@@ -37,7 +37,9 @@ static const char *runtime_name(const Function *function)
 
 const char *runtime_call_name(const Stmt *stmt)
 {
-    return stmt_callee(stmt) ? runtime_name(stmt_callee(stmt)) : "";
+    const char *name = stmt_callee(stmt) ? runtime_name(stmt_callee(stmt)) : "";
+    /* The Fortran front end calls the runtime for the source's own messages. */
+    return g_str_has_prefix(name, "mpi_") && !is_generated_source(stmt->span.file) ? "" : name;
 }
 
 /* ---- What untyped pointers lead to ---- */

@@ -9,7 +9,8 @@ from .processes import Failure, Word, make_folder, run
 
 SUPPORT = Path(__file__).resolve().parent.parent / "support"
 
-QUICK_LINKER = "-fuse-ld=lld"
+# An internal procedure that is passed as an argument runs from the stack, which lld allows only on request.
+QUICK_LINKER = ["-fuse-ld=lld", "-Wl,-z,execstack"]
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 # For sources that may be in any style. Clang takes these old ones for errors.
 LENIENT = ["-w", "-Wno-implicit-int", "-Wno-implicit-function-declaration"]
@@ -109,5 +110,5 @@ class Builder:
     def link(self, objects: Iterable[Path], build: str, folder: Path) -> Path:
         tools = self.tools
         linker = [*tools.fc.command, *tools.fc.builds[build]] if self.has_fortran else [*tools.cc, *BUILDS[build]]
-        run([*linker, QUICK_LINKER, "-pthread", *self.openmp, *objects, *tools.libs, "-o", folder / "program"], folder)
+        run([*linker, *QUICK_LINKER, "-pthread", *self.openmp, *objects, *tools.libs, "-o", folder / "program"], folder)
         return folder / "program"
