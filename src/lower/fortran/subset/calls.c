@@ -237,6 +237,11 @@ void restrict_call(Restriction *r, Stmt *call)
     if (result && result->type->bounds && !result->shape)
         refuse_in_fortran(r, arena_format("the shape of the result of '%s' again", callee->name),
                           "put that function in a module, or give the shape as an argument");
+    const Type *returned = result ? ((const Expr *)list_last(call->arguments))->type->element : NULL;
+    if (returned && returned->is_verbatim && strstr(returned->spelling, "len=:") &&
+        is_typed_by_caller(callee))
+        refuse_in_fortran(r, arena_format("the computed length of the result of '%s' again", callee->name),
+                          "declare that function with a constant length");
     if (callee->is_variadic)
         refuse_in_fortran(
             r, arena_format("a call of '%s', which takes a variable number of arguments", callee->name),

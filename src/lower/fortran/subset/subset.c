@@ -147,6 +147,13 @@ Var *result_parameter(const Function *function)
     return last && last->is_result && function->result->kind == TYPE_VOID ? last : NULL;
 }
 
+bool is_typed_by_caller(const Function *function)
+{
+    const Var *result = function->module ? NULL : result_parameter(function);
+    const Type *type = result ? result->type->element : NULL;
+    return result && (!needs_interface(function) || (type->is_verbatim && strstr(type->spelling, "len=*")));
+}
+
 bool needs_interface(const Function *function)
 {
     const Interface *interface = function->interface;

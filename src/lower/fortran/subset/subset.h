@@ -75,6 +75,8 @@ bool has_new_signature(const Function *function);
 Var *result_parameter(const Function *function);
 /* Whether a caller has to see its interface. */
 bool needs_interface(const Function *function);
+/* Whether it returns a string or structure through no interface, so that each caller declares the type. */
+bool is_typed_by_caller(const Function *function);
 /* A function with the interface that a pointer of this type implies. */
 const Function *model_of_type(const Type *pointer);
 /* The function whose parameters a call's arguments meet. */

@@ -267,12 +267,10 @@ static void print_delivery(Printer *p, const Var *result, const Expr *destinatio
         put_code(p, "%s = %s", place, reference);
 }
 
-/* A function whose result has an assumed length has no interface: each caller declares a length for it. */
-static void declare_assumed_length(Printer *p, const Stmt *call)
+static void declare_result_type(Printer *p, const Stmt *call)
 {
     const Function *callee = stmt_callee(call);
-    const Var *result = callee && !callee->module ? result_parameter(callee) : NULL;
-    if (result && result->type->element->is_verbatim && strstr(result->type->element->spelling, "len=*"))
+    if (callee && is_typed_by_caller(callee))
         name_of_function(p, NEW(Function, callee->name,
                                 ((const Expr *)list_last(call->arguments))->type->element, list_new(),
                                 .interface = NEW(Interface, .is_implicit = true)));
@@ -289,7 +287,7 @@ void print_call_statement(Printer *p, const Stmt *call)
         print_verbatim(p, call, callee->verbatim);
         return;
     }
-    declare_assumed_length(p, call);
+    declare_result_type(p, call);
     RouteKind route = route_of(p, callee);
     const char *reference = reference_text(p, call, route);
     const Type *result = callee ? callee->result : call->value->type->element->element;
