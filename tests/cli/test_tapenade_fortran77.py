@@ -52,6 +52,28 @@ FUNCTIONS = """\
       END
 """
 
+SHORT_MEMBERS = """\
+      SUBROUTINE TOP(Y)
+      PARAMETER (NA = 2, NB = 1)
+      COMMON /KNOBS/ A(NA), B(NB), C(0:NB-1)
+      Y = A(1)
+      DO I = 1, INT(A(2))
+        Y = Y*B(I)*C(I-1)
+      END DO
+      END
+"""
+SHORT_MEMBERS_MAIN = """\
+      COMMON /KNOBS/ A(2), B, C
+      COMMON /KNOBS_B/ BB, CB
+      A = [2, 1]
+      B = 3
+      C = 5
+      YB = 1
+      CALL TOP_B(Y, YB)
+      PRINT *, BB, CB
+      END
+"""
+
 
 class Fortran77(TapenadeTest):
     def printed(self, source, head, rest):
@@ -65,3 +87,6 @@ class Fortran77(TapenadeTest):
     def test_external_function_of_a_computed_length(self):
         source = self.write("a.f", CALLS_FUNCTIONS.replace("CHARACTER*3", "CHARACTER*(N)"))
         self.refuse(["-b", "-head", "top(y)/(x)", source], "computed length of the result of 'padded'")
+
+    def test_members_of_common_whose_named_length_is_one(self):
+        self.assertEqual(self.printed(SHORT_MEMBERS, "top(y)/(b c)", SHORT_MEMBERS_MAIN), [10, 6])

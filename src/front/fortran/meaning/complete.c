@@ -108,6 +108,7 @@ static void complete_shape(Symbol *symbol)
         Dimension *dimension = &symbol->dimensions[range_index];
         dimension->lower =
             range->a ? resolve_bound(scope, range->a) : integer_value(default_type(scope, DATA_INTEGER), 1);
+        dimension->is_literal = range->b && range->b->kind == NODE_INTEGER;
         if (range->b && range->b->kind != NODE_STAR)
             dimension->upper = resolve_bound(scope, range->b);
     }

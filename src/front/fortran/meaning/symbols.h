@@ -53,6 +53,7 @@ typedef enum {
  * of a deferred shape. */
 typedef struct {
     Node *lower, *upper;
+    bool is_literal; /* `upper` was written as a number */
 } Dimension;
 
 /* Variables that overlap, by EQUIVALENCE or by the layouts of a COMMON block. Where several layouts declare a

@@ -1,5 +1,6 @@
 /* Finds members of COMMON that old code uses past their ends, to reach their neighbours. The standard forbids
- * that, so it is assumed only where declarations or constants suggest it. A false alarm costs only speed. */
+ * that, so it is assumed only where declarations or constants suggest it. A false alarm costs speed, and
+ * the members' own names in a head. */
 #include "front/fortran/translate/procedures.h"
 
 static Common *common_of(const Node *node)
@@ -76,13 +77,21 @@ static bool is_member_element(const Node *node)
            declared_length(node->a->symbol) != LENGTH_UNKNOWN && list_length(node->items) == node->a->rank;
 }
 
+/* Old code declares a length of 1 for one that it does not know. A named constant that is 1 means just that.
+ */
+static bool has_placeholder_length(const Symbol *array)
+{
+    return declared_length(array) == 1 && array->dimensions[array->rank - 1].is_literal;
+}
+
 Common *common_overrun_by_subscript(const Node *node, const List *constructs)
 {
     if (!is_member_element(node))
         return NULL;
     long length = declared_length(node->a->symbol);
     long long offset = furthest_offset(node, constructs);
-    bool is_placeholder = length == 1 && ((const Node *)list_at(node->items, 0))->kind != NODE_INTEGER;
+    bool is_placeholder = has_placeholder_length(node->a->symbol) &&
+                          ((const Node *)list_at(node->items, 0))->kind != NODE_INTEGER;
     return is_placeholder || offset < 0 || offset >= length ? common_of(node->a) : NULL;
 }
 
