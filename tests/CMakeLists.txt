@@ -1,6 +1,7 @@
 # Adding a test is adding a file: nothing here names one. README.md describes the kinds.
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+set(Python3_ROOT_DIR /usr) # a version manager's stand-in is slow to start, and each test starts one
 find_package(Python3 3.10 COMPONENTS Interpreter)
 if(NOT CMOCKA_FOUND OR NOT Python3_FOUND)
     message(WARNING "The tests need cmocka and Python 3.10, so they are left out; scripts/test installs both.")
