@@ -239,10 +239,21 @@ void adjoin_free_at_thread_end(void *pool)
 #else
 
 static pthread_key_t key;
-static _Atomic int has_key;
+static _Atomic int has_key, is_exiting;
+
+static void note_exit(void)
+{
+    is_exiting = 1;
+}
 
 static void create_key(void)
 {
+#ifdef __GLIBC__
+    /* There such handlers run before destructors at exit, and after them at dlclose. */
+    atexit(note_exit);
+#else
+    (void)note_exit;
+#endif
     has_key = pthread_key_create(&key, adjoin_free_pool) == 0;
 }
 
@@ -256,13 +267,14 @@ void adjoin_free_at_thread_end(void *pool)
 
 #ifdef __GNUC__
 /* Runs at exit, when the main thread's memory is due, and at dlclose, after which no thread may call into us.
- */
+ * At exit the key stays, since other threads may still be on their way out. */
 __attribute__((destructor)) static void unload(void)
 {
     adjoin_release();
-    if (has_key)
+    if (has_key && !is_exiting) {
         pthread_key_delete(key);
-    has_key = 0;
+        has_key = 0;
+    }
 }
 #endif
 

@@ -73,8 +73,29 @@ TEST(a_later_destructor_may_use_the_stack)
     assert_true(result == 4.5);
 }
 
+static pthread_t straggler;
+static pthread_barrier_t may_go_on;
+
+static void *end_when_told(void *unused)
+{
+    adjoin_push_double(1);
+    pthread_barrier_wait(&may_go_on);
+    pthread_barrier_wait(&may_go_on);
+    return unused;
+}
+
+/* The priority puts it after the runtime's own. OpenMP's spare threads may end this late. */
+__attribute__((destructor(101))) static void end_straggler(void)
+{
+    pthread_barrier_wait(&may_go_on);
+    pthread_join(straggler, NULL);
+}
+
 int main(void)
 {
+    pthread_barrier_init(&may_go_on, NULL, 2);
+    pthread_create(&straggler, NULL, end_when_told, NULL);
+    pthread_barrier_wait(&may_go_on);
     const struct CMUnitTest tests[] = {
         RUNTIME_TEST(threads_share_nothing),
         RUNTIME_TEST(a_later_destructor_may_use_the_stack),
