@@ -1,0 +1,34 @@
+/* What a routine with the original's arguments needs in order to call a derivative: shadows of its own. */
+#ifndef ADJOIN_MATRIX_CALLER_H
+#define ADJOIN_MATRIX_CALLER_H
+
+#include "matrix/matrix.h"
+#include "matrix/walk.h"
+
+typedef struct {
+    const MatrixMode *mode;
+    Diagnostics *diags;
+    Map *arguments;         /* the derivative's parameters to the routine's */
+    Map *primals, *shadows; /* by Port */
+} Caller;
+
+/* One with the original's parameters and result, and an empty body. */
+Function *routine_like(const Function *original, const char *name);
+
+/* `parameters` has a variable for each of the head's, and `value` is for its result, if it has one. */
+Caller caller_new(const MatrixMode *mode, const List *parameters, Var *value, Diagnostics *diags);
+/* One that has yet to be told what it wants. */
+Walk caller_walk(const Caller *caller);
+
+/* They start as zero, unless the derivative `clears_itself` there. */
+void make_shadows_for(const Caller *caller, Builder *at);
+void release_shadows_of(const Caller *caller, Builder *at);
+/* Calls the head, or one of its sweeps. */
+void emit_derivative(const Caller *caller, Builder *at, Function *derivative);
+
+/* Whether the derivative starts by clearing the shadows there, unless they are seeds. */
+bool clears_itself(const Cell *position);
+/* For a walk's `is_run`. */
+bool holds_no_pointer(const Place *place, const Type *element);
+
+#endif
