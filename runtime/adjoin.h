@@ -541,10 +541,26 @@ void *adjoin_matrix(const char *name, int how, ptrdiff_t rows, ptrdiff_t columns
 /* Has every pass find these elements as they are now. */
 void adjoin_remember(void *handle, const void *start, ptrdiff_t count, size_t size);
 int adjoin_next_pass(void *handle);
+/* Whether the head has run before, for the matrix that this thread is making. */
+int adjoin_is_repeating(void);
+/* Where it has not, this comes before each store to memory that could not be remembered. */
+void adjoin_keep_old(const void *start, size_t bytes);
 void adjoin_seed(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride);
 void adjoin_collect(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride);
 /* Delivers a sparse one: its starts, and if there is room its columns and values. The indices are int. */
 void adjoin_give_rows(void *handle, int capacity, void *starts, void *columns);
+
+/* Hessians
+ *
+ * The plan of a Jacobian in forward mode, whose derivative is of one dependent's gradient: adjoin_next_pass
+ * says which, counting from 1. With a `vector`, which may be NULL, the values are its products. */
+
+void *adjoin_hessian(const char *name, int how, ptrdiff_t dependents, ptrdiff_t unknowns, int width,
+                     void *values, const void *vector);
+/* For a product, and for the diagonal alone, these take the places of adjoin_seed and adjoin_collect. */
+void adjoin_seed_vector(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride);
+void adjoin_collect_diagonal(void *handle, void *shadow, int kind, ptrdiff_t count, int directions,
+                             int stride);
 
 /* Estimates of error
  *

@@ -50,6 +50,11 @@ typedef struct {
     struct adjoin_seen seen;
 } Endings;
 
+/* Adds the bytes of a range that are new to it; or, unless they are wanted, only counts them as seen. */
+void adjoin_keep_ending(Endings *endings, const void *start, size_t bytes, bool is_wanted);
+void adjoin_write_back(const Endings *endings);
+void adjoin_forget_endings(Endings *endings);
+/* Does both of those. */
 void adjoin_put_back(Endings *endings);
 /* Makes stores save to this log, or to none. It is careful anyway in a replay. */
 void adjoin_watch(Log *log, bool is_replaying);

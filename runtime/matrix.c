@@ -5,14 +5,6 @@
 
 enum { WIDEST_SPARSE = 64 };
 
-/* What some of the caller's memory held before the first pass. */
-struct Memo {
-    Memo *next;
-    void *start;
-    size_t bytes;
-    char held[];
-};
-
 void *adjoin_matrix(const char *name, int how, ptrdiff_t rows, ptrdiff_t columns, int width, void *values)
 {
     ptrdiff_t most = how & ADJOIN_IS_SPARSE ? INT32_MAX - 1 : PTRDIFF_MAX / (ptrdiff_t)sizeof(long double);
@@ -26,35 +18,35 @@ void *adjoin_matrix(const char *name, int how, ptrdiff_t rows, ptrdiff_t columns
                    how & ADJOIN_IS_REVERSE ? rows : columns,
                    how & ADJOIN_IS_REVERSE ? columns : rows,
                    .pass = -1,
-                   .values = values};
+                   .values = values,
+                   .layers = 1};
     if (how & ADJOIN_IS_SPARSE)
         plan->sparse = adjoin_open_sparse(plan, name);
     return plan;
 }
 
-void adjoin_remember(void *handle, const void *start, ptrdiff_t count, size_t size)
+static int begin_layer(Plan *plan, ptrdiff_t layer)
 {
-    Plan *plan = handle;
-    if (count <= 0 || (!plan->sparse && plan->sources <= plan->width))
-        return;
-    Memo *memo = adjoin_alloc(sizeof *memo + (size_t)count * size);
-    *memo = (Memo){plan->memos, (void *)start, (size_t)count * size};
-    memcpy(memo->held, start, memo->bytes);
-    plan->memos = memo;
+    plan->layer = layer;
+    plan->seeded = 0;
+    adjoin_begin_run(plan);
+    return (int)layer + 1;
 }
 
 /* Even an empty matrix gets one, for the original's results. */
 int adjoin_next_pass(void *handle)
 {
     Plan *plan = handle;
+    if (plan->pass >= 0 && plan->layer + 1 < plan->layers)
+        return begin_layer(plan, plan->layer + 1);
     plan->pass++;
-    plan->seeded = plan->collected = 0;
+    plan->collected = 0;
     if (plan->sparse ? !adjoin_next_sparse_pass(plan)
-                     : plan->pass && plan->pass * plan->width >= plan->sources)
+                     : plan->pass && plan->pass * plan->width >= plan->sources) {
+        adjoin_end_runs(plan);
         return 0;
-    for (const Memo *memo = plan->pass ? plan->memos : NULL; memo; memo = memo->next)
-        memcpy(memo->start, memo->held, memo->bytes);
-    return 1;
+    }
+    return begin_layer(plan, 0);
 }
 
 void adjoin_put_real(void *array, ptrdiff_t index, size_t size, long double value)
@@ -153,7 +145,7 @@ void adjoin_collect(void *handle, void *shadow, int kind, ptrdiff_t count, int d
     (void)directions;
     (void)stride;
     Plan *plan = handle;
-    ptrdiff_t first = plan->collected, reals = adjoin_reals_in(kind, count);
+    ptrdiff_t first = plan->collected, reals = plan->layers ? adjoin_reals_in(kind, count) : 0;
     check_room(plan->collected += reals, plan->sinks);
     if (!plan->sparse) {
         collect_dense(plan, shadow, kind, first, reals);

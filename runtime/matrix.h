@@ -6,7 +6,7 @@
 #ifndef ADJOIN_MATRIX_H
 #define ADJOIN_MATRIX_H
 
-#include "internal.h"
+#include "checkpoint.h"
 
 /* For each sink, the groups of sources that it depends on, in order. */
 typedef struct {
@@ -30,14 +30,18 @@ Pattern adjoin_united(const Pattern *a, const Pattern *b);
 typedef struct Sparse Sparse;
 typedef struct Memo Memo;
 
-typedef struct {
+typedef struct Plan {
     int how, width;
     ptrdiff_t sources, sinks;
     ptrdiff_t pass;              /* from 0 */
     ptrdiff_t seeded, collected; /* in this pass */
     void *values;
+    ptrdiff_t layers, layer; /* a pass of a Hessian goes once through the derivative for each dependent */
+    const void *vector;      /* that it is to multiply; may be NULL */
     Memo *memos;
-    Sparse *sparse; /* NULL for a dense one */
+    Endings *overwritten; /* may be NULL */
+    struct Plan *outer;   /* whose head is making this one; may be NULL */
+    Sparse *sparse;       /* NULL for a dense one */
 } Plan;
 
 static inline size_t adjoin_size_of(int kind)
@@ -50,6 +54,12 @@ static inline size_t adjoin_size_of(int kind)
 void adjoin_put_real(void *array, ptrdiff_t index, size_t size, long double value);
 long double adjoin_real_at(const void *array, ptrdiff_t index, size_t size);
 ptrdiff_t adjoin_reals_in(int kind, ptrdiff_t count);
+
+/* repeats.c */
+
+/* Comes before each run of the head, and before any but the first puts memory back. */
+void adjoin_begin_run(Plan *plan);
+void adjoin_end_runs(Plan *plan);
 
 /* sparse.c: these take `count` rows of `width` doubles, for the sources or sinks from `first` on. */
 

@@ -230,7 +230,7 @@ void adjoin_merge_logs(Log *older, Log *newer)
     adjoin_forget_log(newer);
 }
 
-static void keep_ending(Endings *endings, const void *start, size_t bytes, bool is_wanted)
+void adjoin_keep_ending(Endings *endings, const void *start, size_t bytes, bool is_wanted)
 {
     adjoin_see(&endings->seen, (char *)start, bytes, is_wanted ? add_entry : NULL,
                &(Addition){&endings->log, ENTRY_SAVED, start, start, NULL});
@@ -238,18 +238,28 @@ static void keep_ending(Endings *endings, const void *start, size_t bytes, bool 
 
 void adjoin_keep_result(const void *start, size_t bytes, bool is_wanted)
 {
-    keep_ending(&results, start, bytes, is_wanted);
+    adjoin_keep_ending(&results, start, bytes, is_wanted);
 }
 
-void adjoin_put_back(Endings *endings)
+void adjoin_write_back(const Endings *endings)
 {
     FOR_EACH_ENTRY(&endings->log)
     {
         save(entry.start, entry.bytes, ENTRY_OWNER);
         memcpy(entry.start, data, entry.bytes);
     }
+}
+
+void adjoin_forget_endings(Endings *endings)
+{
     adjoin_forget_log(&endings->log);
     adjoin_clear_seen(&endings->seen, true);
+}
+
+void adjoin_put_back(Endings *endings)
+{
+    adjoin_write_back(endings);
+    adjoin_forget_endings(endings);
 }
 
 void adjoin_undo(Log *log, Endings *owners)
@@ -258,7 +268,7 @@ void adjoin_undo(Log *log, Endings *owners)
     FOR_EACH_ENTRY(log)
     {
         if (entry.kind >= ENTRY_RESULT)
-            keep_ending(entry.kind == ENTRY_OWNER ? owners : &results, entry.start, entry.bytes, true);
+            adjoin_keep_ending(entry.kind == ENTRY_OWNER ? owners : &results, entry.start, entry.bytes, true);
         memcpy(entry.start, data, data_size(entry));
     }
     adjoin_forget_log(log);

@@ -26,7 +26,10 @@ const char *const command_help[] = {
     "  -standalonediff            copy the routines that the output calls, so that it links alone\n"
     "  -with-value                the reverse routine delivers the original's results too\n"
     "  -jacobian                  the whole Jacobian, in NAME_jac.c; give extents as in f(y[m])/(x[n])\n"
-    "  -sparse                    the same in compressed rows\n"
+    "  -hessian                   the Hessian of each dependent, in NAME_hes.c\n"
+    "  -sparse                    either of those in compressed rows\n"
+    "  -hessian-vector            the Hessian times a vector, in NAME_hvp.c\n"
+    "  -hessian-diagonal          its diagonal alone, in NAME_hdiag.c\n"
     "  -estimate-error            the rounding error of each output, in NAME_err.c\n"
     "  -error-model MODEL         rounding (the default), single, input=DELTA or a function of yours\n"
     "  -sweeps                    write NAME_fwd, which records, and NAME_bwd, which may be repeated\n"
@@ -126,6 +129,19 @@ static void set_flag(Reader *reader, Given given)
 {
     (void)reader;
     *(bool *)given.field = true;
+}
+
+static void choose_hessian(Reader *reader, Given given)
+{
+    HessianForm form = g_str_has_suffix(given.word, "vector")     ? HESSIAN_PRODUCT
+                       : g_str_has_suffix(given.word, "diagonal") ? HESSIAN_DIAGONAL
+                                                                  : HESSIAN_WHOLE;
+    HessianForm *chosen = &reader->command->job.request.hessian;
+    if (*chosen && *chosen != form) {
+        diag_error(reader->diags, (Span){0}, "one form of the Hessian is written at a time");
+        diag_help(reader->diags, "run adjoin once for each: the outputs link together");
+    }
+    *chosen = form;
 }
 
 static void set_text(Reader *reader, Given given)
@@ -345,6 +361,7 @@ static const Option options[] = {
     {"-specializeactivity", add_names, REQUEST(specialised_routines), "the names of routines"},
     {"-fixinterface", set_flag, REQUEST(fixes_interface)},
     {"-jacobian", set_flag, REQUEST(is_matrix)},
+    {"-hessian -hessian-vector -hessian-diagonal", choose_hessian},
     {"-estimate-error", set_flag, REQUEST(estimates_error)},
     {"-error-model", set_error_model, REQUEST(error_model),
      "rounding, single, input=DELTA or a function's name"},
@@ -495,6 +512,24 @@ static void settle_estimate(Job *job, Diagnostics *diags)
     job->task = TASK_REVERSE;
 }
 
+static void settle_hessian(Job *job, Diagnostics *diags)
+{
+    Request *request = &job->request;
+    if (!request->hessian)
+        return;
+    if (request->is_matrix || job->has_task || request->is_recorded) {
+        diag_error(diags, (Span){0}, "a Hessian is always the tangent of an adjoint, in a run of its own");
+        diag_help(diags, "leave out -tangent, -reverse, -primal, -sweeps, -jacobian and -estimate-error");
+    } else if (request->is_sparse && request->hessian != HESSIAN_WHOLE) {
+        diag_error(diags, (Span){0}, "-sparse is for a whole matrix");
+        diag_help(diags, "leave it out, or ask for -hessian");
+    } else if (job->is_multi && request->hessian == HESSIAN_PRODUCT) {
+        diag_error(diags, (Span){0}, "-hessian-vector takes one vector at a time");
+        diag_help(diags, "leave out -multi and -nbdirs");
+    }
+    request->is_matrix = true;
+}
+
 Command *parse_command(const List *words, Diagnostics *diags)
 {
     Command *command =
@@ -504,5 +539,6 @@ Command *parse_command(const List *words, Diagnostics *diags)
         read_word(&reader);
     settle_output(command, diags);
     settle_estimate(&command->job, diags);
+    settle_hessian(&command->job, diags);
     return diags->errors ? NULL : command;
 }

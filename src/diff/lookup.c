@@ -400,6 +400,11 @@ bool lookup_ports(Signature *signature, const Analysis *analysis, const Head *he
         list_ports(signature, analysis, head ? head->dependents : NULL, true, diags);
         list_ports(signature, analysis, head ? head->independents : NULL, false, diags);
     }
+    FOR_EACH (List, words, head ? head->measured : NULL) {
+        const Port *port = find_port(signature, analysis->program, list_at(words, 0), diags);
+        if (port)
+            resolve_components(signature, analysis, port, words, diags);
+    }
     FOR_EACH (Listing, listing, head ? head->inherited : NULL) {
         const Port *port = signature_port(
             signature,

@@ -16,6 +16,7 @@ typedef struct {
      * start with their opening bracket. An empty list means all that qualify.
      */
     List *dependents, *independents;
+    const List *measured;  /* more such items, of which only the extents count */
     const List *inherited; /* of Listing: what its callers list besides. See diff/envelopes.h. */
     bool is_implied;       /* by those alone, so the user has not asked for it */
 } Head;
@@ -38,6 +39,8 @@ typedef struct {
     const char *function; /* the user's own */
 } ErrorModel;
 
+typedef enum { HESSIAN_NONE, HESSIAN_WHOLE, HESSIAN_PRODUCT, HESSIAN_DIAGONAL } HessianForm;
+
 typedef struct {
     Mode mode;
     List *heads; /* of Head; if empty, a root of the call graph is chosen */
@@ -48,8 +51,11 @@ typedef struct {
     List *specialised_routines; /* of strings: these, or "%all%", get a derivative for each kind of call */
     bool is_matrix, is_sparse;  /* the user calls a routine that gives the whole Jacobian */
     bool is_repeated;           /* that may take more than one pass */
+    const List *copied;         /* of names: what is put back between passes. See matrix/repeats.h. */
+    bool needs_guards;          /* likewise */
     bool estimates_error;       /* or it gives a sum for each row: see diff/roundings.h */
     ErrorModel error_model;
+    HessianForm hessian; /* or second derivatives, as the tangent of the adjoint */
     bool with_value;
     bool is_recorded;        /* the sweeps are two routines, and the backward one may be repeated */
     bool runs_in_full;       /* delivers values too, but keeps the signature of an adjoint that does not */
@@ -70,7 +76,13 @@ typedef struct {
 /* Names the routine that the user calls, and its file, where `is_matrix`. */
 static inline const char *wrapper_pattern(const Request *request)
 {
-    return request->estimates_error ? "%_err" : "%_jac";
+    static const char *const patterns[] = {"%_jac", "%_hes", "%_hvp", "%_hdiag"};
+    return request->estimates_error ? "%_err" : patterns[request->hessian];
+}
+
+static inline bool is_differentiated_again(const Request *request)
+{
+    return request->hessian && request->mode == MODE_REVERSE;
 }
 
 #endif

@@ -318,7 +318,8 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     Activity *activity = activity_new(analysis);
     seed(signature, activity, terminals);
     activity_settle(activity);
-    if (!signature->is_implied)
+    /* A Hessian's source has been checked for its adjoint. */
+    if (!signature->is_implied && (!request->hessian || is_differentiated_again(request)))
         check_call_tree(activity, diags);
     if (mirror_files(activity) || refuse_lost_derivatives(activity, diags) ||
         refuse_unseedable(signature, terminals, diags) ||

@@ -125,7 +125,7 @@ static List *transform(const Run *run, LinkInput *output, List *heads, Diagnosti
     }
     if (request.is_sparse && !request.is_matrix) {
         diag_error(diags, (Span){0}, "-sparse is for a whole matrix");
-        diag_help(diags, "add -jacobian");
+        diag_help(diags, "add -jacobian or -hessian");
     }
     List *modes = list_new();
     for (request.mode = MODE_TANGENT; request.mode <= MODE_REVERSE; request.mode++) {

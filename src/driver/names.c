@@ -19,7 +19,12 @@ Naming mode_naming(const Job *job, Mode mode, bool is_for_fortran)
     /* These link beside the ordinary derivatives. */
     static const Naming for_matrix[] = {[MODE_TANGENT] = {"%_jd", "%_jd"}, [MODE_REVERSE] = {"%_jb", "%_jb"}};
     static const Naming for_errors = {"%_eb", "%_eb"};
+    static const Naming for_hessians[][2] = {
+        [HESSIAN_WHOLE] = {{"%_hd", "%_hd"}, {"%_hb", "%_hb", "%_hb"}},
+        [HESSIAN_PRODUCT] = {{"%_vd", "%_vd"}, {"%_vb", "%_vb", "%_vb"}},
+        [HESSIAN_DIAGONAL] = {{"%_gd", "%_gd"}, {"%_gb", "%_gb", "%_gb"}}};
     const Naming *own = job->request.estimates_error ? &for_errors
+                        : job->request.hessian       ? &for_hessians[job->request.hessian][mode]
                         : job->request.is_matrix     ? &for_matrix[mode]
                                                      : &job->patterns[mode];
     const Naming *shared = &job->shared_patterns;

@@ -7,6 +7,7 @@
 #include "driver/outputs.h"
 #include "driver/work.h"
 #include "higher/adopt.h"
+#include "higher/compose.h"
 #include "lower/conventions.h"
 #include "lower/directions/directions.h"
 #include "lower/merge.h"
@@ -110,8 +111,39 @@ static const List *modes_for_matrix(Program *program, const List *modes, Diagnos
     return kept;
 }
 
+/* What a Hessian differentiates in the head's place. */
+typedef struct {
+    const Gradient *gradient; /* NULL for any other job */
+    const Disguise *disguise;
+} FirstOrder;
+
+/* Adds the Work for its tangent. `modes` has the tangent and the adjoint. */
+static FirstOrder prepare_hessian(List *works, Program *program, const List *modes, Diagnostics *diags)
+{
+    const PipelineOptions *tangent = list_at(modes, 0), *reverse = list_at(modes, 1);
+    List *adjoints = list_new();
+    if (!prepare_heads(adjoints, program, reverse, diags))
+        return (FirstOrder){NULL};
+    Work *adjoint = list_at(adjoints, 0);
+    Shadows *shadows = list_last(make_shadows(list_of((void *)reverse), adjoints));
+    const Gradient *gradient =
+        work_differentiate(adjoint, shadows)
+            ? gradient_routine(&(MatrixMode){adjoint->signature, adjoint->activity->analysis, shadows},
+                               list_at(reverse->request.heads, 0), diags)
+            : NULL;
+    if (!gradient)
+        return (FirstOrder){NULL};
+    list_add(adjoint->functions, gradient->routine);
+    lower_results(adjoint->functions);
+    const Disguise *disguise = pass_for_source(program, adjoint->functions);
+    list_add(works, work_new(tangent, gradient->head, diags));
+    Envelopes *envelopes = envelopes_new(program, list_of(gradient->routine), &tangent->request, diags);
+    bool is_ready = work_prepare(list_last(works), program, gradient->routine, gradient->head, envelopes);
+    return (FirstOrder){is_ready ? gradient : NULL, disguise};
+}
+
 /* The one head that is left; NULL after reporting errors. */
-static List *wrap_in_matrix(const List *works, LinkInput *output)
+static List *wrap_in_matrix(const List *works, const Gradient *gradient, LinkInput *output)
 {
     List *modes = list_new();
     FOR_EACH (Work, work, works)
@@ -120,7 +152,7 @@ static List *wrap_in_matrix(const List *works, LinkInput *output)
     Work *first = list_at(works, 0);
     bool is_fortran = output->language == LANGUAGE_DEFAULT ? first->signature->head->origin->interface != NULL
                                                            : language_is_fortran(output->language);
-    first->wrapper = matrix_routine(modes, &first->options->request, is_fortran, output->diags);
+    first->wrapper = matrix_routine(modes, gradient, &first->options->request, is_fortran, output->diags);
     if (!first->wrapper)
         return NULL;
     map_put(output->head_shadows, first->wrapper, list_at(output->shadows, 0));
@@ -192,8 +224,17 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     List *requests = list_new();
     FOR_EACH (PipelineOptions, options, modes)
         list_add(requests, &options->request);
-    attach_boxes(program, requests);
-    FOR_EACH (PipelineOptions, options, modes)
+    FirstOrder first_order = {NULL};
+    if (request->hessian) {
+        first_order = prepare_hessian(works, program, modes, diags);
+        if (!first_order.gradient)
+            return NULL;
+        modes = list_of(list_at(modes, 0));
+        request = list_at(requests, 0);
+    } else {
+        attach_boxes(program, requests);
+    }
+    FOR_EACH (PipelineOptions, options, request->hessian ? NULL : modes)
         if (!prepare_heads(works, program, options, diags))
             return NULL;
     if (!list_length(works))
@@ -221,7 +262,7 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
             map_put(output->head_shadows, head, shadows);
         }
     }
-    heads = request->is_matrix ? wrap_in_matrix(works, output) : heads;
+    heads = request->is_matrix ? wrap_in_matrix(works, first_order.gradient, output) : heads;
     if (!heads)
         return NULL;
     retire_stand_ins();
@@ -233,6 +274,10 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     FOR_EACH (Work, work, works)
         if (!work_lower(work))
             return NULL;
+    if (first_order.gradient) {
+        drop_disguise(first_order.disguise, ((Work *)list_at(works, 0))->functions);
+        list_add((List *)output->shadows, first_order.gradient->adjoint.shadows);
+    }
     add_harnesses(works, heads, output);
     output->heads = heads;
     output->functions = merge_instances(heads);

@@ -11,7 +11,7 @@
 #include "lower/describe.h"
 #include "lower/interfaces.h"
 #include "lower/recording.h"
-#include "matrix/matrix.h"
+#include "matrix/repeats.h"
 #include "optimise/increments.h"
 #include "optimise/lanes/lanes.h"
 #include "optimise/partial_sums.h"
@@ -75,6 +75,12 @@ bool work_prepare(Work *work, Program *program, Function *routine, const Head *h
     if (!work->signature || work->signature->is_passive)
         return work->signature != NULL;
     envelopes_add(envelopes, work->signature, work->signature->source_activity);
+    if (request->needs_guards) {
+        Repeats repeats = plan_repeats(analysis);
+        make_repeatable(&repeats);
+        analysis_release(analysis);
+        analysis = analyse_showing(program, instance, work->signature->shown);
+    }
     Preparation preparation = {request->mode == MODE_REVERSE, map_new(), work->diags, request->is_plain};
     while (true) {
         work->activity = signature_activity(work->signature, analysis);
@@ -254,7 +260,8 @@ static void label_sweep(const Block *body, const Block *sweep)
 static void optimise(const Work *work, const List *functions)
 {
     const Analysis *analysis = work->activity->analysis;
-    const List *tuned = work->signature->is_plain ? NULL : functions;
+    bool is_last = !is_differentiated_again(&work->options->request);
+    const List *tuned = work->signature->is_plain || !is_last ? NULL : functions;
     Pool *outer = scratch_open();
     FOR_EACH (Function, function, functions) {
         tidy_variables(function, narrow_scopes(function));
@@ -279,7 +286,7 @@ static void optimise(const Work *work, const List *functions)
             place_scratch(function, function == list_last(work_heads(work)));
     }
     FOR_EACH (Function, function, functions) {
-        if (work->signature->mode == MODE_REVERSE && !is_multi(work))
+        if (work->signature->mode == MODE_REVERSE && !is_multi(work) && is_last)
             sum_by_trips(function);
         function_keep(function);
     }
@@ -292,8 +299,7 @@ bool work_differentiate(Work *work, Shadows *shadows)
     Function *head = work->signature->head;
     bool is_tangent = work->signature->mode == MODE_TANGENT;
     head->comment = describe_head(work->signature, analysis, shadows, &work->options->request.directions);
-    if (work->signature->is_wrapped && is_tangent && work->options->request.is_repeated)
-        work->carried = carried_cells(analysis);
+    work->carried = copied_cells(analysis, work->options->request.copied);
     survey_loops(analysis, &work->options->request);
     find_sensitive_statements(work->activity);
     Pool *lodging = is_tangent ? NULL : lodging_new();
@@ -312,7 +318,8 @@ bool work_differentiate(Work *work, Shadows *shadows)
     if (lodging)
         pool_clear(lodging);
     label_sweep(head->body, work->backward_sweep);
-    run_on_threads(derivatives, &work->options->request);
+    if (!is_differentiated_again(&work->options->request))
+        run_on_threads(derivatives, &work->options->request);
     for (int i = 0; i < list_length(derivatives); i++) {
         List *together = list_of(list_at(derivatives, i));
         if (!is_tangent && (list_last(together) != head || work->signature->backward))
@@ -322,7 +329,7 @@ bool work_differentiate(Work *work, Shadows *shadows)
     if (!finish_pass(work, derivatives, "optimising"))
         return false;
     settle_passive_calls(work);
-    if (work->signature->is_plain)
+    if (work->signature->is_plain && !is_differentiated_again(&work->options->request))
         spell_plainly(derivatives);
     settle_interfaces(work->signature, shadows, work->functions);
     return true;

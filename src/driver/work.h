@@ -16,7 +16,7 @@ typedef struct {
     List *functions;              /* what is generated for it */
     List *derivatives;            /* those of them that are not passive copies */
     Checkpointing *checkpointing; /* NULL for a tangent */
-    const List *carried;          /* for a matrix in forward mode: see carried_cells */
+    const List *carried;          /* for a matrix in forward mode: see copied_cells */
     Function *wrapper;            /* the matrix's routine, which goes with the first mode; may be NULL */
     Map *lone;                    /* for its harness, if it is to have one */
 } Work;

@@ -205,7 +205,8 @@ static bool keep_call(Builder *at, const Stmt *call, const char *name)
         {"regrow", ADOPTED_PROVIDE},      {"mirror", ADOPTED_PROVIDE},   {"fit", ADOPTED_PROVIDE},
         {"mirror_rows", ADOPTED_PROVIDE}, {"fit_rows", ADOPTED_PROVIDE}, {"free_later", ADOPTED_RELEASE},
         {"block_size", ADOPTED_MEASURE},  {"mark", ADOPTED_NONE},        {"is_new", ADOPTED_NONE},
-        {"note_start", ADOPTED_NONE},     {"is_unset", ADOPTED_NONE},    {"fail", ADOPTED_NONE}};
+        {"note_start", ADOPTED_NONE},     {"is_unset", ADOPTED_NONE},    {"fail", ADOPTED_NONE},
+        {"keep_old", ADOPTED_NONE},       {"is_repeating", ADOPTED_NONE}};
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
         if (g_str_equal(kept[i].name, name)) {
             call_instead(at, call, adopted_routine(arena_format(PREFIX "%s", name), kept[i].kind, NULL));

@@ -171,8 +171,8 @@ static bool uses_workspace(const Function *function)
             stmt_calls(stmt, "adjoin_free_later") || stmt_calls(stmt, "adjoin_touch") ||
             stmt_calls(stmt, "adjoin_mark") || stmt_calls(stmt, "adjoin_turn") ||
             stmt_calls(stmt, "adjoin_note_start") || stmt_calls(stmt, "adjoin_fork") ||
-            stmt_calls(stmt, "adjoin_matrix") || stmt_calls(stmt, "adjoin_mpi_begin") ||
-            stmt_calls(stmt, "adjoin_is_new") ||
+            stmt_calls(stmt, "adjoin_matrix") || stmt_calls(stmt, "adjoin_hessian") ||
+            stmt_calls(stmt, "adjoin_mpi_begin") || stmt_calls(stmt, "adjoin_is_new") ||
             (stmt_uses_shelf(stmt) && call_argument(stmt, 0)->integer >= SHELVES))
             return true;
     return false;

@@ -214,3 +214,41 @@ Function *routine_like(const Function *original, const char *name)
                                  .alternate_returns = old->alternate_returns, .passed = -1);
     return routine;
 }
+
+Var *declare_value(Builder *at, const Function *original)
+{
+    if (original->result->kind == TYPE_VOID)
+        return NULL;
+    Var *value = emit_declare(at, var_new("value", type_unqualified(original->result)))->var;
+    emit_assign(at, expr_var(value), expr_zero(value->type));
+    return value;
+}
+
+void add_before_result(List *parameters, const List *further)
+{
+    const Var *last = list_last(parameters);
+    Var *result = last && last->is_result ? list_pop(parameters) : NULL;
+    list_add_all(parameters, further);
+    if (result)
+        list_add(parameters, result);
+}
+
+static void note_widest(const Walk *walk, Place *place, const Type *element, Expr *count)
+{
+    (void)place;
+    (void)count;
+    const Type **widest = (const Type **)walk->context;
+    const Type *real = type_unqualified(element->kind == TYPE_COMPLEX ? element->element : element);
+    *widest = !*widest || real->bytes > (*widest)->bytes ? real : *widest;
+}
+
+const Type *widest_listed(const Caller *caller)
+{
+    const Type *widest = NULL;
+    Walk walk = caller_walk(caller);
+    walk.take = note_widest;
+    walk.context = (const void *)&widest;
+    walk_listed(walk, &(Builder){list_new()}, caller->mode->signature->dependents, caller->primals, NULL);
+    walk_listed(walk, &(Builder){list_new()}, caller->mode->signature->independents, caller->primals, NULL);
+    return widest ? widest : &type_double;
+}

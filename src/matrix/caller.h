@@ -14,11 +14,17 @@ typedef struct {
 
 /* One with the original's parameters and result, and an empty body. */
 Function *routine_like(const Function *original, const char *name);
+/* A variable for the original's result; NULL if it has none. */
+Var *declare_value(Builder *at, const Function *original);
+/* Appends parameters, but for one that leads to the result and so stays last. */
+void add_before_result(List *parameters, const List *further);
 
 /* `parameters` has a variable for each of the head's, and `value` is for its result, if it has one. */
 Caller caller_new(const MatrixMode *mode, const List *parameters, Var *value, Diagnostics *diags);
 /* One that has yet to be told what it wants. */
 Walk caller_walk(const Caller *caller);
+/* The widest type of real in the head's lists. */
+const Type *widest_listed(const Caller *caller);
 
 /* They start as zero, unless the derivative `clears_itself` there. */
 void make_shadows_for(const Caller *caller, Builder *at);

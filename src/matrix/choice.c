@@ -1,9 +1,7 @@
 /* Chooses the mode and the number of directions, from the shape as far as that is known. */
-#include "analysis/ruled.h"
-#include "analysis/state.h"
-#include "diff/cursor.h"
 #include "diff/lookup.h"
 #include "matrix/matrix.h"
+#include "matrix/repeats.h"
 #include "matrix/walk.h"
 
 enum {
@@ -35,89 +33,6 @@ Var *emit_count(const MatrixMode *mode, Builder *at, const char *name, const Lis
     emit_assign(at, expr_var(total), *formula ? expr_copy(*formula) : expr_zero(&type_offset));
     list_add_all(at->block, *formula ? NULL : sums.block);
     return total;
-}
-
-/* ---- Whether the head can run again ---- */
-
-static void add_cells(Map *set, const CellSet *cells)
-{
-    FOR_EACH_CELL (cell, cells)
-        map_add(set, cell);
-}
-
-static void note_read(Expr **slot, void *read)
-{
-    add_cells(read, (*slot)->value ? NULL : (*slot)->cells);
-}
-
-List *carried_cells(const Analysis *analysis)
-{
-    Map *read = map_new();
-    FOR_EACH (Function, function, analysis->functions)
-        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
-            stmt_walk_reads(stmt, note_read, read);
-            add_cells(read, stmt->facts->reads);
-            FOR_EACH (Copy, copy, stmt->facts->copies)
-                add_cells(read, copy->from);
-        }
-    List *carried = list_new();
-    FOR_EACH (Cell, cell, analysis->memory->cells) {
-        const Object *object = cell->object;
-        if (cell->holds != HOLDS_CELLS && object->outlives && cell->is_written && map_has(read, cell) &&
-            (object->kind == OBJECT_ENTRY ||
-             (object->kind == OBJECT_VARIABLE && !ignores_entry_value(analysis->head->origin, object->var))))
-            list_add(carried, cell);
-    }
-    return carried;
-}
-
-static bool has_effect(const Stmt *call)
-{
-    if (call->facts->ruled)
-        return !call->facts->ruled->rule->is_pure;
-    bool is_effect = call->facts->may_call_unknown;
-    FOR_EACH (Function, callee, call->facts->callees) {
-        CallKind kind = call_kind(callee);
-        is_effect |=
-            (kind == CALL_UNKNOWN || kind >= CALL_OPEN) && !callee->is_stateless && !callee->is_noreturn;
-    }
-    return is_effect;
-}
-
-/* What comes just before the program ends happens once anyway. */
-static const Stmt *find_effect(const Block *block)
-{
-    const Stmt *last = list_last(block);
-    FOR_EACH (Stmt, stmt, last && stmt_callee(last) && stmt_callee(last)->is_noreturn ? NULL : block) {
-        const Stmt *inner = find_effect(stmt->body);
-        inner = inner ? inner : find_effect(stmt->other);
-        if (inner || (stmt->kind == STMT_CALL && stmt->facts && has_effect(stmt)))
-            return inner ? inner : stmt;
-    }
-    return NULL;
-}
-
-typedef struct {
-    const char *cause; /* NULL if there is none */
-    Span span;
-} Obstacle;
-
-static Obstacle obstacle_to_repeating(const Analysis *analysis)
-{
-    FOR_EACH (Function, function, analysis->functions) {
-        const Stmt *effect = find_effect(function->body);
-        if (effect)
-            return (Obstacle){"this call has effects", effect->span};
-    }
-    FOR_EACH (Cell, cell, carried_cells(analysis)) {
-        const Var *var = cell->object->var;
-        bool is_plain = cell->holds != HOLDS_POINTER && cell->parent->type && type_bytes(cell->parent->type);
-        if (!is_plain || !has_known_extent(cell) || (var->kind == VAR_GLOBAL && var->is_private) ||
-            var->enclosing)
-            return (Obstacle){arena_format("'%s' is read and written, and cannot be put back", var->name),
-                              var->span};
-    }
-    return (Obstacle){NULL};
 }
 
 /* ---- The choice ---- */
@@ -221,7 +136,36 @@ static void settle_request(Request *request, Head *head, Shape shape, bool is_al
     request->is_recorded = request->with_value && request->is_repeated;
 }
 
-List *choose_matrix_modes(Program *program, const List *requests, Diagnostics *diags)
+/* The adjoint gives one gradient, and the tangent of that some columns of its Hessian. */
+static void settle_hessian(Request *tangent, Request *adjoint, Head *head, Shape shape)
+{
+    settle_request(tangent, head, (Shape){.columns = tangent->hessian == HESSIAN_PRODUCT ? 1 : shape.columns},
+                   true);
+    tangent->is_repeated |= shape.rows > 1;
+    adjoint->directions = (Directions){0};
+    adjoint->is_sparse = false;
+    settle_request(adjoint, head, (Shape){.rows = 1}, true);
+    tangent->has_no_checkpoints = adjoint->has_no_checkpoints = true;
+    tangent->omits_callees = adjoint->omits_callees = true;
+}
+
+/* Reverse mode runs the head once, and so is preferred to guarding its statements. */
+static const List *worthy_requests(const List *requests, Shape shape, const Repeats *repeats)
+{
+    const Request *first = list_at(requests, 0);
+    int widest = first->is_sparse           ? 0
+                 : first->directions.stride ? first->directions.stride
+                                            : WIDEST_SINGLE_PASS;
+    bool is_hindered = shape.columns > widest && (repeats->obstacle || list_length(repeats->changed));
+    List *chosen = list_new();
+    FOR_EACH (Request, request, requests)
+        if (list_length(requests) == 1 ||
+            (is_hindered ? request->mode == MODE_REVERSE : is_worth_having(request->mode, shape)))
+            list_add(chosen, request);
+    return chosen;
+}
+
+const List *choose_matrix_modes(Program *program, const List *requests, Diagnostics *diags)
 {
     const Request *first = list_at(requests, 0);
     if (list_length(first->heads) > 1) {
@@ -238,23 +182,28 @@ List *choose_matrix_modes(Program *program, const List *requests, Diagnostics *d
     Shape shape = signature ? shape_of(signature, analysis, diags) : (Shape){0};
     if (diags->errors)
         return NULL;
-    int widest = first->is_sparse           ? 0
-                 : first->directions.stride ? first->directions.stride
-                                            : WIDEST_SINGLE_PASS;
-    Obstacle obstacle = shape.columns <= widest ? (Obstacle){NULL} : obstacle_to_repeating(analysis);
+    Repeats repeats = plan_repeats(analysis);
     analysis_release(analysis);
-    List *chosen = list_new();
-    FOR_EACH (Request, request, requests)
-        if (obstacle.cause ? request->mode == MODE_REVERSE
-                           : list_length(requests) == 1 || is_worth_having(request->mode, shape))
-            list_add(chosen, request);
-    if (!list_length(chosen)) {
-        diag_error(diags, obstacle.span, "forward mode would run '%s' several times, but %s", routine->name,
-                   obstacle.cause);
-        diag_help(diags, "leave out -tangent: reverse mode runs it once");
+    const List *chosen = first->hessian ? requests : worthy_requests(requests, shape, &repeats);
+    Request *tangent = list_at(chosen, 0);
+    if (first->hessian)
+        settle_hessian(tangent, list_last(chosen), head, shape);
+    FOR_EACH (Request, request, first->hessian ? NULL : chosen)
+        settle_request(request, head, shape, list_length(chosen) == 1);
+    if (tangent->mode != MODE_TANGENT || !tangent->is_repeated)
+        return chosen;
+    if (repeats.obstacle) {
+        diag_error(diags, repeats.span, "%s would run '%s' several times, but %s",
+                   first->hessian ? "a Hessian" : "forward mode", routine->name, repeats.obstacle);
+        diag_help(
+            diags,
+            first->hessian
+                ? "move that out of the head, or use -hessian-vector with one dependent, which runs it once"
+                : "leave out -tangent: reverse mode runs it once");
         return NULL;
     }
-    FOR_EACH (Request, request, chosen)
-        settle_request(request, head, shape, list_length(chosen) == 1);
+    tangent->copied = repeats.copied;
+    /* For a Hessian they go in before the adjoint is made. */
+    ((Request *)list_at(chosen, first->hessian ? 1 : 0))->needs_guards = list_length(repeats.changed);
     return chosen;
 }

@@ -12,26 +12,38 @@
 
 /* Completes a Request for each mode that the user allows, and returns those that are worth having; NULL after
  * reporting errors. */
-List *choose_matrix_modes(Program *program, const List *requests, Diagnostics *diags);
+const List *choose_matrix_modes(Program *program, const List *requests, Diagnostics *diags);
 
 /* One mode's derivative, before it is widened. */
 typedef struct {
     const Signature *signature;
     const Analysis *analysis;
     Shadows *shadows;
-    const List *carried; /* of Cell: see carried_cells */
+    const List *carried; /* of Cell: see copied_cells */
 } MatrixMode;
 
-/* `modes` is of MatrixMode, the tangent first. NULL after reporting errors. */
-Function *matrix_routine(const List *modes, const Request *request, bool is_fortran, Diagnostics *diags);
+/* A Hessian is the Jacobian of a routine around the adjoint. That has the original's parameters and three
+ * more: which of the dependents' reals is meant, how many reals the independents have, and room for its
+ * gradient. */
+typedef struct {
+    Function *routine, *original;
+    const Head *head; /* to differentiate it by */
+    MatrixMode adjoint;
+} Gradient;
 
-/* What the two files share. */
+/* `head` is the adjoint's. NULL after reporting errors. */
+Gradient *gradient_routine(const MatrixMode *adjoint, const Head *head, Diagnostics *diags);
+
+/* `modes` is of MatrixMode, the tangent first; for a Hessian, it is of the `gradient`, which is otherwise
+ * NULL. NULL after reporting errors. */
+Function *matrix_routine(const List *modes, const Gradient *gradient, const Request *request, bool is_fortran,
+                         Diagnostics *diags);
+
+/* What the files share. */
 
 /* Declares a variable that holds the number of reals in a list of Listed. `*formula` gets that as one
  * expression, or NULL if it takes a loop. `primals` gives each Port its expression. */
 Var *emit_count(const MatrixMode *mode, Builder *at, const char *name, const List *listed, Map *primals,
                 Map *arguments, Expr **formula, Diagnostics *diags);
-/* The cells that one run of the head leaves in the way of the next. */
-List *carried_cells(const Analysis *analysis);
 
 #endif

@@ -18,6 +18,9 @@ typedef struct {
     Var *value;    /* the original's result; may be NULL */
     Var *rows, *columns;
     int how;
+    const Type *entry;
+    List *passed; /* a variable for each parameter of the derivative's head */
+    Var *which;   /* for a Hessian: see Gradient */
 } Writer;
 
 /* One mode's part of the routine. */
@@ -37,7 +40,7 @@ static Walk walk_for(const Branch *branch)
 
 static Branch branch_new(const Writer *writer, const MatrixMode *mode)
 {
-    return (Branch){writer, caller_new(mode, writer->routine->parameters, writer->value, writer->diags)};
+    return (Branch){writer, caller_new(mode, writer->passed, writer->value, writer->diags)};
 }
 
 static Expr *number(long long value)
@@ -141,16 +144,35 @@ static void begin_estimate(const Branch *branch, Builder *at)
     walk_listed(walk, at, branch->caller.mode->signature->independents, branch->caller.primals, NULL);
 }
 
+/* The three further arguments of the routine that was differentiated. */
+static void provide_for_gradient(const Writer *writer, Builder *at)
+{
+    Var *room = list_at(writer->passed, list_index(writer->passed, writer->which) + 2);
+    emit_declare(at, writer->which);
+    emit_declare(at, room);
+    Var *block = emit_runtime_let(at, "block", room->type, "adjoin_alloc",
+                                  expr_binary(OP_MUL, expr_var(writer->columns), expr_sizeof(writer->entry)),
+                                  NULL, NULL);
+    emit_assign(at, expr_var(room), expr_var(block));
+}
+
 static void emit_branch(const Writer *writer, Builder *at, const MatrixMode *mode)
 {
     const Signature *signature = mode->signature;
     bool is_reverse = signature->mode == MODE_REVERSE, is_sparse = writer->request->is_sparse;
     Branch branch = branch_new(writer, mode);
+    HessianForm hessian = writer->request->hessian;
     branch.plan = emit_declare(at, var_new("plan", type_pointer(&type_void)))->var;
-    emit_call(at, expr_var(branch.plan), runtime_function("adjoin_matrix"),
+    Expr *vector = hessian == HESSIAN_PRODUCT ? expr_var(list_at(writer->outputs, 0))
+                   : hessian                  ? expr_zero(type_pointer(&type_void))
+                                              : NULL;
+    emit_call(at, expr_var(branch.plan), runtime_function(hessian ? "adjoin_hessian" : "adjoin_matrix"),
               expr_string(writer->routine->name), number(writer->how | (is_reverse ? IS_REVERSE : 0)),
               expr_var(writer->rows), expr_var(writer->columns),
-              number(MAX(writer->request->directions.stride, 1)), expr_var(list_last(writer->outputs)), NULL);
+              number(MAX(writer->request->directions.stride, 1)), expr_var(list_last(writer->outputs)),
+              vector, NULL);
+    if (hessian)
+        provide_for_gradient(writer, at);
     if (signature->counts_roundings)
         begin_estimate(&branch, at);
     make_shadows_for(&branch.caller, at);
@@ -163,9 +185,15 @@ static void emit_branch(const Writer *writer, Builder *at, const MatrixMode *mod
         emit_runtime_let(&pass, "goes_on", &type_int, "adjoin_next_pass", expr_var(branch.plan), NULL, NULL);
     Builder done = inside(emit_if(&pass, expr_not(expr_var(goes_on))));
     emit_jump(&done, STMT_BREAK, passes);
-    emit_transfer(branch, &pass, "adjoin_seed", is_reverse ? signature->dependents : signature->independents);
+    if (hessian)
+        emit_assign(&pass, expr_var(writer->which), expr_plus(expr_var(goes_on), -1));
+    emit_transfer(branch, &pass, hessian == HESSIAN_PRODUCT ? "adjoin_seed_vector" : "adjoin_seed",
+                  is_reverse ? signature->dependents : signature->independents);
     emit_derivative(&branch.caller, &pass, signature->backward ? signature->backward : signature->head);
-    emit_transfer(branch, &pass, signature->counts_roundings ? "adjoin_collect_errors" : "adjoin_collect",
+    emit_transfer(branch, &pass,
+                  signature->counts_roundings   ? "adjoin_collect_errors"
+                  : hessian == HESSIAN_DIAGONAL ? "adjoin_collect_diagonal"
+                                                : "adjoin_collect",
                   is_reverse ? signature->independents : signature->dependents);
     if (is_sparse)
         emit_call(at, NULL, runtime_function("adjoin_give_rows"), expr_var(branch.plan),
@@ -177,28 +205,6 @@ static void emit_branch(const Writer *writer, Builder *at, const MatrixMode *mod
 }
 
 /* ---- The routine ---- */
-
-static void note_widest(const Walk *walk, Place *place, const Type *element, Expr *count)
-{
-    (void)place;
-    (void)count;
-    const Type **widest = (const Type **)walk->context;
-    const Type *real = type_unqualified(element->kind == TYPE_COMPLEX ? element->element : element);
-    *widest = !*widest || real->bytes > (*widest)->bytes ? real : *widest;
-}
-
-static const Type *entry_type(const Branch *branch)
-{
-    const Type *widest = NULL;
-    Walk walk = walk_for(branch);
-    walk.take = note_widest;
-    walk.context = (const void *)&widest;
-    walk_listed(walk, &(Builder){list_new()}, branch->caller.mode->signature->dependents,
-                branch->caller.primals, NULL);
-    walk_listed(walk, &(Builder){list_new()}, branch->caller.mode->signature->independents,
-                branch->caller.primals, NULL);
-    return widest ? widest : &type_double;
-}
 
 /* In Fortran it is of assumed size, so that an array of any rank may be passed. */
 static Var *output_array(const Writer *writer, const char *name, const Type *element)
@@ -215,28 +221,23 @@ static Var *output_array(const Writer *writer, const char *name, const Type *ele
     return array;
 }
 
-static void add_outputs(Writer *writer, const Type *entry)
+static void add_outputs(Writer *writer)
 {
-    if (writer->request->is_sparse) {
+    static const char *const names[] = {"jacobian", "hessian", "product", "diagonal"};
+    const Request *request = writer->request;
+    if (request->is_sparse) {
         list_add(writer->outputs, NEW(Var, "capacity", &type_int, VAR_PARAMETER, .intent = INTENT_IN));
         list_add(writer->outputs, output_array(writer, "starts", &type_int));
         list_add(writer->outputs, output_array(writer, "columns", &type_int));
     }
-    const char *name = writer->request->estimates_error ? "error"
-                       : writer->request->is_sparse     ? "values"
-                                                        : "jacobian";
-    list_add(writer->outputs, output_array(writer, name, entry));
-    writer->how |= entry->bytes * SIZE_UNIT;
-}
-
-static void append_outputs(const Writer *writer)
-{
-    List *parameters = writer->routine->parameters;
-    const Var *last = list_last(parameters);
-    Var *result = last && last->is_result ? list_pop(parameters) : NULL;
-    list_add_all(parameters, writer->outputs);
-    if (result)
-        list_add(parameters, result);
+    if (request->hessian == HESSIAN_PRODUCT)
+        list_add(writer->outputs,
+                 output_array(writer, "vector", type_qualified(writer->entry, QUALIFIER_CONST)));
+    const char *name = request->estimates_error ? "error"
+                       : request->is_sparse     ? "values"
+                                                : names[request->hessian];
+    list_add(writer->outputs, output_array(writer, name, writer->entry));
+    writer->how |= writer->entry->bytes * SIZE_UNIT;
 }
 
 static const char *names_of(const List *listed)
@@ -247,52 +248,74 @@ static const char *names_of(const List *listed)
     return text->str;
 }
 
-static const char *describe(const Writer *writer, const Signature *signature)
+static const char *describe_layout(const Request *request, bool is_fortran)
+{
+    static const char *const layouts[][2] = {
+        {"jacobian, one row after another", "jacobian(rows, columns)"},
+        {"hessian, one square matrix after another", "hessian(unknowns, unknowns, dependents)"},
+        {"product with each of those times vector, one after another",
+         "product(unknowns, dependents) with each of those times vector"},
+        {"diagonal with their diagonals, one after another",
+         "diagonal(unknowns, dependents) with their diagonals"}};
+    if (!request->is_sparse)
+        return arena_format("It overwrites %s.", layouts[request->hessian][is_fortran]);
+    return arena_format("%sRow i has the entries from starts(i) up to starts(i + 1), which count from %d, as "
+                        "columns do.\nIf they outnumber capacity, only starts is set.",
+                        request->hessian ? "The rows of each follow those of the last.\n" : "", is_fortran);
+}
+
+static const char *describe(const Writer *writer, const Signature *signature, bool is_fortran)
 {
     if (writer->request->estimates_error)
         return arena_format(
             "Does what %s does, and overwrites error with an estimate for each real of: %s\n\n"
             "The inputs that count are: %s\nWhat it writes must not overlap another argument.",
-            signature->head->origin->name, names_of(signature->dependents),
+            writer->routine->origin->name, names_of(signature->dependents),
             names_of(signature->independents));
-    bool is_fortran = writer->how & IS_FOR_FORTRAN;
-    const char *layout = writer->request->is_sparse
-                             ? arena_format("Row i has the entries from starts(i) up to starts(i + 1), which "
-                                            "count from %d, as columns do.\n"
-                                            "If they outnumber capacity, only starts is set.",
-                                            is_fortran)
-                         : is_fortran ? "It overwrites jacobian(rows, columns)."
-                                      : "It overwrites jacobian, one row after another.";
-    return arena_format("Does what %s does, and gives its Jacobian.\n\n  rows: %s\n  columns: %s\n\n%s\n"
-                        "What it writes must not overlap another argument.",
-                        signature->head->origin->name, names_of(signature->dependents),
-                        names_of(signature->independents), layout);
+    const char *subject =
+        writer->request->hessian
+            ? arena_format("the Hessian of each dependent.\n\n  dependents: %s\n  unknowns: %s",
+                           names_of(signature->dependents), names_of(signature->independents))
+            : arena_format("its Jacobian.\n\n  rows: %s\n  columns: %s", names_of(signature->dependents),
+                           names_of(signature->independents));
+    return arena_format(
+        "Does what %s does, and works out %s\n\n%s\nWhat it writes must not overlap another argument.",
+        writer->routine->origin->name, subject, describe_layout(writer->request, is_fortran));
 }
 
-Function *matrix_routine(const List *modes, const Request *request, bool is_fortran, Diagnostics *diags)
+Function *matrix_routine(const List *modes, const Gradient *gradient, const Request *request, bool is_fortran,
+                         Diagnostics *diags)
 {
-    const MatrixMode *first = list_at(modes, 0);
+    const MatrixMode *first = gradient ? &gradient->adjoint : list_at(modes, 0);
     const Signature *signature = first->signature;
-    const Function *original = signature->head->origin;
+    const Function *original = gradient ? gradient->original : signature->head->origin;
     const char *tag = ((const Head *)list_at(request->heads, 0))->tag;
     Writer writer = {
         request, diags,
         routine_like(original, arena_format("%s%s", named_by(wrapper_pattern(request), original->name),
                                             tag ? tag : "")),
-        list_new(), .how = (request->is_sparse ? IS_SPARSE : 0) | (is_fortran ? IS_FOR_FORTRAN : 0)};
+        list_new(), .how = request->is_sparse ? IS_SPARSE : 0};
+    /* A dense Hessian is symmetric, and so the same in either order. */
+    writer.how |= is_fortran && (request->is_sparse || !gradient) ? IS_FOR_FORTRAN : 0;
+    writer.passed = list_copy(writer.routine->parameters);
     Builder at = {writer.routine->body, original->span};
-    if (original->result->kind != TYPE_VOID) {
-        writer.value = emit_declare(&at, var_new("value", type_unqualified(original->result)))->var;
-        emit_assign(&at, expr_var(writer.value), expr_zero(writer.value->type));
-    }
-    Branch counting = branch_new(&writer, first);
-    add_outputs(&writer, request->estimates_error ? &type_double : entry_type(&counting));
+    writer.value = declare_value(&at, original);
+    Caller counting = branch_new(&writer, first).caller;
+    writer.entry = request->estimates_error ? &type_double : widest_listed(&counting);
+    add_outputs(&writer);
     Expr *formula = NULL;
-    writer.rows = emit_count(first, &at, "rows", signature->dependents, counting.caller.primals,
-                             counting.caller.arguments, &formula, diags);
+    writer.rows = emit_count(first, &at, gradient ? "dependents" : "rows", signature->dependents,
+                             counting.primals, counting.arguments, &formula, diags);
     writer.columns =
-        emit_count(first, &at, request->is_sparse ? "unknowns" : "columns", signature->independents,
-                   counting.caller.primals, counting.caller.arguments, &formula, diags);
+        emit_count(first, &at, request->is_sparse || gradient ? "unknowns" : "columns",
+                   signature->independents, counting.primals, counting.arguments, &formula, diags);
+    if (gradient) {
+        writer.which = var_new("which", &type_offset);
+        List *further = list_of(writer.which);
+        list_add(further, writer.columns);
+        list_add(further, var_new("gradient", type_pointer(writer.entry)));
+        add_before_result(writer.passed, further);
+    }
     Builder sides[] = {at, at};
     if (list_length(modes) > 1) {
         Expr *is_narrow = expr_binary(OP_LE, expr_var(writer.columns), number(request->directions.stride));
@@ -307,7 +330,7 @@ Function *matrix_routine(const List *modes, const Request *request, bool is_fort
         emit_branch(&writer, &sides[mode_index], mode);
     if (writer.value)
         emit(&at, STMT_RETURN)->value = expr_var(writer.value);
-    append_outputs(&writer);
-    writer.routine->comment = describe(&writer, signature);
+    add_before_result(writer.routine->parameters, writer.outputs);
+    writer.routine->comment = describe(&writer, signature, is_fortran);
     return diags->errors ? NULL : writer.routine;
 }

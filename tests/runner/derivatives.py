@@ -29,6 +29,9 @@ VECTOR_MODES = {f"vector {mode}": [*MODES[mode], "-nbdirsmax", "4"] for mode in 
 MATRIX_MODES = {"jacobian": ["-jacobian", "-nbdirs", "3"], "reverse jacobian": ["-jacobian", "-reverse", "-nbdirs", "3"],
                 "sparse jacobian": ["-jacobian", "-sparse"]}
 MATRIX = "also as a matrix"
+HESSIAN_MODES = {"hessian": ["-hessian", "-nbdirs", "3"], "sparse hessian": ["-hessian", "-sparse"],
+                 "hessian-vector": ["-hessian-vector"], "hessian-diagonal": ["-hessian-diagonal"]}
+HESSIAN = "also as a Hessian"
 TRANSLATED = "also in the other language"
 VECTOR = "also in many directions"
 SWEEPS = "also with repeated sweeps"
@@ -165,10 +168,31 @@ def check_reverse(program: Path, points: list[Point], precision: Precision, prod
             raise Failure(f"xb . xd is {sum(terms)!r}, but yb . yd is {sum(tangent_terms)!r}, at x = {point.x}")
 
 
+def weighted_hessians(adjoint: Path, points: list[Point], precision: Precision) -> list[list[Vector]]:
+    """At each point, differences of the gradient of weights . y."""
+    step = precision.step / 2
+    results = iter(evaluate(adjoint, [([v + h * e for v, e in zip(p.x, unit)], zeros(INPUTS), p.weights)
+                                      for p in points for unit in basis(INPUTS) for h in (step, -step)]))
+    return [[[(a - b) / (2 * step) for a, b in zip(next(results).x_derivative, next(results).x_derivative)]
+             for _ in range(INPUTS)] for _ in points]
+
+
+def check_hessian(program: Path, points: list[Point], precision: Precision, wanted: list[list[Vector]],
+                  is_diagonal: bool) -> None:
+    results = iter(evaluate(program, [(p.x, xd, p.weights) for p in points for xd in basis(INPUTS)]))
+    for point, hessian in zip(points, wanted):
+        for i, column in enumerate(hessian):
+            result = next(results)
+            column = [entry * (i == j or not is_diagonal) for j, entry in enumerate(column)]
+            require_close(result.x_derivative, column, 40 * precision.differences, f"hessian[{{}}][{i}]", point)
+            require_close(result.y, point.y, precision.rounding, "y[{}]", point)
+            require_close(result.x, point.x, 0, "x[{}] on exit", point)
+
+
 @cache
 def compile_driver(cc: tuple[str, ...], routine: str, source_suffix: str) -> Path:
     """The object that calls a routine from such a source. It is shared by all cases."""
-    symbol = routine.replace("sparse", "jac") + ("" if source_suffix == ".c" else "_")
+    symbol = routine.removesuffix("_sparse") + ("" if source_suffix == ".c" else "_")
     target = Path(tempfile.mkdtemp(dir=DRIVERS.name)) / "call_top.o"
     language = [] if source_suffix == ".c" else ["-DFORTRAN"]
     run([*cc, *language, f"-D{routine.upper()}", f"-DENTRY={symbol}", "-c", SUPPORT / "call_top.c", "-o", target],
@@ -183,6 +207,8 @@ def modes_of(case: Path, text: str) -> dict[str, list[str]]:
         modes |= VECTOR_MODES
     if MATRIX in text:
         modes |= MATRIX_MODES
+    if HESSIAN in text:
+        modes |= HESSIAN_MODES
     if SWEEPS in text:
         modes["sweeps"] = ["-reverse", "-sweeps"]
     if TRANSLATED in text:
@@ -192,12 +218,14 @@ def modes_of(case: Path, text: str) -> dict[str, list[str]]:
 
 
 def head_for(mode: str) -> str:
-    return f"top(y[{OUTPUTS}])/(x[{INPUTS}])" if mode in MATRIX_MODES else "top(y)/(x)"
+    return f"top(y[{OUTPUTS}])/(x[{INPUTS}])" if mode in MATRIX_MODES | HESSIAN_MODES else "top(y)/(x)"
 
 
 def routine_for(mode: str, options: list[str]) -> str:
-    if mode in MATRIX_MODES:
-        return "top_sparse" if "-sparse" in options else "top_jac"
+    if mode in MATRIX_MODES | HESSIAN_MODES:
+        names = {"-jacobian": "top_jac", "-hessian": "top_hes", "-hessian-vector": "top_hvp",
+                 "-hessian-diagonal": "top_hdiag"}
+        return names[options[0]] + "_sparse" * ("-sparse" in options)
     if "-sweeps" in options:
         return "top_fwd"
     return ("top_d" if "-tangent" in options else "top_b") + ("v" if mode in VECTOR_MODES else "")
@@ -254,6 +282,7 @@ def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str])
         passes = [*passes[-1:], ("threads", builds[0], replace(builder, openmp=["-fopenmp"]), list(modes))]
     for name, build, builder, chosen in passes:
         products: list[Vector] = []
+        hessians: list[list[Vector]] = []
         for mode in chosen:
             folder = make_folder(scratch / mode / name)
             is_tangent = "-tangent" in modes[mode] or mode in MATRIX_MODES
@@ -263,8 +292,12 @@ def check_builds(case: Path, tools: Tools, scratch: Path, builds: Sequence[str])
                 objects = builder.compile(generated[mode], [], build, folder)
                 linked = builder.link([driver, original, *objects], build, folder)
                 has_checkpoints = any(b"adjoin_steps" in path.read_bytes().lower() for path in generated[mode])
+                if mode == "reverse" and "hessian" in chosen:
+                    hessians = weighted_hessians(linked, points, precision)
                 for program in ways_to_run(linked, bool(builder.openmp), has_checkpoints):
-                    if is_tangent:
+                    if mode in HESSIAN_MODES:
+                        check_hessian(program, points, precision, hessians, mode == "hessian-diagonal")
+                    elif is_tangent:
                         products = check_tangent(program, points, precision)
                     else:
                         check_reverse(program, points, precision, products, mode in ("with-value", "sweeps"))

@@ -1,6 +1,6 @@
-/* Calls a case's `top`, or with -DTOP_D, -DTOP_B, -DTOP_DV, -DTOP_BV, -DTOP_FWD, -DTOP_JAC or -DTOP_SPARSE
- * its derivative, once for each set of arguments on standard input. ENTRY is its symbol. Results go to the
- * file named by the argument, since a case may print. */
+/* Calls a case's `top`, or with -DTOP_D, -DTOP_B, -DTOP_JAC and so on its derivative, once for each set of
+ * arguments on standard input. ENTRY is its symbol. Results go to the file named by the argument, since a
+ * case may print. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,23 +61,59 @@ static void multiply(const double *x, const double *xd, double *y, double *yd)
     }
     free(jacobian);
 }
-#elif defined TOP_SPARSE
+#elif defined TOP_JAC_SPARSE || defined TOP_HES_SPARSE
 #ifdef FORTRAN
 void ENTRY(const double *x, double *y, const int *capacity, int *starts, int *columns, double *values);
 #else
 void ENTRY(const double *x, double *y, int capacity, int *starts, int *columns, double *values);
 #endif
 
+#ifdef TOP_HES_SPARSE
+enum { ROWS = OUTPUTS * INPUTS };
+#else
+enum { ROWS = OUTPUTS };
+#endif
+
 static void multiply(const double *x, const double *xd, double *y, double *yd)
 {
-    int capacity = OUTPUTS * INPUTS, starts[OUTPUTS + 1], columns[OUTPUTS * INPUTS];
-    double values[OUTPUTS * INPUTS];
+    int capacity = ROWS * INPUTS, starts[ROWS + 1], columns[ROWS * INPUTS];
+    double values[ROWS * INPUTS];
     ENTRY(x, y, COUNT(capacity), starts, columns, values);
-    for (int i = 0; i < OUTPUTS; i++) {
+    for (int i = 0; i < ROWS; i++) {
         yd[i] = 0;
         for (int at = starts[i] - IS_FORTRAN; at < starts[i + 1] - IS_FORTRAN; at++)
             yd[i] += values[at] * xd[columns[at] - IS_FORTRAN];
     }
+}
+#elif defined TOP_HES
+void ENTRY(const double *x, double *y, double *hessian);
+
+static void multiply(const double *x, const double *xd, double *y, double *products)
+{
+    double *hessian = malloc(sizeof(double[OUTPUTS][INPUTS][INPUTS]));
+    ENTRY(x, y, hessian);
+    for (int i = 0; i < OUTPUTS * INPUTS; i++) {
+        products[i] = 0;
+        for (int j = 0; j < INPUTS; j++)
+            products[i] += hessian[INPUTS * i + j] * xd[j];
+    }
+    free(hessian);
+}
+#elif defined TOP_HVP
+void ENTRY(const double *x, double *y, const double *vector, double *product);
+
+static void multiply(const double *x, const double *xd, double *y, double *products)
+{
+    ENTRY(x, y, xd, products);
+}
+#elif defined TOP_HDIAG
+void ENTRY(const double *x, double *y, double *diagonal);
+
+static void multiply(const double *x, const double *xd, double *y, double *products)
+{
+    ENTRY(x, y, products);
+    for (int i = 0; i < OUTPUTS * INPUTS; i++)
+        products[i] *= xd[i % INPUTS];
 }
 #elif defined TOP_DV || defined TOP_BV
 enum { STRIDE = 4 };
@@ -132,6 +168,21 @@ static void call_with_directions(const double *x, double *x_derivative, double *
 void ENTRY(const double *x, double *y);
 #endif
 
+#if defined TOP_HES || defined TOP_HES_SPARSE || defined TOP_HVP || defined TOP_HDIAG
+#define IS_HESSIAN
+
+/* Overwrites the vector with the weighted sum of its products with the Hessians. */
+static void weigh_products(const double *x, double *vector, double *y, const double *weights)
+{
+    double *products = malloc(sizeof(double[OUTPUTS][INPUTS]));
+    multiply(x, vector, y, products);
+    memset(vector, 0, sizeof(double[INPUTS]));
+    for (int i = 0; i < OUTPUTS * INPUTS; i++)
+        vector[i % INPUTS] += weights[i / INPUTS] * products[i];
+    free(products);
+}
+#endif
+
 static int read_vector(double *vector, int length)
 {
     for (int i = 0; i < length; i++) {
@@ -163,8 +214,10 @@ int main(int argc, char **argv)
             y[i] = STALE;
 #if defined TOP_D || defined TOP_B
         ENTRY(x, x_derivative, y, y_derivative);
-#elif defined TOP_JAC || defined TOP_SPARSE
+#elif defined TOP_JAC || defined TOP_JAC_SPARSE
         multiply(x, x_derivative, y, y_derivative);
+#elif defined IS_HESSIAN
+        weigh_products(x, x_derivative, y, y_derivative);
 #elif defined TOP_FWD
         sweep_repeatedly(x, x_derivative, y, y_derivative);
 #elif defined TOP_DV || defined TOP_BV

@@ -3,7 +3,7 @@
 
 void f(int n, const double *x, double *y)
 {
-    puts("called"); // error: forward mode would run 'f' several times
+    int c = getchar(); // error: forward mode would run 'f' several times
     for (int i = 0; i < n; i++)
-        y[i] = x[i] * x[0];
+        y[i] = x[i] * x[0] * c;
 }

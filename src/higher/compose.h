@@ -1,0 +1,18 @@
+/* Lets finished derivative code be differentiated again in the same run, with no text in between.
+ *
+ * For that while it passes for source: its routines have no origins, its shadows are ordinary variables, and
+ * those of globals belong to the program.
+ */
+#ifndef ADJOIN_HIGHER_COMPOSE_H
+#define ADJOIN_HIGHER_COMPOSE_H
+
+#include "ir/stmt.h"
+
+typedef struct Disguise Disguise;
+
+/* `functions` are all the generated ones that are to be differentiated, in forward mode. */
+Disguise *pass_for_source(Program *program, const List *functions);
+/* Leaves those functions, and the ones that were `made` from them, as derivatives of the user's. */
+void drop_disguise(const Disguise *disguise, const List *made);
+
+#endif

@@ -1,0 +1,125 @@
+/* Writes the routine whose Jacobian is a Hessian:
+ *
+ *     make the shadows;  seed one dependent;  call the adjoint;  copy the independents' adjoints out;
+ */
+#include "matrix/caller.h"
+
+typedef struct {
+    Var *which, *gradient;
+    Var *first; /* how many reals the walk has passed */
+} Copying;
+
+static Expr *first_of_run(const Place *place, const Type *element)
+{
+    return place->shadow->type->rank ? expr_convert(type_pointer(element), place->shadow) : place->shadow;
+}
+
+/* Opens a loop over a run's shadows, and gives the one at hand and the position of its first real. */
+static Builder enter_run(const Copying *copying, Place *place, const Type *element, Expr *count,
+                         Expr **shadow, Expr **position)
+{
+    Var *run = emit_let(&place->at, "run", first_of_run(place, element));
+    Stmt *loop = emit_for(&place->at, "i", expr_zero(&type_offset), expr_copy(count));
+    Expr *parts = expr_integer(&type_offset, element->kind == TYPE_COMPLEX ? 2 : 1);
+    *shadow = expr_element(expr_var(run), expr_var(loop->var));
+    *position = expr_binary(OP_ADD, expr_var(copying->first),
+                            expr_binary(OP_MUL, expr_var(loop->var), expr_copy(parts)));
+    emit_assign(&place->at, expr_var(copying->first),
+                expr_binary(OP_ADD, expr_var(copying->first), expr_binary(OP_MUL, count, parts)));
+    return inside(loop);
+}
+
+static Expr *seed_at(const Copying *copying, const Type *real, Expr *position)
+{
+    return expr_select(expr_binary(OP_EQ, position, expr_var(copying->which)), expr_number(real, 1),
+                       expr_zero(real));
+}
+
+static void seed(const Walk *walk, Place *place, const Type *element, Expr *count)
+{
+    const Copying *copying = walk->context;
+    Expr *shadow = NULL, *position = NULL;
+    Builder at = enter_run(copying, place, element, count, &shadow, &position);
+    const Type *type = type_unqualified(element);
+    emit_assign(&at, shadow,
+                type->kind == TYPE_COMPLEX
+                    ? expr_op(OP_COMPLEX, type, seed_at(copying, type->element, expr_copy(position)),
+                              seed_at(copying, type->element, expr_plus(position, 1)), NULL)
+                    : seed_at(copying, type, position));
+}
+
+static void copy_out(const Walk *walk, Place *place, const Type *element, Expr *count)
+{
+    const Copying *copying = walk->context;
+    Expr *shadow = NULL, *position = NULL;
+    Builder at = enter_run(copying, place, element, count, &shadow, &position);
+    if (element->kind != TYPE_COMPLEX) {
+        emit_assign(&at, expr_element(expr_var(copying->gradient), position), shadow);
+        return;
+    }
+    for (int part = 0; part < 2; part++)
+        emit_assign(&at, expr_element(expr_var(copying->gradient), expr_plus(expr_copy(position), part)),
+                    expr_op(part ? OP_CIMAG : OP_CREAL, element->element, expr_copy(shadow), NULL, NULL));
+}
+
+static void walk_side(const Caller *caller, Builder *at, Copying copying, bool is_dependent)
+{
+    const Signature *signature = caller->mode->signature;
+    copying.first = emit_let(at, "first", expr_zero(&type_offset));
+    Walk walk = caller_walk(caller);
+    walk.take = is_dependent ? seed : copy_out;
+    walk.context = &copying;
+    walk_listed(walk, at, is_dependent ? signature->dependents : signature->independents, caller->primals,
+                caller->shadows);
+}
+
+static bool has_name(const List *variables, const char *name)
+{
+    FOR_EACH (Var, var, variables)
+        if (g_strcmp0(var->name, name) == 0)
+            return true;
+    return false;
+}
+
+/* Its name must hide none that the head may mention. */
+static Var *new_parameter(const MatrixMode *adjoint, const char *name, const Type *type)
+{
+    const Function *original = adjoint->signature->head->origin;
+    while (has_name(original->parameters, name) || has_name(adjoint->analysis->program->globals, name) ||
+           g_str_equal(original->name, name))
+        name = arena_format("%s0", name);
+    return NEW(Var, name, type, VAR_PARAMETER, original->span);
+}
+
+Gradient *gradient_routine(const MatrixMode *adjoint, const Head *head, Diagnostics *diags)
+{
+    Function *original = adjoint->signature->head->origin;
+    Function *routine = routine_like(original, original->name);
+    routine->is_private = true;
+    Builder at = {routine->body, original->span};
+    Var *value = declare_value(&at, original);
+    Caller caller = caller_new(adjoint, routine->parameters, value, diags);
+
+    Var *count = new_parameter(adjoint, "count", &type_offset);
+    Copying copying = {
+        new_parameter(adjoint, "which", &type_offset),
+        new_parameter(adjoint, "gradient",
+                      type_qualified(type_pointer(widest_listed(&caller)), QUALIFIER_RESTRICT))};
+    copying.gradient->shape = list_of(expr_var(count));
+
+    make_shadows_for(&caller, &at);
+    walk_side(&caller, &at, copying, true);
+    emit_derivative(&caller, &at, adjoint->signature->head);
+    walk_side(&caller, &at, copying, false);
+    release_shadows_of(&caller, &at);
+    if (value)
+        emit(&at, STMT_RETURN)->value = expr_var(value);
+
+    List *further = list_of(copying.which);
+    list_add(further, count);
+    list_add(further, copying.gradient);
+    add_before_result(routine->parameters, further);
+    Head *second = NEW(Head, .tag = head->tag, .dependents = list_of(list_of((void *)copying.gradient->name)),
+                       .independents = head->independents, .measured = head->dependents);
+    return diags->errors ? NULL : NEW(Gradient, routine, original, second, *adjoint);
+}
