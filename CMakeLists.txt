@@ -42,7 +42,7 @@ endif()
 
 add_executable(adjoin src/cli/main.c)
 target_link_libraries(adjoin PRIVATE adjoin_compiler)
-add_dependencies(adjoin adjoin_runtime)
+add_dependencies(adjoin adjoin_runtime adjoin_check)
 if(TARGET adjoin-clang)
     add_dependencies(adjoin adjoin-clang)
 endif()

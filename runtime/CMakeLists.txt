@@ -12,6 +12,14 @@ set_target_properties(adjoin_runtime PROPERTIES
 target_include_directories(adjoin_runtime PUBLIC .)
 target_link_libraries(adjoin_runtime PUBLIC Threads::Threads m)
 
+# The main program of -check, which only the command links.
+file(GLOB validate_sources CONFIGURE_DEPENDS validate/*.c)
+add_library(adjoin_check STATIC ${validate_sources})
+set_target_properties(adjoin_check PROPERTIES
+    ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/adjoin
+    POSITION_INDEPENDENT_CODE ON)
+install(TARGETS adjoin_check ARCHIVE DESTINATION lib/adjoin)
+
 # The members from mpi/ suit the MPI that is found here. Their sources are installed for any other.
 find_package(MPI COMPONENTS C)
 if(MPI_C_FOUND)

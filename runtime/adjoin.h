@@ -578,6 +578,47 @@ void adjoin_add_error(const char *where, const char *name, double adjoint, doubl
 void adjoin_collect_errors(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride);
 void adjoin_end_estimate(void);
 
+/* The harness of -check. These are in a library of their own, which has a main program.
+ *
+ *     make each argument, with adjoin_check_size, adjoin_check_array and adjoin_check_value;
+ *     adjoin_check_list, for each real of the two lists;
+ *     adjoin_check_begin(how);
+ *     for (;;) {
+ *         task = adjoin_check_next();
+ *         take the inputs and seeds;  adjoin_check_start;  the call;  adjoin_check_stop;  give the results;
+ *     }
+ */
+
+/* The first three are tasks. `how` has the modes that there are, and the rest. */
+enum {
+    ADJOIN_CHECK_ORIGINAL = 0,
+    ADJOIN_CHECK_TANGENT = 1,
+    ADJOIN_CHECK_ADJOINT = 2,
+    ADJOIN_CHECK_SINGLE = 4,
+    ADJOIN_CHECK_FORTRAN = 8,
+    ADJOIN_CHECK_PROBES = 16
+};
+enum { ADJOIN_CHECK_REAL, ADJOIN_CHECK_INTEGER, ADJOIN_CHECK_SIZE };
+
+void adjoin_check_harness(void);
+void adjoin_check_size(const char *name, double count, size_t size);
+void *adjoin_check_array(const char *name, ptrdiff_t count, size_t size);
+/* The next of a variable. `setting` numbers the -set that gives it, or is -1. */
+double adjoin_check_value(const char *name, int setting, int kind);
+void adjoin_check_list(const char *name, int is_output, double value);
+/* Returns once for each run, in a new process, which adjoin_check_next ends. */
+void adjoin_check_begin(int how);
+int adjoin_check_next(void);
+double adjoin_check_input(void);
+double adjoin_check_seed(void);
+void adjoin_check_start(void);
+void adjoin_check_stop(void);
+void adjoin_check_output(double value);
+void adjoin_check_derivative(double value);
+/* With probes: the number of calls to stop after, and how far the run has got. */
+int adjoin_check_limit(void);
+void adjoin_check_reached(int calls, int site);
+
 /* Parallel loops
  *
  * Generated code cuts a loop's trips into parts, and its own OpenMP directives run them. The thread that

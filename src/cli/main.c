@@ -1,6 +1,7 @@
 /* The `adjoin` command. Results go to standard output and messages to standard error; the status is 1 after
  * any error, and then no file has been written. Under the name `tapenade` it answers as builds made for that
  * tool expect. */
+#include "cli/check.h"
 #include "cli/installation.h"
 #include "cli/options.h"
 #include "cli/write.h"
@@ -22,6 +23,8 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
     command->job.shim = installation->shim;
     command->job.runtime_headers = installation->runtime_headers;
     command->job.runtime_programs = installation->runtime_programs;
+    if (command->checks)
+        return run_check(command, installation, diags);
     Outcome *outcome = driver_run(&command->job);
     fputs(outcome->trace->str, stderr);
     bool wants_json = command->job.wants_json;

@@ -43,6 +43,13 @@ const char *const command_help[] = {
     "  -profile                   let ADJOIN_REPORT=1 give the storage of each source line\n"
     "  -explain                   say what each loop and call stores and recomputes, and why\n"
     "  -outputlanguage LANGUAGE   C, fortran (fixed form) or fortran90; the default is each input's\n",
+    "\nChecking, with the compilers and flags in CC, FC, CFLAGS, FFLAGS and LDFLAGS:\n"
+    "  -check                     build and run the original and both derivatives, and compare them\n"
+    "  -set n=10, -set x=0.5,1.5  values for an argument, component or global; LOW:HIGH is random\n"
+    "  -set 'work[3*n]'           the extent of an array that the head does not list\n"
+    "  -setup NAME                a routine that sets globals, and the arguments that it takes\n"
+    "  -seed N                    other random inputs and directions; the default is 1\n"
+    "  -tolerance ERROR           the relative error allowed: 1e-8, or 1e-3 in single precision\n",
     "\nWhere:\n"
     "  -O, -outputdirectory DIR   an existing folder; the default is the current one\n"
     "  -o, -output NAME           one file, such as NAME_b.c, for all inputs\n"
@@ -375,6 +382,12 @@ static const Option options[] = {
     {"-nbdirs", set_directions, 0, "a number of directions"},
     {"-nooptim", turn_off_optimisation, 0, "the name of an optimisation"},
 
+    {"-check", set_flag, COMMAND(checks)},
+    {"-set", add_text, COMMAND(validation.settings), "a name and its values"},
+    {"-setup", add_names, COMMAND(validation.setups), "a routine's name"},
+    {"-seed", set_text, COMMAND(seed), "a number"},
+    {"-tolerance", set_text, COMMAND(tolerance), "a relative error"},
+
     {"-tgtfuncname", set_pattern, JOB(patterns[MODE_TANGENT].routine), "a name pattern"},
     {"-adjfuncname", set_pattern, JOB(patterns[MODE_REVERSE].routine), "a name pattern"},
     {"-difffuncname", set_pattern, JOB(shared_patterns.routine), "a name pattern"},
@@ -530,6 +543,32 @@ static void settle_hessian(Job *job, Diagnostics *diags)
     request->is_matrix = true;
 }
 
+static void settle_check(const Command *command, Diagnostics *diags)
+{
+    const Job *job = &command->job;
+    char *end = NULL;
+    double tolerance = g_ascii_strtod(command->tolerance ? command->tolerance : "0.5", &end);
+    if (!command->checks) {
+        if (!command->validation.settings && !command->validation.setups && !command->seed &&
+            !command->tolerance)
+            return;
+        diag_error(diags, (Span){0}, "-set, -setup, -seed and -tolerance are for a check");
+        diag_help(diags, "add -check");
+    } else if (job->task == TASK_PRIMAL || job->is_multi || job->request.is_matrix ||
+               job->request.is_recorded || job->request.has_context || job->output_language ||
+               job->wants_json || job->output_name || job->full_name || job->splits_files) {
+        diag_error(diags, (Span){0}, "-check runs the ordinary tangent and adjoint, and writes no file");
+        diag_help(diags,
+                  "leave out the options that ask for other routines, or that name or shape the output");
+    } else if (command->seed && !g_ascii_string_to_unsigned(command->seed, 10, 0, G_MAXUINT64, NULL, NULL)) {
+        diag_error(diags, (Span){0}, "'-seed' cannot be '%s'", command->seed);
+        diag_help(diags, "give a whole number, from 0");
+    } else if (*end || !(tolerance > 0 && tolerance < 1)) {
+        diag_error(diags, (Span){0}, "'-tolerance' cannot be '%s'", command->tolerance);
+        diag_help(diags, "give a number between 0 and 1, such as 1e-6");
+    }
+}
+
 Command *parse_command(const List *words, Diagnostics *diags)
 {
     Command *command =
@@ -540,5 +579,6 @@ Command *parse_command(const List *words, Diagnostics *diags)
     settle_output(command, diags);
     settle_estimate(&command->job, diags);
     settle_hessian(&command->job, diags);
+    settle_check(command, diags);
     return diags->errors ? NULL : command;
 }

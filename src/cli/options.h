@@ -4,10 +4,14 @@
 
 #include "base/diagnostics.h"
 #include "driver/driver.h"
+#include "validate/validate.h"
 
 typedef struct {
     Job job;
     const char *output_folder; /* NULL for the current one */
+    bool checks;
+    Validation validation;
+    const char *seed, *tolerance; /* as given; may be NULL */
     /* Each of these asks for a text in place of the job. */
     bool wants_help, wants_version, wants_cflags, wants_fflags, wants_libs;
 } Command;

@@ -19,6 +19,9 @@ Map *lone_parameters(const Signature *signature, const Analysis *analysis);
 /* For a head that is finished. Its `origin` is the head's. NULL after reporting an error. */
 Function *make_harness(const Signature *signature, Shadows *shadows, Map *lone, Diagnostics *diags);
 
+/* The same place, as one that can be assigned. */
+Expr *assignable_place(Expr *place);
+
 /* Changes the functions in C that lead to the heads. Returns the files that the output must then replace. The
  * Fortran linker does the same in the text of callers. */
 List *call_harnesses(const Program *program, const List *harnesses);

@@ -69,7 +69,7 @@ static const List *listed_now(const Harness *harness)
     return harness->stage == STAGE_PROVIDE ? NULL : wants_inputs ? port->independent : port->dependent;
 }
 
-static Expr *without_const(Expr *place)
+Expr *assignable_place(Expr *place)
 {
     return type_is_const(place->type) ? expr_dereference(expr_convert(
                                             type_pointer(type_unqualified(place->type)), expr_address(place)))
@@ -100,7 +100,7 @@ static void weigh_number(const Harness *harness, Cursor cursor, const char *path
         return;
     /* An input may be a constant, which only the first phase must be able to write. */
     Builder differs = inside(emit_if(&cursor.at, expr_binary(OP_NE, expr_var(moved), value)));
-    emit_assign(&differs, without_const(cursor.primal), expr_var(moved));
+    emit_assign(&differs, assignable_place(cursor.primal), expr_var(moved));
 }
 
 static void walk(Harness *harness, Cursor cursor, const char *path);

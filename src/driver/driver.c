@@ -12,6 +12,7 @@
 #include "driver/outputs.h"
 #include "driver/pipeline.h"
 #include "driver/primal.h"
+#include "driver/recipes.h"
 #include "front/c/read.h"
 #include "ir/text.h"
 #include "lower/languages/join.h"
@@ -28,6 +29,7 @@ typedef struct {
     const Job *job;
     Outcome *outcome;
     bool had_implied_heads;
+    Trial *trial; /* NULL without -check */
 } Run;
 
 /* For IR text that doesn't say which files its definitions are in. */
@@ -132,8 +134,8 @@ static List *transform(const Run *run, LinkInput *output, List *heads, Diagnosti
         request.naming = mode_naming(job, request.mode, is_for_fortran);
         if ((request.is_matrix && !job->has_task) ||
             job->task != (request.mode == MODE_TANGENT ? TASK_REVERSE : TASK_TANGENT))
-            list_add(modes,
-                     NEW(PipelineOptions, request, job->verify, job->trace ? run->outcome->trace : NULL));
+            list_add(modes, NEW(PipelineOptions, request, job->verify,
+                                job->trace ? run->outcome->trace : NULL, run->trial));
     }
     return diags->errors ? NULL : pipeline_differentiate(modes, output);
 }
@@ -222,7 +224,10 @@ static bool compile(Run *run, Diagnostics *diags)
     if (!program || (run->job->verify && !verify_program(program, diags)))
         return false;
     LinkInput output = output_for(run->job, program, diags);
+    run->trial = run->job->validation ? NEW(Trial, run->job->validation) : NULL;
     const List *units = transform(run, &output, heads, diags);
+    if (run->trial && run->trial->original)
+        run->outcome->recipes = recipes_new(program, inputs, run->trial);
     run->had_implied_heads = output.has_implied_heads;
     if (!units || !require_distinct_names(run->job, units, diags))
         return false;
@@ -300,6 +305,7 @@ void outcome_free(Outcome *outcome)
     FOR_EACH (char, path, outcome->sources)
         g_free(path);
     list_free(outcome->sources);
+    recipes_free(outcome->recipes);
     g_free(outcome->messages);
     g_free(outcome->explanations);
     g_string_free(outcome->trace, TRUE);

@@ -35,9 +35,10 @@ typedef struct {
     bool is_multi, has_openmp, explain;
     const char *output_folder; /* only searched for DIFFSIZES; may be NULL */
     bool verify, trace, wants_json;
-    const char *shim;             /* the module that wraps Clang */
-    const char *runtime_headers;  /* the folder of adjoin.h, which earlier output includes */
-    const char *runtime_programs; /* that of the runtime as IR text */
+    const char *shim;                    /* the module that wraps Clang */
+    const char *runtime_headers;         /* the folder of adjoin.h, which earlier output includes */
+    const char *runtime_programs;        /* that of the runtime as IR text */
+    const struct Validation *validation; /* asks for the harness of -check; may be NULL */
 } Job;
 
 typedef struct {
@@ -48,11 +49,12 @@ typedef struct {
 
 typedef struct {
     bool succeeded;
-    List *files;        /* of OutputFile; empty unless it succeeded */
-    List *sources;      /* of strings: the paths of the source files, which no output may replace */
-    char *messages;     /* ready to show; as JSON if the job asked */
-    char *explanations; /* what was stored, recomputed and vectorised, if the job asked */
-    GString *trace;     /* the IR after each pass, if the job asked for it */
+    List *files;             /* of OutputFile; empty unless it succeeded */
+    List *sources;           /* of strings: the paths of the source files, which no output may replace */
+    char *messages;          /* ready to show; as JSON if the job asked */
+    char *explanations;      /* what was stored, recomputed and vectorised, if the job asked */
+    GString *trace;          /* the IR after each pass, if the job asked for it */
+    struct Recipes *recipes; /* for -check, once the harness is planned; else NULL */
 } Outcome;
 
 Outcome *driver_run(const Job *job);

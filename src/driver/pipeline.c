@@ -20,6 +20,7 @@
 #include "rules/own.h"
 #include "storage/lifetimes.h"
 #include "storage/scratch.h"
+#include "validate/validate.h"
 
 /* All the heads share the derivatives of globals, so they are widened together. */
 static bool widen(const List *works, const Program *program, const List *shadows)
@@ -142,8 +143,9 @@ static FirstOrder prepare_hessian(List *works, Program *program, const List *mod
     return (FirstOrder){is_ready ? gradient : NULL, disguise};
 }
 
-/* The one head that is left; NULL after reporting errors. */
-static List *wrap_in_matrix(const List *works, const Gradient *gradient, LinkInput *output)
+/* The one head that is left, which is a matrix's routine or the harness of -check; NULL after reporting
+ * errors. */
+static List *wrap_heads(const List *works, const Gradient *gradient, LinkInput *output)
 {
     List *modes = list_new();
     FOR_EACH (Work, work, works)
@@ -152,7 +154,9 @@ static List *wrap_in_matrix(const List *works, const Gradient *gradient, LinkInp
     Work *first = list_at(works, 0);
     bool is_fortran = output->language == LANGUAGE_DEFAULT ? first->signature->head->origin->interface != NULL
                                                            : language_is_fortran(output->language);
-    first->wrapper = matrix_routine(modes, gradient, &first->options->request, is_fortran, output->diags);
+    first->wrapper = first->options->trial ? finish_harness(first->options->trial, modes, output->diags)
+                                           : matrix_routine(modes, gradient, &first->options->request,
+                                                            is_fortran, output->diags);
     if (!first->wrapper)
         return NULL;
     map_put(output->head_shadows, first->wrapper, list_at(output->shadows, 0));
@@ -234,6 +238,9 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     } else {
         attach_boxes(program, requests);
     }
+    Trial *trial = ((const PipelineOptions *)list_last(modes))->trial;
+    if (trial && !plan_trial(trial, program, requests, diags))
+        return NULL;
     FOR_EACH (PipelineOptions, options, request->hessian ? NULL : modes)
         if (!prepare_heads(works, program, options, diags))
             return NULL;
@@ -255,14 +262,14 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
             continue;
         }
         /* Widening still asks what memory each shadow is of. */
-        if (!is_multi(work) && !request->is_matrix)
+        if (!is_multi(work) && !request->is_matrix && !trial)
             analysis_release(work->activity->analysis);
         FOR_EACH (Function, head, work_heads(work)) {
             list_add(heads, head);
             map_put(output->head_shadows, head, shadows);
         }
     }
-    heads = request->is_matrix ? wrap_in_matrix(works, first_order.gradient, output) : heads;
+    heads = request->is_matrix || trial ? wrap_heads(works, first_order.gradient, output) : heads;
     if (!heads)
         return NULL;
     retire_stand_ins();

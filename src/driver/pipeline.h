@@ -8,8 +8,9 @@
 
 typedef struct {
     Request request;
-    bool verify;    /* check the IR after every pass, not just the last */
-    GString *trace; /* if not NULL, receives the IR's text after every pass */
+    bool verify;         /* check the IR after every pass, not just the last */
+    GString *trace;      /* if not NULL, receives the IR's text after every pass */
+    struct Trial *trial; /* NULL without -check: see validate/validate.h */
 } PipelineOptions;
 
 /* `modes` has PipelineOptions for the tangent, the adjoint, or both in that order. `output` is given the

@@ -58,14 +58,14 @@ bool holds_no_pointer(const Place *place, const Type *element)
     return !type_contains(element, type_is_data_pointer);
 }
 
-static bool is_typed(const Type *pointer)
+bool is_typed_pointer(const Type *pointer)
 {
     return type_is_described(pointer) || type_is_owner(pointer);
 }
 
 static bool fits_workspace(const Type *pointer)
 {
-    return !is_typed(pointer) || (!type_is_owner(pointer) && type_is_floating(pointer->element));
+    return !is_typed_pointer(pointer) || (!type_is_owner(pointer) && type_is_floating(pointer->element));
 }
 
 bool clears_itself(const Cell *position)
@@ -80,7 +80,7 @@ static void allocate_shadow(const Walk *walk, Place *place, Target target)
 {
     (void)walk;
     const Type *type = place->shadow->type;
-    if (is_typed(type)) {
+    if (is_typed_pointer(type)) {
         emit_allocate_like(&place->at, place->shadow, type_unqualified(type->element), place->primal);
         FOR_EACH_REVERSED (Stmt, call, fits_workspace(type) ? place->at.block : NULL)
             if (stmt_allocation(call).kind) {
@@ -111,7 +111,7 @@ static void release_shadow(const Walk *walk, Place *place, Target target)
         emit_deallocate(&place->at, expr_copy(place->shadow));
 }
 
-static const Type *writable(const Type *type)
+const Type *writable_type(const Type *type)
 {
     if (!type_is_data_pointer(type))
         return type_unqualified(type);
@@ -131,7 +131,7 @@ static void declare_shadows(const Caller *caller, Builder *at)
         Var *shadow = primal->kind == VAR_GLOBAL
                           ? shadow_variable(shadows, primal)
                           : emit_declare(at, NEW(Var, shadow_name(shadows, primal->name),
-                                                 writable(shadow_type(shadows, primal->type)), VAR_LOCAL,
+                                                 writable_type(shadow_type(shadows, primal->type)), VAR_LOCAL,
                                                  .is_linear = true, .starts_zero = true))
                                 ->var;
         if (primal->kind != VAR_GLOBAL && type_is_scalar(shadow->type))
@@ -165,7 +165,7 @@ void release_shadows_of(const Caller *caller, Builder *at)
 
 /* ---- The call ---- */
 
-static Expr *fitted(const Var *parameter, const Expr *own)
+Expr *fitted_argument(const Var *parameter, const Expr *own)
 {
     bool is_by_address = type_is_pointer(parameter->type) && !type_is_pointer(own->type);
     Expr *argument = is_by_address ? expr_address(expr_copy(own)) : expr_copy(own);
@@ -186,12 +186,12 @@ void emit_derivative(const Caller *caller, Builder *at, Function *derivative)
             continue;
         if (port->var)
             list_add(call->arguments,
-                     fitted(list_at(derivative->parameters, list_length(call->arguments)), primal));
+                     fitted_argument(list_at(derivative->parameters, list_length(call->arguments)), primal));
         const Var *next = list_at(derivative->parameters, list_length(call->arguments));
         bool is_of_value = port->var && type_is_floating(port->var->type);
         if (shadow && next && next->is_linear &&
             !(is_of_value && signature->backward && derivative == signature->head))
-            list_add(call->arguments, fitted(next, shadow));
+            list_add(call->arguments, fitted_argument(next, shadow));
         if (!port->var && derivative->result->kind != TYPE_VOID)
             call->target = expr_copy(primal);
         if (!port->var && derivative->shadow_result)

@@ -32,6 +32,13 @@ void release_shadows_of(const Caller *caller, Builder *at);
 /* Calls the head, or one of its sweeps. */
 void emit_derivative(const Caller *caller, Builder *at, Function *derivative);
 
+/* A copy of a variable or its address, as the parameter takes it. */
+Expr *fitted_argument(const Var *parameter, const Expr *own);
+/* The type for a variable that is to be filled, and then passed as this one. */
+const Type *writable_type(const Type *type);
+/* Whether it is allocated as Fortran does, and not from raw memory. */
+bool is_typed_pointer(const Type *pointer);
+
 /* Whether the derivative starts by clearing the shadows there, unless they are seeds. */
 bool clears_itself(const Cell *position);
 /* For a walk's `is_run`. */

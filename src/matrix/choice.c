@@ -67,7 +67,7 @@ static Signature *listed_ports(const Analysis *analysis, const Head *head, Diagn
     return lookup_ports(signature, analysis, head, diags) ? signature : NULL;
 }
 
-static Head *with_lists(const Analysis *analysis, const Head *given, Diagnostics *diags)
+Head *head_with_lists(const Analysis *analysis, const Head *given, Diagnostics *diags)
 {
     const Signature *signature = listed_ports(analysis, given, diags);
     if (!signature)
@@ -177,7 +177,7 @@ const List *choose_matrix_modes(Program *program, const List *requests, Diagnost
     if (!routine)
         return NULL;
     Analysis *analysis = analyse(program, function_copy(routine));
-    Head *head = with_lists(analysis, list_at(first->heads, 0), diags);
+    Head *head = head_with_lists(analysis, list_at(first->heads, 0), diags);
     const Signature *signature = head ? listed_ports(analysis, head, diags) : NULL;
     Shape shape = signature ? shape_of(signature, analysis, diags) : (Shape){0};
     if (diags->errors)

@@ -14,6 +14,9 @@
  * reporting errors. */
 const List *choose_matrix_modes(Program *program, const List *requests, Diagnostics *diags);
 
+/* A copy of a head, which may be NULL, with its empty lists filled in; NULL after reporting errors. */
+Head *head_with_lists(const Analysis *analysis, const Head *given, Diagnostics *diags);
+
 /* One mode's derivative, before it is widened. */
 typedef struct {
     const Signature *signature;

@@ -114,6 +114,8 @@ static void visit_pointer(const Walk *walk, Place place, List *records)
 {
     Target target = target_of(walk, &place);
     const Type *type = place.primal->type;
+    if (walk->supply && !walk->supply(walk, &place, &target))
+        return;
     if (!place.port->var)
         refuse(walk, &place, "is a pointer that the head returns", "list the argument that it points into");
     else if (type->is_polymorphic && type->element->record && list_length(type->element->record->extensions))

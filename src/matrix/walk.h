@@ -41,7 +41,10 @@ struct Walk {
     void (*enter)(const Walk *walk, Place *place, Target target);
     void (*leave)(const Walk *walk, Place *place, Target target);
     const void *wanted;  /* for `wants` */
-    const void *context; /* for the last three */
+    const void *context; /* for the others */
+    /* Comes before a pointer is even tested, to set it, and may give it a count. False after reporting an
+     * error. May be NULL. */
+    bool (*supply)(const Walk *walk, Place *place, Target *target);
 };
 
 /* `primal` stands for the port's variable, or for the result. */

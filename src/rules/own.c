@@ -281,6 +281,11 @@ bool adopt_own_rules(Program *program, Function *head, const Request *request, D
     return diags->errors == 0;
 }
 
+const OwnRule *rule_of_stand_in(const Function *stand_in)
+{
+    return map_get(map_cache(&rules_key), stand_in);
+}
+
 void retire_stand_ins(void)
 {
     const List *made = made_functions();
@@ -377,7 +382,7 @@ static void report_missed_globals(Coverage *coverage, const OwnRule *rule, Funct
 void refuse_partial_rules(const Activity *activity, Diagnostics *diags)
 {
     FOR_EACH (Function, function, activity->analysis->functions) {
-        const OwnRule *rule = function->stands_for ? map_get(map_cache(&rules_key), function->origin) : NULL;
+        const OwnRule *rule = function->stands_for ? rule_of_stand_in(function->origin) : NULL;
         if (!rule)
             continue;
         Coverage coverage = {activity, facts_of(activity->analysis, function), map_new()};

@@ -39,6 +39,9 @@ typedef struct {
     Span span;
 } OwnRule;
 
+/* NULL for any other function. */
+const OwnRule *rule_of_stand_in(const Function *stand_in);
+
 /* A tangent with source, analysed by itself with its derivatives as the independents. */
 typedef struct {
     Function *copy;
