@@ -552,7 +552,7 @@ void adjoin_give_rows(void *handle, int capacity, void *starts, void *columns);
 
 /* Hessians
  *
- * The plan of a Jacobian in forward mode, whose derivative is of one dependent's gradient: adjoin_next_pass
+ * The plan of a Jacobian, whose derivative is of one dependent's gradient: adjoin_next_pass
  * says which, counting from 1. With a `vector`, which may be NULL, the values are its products. */
 
 void *adjoin_hessian(const char *name, int how, ptrdiff_t dependents, ptrdiff_t unknowns, int width,

@@ -31,16 +31,21 @@ void adjoin_seed_vector(void *handle, void *shadow, int kind, ptrdiff_t count, i
         adjoin_put_real(shadow, i, size, adjoin_real_at(plan->vector, first + i, given));
 }
 
-/* The run is a whole gradient, with the precision of the result. */
 void adjoin_collect_diagonal(void *handle, void *shadow, int kind, ptrdiff_t count, int directions,
                              int stride)
 {
     (void)directions;
     (void)stride;
-    const Plan *plan = handle;
-    size_t size = adjoin_size_of(kind);
-    for (ptrdiff_t d = 0, i = plan->pass * plan->width; plan->layers && d < plan->width && i < count;
-         d++, i++)
-        adjoin_put_real(plan->values, plan->layer * count + i, size,
-                        adjoin_real_at(shadow, i * plan->width + d, size));
+    Plan *plan = handle;
+    ptrdiff_t first = plan->collected - plan->layer * plan->sources, reals = adjoin_reals_in(kind, count);
+    plan->collected += reals;
+    for (ptrdiff_t d = 0; plan->layers && d < plan->width; d++) {
+        ptrdiff_t source = plan->pass * plan->width + d, real = source - first;
+        if (real >= 0 && real < reals && source < plan->sources)
+            adjoin_put_real(
+                plan->values, plan->layer * plan->sources + source, adjoin_size_of(plan->how),
+                adjoin_real_at(shadow, adjoin_slot_of(plan, kind, real, d), adjoin_size_of(kind)));
+    }
+    if (kind & ADJOIN_MUST_BE_CLEARED && reals)
+        memset(shadow, 0, (size_t)(reals * plan->width) * adjoin_size_of(kind));
 }

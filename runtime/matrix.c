@@ -71,13 +71,6 @@ ptrdiff_t adjoin_reals_in(int kind, ptrdiff_t count)
     return count < 0 ? 0 : kind & ADJOIN_IS_COMPLEX ? 2 * count : count;
 }
 
-/* Where one direction of a run's real is. A row of complex numbers has their parts by turns. */
-static ptrdiff_t slot_of(const Plan *plan, int kind, ptrdiff_t real, ptrdiff_t direction)
-{
-    return kind & ADJOIN_IS_COMPLEX ? (real / 2 * plan->width + direction) * 2 + real % 2
-                                    : real * plan->width + direction;
-}
-
 static bool is_of_doubles(int kind)
 {
     return adjoin_size_of(kind) == sizeof(double) && !(kind & ADJOIN_IS_COMPLEX);
@@ -109,13 +102,13 @@ void adjoin_seed(void *handle, void *shadow, int kind, ptrdiff_t count, int dire
             double row[WIDEST_SPARSE];
             adjoin_seed_sparse(plan, row, first + i, 1);
             for (int d = 0; d < plan->width; d++)
-                adjoin_put_real(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind), row[d]);
+                adjoin_put_real(shadow, adjoin_slot_of(plan, kind, i, d), adjoin_size_of(kind), row[d]);
         }
     } else {
         clear(plan, shadow, kind, reals);
         for (ptrdiff_t d = 0, i = plan->pass * plan->width - first; d < plan->width && i < reals; d++, i++)
             if (i >= 0)
-                adjoin_put_real(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind), 1);
+                adjoin_put_real(shadow, adjoin_slot_of(plan, kind, i, d), adjoin_size_of(kind), 1);
     }
 }
 
@@ -137,7 +130,7 @@ static void collect_dense(const Plan *plan, const void *shadow, int kind, ptrdif
     for (ptrdiff_t i = 0; i < reals; i++)
         for (ptrdiff_t d = 0; d < lanes; d++)
             adjoin_put_real(plan->values, start + i * sink_step + d * source_step, adjoin_size_of(plan->how),
-                            adjoin_real_at(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind)));
+                            adjoin_real_at(shadow, adjoin_slot_of(plan, kind, i, d), adjoin_size_of(kind)));
 }
 
 void adjoin_collect(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride)
@@ -155,7 +148,8 @@ void adjoin_collect(void *handle, void *shadow, int kind, ptrdiff_t count, int d
         for (ptrdiff_t i = 0; i < reals; i++) {
             double row[WIDEST_SPARSE];
             for (int d = 0; d < plan->width; d++)
-                row[d] = (double)adjoin_real_at(shadow, slot_of(plan, kind, i, d), adjoin_size_of(kind));
+                row[d] =
+                    (double)adjoin_real_at(shadow, adjoin_slot_of(plan, kind, i, d), adjoin_size_of(kind));
             adjoin_collect_sparse(plan, row, first + i, 1);
         }
     }

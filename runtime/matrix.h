@@ -49,6 +49,13 @@ static inline size_t adjoin_size_of(int kind)
     return (size_t)kind / ADJOIN_BYTES_UNIT;
 }
 
+/* Where one direction of a run's real is. A row of complex numbers has their parts by turns. */
+static inline ptrdiff_t adjoin_slot_of(const Plan *plan, int kind, ptrdiff_t real, ptrdiff_t direction)
+{
+    return kind & ADJOIN_IS_COMPLEX ? (real / 2 * plan->width + direction) * 2 + real % 2
+                                    : real * plan->width + direction;
+}
+
 /* matrix.c */
 
 void adjoin_put_real(void *array, ptrdiff_t index, size_t size, long double value);

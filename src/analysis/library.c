@@ -103,6 +103,19 @@ CallKind indirect_call_kind(const Function *callee)
     return is_followed ? kind : CALL_UNKNOWN;
 }
 
+bool is_free_of_effects(const Function *callee)
+{
+    return (callee->is_library || !callee->body) &&
+           (g_str_has_prefix(callee->name, "omp_get_") ||
+            (callee->is_library &&
+             is_listed(
+                 callee->name,
+                 "memcmp memchr strlen strnlen strcmp strncmp strcasecmp strncasecmp strchr strrchr strstr "
+                 "strspn strcspn strpbrk strcpy strncpy strcat strncat strtod strtof strtol strtoll strtoul "
+                 "atof atoi atol sprintf snprintf vsprintf vsnprintf sscanf isalnum isalpha isdigit islower "
+                 "isspace isupper tolower toupper getenv assert")));
+}
+
 bool call_allocates(CallKind kind)
 {
     return kind >= CALL_ALLOCATE && kind <= CALL_REALLOCATE;

@@ -43,6 +43,8 @@ CallKind call_kind(const Function *callee);
 CallKind stmt_call_kind(const Stmt *stmt);
 /* For a call through a pointer, which is followed only into some of the library's routines. */
 CallKind indirect_call_kind(const Function *callee);
+/* Whether a routine of C's or OpenMP's library does nothing but read and write what it is given. */
+bool is_free_of_effects(const Function *callee);
 bool call_allocates(CallKind kind);
 bool call_frees(CallKind kind);
 /* The size in bytes that a call asks for, as a new expression. */

@@ -332,7 +332,9 @@ static void emit_allocation(const Lineariser *lineariser, Builder *at, Stmt *cal
     Expr *shadow = shadow_place(lineariser->shadows, call->target);
     if (kind == CALL_ALLOCATE_LOCAL && lineariser->signature->mode == MODE_TANGENT) {
         list_add(at->block, call);
-        emit_call(at, shadow, stmt_callee(call), bytes, NULL);
+        Function *allocator = arena_copy(stmt_callee(call), sizeof *allocator);
+        allocator->result = shadow_type(lineariser->shadows, allocator->result);
+        emit_call(at, shadow, allocator, bytes, NULL);
         emit_call(at, NULL, runtime_function("memset"), expr_copy(shadow), expr_zero(&type_int),
                   expr_copy(bytes), NULL);
         return;

@@ -55,7 +55,8 @@ typedef struct {
     bool needs_guards;          /* likewise */
     bool estimates_error;       /* or it gives a sum for each row: see diff/roundings.h */
     ErrorModel error_model;
-    HessianForm hessian; /* or second derivatives, as the tangent of the adjoint */
+    HessianForm hessian;          /* or second derivatives, from a derivative of the adjoint */
+    bool is_differentiated_again; /* it is that adjoint */
     bool with_value;
     bool is_recorded;        /* the sweeps are two routines, and the backward one may be repeated */
     bool runs_in_full;       /* delivers values too, but keeps the signature of an adjoint that does not */
@@ -78,11 +79,6 @@ static inline const char *wrapper_pattern(const Request *request)
 {
     static const char *const patterns[] = {"%_jac", "%_hes", "%_hvp", "%_hdiag"};
     return request->estimates_error ? "%_err" : patterns[request->hessian];
-}
-
-static inline bool is_differentiated_again(const Request *request)
-{
-    return request->hessian && request->mode == MODE_REVERSE;
 }
 
 #endif

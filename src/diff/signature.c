@@ -319,7 +319,7 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     seed(signature, activity, terminals);
     activity_settle(activity);
     /* A Hessian's source has been checked for its adjoint. */
-    if (!signature->is_implied && (!request->hessian || is_differentiated_again(request)))
+    if (!signature->is_implied && (!request->hessian || request->is_differentiated_again))
         check_call_tree(activity, diags);
     if (mirror_files(activity) || refuse_lost_derivatives(activity, diags) ||
         refuse_unseedable(signature, terminals, diags) ||

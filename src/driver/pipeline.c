@@ -118,10 +118,10 @@ typedef struct {
     const Disguise *disguise;
 } FirstOrder;
 
-/* Adds the Work for its tangent. `modes` has the tangent and the adjoint. */
+/* Adds the Work for its derivative. `modes` has the options for that, and then for the adjoint. */
 static FirstOrder prepare_hessian(List *works, Program *program, const List *modes, Diagnostics *diags)
 {
-    const PipelineOptions *tangent = list_at(modes, 0), *reverse = list_at(modes, 1);
+    const PipelineOptions *second = list_at(modes, 0), *reverse = list_at(modes, 1);
     List *adjoints = list_new();
     if (!prepare_heads(adjoints, program, reverse, diags))
         return (FirstOrder){NULL};
@@ -136,9 +136,10 @@ static FirstOrder prepare_hessian(List *works, Program *program, const List *mod
         return (FirstOrder){NULL};
     list_add(adjoint->functions, gradient->routine);
     lower_results(adjoint->functions);
-    const Disguise *disguise = pass_for_source(program, adjoint->functions);
-    list_add(works, work_new(tangent, gradient->head, diags));
-    Envelopes *envelopes = envelopes_new(program, list_of(gradient->routine), &tangent->request, diags);
+    const Disguise *disguise =
+        pass_for_source(program, adjoint->functions, second->request.mode == MODE_REVERSE);
+    list_add(works, work_new(second, gradient->head, diags));
+    Envelopes *envelopes = envelopes_new(program, list_of(gradient->routine), &second->request, diags);
     bool is_ready = work_prepare(list_last(works), program, gradient->routine, gradient->head, envelopes);
     return (FirstOrder){is_ready ? gradient : NULL, disguise};
 }

@@ -260,7 +260,7 @@ static void label_sweep(const Block *body, const Block *sweep)
 static void optimise(const Work *work, const List *functions)
 {
     const Analysis *analysis = work->activity->analysis;
-    bool is_last = !is_differentiated_again(&work->options->request);
+    bool is_last = !work->options->request.is_differentiated_again;
     const List *tuned = work->signature->is_plain || !is_last ? NULL : functions;
     Pool *outer = scratch_open();
     FOR_EACH (Function, function, functions) {
@@ -318,7 +318,7 @@ bool work_differentiate(Work *work, Shadows *shadows)
     if (lodging)
         pool_clear(lodging);
     label_sweep(head->body, work->backward_sweep);
-    if (!is_differentiated_again(&work->options->request))
+    if (!work->options->request.is_differentiated_again)
         run_on_threads(derivatives, &work->options->request);
     for (int i = 0; i < list_length(derivatives); i++) {
         List *together = list_of(list_at(derivatives, i));
@@ -329,7 +329,7 @@ bool work_differentiate(Work *work, Shadows *shadows)
     if (!finish_pass(work, derivatives, "optimising"))
         return false;
     settle_passive_calls(work);
-    if (work->signature->is_plain && !is_differentiated_again(&work->options->request))
+    if (work->signature->is_plain && !work->options->request.is_differentiated_again)
         spell_plainly(derivatives);
     settle_interfaces(work->signature, shadows, work->functions);
     return true;

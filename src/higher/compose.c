@@ -1,6 +1,7 @@
 #include "higher/compose.h"
 
 #include "higher/adopt.h"
+#include "ir/runtime.h"
 
 struct Disguise {
     Program *program;
@@ -30,25 +31,50 @@ static void disguise_statement(Disguise *disguise, Stmt *stmt)
     stmt->is_linear = stmt->is_undo = stmt->is_fused = stmt->is_first_store = stmt->is_time_loop = false;
     stmt->is_threaded = stmt->is_simd = false;
     stmt->partner = stmt->kind == STMT_CALL ? stmt->partner : NULL;
+    stmt->is_frozen &= !stmt->thaws;
     stmt->facts = NULL;
     if (stmt->var)
         disguise_variable(disguise, stmt->var);
     stmt_walk(stmt, disguise_mention, disguise);
 }
 
-Disguise *pass_for_source(Program *program, const List *functions)
+/* No front end clears an array of unknown length as a whole, or calls straight into memory. The first follows
+ * the array's declaration. */
+static bool spell_as_source(Builder *at, Stmt *stmt, void *unused)
+{
+    (void)unused;
+    const Stmt *previous = list_last(at->block);
+    if (previous && previous->kind == STMT_DECLARE && previous->value &&
+        stmt_assigned(stmt) == previous->var) {
+        emit_call(at, NULL, runtime_function("memset"),
+                  expr_address(expr_element(stmt->target, expr_zero(&type_int))), expr_zero(&type_int),
+                  expr_binary(OP_MUL, expr_copy(previous->value), expr_sizeof(previous->var->type->element)),
+                  NULL);
+        return true;
+    }
+    if (stmt->kind != STMT_CALL || !stmt->target || stmt_assigned(stmt))
+        return false;
+    Expr *place = stmt->target;
+    stmt->target = expr_var(emit_declare(at, var_new("result", type_unqualified(place->type)))->var);
+    list_add(at->block, stmt);
+    emit_assign(at, place, expr_copy(stmt->target));
+    return true;
+}
+
+Disguise *pass_for_source(Program *program, const List *functions, bool is_for_reverse)
 {
     Disguise *disguise = NEW(Disguise, program, functions, map_new(), list_new());
     FOR_EACH (Function, function, functions) {
         map_put(disguise->origins, function, function->origin);
-        function->origin = NULL;
+        function->origin = function->stand_in = function->stands_for = NULL;
+        block_rewrite(function->body, spell_as_source, NULL);
         FOR_EACH (Var, parameter, function->parameters)
             disguise_variable(disguise, parameter);
         FOR_EACH_STMT (stmt, function->body)
             disguise_statement(disguise, stmt);
     }
     list_add_all(program->globals, disguise->globals);
-    adopt_derivatives(functions, false);
+    adopt_derivatives(functions, is_for_reverse);
     return disguise;
 }
 

@@ -10,8 +10,8 @@
 
 typedef struct Disguise Disguise;
 
-/* `functions` are all the generated ones that are to be differentiated, in forward mode. */
-Disguise *pass_for_source(Program *program, const List *functions);
+/* `functions` are all the generated ones that are to be differentiated. */
+Disguise *pass_for_source(Program *program, const List *functions, bool is_for_reverse);
 /* Leaves those functions, and the ones that were `made` from them, as derivatives of the user's. */
 void drop_disguise(const Disguise *disguise, const List *made);
 

@@ -42,6 +42,7 @@ struct Module {
     SourceFile *file; /* NULL if it has no source */
     Module *parent;   /* of a submodule */
     List *uses;       /* of Module: those that it, or anything in it, uses directly */
+    List *type_names; /* of the derived types that it defines; may be NULL */
     bool is_intrinsic;
     bool has_any_names; /* it has no source, and is no library whose names are known by their start */
 };
@@ -201,6 +202,7 @@ struct Stmt {
     bool is_linear : 1;    /* an assignment to a derivative, linear in derivatives */
     bool is_undo : 1;      /* runs in the backward sweep only, when it passes this point */
     bool is_frozen : 1;    /* a call through which no derivative passes: see rules/own.h */
+    bool thaws : 1;        /* that holds only for a first derivative, whose own derivative passes through */
     bool is_guarded : 1;   /* the source runs it in a critical section, or atomically */
     bool is_fused : 1;     /* a backward loop whose trips each start with the forward one */
     bool is_threaded : 1;  /* a STMT_FOR whose trips run at once, on as many threads as its argument says */

@@ -136,17 +136,23 @@ static void settle_request(Request *request, Head *head, Shape shape, bool is_al
     request->is_recorded = request->with_value && request->is_repeated;
 }
 
-/* The adjoint gives one gradient, and the tangent of that some columns of its Hessian. */
-static void settle_hessian(Request *tangent, Request *adjoint, Head *head, Shape shape)
+/* The adjoint gives one gradient, and the tangent of that some columns of its Hessian. If the head cannot run
+ * again, the adjoint of one dependent's gradient still gives every row. */
+static void settle_hessian(Request *second, Request *adjoint, Head *head, Shape shape, bool can_repeat)
 {
-    settle_request(tangent, head, (Shape){.columns = tangent->hessian == HESSIAN_PRODUCT ? 1 : shape.columns},
-                   true);
-    tangent->is_repeated |= shape.rows > 1;
+    long long directions = second->hessian == HESSIAN_PRODUCT ? 1 : shape.columns;
+    settle_request(second, head, (Shape){directions, directions}, true);
+    if (second->is_repeated && !can_repeat && shape.rows == 1) {
+        second->mode = MODE_REVERSE;
+        settle_request(second, head, (Shape){directions, directions}, true);
+    }
+    second->is_repeated |= shape.rows > 1;
     adjoint->directions = (Directions){0};
     adjoint->is_sparse = false;
+    adjoint->is_differentiated_again = true;
     settle_request(adjoint, head, (Shape){.rows = 1}, true);
-    tangent->has_no_checkpoints = adjoint->has_no_checkpoints = true;
-    tangent->omits_callees = adjoint->omits_callees = true;
+    second->has_no_checkpoints = adjoint->has_no_checkpoints = true;
+    second->omits_callees = adjoint->omits_callees = true;
 }
 
 /* Reverse mode runs the head once, and so is preferred to guarding its statements. */
@@ -187,19 +193,18 @@ const List *choose_matrix_modes(Program *program, const List *requests, Diagnost
     const List *chosen = first->hessian ? requests : worthy_requests(requests, shape, &repeats);
     Request *tangent = list_at(chosen, 0);
     if (first->hessian)
-        settle_hessian(tangent, list_last(chosen), head, shape);
+        settle_hessian(tangent, list_last(chosen), head, shape, !repeats.obstacle);
     FOR_EACH (Request, request, first->hessian ? NULL : chosen)
         settle_request(request, head, shape, list_length(chosen) == 1);
     if (tangent->mode != MODE_TANGENT || !tangent->is_repeated)
         return chosen;
     if (repeats.obstacle) {
         diag_error(diags, repeats.span, "%s would run '%s' several times, but %s",
-                   first->hessian ? "a Hessian" : "forward mode", routine->name, repeats.obstacle);
-        diag_help(
-            diags,
-            first->hessian
-                ? "move that out of the head, or use -hessian-vector with one dependent, which runs it once"
-                : "leave out -tangent: reverse mode runs it once");
+                   first->hessian ? "Hessians of several dependents" : "forward mode", routine->name,
+                   repeats.obstacle);
+        diag_help(diags, first->hessian
+                             ? "list a single dependent, such as a weighted sum of these: it then runs once"
+                             : "leave out -tangent: reverse mode runs it once");
         return NULL;
     }
     tangent->copied = repeats.copied;

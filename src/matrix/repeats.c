@@ -78,13 +78,6 @@ static Map *choose_logged(const Analysis *analysis, List *copied)
 
 /* ---- What each statement needs ---- */
 
-static bool writes_string(const Function *callee)
-{
-    const Var *first = list_at(callee->parameters, 0);
-    return call_kind(callee) == CALL_PRINT && first && type_is_pointer(first->type) &&
-           first->type->element->kind == TYPE_INTEGER && !type_is_const(first->type->element);
-}
-
 static bool has_effect(const Stmt *call)
 {
     if (call->facts->ruled)
@@ -93,7 +86,7 @@ static bool has_effect(const Stmt *call)
     FOR_EACH (Function, callee, call->facts->callees) {
         CallKind kind = call_kind(callee);
         is_effect |= (kind == CALL_UNKNOWN || (kind >= CALL_OPEN && kind < CALL_VA_START)) &&
-                     !callee->is_stateless && !callee->is_noreturn && !writes_string(callee);
+                     !callee->is_stateless && !callee->is_noreturn && !is_free_of_effects(callee);
     }
     return is_effect;
 }

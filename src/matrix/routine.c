@@ -149,6 +149,7 @@ static void provide_for_gradient(const Writer *writer, Builder *at)
 {
     Var *room = list_at(writer->passed, list_index(writer->passed, writer->which) + 2);
     emit_declare(at, writer->which);
+    emit_assign(at, expr_var(writer->which), expr_zero(&type_offset));
     emit_declare(at, room);
     Var *block = emit_runtime_let(at, "block", room->type, "adjoin_alloc",
                                   expr_binary(OP_MUL, expr_var(writer->columns), expr_sizeof(writer->entry)),
@@ -185,7 +186,7 @@ static void emit_branch(const Writer *writer, Builder *at, const MatrixMode *mod
         emit_runtime_let(&pass, "goes_on", &type_int, "adjoin_next_pass", expr_var(branch.plan), NULL, NULL);
     Builder done = inside(emit_if(&pass, expr_not(expr_var(goes_on))));
     emit_jump(&done, STMT_BREAK, passes);
-    if (hessian)
+    if (hessian && !is_reverse)
         emit_assign(&pass, expr_var(writer->which), expr_plus(expr_var(goes_on), -1));
     emit_transfer(branch, &pass, hessian == HESSIAN_PRODUCT ? "adjoin_seed_vector" : "adjoin_seed",
                   is_reverse ? signature->dependents : signature->independents);

@@ -270,7 +270,7 @@ static Expr *passed_copy(const Slot *slot, Var *copy, const Var *parameter)
 static void emit_tangent_call(const Writer *writer, Builder *at)
 {
     Stmt *call = emit_call(at, writer->returned ? expr_var(writer->returned) : NULL, writer->callee, NULL);
-    call->is_frozen = writer->kind != KIND_TRANSPOSED;
+    call->is_frozen = call->thaws = writer->kind != KIND_TRANSPOSED;
     FOR_EACH (Slot, slot, writer->slots) {
         list_add(call->arguments, passed_copy(slot, slot->values, slot->value));
         if (slot->derivative)

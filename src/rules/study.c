@@ -199,7 +199,7 @@ Function *detach_copy(const Study *study)
     FOR_EACH_STMT (stmt, copy->body) {
         if (stmt->kind != STMT_CALL)
             continue;
-        stmt->is_frozen = !stmt->facts->is_active;
+        stmt->is_frozen = stmt->thaws = !stmt->facts->is_active;
         if (stmt_callee(stmt))
             stmt->value = expr_function(function_origin(stmt_callee(stmt)));
     }

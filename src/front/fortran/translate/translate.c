@@ -35,6 +35,11 @@ static void define_records(Translator *t)
         Record *record = element_type(t, &(DataType){DATA_DERIVED, .derived = derived})->record;
         if (!derived->same_as)
             list_add(t->globals->program->records, record);
+        Module *module = record->module;
+        if (module && record->name) {
+            module->type_names = module->type_names ? module->type_names : list_lasting(list_new());
+            list_add(module->type_names, record->name);
+        }
     }
 }
 

@@ -9,8 +9,10 @@ static const char *primal_name(const Linker *linker, const Addition *addition)
         return NULL;
     if (addition->function)
         return list_has(input->heads, addition->function) ? addition->function->origin->name : NULL;
-    const Var *primal = addition->global ? shadow_primal(list_at(input->shadows, 0), addition->global) : NULL;
-    return primal ? primal->name : NULL;
+    const Shadows *shadows = addition->global && addition->global->is_linear
+                                 ? shadows_holding(input->shadows, addition->global)
+                                 : NULL;
+    return shadows ? shadow_primal(shadows, addition->global)->name : NULL;
 }
 
 static bool is_derivative_of(const Linker *linker, const Addition *addition, const char *name)

@@ -278,7 +278,7 @@ static void name_data(const Namer *namer, const Addition *addition)
             global->enclosing ? arena_format("%s_%s", global->enclosing->name, global->name) : global->name,
             false);
         if (global->is_linear && addition->access == ACCESS_PUBLIC && !g_str_equal(global->name, wish)) {
-            const Var *primal = shadow_primal(list_at(namer->linker->input->shadows, 0), global);
+            const Var *primal = shadow_primal(shadows_holding(namer->linker->input->shadows, global), global);
             diag_note(namer->linker->input->diags, primal->span,
                       "the derivative of '%s' is named '%s', since '%s' is taken", primal->name, global->name,
                       wish);

@@ -59,9 +59,19 @@ static const char *claim_plainly(Printer *p, const char *wish)
     return name;
 }
 
+/* gfortran takes a local for its host's derived type of that name, where it is an actual argument. */
+static bool may_hide_type(const Module *host, const char *name)
+{
+    bool is_hiding = host && list_has_text(host->type_names, name);
+    FOR_EACH (Module, used, host ? host->uses : NULL)
+        is_hiding |= list_has_text(used->type_names, name);
+    return is_hiding;
+}
+
 const char *claim_name(Printer *p, const char *wish)
 {
-    return claim_plainly(p, p->sees_unknown_names ? scratch_format("%s_", wish) : wish);
+    return claim_plainly(
+        p, p->sees_unknown_names || may_hide_type(p->module, wish) ? scratch_format("%s_", wish) : wish);
 }
 
 const char *claim_exactly(Printer *p, const char *name)
