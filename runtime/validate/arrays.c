@@ -25,8 +25,8 @@ static struct sigaction earlier_action;
 
 static _Noreturn void refuse_size(const char *name, double count, const char *fault)
 {
-    adjoin_report("error '%s' would have %.15g elements, which %s", name, count, fault);
-    adjoin_give_up("give other sizes with -set, or correct its extent");
+    adjoin_trial_report("error '%s' would have %.15g elements, which %s", name, count, fault);
+    adjoin_trial_give_up("give other sizes with -set, or correct its extent");
 }
 
 void adjoin_check_size(const char *name, double count, size_t size)
@@ -65,19 +65,19 @@ static void note_overrun(int number, siginfo_t *fault, void *context)
         raise(number);
 }
 
-void adjoin_watch_arrays(volatile int *overrun)
+void adjoin_trial_watch_arrays(volatile int *overrun)
 {
     overrun_number = overrun;
     sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = note_overrun, .sa_flags = SA_SIGINFO},
               &earlier_action);
 }
 
-Stretch adjoin_array_numbered(int number)
+Stretch adjoin_trial_array_numbered(int number)
 {
     return arrays[number - 1].extent;
 }
 
-void adjoin_rewind_arrays(void)
+void adjoin_trial_rewind_arrays(void)
 {
     for (Array *array = arrays; array < arrays + array_count; array++)
         if (array->saved)

@@ -13,9 +13,10 @@
 #include <string.h>
 
 enum { MOST_GROUPS = 32, MOST_SINGLE_REALS = 16, RUNS_IN_DIRECTION = 20 };
-/* Inputs move in proportion to their sizes, or else by at least 1 if that leaves something unresolved. */
+/* Inputs move in proportion to their sizes. If that leaves something unresolved, they move on a scale of at
+ * least 1, and all the same way, so that their effects tend to add up. */
 enum { BY_SIZE, BY_UNIT, SCALINGS };
-static const double seconds_to_spend = 10;
+static const double seconds_to_spend = 10, tiny = 1e-3;
 
 typedef struct {
     Stretch all[MOST_GROUPS];
@@ -33,7 +34,8 @@ static double *values; /* the original's outputs */
 static double patience;
 static Product gradients[SCALINGS][MOST_GROUPS][MOST_GROUPS]; /* by source, then sink */
 
-static const char wrong_remedy[] = "if no hand-written rule or directive is the cause, please report it";
+static const char wrong_remedy[] = "look at hand-written rules and directives, and give -tolerance for an "
+                                   "iteration that stops early; otherwise please report it";
 
 PRINTS(2) static void fail(const char *remedy, const char *format, ...)
 {
@@ -56,12 +58,12 @@ static bool add_to_score(Score *score, double error, bool is_failure)
 
 static Name input_name(ptrdiff_t index)
 {
-    return adjoin_name_of(&adjoin_inputs, (Stretch){NULL, index, 1});
+    return adjoin_trial_name_of(&adjoin_trial_inputs, (Stretch){NULL, index, 1});
 }
 
 static Name output_name(ptrdiff_t index)
 {
-    return adjoin_name_of(&adjoin_outputs, (Stretch){NULL, index, 1});
+    return adjoin_trial_name_of(&adjoin_trial_outputs, (Stretch){NULL, index, 1});
 }
 
 static Groups groups_of(const Side *side, double affordable)
@@ -79,7 +81,7 @@ static Groups groups_of(const Side *side, double affordable)
 /* A lone real gets 1, so that a message can give its derivative. Others get from 0.5 to 1, of either sign. */
 static double weight_of(const char *use, Stretch group, ptrdiff_t index)
 {
-    double random = adjoin_random(use, index);
+    double random = adjoin_trial_random(use, index);
     return group.count == 1 ? 1 : random < 0.5 ? random - 1 : random;
 }
 
@@ -90,9 +92,9 @@ static double seed_of(Stretch sink, ptrdiff_t index)
 
 static double move_of(int scaling, Stretch source, ptrdiff_t index)
 {
-    double size = fabs(adjoin_inputs.values[index]);
-    return weight_of("seed of a tangent", source, index) *
-           (scaling == BY_UNIT || size == 0 ? fmax(size, 1) : size);
+    double size = fabs(adjoin_trial_inputs.values[index]),
+           weight = weight_of("seed of a tangent", source, index);
+    return scaling == BY_UNIT ? fabs(weight) * fmax(size, 1) : weight * (size > 0 ? size : 1);
 }
 
 static Product weighed(Stretch sink, const double *outputs)
@@ -111,18 +113,19 @@ static Product weighed(Stretch sink, const double *outputs)
 static ptrdiff_t compare_values(Score *score, const double *others)
 {
     ptrdiff_t first = -1;
-    for (int k = 0; k < adjoin_outputs.variable_count; k++) {
-        Stretch variable = adjoin_outputs.variables[k];
+    for (int k = 0; k < adjoin_trial_outputs.variable_count; k++) {
+        Stretch variable = adjoin_trial_outputs.variables[k];
         /* A result that cancels keeps the rounding of its terms, which the inputs stand for. */
         double scale = 0, terms = 0;
         for (ptrdiff_t i = variable.first; i < variable.first + variable.count; i++)
             scale = fmax(scale, fabs(values[i]));
-        for (ptrdiff_t i = 0; i < adjoin_inputs.count; i++)
-            terms = fmax(terms, fabs(adjoin_inputs.values[i]));
-        scale = fmax(scale, 100 * adjoin_options.epsilon * fmin(terms, 1) / adjoin_options.tolerance);
+        for (ptrdiff_t i = 0; i < adjoin_trial_inputs.count; i++)
+            terms = fmax(terms, fabs(adjoin_trial_inputs.values[i]));
+        scale =
+            fmax(scale, 100 * adjoin_trial_options.epsilon * fmin(terms, 1) / adjoin_trial_options.tolerance);
         for (ptrdiff_t i = variable.first; i < variable.first + variable.count; i++) {
             double error = others[i] == values[i] ? 0 : fabs(others[i] - values[i]) / scale;
-            if (add_to_score(score, error, !(error <= adjoin_options.tolerance)) && first < 0)
+            if (add_to_score(score, error, !(error <= adjoin_trial_options.tolerance)) && first < 0)
                 first = i;
         }
     }
@@ -132,11 +135,11 @@ static ptrdiff_t compare_values(Score *score, const double *others)
 static void run_original(void)
 {
     double start = adjoin_seconds();
-    const Result *result = adjoin_run((Run){ADJOIN_CHECK_ORIGINAL, adjoin_inputs.values});
+    const Result *result = adjoin_trial_run((Run){ADJOIN_CHECK_ORIGINAL, adjoin_trial_inputs.values});
     double seconds = adjoin_seconds() - start;
     patience = 1 + 20 * seconds;
-    sources = groups_of(&adjoin_inputs, seconds_to_spend / (RUNS_IN_DIRECTION * seconds));
-    sinks = groups_of(&adjoin_outputs, seconds_to_spend / (RUNS_IN_DIRECTION * seconds) * 4);
+    sources = groups_of(&adjoin_trial_inputs, seconds_to_spend / (RUNS_IN_DIRECTION * seconds));
+    sinks = groups_of(&adjoin_trial_outputs, seconds_to_spend / (RUNS_IN_DIRECTION * seconds) * 4);
     if (!result->is_done) {
         fail(result->overrun
                  ? "correct that extent, in the head or with -set, or the integers that it depends on"
@@ -144,15 +147,15 @@ static void run_original(void)
              "the original %s", result->failure);
         return;
     }
-    memcpy(values, result->values, sizeof(double) * (size_t)adjoin_outputs.count);
-    for (ptrdiff_t i = 0; i < adjoin_outputs.count; i++)
+    memcpy(values, result->values, sizeof(double) * (size_t)adjoin_trial_outputs.count);
+    for (ptrdiff_t i = 0; i < adjoin_trial_outputs.count; i++)
         if (!isfinite(values[i]))
             fail("choose inputs in its domain, as with -set x=1:2, or make them with -setup",
                  "the original gives %s = %s at these inputs", output_name(i).text,
                  isnan(values[i]) ? "NaN" : "infinity");
     if (*verdict.cause)
         return;
-    result = adjoin_run((Run){ADJOIN_CHECK_ORIGINAL, adjoin_inputs.values, .patience = patience});
+    result = adjoin_trial_run((Run){ADJOIN_CHECK_ORIGINAL, adjoin_trial_inputs.values, .patience = patience});
     ptrdiff_t changed = result->is_done ? compare_values(&(Score){0}, result->values) : -1;
     if (changed >= 0)
         fail("fix the seed of its random numbers, and set all that it reads",
@@ -167,10 +170,11 @@ static const Result *run_derivative(int task, const double *seeds)
 {
     bool is_tangent = task == ADJOIN_CHECK_TANGENT;
     const char *mode = is_tangent ? "tangent" : "adjoint";
-    const Result *result = adjoin_run((Run){task, adjoin_inputs.values, seeds});
+    const Result *result = adjoin_trial_run((Run){task, adjoin_trial_inputs.values, seeds});
     if (!result->is_done)
         fail(wrong_remedy, "the %s %s", mode, result->failure);
-    for (ptrdiff_t i = 0; result->is_done && i < (is_tangent ? adjoin_outputs : adjoin_inputs).count; i++) {
+    for (ptrdiff_t i = 0;
+         result->is_done && i < (is_tangent ? adjoin_trial_outputs : adjoin_trial_inputs).count; i++) {
         if (isfinite(result->derivatives[i]))
             continue;
         fail("if the function has no derivative at this point, choose another with -set",
@@ -184,7 +188,7 @@ static const Result *run_derivative(int task, const double *seeds)
 static bool run_adjoint(int sink)
 {
     Stretch group = sinks.all[sink];
-    double *seeds = adjoin_new_vector(adjoin_outputs.count);
+    double *seeds = adjoin_trial_new_vector(adjoin_trial_outputs.count);
     for (ptrdiff_t i = group.first; i < group.first + group.count; i++)
         seeds[i] = seed_of(group, i);
     const Result *result = run_derivative(ADJOIN_CHECK_ADJOINT, seeds);
@@ -220,12 +224,12 @@ static void compare_products(int scaling, int source, const double *slopes)
         for (int other = 0; other < sources.count; other++)
             around = fmax(around, gradients[scaling][other][sink].size);
         double scale = fmax(fmax(forward.size, backward.size),
-                            20 * adjoin_options.epsilon * around / adjoin_options.tolerance);
+                            20 * adjoin_trial_options.epsilon * around / adjoin_trial_options.tolerance);
         double error = forward.sum == backward.sum ? 0 : fabs(forward.sum - backward.sum) / scale;
-        if (add_to_score(&verdict.products, error, !(error <= adjoin_options.tolerance)))
+        if (add_to_score(&verdict.products, error, !(error <= adjoin_trial_options.tolerance)))
             fail(wrong_remedy, "the derivative of %s by %s is %.10g in the adjoint, but %.10g in the tangent",
-                 adjoin_name_of(&adjoin_outputs, sinks.all[sink]).text,
-                 adjoin_name_of(&adjoin_inputs, sources.all[source]).text,
+                 adjoin_trial_name_of(&adjoin_trial_outputs, sinks.all[sink]).text,
+                 adjoin_trial_name_of(&adjoin_trial_inputs, sources.all[source]).text,
                  shown(scaling, source, backward.sum), shown(scaling, source, forward.sum));
     }
 }
@@ -257,7 +261,7 @@ static bool claim_by_tangent(const double *direction, double *slopes, double *ou
     if (wrong >= 0)
         fail(wrong_remedy, "the value of %s is %.10g in the tangent, but %.10g in the original",
              output_name(wrong).text, result->values[wrong], values[wrong]);
-    for (ptrdiff_t i = 0; i < adjoin_outputs.count; i++) {
+    for (ptrdiff_t i = 0; i < adjoin_trial_outputs.count; i++) {
         slopes[i] = result->derivatives[i];
         outputs[i] = values[i];
         magnitudes[i] = fabs(values[i]);
@@ -268,9 +272,10 @@ static bool claim_by_tangent(const double *direction, double *slopes, double *ou
 /* Fills in the judgements that are unresolved; true if some still are. */
 static bool compare_along(int scaling, int source, Judgement *judgements, ptrdiff_t count)
 {
-    bool has_tangent = adjoin_options.how & ADJOIN_CHECK_TANGENT, is_open = false;
+    bool has_tangent = adjoin_trial_options.how & ADJOIN_CHECK_TANGENT, is_open = false;
     Stretch group = sources.all[source];
-    double *direction = adjoin_new_vector(adjoin_inputs.count), *slopes = adjoin_new_vector(3 * count);
+    double *direction = adjoin_trial_new_vector(adjoin_trial_inputs.count),
+           *slopes = adjoin_trial_new_vector(3 * count);
     Judgement *found = adjoin_zeros((size_t)count, sizeof *found);
     for (ptrdiff_t i = group.first; i < group.first + group.count; i++)
         direction[i] = move_of(scaling, group, i);
@@ -278,9 +283,9 @@ static bool compare_along(int scaling, int source, Judgement *judgements, ptrdif
                          ? claim_by_tangent(direction, slopes, slopes + count, slopes + 2 * count)
                          : claim_by_adjoint(scaling, source, slopes, slopes + count, slopes + 2 * count);
     if (has_claim)
-        adjoin_judge(&(Claim){direction, count, slopes, has_tangent ? NULL : weigh_sinks, slopes + count,
-                              slopes + 2 * count, patience},
-                     found);
+        adjoin_trial_judge(&(Claim){direction, count, slopes, has_tangent ? NULL : weigh_sinks,
+                                    slopes + count, slopes + 2 * count, patience},
+                           found);
     for (ptrdiff_t i = 0; has_claim && i < count; i++) {
         if (judgements[i].kind != IS_UNRESOLVED)
             continue;
@@ -289,11 +294,12 @@ static bool compare_along(int scaling, int source, Judgement *judgements, ptrdif
         if ((found[i].kind == AGREES || found[i].kind == DISAGREES) &&
             add_to_score(&verdict.differences, found[i].error, found[i].kind == DISAGREES))
             fail(wrong_remedy, "the derivative of %s by %s is %.10g in the %s, but %.10g by differences",
-                 (has_tangent ? output_name(i) : adjoin_name_of(&adjoin_outputs, sinks.all[i])).text,
-                 adjoin_name_of(&adjoin_inputs, group).text, shown(scaling, source, slopes[i]),
+                 (has_tangent ? output_name(i) : adjoin_trial_name_of(&adjoin_trial_outputs, sinks.all[i]))
+                     .text,
+                 adjoin_trial_name_of(&adjoin_trial_inputs, group).text, shown(scaling, source, slopes[i]),
                  has_tangent ? "tangent" : "adjoint", shown(scaling, source, found[i].slope));
     }
-    if (has_claim && has_tangent && adjoin_options.how & ADJOIN_CHECK_ADJOINT)
+    if (has_claim && has_tangent && adjoin_trial_options.how & ADJOIN_CHECK_ADJOINT)
         compare_products(scaling, source, slopes);
     verdict.has_stopped |= !has_claim;
     free(found);
@@ -302,13 +308,28 @@ static bool compare_along(int scaling, int source, Judgement *judgements, ptrdif
     return is_open;
 }
 
+static bool has_tiny_input(Stretch group)
+{
+    for (ptrdiff_t i = group.first; i < group.first + group.count; i++)
+        if (adjoin_trial_inputs.values[i] != 0 && fabs(adjoin_trial_inputs.values[i]) < tiny)
+            return true;
+    return false;
+}
+
 static void compare_source(int source)
 {
-    ptrdiff_t count = adjoin_options.how & ADJOIN_CHECK_TANGENT ? adjoin_outputs.count : sinks.count;
+    ptrdiff_t count =
+        adjoin_trial_options.how & ADJOIN_CHECK_TANGENT ? adjoin_trial_outputs.count : sinks.count;
     Judgement *judgements = adjoin_zeros((size_t)count, sizeof *judgements);
     for (ptrdiff_t i = 0; i < count; i++)
         judgements[i].kind = IS_UNRESOLVED;
-    if (compare_along(BY_SIZE, source, judgements, count))
+    bool is_open = compare_along(BY_SIZE, source, judgements, count);
+    /* What a tiny move leaves unchanged need not have a zero derivative. */
+    for (ptrdiff_t i = has_tiny_input(sources.all[source]) ? 0 : count; i < count; i++) {
+        is_open |= judgements[i].kind == IS_ZERO;
+        judgements[i].kind = judgements[i].kind == IS_ZERO ? IS_UNRESOLVED : judgements[i].kind;
+    }
+    if (is_open)
         compare_along(BY_UNIT, source, judgements, count);
     for (ptrdiff_t i = 0; i < count; i++) {
         verdict.confirmed += judgements[i].kind == AGREES;
@@ -317,13 +338,13 @@ static void compare_source(int source)
     free(judgements);
 }
 
-Verdict adjoin_compare(void)
+Verdict adjoin_trial_compare(void)
 {
     verdict = (Verdict){0};
-    values = values ? values : adjoin_new_vector(adjoin_outputs.count);
+    values = values ? values : adjoin_trial_new_vector(adjoin_trial_outputs.count);
     run_original();
     verdict.has_stopped = verdict.is_of_original = *verdict.cause;
-    for (int sink = 0; adjoin_options.how & ADJOIN_CHECK_ADJOINT && sink < sinks.count; sink++)
+    for (int sink = 0; adjoin_trial_options.how & ADJOIN_CHECK_ADJOINT && sink < sinks.count; sink++)
         verdict.has_stopped = verdict.has_stopped || !run_adjoint(sink);
     for (int source = 0; !verdict.has_stopped && source < sources.count; source++)
         compare_source(source);

@@ -25,10 +25,11 @@ typedef struct {
 
 static double *sample(const Claim *claim, double step)
 {
-    double *moved = adjoin_new_vector(adjoin_inputs.count), *values = adjoin_new_vector(claim->count);
-    for (ptrdiff_t i = 0; i < adjoin_inputs.count; i++)
-        moved[i] = adjoin_inputs.values[i] + step * claim->direction[i];
-    const Result *result = adjoin_run((Run){ADJOIN_CHECK_ORIGINAL, moved, .patience = claim->patience});
+    double *moved = adjoin_trial_new_vector(adjoin_trial_inputs.count),
+           *values = adjoin_trial_new_vector(claim->count);
+    for (ptrdiff_t i = 0; i < adjoin_trial_inputs.count; i++)
+        moved[i] = adjoin_trial_inputs.values[i] + step * claim->direction[i];
+    const Result *result = adjoin_trial_run((Run){ADJOIN_CHECK_ORIGINAL, moved, .patience = claim->patience});
     free(moved);
     if (claim->combine)
         claim->combine(result->values, values);
@@ -72,7 +73,8 @@ static Judgement judge_at_once(const Table *table, ptrdiff_t i)
         return (Judgement){is_flat ? IS_ZERO : IS_UNRESOLVED};
     }
     double error = fabs(slope / claimed - 1), before = fabs(slope_at(table, last - 1, i) / claimed - 1);
-    bool agrees = error <= adjoin_options.tolerance && before <= SAFETY * adjoin_options.tolerance;
+    bool agrees =
+        error <= adjoin_trial_options.tolerance && before <= SAFETY * adjoin_trial_options.tolerance;
     return (Judgement){agrees ? AGREES : IS_UNRESOLVED, slope, error};
 }
 
@@ -81,11 +83,21 @@ typedef struct {
     double slope, error;
 } Estimate;
 
+/* A result that has lost digits to cancellation stops changing before the steps run out. Its least change is
+ * then its resolution. */
+static double resolution_of(const Table *table, ptrdiff_t i)
+{
+    double least = INFINITY, rounding = adjoin_trial_options.epsilon * table->claim->magnitudes[i];
+    for (int step = 0; table->centrals[table->count - 1][i] == 0 && step < table->count; step++)
+        if (table->centrals[step][i] != 0)
+            least = fmin(least, fabs(table->centrals[step][i]) * table->steps[step]);
+    return isinf(least) ? rounding : fmax(least, rounding);
+}
+
 /* Rounding grows as the step shrinks, so the steps ahead show how much of it there is. */
 static Estimate estimate_at(const Table *table, int step, ptrdiff_t i)
 {
-    Estimate estimate = {step, slope_at(table, step, i),
-                         adjoin_options.epsilon * table->claim->magnitudes[i] / table->steps[step]};
+    Estimate estimate = {step, slope_at(table, step, i), resolution_of(table, i) / table->steps[step]};
     for (int ahead = 0; ahead <= STEPS_AHEAD && step + ahead < table->count; ahead++) {
         double change = fabs(slope_at(table, step + ahead, i) - slope_at(table, step + ahead - 1, i));
         change /= ahead ? pow(table->ratio, ahead - 1) : 1;
@@ -101,7 +113,7 @@ static bool has_converged(Estimate estimate)
 
 static double bound_of(Estimate estimate)
 {
-    return SAFETY * estimate.error + adjoin_options.tolerance * fabs(estimate.slope);
+    return SAFETY * estimate.error + adjoin_trial_options.tolerance * fabs(estimate.slope);
 }
 
 static Estimate best_estimate(const Table *table, ptrdiff_t i)
@@ -144,10 +156,12 @@ static Judgement judge_in_the_end(const Table *table, ptrdiff_t i, double larges
         return (Judgement){IS_UNRESOLVED};
     if (fabs(best.slope - claimed) > bound_of(best) && agrees_elsewhere(table, i, best, &other))
         best = other;
-    double miss = fabs(best.slope - claimed), rounding = SAFETY * SAFETY * adjoin_options.epsilon * largest;
+    double miss = fabs(best.slope - claimed);
+    double rounding =
+        SAFETY * SAFETY * adjoin_trial_options.epsilon * fmax(table->claim->magnitudes[i], fmin(largest, 1));
     Judgement judgement = {DISAGREES, best.slope, miss / fmax(fabs(best.slope), fabs(claimed))};
     bool may_be_zero = fabs(best.slope) <= bound_of(best);
-    bool is_rough = best.error * table->steps[best.step] > sqrt(adjoin_options.epsilon) * largest;
+    bool is_rough = best.error * table->steps[best.step] > sqrt(adjoin_trial_options.epsilon) * largest;
     if (may_be_zero && !is_rough && fabs(claimed) <= rounding)
         judgement.kind = IS_ZERO;
     else if (miss <= bound_of(best))
@@ -157,9 +171,9 @@ static Judgement judge_in_the_end(const Table *table, ptrdiff_t i, double larges
     return judgement;
 }
 
-void adjoin_judge(const Claim *claim, Judgement *judgements)
+void adjoin_trial_judge(const Claim *claim, Judgement *judgements)
 {
-    Table table = {claim, adjoin_options.how & ADJOIN_CHECK_SINGLE ? 2 : 4};
+    Table table = {claim, adjoin_trial_options.how & ADJOIN_CHECK_SINGLE ? 2 : 4};
     double largest = 0;
     for (ptrdiff_t i = 0; i < claim->count; i++) {
         judgements[i] = (Judgement){IS_UNRESOLVED};

@@ -23,7 +23,7 @@ typedef struct {
     ptrdiff_t taken;
 } Reading;
 
-Side adjoin_inputs, adjoin_outputs;
+Side adjoin_trial_inputs, adjoin_trial_outputs;
 static Filling *fillings;
 static int filling_count;
 static Reading *readings;
@@ -42,9 +42,9 @@ static uint64_t mixed(uint64_t bits)
     return bits ^ bits >> 31;
 }
 
-double adjoin_random(const char *name, ptrdiff_t index)
+double adjoin_trial_random(const char *name, ptrdiff_t index)
 {
-    uint64_t bits = mixed(adjoin_options.seed);
+    uint64_t bits = mixed(adjoin_trial_options.seed);
     for (; *name; name++)
         bits = mixed(bits ^ (unsigned char)*name);
     return ldexp((double)(mixed(bits ^ (uint64_t)index) >> 11), -53);
@@ -62,14 +62,15 @@ static Filling *filling_of(const char *name)
 
 static const char *values_of(int setting)
 {
-    return strchr(adjoin_options.settings[setting], '=') + 1;
+    return strchr(adjoin_trial_options.settings[setting], '=') + 1;
 }
 
 /* The command has checked the text, which is numbers and ranges LOW:HIGH between commas. It starts again when
  * it runs out. */
 static double next_given(int setting, bool is_integer, double random)
 {
-    readings = readings ? readings : adjoin_zeros((size_t)adjoin_options.setting_count, sizeof *readings);
+    readings =
+        readings ? readings : adjoin_zeros((size_t)adjoin_trial_options.setting_count, sizeof *readings);
     Reading *reading = &readings[setting];
     char *end = NULL;
     double low = strtod(reading->next ? reading->next : values_of(setting), &end), value = low;
@@ -85,7 +86,7 @@ static double next_given(int setting, bool is_integer, double random)
 double adjoin_check_value(const char *name, int setting, int kind)
 {
     Filling *filling = filling_of(name);
-    double random = adjoin_random(name, filling->filled);
+    double random = adjoin_trial_random(name, filling->filled);
     double value = setting >= 0                ? next_given(setting, kind != ADJOIN_CHECK_REAL, random)
                    : kind == ADJOIN_CHECK_SIZE ? DEFAULT_SIZE
                                                : least_default + random * (most_default - least_default);
@@ -96,22 +97,22 @@ double adjoin_check_value(const char *name, int setting, int kind)
     return value;
 }
 
-void adjoin_settle_inputs(void)
+void adjoin_trial_settle_inputs(void)
 {
-    for (int i = 0; readings && i < adjoin_options.setting_count; i++) {
+    for (int i = 0; readings && i < adjoin_trial_options.setting_count; i++) {
         ptrdiff_t given = 1;
         for (const char *at = values_of(i); *at; at++)
             given += *at == ',';
         if (given == 1 || !readings[i].taken || readings[i].taken == given)
             continue;
-        const char *setting = adjoin_options.settings[i];
-        adjoin_report("error -set gives %td values to '%.*s', which has %td", given,
-                      (int)strcspn(setting, "="), setting, readings[i].taken);
-        adjoin_give_up("give one value for all of them or one for each, or set the size to match");
+        const char *setting = adjoin_trial_options.settings[i];
+        adjoin_trial_report("error -set gives %td values to '%.*s', which has %td", given,
+                            (int)strcspn(setting, "="), setting, readings[i].taken);
+        adjoin_trial_give_up("give one value for all of them or one for each, or set the size to match");
     }
 }
 
-const char *adjoin_sizes_text(void)
+const char *adjoin_trial_sizes_text(void)
 {
     static char text[1024];
     enum { ROOM_FOR_ONE = 200 };
@@ -129,7 +130,7 @@ const char *adjoin_sizes_text(void)
 
 void adjoin_check_list(const char *name, int is_output, double value)
 {
-    Side *side = is_output ? &adjoin_outputs : &adjoin_inputs;
+    Side *side = is_output ? &adjoin_trial_outputs : &adjoin_trial_inputs;
     if (!side->variable_count || strcmp(side->variables[side->variable_count - 1].name, name) != 0) {
         side->variables =
             adjoin_resize(side->variables, sizeof *side->variables * (size_t)(side->variable_count + 1));
@@ -142,20 +143,20 @@ void adjoin_check_list(const char *name, int is_output, double value)
     side->values[side->count++] = value;
 }
 
-Name adjoin_name_of(const Side *side, Stretch stretch)
+Name adjoin_trial_name_of(const Side *side, Stretch stretch)
 {
     Name name = {""};
     const Stretch *variable = side->variables;
     while (variable->first + variable->count <= stretch.first)
         variable++;
-    bool is_fortran = adjoin_options.how & ADJOIN_CHECK_FORTRAN;
+    bool is_fortran = adjoin_trial_options.how & ADJOIN_CHECK_FORTRAN;
     if (stretch.count == 1 && variable->count > 1)
         snprintf(name.text, sizeof name.text, is_fortran ? "%.64s(%td)" : "%.64s[%td]", variable->name,
                  stretch.first - variable->first + is_fortran);
     else
         snprintf(name.text, sizeof name.text, "%s",
                  stretch.count <= variable->count ? variable->name
-                 : side == &adjoin_inputs         ? "the inputs"
+                 : side == &adjoin_trial_inputs   ? "the inputs"
                                                   : "the outputs");
     return name;
 }

@@ -6,7 +6,7 @@
 
 enum { FIRST_SETTING = 4 };
 
-Options adjoin_options;
+Options adjoin_trial_options;
 static FILE *report;
 
 static void add_line(const char *start, const char *format, va_list arguments)
@@ -17,7 +17,7 @@ static void add_line(const char *start, const char *format, va_list arguments)
     fflush(report);
 }
 
-void adjoin_report(const char *format, ...)
+void adjoin_trial_report(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -25,7 +25,7 @@ void adjoin_report(const char *format, ...)
     va_end(arguments);
 }
 
-void adjoin_give_up(const char *format, ...)
+void adjoin_trial_give_up(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -34,7 +34,7 @@ void adjoin_give_up(const char *format, ...)
     exit(EXIT_FAILURE);
 }
 
-double *adjoin_new_vector(ptrdiff_t count)
+double *adjoin_trial_new_vector(ptrdiff_t count)
 {
     return adjoin_zeros((size_t)count + 1, sizeof(double));
 }
@@ -44,8 +44,8 @@ int main(int argc, char **argv)
     report = argc < FIRST_SETTING ? NULL : fopen(argv[1], "w");
     if (!report)
         adjoin_fail("this program is for adjoin -check to run");
-    adjoin_options = (Options){strtoull(argv[2], NULL, 10), strtod(argv[3], NULL), argv + FIRST_SETTING,
-                               argc - FIRST_SETTING};
+    adjoin_trial_options = (Options){strtoull(argv[2], NULL, 10), strtod(argv[3], NULL), argv + FIRST_SETTING,
+                                     argc - FIRST_SETTING};
     adjoin_check_harness();
     return EXIT_FAILURE;
 }

@@ -23,7 +23,7 @@ static const double timing_seconds = 0.05;
 /* A team of threads does not survive a fork, so one that a set-up routine has started must go first. */
 int omp_pause_resource_all(int kind) __attribute__((weak));
 
-int adjoin_call_limit = INT_MAX;
+int adjoin_trial_call_limit = INT_MAX;
 static jmp_buf harness;
 static Result *result;
 
@@ -46,20 +46,20 @@ static double now(void)
 void adjoin_check_begin(int how)
 {
     bool is_single = how & ADJOIN_CHECK_SINGLE;
-    adjoin_options.how = how;
-    adjoin_options.epsilon = is_single ? FLT_EPSILON : DBL_EPSILON;
-    if (adjoin_options.tolerance <= 0)
-        adjoin_options.tolerance = is_single ? 1e-3 : 1e-8;
-    size_t reals = (size_t)(2 * adjoin_outputs.count + adjoin_inputs.count);
+    adjoin_trial_options.how = how;
+    adjoin_trial_options.epsilon = is_single ? FLT_EPSILON : DBL_EPSILON;
+    if (adjoin_trial_options.tolerance <= 0)
+        adjoin_trial_options.tolerance = is_single ? 1e-3 : 1e-8;
+    size_t reals = (size_t)(2 * adjoin_trial_outputs.count + adjoin_trial_inputs.count);
     result = mmap(NULL, sizeof *result + reals * sizeof(double), PROT_READ | PROT_WRITE,
                   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (result == MAP_FAILED)
         adjoin_fail("there is no memory for the results of the check");
-    adjoin_watch_arrays(&result->overrun);
+    adjoin_trial_watch_arrays(&result->overrun);
     if (omp_pause_resource_all)
         omp_pause_resource_all(PAUSE_HARD);
     if (!setjmp(harness))
-        adjoin_conclude();
+        adjoin_trial_conclude();
 }
 
 static _Noreturn void enter_harness(Run run)
@@ -79,7 +79,7 @@ static _Noreturn void enter_harness(Run run)
 static void describe_failure(int status)
 {
     if (result->overrun) {
-        Stretch array = adjoin_array_numbered(result->overrun);
+        Stretch array = adjoin_trial_array_numbered(result->overrun);
         snprintf(result->failure, sizeof result->failure,
                  "runs past the end of '%s', which has %td element%s", array.name, array.count,
                  array.count == 1 ? "" : "s");
@@ -91,10 +91,10 @@ static void describe_failure(int status)
     }
 }
 
-const Result *adjoin_run(Run run)
+const Result *adjoin_trial_run(Run run)
 {
     double *values = (double *)(result + 1);
-    *result = (Result){values, values + adjoin_outputs.count, INFINITY};
+    *result = (Result){values, values + adjoin_trial_outputs.count, INFINITY};
     fflush(NULL);
     pid_t process = fork();
     if (!process)
@@ -121,7 +121,7 @@ int adjoin_check_next(void)
         _exit(0);
     }
     if (current.is_timed)
-        adjoin_rewind_arrays();
+        adjoin_trial_rewind_arrays();
     memset(&taken, 0, sizeof taken);
     return current.task;
 }
@@ -135,24 +135,25 @@ static ptrdiff_t next_of(ptrdiff_t *position, const Side *side)
 
 double adjoin_check_input(void)
 {
-    return current.inputs[next_of(&taken.inputs, &adjoin_inputs)];
+    return current.inputs[next_of(&taken.inputs, &adjoin_trial_inputs)];
 }
 
 double adjoin_check_seed(void)
 {
     bool is_tangent = current.task == ADJOIN_CHECK_TANGENT;
-    return current.seeds[next_of(&taken.seeds, is_tangent ? &adjoin_inputs : &adjoin_outputs)];
+    return current.seeds[next_of(&taken.seeds, is_tangent ? &adjoin_trial_inputs : &adjoin_trial_outputs)];
 }
 
 void adjoin_check_output(double value)
 {
-    result->values[next_of(&taken.values, &adjoin_outputs)] = value;
+    result->values[next_of(&taken.values, &adjoin_trial_outputs)] = value;
 }
 
 void adjoin_check_derivative(double value)
 {
     bool is_tangent = current.task == ADJOIN_CHECK_TANGENT;
-    result->derivatives[next_of(&taken.derivatives, is_tangent ? &adjoin_outputs : &adjoin_inputs)] = value;
+    result->derivatives[next_of(&taken.derivatives,
+                                is_tangent ? &adjoin_trial_outputs : &adjoin_trial_inputs)] = value;
 }
 
 static double peak_resident_bytes(void)
@@ -178,7 +179,7 @@ void adjoin_check_stop(void)
 
 int adjoin_check_limit(void)
 {
-    return adjoin_call_limit;
+    return adjoin_trial_call_limit;
 }
 
 void adjoin_check_reached(int calls, int site)

@@ -2,6 +2,8 @@
  *
  * The harness makes the inputs once. Every run of the original or of a derivative is then a process of its
  * own, forked from that state. So a head needs no state put back, and a crash is a result like any other.
+ *
+ * The link allows a name to be defined twice, so all that is shared here has a prefix that the runtime lacks.
  */
 #ifndef ADJOIN_VALIDATE_H
 #define ADJOIN_VALIDATE_H
@@ -21,14 +23,14 @@ typedef struct {
     double epsilon; /* of the narrowest real that has a derivative */
 } Options;
 
-extern Options adjoin_options;
+extern Options adjoin_trial_options;
 
 /* Adds a line to the file that the command reads. src/cli/check.c says what it may start with. */
-void adjoin_report(const char *format, ...) PRINTS(1);
+void adjoin_trial_report(const char *format, ...) PRINTS(1);
 /* Reports the remedy for the last error, and ends the program. */
-_Noreturn void adjoin_give_up(const char *format, ...) PRINTS(1);
+_Noreturn void adjoin_trial_give_up(const char *format, ...) PRINTS(1);
 /* Of doubles, all zero. */
-double *adjoin_new_vector(ptrdiff_t count);
+double *adjoin_trial_new_vector(ptrdiff_t count);
 
 /* ---- inputs.c ---- */
 
@@ -45,28 +47,28 @@ typedef struct {
     ptrdiff_t count;
 } Side;
 
-extern Side adjoin_inputs, adjoin_outputs;
+extern Side adjoin_trial_inputs, adjoin_trial_outputs;
 
 /* From 0 up to 1, and the same for the same seed, name and index. */
-double adjoin_random(const char *name, ptrdiff_t index);
+double adjoin_trial_random(const char *name, ptrdiff_t index);
 /* Fails if a setting has more or fewer values than its variable. */
-void adjoin_settle_inputs(void);
+void adjoin_trial_settle_inputs(void);
 /* The integers that were given or assumed, each followed by a comma. */
-const char *adjoin_sizes_text(void);
+const char *adjoin_trial_sizes_text(void);
 
 typedef struct {
     char text[96];
 } Name;
 
-Name adjoin_name_of(const Side *side, Stretch stretch);
+Name adjoin_trial_name_of(const Side *side, Stretch stretch);
 
 /* ---- arrays.c ---- */
 
 /* Has a process that runs off an array of the harness's leave that array's number, from 1, here. */
-void adjoin_watch_arrays(volatile int *overrun);
-Stretch adjoin_array_numbered(int number);
+void adjoin_trial_watch_arrays(volatile int *overrun);
+Stretch adjoin_trial_array_numbered(int number);
 /* The first call copies the arrays, and each later one puts them back. */
-void adjoin_rewind_arrays(void);
+void adjoin_trial_rewind_arrays(void);
 
 /* ---- runs.c ---- */
 
@@ -88,9 +90,9 @@ typedef struct {
 } Result;
 
 /* With probes, a run stops after this many calls of hand-written rules. */
-extern int adjoin_call_limit;
+extern int adjoin_trial_call_limit;
 
-const Result *adjoin_run(Run run);
+const Result *adjoin_trial_run(Run run);
 
 /* ---- differences.c ---- */
 
@@ -110,7 +112,7 @@ typedef struct {
     double patience;
 } Claim;
 
-void adjoin_judge(const Claim *claim, Judgement *judgements);
+void adjoin_trial_judge(const Claim *claim, Judgement *judgements);
 
 /* ---- compare.c ---- */
 
@@ -128,11 +130,11 @@ typedef struct {
     bool has_stopped;    /* at that, so the scores are not complete */
 } Verdict;
 
-Verdict adjoin_compare(void);
+Verdict adjoin_trial_compare(void);
 
 /* ---- summary.c ---- */
 
 /* All that the first process does once the inputs are made. */
-_Noreturn void adjoin_conclude(void);
+_Noreturn void adjoin_trial_conclude(void);
 
 #endif

@@ -42,21 +42,23 @@ static bool is_gfortran(const Build *build)
 
 /* The user's flags come last, and so win. Sections let the linker drop a main program, with whatever that
  * alone calls. */
-static List *command_for(const Build *build, bool is_fortran, char *const *options)
+static List *command_for(const Build *build, const Recipe *recipe)
 {
+    bool is_fortran = recipe->is_fortran;
     List *words = compiler_of(build, is_fortran);
     list_add(words, "-O2");
-    if (!is_fortran || is_gfortran(build)) {
-        list_add_all(words, split_command(build->installation->cflags));
+    if (!is_fortran || is_gfortran(build))
         list_add(words, "-ffunction-sections");
-    }
+    /* With these, gfortran would take the user's lines that are meant only for OpenMP. */
+    if (!is_fortran || (!recipe->path && is_gfortran(build)))
+        list_add_all(words, split_command(build->installation->cflags));
     if (is_fortran && is_gfortran(build))
         list_add_all(words, split_command("-ffree-line-length-none -fallow-argument-mismatch"));
     if (is_fortran)
         list_add_all(words, split_command(arena_format(
                                 "-J %s", (char *)arena_adopt(g_shell_quote(build->folder), g_free))));
-    for (; options && *options; options++)
-        list_add(words, *options);
+    for (char **option = recipe->options; option && *option; option++)
+        list_add(words, *option);
     if (!is_fortran)
         add_variable(build, words, "CPPFLAGS", "");
     add_variable(build, words, languages[is_fortran].flags, "");
@@ -84,9 +86,12 @@ static bool run_compiler(Build *build, bool is_fortran, const List *words, const
 
 static bool compile(Build *build, const Recipe *recipe, const char *path, const char *object)
 {
-    List *words = command_for(build, recipe->is_fortran, recipe->options);
+    List *words = command_for(build, recipe);
     for (const char **word = (const char *[]){"-c", path, "-o", object, NULL}; *word; word++)
         list_add(words, *word);
+    /* The user's -Werror is meant for the user's code. */
+    if (!recipe->path)
+        list_add(words, "-w");
     const char *flags = languages[recipe->is_fortran].flags;
     return run_compiler(build, recipe->is_fortran, words,
                         recipe->path ? arena_format("compile '%s'", path) : "compile the derivatives",
@@ -139,7 +144,7 @@ const char *build_check(Build *build, const Outcome *outcome)
         return NULL;
     bool has_fortran = recipes->generated[true].options;
     const char *program = path_from(build->folder, "check");
-    List *words = command_for(build, has_fortran, NULL);
+    List *words = command_for(build, &(Recipe){.is_fortran = has_fortran});
     for (const char *const *flag = (const char *const[]){"-fopenmp", "-pthread", NULL}; *flag; flag++)
         if (g_strv_contains((const char *const *)recipes->generated[has_fortran].options, *flag))
             list_add(words, *flag);

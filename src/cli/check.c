@@ -87,7 +87,7 @@ static void locate_mismatch(const Command *command, Job job, Build build, Diagno
     build.diags = diagnostics_new();
     Outcome *outcome = driver_run(&job);
     fputs(outcome->trace->str, stderr);
-    const char *program = outcome->succeeded ? build_check(&build, outcome) : NULL;
+    const char *program = outcome->succeeded && outcome->recipes ? build_check(&build, outcome) : NULL;
     const char *call = program ? run_program(command, build.folder, program, outcome->recipes).call : NULL;
     const GArray *suspects = outcome->recipes ? outcome->recipes->suspects : NULL;
     if (call)

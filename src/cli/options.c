@@ -3,6 +3,7 @@
 #include "cli/options.h"
 
 #include "driver/c_options.h"
+#include "driver/inputs.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -560,6 +561,9 @@ static void settle_check(const Command *command, Diagnostics *diags)
         diag_error(diags, (Span){0}, "-check runs the ordinary tangent and adjoint, and writes no file");
         diag_help(diags,
                   "leave out the options that ask for other routines, or that name or shape the output");
+    } else if (list_length(job->inputs) && language_of(job, list_at(job->inputs, 0)) == LANGUAGE_IR) {
+        diag_error(diags, (Span){0}, "-check compiles the original, so it cannot take IR text");
+        diag_help(diags, "name the source files");
     } else if (command->seed && !g_ascii_string_to_unsigned(command->seed, 10, 0, G_MAXUINT64, NULL, NULL)) {
         diag_error(diags, (Span){0}, "'-seed' cannot be '%s'", command->seed);
         diag_help(diags, "give a whole number, from 0");

@@ -256,6 +256,7 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     List *heads = list_new();
     FOR_EACH (Work, work, works) {
         Shadows *shadows = list_at(output->shadows, list_index(modes, work->options));
+        work->signature->is_wrapped |= trial && trial->takes_result;
         if (!work_differentiate(work, shadows)) {
             if (!work->signature->is_implied)
                 return NULL;

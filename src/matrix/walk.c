@@ -63,7 +63,7 @@ static Target target_of(const Walk *walk, const Place *place)
     if (type_is_described(type) || type->is_single || type_is_owner(type))
         return target;
     const Expr *extent = stated_extent(place->port, place->path, place->depth, type->element);
-    extent = extent || !is_root(place) ? extent : shape_extent(place->port->var);
+    extent = extent || !is_root(place) || !place->port->var ? extent : shape_extent(place->port->var);
     if (extent || !target.object || target.object->is_subscripted)
         target.count = in_arguments(walk, extent);
     return target;

@@ -80,6 +80,8 @@ bool plan_trial(Trial *trial, Program *program, const List *requests, Diagnostic
         request->fixes_interface = true;
         trial->how |= request->mode == MODE_TANGENT ? CHECK_TANGENT : CHECK_ADJOINT;
     }
+    const Var *last = list_last(routine->parameters);
+    trial->takes_result = last && last->is_result;
     trial->suspects = list_new();
     if (trial->validation->has_probes) {
         head = add_probes(program, routine, head, requests, trial->suspects);

@@ -86,25 +86,22 @@ static Expr *in_tally(const Prober *prober, int index)
 static void emit_probe(Prober *prober, Builder *at, const Expr *value, Expr *count)
 {
     Cursor cursor = {NULL, *at, expr_copy(value)};
-    Expr *weight = number(1);
+    Expr *index = number(0);
     if (value->type->rank) {
         cursor_enter(&cursor);
+        index = expr_copy(cursor.primal->operands[1]->operands[0]);
     } else if (type_is_pointer(value->type)) {
         cursor.primal =
             expr_convert(type_with_element(value->type, type_innermost(value->type->element)), cursor.primal);
-        if (count && !expr_is_number(count, 1))
+        if (count && !expr_is_number(count, 1)) {
             cursor_enter_array(&cursor, count);
-        else
+            index = expr_var(((Stmt *)list_last(at->block))->var);
+        } else {
             cursor_enter(&cursor);
+        }
     }
     /* Errors that would cancel in a plain sum do not in this one. */
-    const Expr *index = cursor.primal->kind == EXPR_ELEMENT && type_is_pointer(value->type)
-                            ? cursor.primal->operands[1]
-                            : NULL;
-    if (index)
-        weight = expr_plus(
-            expr_binary(OP_REM, expr_copy(value->type->rank ? index->operands[0] : index), number(WEIGHTS)),
-            WEIGHTS);
+    const Expr *weight = expr_plus(expr_binary(OP_REM, index, number(WEIGHTS)), WEIGHTS);
     const List *reals = reals_of(cursor.primal);
     FOR_EACH (Expr, real, reals) {
         Expr *probe =

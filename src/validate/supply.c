@@ -81,13 +81,11 @@ static bool is_size(const Supplier *supplier, const Place *place, const Expr *va
                    value->kind == EXPR_FIELD ? (const void *)value->field : place->port->var);
 }
 
-/* What the head does with an integer or a pointer at that place; NULL if nothing. */
-static const Cell *cell_at(const Place *place, Holds holds)
+/* Whether nothing in the inputs gives a global its values, so that the harness must. */
+static bool is_blank(const Supplier *supplier, const Var *global)
 {
-    FOR_EACH (Cell, cell, place->position ? place->position->children : NULL)
-        if (cell->holds == holds)
-            return cell;
-    return NULL;
+    return !list_length(supplier->validation->setups) && !global->initial && !global->enclosing &&
+           (global->file || global->block);
 }
 
 static bool is_mentioned(const Supplier *supplier, const Var *parameter)
@@ -139,14 +137,15 @@ static void ask_for(Supplier *supplier, const Place *place, const char *values)
         list_add(supplier->missing, option);
 }
 
-/* One that the head writes starts as zero. */
-static bool needs_integer(const Pass *pass, const Place *place, const Expr *value)
+/* Whether the head reads a number or a pointer there that it never writes. */
+static bool is_only_read(const Supplier *supplier, const Place *place, const Expr *value)
 {
-    const Cell *cell = cell_at(place, HOLDS_INTEGER);
-    if (pass->is_for_setup || place->port->var->kind == VAR_GLOBAL)
-        return false;
-    return value->kind == EXPR_VAR ? is_mentioned(pass->supplier, place->port->var)
-                                   : cell && !cell->is_written;
+    if (value->kind == EXPR_VAR && value->var->kind != VAR_GLOBAL)
+        return is_mentioned(supplier, place->port->var);
+    FOR_EACH (Cell, cell, place->position ? place->position->children : NULL)
+        if (cell->holds != HOLDS_CELLS)
+            return !cell->is_written;
+    return false;
 }
 
 static void fill(const Walk *walk, Place *place, const Type *element, Expr *count)
@@ -160,13 +159,16 @@ static void fill(const Walk *walk, Place *place, const Type *element, Expr *coun
     int kind = type_is_floating(element)         ? CHECK_REAL
                : is_size(supplier, place, value) ? CHECK_SIZE
                                                  : CHECK_INTEGER;
+    bool is_global = place->port->var->kind == VAR_GLOBAL && !level_of(value);
+    if (!setting && is_global && !is_blank(supplier, place->port->var))
+        return;
     if (!setting && kind == CHECK_INTEGER) {
-        if (needs_integer(pass_of(walk), place, value))
-            ask_for(supplier, place, "N");
+        if (!pass_of(walk)->is_for_setup && is_only_read(supplier, place, value))
+            ask_for(supplier, place, element->kind == TYPE_BOOL ? "true" : "N");
         return;
     }
-    if (!setting && kind == CHECK_REAL && place->port->var->kind == VAR_GLOBAL && !level_of(value) &&
-        !is_listed(place->port->independent, place->path))
+    if (!setting && kind == CHECK_REAL && is_global && !is_listed(place->port->independent, place->path) &&
+        !is_only_read(supplier, place, value))
         return;
     if (setting && !settle_numbers(setting, element, supplier->diags))
         return;
@@ -313,18 +315,19 @@ static bool is_pointer_wanted(const Walk *walk, const Place *place)
     if ((place->primal->kind == EXPR_VAR && place->port->var->kind != VAR_GLOBAL) ||
         leads_to_setting(pass->supplier, place))
         return true;
-    const Cell *cell = cell_at(place, HOLDS_POINTER);
-    return !pass->is_for_setup && (map_has(place->port->extents, place->path) ||
-                                   (entry_target(walk->analysis, place) && !(cell && cell->is_written)));
+    return !pass->is_for_setup &&
+           (map_has(place->port->extents, place->path) ||
+            (entry_target(walk->analysis, place) && is_only_read(pass->supplier, place, place->primal)));
 }
 
-/* A global keeps the values that the program gives it. */
+/* An unlisted pointer may be null for a reason. */
 static bool is_global_wanted(const Supplier *supplier, const Place *place)
 {
     const Var *global = place->port->var;
-    return !type_is_const(global->type) && (leads_to_setting(supplier, place) ||
-                                            (!list_length(supplier->validation->setups) && !global->initial &&
-                                             (place->port->is_named || map_has(supplier->sizes, global))));
+    return !type_is_const(global->type) &&
+           (leads_to_setting(supplier, place) ||
+            (is_blank(supplier, global) && (!type_is_pointer(place->primal->type) || place->port->is_named ||
+                                            map_has(supplier->sizes, global))));
 }
 
 static void note_stated_extent(const Supplier *supplier, const Place *place)
@@ -397,7 +400,7 @@ static Var *declare_fortran_string(Supplier *supplier, const Port *port)
     return string;
 }
 
-/* False unless it is a string of C, a routine or something of no known type. */
+/* False unless it is a string or a stream of C, or a routine. */
 static bool supply_otherwise(Supplier *supplier, const Port *port, bool is_for_setup)
 {
     const Type *type = port->var->type;
@@ -408,6 +411,11 @@ static bool supply_otherwise(Supplier *supplier, const Port *port, bool is_for_s
         !map_size(port->extents)) {
         const Setting *setting = take_whole_setting(supplier, port);
         emit_assign(&supplier->at, own, expr_string(setting ? setting->values : ""));
+        return true;
+    }
+    if (type->element->alias && g_str_equal(type->element->alias->name, "FILE") && !is_for_setup) {
+        emit_call(&supplier->at, own, NEW(Function, "tmpfile", own->type, list_new(), .is_library = true),
+                  NULL);
         return true;
     }
     const Place place = {.port = port, .path = ""};
@@ -423,7 +431,9 @@ static bool supply_otherwise(Supplier *supplier, const Port *port, bool is_for_s
         return false;
     const Setting *setting = take_whole_setting(supplier, port);
     Function *routine =
-        setting ? routine_named(supplier->analysis->program, setting->values, "-set", supplier->diags) : NULL;
+        setting && !g_str_equal(setting->values, "0")
+            ? routine_named(supplier->analysis->program, setting->values, "-set", supplier->diags)
+            : NULL;
     if (routine)
         emit_assign(&supplier->at, own, expr_function(routine));
     else if (!setting && !is_for_setup && is_mentioned(supplier, port->var))
@@ -548,6 +558,6 @@ void close_supply(Supplier *supplier)
     GString *options = text_new();
     FOR_EACH (const char, option, supplier->missing)
         g_string_append_printf(options, " %s", option);
-    diag_error(diags, head->span, "'%s' reads arguments for which -check has no default", head->name);
+    diag_error(diags, head->span, "'%s' reads variables for which -check has no default", head->name);
     diag_help(diags, "add%s", options->str);
 }

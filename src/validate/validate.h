@@ -32,6 +32,7 @@ typedef struct Trial {
     Function *original; /* what it calls as that */
     List *arguments;    /* of Var: one for each of the head's parameters */
     int how;            /* for adjoin_check_begin */
+    bool takes_result;  /* as an argument, so the derivatives are to have no Fortran interface of their own */
     List *settings;     /* of strings, for the program's command line */
     List *suspects;     /* of Suspect, in the order of the probes' sites */
 } Trial;
