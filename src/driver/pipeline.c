@@ -137,7 +137,7 @@ static FirstOrder prepare_hessian(List *works, Program *program, const List *mod
     list_add(adjoint->functions, gradient->routine);
     lower_results(adjoint->functions);
     const Disguise *disguise =
-        pass_for_source(program, adjoint->functions, second->request.mode == MODE_REVERSE);
+        pass_for_source(program, adjoint->functions, shadows, second->request.mode == MODE_REVERSE);
     list_add(works, work_new(second, gradient->head, diags));
     Envelopes *envelopes = envelopes_new(program, list_of(gradient->routine), &second->request, diags);
     bool is_ready = work_prepare(list_last(works), program, gradient->routine, gradient->head, envelopes);

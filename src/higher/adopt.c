@@ -172,6 +172,21 @@ static void emit_sort(const Adopter *adopter, Builder *at, const Stmt *call)
               call_argument(call, 4), NULL);
 }
 
+/* Only whole elements are cleared: a record's shadow is given the room of its primal, which may be more. */
+static void emit_clearing(Builder *at, Expr *block, Expr *bytes, const Type *element)
+{
+    Expr *count = element ? count_in_elements(expr_integer(&type_size, 1), expr_copy(bytes), element) : NULL;
+    if (count && expr_is_number(count, 1) && type_is_scalar(element) && element_of(block->type)) {
+        emit_assign(at, expr_dereference(block), expr_zero(element));
+        return;
+    }
+    emit_call(at, NULL, runtime_function("memset"),
+              element ? expr_convert(type_pointer(element), block) : block, expr_zero(&type_int),
+              element && element->kind == TYPE_RECORD ? expr_binary(OP_MUL, count, expr_sizeof(element))
+                                                      : bytes,
+              NULL);
+}
+
 static bool adopt_allocation(const Adopter *adopter, Builder *at, Stmt *call, const char *name)
 {
     bool is_zeroed = g_str_equal(name, "alloc_zeroed");
@@ -187,9 +202,7 @@ static bool adopt_allocation(const Adopter *adopter, Builder *at, Stmt *call, co
         call->arguments = list_of(expr_copy(bytes));
         call_instead(at, call, runtime_function("adjoin_alloc"));
         if (is_zeroed)
-            emit_call(at, NULL, runtime_function("memset"),
-                      element ? expr_convert(type_pointer(element), block) : block, expr_zero(&type_int),
-                      bytes, NULL);
+            emit_clearing(at, block, bytes, element);
     } else {
         return is_zeroed;
     }

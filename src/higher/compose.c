@@ -61,7 +61,7 @@ static bool spell_as_source(Builder *at, Stmt *stmt, void *unused)
     return true;
 }
 
-Disguise *pass_for_source(Program *program, const List *functions, bool is_for_reverse)
+Disguise *pass_for_source(Program *program, const List *functions, Shadows *shadows, bool is_for_reverse)
 {
     Disguise *disguise = NEW(Disguise, program, functions, map_new(), list_new());
     FOR_EACH (Function, function, functions) {
@@ -72,6 +72,14 @@ Disguise *pass_for_source(Program *program, const List *functions, bool is_for_r
             disguise_variable(disguise, parameter);
         FOR_EACH_STMT (stmt, function->body)
             disguise_statement(disguise, stmt);
+    }
+    /* The linker does this for the last derivative. More globals may turn up on the way. */
+    FOR_EACH (Var, global, disguise->globals) {
+        const Var *primal = shadow_primal(shadows, global);
+        if (primal && primal->initial && type_contains(global->type, type_is_data_pointer))
+            global->initial = shadow_initial(shadows, primal->initial);
+        if (global->initial)
+            expr_walk(&global->initial, disguise_mention, disguise);
     }
     list_add_all(program->globals, disguise->globals);
     adopt_derivatives(functions, is_for_reverse);

@@ -6,12 +6,12 @@
 #ifndef ADJOIN_HIGHER_COMPOSE_H
 #define ADJOIN_HIGHER_COMPOSE_H
 
-#include "ir/stmt.h"
+#include "diff/shadows.h"
 
 typedef struct Disguise Disguise;
 
 /* `functions` are all the generated ones that are to be differentiated. */
-Disguise *pass_for_source(Program *program, const List *functions, bool is_for_reverse);
+Disguise *pass_for_source(Program *program, const List *functions, Shadows *shadows, bool is_for_reverse);
 /* Leaves those functions, and the ones that were `made` from them, as derivatives of the user's. */
 void drop_disguise(const Disguise *disguise, const List *made);
 

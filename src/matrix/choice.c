@@ -141,9 +141,11 @@ static void settle_request(Request *request, Head *head, Shape shape, bool is_al
 static void settle_hessian(Request *second, Request *adjoint, Head *head, Shape shape, bool can_repeat)
 {
     long long directions = second->hessian == HESSIAN_PRODUCT ? 1 : shape.columns;
+    Directions asked = second->directions;
     settle_request(second, head, (Shape){directions, directions}, true);
     if (second->is_repeated && !can_repeat && shape.rows == 1) {
         second->mode = MODE_REVERSE;
+        second->directions = asked;
         settle_request(second, head, (Shape){directions, directions}, true);
     }
     second->is_repeated |= shape.rows > 1;

@@ -20,15 +20,31 @@ static Expr *times_stride(const Widener *widener, Expr *amount)
     return expr_binary(OP_MUL, stride_of(widener), amount);
 }
 
-/* No type grows by more than the stride, but records and pointers may grow by less. */
+static bool leads_to_one(const Type *type)
+{
+    return type->is_single;
+}
+
+/* A push and its pop must agree, though only one of them may show what the block holds. A pointer to one
+ * number grows into an array's descriptor. */
+static Expr *room_on_shelf(const Widener *widener, Expr *size)
+{
+    enum { WORDS_IN_DESCRIPTOR = 16 };
+    bool may_outgrow = size->kind == EXPR_SIZEOF && type_contains(size->measured, leads_to_one);
+    Expr *stride = stride_of(widener);
+    return expr_binary(OP_MUL, may_outgrow ? expr_plus(stride, WORDS_IN_DESCRIPTOR) : stride, size);
+}
+
+/* Elsewhere no type grows by more than the stride, but records and pointers may grow by less. */
 static Expr *wide_size(Widener *widener, const Stmt *call, const Type *element, Expr *bytes)
 {
+    if (stmt_calls(call, "adjoin_stow") || stmt_calls(call, "adjoin_unstow"))
+        return room_on_shelf(widener, bytes);
     const Expr *unit = expr_is_op(bytes, OP_MUL) ? bytes->operands[1] : bytes;
     /* What may be reallocated is measured later, and its size is then divided by the stride. */
     bool is_exact = unit->kind == EXPR_SIZEOF && !is_number(type_innermost(unit->measured)) &&
                     !is_spaced(widener, unit->measured) && !stmt_calls(call, "adjoin_calloc") &&
-                    !stmt_calls(call, "adjoin_regrow") && !stmt_calls(call, "adjoin_stow") &&
-                    !stmt_calls(call, "adjoin_unstow") &&
+                    !stmt_calls(call, "adjoin_regrow") &&
                     (stmt_calls(call, "adjoin_pop_array") || (element && type_same(element, unit->measured)));
     if (!is_exact)
         return times_stride(widener, bytes);
@@ -121,7 +137,7 @@ static bool widen_call(Widener *widener, Builder *at, Stmt *call)
         return true;
     }
     if (stmt_adopted(call) == ADOPTED_TWIN)
-        list_add(call->arguments, times_stride(widener, list_pop(call->arguments)));
+        list_add(call->arguments, room_on_shelf(widener, list_pop(call->arguments)));
     FOR_EACH (Expr, argument, call->arguments) {
         const Var *parameter = callee ? list_at(callee->parameters, argument_index) : NULL;
         call->arguments->pdata[argument_index] = parameter && parameter->is_linear
