@@ -23,6 +23,8 @@ Pattern adjoin_new_pattern(ptrdiff_t sinks, ptrdiff_t groups, ptrdiff_t count);
 void adjoin_free_pattern(Pattern *pattern);
 Pattern adjoin_transposed(const Pattern *pattern, int *origins);
 void adjoin_colour_pattern(Pattern *pattern);
+/* Tries harder for few colours, if that might save a pass of `width` directions, one of which checks. */
+void adjoin_recolour_pattern(Pattern *pattern, int width);
 /* Splits each group into `width`, of which each member's mask says which stay. */
 Pattern adjoin_refined(const Pattern *pattern, const uint64_t *masks, int width, ptrdiff_t groups);
 Pattern adjoin_united(const Pattern *a, const Pattern *b);

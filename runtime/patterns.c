@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_RECOLOURED = 63 }; /* colours, so that a set of them is one word */
+
 static int *new_integers(ptrdiff_t count)
 {
     size_t bytes = (size_t)count * sizeof(int);
@@ -74,6 +76,89 @@ void adjoin_colour_pattern(Pattern *pattern)
     free(barred_for);
     free(filled);
     adjoin_free_pattern(&turned);
+}
+
+/* The groups that have no colour yet, in a ring for each number of colours that they are barred from. The
+ * nodes after the groups' are the rings' heads. */
+typedef struct {
+    int *next, *previous, *levels;
+    uint64_t *barred;
+} Waiting;
+
+static void leave_ring(const Waiting *waiting, int node)
+{
+    waiting->next[waiting->previous[node]] = waiting->next[node];
+    waiting->previous[waiting->next[node]] = waiting->previous[node];
+}
+
+static void join_ring(const Waiting *waiting, int node, int head)
+{
+    waiting->previous[node] = waiting->previous[head];
+    waiting->next[node] = head;
+    waiting->next[waiting->previous[head]] = node;
+    waiting->previous[head] = node;
+}
+
+/* Brelaz's order: next comes the group with the fewest colours left. False if `most` are too few. */
+static bool colour_by_saturation(const Pattern *pattern, const Waiting *waiting, int *colours, int most)
+{
+    int groups = (int)pattern->groups, level = 0;
+    for (int head = groups; head <= groups + most; head++)
+        waiting->next[head] = waiting->previous[head] = head;
+    for (int group = 0; group < groups; group++)
+        join_ring(waiting, group, groups);
+    Pattern turned = adjoin_transposed(pattern, NULL);
+    for (int left = groups; left > 0 && level < most; left--) {
+        while (waiting->next[groups + level] == groups + level)
+            level--;
+        int group = waiting->next[groups + level];
+        leave_ring(waiting, group);
+        while (waiting->barred[group] >> colours[group] & 1)
+            colours[group]++;
+        uint64_t bit = UINT64_C(1) << colours[group];
+        waiting->barred[group] = UINT64_MAX;
+        for (int at = turned.starts[group]; at < turned.starts[group + 1]; at++)
+            for (int i = pattern->starts[turned.members[at]]; i < pattern->starts[turned.members[at] + 1];
+                 i++) {
+                int other = pattern->members[i];
+                if (waiting->barred[other] & bit)
+                    continue;
+                waiting->barred[other] |= bit;
+                leave_ring(waiting, other);
+                join_ring(waiting, other, groups + ++waiting->levels[other]);
+                level = waiting->levels[other] > level ? waiting->levels[other] : level;
+            }
+    }
+    adjoin_free_pattern(&turned);
+    return level < most;
+}
+
+void adjoin_recolour_pattern(Pattern *pattern, int width)
+{
+    int most = pattern->colour_count / width * width - 1;
+    if (most < 1 || most > MOST_RECOLOURED || pattern->groups >= INT32_MAX - MOST_RECOLOURED - 1)
+        return;
+    for (ptrdiff_t sink = 0; sink < pattern->sinks; sink++)
+        if (pattern->starts[sink + 1] - pattern->starts[sink] > most)
+            return;
+    ptrdiff_t nodes = pattern->groups + most + 1;
+    size_t bytes = (size_t)pattern->groups * sizeof(uint64_t);
+    Waiting waiting = {new_integers(nodes), new_integers(nodes), new_integers(nodes),
+                       memset(adjoin_resize(NULL, bytes), 0, bytes)};
+    int *colours = new_integers(pattern->groups);
+    if (colour_by_saturation(pattern, &waiting, colours, most)) {
+        pattern->colour_count = 0;
+        for (ptrdiff_t group = 0; group < pattern->groups; group++) {
+            pattern->colours[group] = colours[group];
+            if (colours[group] >= pattern->colour_count)
+                pattern->colour_count = colours[group] + 1;
+        }
+    }
+    free(colours);
+    free(waiting.next);
+    free(waiting.previous);
+    free(waiting.levels);
+    free(waiting.barred);
 }
 
 Pattern adjoin_refined(const Pattern *pattern, const uint64_t *masks, int width, ptrdiff_t groups)

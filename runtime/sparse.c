@@ -13,6 +13,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Seeds are cleared and set in blocks that stay in the first cache. */
+enum { SEEDED_AT_ONCE = 128 };
+
+/* A source's part in an evaluation. */
+typedef struct {
+    int colour;
+    float weight; /* in the direction that checks */
+} Seed;
+
 struct Sparse {
     ptrdiff_t sources, sinks;
     int how;
@@ -20,6 +29,7 @@ struct Sparse {
     Pattern rows;  /* in reverse mode, its transpose */
     int *origins;  /* of that one's members */
     double *values;
+    Seed *seeds, *member_seeds; /* by source, and again by member of `known`, to be read in order */
 
     Pattern coarse; /* while the search is on */
     ptrdiff_t span; /* the sources in each of its groups */
@@ -35,8 +45,11 @@ static void forget_matrix(Sparse *sparse)
     adjoin_free_pattern(&sparse->rows);
     free(sparse->origins);
     free(sparse->values);
+    free(sparse->seeds);
+    free(sparse->member_seeds);
     sparse->origins = NULL;
     sparse->values = NULL;
+    sparse->seeds = sparse->member_seeds = NULL;
 }
 
 static void release_sparse(void *sparse)
@@ -61,14 +74,34 @@ Sparse *adjoin_open_sparse(const Plan *plan, const char *name)
     return sparse;
 }
 
-static void adopt(Sparse *sparse, Pattern found)
+/* From 1 to 2. */
+static float weight_of(ptrdiff_t source)
+{
+    uint64_t mixed = (uint64_t)(source + 1) * UINT64_C(0x9E3779B97F4A7C15);
+    return 1 + (float)(int32_t)((mixed ^ mixed >> 29) * UINT64_C(0xBF58476D1CE4E5B9) >> 41) * 0x1p-23F;
+}
+
+static void tabulate_seeds(Sparse *sparse)
+{
+    const Pattern *pattern = &sparse->known;
+    sparse->seeds = adjoin_resize(NULL, (size_t)pattern->groups * sizeof(Seed));
+    sparse->member_seeds = adjoin_resize(NULL, count_of(pattern) * sizeof(Seed));
+    for (ptrdiff_t source = 0; source < pattern->groups; source++)
+        sparse->seeds[source] = (Seed){pattern->colours[source], weight_of(source)};
+    for (size_t at = 0; at < count_of(pattern); at++)
+        sparse->member_seeds[at] = sparse->seeds[pattern->members[at]];
+}
+
+static void adopt(Sparse *sparse, Pattern found, int width)
 {
     Pattern all = sparse->known.starts ? adjoin_united(&sparse->known, &found) : found;
     if (sparse->known.starts)
         adjoin_free_pattern(&found);
     forget_matrix(sparse);
     adjoin_colour_pattern(&all);
+    adjoin_recolour_pattern(&all, width);
     sparse->known = all;
+    tabulate_seeds(sparse);
     sparse->values = adjoin_resize(NULL, count_of(&all) * sizeof *sparse->values);
     if (sparse->how & ADJOIN_IS_REVERSE) {
         sparse->origins = adjoin_resize(NULL, count_of(&all) * sizeof *sparse->origins);
@@ -78,14 +111,14 @@ static void adopt(Sparse *sparse, Pattern found)
     sparse->is_refuted = false;
 }
 
-static void start_round(Sparse *sparse, Pattern pattern)
+static void start_round(Sparse *sparse, Pattern pattern, int width)
 {
     adjoin_free_pattern(&sparse->coarse);
     free(sparse->masks);
     sparse->masks = NULL;
     sparse->turn = 0;
     if (sparse->span == 1) {
-        adopt(sparse, pattern);
+        adopt(sparse, pattern, width);
         return;
     }
     adjoin_colour_pattern(&pattern);
@@ -101,7 +134,7 @@ static void start_search(const Plan *plan, Sparse *sparse)
         whole.starts[sink] = sink;
     for (sparse->span = plan->width; sparse->span < plan->sources;)
         sparse->span *= plan->width;
-    start_round(sparse, whole);
+    start_round(sparse, whole, plan->width);
 }
 
 static ptrdiff_t last_turn(const Plan *plan)
@@ -116,7 +149,7 @@ bool adjoin_next_sparse_pass(const Plan *plan)
     if (sparse->coarse.starts && sparse->turn >= sparse->coarse.colour_count) {
         sparse->span /= plan->width;
         ptrdiff_t groups = (plan->sources + sparse->span - 1) / sparse->span;
-        start_round(sparse, adjoin_refined(&sparse->coarse, sparse->masks, plan->width, groups));
+        start_round(sparse, adjoin_refined(&sparse->coarse, sparse->masks, plan->width, groups), plan->width);
     } else if (!sparse->coarse.starts && (!sparse->known.starts || sparse->turn > last_turn(plan))) {
         /* Cancellation may refute even a pattern that has just been found. */
         if (sparse->known.starts && (sparse->is_fresh || !sparse->is_refuted))
@@ -126,30 +159,50 @@ bool adjoin_next_sparse_pass(const Plan *plan)
     return true;
 }
 
-/* From 1 to 2, and exact in single precision. */
-static double weight_of(ptrdiff_t source)
+static void seed_for_search(const Plan *plan, double *rows, ptrdiff_t first, ptrdiff_t end)
 {
-    uint64_t mixed = (uint64_t)(source + 1) * UINT64_C(0x9E3779B97F4A7C15);
-    return 1 + (double)(int32_t)((mixed ^ mixed >> 29) * UINT64_C(0xBF58476D1CE4E5B9) >> 41) * 0x1p-23;
+    const Sparse *sparse = plan->sparse;
+    /* Indices have 4 bytes, and so narrow a division is quicker. */
+    uint32_t width = (uint32_t)plan->width, part_span = (uint32_t)(sparse->span / plan->width);
+    for (ptrdiff_t source = first; source < end; source++, rows += width) {
+        uint32_t part = (uint32_t)source / part_span;
+        if (sparse->coarse.colours[part / width] == sparse->turn)
+            rows[part % width] = NAN;
+    }
+}
+
+static void seed_colours(const Plan *plan, double *rows, ptrdiff_t first, ptrdiff_t end)
+{
+    const Sparse *sparse = plan->sparse;
+    const Seed *seeds = sparse->seeds;
+    ptrdiff_t width = plan->width, lowest = sparse->turn * width,
+              checking = sparse->known.colour_count - lowest;
+    if (last_turn(plan) == 0) {
+        for (ptrdiff_t source = first; source < end; source++, rows += width) {
+            rows[seeds[source].colour] = 1;
+            rows[checking] = seeds[source].weight;
+        }
+        return;
+    }
+    for (ptrdiff_t source = first; source < end; source++, rows += width) {
+        ptrdiff_t direction = seeds[source].colour - lowest;
+        if (direction >= 0 && direction < width)
+            rows[direction] = 1;
+        if (checking < width)
+            rows[checking] = seeds[source].weight;
+    }
 }
 
 void adjoin_seed_sparse(const Plan *plan, double *rows, ptrdiff_t first, ptrdiff_t count)
 {
-    const Sparse *sparse = plan->sparse;
-    ptrdiff_t width = plan->width, lowest = sparse->turn * width,
-              checking = sparse->known.colour_count - lowest;
-    memset(rows, 0, (size_t)(count * width) * sizeof *rows);
-    for (ptrdiff_t source = first; source < first + count; source++, rows += width) {
-        if (sparse->coarse.starts) {
-            if (sparse->coarse.colours[source / sparse->span] == sparse->turn)
-                rows[source % sparse->span / (sparse->span / width)] = NAN;
-            continue;
-        }
-        ptrdiff_t direction = sparse->known.colours[source] - lowest;
-        if (direction >= 0 && direction < width)
-            rows[direction] = 1;
-        if (checking < width)
-            rows[checking] = weight_of(source);
+    for (ptrdiff_t done = 0; done < count; done += SEEDED_AT_ONCE) {
+        ptrdiff_t block = count - done < SEEDED_AT_ONCE ? count - done : SEEDED_AT_ONCE;
+        double *start = rows + done * plan->width;
+        memset(start, 0, (size_t)(block * plan->width) * sizeof *rows);
+        if (plan->sparse->coarse.starts)
+            seed_for_search(plan, start, first + done, first + done + block);
+        else
+            seed_colours(plan, start, first + done, first + done + block);
     }
 }
 
@@ -165,28 +218,73 @@ static void note_reached(const Plan *plan, const double *row, ptrdiff_t sink)
             sparse->masks[at] = mask;
 }
 
-void adjoin_collect_sparse(const Plan *plan, const double *rows, ptrdiff_t first, ptrdiff_t count)
+/* Whether the product of a sink's entries with the weights misses by more than rounding. */
+static bool refutes(const Sparse *sparse, ptrdiff_t sink, double miss, double tolerance)
+{
+    double scale = 0;
+    for (int at = sparse->known.starts[sink]; at < sparse->known.starts[sink + 1]; at++)
+        scale += fabs(sparse->values[at] * sparse->member_seeds[at].weight);
+    return fabs(miss) > tolerance * scale;
+}
+
+/* Takes the colours of a pass that is not the only one. */
+static void take_colours(const Plan *plan, const double *rows, ptrdiff_t first, ptrdiff_t end)
+{
+    const Sparse *sparse = plan->sparse;
+    const Seed *seeds = sparse->member_seeds;
+    double *values = sparse->values;
+    ptrdiff_t width = plan->width, lowest = sparse->turn * width, at = sparse->known.starts[first];
+    for (ptrdiff_t sink = first; sink < end; sink++, rows += width)
+        for (ptrdiff_t stop = sparse->known.starts[sink + 1]; at < stop; at++)
+            if ((size_t)(seeds[at].colour - lowest) < (size_t)width)
+                values[at] = rows[seeds[at].colour - lowest];
+}
+
+/* Checks the last pass. If that is also the first, it takes the colours as it goes. */
+static void check_sinks(const Plan *plan, const double *rows, ptrdiff_t first, ptrdiff_t end)
 {
     Sparse *sparse = plan->sparse;
-    const Pattern *pattern = &sparse->known;
-    ptrdiff_t width = plan->width, lowest = sparse->turn * width, checking = pattern->colour_count - lowest;
+    const Seed *seeds = sparse->member_seeds;
+    const int *starts = sparse->known.starts;
+    double *values = sparse->values;
     double tolerance = adjoin_size_of(plan->how) == sizeof(float) ? 0x1p-16 : 0x1p-42;
-    for (ptrdiff_t sink = first; sink < first + count; sink++, rows += width) {
-        if (sparse->coarse.starts) {
-            note_reached(plan, rows, sink);
-            continue;
-        }
-        double product = 0, scale = 0;
-        for (int at = pattern->starts[sink]; at < pattern->starts[sink + 1]; at++) {
-            ptrdiff_t direction = pattern->colours[pattern->members[at]] - lowest;
-            if (direction >= 0 && direction < width)
-                sparse->values[at] = rows[direction];
-            double term = checking < width ? sparse->values[at] * weight_of(pattern->members[at]) : 0;
-            product += term;
-            scale += fabs(term);
-        }
-        sparse->is_refuted |= checking < width && fabs(product - rows[checking]) > tolerance * scale;
+    ptrdiff_t width = plan->width, checking = sparse->known.colour_count % width, at = starts[first];
+    bool is_only_pass = sparse->turn == 0;
+    for (ptrdiff_t sink = first; sink < end; sink++, rows += width) {
+        double product = 0;
+        ptrdiff_t stop = starts[sink + 1];
+        if (is_only_pass)
+            for (; at < stop; at++)
+                product += (values[at] = rows[seeds[at].colour]) * seeds[at].weight;
+        else
+            for (; at < stop; at++)
+                product += values[at] * seeds[at].weight;
+        /* The product is at most the scale, and so settles nearly every sink without that. */
+        double miss = product - rows[checking];
+        if (ADJOIN_RARELY(fabs(miss) > tolerance * fabs(product)))
+            sparse->is_refuted |= refutes(sparse, sink, miss, tolerance);
     }
+}
+
+void adjoin_collect_sparse(const Plan *plan, const double *rows, ptrdiff_t first, ptrdiff_t count)
+{
+    if (plan->sparse->coarse.starts) {
+        for (ptrdiff_t i = 0; i < count; i++)
+            note_reached(plan, rows + i * plan->width, first + i);
+        return;
+    }
+    if (last_turn(plan) > 0)
+        take_colours(plan, rows, first, first + count);
+    if (plan->sparse->turn == last_turn(plan))
+        check_sinks(plan, rows, first, first + count);
+}
+
+static void give_indices(int *to, const int *from, ptrdiff_t count, bool counts_from_one)
+{
+    if (!counts_from_one)
+        memcpy(to, from, (size_t)count * sizeof *to);
+    for (ptrdiff_t i = 0; counts_from_one && i < count; i++)
+        to[i] = from[i] + 1;
 }
 
 void adjoin_give_rows(void *handle, int capacity, void *starts, void *columns)
@@ -194,17 +292,18 @@ void adjoin_give_rows(void *handle, int capacity, void *starts, void *columns)
     const Plan *plan = handle;
     const Sparse *sparse = plan->sparse;
     const Pattern *rows = sparse->origins ? &sparse->rows : &sparse->known;
-    int base = (plan->how & ADJOIN_IS_FOR_FORTRAN) != 0, count = rows->starts[rows->sinks];
-    for (ptrdiff_t row = 0; row <= rows->sinks; row++)
-        ((int *)starts)[row] = rows->starts[row] + base;
+    int count = rows->starts[rows->sinks];
+    give_indices(starts, rows->starts, rows->sinks + 1, plan->how & ADJOIN_IS_FOR_FORTRAN);
     if (count > capacity || !count)
         return;
-    for (int at = 0; at < count; at++)
-        ((int *)columns)[at] = rows->members[at] + base;
-    if (!sparse->origins && adjoin_size_of(plan->how) == sizeof(double))
-        memcpy(plan->values, sparse->values, (size_t)count * sizeof(double));
-    else
+    give_indices(columns, rows->members, count, plan->how & ADJOIN_IS_FOR_FORTRAN);
+    if (adjoin_size_of(plan->how) != sizeof(double))
         for (int at = 0; at < count; at++)
             adjoin_put_real(plan->values, at, adjoin_size_of(plan->how),
                             sparse->values[sparse->origins ? sparse->origins[at] : at]);
+    else if (sparse->origins)
+        for (int at = 0; at < count; at++)
+            ((double *)plan->values)[at] = sparse->values[sparse->origins[at]];
+    else
+        memcpy(plan->values, sparse->values, (size_t)count * sizeof(double));
 }
