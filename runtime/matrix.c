@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { WIDEST_SPARSE = 64 };
+enum { WIDEST_SPARSE = 64, TURNED_AT_ONCE = 64 /* rows, which stay in the first cache meanwhile */ };
 
 void *adjoin_matrix(const char *name, int how, ptrdiff_t rows, ptrdiff_t columns, int width, void *values)
 {
@@ -12,14 +12,15 @@ void *adjoin_matrix(const char *name, int how, ptrdiff_t rows, ptrdiff_t columns
         (!(how & ADJOIN_IS_SPARSE) && (double)rows * (double)columns > (double)most))
         adjoin_fail_with("%s: a matrix of %td by %td has a size that is negative or overflows", name, rows,
                          columns);
-    Plan *plan = adjoin_alloc(sizeof *plan);
-    *plan = (Plan){how,
-                   width,
-                   how & ADJOIN_IS_REVERSE ? rows : columns,
-                   how & ADJOIN_IS_REVERSE ? columns : rows,
-                   .pass = -1,
-                   .values = values,
-                   .layers = 1};
+    /* An initialiser would clear it by a string instruction, which is slow to start. */
+    Plan *plan = adjoin_alloc_zeroed(sizeof *plan);
+    plan->how = how;
+    plan->width = width;
+    plan->sources = how & ADJOIN_IS_REVERSE ? rows : columns;
+    plan->sinks = how & ADJOIN_IS_REVERSE ? columns : rows;
+    plan->pass = -1;
+    plan->values = values;
+    plan->layers = 1;
     if (how & ADJOIN_IS_SPARSE)
         plan->sparse = adjoin_open_sparse(plan, name);
     return plan;
@@ -88,6 +89,19 @@ static void check_room(ptrdiff_t taken, ptrdiff_t room)
         adjoin_fail("an array that the head lists has changed its size");
 }
 
+static void seed_dense(const Plan *plan, void *shadow, int kind, ptrdiff_t first, ptrdiff_t reals)
+{
+    clear(plan, shadow, kind, reals);
+    ptrdiff_t width = plan->width, lowest = plan->pass * width - first; /* the real of the first direction */
+    ptrdiff_t start = lowest > 0 ? lowest : 0, end = lowest + width < reals ? lowest + width : reals;
+    if (is_of_doubles(kind))
+        for (ptrdiff_t i = start; i < end; i++)
+            ((double *)shadow)[i * width + i - lowest] = 1;
+    else
+        for (ptrdiff_t i = start; i < end; i++)
+            adjoin_put_real(shadow, adjoin_slot_of(plan, kind, i, i - lowest), adjoin_size_of(kind), 1);
+}
+
 void adjoin_seed(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride)
 {
     (void)directions;
@@ -105,10 +119,38 @@ void adjoin_seed(void *handle, void *shadow, int kind, ptrdiff_t count, int dire
                 adjoin_put_real(shadow, adjoin_slot_of(plan, kind, i, d), adjoin_size_of(kind), row[d]);
         }
     } else {
-        clear(plan, shadow, kind, reals);
-        for (ptrdiff_t d = 0, i = plan->pass * plan->width - first; d < plan->width && i < reals; d++, i++)
-            if (i >= 0)
-                adjoin_put_real(shadow, adjoin_slot_of(plan, kind, i, d), adjoin_size_of(kind), 1);
+        seed_dense(plan, shadow, kind, first, reals);
+    }
+}
+
+/* Each sink's lanes lie side by side in the matrix too. Copies of a constant size need no call. */
+static void copy_rows(double *to, ptrdiff_t step, const double *from, ptrdiff_t width, ptrdiff_t lanes,
+                      ptrdiff_t count)
+{
+    if (step == width && lanes == width && count) {
+        memcpy(to, from, (size_t)(count * width) * sizeof *to);
+        return;
+    }
+    for (ptrdiff_t i = 0; i < count; i++, to += step, from += width) {
+        ptrdiff_t d = 0;
+        for (; d + 8 <= lanes; d += 8)
+            memcpy(to + d, from + d, 8 * sizeof *to);
+        for (; d + 2 <= lanes; d += 2)
+            memcpy(to + d, from + d, 2 * sizeof *to);
+        if (d < lanes)
+            to[d] = from[d];
+    }
+}
+
+/* Each lane's sinks do instead. */
+static void turn_rows(double *to, ptrdiff_t step, const double *from, ptrdiff_t width, ptrdiff_t lanes,
+                      ptrdiff_t count)
+{
+    for (ptrdiff_t first = 0; first < count; first += TURNED_AT_ONCE) {
+        ptrdiff_t end = count - first < TURNED_AT_ONCE ? count : first + TURNED_AT_ONCE;
+        for (ptrdiff_t d = 0; d < lanes; d++)
+            for (ptrdiff_t i = first; i < end; i++)
+                to[d * step + i] = from[i * width + d];
     }
 }
 
@@ -121,10 +163,12 @@ static void collect_dense(const Plan *plan, const void *shadow, int kind, ptrdif
     ptrdiff_t start = first * sink_step + source * source_step;
     if (is_of_doubles(kind) && adjoin_size_of(plan->how) == sizeof(double)) {
         double *to = (double *)plan->values + start;
-        const double *from = shadow;
-        for (ptrdiff_t i = 0; i < reals; i++)
-            for (ptrdiff_t d = 0; d < lanes; d++)
-                to[i * sink_step + d * source_step] = from[i * width + d];
+        if (is_by_sinks)
+            copy_rows(to, sink_step, shadow, width, lanes, reals);
+        else if (width == 1)
+            copy_rows(to, 1, shadow, 1, lanes, reals);
+        else
+            turn_rows(to, source_step, shadow, width, lanes, reals);
         return;
     }
     for (ptrdiff_t i = 0; i < reals; i++)

@@ -197,6 +197,7 @@ struct Stmt {
     StmtKind kind : 8;
     bool is_reversed : 1;
     bool is_first_store : 1; /* to its element of a local array, since that array was declared */
+    bool is_along_row : 1;   /* a STMT_FOR over the directions of a derivative */
     bool is_simd : 1;        /* a STMT_FOR whose trips are independent, but for `reductions` */
     /* These two and `shadow` are used between linearising and lowering. */
     bool is_linear : 1;    /* an assignment to a derivative, linear in derivatives */

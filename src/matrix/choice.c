@@ -5,8 +5,8 @@
 #include "matrix/walk.h"
 
 enum {
-    DENSE_WIDTH = 8,
-    SPARSE_WIDTH = 4, /* the three colours of a band, and the direction that checks them */
+    DENSE_WIDTH = 16,
+    SPARSE_WIDTH = 8, /* the colours of a stencil of seven points, and the direction that checks them */
     WIDEST_SINGLE_PASS = 32,
 };
 

@@ -43,6 +43,7 @@ static Stmt *emit_directions(const Looper *looper, Builder *at, bool is_whole_ro
     Expr *count =
         looper->count && !is_whole_row ? expr_var((Var *)looper->count) : stride_of(looper->widener);
     Stmt *loop = emit_for(at, "nd", expr_integer(count->type, first), expr_plus(count, first));
+    loop->is_along_row = true;
     map_put(looper->widener->loops, loop, expr_plus(expr_var(loop->var), -first));
     return loop;
 }

@@ -107,10 +107,17 @@ static bool has_time_loop(const Unit *unit)
 static void print_includes(Printer *printer)
 {
     if (printer->needs.has_simd) {
-        put_c_comment(printer->page, "When GCC splits a loop, it forgets the simd directives within.");
-        put_c_directive(printer->page, "#if defined __GNUC__ && __GNUC__ >= 12 && defined __OPTIMIZE__\n"
-                                       "#pragma GCC optimize(\"no-split-loops\")\n"
-                                       "#endif");
+        bool has_rows = printer->needs.has_rows;
+        put_c_comment(printer->page,
+                      arena_format("When GCC splits a loop, it forgets the simd directives within.%s",
+                                   has_rows ? " Its memcpy and memset store a row in narrow pieces, which a "
+                                              "vector load must then wait for."
+                                            : ""));
+        put_c_directive(printer->page,
+                        arena_format("#if defined __GNUC__ && __GNUC__ >= 12 && defined __OPTIMIZE__\n"
+                                     "#pragma GCC optimize(\"no-split-loops\"%s)\n"
+                                     "#endif",
+                                     has_rows ? ", \"no-tree-loop-distribute-patterns\"" : ""));
     }
     FOR_EACH (const char, line, printer->unit->prologue)
         put_c_directive(printer->page, line);

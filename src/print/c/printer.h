@@ -35,7 +35,7 @@ typedef struct {
     Roll globals;   /* likewise */
     Roll macros;    /* the directives that supply those that a header may lack */
     Map *defined;   /* the functions and globals whose definitions have begun */
-    bool has_simd, has_threads, has_unused;
+    bool has_simd, has_rows, has_threads, has_unused;
 } Needs;
 
 typedef struct {

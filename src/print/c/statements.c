@@ -205,6 +205,7 @@ static void print_loop(Body *body, const Stmt *loop)
 static void print_simd_directive(Body *body, const Stmt *loop)
 {
     body->printer->needs.has_simd = true;
+    body->printer->needs.has_rows |= loop->is_along_row;
     put(body->page, "#pragma omp simd");
     FOR_EACH (const Var, sum, loop->reductions) {
         put(body->page, sum_index ? ", " : " reduction(+ : ");
