@@ -305,6 +305,7 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     signature->is_literal = (request->fixes_interface && !signature->is_implied) || request->is_all_active;
     signature->is_recorded = request->is_recorded && request->mode == MODE_REVERSE;
     signature->is_wrapped = request->is_matrix;
+    signature->spares_dependents = request->hessian && request->mode == MODE_TANGENT;
     signature->counts_roundings = request->estimates_error;
     if (!lookup_ports(signature, analysis, head, diags))
         return NULL;

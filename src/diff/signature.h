@@ -58,6 +58,7 @@ typedef struct {
     Map *twins;         /* the head's parameters to those of that routine */
     List *dependents, *independents; /* of Listed: those that the user names, in that order */
     bool counts_roundings;           /* see diff/roundings.h */
+    bool spares_dependents;          /* a tangent whose caller wants their derivatives, but not them */
     bool is_wrapped;                 /* only generated code calls the head: see matrix/matrix.h */
 } Signature;
 

@@ -131,6 +131,8 @@ static void name_function(const Work *work, Function *function, const char *patt
 
 static bool make_tangent(Work *work, Shadows *shadows)
 {
+    if (work->signature->spares_dependents)
+        remove_needless_primal(work->signature, work->activity);
     open_head_with(work->signature->head, settle_boundary(work->signature, work->activity, shadows).opening);
     FOR_EACH (Function, function, work->activity->analysis->active) {
         if (!is_multi(work))

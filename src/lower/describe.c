@@ -156,6 +156,9 @@ const char *describe_head(const Signature *signature, const Analysis *analysis, 
             "\nIt sweeps the last recording, as often as it is called. Pass the arguments that were\n"
             "recorded, and leave alone what %s only reads.\n",
             origin->name);
+    else if (signature->spares_dependents)
+        g_string_append_printf(text, "\nIt also delivers what %s computes, but not the gradient itself.\n",
+                               origin->name);
     else if (is_tangent || signature->with_value)
         g_string_append_printf(text, "\nIt also delivers everything that %s computes.\n", origin->name);
     else

@@ -126,7 +126,8 @@ static void declare_shadows(const Caller *caller, Builder *at)
     Shadows *shadows = caller->mode->shadows;
     FOR_EACH (Port, port, caller->mode->signature->ports) {
         Var *primal = ((Expr *)map_get(caller->primals, port))->var;
-        if (!port->has_derivative || (primal->kind == VAR_GLOBAL && !port->is_named))
+        if (!port->has_derivative || port == caller->supplied ||
+            (primal->kind == VAR_GLOBAL && !port->is_named))
             continue;
         Var *shadow = primal->kind == VAR_GLOBAL
                           ? shadow_variable(shadows, primal)
@@ -148,7 +149,7 @@ static void walk_shadows(const Caller *caller, Builder *at, bool is_release)
     walk.enter = is_release ? NULL : allocate_shadow;
     walk.leave = is_release ? release_shadow : NULL;
     FOR_EACH (Port, port, caller->mode->signature->ports)
-        if (map_has(caller->shadows, port))
+        if (map_has(caller->shadows, port) && port != caller->supplied)
             walk_port(&walk, at, port, map_get(caller->primals, port), map_get(caller->shadows, port));
 }
 

@@ -73,6 +73,33 @@ static void walk_side(const Caller *caller, Builder *at, Copying copying, bool i
                 caller->shadows);
 }
 
+static void note_clearing(const Walk *walk, Place *place, const Type *element, Expr *count)
+{
+    (void)element;
+    (void)count;
+    *(bool *)walk->context = clears_itself(place->position);
+}
+
+/* If the independents are one plain array, whose adjoint starts by being cleared, that can be the gradient.
+ */
+static const Port *port_for_gradient(const Caller *caller, const Var *gradient)
+{
+    const List *independents = caller->mode->signature->independents;
+    const Port *port =
+        list_length(independents) == 1 ? ((const Listed *)list_at(independents, 0))->port : NULL;
+    const Type *type =
+        port && port->has_derivative && port->var->kind == VAR_PARAMETER ? port->var->type : NULL;
+    if (!type || !type_is_pointer(type) || type_is_described(type) || type_is_owner(type) ||
+        !type_same(type_unqualified(type->element), gradient->type->element))
+        return NULL;
+    bool is_cleared = false;
+    Walk walk = caller_walk(caller);
+    walk.take = note_clearing;
+    walk.context = &is_cleared;
+    walk_listed(walk, &(Builder){list_new()}, independents, caller->primals, NULL);
+    return is_cleared ? port : NULL;
+}
+
 static bool has_name(const List *variables, const char *name)
 {
     FOR_EACH (Var, var, variables)
@@ -107,10 +134,14 @@ Gradient *gradient_routine(const MatrixMode *adjoint, const Head *head, Diagnost
                       type_qualified(type_pointer(widest_listed(&caller)), QUALIFIER_RESTRICT))};
     copying.gradient->shape = list_of(expr_var(count));
 
+    caller.supplied = port_for_gradient(&caller, copying.gradient);
+    if (caller.supplied)
+        map_put(caller.shadows, caller.supplied, expr_var(copying.gradient));
     make_shadows_for(&caller, &at);
     walk_side(&caller, &at, copying, true);
     emit_derivative(&caller, &at, adjoint->signature->head);
-    walk_side(&caller, &at, copying, false);
+    if (!caller.supplied)
+        walk_side(&caller, &at, copying, false);
     release_shadows_of(&caller, &at);
     if (value)
         emit(&at, STMT_RETURN)->value = expr_var(value);

@@ -14,6 +14,10 @@ bool must_be_delivered(const Signature *signature, const Activity *activity, con
     const Object *object = cell->object;
     if (object->is_exposed || !object->outlives)
         return object->is_exposed;
+    if (signature->spares_dependents) {
+        const Port *port = object->kind == OBJECT_ENTRY ? signature_port(signature, object->var) : NULL;
+        return !port || !list_length(port->dependent);
+    }
     /* The caller can't set private state again. */
     bool is_private = object->kind == OBJECT_HEAP ||
                       (object->var && object->var->kind == VAR_GLOBAL && object->var->is_private);
@@ -158,8 +162,8 @@ void remove_needless_primal(const Signature *signature, const Activity *activity
             spread_from(liveness.live, cell->id, TIME_EXIT);
     FOR_EACH (Function, function, analysis->functions)
         FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
-            bool is_value =
-                stmt->kind == STMT_RETURN && function == analysis->head && signature->returns_value;
+            bool is_value = stmt->kind == STMT_RETURN && function == analysis->head &&
+                            (signature->returns_value || signature->spares_dependents);
             if (is_value || has_effect(analysis, stmt))
                 need_statement(&liveness, stmt);
         }
