@@ -598,7 +598,8 @@ enum {
     ADJOIN_CHECK_FORTRAN = 8,
     ADJOIN_CHECK_PROBES = 16
 };
-enum { ADJOIN_CHECK_REAL, ADJOIN_CHECK_INTEGER, ADJOIN_CHECK_SIZE };
+/* The kinds of value. The last is added if a set-up routine gets it. */
+enum { ADJOIN_CHECK_REAL, ADJOIN_CHECK_INTEGER, ADJOIN_CHECK_SIZE, ADJOIN_CHECK_MAY_CHANGE = 4 };
 
 void adjoin_check_harness(void);
 void adjoin_check_size(const char *name, double count, size_t size);

@@ -162,7 +162,8 @@ static Judgement judge_in_the_end(const Table *table, ptrdiff_t i, double larges
     Judgement judgement = {DISAGREES, best.slope, miss / fmax(fabs(best.slope), fabs(claimed))};
     bool may_be_zero = fabs(best.slope) <= bound_of(best);
     bool is_rough = best.error * table->steps[best.step] > sqrt(adjoin_trial_options.epsilon) * largest;
-    if (may_be_zero && !is_rough && fabs(claimed) <= rounding)
+    bool ends_flat = claimed == 0 && table->centrals[table->count - 1][i] == 0;
+    if (may_be_zero && (ends_flat || !is_rough) && fabs(claimed) <= rounding)
         judgement.kind = IS_ZERO;
     else if (miss <= bound_of(best))
         judgement.kind = has_converged(best) ? AGREES : IS_UNRESOLVED;

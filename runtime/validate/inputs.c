@@ -86,11 +86,12 @@ static double next_given(int setting, bool is_integer, double random)
 double adjoin_check_value(const char *name, int setting, int kind)
 {
     Filling *filling = filling_of(name);
+    filling->is_shown = kind == ADJOIN_CHECK_INTEGER || kind == ADJOIN_CHECK_SIZE;
+    kind &= ~ADJOIN_CHECK_MAY_CHANGE;
     double random = adjoin_trial_random(name, filling->filled);
     double value = setting >= 0                ? next_given(setting, kind != ADJOIN_CHECK_REAL, random)
                    : kind == ADJOIN_CHECK_SIZE ? DEFAULT_SIZE
                                                : least_default + random * (most_default - least_default);
-    filling->is_shown = kind != ADJOIN_CHECK_REAL;
     if (filling->filled < MOST_SHOWN)
         filling->first[filling->filled] = value;
     filling->filled++;

@@ -16,7 +16,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_LINES_SHOWN = 30 };
+enum { MOST_LINES_SHOWN = 30, WITHOUT_NOTES = 4 };
 
 typedef struct {
     const char *error, *help, *call; /* each may be NULL */
@@ -146,6 +146,9 @@ bool run_check(const Command *command, const Installation *installation, Diagnos
     job.task = job.has_task ? job.task : TASK_BOTH;
     job.output_name = "adjoin_check";
     job.omits_includes = true;
+    /* Notes mostly say how to link an output, and the user gets none. */
+    job.message_level = job.has_message_level ? job.message_level : WITHOUT_NOTES;
+    job.has_message_level = true;
     job.request.is_tapenade = false;
     job.request.specialised_routines = NULL;
     /* A compiler looks for modules in the current folder first, where those of an earlier output may lie. */

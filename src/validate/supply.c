@@ -176,7 +176,7 @@ static void fill(const Walk *walk, Place *place, const Type *element, Expr *coun
         setting->is_used = true;
     emit_fetch(&place->at, value, "adjoin_check_value", expr_string(name_at(supplier, place)),
                expr_integer(&type_int, list_index(supplier->settings, setting)),
-               expr_integer(&type_int, kind));
+               expr_integer(&type_int, kind | (pass_of(walk)->is_for_setup ? CHECK_MAY_CHANGE : 0)));
 }
 
 /* ---- Memory ---- */
@@ -279,6 +279,10 @@ static bool allocate(const Walk *walk, Place *place, Target *target)
     const Pass *pass = pass_of(walk);
     const Type *type = place->primal->type;
     const Setting *setting = setting_at(pass->supplier, place);
+    /* A set-up routine has had its turn at a global, which is then only to be filled. */
+    if (is_typed_pointer(type) && place->port->var->kind == VAR_GLOBAL &&
+        list_length(pass->supplier->validation->setups))
+        return true;
     if (!target->count && setting && is_plain_number(type->element))
         target->count = expr_integer(&type_offset, count_values(setting));
     const List *extents = is_typed_pointer(type) ? extents_of_typed(walk, place) : NULL;
@@ -381,16 +385,25 @@ static bool is_fortran_string(const Type *type)
            !strchr(type->element->spelling, ':');
 }
 
+/* A string that takes its length from the caller gets this one. */
+static const Type *with_length(const Type *type, int length)
+{
+    if (!g_str_has_prefix(type->spelling, "CHARACTER(len=*"))
+        return type;
+    Type *fixed = arena_copy(type, sizeof *type);
+    fixed->spelling = arena_format("CHARACTER(len=%d)", length);
+    fixed->bytes = length;
+    return fixed;
+}
+
 static Var *declare_fortran_string(Supplier *supplier, const Port *port)
 {
     const Setting *setting = take_whole_setting(supplier, port);
     GString *text = g_string_append(text_new(), setting ? setting->values : "");
-    Type type = *type_unqualified(port->var->type->element);
-    if (strchr(type.spelling, '*'))
-        type.spelling = arena_format("CHARACTER(len=%d)", type.bytes = MAX((int)text->len, 1));
+    const Type *type = with_length(type_unqualified(port->var->type->element), MAX((int)text->len, 1));
     g_string_replace(text, "'", "''", 0);
     g_string_replace(text, "{", "{{", 0);
-    Var *string = emit_declare(&supplier->at, var_new(port->name, arena_copy(&type, sizeof type)))->var;
+    Var *string = emit_declare(&supplier->at, var_new(port->name, type))->var;
     Expr *address = expr_address(expr_var(string));
     emit_call(&supplier->at, NULL,
               NEW(Function, "text", &type_void, list_of(NEW(Var, "argument", address->type, VAR_PARAMETER)),
@@ -475,6 +488,8 @@ static Var *declare_argument(Supplier *supplier, const Port *port)
     if (is_fortran_string(port->var->type))
         return declare_fortran_string(supplier, port);
     Var *own = var_new(*port->name ? port->name : "unnamed", writable_type(port->var->type));
+    if (type_is_data_pointer(own->type) && own->type->element->is_verbatim)
+        own->type = type_with_element(own->type, with_length(own->type->element, 1));
     own->model = port->var->model;
     own->starts_zero = !type_is_scalar(own->type);
     emit_declare(&supplier->at, own);
