@@ -93,6 +93,37 @@ static Expr *starting_value(const LoopScope *scope, const Block *before, Var *va
     return is_set ? expr_copy(last->value) : expr_var(var);
 }
 
+static bool is_small_constant(const Expr *expr)
+{
+    return expr->kind == EXPR_INTEGER && expr->integer >= 0 && expr->integer <= G_MAXINT16;
+}
+
+/* Makes the test `v + k < bound` one of `v` alone. Unsigned ones are written so because the bound may be less
+ * than `k`, and are taken only where the sum cannot have wrapped. */
+static void move_offset(const LoopScope *scope, const Expr *start, const Expr **tested, Op *op, Expr **bound)
+{
+    const Expr *sum = *tested;
+    if (sum->type->kind != TYPE_INTEGER || !(expr_is_op(sum, OP_ADD) || expr_is_op(sum, OP_SUB)))
+        return;
+    int side = sum->op == OP_ADD && is_loop_invariant(scope, sum->operands[0]);
+    const Expr *offset = sum->operands[!side];
+    if (!is_loop_invariant(scope, offset))
+        return;
+    Expr *limit = expr_convert(sum->type, expr_copy(*bound));
+    if (!sum->type->is_unsigned) {
+        *bound = expr_binary(sum->op == OP_ADD ? OP_SUB : OP_ADD, limit, expr_copy(offset));
+    } else if (sum->op == OP_ADD && (*op == OP_LT || *op == OP_LE) && is_small_constant(start) &&
+               is_small_constant(offset) && offset->integer > 0) {
+        Expr *gap = expr_integer(sum->type, offset->integer - (*op == OP_LE));
+        *bound = expr_select(expr_binary(OP_GT, expr_copy(limit), expr_copy(gap)),
+                             expr_binary(OP_SUB, limit, gap), expr_zero(sum->type));
+        *op = OP_LT;
+    } else {
+        return;
+    }
+    *tested = sum->operands[side];
+}
+
 static bool match_side(const LoopScope *scope, const Block *before, Induction *induction, int side,
                        Test *test)
 {
@@ -109,6 +140,9 @@ static bool match_side(const LoopScope *scope, const Block *before, Induction *i
         (tested->type->is_unsigned ? start->kind == EXPR_INTEGER && start->integer >= 0
                                    : !induction->var->type->is_unsigned))
         tested = tested->operands[0];
+    /* What is converted to unsigned must not be negative, as a sum may be. */
+    if (tested == condition->operands[side] || !condition->operands[side]->type->is_unsigned)
+        move_offset(scope, start, &tested, &op, &bound);
     if (tested->kind != EXPR_VAR || tested->var != induction->var || induction->step->kind != EXPR_INTEGER ||
         induction->step->integer <= 0 || induction->step->integer > G_MAXINT ||
         !is_loop_invariant(scope, bound))
