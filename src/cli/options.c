@@ -532,7 +532,7 @@ static void settle_hessian(Job *job, Diagnostics *diags)
     if (!request->hessian)
         return;
     if (request->is_matrix || job->has_task || request->is_recorded) {
-        diag_error(diags, (Span){0}, "a Hessian is always the tangent of an adjoint, in a run of its own");
+        diag_error(diags, (Span){0}, "a Hessian chooses its modes, and takes a run of its own");
         diag_help(diags, "leave out -tangent, -reverse, -primal, -sweeps, -jacobian and -estimate-error");
     } else if (request->is_sparse && request->hessian != HESSIAN_WHOLE) {
         diag_error(diags, (Span){0}, "-sparse is for a whole matrix");

@@ -25,6 +25,13 @@ class Options(CommandTest):
         self.assertEqual(self.succeed("-b", "-d", "-b", "a.c"), ["a_db.c"])
         self.refuse(["-p", "-reverse", "a.c"], "'-p'", "'-reverse'")
 
+    def test_a_hessian_has_one_form_and_no_mode(self):
+        self.refuse(["-hessian", "-hessian-vector", "a.c"], "one form")
+        self.refuse(["-hessian-diagonal", "-sparse", "a.c"], "-sparse is for a whole matrix")
+        self.refuse(["-hessian-vector", "-nbdirs", "4", "a.c"], "one vector at a time")
+        for other in ("-reverse", "-p", "-jacobian", "-estimate-error"):
+            self.refuse(["-hessian", other, "a.c"], "run of its own")
+
     def test_unknown_option(self):
         self.refuse(["-revrese", "a.c"], "'-revrese'", "did you mean '-reverse'?")
         self.refuse(["-zzzzzzzzzz", "a.c"], "-help")

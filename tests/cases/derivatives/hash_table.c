@@ -1,4 +1,4 @@
-/* A chained hash table of void pointers, a ring of nodes, and a visitor. */
+/* A chained hash table of void pointers, a ring of nodes, and a visitor. also as a Hessian */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,5 @@
-/* Own tangents: linear, over arrays of unknown extent, and by basis. also in many directions */
+/* Own tangents: linear, over arrays of unknown extent, and by basis. also in many directions,
+ * also as a Hessian */
 #include <math.h>
 double root(double a)
 {

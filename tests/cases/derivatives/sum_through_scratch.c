@@ -1,4 +1,5 @@
-/* A running sum that the adjoint needs only by way of a trip's own array, so the sweeps can't be fused. */
+/* A running sum that the adjoint needs only by way of a trip's own array, so the sweeps can't be fused.
+ * also as a Hessian */
 static volatile int size = 11;
 
 void top(const double *x, double *y)
