@@ -241,7 +241,7 @@ static void refuse_call(Stmt *call, const char *name)
         {"record", "a sweep of -sweeps", "make the first derivative without -sweeps"},
         {"swe", "a sweep of -sweeps", "make the first derivative without -sweeps"},
         {"match", "a sweep of -sweeps", "make the first derivative without -sweeps"},
-        {"", "a rule of the runtime's, as for BLAS and LAPACK",
+        {"", "a rule of the runtime's, as for BLAS and LAPACK,",
          "add the source of the routine that it is for"}};
     size_t row = 0;
     while (!g_str_has_prefix(name, reasons[row].start))
