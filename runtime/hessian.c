@@ -13,6 +13,7 @@ void *adjoin_hessian(const char *name, int how, ptrdiff_t dependents, ptrdiff_t 
                          dependents, unknowns);
     Plan *plan = adjoin_matrix(name, how, dependents * unknowns, vector ? 1 : unknowns, width, values);
     plan->layers = dependents;
+    plan->is_symmetric = dependents == 1;
     plan->vector = vector;
     return plan;
 }

@@ -18,6 +18,8 @@ typedef struct {
 
 /* patterns.c */
 
+/* Zeros, from malloc. */
+int *adjoin_new_integers(ptrdiff_t count);
 /* Makes room for `count` members. */
 Pattern adjoin_new_pattern(ptrdiff_t sinks, ptrdiff_t groups, ptrdiff_t count);
 void adjoin_free_pattern(Pattern *pattern);
@@ -29,6 +31,15 @@ void adjoin_recolour_pattern(Pattern *pattern, int width);
 Pattern adjoin_refined(const Pattern *pattern, const uint64_t *masks, int width, ptrdiff_t groups);
 Pattern adjoin_united(const Pattern *a, const Pattern *b);
 
+/* symmetry.c */
+
+/* Marks more rows as long, where that saves passes. True if any is marked. */
+bool adjoin_mark_long_rows(const Pattern *pattern, bool *is_long);
+/* One in which the long rows have only long columns. It is coloured. */
+Pattern adjoin_shortened(const Pattern *pattern, const bool *is_long, ptrdiff_t span, int width);
+/* The other way, for single columns. `origins` gets, for each member, the place that has its value. */
+Pattern adjoin_lengthened(const Pattern *shorter, const bool *is_long, int **origins);
+
 typedef struct Sparse Sparse;
 typedef struct Memo Memo;
 
@@ -39,7 +50,8 @@ typedef struct Plan {
     ptrdiff_t seeded, collected; /* in this pass */
     void *values;
     ptrdiff_t layers, layer; /* a pass of a Hessian goes once through the derivative for each dependent */
-    const void *vector;      /* that it is to multiply; may be NULL */
+    bool is_symmetric;
+    const void *vector; /* that it is to multiply; may be NULL */
     Memo *memos;
     Endings *overwritten; /* may be NULL */
     struct Plan *outer;   /* whose head is making this one; may be NULL */

@@ -6,7 +6,7 @@
 
 enum { MOST_RECOLOURED = 63 }; /* colours, so that a set of them is one word */
 
-static int *new_integers(ptrdiff_t count)
+int *adjoin_new_integers(ptrdiff_t count)
 {
     size_t bytes = (size_t)count * sizeof(int);
     return memset(adjoin_resize(NULL, bytes), 0, bytes);
@@ -16,7 +16,7 @@ Pattern adjoin_new_pattern(ptrdiff_t sinks, ptrdiff_t groups, ptrdiff_t count)
 {
     if (count >= INT32_MAX)
         adjoin_fail_with("a sparse matrix has %td entries or more, which overflows its indices", count);
-    return (Pattern){sinks, groups, new_integers(sinks + 1), new_integers(count), NULL, 0};
+    return (Pattern){sinks, groups, adjoin_new_integers(sinks + 1), adjoin_new_integers(count), NULL, 0};
 }
 
 void adjoin_free_pattern(Pattern *pattern)
@@ -51,8 +51,8 @@ Pattern adjoin_transposed(const Pattern *pattern, int *origins)
 void adjoin_colour_pattern(Pattern *pattern)
 {
     Pattern turned = adjoin_transposed(pattern, NULL);
-    int *barred_for = new_integers(pattern->groups + 1), *filled = new_integers(pattern->sinks);
-    pattern->colours = new_integers(pattern->groups);
+    int *barred_for = adjoin_new_integers(pattern->groups + 1), *filled = adjoin_new_integers(pattern->sinks);
+    pattern->colours = adjoin_new_integers(pattern->groups);
     pattern->colour_count = 0;
     for (int group = 0; group < pattern->groups; group++) {
         int colour = 0;
@@ -143,9 +143,9 @@ void adjoin_recolour_pattern(Pattern *pattern, int width)
             return;
     ptrdiff_t nodes = pattern->groups + most + 1;
     size_t bytes = (size_t)pattern->groups * sizeof(uint64_t);
-    Waiting waiting = {new_integers(nodes), new_integers(nodes), new_integers(nodes),
+    Waiting waiting = {adjoin_new_integers(nodes), adjoin_new_integers(nodes), adjoin_new_integers(nodes),
                        memset(adjoin_resize(NULL, bytes), 0, bytes)};
-    int *colours = new_integers(pattern->groups);
+    int *colours = adjoin_new_integers(pattern->groups);
     if (colour_by_saturation(pattern, &waiting, colours, most)) {
         pattern->colour_count = 0;
         for (ptrdiff_t group = 0; group < pattern->groups; group++) {

@@ -26,14 +26,18 @@ struct Sparse {
     ptrdiff_t sources, sinks;
     int how;
     Pattern known; /* of single sources; it only ever grows */
-    Pattern rows;  /* in reverse mode, its transpose */
+    Pattern rows;  /* in reverse mode, its transpose; with long rows, all of it */
     int *origins;  /* of that one's members */
     double *values;
     Seed *seeds, *member_seeds; /* by source, and again by member of `known`, to be read in order */
 
+    bool *is_long;  /* by sink: see symmetry.c. NULL unless the matrix is symmetric and has such a row. */
+    double *misses; /* then, by how much the check of each has missed, with only the entries in `known` */
+
     Pattern coarse; /* while the search is on */
     ptrdiff_t span; /* the sources in each of its groups */
     uint64_t *masks;
+    bool *seems_long; /* NULL unless the matrix is symmetric */
 
     ptrdiff_t turn; /* the colour in a search, and else the pass of this evaluation */
     bool is_fresh, is_refuted;
@@ -47,8 +51,11 @@ static void forget_matrix(Sparse *sparse)
     free(sparse->values);
     free(sparse->seeds);
     free(sparse->member_seeds);
+    free(sparse->is_long);
+    free(sparse->misses);
+    sparse->is_long = NULL;
     sparse->origins = NULL;
-    sparse->values = NULL;
+    sparse->values = sparse->misses = NULL;
     sparse->seeds = sparse->member_seeds = NULL;
 }
 
@@ -92,18 +99,35 @@ static void tabulate_seeds(Sparse *sparse)
         sparse->member_seeds[at] = sparse->seeds[pattern->members[at]];
 }
 
+static void *new_zeros(ptrdiff_t count, size_t size)
+{
+    return memset(adjoin_resize(NULL, (size_t)count * size), 0, (size_t)count * size);
+}
+
 static void adopt(Sparse *sparse, Pattern found, int width)
 {
-    Pattern all = sparse->known.starts ? adjoin_united(&sparse->known, &found) : found;
-    if (sparse->known.starts)
+    const Pattern *old = sparse->is_long ? &sparse->rows : &sparse->known;
+    Pattern all = old->starts ? adjoin_united(old, &found) : found;
+    if (old->starts)
         adjoin_free_pattern(&found);
     forget_matrix(sparse);
-    adjoin_colour_pattern(&all);
-    adjoin_recolour_pattern(&all, width);
-    sparse->known = all;
+    bool *is_long = sparse->seems_long;
+    sparse->seems_long = NULL;
+    if (is_long && adjoin_mark_long_rows(&all, memset(is_long, 0, (size_t)all.sinks * sizeof *is_long))) {
+        sparse->is_long = is_long;
+        sparse->misses = new_zeros(all.sinks, sizeof *sparse->misses);
+        sparse->known = adjoin_shortened(&all, is_long, 1, width);
+        sparse->rows = adjoin_lengthened(&sparse->known, is_long, &sparse->origins);
+        adjoin_free_pattern(&all);
+    } else {
+        free(is_long);
+        adjoin_colour_pattern(&all);
+        adjoin_recolour_pattern(&all, width);
+        sparse->known = all;
+    }
     tabulate_seeds(sparse);
-    sparse->values = adjoin_resize(NULL, count_of(&all) * sizeof *sparse->values);
-    if (sparse->how & ADJOIN_IS_REVERSE) {
+    sparse->values = adjoin_resize(NULL, count_of(&sparse->known) * sizeof *sparse->values);
+    if (sparse->how & ADJOIN_IS_REVERSE && !sparse->is_long) {
         sparse->origins = adjoin_resize(NULL, count_of(&all) * sizeof *sparse->origins);
         sparse->rows = adjoin_transposed(&all, sparse->origins);
     }
@@ -117,14 +141,25 @@ static void start_round(Sparse *sparse, Pattern pattern, int width)
     free(sparse->masks);
     sparse->masks = NULL;
     sparse->turn = 0;
+    if (sparse->span == 1 && sparse->seems_long) {
+        int *origins = NULL;
+        Pattern whole = adjoin_lengthened(&pattern, sparse->seems_long, &origins);
+        free(origins);
+        adjoin_free_pattern(&pattern);
+        pattern = whole;
+    }
     if (sparse->span == 1) {
         adopt(sparse, pattern, width);
         return;
     }
-    adjoin_colour_pattern(&pattern);
-    sparse->coarse = pattern;
-    size_t bytes = count_of(&pattern) * sizeof *sparse->masks;
-    sparse->masks = memset(adjoin_resize(NULL, bytes), 0, bytes);
+    if (sparse->seems_long && adjoin_mark_long_rows(&pattern, sparse->seems_long)) {
+        sparse->coarse = adjoin_shortened(&pattern, sparse->seems_long, sparse->span, width);
+        adjoin_free_pattern(&pattern);
+    } else {
+        adjoin_colour_pattern(&pattern);
+        sparse->coarse = pattern;
+    }
+    sparse->masks = new_zeros((ptrdiff_t)count_of(&sparse->coarse), sizeof *sparse->masks);
 }
 
 static void start_search(const Plan *plan, Sparse *sparse)
@@ -134,7 +169,31 @@ static void start_search(const Plan *plan, Sparse *sparse)
         whole.starts[sink] = sink;
     for (sparse->span = plan->width; sparse->span < plan->sources;)
         sparse->span *= plan->width;
+    sparse->seems_long = plan->is_symmetric ? new_zeros(plan->sinks, sizeof(bool)) : NULL;
     start_round(sparse, whole, plan->width);
+}
+
+static double tolerance_of(const Sparse *sparse)
+{
+    return adjoin_size_of(sparse->how) == sizeof(float) ? 0x1p-16 : 0x1p-42;
+}
+
+/* Finishes their checks, now that their columns are there. */
+static void check_long_rows(Sparse *sparse)
+{
+    const Pattern *rows = &sparse->rows;
+    for (ptrdiff_t sink = 0; sparse->is_long && sink < rows->sinks; sink++) {
+        if (!sparse->is_long[sink])
+            continue;
+        double miss = sparse->misses[sink], scale = 0;
+        for (int at = rows->starts[sink]; at < rows->starts[sink + 1]; at++) {
+            double term = sparse->values[sparse->origins[at]] * sparse->seeds[rows->members[at]].weight;
+            miss += sparse->is_long[rows->members[at]] ? 0 : term;
+            scale += fabs(term);
+        }
+        sparse->misses[sink] = 0;
+        sparse->is_refuted |= fabs(miss) > tolerance_of(sparse) * scale;
+    }
 }
 
 static ptrdiff_t last_turn(const Plan *plan)
@@ -151,6 +210,7 @@ bool adjoin_next_sparse_pass(const Plan *plan)
         ptrdiff_t groups = (plan->sources + sparse->span - 1) / sparse->span;
         start_round(sparse, adjoin_refined(&sparse->coarse, sparse->masks, plan->width, groups), plan->width);
     } else if (!sparse->coarse.starts && (!sparse->known.starts || sparse->turn > last_turn(plan))) {
+        check_long_rows(sparse);
         /* Cancellation may refute even a pattern that has just been found. */
         if (sparse->known.starts && (sparse->is_fresh || !sparse->is_refuted))
             return sparse->is_refuted = false;
@@ -221,6 +281,10 @@ static void note_reached(const Plan *plan, const double *row, ptrdiff_t sink)
 /* Whether the product of a sink's entries with the weights misses by more than rounding. */
 static bool refutes(const Sparse *sparse, ptrdiff_t sink, double miss, double tolerance)
 {
+    if (sparse->is_long && sparse->is_long[sink]) {
+        sparse->misses[sink] = miss;
+        return false;
+    }
     double scale = 0;
     for (int at = sparse->known.starts[sink]; at < sparse->known.starts[sink + 1]; at++)
         scale += fabs(sparse->values[at] * sparse->member_seeds[at].weight);
@@ -247,7 +311,7 @@ static void check_sinks(const Plan *plan, const double *rows, ptrdiff_t first, p
     const Seed *seeds = sparse->member_seeds;
     const int *starts = sparse->known.starts;
     double *values = sparse->values;
-    double tolerance = adjoin_size_of(plan->how) == sizeof(float) ? 0x1p-16 : 0x1p-42;
+    double tolerance = tolerance_of(sparse);
     ptrdiff_t width = plan->width, checking = sparse->known.colour_count % width, at = starts[first];
     bool is_only_pass = sparse->turn == 0;
     for (ptrdiff_t sink = first; sink < end; sink++, rows += width) {

@@ -17,6 +17,7 @@ void logged_jac(int n, const double *x, double *weights, int *calls, double *y, 
 double drawn_hes(int n, const double *x, double *hessian);
 double drawn_hdiag(int n, const double *x, double *diagonal);
 double aliased_hes(int n, const double *x, double *hessian);
+double hubs_hes(int n, const double *x, int crosses, int capacity, int *starts, int *columns, double *values);
 
 static double x[N];
 
@@ -114,6 +115,30 @@ static void check_effects(void)
     EXPECT_NEAR(hessian[0][N - 1], 4 * x[0] * x[N - 1]);
 }
 
+enum { WIDE = 700, HUB = 7 };
+
+static double hubs_entry(const double *point, int i, int j)
+{
+    if (i == WIDE - 1 || j == WIDE - 1)
+        return i == HUB || j == HUB ? 3 : i + j - (WIDE - 1);
+    return 2 * point[i == j ? HUB : i + j - HUB];
+}
+
+static void check_long_rows(void)
+{
+    static double point[WIDE], values[6 * WIDE];
+    static int starts[WIDE + 1], columns[6 * WIDE];
+    for (int crosses = 0; crosses < 2; crosses++) {
+        for (int i = 0; i < WIDE; i++)
+            point[i] = 1 + crosses + i % 3;
+        hubs_hes(WIDE, point, crosses, 6 * WIDE, starts, columns, values);
+        EXPECT(starts[WIDE] == 5 * (WIDE - 2) + 2 * crosses);
+        for (int i = 0; i < WIDE; i++)
+            for (int at = starts[i]; at < starts[i + 1]; at++)
+                EXPECT_NEAR(values[at], hubs_entry(point, i, columns[at]));
+    }
+}
+
 int main(void)
 {
     for (int i = 0; i < N; i++)
@@ -121,5 +146,6 @@ int main(void)
     check_every_form();
     check_several_dependents();
     check_effects();
+    check_long_rows();
     return 0;
 }

@@ -59,3 +59,13 @@ double aliased(int n, const double *x)
     *pointer = x[0] * x[n - 1];
     return cell * cell;
 }
+
+/* Two rows are long, and cross only on one branch. */
+double hubs(int n, const double *x, int crosses)
+{
+    double sum = crosses ? 3 * x[7] * x[n - 1] : 0;
+    for (int i = 0; i < n - 1; i++)
+        if (i != 7)
+            sum += x[i] * x[i] * x[7] + i * x[i] * x[n - 1];
+    return sum;
+}
