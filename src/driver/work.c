@@ -12,6 +12,7 @@
 #include "lower/interfaces.h"
 #include "lower/recording.h"
 #include "matrix/repeats.h"
+#include "optimise/ahead.h"
 #include "optimise/increments.h"
 #include "optimise/lanes/lanes.h"
 #include "optimise/partial_sums.h"
@@ -277,6 +278,8 @@ static void optimise(const Work *work, const List *functions)
         if (!is_multi(work)) {
             merge_increments(analysis, function);
             vectorise(analysis, function);
+        } else if (work->signature->is_wrapped && work->signature->mode == MODE_TANGENT) {
+            call_libm_ahead(analysis, function);
         }
     }
     add_checkpoints(work->checkpointing, functions);

@@ -241,6 +241,15 @@ static void stage_irregular(Stretch *stretch)
     emit_copy_of_loop(stretch, &stretch->after, scatter.block);
 }
 
+Var *emit_stretch_end(Builder *at, const Stmt *loop, Var *start, int length)
+{
+    Expr *is_last = expr_binary(OP_LT, expr_binary(OP_SUB, expr_copy(loop->limit), expr_var(start)),
+                                expr_integer(&type_int, length));
+    return emit_let(at, "end",
+                    expr_convert(start->type, expr_select(is_last, expr_copy(loop->limit),
+                                                          expr_plus(expr_var(start), length))));
+}
+
 void emit_buffered(const Vectoriser *vectoriser, Builder *at)
 {
     Stmt *loop = vectoriser->loop;
@@ -260,11 +269,7 @@ void emit_buffered(const Vectoriser *vectoriser, Builder *at)
                        {list_new(), at->span},
                        {list_new(), at->span},
                        {list_new(), at->span}};
-    Expr *is_last = expr_binary(OP_LT, expr_binary(OP_SUB, expr_copy(loop->limit), expr_var(start)),
-                                expr_integer(&type_int, length));
-    stretch.end = emit_let(&stretch.at, "end",
-                           expr_convert(start->type, expr_select(is_last, expr_copy(loop->limit),
-                                                                 expr_plus(expr_var(start), length))));
+    stretch.end = emit_stretch_end(&stretch.at, loop, start, length);
     FOR_EACH (Access, access, vectoriser->accesses) {
         gather_neighbours(&stretch, access);
         if (list_has(vectoriser->buffered, access) && !centre_of(vectoriser, access))

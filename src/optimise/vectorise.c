@@ -19,8 +19,7 @@ static bool has_vector_form(Op op)
     return has_form[op];
 }
 
-/* `may_differ`: whether the last digits of the result are free to change. */
-static bool can_vectorise(const Expr *expr, bool may_differ)
+bool can_vectorise(const Expr *expr, bool may_differ)
 {
     if (expr->type->kind == TYPE_COMPLEX ||
         (expr->type->kind == TYPE_REAL && expr->type->bytes > type_double.bytes) ||

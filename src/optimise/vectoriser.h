@@ -18,6 +18,9 @@ typedef struct {
     List *library_math; /* of Expr */
 } Vectoriser;
 
+/* `may_differ`: whether the last digits of the result are free to change. */
+bool can_vectorise(const Expr *expr, bool may_differ);
+
 /* Asks for a test that two accesses are apart; false if there can be none. */
 bool add_overlap_test(const Vectoriser *vectoriser, const Access *a, const Access *b);
 /* Returns the condition that all the tests pass, for a loop that is entered. */
@@ -29,6 +32,8 @@ bool can_stage(const Vectoriser *vectoriser);
 Var *redirect_increments(Builder *at, const Access *access);
 /* Unless it `is_sure` that the loop reaches the element, this touches it only if it gains something. */
 void emit_increment(Builder *at, const Access *access, Expr *address, Expr *amount, bool is_sure);
+/* Declares the end of the at most `length` trips from `start` on. */
+Var *emit_stretch_end(Builder *at, const Stmt *loop, Var *start, int length);
 /* Emits the loop a buffer's length at a time, between the loops that fill and empty the buffers. */
 void emit_buffered(const Vectoriser *vectoriser, Builder *at);
 
