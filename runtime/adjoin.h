@@ -538,6 +538,9 @@ enum { ADJOIN_IS_COMPLEX = 1, ADJOIN_MUST_BE_CLEARED = 2 /* once it is collected
 
 /* The plan is in the workspace. A sparse matrix keeps its pattern under its name. */
 void *adjoin_matrix(const char *name, int how, ptrdiff_t rows, ptrdiff_t columns, int width, void *values);
+/* For a sparse one: like adjoin_alloc, for a shadow that only adjoin_seed writes. It may keep its seeds from
+ * call to call. */
+void *adjoin_alloc_seeds(void *handle, size_t bytes);
 /* Has every pass find these elements as they are now. */
 void adjoin_remember(void *handle, const void *start, ptrdiff_t count, size_t size);
 int adjoin_next_pass(void *handle);

@@ -109,6 +109,8 @@ void adjoin_seed(void *handle, void *shadow, int kind, ptrdiff_t count, int dire
     Plan *plan = handle;
     ptrdiff_t first = plan->seeded, reals = adjoin_reals_in(kind, count);
     check_room(plan->seeded += reals, plan->sources);
+    if (plan->sparse && adjoin_is_seeded(plan, shadow, first))
+        return;
     if (plan->sparse && is_of_doubles(kind)) {
         adjoin_seed_sparse(plan, shadow, first, reals);
     } else if (plan->sparse) {

@@ -86,6 +86,8 @@ void adjoin_end_runs(Plan *plan);
 
 Sparse *adjoin_open_sparse(const Plan *plan, const char *name);
 bool adjoin_next_sparse_pass(const Plan *plan);
+/* Whether a shadow still has this pass's seeds. If not, the caller must set them. */
+bool adjoin_is_seeded(const Plan *plan, const void *shadow, ptrdiff_t first);
 void adjoin_seed_sparse(const Plan *plan, double *rows, ptrdiff_t first, ptrdiff_t count);
 void adjoin_collect_sparse(const Plan *plan, const double *rows, ptrdiff_t first, ptrdiff_t count);
 

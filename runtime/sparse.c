@@ -22,6 +22,14 @@ typedef struct {
     float weight; /* in the direction that checks */
 } Seed;
 
+/* The shadow of one array. If a single pass takes all the colours, its seeds are the same in every call. */
+typedef struct {
+    char *block, *rows;
+    size_t bytes;
+    ptrdiff_t first; /* source */
+    bool is_lent, is_seeded;
+} Lasting;
+
 struct Sparse {
     ptrdiff_t sources, sinks;
     int how;
@@ -30,6 +38,7 @@ struct Sparse {
     int *origins;  /* of that one's members */
     double *values;
     Seed *seeds, *member_seeds; /* by source, and again by member of `known`, to be read in order */
+    Lasting lasting;
 
     bool *is_long;  /* by sink: see symmetry.c. NULL unless the matrix is symmetric and has such a row. */
     double *misses; /* then, by how much the check of each has missed, with only the entries in `known` */
@@ -62,6 +71,7 @@ static void forget_matrix(Sparse *sparse)
 static void release_sparse(void *sparse)
 {
     forget_matrix(sparse);
+    free(((Sparse *)sparse)->lasting.block);
     free(sparse);
 }
 
@@ -75,10 +85,24 @@ Sparse *adjoin_open_sparse(const Plan *plan, const char *name)
     Sparse *sparse = adjoin_named(name, release_sparse, sizeof(Sparse))->data;
     if (sparse->sources != plan->sources || sparse->sinks != plan->sinks || sparse->how != plan->how) {
         forget_matrix(sparse);
+        free(sparse->lasting.block);
         *sparse = (Sparse){plan->sources, plan->sinks, plan->how};
     }
-    sparse->is_fresh = false;
+    sparse->is_fresh = sparse->lasting.is_lent = false;
     return sparse;
+}
+
+void *adjoin_alloc_seeds(void *handle, size_t bytes)
+{
+    Lasting *lasting = &((Plan *)handle)->sparse->lasting;
+    if (lasting->is_lent || bytes > PTRDIFF_MAX)
+        return adjoin_alloc(bytes);
+    if (!lasting->block || lasting->bytes != bytes) {
+        char *block = adjoin_resize(lasting->block, bytes + ADJOIN_CACHE_LINE);
+        *lasting = (Lasting){block, block + adjoin_gap(block, 0, ADJOIN_CACHE_LINE), bytes};
+    }
+    lasting->is_lent = true;
+    return lasting->rows;
 }
 
 /* From 1 to 2. */
@@ -132,6 +156,7 @@ static void adopt(Sparse *sparse, Pattern found, int width)
         sparse->rows = adjoin_transposed(&all, sparse->origins);
     }
     sparse->is_fresh = true;
+    sparse->lasting.is_seeded = false;
     sparse->is_refuted = false;
 }
 
@@ -217,6 +242,17 @@ bool adjoin_next_sparse_pass(const Plan *plan)
         start_search(plan, sparse);
     }
     return true;
+}
+
+bool adjoin_is_seeded(const Plan *plan, const void *shadow, ptrdiff_t first)
+{
+    Lasting *lasting = &plan->sparse->lasting;
+    if (!lasting->is_lent || shadow != lasting->rows)
+        return false;
+    bool was_seeded = lasting->is_seeded && lasting->first == first;
+    lasting->is_seeded = !plan->sparse->coarse.starts && last_turn(plan) == 0;
+    lasting->first = first;
+    return was_seeded && lasting->is_seeded;
 }
 
 static void seed_for_search(const Plan *plan, double *rows, ptrdiff_t first, ptrdiff_t end)

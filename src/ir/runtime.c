@@ -95,6 +95,7 @@ static const struct {
     {"adjoin_mpi_next_run", "o"},
     {"adjoin_mpi_run_end", "o"},
     {"adjoin_matrix", "psiooip"},
+    {"adjoin_alloc_seeds", "ppz"},
     {"adjoin_remember", "vpcoz"},
     {"adjoin_is_repeating", "i"},
     {"adjoin_keep_old", "vcz"},

@@ -76,9 +76,19 @@ bool clears_itself(const Cell *position)
     return false;
 }
 
+/* Whether it is an array of independents, whose shadow a tangent only reads. */
+static bool holds_only_seeds(const Place *place, Target target)
+{
+    FOR_EACH (Cell, cell, target.object->whole->children)
+        if (cell->is_written)
+            return false;
+    return target.count && type_is_floating(place->shadow->type->element) &&
+           !list_length(place->port->dependent);
+}
+
 static void allocate_shadow(const Walk *walk, Place *place, Target target)
 {
-    (void)walk;
+    Var *plan = ((const Caller *)walk->context)->sparse_plan;
     const Type *type = place->shadow->type;
     if (is_typed_pointer(type)) {
         emit_allocate_like(&place->at, place->shadow, type_unqualified(type->element), place->primal);
@@ -92,7 +102,11 @@ static void allocate_shadow(const Walk *walk, Place *place, Target target)
     }
     bool is_set_later = target.object && clears_itself(target.object->whole) && is_listed_at(place);
     Var *block =
-        target.count
+        plan && is_set_later && holds_only_seeds(place, target)
+            ? emit_runtime_let(&place->at, "block", type_unqualified(type), "adjoin_alloc_seeds",
+                               expr_var(plan),
+                               expr_binary(OP_MUL, expr_copy(target.count), expr_sizeof(type->element)), NULL)
+        : target.count
             ? emit_runtime_let(&place->at, "block", type_unqualified(type),
                                is_set_later ? "adjoin_alloc" : "adjoin_alloc_zeroed",
                                expr_binary(OP_MUL, expr_copy(target.count), expr_sizeof(type->element)), NULL,
@@ -146,6 +160,7 @@ static void walk_shadows(const Caller *caller, Builder *at, bool is_release)
     Walk walk = caller_walk(caller);
     walk.wants = needs_memory;
     walk.is_run = holds_no_pointer;
+    walk.context = caller;
     walk.enter = is_release ? NULL : allocate_shadow;
     walk.leave = is_release ? release_shadow : NULL;
     FOR_EACH (Port, port, caller->mode->signature->ports)

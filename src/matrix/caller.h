@@ -11,6 +11,7 @@ typedef struct {
     Map *arguments;         /* the derivative's parameters to the routine's */
     Map *primals, *shadows; /* by Port */
     const Port *supplied;   /* whose shadow is among those already, and needs no memory; may be NULL */
+    Var *sparse_plan;       /* of a tangent, whose seeds the runtime may keep; may be NULL */
 } Caller;
 
 /* One with the original's parameters and result, and an empty body. */

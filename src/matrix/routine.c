@@ -176,6 +176,7 @@ static void emit_branch(const Writer *writer, Builder *at, const MatrixMode *mod
         provide_for_gradient(writer, at);
     if (signature->counts_roundings)
         begin_estimate(&branch, at);
+    branch.caller.sparse_plan = is_sparse && !is_reverse ? branch.plan : NULL;
     make_shadows_for(&branch.caller, at);
     remember_state(&branch, at, mode->carried);
     if (signature->backward)

@@ -151,7 +151,8 @@ static bool never_gives_null(const Stmt *call)
            stmt_calls(call, "adjoin_alloc_zeroed") || stmt_calls(call, "adjoin_push_array") ||
            stmt_calls(call, "adjoin_push_zeros") || stmt_calls(call, "adjoin_pop_array") ||
            stmt_calls(call, "adjoin_block") || stmt_calls(call, "adjoin_stow") ||
-           stmt_calls(call, "adjoin_unstow") || stmt_calls(call, "adjoin_zeros");
+           stmt_calls(call, "adjoin_unstow") || stmt_calls(call, "adjoin_zeros") ||
+           stmt_calls(call, "adjoin_alloc_seeds");
 }
 
 static void note_statement(const Forms *forms, Stmt *stmt)

@@ -94,6 +94,8 @@ static void check_sparse(Sparse *routine, int n)
     EXPECT(starts[n] == 2 * n);
     for (int i = 0; i < n; i++)
         u[i] = i % 7 == 3 ? -1 - i : 1 + i;
+    routine(n, u, f, 0, starts, NULL, NULL);
+    /* This call finds the pattern settled, and may use the last one's seeds. */
     routine(n, u, f, 3 * n, starts, columns, values);
     EXPECT(starts[n] == 2 * n + (n + 3) / 7);
     for (int i = 0; i < n; i++) {
