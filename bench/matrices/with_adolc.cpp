@@ -46,9 +46,9 @@ std::vector<double> seeds, swept, values;
 std::vector<Entry> entries;
 double ***tangents, **weights;
 
-void record(const Problem *problem)
+void record(const Problem *problem, unsigned taylor_room)
 {
-    trace_on(tape, 0, tape_room, tape_room, tape_room, 4 * tape_room);
+    trace_on(tape, 0, tape_room, tape_room, tape_room, taylor_room);
     std::vector<adouble> x(problem->n), y(problem->m);
     for (int i = 0; i < problem->n; i++)
         x[i] <<= problem->x[i];
@@ -141,7 +141,7 @@ void tool_prepare(const Problem *problem)
 {
     is_reverse = problem->driver[0] == 'r';
     int widest = std::stoi(problem->driver + std::strlen("forward"));
-    record(problem);
+    record(problem, tape_room);
     std::vector<unsigned *> pattern;
     if (problem->is_sparse) {
         pattern = coloured_pattern(problem);
@@ -150,6 +150,11 @@ void tool_prepare(const Problem *problem)
         std::iota(colours.begin(), colours.end(), 0);
     }
     colour_count = *std::max_element(colours.begin(), colours.end()) + 1;
+    /* Each sweep allocates the room for Taylor coefficients again, so too much of that would be slow. */
+    size_t counts[STAT_SIZE];
+    tapestats(tape, counts);
+    size_t kept = problem->is_hessian ? 1 + std::min(widest, colour_count) : 1;
+    record(problem, (counts[TAY_STACK_SIZE] + counts[NUM_MAX_LIVES] + 1) * kept);
     seeds.resize(colours.size() * colour_count);
     for (size_t i = 0; i < colours.size(); i++)
         seeds[is_reverse ? colours[i] * colours.size() + i : i * colour_count + colours[i]] = 1;
