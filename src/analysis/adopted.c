@@ -29,6 +29,11 @@ static const Adopted *adoption_of(const Stmt *stmt)
     return callee && callee->is_passive ? map_get(registry(), callee->parameters) : NULL;
 }
 
+bool stmt_is_adopted(const Stmt *stmt)
+{
+    return adoption_of(stmt) != NULL;
+}
+
 AdoptedKind stmt_adopted(const Stmt *stmt)
 {
     return adoption_of(stmt) ? adoption_of(stmt)->kind : ADOPTED_NONE;
@@ -37,6 +42,12 @@ AdoptedKind stmt_adopted(const Stmt *stmt)
 bool stmt_uses_shelf(const Stmt *stmt)
 {
     return stmt_adopted(stmt) == ADOPTED_STOW || stmt_adopted(stmt) == ADOPTED_UNSTOW;
+}
+
+bool stmt_gives_mirror(const Stmt *stmt)
+{
+    return stmt_adopted(stmt) == ADOPTED_PROVIDE &&
+           g_str_has_prefix(stmt_callee(stmt)->name, "adjoin_mirror");
 }
 
 const CellSet *solve_adopted(Solver *solver, Stmt *call)

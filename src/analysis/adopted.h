@@ -23,9 +23,12 @@ enum { SHELF_INTEGERS, SHELF_SCALARS, SHELF_ARRAYS, SHELVES };
 /* A copy of the runtime's routine. The blocks of all those with one `object` are one to the analyses; with
  * NULL, each call has its own. */
 Function *adopted_routine(const char *name, AdoptedKind kind, const void *object);
+bool stmt_is_adopted(const Stmt *stmt);
 AdoptedKind stmt_adopted(const Stmt *stmt);
 /* Whether it stows or unstows. */
 bool stmt_uses_shelf(const Stmt *stmt);
+/* Whether its block is from adjoin_mirror. */
+bool stmt_gives_mirror(const Stmt *stmt);
 
 /* Returns what the result may point to. */
 const CellSet *solve_adopted(Solver *solver, Stmt *call);

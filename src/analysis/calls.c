@@ -155,6 +155,7 @@ static void bind(Solver *solver, Stmt *call, const Function *instance)
 typedef struct {
     Map *seen;
     List *cells, *positions, *functions;
+    bool keeps_extents; /* it goes no further than the code around it does */
 } Reach;
 
 static Reach reach_new(void)
@@ -187,7 +188,8 @@ static void reach_from(Solver *solver, Reach *reach, const CellSet *positions)
                 position->type ? solver_cells(solver, cells_of(position), position->type) : NULL;
             if (!made)
                 position_cell(solver->memory, position, &type_char);
-            position->object->is_subscripted = position->object->has_inner_pointers = true;
+            position->object->is_subscripted |= !reach->keeps_extents;
+            position->object->has_inner_pointers = true;
             reach_below(solver, reach, position_current(position));
         }
     }
@@ -337,6 +339,7 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
     StmtFacts *facts = call->facts;
     Reach read = reach_new();
     Reach written = reach_new();
+    read.keeps_extents = written.keeps_extents = stmt_is_adopted(call);
     FOR_EACH (Expr, actual, call->arguments) {
         const CellSet *targets = solver_evaluate(solver, actual);
         void (*reach)(Solver *, Reach *, const CellSet *) =

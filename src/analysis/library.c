@@ -12,7 +12,7 @@ static const struct {
 } known[] = {
     {CALL_ALLOCATE, 1, "malloc aligned_alloc memalign valloc"},
     {CALL_ALLOCATE_ZEROED, 2, "calloc"},
-    {CALL_ALLOCATE_LOCAL, 1, "alloca __builtin_alloca adjoin_alloc"},
+    {CALL_ALLOCATE_LOCAL, 1, "alloca __builtin_alloca adjoin_alloc adjoin_alloc_zeroed"},
     {CALL_ALLOCATE_THROUGH, 3, "posix_memalign"},
     {CALL_REALLOCATE, 2, "realloc"},
     {CALL_FREE, 1, "free"},

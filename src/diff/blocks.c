@@ -335,8 +335,9 @@ static void emit_allocation(const Lineariser *lineariser, Builder *at, Stmt *cal
         Function *allocator = arena_copy(stmt_callee(call), sizeof *allocator);
         allocator->result = shadow_type(lineariser->shadows, allocator->result);
         emit_call(at, shadow, allocator, bytes, NULL);
-        emit_call(at, NULL, runtime_function("memset"), expr_copy(shadow), expr_zero(&type_int),
-                  expr_copy(bytes), NULL);
+        if (!stmt_calls(call, "adjoin_alloc_zeroed"))
+            emit_call(at, NULL, runtime_function("memset"), expr_copy(shadow), expr_zero(&type_int),
+                      expr_copy(bytes), NULL);
         return;
     }
     Function *allocator =

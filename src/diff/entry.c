@@ -1,5 +1,6 @@
 #include "diff/entry.h"
 
+#include "analysis/adopted.h"
 #include "analysis/affine.h"
 #include "analysis/keep.h"
 #include "analysis/messages.h"
@@ -373,6 +374,11 @@ Boundary settle_boundary(const Signature *signature, const Activity *activity, S
         if (terminal->is_independent)
             map_add(entry.accumulated, cell);
     }
+    /* A mirror's shadow is a mirror too, and holds what the last call left. */
+    FOR_EACH (Cell, cell, entry.analysis->memory->cells)
+        if (cell->has_shadow && cell_is_floating(cell) && cell->object->kind == OBJECT_HEAP &&
+            stmt_gives_mirror(cell->object->site))
+            map_add(entry.unset, cell);
     if (map_size(entry.unset)) {
         if (signature->mode == MODE_TANGENT)
             guard_functions(&entry, PASS_READS);

@@ -172,7 +172,6 @@ static void emit_sort(const Adopter *adopter, Builder *at, const Stmt *call)
               call_argument(call, 4), NULL);
 }
 
-/* Only whole elements are cleared: a record's shadow is given the room of its primal, which may be more. */
 static void emit_clearing(Builder *at, Expr *block, Expr *bytes, const Type *element)
 {
     Expr *count = element ? count_in_elements(expr_integer(&type_size, 1), expr_copy(bytes), element) : NULL;
@@ -181,9 +180,7 @@ static void emit_clearing(Builder *at, Expr *block, Expr *bytes, const Type *ele
         return;
     }
     emit_call(at, NULL, runtime_function("memset"),
-              element ? expr_convert(type_pointer(element), block) : block, expr_zero(&type_int),
-              element && element->kind == TYPE_RECORD ? expr_binary(OP_MUL, count, expr_sizeof(element))
-                                                      : bytes,
+              element ? expr_convert(type_pointer(element), block) : block, expr_zero(&type_int), bytes,
               NULL);
 }
 
@@ -200,8 +197,10 @@ static bool adopt_allocation(const Adopter *adopter, Builder *at, Stmt *call, co
         Expr *bytes = call_argument(call, 0), *block = expr_copy(call->target);
         const Type *element = element_at_call(adopter, call);
         call->arguments = list_of(expr_copy(bytes));
-        call_instead(at, call, runtime_function("adjoin_alloc"));
-        if (is_zeroed)
+        /* Clearing that stands apart may turn out needless. But Fortran's records are not mere bytes. */
+        bool is_whole = is_zeroed && element && element->kind == TYPE_RECORD;
+        call_instead(at, call, runtime_function(is_whole ? "adjoin_alloc_zeroed" : "adjoin_alloc"));
+        if (is_zeroed && !is_whole)
             emit_clearing(at, block, bytes, element);
     } else {
         return is_zeroed;
@@ -209,8 +208,22 @@ static bool adopt_allocation(const Adopter *adopter, Builder *at, Stmt *call, co
     return true;
 }
 
-static bool keep_call(Builder *at, const Stmt *call, const char *name)
+/* The next derivative takes the mirror of the same pointer for its own shadow, so this one moves on to the
+ * mirror of that. Each order thus has the odd numbers of reflections, and leaves the even ones to the others.
+ */
+static void reflect_twice(Builder *at, Stmt *call)
 {
+    Expr *reflection = expr_var(emit_declare(at, var_new("reflection", type_pointer(&type_void)))->var);
+    emit_call(at, reflection, adopted_routine("adjoin_mirror", ADOPTED_PROVIDE, NULL), call_argument(call, 0),
+              expr_zero(reflection->type), NULL);
+    list_remove_at(call->arguments, 0);
+    list_insert(call->arguments, 0, expr_copy(reflection));
+}
+
+static bool keep_call(Builder *at, Stmt *call, const char *name)
+{
+    if (g_str_has_prefix(name, "mirror"))
+        reflect_twice(at, call);
     static const struct {
         const char *name;
         AdoptedKind kind;
@@ -232,19 +245,20 @@ static bool keep_call(Builder *at, const Stmt *call, const char *name)
 static void refuse_call(Stmt *call, const char *name)
 {
     static const struct {
-        const char *start, *what, *remedy;
+        const char *starts, *what, *remedy; /* the first is a regular expression */
     } reasons[] = {
-        {"iterate", "the adjoint of a fixed point", "leave out the FP-LOOP directive"},
-        {"add_unknown", "the adjoint of a fixed point", "leave out the FP-LOOP directive"},
+        {"iterate|add_unknown", "the adjoint of a fixed point", "leave out the FP-LOOP directive"},
         {"mpi_", "the derivative of a message", "differentiate the routines between the calls of MPI"},
         {"file", "derivatives that pass through a file", "keep the values in an array"},
-        {"record", "a sweep of -sweeps", "make the first derivative without -sweeps"},
-        {"swe", "a sweep of -sweeps", "make the first derivative without -sweeps"},
-        {"match", "a sweep of -sweeps", "make the first derivative without -sweeps"},
+        {"record|swe|match", "a sweep of -sweeps", "make the first derivative without -sweeps"},
+        {"matrix|hessian|next_pass|seed|collect|remember|give_rows|(end_)?estimate|note_inputs|add_error",
+         "a whole matrix or an estimate of error",
+         "make the first derivative with -tangent or -reverse; or leave out this file, if the call is "
+         "passive"},
         {"", "a rule of the runtime's, as for BLAS and LAPACK,",
          "add the source of the routine that it is for"}};
     size_t row = 0;
-    while (!g_str_has_prefix(name, reasons[row].start))
+    while (!g_regex_match_simple(reasons[row].starts, name, 0, G_REGEX_MATCH_ANCHORED))
         row++;
     Function *callee = arena_copy(stmt_callee(call), sizeof *callee);
     callee->unreadable =

@@ -14,19 +14,23 @@ static Expr *first_of_run(const Place *place, const Type *element)
     return place->shadow->type->rank ? expr_convert(type_pointer(element), place->shadow) : place->shadow;
 }
 
-/* Opens a loop over a run's shadows, and gives the one at hand and the position of its first real. */
+/* Opens a loop over a run's shadows, and gives the one at hand and the position of its first real. A scalar
+ * gets no subscript, by which the analyses would lose the members of a structure around it. */
 static Builder enter_run(const Copying *copying, Place *place, const Type *element, Expr *count,
                          Expr **shadow, Expr **position)
 {
     Var *run = emit_let(&place->at, "run", first_of_run(place, element));
-    Stmt *loop = emit_for(&place->at, "i", expr_zero(&type_offset), expr_copy(count));
+    Stmt *loop = expr_is_number(count, 1)
+                     ? NULL
+                     : emit_for(&place->at, "i", expr_zero(&type_offset), expr_copy(count));
     Expr *parts = expr_integer(&type_offset, element->kind == TYPE_COMPLEX ? 2 : 1);
-    *shadow = expr_element(expr_var(run), expr_var(loop->var));
-    *position = expr_binary(OP_ADD, expr_var(copying->first),
-                            expr_binary(OP_MUL, expr_var(loop->var), expr_copy(parts)));
+    *shadow = loop ? expr_element(expr_var(run), expr_var(loop->var)) : expr_dereference(expr_var(run));
+    *position = loop ? expr_binary(OP_ADD, expr_var(copying->first),
+                                   expr_binary(OP_MUL, expr_var(loop->var), expr_copy(parts)))
+                     : expr_var(emit_let(&place->at, "position", expr_var(copying->first)));
     emit_assign(&place->at, expr_var(copying->first),
                 expr_binary(OP_ADD, expr_var(copying->first), expr_binary(OP_MUL, count, parts)));
-    return inside(loop);
+    return loop ? inside(loop) : place->at;
 }
 
 static Expr *seed_at(const Copying *copying, const Type *real, Expr *position)

@@ -135,7 +135,7 @@ static bool expand(Builder *at, Stmt *call, void *context)
     } else if (kind == CALL_ALLOCATE_THROUGH && call->facts->is_active && !stmt_allocation(call).kind) {
         expand_posix_memalign(at, call);
     } else if (kind == CALL_ALLOCATE_LOCAL && rewriting->activity->is_for_reverse &&
-               !stmt_calls(call, "adjoin_alloc")) {
+               !g_str_has_prefix(stmt_callee(call)->name, "adjoin_alloc")) {
         /* The backward sweep may need it after the routine has returned. */
         emit_call(at, call->target, runtime_function("adjoin_alloc"), copy_of_argument(call, 0), NULL);
     } else if (is_block_operation && call->target) {

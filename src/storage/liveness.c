@@ -148,7 +148,7 @@ static bool prune(Builder *at, Stmt *stmt, void *live)
     (void)at;
     if (stmt->kind == STMT_DECLARE || !is_original(stmt) || spread_reaches(live, stmt->facts->node))
         return false;
-    if (stmt->kind == STMT_RETURN && type_is_scalar(stmt->value->type))
+    if (stmt->kind == STMT_RETURN && stmt->value && type_is_scalar(stmt->value->type))
         stmt->value = expr_zero(stmt->value->type);
     return stmt->kind != STMT_RETURN;
 }
