@@ -41,9 +41,21 @@ static const Type *mixed_element(Solver *solver, const Cell *position, const Typ
     return real ? real : element;
 }
 
-/* What a block of memory holds, by the type of a pointer to it or else by what is known of its positions. */
-static const Type *block_element(Solver *solver, Expr *pointer)
+/* Whether a copy or a fill stays within one element of an object. */
+static bool is_within_element(const Stmt *call, const Cell *position)
 {
+    CallKind kind = stmt_call_kind(call);
+    const Expr *bytes = list_last(call->arguments);
+    return kind >= CALL_COPY && kind <= CALL_FILL &&
+           (position->field ||
+            (bytes->kind == EXPR_SIZEOF && position->type &&
+             type_same(type_unqualified(bytes->measured), type_unqualified(position->type))));
+}
+
+/* What a block of memory holds, by the type of a pointer to it or else by what is known of its positions. */
+static const Type *block_element(Solver *solver, const Stmt *call, int index)
+{
+    Expr *pointer = call_argument(call, index);
     const Type *element = type_is_pointer(expr_uncast(pointer)->type)
                               ? type_innermost(expr_uncast(pointer)->type->element)
                               : &type_void;
@@ -56,7 +68,7 @@ static const Type *block_element(Solver *solver, Expr *pointer)
         FOR_EACH (Cell, cell, position_current(position)->children)
             if (cell_is_floating(cell) && type_bytes(element) <= 1)
                 element = cell->type;
-        position->object->is_subscripted = true;
+        position->object->is_subscripted |= !is_within_element(call, position_current(position));
         if (is_open_ended(element))
             position_merge_object(solver->memory, position);
         const Cell *current = position_current(position);
@@ -102,9 +114,9 @@ void solve_block_operation(Solver *solver, const Stmt *call, CallKind kind)
 {
     StmtFacts *facts = call->facts;
     const CellSet *to = block_positions(solver, call, 0);
-    facts->element = block_element(solver, call_argument(call, 0));
+    facts->element = block_element(solver, call, 0);
     if (kind == CALL_COPY || kind == CALL_MOVE) {
-        const Type *source = block_element(solver, call_argument(call, 1));
+        const Type *source = block_element(solver, call, 1);
         if ((!type_contains(facts->element, type_may_have_shadow) && type_bytes(source) > 1) ||
             source == word_type(solver))
             facts->element = source;
@@ -146,7 +158,7 @@ const CellSet *solve_allocation(Solver *solver, Stmt *call, CallKind kind)
     } else if (kind == CALL_REALLOCATE) {
         facts->old_block = solver_evaluate(solver, call_argument(call, 0));
         facts->clobbers = block_cells(facts->old_block);
-        facts->element = block_element(solver, call_argument(call, 0));
+        facts->element = block_element(solver, call, 0);
         if (type_bytes(facts->element) > 1)
             solver_copy(solver, facts, facts->block, facts->old_block, facts->element);
     }

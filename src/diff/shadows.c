@@ -117,8 +117,13 @@ static void add_shadow_fields(Shadows *shadows, const Record *record, Record *sh
 {
     bool is_whole = map_has(shadows->whole_records, record);
     long end = 0;
+    const Field *last = list_last(record->fields);
     FOR_EACH (Field, field, record->fields) {
-        if (!is_kept(shadows, field))
+        /* C wants a member before a flexible array. */
+        bool is_lead = field_index == list_length(record->fields) - 2 && !list_length(shadow->fields) &&
+                       last->type->kind == TYPE_ARRAY && last->type->length == LENGTH_UNKNOWN &&
+                       is_kept(shadows, last);
+        if (!is_kept(shadows, field) && !is_lead)
             continue;
         Field *member = arena_copy(field, sizeof *field);
         member->owner = shadow;
