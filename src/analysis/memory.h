@@ -69,7 +69,8 @@ struct Cell {
     List *views;            /* of Record: those that a merged position is seen as */
     const CellSet *targets; /* of a pointer cell */
     bool is_written;
-    bool is_contended;    /* by the threads of a loop, in critical sections or atomically */
+    bool is_given;     /* a pointer that needs a shadow on entry, where adjoin makes those: matrix/given.h */
+    bool is_contended; /* by the threads of a loop, in critical sections or atomically */
     const CellSet *alone; /* the set of just this, once made */
 
     /* Filled in by activity analysis. */

@@ -505,6 +505,14 @@ static void settle_output(Command *command, Diagnostics *diags)
 }
 
 /* An estimate is a Jacobian's plain adjoint, a row at a time. */
+static void settle_jacobian(const Job *job, Diagnostics *diags)
+{
+    if (job->request.is_matrix && (job->task == TASK_PRIMAL || job->request.is_recorded)) {
+        diag_error(diags, (Span){0}, "a Jacobian is one routine, and takes a run of its own");
+        diag_help(diags, "leave out -primal and -sweeps");
+    }
+}
+
 static void settle_estimate(Job *job, Diagnostics *diags)
 {
     Request *request = &job->request;
@@ -581,6 +589,7 @@ Command *parse_command(const List *words, Diagnostics *diags)
     for (; reader.position < list_length(words); reader.position++)
         read_word(&reader);
     settle_output(command, diags);
+    settle_jacobian(&command->job, diags);
     settle_estimate(&command->job, diags);
     settle_hessian(&command->job, diags);
     settle_check(command, diags);

@@ -310,8 +310,8 @@ static Port *find_port(Signature *signature, const Program *program, const char 
     FOR_EACH (Port, port, signature->ports) {
         if (port->var && port->var->kind == VAR_GLOBAL)
             continue;
-        if (strcmp(port->name, name) == 0 ||
-            (port->var && port->var->is_result && strcmp(port->var->name, name) == 0))
+        const Interface *interface = !port->var || port->var->is_result ? signature->head->interface : NULL;
+        if (strcmp(port->name, name) == 0 || (interface && g_strcmp0(interface->result_name, name) == 0))
             return port;
         list_add(names, port->name);
     }

@@ -289,6 +289,7 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     }
     add_harnesses(works, heads, output);
     output->heads = heads;
+    output->hides_shadows = request->is_matrix;
     output->functions = merge_instances(heads);
     verify_all(output->functions, "differentiating", diags);
     return diags->errors ? NULL : link_outputs(output);

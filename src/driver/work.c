@@ -11,6 +11,8 @@
 #include "lower/describe.h"
 #include "lower/interfaces.h"
 #include "lower/recording.h"
+#include "matrix/given.h"
+#include "matrix/pinning.h"
 #include "matrix/repeats.h"
 #include "optimise/ahead.h"
 #include "optimise/increments.h"
@@ -76,6 +78,14 @@ bool work_prepare(Work *work, Program *program, Function *routine, const Head *h
     if (!work->signature || work->signature->is_passive)
         return work->signature != NULL;
     envelopes_add(envelopes, work->signature, work->signature->source_activity);
+    if (request->is_matrix && (!request->hessian || request->is_differentiated_again))
+        refuse_kept_blocks(work->signature, analysis, work->diags);
+    if (work->diags->errors)
+        return false;
+    if (request->is_matrix && pin_listed_arrays(work->signature, analysis)) {
+        analysis_release(analysis);
+        analysis = analyse_showing(program, instance, work->signature->shown);
+    }
     if (request->needs_guards) {
         Repeats repeats = plan_repeats(analysis);
         make_repeatable(&repeats);
@@ -105,7 +115,7 @@ static bool is_name_of_seed(const Work *work, const char *name)
 {
     const Signature *signature = work->signature;
     const Function *origin = signature->head->origin;
-    if (signature->mode != MODE_REVERSE || (origin->interface && origin->interface->has_result_clause) ||
+    if (signature->mode != MODE_REVERSE || (origin->interface && origin->interface->result_name) ||
         !g_str_equal(name, named_by(work->options->request.naming.variable, origin->name)))
         return false;
     FOR_EACH (Port, port, signature->ports)
@@ -305,6 +315,8 @@ bool work_differentiate(Work *work, Shadows *shadows)
     bool is_tangent = work->signature->mode == MODE_TANGENT;
     head->comment = describe_head(work->signature, analysis, shadows, &work->options->request.directions);
     work->carried = copied_cells(analysis, work->options->request.copied);
+    if (work->signature->is_wrapped || work->options->trial)
+        mark_given_pointers(analysis);
     survey_loops(analysis, &work->options->request);
     find_sensitive_statements(work->activity);
     Pool *lodging = is_tangent ? NULL : lodging_new();

@@ -237,8 +237,8 @@ typedef enum { ROUTE_NAME, ROUTE_GENERIC, ROUTE_OPERATOR, ROUTE_ASSIGNMENT, ROUT
 typedef struct {
     const char *label; /* from BIND(C); may be NULL */
     bool is_pure, is_elemental, is_recursive;
-    bool has_result_clause;
-    bool is_implicit; /* has no source or interface, so its parameters are those of one call */
+    const char *result_name; /* from a RESULT clause; may be NULL */
+    bool is_implicit;        /* has no source or interface, so its parameters are those of one call */
     /* Where each `*` stands among the dummies, as GINT_TO_POINTER(position + 1). The function returns the
      * number of the one taken, or 0. */
     List *alternate_returns;

@@ -106,12 +106,12 @@ static Var *use_global(const User *user, Var *global)
         return global;
     if (!map_has(linker->copies, global)) {
         Var *copy = primal ? global : arena_copy(global, sizeof *global);
-        copy->is_private |= !primal && !is_replaced;
         copy->initial =
             primal && primal->initial && !global->initial && type_contains(global->type, type_is_data_pointer)
                 ? shadow_initial(shadows, primal->initial)
                 : expr_copy(global->initial);
         bool stays = global->file && (!primal || global->is_private || map_has(linker->units, global->file));
+        copy->is_private |= primal ? linker->input->hides_shadows : !is_replaced;
         copy->file = stays ? home_for(user, global->file) : user->unit->source;
         map_put(linker->copies, global, copy);
         map_put(linker->copies, copy, copy);
@@ -251,7 +251,7 @@ static SourceFile *own_file(const Linker *linker, const Function *function)
 static List *public_shadows(const LinkInput *input)
 {
     List *found = list_new();
-    FOR_EACH (Var, global, input->program->globals) {
+    FOR_EACH (Var, global, input->hides_shadows ? NULL : input->program->globals) {
         const List *shadows = shadow_variables(input->shadows, global);
         FOR_EACH (Var, shadow, shadows)
             if (!shadow->is_private)

@@ -28,6 +28,7 @@ typedef struct {
     /* Under -context: those of the heads that stand in for their origins, and the files in C that call them.
      */
     const List *harnesses, *callers;
+    bool hides_shadows;     /* of globals, which the caller of a matrix never sees */
     bool has_implied_heads; /* see diff/envelopes.h */
 } LinkInput;
 

@@ -35,13 +35,12 @@ static bool is_listed_at(const Place *place)
     return false;
 }
 
-/* What the head points somewhere itself may be undefined until then. */
 static bool has_given_pointer(const Cell *cell)
 {
     FOR_EACH (Cell, child, cell->children)
         if (has_given_pointer(child))
             return true;
-    return cell->holds == HOLDS_POINTER && cell->has_shadow && !cell->is_written;
+    return cell->is_given;
 }
 
 static bool needs_memory(const Walk *walk, const Place *place)
@@ -114,7 +113,7 @@ static void allocate_shadow(const Walk *walk, Place *place, Target target)
             : emit_runtime_let(&place->at, "block", type_unqualified(type), "adjoin_mirror",
                                expr_copy(place->primal), expr_zero(type_pointer(&type_void)), NULL);
     block->is_linear = true;
-    emit_assign(&place->at, expr_copy(place->shadow), expr_var(block));
+    emit_assign(&place->at, expr_copy(expr_uncast(place->shadow)), expr_var(block));
 }
 
 static void release_shadow(const Walk *walk, Place *place, Target target)
@@ -135,13 +134,29 @@ const Type *writable_type(const Type *type)
     return type->rank ? type_contiguous(type) : type;
 }
 
+/* The set of ports that lead to a pointer which is out of the derivative's own reach: see diff/provision.h.
+ */
+static Map *unprovided_ports(const MatrixMode *mode)
+{
+    Map *ports = map_new();
+    FOR_EACH (Terminal, terminal, signature_terminals(mode->signature, mode->analysis)) {
+        const Cell *cell = terminal->cell;
+        if (cell->is_given && cell->object->kind == OBJECT_ENTRY &&
+            cell->object->var == terminal->port->var && !has_known_extent(cell) &&
+            !is_behind_changing_global(cell->object))
+            map_add(ports, terminal->port);
+    }
+    return ports;
+}
+
 static void declare_shadows(const Caller *caller, Builder *at)
 {
     Shadows *shadows = caller->mode->shadows;
+    Map *unprovided = unprovided_ports(caller->mode);
     FOR_EACH (Port, port, caller->mode->signature->ports) {
         Var *primal = ((Expr *)map_get(caller->primals, port))->var;
         if (!port->has_derivative || port == caller->supplied ||
-            (primal->kind == VAR_GLOBAL && !port->is_named))
+            (primal->kind == VAR_GLOBAL && !port->is_named && !map_has(unprovided, port)))
             continue;
         Var *shadow = primal->kind == VAR_GLOBAL
                           ? shadow_variable(shadows, primal)
@@ -226,8 +241,9 @@ Function *routine_like(const Function *original, const char *name)
     routine->has_directives = routine->is_stateless = false;
     const Interface *old = original->interface;
     if (old)
-        routine->interface = NEW(Interface, .label = old->label, .is_recursive = old->is_recursive,
-                                 .alternate_returns = old->alternate_returns, .passed = -1);
+        routine->interface =
+            NEW(Interface, .label = old->label, .is_recursive = old->is_recursive,
+                .result_name = old->result_name, .alternate_returns = old->alternate_returns, .passed = -1);
     return routine;
 }
 

@@ -1,6 +1,7 @@
 /* Chooses the mode and the number of directions, from the shape as far as that is known. */
 #include "diff/lookup.h"
 #include "matrix/matrix.h"
+#include "matrix/pinning.h"
 #include "matrix/repeats.h"
 #include "matrix/walk.h"
 
@@ -59,6 +60,19 @@ static List *default_list(const Signature *signature, const Analysis *analysis, 
             list_add(names, list_of((void *)port->name));
     }
     return names;
+}
+
+/* A real has one derivative, which cannot serve two rows or columns. */
+static void refuse_repeats(const Signature *signature, const List *listed, Diagnostics *diags)
+{
+    FOR_EACH (Listed, entry, listed)
+        FOR_EACH (Listed, other, listed)
+            if (entry != other && entry->port == other->port && is_within(entry->path, other->path)) {
+                diag_error(diags, signature->head->span, "one of the head's lists has '%s%s' twice",
+                           entry->port->name, entry->path);
+                diag_help(diags, "list each variable or component once");
+                return;
+            }
 }
 
 static Signature *listed_ports(const Analysis *analysis, const Head *head, Diagnostics *diags)
@@ -184,9 +198,19 @@ const List *choose_matrix_modes(Program *program, const List *requests, Diagnost
     Function *routine = lookup_routine(program, list_at(first->heads, 0), diags);
     if (!routine)
         return NULL;
-    Analysis *analysis = analyse(program, function_copy(routine));
+    Function *instance = function_copy(routine);
+    Analysis *analysis = analyse(program, instance);
     Head *head = head_with_lists(analysis, list_at(first->heads, 0), diags);
     const Signature *signature = head ? listed_ports(analysis, head, diags) : NULL;
+    if (signature && pin_listed_arrays(signature, analysis)) {
+        analysis_release(analysis);
+        analysis = analyse(program, instance);
+    }
+    if (signature) {
+        refuse_repeats(signature, signature->dependents, diags);
+        refuse_repeats(signature, signature->independents, diags);
+        refuse_moving_arrays(signature, analysis, diags);
+    }
     Shape shape = signature ? shape_of(signature, analysis, diags) : (Shape){0};
     if (diags->errors)
         return NULL;

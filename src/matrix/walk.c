@@ -54,6 +54,45 @@ const Object *entry_target(const Analysis *analysis, const Place *place)
     return NULL;
 }
 
+static bool is_untyped(const Type *type)
+{
+    return type_is_data_pointer(type) && !type_is_described(type) && !type->is_single &&
+           (type->element->kind == TYPE_VOID ||
+            (type_is_integral(type->element) && type->element->bytes == 1));
+}
+
+static bool has_flexible_member(const Type *type)
+{
+    const Field *last = type->record ? list_last(type->record->fields) : NULL;
+    return last && last->type->kind == TYPE_ARRAY && !type_bytes(last->type) &&
+           type_contains(last->type->element, type_may_have_shadow);
+}
+
+static bool has_larger_view(const Type *pointer, const Object *object)
+{
+    FOR_EACH (Record, view, object->whole->views)
+        if (type_bytes(type_record(view)) > type_bytes(pointer->element))
+            return true;
+    return false;
+}
+
+/* Whether the head finds more behind a pointer than its type and a count could tell of. */
+static bool outruns_type(const Type *pointer, const Object *object)
+{
+    if (!object || type_is_described(pointer) || pointer->is_single || type_is_owner(pointer))
+        return false;
+    return is_untyped(pointer) || has_flexible_member(pointer->element) ||
+           (pointer->element->record && has_larger_view(pointer, object));
+}
+
+static bool has_shadowed_pointer(const Cell *cell)
+{
+    FOR_EACH (Cell, child, cell->children)
+        if (has_shadowed_pointer(child))
+            return true;
+    return cell->holds == HOLDS_POINTER && cell->has_shadow;
+}
+
 static Target target_of(const Walk *walk, const Place *place)
 {
     const Type *type = place->primal->type;
@@ -64,7 +103,7 @@ static Target target_of(const Walk *walk, const Place *place)
         return target;
     const Expr *extent = stated_extent(place->port, place->path, place->depth, type->element);
     extent = extent || !is_root(place) || !place->port->var ? extent : shape_extent(place->port->var);
-    if (extent || !target.object || target.object->is_subscripted)
+    if (extent || !target.object || target.object->is_subscripted || has_larger_view(type, target.object))
         target.count = in_arguments(walk, extent);
     return target;
 }
@@ -116,11 +155,16 @@ static void visit_pointer(const Walk *walk, Place place, List *records)
     const Type *type = place.primal->type;
     if (walk->supply && !walk->supply(walk, &place, &target))
         return;
+    bool is_open = !walk->supply && outruns_type(type, target.object);
+    target.count = is_open ? NULL : target.count;
     if (!place.port->var)
         refuse(walk, &place, "is a pointer that the head returns", "list the argument that it points into");
     else if (type->is_polymorphic && type->element->record && list_length(type->element->record->extensions))
         refuse(walk, &place, "may be of several types", "differentiate a routine that takes one of them");
-    else if (!target.count && (walk->take || type_contains(type->element, type_is_data_pointer)))
+    else if (is_open && (walk->take || has_shadowed_pointer(target.object->whole)))
+        refuse(walk, &place, "leads to more than its type says",
+               "differentiate a routine that takes its arrays and numbers one by one");
+    else if (!is_open && !target.count && (walk->take || type_contains(type->element, type_is_data_pointer)))
         refuse_unknown_extent(walk, &place);
     if (walk->diags->errors)
         return;
@@ -164,8 +208,23 @@ static void visit_record(const Walk *walk, Place place, List *records)
     list_pop(records);
 }
 
+/* An untyped pointer leads to whatever the head takes it for, if that is one thing. */
+static void give_type(const Walk *walk, Place *place)
+{
+    const Object *object = is_untyped(place->primal->type) ? entry_target(walk->analysis, place) : NULL;
+    const Type *held = object && !object->whole->is_merged ? object->whole->type : NULL;
+    if (!held || is_untyped(type_pointer(held)))
+        return;
+    place->primal = expr_convert(type_pointer(held), expr_copy(place->primal));
+    if (place->shadow)
+        place->shadow =
+            expr_convert(type_pointer(shadow_type(walk->shadows, held)), expr_copy(place->shadow));
+}
+
 static void visit(const Walk *walk, Place place, List *records)
 {
+    if (!walk->supply)
+        give_type(walk, &place);
     const Type *type = place.primal->type;
     if (!walk->wants(walk, &place))
         return;
@@ -199,7 +258,10 @@ bool is_on_path(const Place *place, const char *listed)
 
 static bool is_listed_real(const Walk *walk, const Place *place)
 {
-    return is_on_path(place, walk->wanted) && type_reaches(place->primal->type, type_is_floating);
+    const Type *type = place->primal->type;
+    return is_on_path(place, walk->wanted) &&
+           (type_reaches(type, type_is_floating) ||
+            (!*place->path && is_untyped(type) && type->element->kind == TYPE_VOID));
 }
 
 static bool is_of_numbers(const Place *place, const Type *element)

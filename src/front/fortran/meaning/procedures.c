@@ -29,7 +29,7 @@ static void declare_result(Symbol *procedure, const List *attributes)
     const char *name = result && result->word ? result->word : procedure->name;
     procedure->result = declare_name(procedure->definition, name, procedure->span);
     procedure->result->is_result = true;
-    procedure->interface.has_result_clause = result;
+    procedure->interface.result_name = result ? name : NULL;
 }
 
 static void describe_unit(Symbol *procedure, Scope *scope, const ProgramUnit *unit)

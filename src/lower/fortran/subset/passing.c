@@ -327,11 +327,15 @@ static void note_address(Expr **slot, void *context)
 
 static bool keeps_no_address(const Stmt *call)
 {
-    static const char *const routines[] = {
-        "adjoin_apart",      "adjoin_note",      "adjoin_touch",      "adjoin_mark",
-        "adjoin_note_start", "adjoin_is_unset",  "adjoin_push_bytes", "adjoin_pop_bytes",
-        "adjoin_push_words", "adjoin_pop_words", "adjoin_is_new",     "adjoin_journal",
-        "adjoin_match",      "memset",           "memmove",           "memcpy"};
+    static const char *const routines[] = {"adjoin_apart",      "adjoin_note",
+                                           "adjoin_touch",      "adjoin_mark",
+                                           "adjoin_note_start", "adjoin_is_unset",
+                                           "adjoin_push_bytes", "adjoin_pop_bytes",
+                                           "adjoin_push_words", "adjoin_pop_words",
+                                           "adjoin_is_new",     "adjoin_journal",
+                                           "adjoin_match",      "adjoin_note_inputs",
+                                           "adjoin_remember",   "memset",
+                                           "memmove",           "memcpy"};
     for (size_t i = 0; i < G_N_ELEMENTS(routines); i++)
         if (stmt_calls(call, routines[i]))
             return true;

@@ -1,4 +1,5 @@
 #include "expect.h"
+#include "workspaces.h"
 
 #include <complex.h>
 
@@ -18,6 +19,12 @@ double drawn_hes(int n, const double *x, double *hessian);
 double drawn_hdiag(int n, const double *x, double *diagonal);
 double aliased_hes(int n, const double *x, double *hessian);
 double hubs_hes(int n, const double *x, int crosses, int capacity, int *starts, int *columns, double *values);
+void accumulated_hvp(int n, const double *x, double *work, double *y, const double *vector, double *product);
+double swapped_hes(int n, const double *x, void *data, double *hessian);
+double squared_hes(const double *x, Series *series, double *hessian);
+double through_global_hes(const double *x, double *hessian);
+Point product_hes(Point a, double *hessian);
+void copied_jac(const Point *a, Point *b, double *jacobian);
 
 static double x[N];
 
@@ -139,6 +146,43 @@ static void check_long_rows(void)
     }
 }
 
+static void expect_all(int count, const double *got, const double *wanted)
+{
+    for (int i = 0; i < count; i++)
+        EXPECT_NEAR(got[i], wanted[i]);
+}
+
+static void check_workspaces(void)
+{
+    const double point[2] = {2, 3};
+    double work[2] = {1, 1}, other[2], y[2], got[9];
+    accumulated_hvp(2, point, work, y, (double[]){1, 2}, got);
+    expect_all(4, got, (double[]){18, 0, 16, 20});
+
+    gain = 5;
+    Buffers buffers = {0, 4, work, other};
+    swapped_hes(2, point, &buffers, got);
+    expect_all(9, got, (double[]){0, 5, 3, 5, 0, 2, 3, 2, 0});
+    EXPECT(buffers.now == other);
+
+    Series *series = malloc(sizeof *series + 2 * sizeof *series->terms);
+    squared_hes(point, series, got);
+    expect_all(9, got, (double[]){0, 25, 30, 25, 50, 80, 30, 80, 30});
+    free(series);
+
+    shared = &buffers;
+    through_global_hes(point, got);
+    expect_all(4, got, (double[]){0, 4, 4, 0});
+    EXPECT(buffers.calls == 1 && buffers.scale == 8);
+    shared = NULL;
+
+    Point a = {2, 3}, b;
+    EXPECT(product_hes(a, got).y == 9);
+    expect_all(8, got, (double[]){0, 1, 1, 0, 0, 0, 0, 2});
+    copied_jac(&a, &b, got);
+    expect_all(4, got, (double[]){3, 2, 0, 1});
+}
+
 int main(void)
 {
     for (int i = 0; i < N; i++)
@@ -147,5 +191,6 @@ int main(void)
     check_several_dependents();
     check_effects();
     check_long_rows();
+    check_workspaces();
     return 0;
 }
