@@ -17,6 +17,7 @@
 #include "optimise/ahead.h"
 #include "optimise/increments.h"
 #include "optimise/lanes/lanes.h"
+#include "optimise/moves.h"
 #include "optimise/partial_sums.h"
 #include "optimise/plain.h"
 #include "optimise/reciprocals.h"
@@ -301,8 +302,10 @@ static void optimise(const Work *work, const List *functions)
             place_scratch(function, function == list_last(work_heads(work)));
     }
     FOR_EACH (Function, function, functions) {
-        if (work->signature->mode == MODE_REVERSE && !is_multi(work) && is_last)
+        if (work->signature->mode == MODE_REVERSE && !is_multi(work))
             sum_by_trips(function);
+        if (is_last)
+            keep_moves_in_order(function);
         function_keep(function);
     }
     scratch_close(outer);
