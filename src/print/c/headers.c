@@ -149,8 +149,9 @@ static void print_directives(Printer *printer)
                                        "#define ADJOIN_MAYBE_UNUSED\n"
                                        "#endif");
     }
-    if (has_time_loop(printer->unit)) {
-        put_c_comment(printer->page, "GCC warns of trips that a loop with checkpoints never makes.");
+    if (has_time_loop(printer->unit) || printer->needs.has_rows) {
+        put_c_comment(printer->page,
+                      "GCC warns of trips that loops over checkpoints or directions never make.");
         put_c_directive(printer->page, "#if defined __GNUC__ && !defined __clang__\n"
                                        "#pragma GCC diagnostic ignored \"-Warray-bounds\"\n"
                                        "#endif");
