@@ -58,8 +58,8 @@ static bool can_be_copied(const Cell *cell)
            has_known_extent(cell) && !(var->kind == VAR_GLOBAL && var->is_private) && !var->enclosing;
 }
 
-/* Returns the set of cells that are logged. All that go by one name are treated alike. */
-static Map *choose_logged(const Analysis *analysis, List *copied)
+/* Returns the set of cells whose stores are logged. All that go by one name are treated alike. */
+static Map *choose_logged(const Analysis *analysis, const Repeats *repeats)
 {
     const List *carried = carried_cells(analysis);
     Map *names = map_new_by_text(), *logged = map_new();
@@ -67,11 +67,15 @@ static Map *choose_logged(const Analysis *analysis, List *copied)
         if (!can_be_copied(cell))
             map_add(names, cell->object->var->name);
     FOR_EACH (Cell, cell, carried) {
-        const char *name = cell->object->var->name;
-        if (map_has(names, name))
+        Var *var = cell->object->var;
+        bool is_whole = cell->object->kind == OBJECT_VARIABLE && type_bytes(var->type) &&
+                        !type_contains(var->type, type_is_pointer);
+        if (!map_has(names, var->name) && !list_has_text(repeats->copied, var->name))
+            list_add(repeats->copied, var->name);
+        else if (map_has(names, var->name) && !is_whole)
             map_add(logged, cell);
-        else if (!list_has_text(copied, name))
-            list_add(copied, name);
+        else if (map_has(names, var->name) && !list_has(repeats->logged_whole, var))
+            list_add(repeats->logged_whole, var);
     }
     return logged;
 }
@@ -170,12 +174,17 @@ static void plan_block(Repeats *repeats, Map *logged, const Block *block)
 
 Repeats plan_repeats(const Analysis *analysis)
 {
-    Repeats repeats = {.copied = list_new(), .guarded = map_new(), .changed = list_new()};
-    Map *logged = choose_logged(analysis, repeats.copied);
+    Repeats repeats = {.copied = list_new(),
+                       .guarded = map_new(),
+                       .logged_whole = list_new(),
+                       .changed = list_new(),
+                       .head = analysis->head};
+    Map *logged = choose_logged(analysis, &repeats);
     FOR_EACH (Function, function, analysis->functions) {
         int before = map_size(repeats.guarded);
         plan_block(&repeats, logged, function->body);
-        if (map_size(repeats.guarded) > before)
+        if (map_size(repeats.guarded) > before ||
+            (function == analysis->head && list_length(repeats.logged_whole)))
             list_add(repeats.changed, function);
     }
     return repeats;
@@ -188,22 +197,30 @@ typedef struct {
     Var *is_repeating;
 } Guarding;
 
+static Builder in_first_pass(Builder *at, const Guarding *guarding)
+{
+    return inside(emit_if(at, expr_not(expr_var(guarding->is_repeating))));
+}
+
+static void emit_logging(Builder at, Expr *start, Expr *bytes)
+{
+    emit_call(&at, NULL, adopted_routine("adjoin_keep_old", ADOPTED_NONE, NULL), start, bytes, NULL);
+}
+
 static bool guard_statement(Builder *at, Stmt *stmt, void *context)
 {
     const Guarding *guarding = context;
     Guard guard = (Guard)GPOINTER_TO_INT(map_get(guarding->guarded, stmt));
     if (!guard)
         return false;
-    Builder first = inside(emit_if(at, expr_not(expr_var(guarding->is_repeating))));
-    if (guard == GUARD_OUTPUT) {
+    Builder first = in_first_pass(at, guarding);
+    if (guard == GUARD_OUTPUT)
         list_add(first.block, stmt);
-        return true;
-    }
-    emit_call(&first, NULL, adopted_routine("adjoin_keep_old", ADOPTED_NONE, NULL),
-              guard == GUARD_STORE ? expr_address(expr_copy(stmt->target)) : copy_of_argument(stmt, 0),
-              guard == GUARD_STORE ? expr_sizeof(stmt->target->type) : expr_copy(list_last(stmt->arguments)),
-              NULL);
-    return false;
+    else if (guard == GUARD_STORE)
+        emit_logging(first, expr_address(expr_copy(stmt->target)), expr_sizeof(stmt->target->type));
+    else
+        emit_logging(first, copy_of_argument(stmt, 0), expr_copy(list_last(stmt->arguments)));
+    return guard == GUARD_OUTPUT;
 }
 
 void make_repeatable(const Repeats *repeats)
@@ -214,6 +231,12 @@ void make_repeatable(const Repeats *repeats)
                              emit_declare(&opening, var_new("is_repeating", &type_int))->var};
         emit_call(&opening, expr_var(guarding.is_repeating),
                   adopted_routine("adjoin_is_repeating", ADOPTED_NONE, NULL), NULL);
+        FOR_EACH (Var, var, function == repeats->head ? repeats->logged_whole : NULL) {
+            Expr *first = expr_var(var);
+            while (first->type->kind == TYPE_ARRAY)
+                first = expr_element(first, expr_zero(&type_int));
+            emit_logging(in_first_pass(&opening, &guarding), expr_address(first), expr_sizeof(var->type));
+        }
         block_rewrite(function->body, guard_statement, &guarding);
         list_add_all(opening.block, function->body);
         function->body = opening.block;

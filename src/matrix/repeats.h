@@ -12,9 +12,11 @@
 typedef struct {
     const char *obstacle; /* why it cannot be done; NULL if it can */
     Span span;
-    List *copied;  /* the names of the arguments and globals that lead to what is copied */
-    Map *guarded;  /* each statement that must change, to how */
-    List *changed; /* the functions that hold them */
+    List *copied;       /* the names of the arguments and globals that lead to what is copied */
+    List *logged_whole; /* of Var: private ones, which the head logs as it starts */
+    Map *guarded;       /* each statement that must change, to how */
+    List *changed;      /* the functions that hold them */
+    const Function *head;
 } Repeats;
 
 /* The head's objects must have been given their stated extents. */

@@ -96,6 +96,9 @@ static void check_effects(void)
     double weights[N] = {0}, row[N], y = 0;
     int calls[2] = {0, 0};
     logged_hes(N, x, weights, calls, &y, hessian[0]);
+    for (int i = 0; i < N; i++)
+        y -= 2 * x[i] * x[i];
+    EXPECT_NEAR(y, 1);
     logged_jac(N, x, weights, calls, &y, row);
     EXPECT(calls[1] == 2);
     for (int i = 0; i < N; i++) {

@@ -34,11 +34,12 @@ static void shift(int n, double *values)
 /* It prints, and changes memory whose extent nobody has given. */
 void logged(int n, const double *x, double *weights, int *calls, double *y)
 {
-    double own[2] = {0, 1};
+    static double runs[1];
+    double own[2] = {0, 1}, *either = n % 2 ? runs : own;
     shift(2, own);
     shift(n, weights);
     printf("call %d\n", ++calls[n % 2]);
-    *y = 0;
+    *y = ++either[0];
     for (int i = 0; i < n; i++)
         *y += own[1] * weights[i] * x[i] * x[i];
 }
