@@ -19,6 +19,7 @@ typedef struct {
 /* patterns.c */
 
 /* Zeros, from malloc. */
+void *adjoin_new_zeros(ptrdiff_t count, size_t size);
 int *adjoin_new_integers(ptrdiff_t count);
 /* Makes room for `count` members. */
 Pattern adjoin_new_pattern(ptrdiff_t sinks, ptrdiff_t groups, ptrdiff_t count);

@@ -6,10 +6,14 @@
 
 enum { MOST_RECOLOURED = 63 }; /* colours, so that a set of them is one word */
 
+void *adjoin_new_zeros(ptrdiff_t count, size_t size)
+{
+    return memset(adjoin_resize(NULL, (size_t)count * size), 0, (size_t)count * size);
+}
+
 int *adjoin_new_integers(ptrdiff_t count)
 {
-    size_t bytes = (size_t)count * sizeof(int);
-    return memset(adjoin_resize(NULL, bytes), 0, bytes);
+    return adjoin_new_zeros(count, sizeof(int));
 }
 
 Pattern adjoin_new_pattern(ptrdiff_t sinks, ptrdiff_t groups, ptrdiff_t count)
@@ -142,9 +146,8 @@ void adjoin_recolour_pattern(Pattern *pattern, int width)
         if (pattern->starts[sink + 1] - pattern->starts[sink] > most)
             return;
     ptrdiff_t nodes = pattern->groups + most + 1;
-    size_t bytes = (size_t)pattern->groups * sizeof(uint64_t);
     Waiting waiting = {adjoin_new_integers(nodes), adjoin_new_integers(nodes), adjoin_new_integers(nodes),
-                       memset(adjoin_resize(NULL, bytes), 0, bytes)};
+                       adjoin_new_zeros(pattern->groups, sizeof(uint64_t))};
     int *colours = adjoin_new_integers(pattern->groups);
     if (colour_by_saturation(pattern, &waiting, colours, most)) {
         pattern->colour_count = 0;

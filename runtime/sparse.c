@@ -123,11 +123,6 @@ static void tabulate_seeds(Sparse *sparse)
         sparse->member_seeds[at] = sparse->seeds[pattern->members[at]];
 }
 
-static void *new_zeros(ptrdiff_t count, size_t size)
-{
-    return memset(adjoin_resize(NULL, (size_t)count * size), 0, (size_t)count * size);
-}
-
 static void adopt(Sparse *sparse, Pattern found, int width)
 {
     const Pattern *old = sparse->is_long ? &sparse->rows : &sparse->known;
@@ -139,7 +134,7 @@ static void adopt(Sparse *sparse, Pattern found, int width)
     sparse->seems_long = NULL;
     if (is_long && adjoin_mark_long_rows(&all, memset(is_long, 0, (size_t)all.sinks * sizeof *is_long))) {
         sparse->is_long = is_long;
-        sparse->misses = new_zeros(all.sinks, sizeof *sparse->misses);
+        sparse->misses = adjoin_new_zeros(all.sinks, sizeof *sparse->misses);
         sparse->known = adjoin_shortened(&all, is_long, 1, width);
         sparse->rows = adjoin_lengthened(&sparse->known, is_long, &sparse->origins);
         adjoin_free_pattern(&all);
@@ -184,7 +179,7 @@ static void start_round(Sparse *sparse, Pattern pattern, int width)
         adjoin_colour_pattern(&pattern);
         sparse->coarse = pattern;
     }
-    sparse->masks = new_zeros((ptrdiff_t)count_of(&sparse->coarse), sizeof *sparse->masks);
+    sparse->masks = adjoin_new_zeros((ptrdiff_t)count_of(&sparse->coarse), sizeof *sparse->masks);
 }
 
 static void start_search(const Plan *plan, Sparse *sparse)
@@ -194,7 +189,7 @@ static void start_search(const Plan *plan, Sparse *sparse)
         whole.starts[sink] = sink;
     for (sparse->span = plan->width; sparse->span < plan->sources;)
         sparse->span *= plan->width;
-    sparse->seems_long = plan->is_symmetric ? new_zeros(plan->sinks, sizeof(bool)) : NULL;
+    sparse->seems_long = plan->is_symmetric ? adjoin_new_zeros(plan->sinks, sizeof(bool)) : NULL;
     start_round(sparse, whole, plan->width);
 }
 

@@ -106,3 +106,26 @@ void analysis_release(Analysis *analysis)
     flow_release(analysis->graph);
     pool_clear(analysis->pool);
 }
+
+static void add_cells(Map *set, const CellSet *cells)
+{
+    FOR_EACH_CELL (cell, cells)
+        map_add(set, cell);
+}
+
+static void note_load(Expr **slot, void *loaded)
+{
+    add_cells(loaded, (*slot)->value ? NULL : (*slot)->cells);
+}
+
+Map *loaded_cells(const Analysis *analysis, const List *functions)
+{
+    Map *loaded = map_new();
+    FOR_EACH (Function, function, functions)
+        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
+            stmt_walk_reads(stmt, note_load, loaded);
+            FOR_EACH (Copy, copy, stmt->facts->copies)
+                add_cells(loaded, copy->from);
+        }
+    return loaded;
+}

@@ -112,5 +112,7 @@ const CellSet *pointer_targets(const Expr *pointer);
 bool is_pointer_to_integer(const Expr *expr, const void *unused);
 /* The cells that a statement may write, at any depth and through calls. */
 const CellSet *stmt_writes(const Analysis *analysis, const Stmt *stmt);
+/* The set of cells that these functions load or copy. What routines without source read is not in it. */
+Map *loaded_cells(const Analysis *analysis, const List *functions);
 
 #endif

@@ -504,7 +504,6 @@ static void settle_output(Command *command, Diagnostics *diags)
     }
 }
 
-/* An estimate is a Jacobian's plain adjoint, a row at a time. */
 static void settle_jacobian(const Job *job, Diagnostics *diags)
 {
     if (job->request.is_matrix && (job->task == TASK_PRIMAL || job->request.is_recorded)) {
@@ -513,6 +512,7 @@ static void settle_jacobian(const Job *job, Diagnostics *diags)
     }
 }
 
+/* An estimate is a Jacobian's plain adjoint, a row at a time. */
 static void settle_estimate(Job *job, Diagnostics *diags)
 {
     Request *request = &job->request;

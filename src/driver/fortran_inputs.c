@@ -27,8 +27,7 @@ static int line_length_from(const char *value, Diagnostics *diags)
     return (int)length;
 }
 
-/* As gfortran has it, a name in capitals asks for the preprocessor. */
-static bool name_asks_for_preprocessor(const char *path)
+bool name_asks_for_preprocessor(const char *path)
 {
     const char *dot = strrchr(path, '.');
     return dot && (dot[1] == 'F' || g_str_equal(dot, ".fpp"));

@@ -8,4 +8,7 @@
 /* `inputs` holds at least one SourceInput, all Fortran. NULL after reporting errors. */
 Program *read_fortran_inputs(const Job *job, const List *inputs, Diagnostics *diags);
 
+/* As gfortran has it, a name in capitals does. */
+bool name_asks_for_preprocessor(const char *path);
+
 #endif

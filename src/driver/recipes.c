@@ -1,6 +1,7 @@
 #include "driver/recipes.h"
 
 #include "driver/c_options.h"
+#include "driver/fortran_inputs.h"
 #include "driver/inputs.h"
 #include "front/c/read.h"
 #include "ir/source.h"
@@ -34,8 +35,8 @@ static List *options_in_c(const SourceInput *input, bool is_generated)
 /* As the front end has it: by the name, or by a directive. */
 static bool is_preprocessed(const SourceInput *input)
 {
-    const char *dot = strrchr(input->path, '.'), *text = read_text_file(input->path, diagnostics_new());
-    return (dot && (dot[1] == 'F' || g_str_equal(dot, ".fpp"))) || list_has_text(input->options, "-cpp") ||
+    const char *text = read_text_file(input->path, diagnostics_new());
+    return name_asks_for_preprocessor(input->path) || list_has_text(input->options, "-cpp") ||
            (text && (*text == '#' || strstr(text, "\n#")));
 }
 
@@ -61,10 +62,7 @@ static List *options_in_fortran(const SourceInput *input, const SourceFile *file
     if (is_generated)
         return options;
     list_add(options, file->form == SOURCE_FIXED_FORM ? "-ffixed-form" : "-ffree-form");
-    list_add(options, "-x");
-    list_add(options, is_preprocessed(input) ? "f95-cpp-input" : "f95");
-    if (is_preprocessed(input))
-        list_add(options, "-cpp");
+    list_add_all(options, split_command(is_preprocessed(input) ? "-x f95-cpp-input -cpp" : "-x f95"));
     return options;
 }
 

@@ -257,3 +257,12 @@ long aligned_to(long offset, long alignment)
 {
     return (offset + alignment - 1) / alignment * alignment;
 }
+
+const Type *type_counted_from_one(const Type *array_or_pointer, long extent)
+{
+    Bounds *bounds = arena_alloc(sizeof *bounds + sizeof bounds->dimensions[0]);
+    bounds->rank = 1;
+    bounds->dimensions[0].lower = 1;
+    bounds->dimensions[0].extent = extent;
+    return type_bounded(array_or_pointer, bounds);
+}

@@ -138,6 +138,8 @@ const Type *type_described(const Type *target, int rank, bool is_polymorphic);
 const Type *type_contiguous(const Type *described);
 const Type *type_array(const Type *element, long length);
 const Type *type_bounded(const Type *array_or_pointer, const Bounds *bounds);
+/* The same with one dimension that counts from 1. `extent` may be LENGTH_UNKNOWN. */
+const Type *type_counted_from_one(const Type *array_or_pointer, long extent);
 /* The same array or pointer in every other respect, without qualifiers of its own. */
 const Type *type_with_element(const Type *type, const Type *element);
 const Type *type_complex(const Type *part);

@@ -65,33 +65,10 @@ static Fate reverse_fate(const Role *role, const Type *result)
     return workspace_fate(role);
 }
 
-static void add_cells(Map *set, const CellSet *cells)
-{
-    FOR_EACH_CELL (cell, cells)
-        map_add(set, cell);
-}
-
-static void note_read(Expr **slot, void *read)
-{
-    add_cells(read, (*slot)->value ? NULL : (*slot)->cells);
-}
-
-static Map *read_cells(const Analysis *analysis)
-{
-    Map *read = map_new();
-    FOR_EACH (Function, function, analysis->active)
-        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
-            stmt_walk_reads(stmt, note_read, read);
-            FOR_EACH (Copy, copy, stmt->facts->copies)
-                add_cells(read, copy->from);
-        }
-    return read;
-}
-
 static List *find_roles(const Signature *signature, const Analysis *analysis)
 {
     List *roles = list_new();
-    Map *read = read_cells(analysis);
+    Map *read = loaded_cells(analysis, analysis->active);
     const List *terminals = signature_terminals(signature, analysis);
     FOR_EACH (Port, port, signature->ports) {
         bool is_hidden =

@@ -9,17 +9,12 @@ typedef struct {
     Var *first; /* how many reals the walk has passed */
 } Copying;
 
-static Expr *first_of_run(const Place *place, const Type *element)
-{
-    return place->shadow->type->rank ? expr_convert(type_pointer(element), place->shadow) : place->shadow;
-}
-
 /* Opens a loop over a run's shadows, and gives the one at hand and the position of its first real. A scalar
  * gets no subscript, by which the analyses would lose the members of a structure around it. */
 static Builder enter_run(const Copying *copying, Place *place, const Type *element, Expr *count,
                          Expr **shadow, Expr **position)
 {
-    Var *run = emit_let(&place->at, "run", first_of_run(place, element));
+    Var *run = emit_let(&place->at, "run", first_shadow(place, element));
     Stmt *loop = expr_is_number(count, 1)
                      ? NULL
                      : emit_for(&place->at, "i", expr_zero(&type_offset), expr_copy(count));
@@ -57,13 +52,10 @@ static void copy_out(const Walk *walk, Place *place, const Type *element, Expr *
     const Copying *copying = walk->context;
     Expr *shadow = NULL, *position = NULL;
     Builder at = enter_run(copying, place, element, count, &shadow, &position);
-    if (element->kind != TYPE_COMPLEX) {
-        emit_assign(&at, expr_element(expr_var(copying->gradient), position), shadow);
-        return;
-    }
-    for (int part = 0; part < 2; part++)
-        emit_assign(&at, expr_element(expr_var(copying->gradient), expr_plus(expr_copy(position), part)),
-                    expr_op(part ? OP_CIMAG : OP_CREAL, element->element, expr_copy(shadow), NULL, NULL));
+    const List *reals = reals_of(shadow);
+    FOR_EACH (Expr, real, reals)
+        emit_assign(
+            &at, expr_element(expr_var(copying->gradient), expr_plus(expr_copy(position), real_index)), real);
 }
 
 static void walk_side(const Caller *caller, Builder *at, Copying copying, bool is_dependent)

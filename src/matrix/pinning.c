@@ -2,16 +2,12 @@
 
 #include "ir/allocation.h"
 #include "ir/runtime.h"
+#include "matrix/walk.h"
 
 static bool is_moving(const Terminal *terminal)
 {
     return (terminal->is_dependent || terminal->is_independent) && cell_is_owner(terminal->cell) &&
            terminal->cell->is_written;
-}
-
-static const char *name_of(const Terminal *terminal)
-{
-    return g_strdelimit(arena_format("%s%s", terminal->port->name, terminal->path), ".", '%');
 }
 
 static bool is_extent(const Expr *node, const void *unused)
@@ -52,7 +48,7 @@ static bool pin(const Analysis *analysis, const Terminal *owner)
         list_truncate(branch->body, 0);
         emit_failure(&(Builder){branch->body, branch->span},
                      arena_format("allocate '%s' before this call, with the shape that it is given here",
-                                  name_of(owner)));
+                                  shown_name(analysis, owner->port, owner->path)));
     }
     /* They no longer stand for their source. */
     FOR_EACH (Function, function, functions)
@@ -75,7 +71,7 @@ void refuse_moving_arrays(const Signature *signature, const Analysis *analysis, 
             continue;
         diag_error(diags, terminal->port->var ? terminal->port->var->span : signature->head->span,
                    "the size of '%s' is needed on entry, but '%s' allocates or deallocates it",
-                   name_of(terminal), signature->head->name);
+                   shown_name(analysis, terminal->port, terminal->path), signature->head->name);
         diag_help(diags,
                   "differentiate a routine that calls '%s' and copies it to or from an array of fixed size",
                   signature->head->name);

@@ -9,27 +9,13 @@ typedef enum { GUARD_NONE, GUARD_OUTPUT, GUARD_STORE, GUARD_BLOCK } Guard;
 
 /* ---- What one run leaves in the way of the next ---- */
 
-static void add_cells(Map *set, const CellSet *cells)
-{
-    FOR_EACH_CELL (cell, cells)
-        map_add(set, cell);
-}
-
-static void note_read(Expr **slot, void *read)
-{
-    add_cells(read, (*slot)->value ? NULL : (*slot)->cells);
-}
-
 static List *carried_cells(const Analysis *analysis)
 {
-    Map *read = map_new();
+    Map *read = loaded_cells(analysis, analysis->functions);
     FOR_EACH (Function, function, analysis->functions)
-        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
-            stmt_walk_reads(stmt, note_read, read);
-            add_cells(read, stmt->facts->reads);
-            FOR_EACH (Copy, copy, stmt->facts->copies)
-                add_cells(read, copy->from);
-        }
+        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements)
+            FOR_EACH_CELL (cell, stmt->facts->reads)
+                map_add(read, cell);
     List *carried = list_new();
     FOR_EACH (Cell, cell, analysis->memory->cells) {
         const Object *object = cell->object;
@@ -70,12 +56,12 @@ static Map *choose_logged(const Analysis *analysis, const Repeats *repeats)
         Var *var = cell->object->var;
         bool is_whole = cell->object->kind == OBJECT_VARIABLE && type_bytes(var->type) &&
                         !type_contains(var->type, type_is_pointer);
-        if (!map_has(names, var->name) && !list_has_text(repeats->copied, var->name))
+        if (!map_has(names, var->name))
             list_add(repeats->copied, var->name);
-        else if (map_has(names, var->name) && !is_whole)
+        else if (is_whole)
+            list_add_once(repeats->logged_whole, var);
+        else
             map_add(logged, cell);
-        else if (map_has(names, var->name) && !list_has(repeats->logged_whole, var))
-            list_add(repeats->logged_whole, var);
     }
     return logged;
 }

@@ -101,10 +101,8 @@ static void transfer(const Walk *walk, Place *place, const Type *element, Expr *
     Function *routine = runtime_function(branch->transfer);
     routine->is_rule_part = true;
     int kind = kind_of_run(element) + (clears_itself(place->position) ? 0 : MUST_BE_CLEARED);
-    Expr *first =
-        place->shadow->type->rank ? expr_convert(type_pointer(element), place->shadow) : place->shadow;
-    emit_call(&place->at, NULL, routine, expr_var(branch->plan), first, number(kind), count, number(1),
-              number(1), NULL);
+    emit_call(&place->at, NULL, routine, expr_var(branch->plan), first_shadow(place, element), number(kind),
+              count, number(1), number(1), NULL);
 }
 
 static void emit_transfer(Branch branch, Builder *at, const char *routine, const List *listed)
@@ -213,11 +211,7 @@ static Var *output_array(const Writer *writer, const char *name, const Type *ele
 {
     Var *array = NEW(Var, name, type_pointer(element), VAR_PARAMETER, writer->routine->span);
     if (writer->routine->interface) {
-        Bounds *bounds = arena_alloc(sizeof *bounds + sizeof bounds->dimensions[0]);
-        bounds->rank = 1;
-        bounds->dimensions[0].lower = 1;
-        bounds->dimensions[0].extent = LENGTH_UNKNOWN;
-        array->type = type_bounded(array->type, bounds);
+        array->type = type_counted_from_one(array->type, LENGTH_UNKNOWN);
         array->shape = list_of(number(LENGTH_UNKNOWN));
     }
     return array;

@@ -5,11 +5,23 @@
 
 static void visit(const Walk *walk, Place place, List *records);
 
-static const char *shown_name(const Walk *walk, const Place *place)
+const char *shown_name(const Analysis *analysis, const Port *port, const char *path)
 {
-    char *path = arena_format("%s", place->path);
-    return arena_format("%s%s", place->port->name,
-                        g_strdelimit(path, ".", walk->analysis->head->interface ? '%' : '.'));
+    return g_strdelimit(arena_format("%s%s", port->name, path), ".", analysis->head->interface ? '%' : '.');
+}
+
+Expr *first_shadow(const Place *place, const Type *element)
+{
+    return place->shadow->type->rank ? expr_convert(type_pointer(element), place->shadow) : place->shadow;
+}
+
+List *reals_of(const Expr *number)
+{
+    if (number->type->kind != TYPE_COMPLEX)
+        return list_of(expr_copy(number));
+    List *parts = list_of(expr_op(OP_CREAL, number->type->element, expr_copy(number), NULL, NULL));
+    list_add(parts, expr_op(OP_CIMAG, number->type->element, expr_copy(number), NULL, NULL));
+    return parts;
 }
 
 static void refuse(const Walk *walk, const Place *place, const char *cause, const char *remedy)
@@ -17,13 +29,13 @@ static void refuse(const Walk *walk, const Place *place, const char *cause, cons
     if (walk->diags->errors)
         return;
     diag_error(walk->diags, place->port->var ? place->port->var->span : walk->analysis->head->span, "'%s' %s",
-               shown_name(walk, place), cause);
+               shown_name(walk->analysis, place->port, place->path), cause);
     diag_help(walk->diags, "%s", remedy);
 }
 
 static void refuse_unknown_extent(const Walk *walk, const Place *place)
 {
-    const char *name = shown_name(walk, place);
+    const char *name = shown_name(walk->analysis, place->port, place->path);
     bool is_listed = place->port->is_named;
     refuse(walk, place, "has no known number of elements",
            is_listed ? arena_format("give it in the head, as an expression in the arguments: %s%s[n]", name,

@@ -52,6 +52,12 @@ void walk_port(const Walk *walk, Builder *at, const Port *port, Expr *primal, Ex
 
 /* What the pointer at a place led to when the head was called; NULL if the head never follows it. */
 const Object *entry_target(const Analysis *analysis, const Place *place);
+/* A port or a component of it, as the head's language spells that. */
+const char *shown_name(const Analysis *analysis, const Port *port, const char *path);
+/* A bare pointer to the shadows of the run that is being taken. */
+Expr *first_shadow(const Place *place, const Type *element);
+/* A real as it is, or the two parts of a complex number. Of Expr. */
+List *reals_of(const Expr *number);
 /* Whether a place is a listed component, lies in one or leads to one. */
 bool is_on_path(const Place *place, const char *listed);
 

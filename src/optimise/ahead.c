@@ -66,14 +66,6 @@ static Expr *with_buffers(const Ahead *ahead, Expr *expr)
     return copy;
 }
 
-static int nodes_in(const Expr *expr)
-{
-    int nodes = 1;
-    for (int i = 0; i < expr->count; i++)
-        nodes += nodes_in(expr->operands[i]);
-    return nodes;
-}
-
 static void take_statement(const Ahead *ahead, Stmt *stmt)
 {
     bool is_assignment = stmt->kind == STMT_ASSIGN && !stmt->update;
@@ -84,7 +76,7 @@ static void take_statement(const Ahead *ahead, Stmt *stmt)
     FOR_EACH_STMT (inner, list_of(stmt))
         if (stmt_assigned(inner))
             map_remove(ahead->definitions, stmt_assigned(inner));
-    if (definition && nodes_in(definition) <= LARGEST_DEFINITION && !is_shadow(stmt->target))
+    if (definition && expr_size(definition) <= LARGEST_DEFINITION && !is_shadow(stmt->target))
         map_put(ahead->definitions, stmt->target->var, definition);
 }
 

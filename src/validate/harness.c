@@ -112,8 +112,7 @@ static void act(const Walk *walk, Place *place, const Type *element, Expr *count
                    NULL, NULL);
         return;
     }
-    char *name = arena_format("%s%s", place->port->name, (const char *)walk->wanted);
-    g_strdelimit(name, ".", walk->analysis->head->interface ? '%' : '.');
+    const char *name = shown_name(walk->analysis, place->port, walk->wanted);
     const List *reals = reals_of(value);
     FOR_EACH (Expr, real, reals)
         if (action == LIST_INPUT || action == LIST_OUTPUT)

@@ -58,8 +58,6 @@ bool is_one_number(const Place *place, const Type *element);
 Expr *emit_asking(Builder *at, const char *routine, Expr *a, Expr *b, Expr *c);
 /* Sets a number from one call of that routine, or a complex one from two. It may be const. */
 void emit_fetch(Builder *at, Expr *place, const char *routine, Expr *a, Expr *b, Expr *c);
-/* A real as it is, or the two parts of a complex number. Of Expr. */
-List *reals_of(const Expr *number);
 
 /* ---- setups.c ---- */
 

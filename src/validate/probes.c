@@ -201,13 +201,8 @@ static Var *array_parameter(const Function *function, const char *name, const Ty
 {
     Var *array =
         NEW(Var, name, type_pointer(element), VAR_PARAMETER, function->span, list_of(number(length)));
-    if (function->file->form != SOURCE_C) {
-        Bounds *bounds = arena_alloc(sizeof *bounds + sizeof bounds->dimensions[0]);
-        bounds->rank = 1;
-        bounds->dimensions[0].lower = 1;
-        bounds->dimensions[0].extent = length;
-        array->type = type_bounded(array->type, bounds);
-    }
+    if (function->file->form != SOURCE_C)
+        array->type = type_counted_from_one(array->type, length);
     return array;
 }
 
@@ -283,13 +278,9 @@ static void declare_stated_extents(Program *program, Function *copy, const Head 
     FOR_EACH (Var, parameter,
               lookup_ports(signature, analysis, head, diagnostics_new()) ? copy->parameters : NULL) {
         const Type *type = parameter->type;
-        Expr *extent =
-            type_is_data_pointer(type) && !parameter->shape && !copy->interface ? stated_extent(
-                                                                                      list_at(
-                                                                                          signature->ports,
-                                                                                          parameter_index),
-                                                                                      "", 0, type->element)
-                                                                                : NULL;
+        bool lacks_shape = type_is_data_pointer(type) && !parameter->shape && !copy->interface;
+        const Port *port = list_at(signature->ports, parameter_index);
+        Expr *extent = lacks_shape ? stated_extent(port, "", 0, type->element) : NULL;
         if (!extent)
             continue;
         expr_substitute(&extent, own);

@@ -31,8 +31,7 @@ static bool is_fortran(const Supplier *supplier)
 
 static const char *name_at(const Supplier *supplier, const Place *place)
 {
-    return g_strdelimit(arena_format("%s%s", place->port->name, place->path), ".",
-                        is_fortran(supplier) ? '%' : '.');
+    return shown_name(supplier->analysis, place->port, place->path);
 }
 
 /* The operand by which a place is reached; NULL for a variable. */
@@ -119,15 +118,6 @@ void emit_fetch(Builder *at, Expr *place, const char *routine, Expr *a, Expr *b,
                         expr_convert(type->element, imaginary), NULL);
     }
     emit_assign(at, assignable_place(place), value);
-}
-
-List *reals_of(const Expr *number)
-{
-    if (number->type->kind != TYPE_COMPLEX)
-        return list_of(expr_copy(number));
-    List *parts = list_of(expr_op(OP_CREAL, number->type->element, expr_copy(number), NULL, NULL));
-    list_add(parts, expr_op(OP_CIMAG, number->type->element, expr_copy(number), NULL, NULL));
-    return parts;
 }
 
 static void ask_for(Supplier *supplier, const Place *place, const char *values)

@@ -361,11 +361,7 @@ static const Type *declared_type(const Site *site, int index, const Type *type, 
         is_scalar |= index < other->arguments && ((const Operand *)list_at(other->operands, index))->is_lone;
     if (is_scalar && !is_row)
         return to_one(type->element);
-    Bounds *bounds = arena_alloc(sizeof *bounds + sizeof bounds->dimensions[0]);
-    bounds->rank = 1;
-    bounds->dimensions[0].lower = 1;
-    bounds->dimensions[0].extent = LENGTH_UNKNOWN;
-    return type_bounded(type, bounds);
+    return type_counted_from_one(type, LENGTH_UNKNOWN);
 }
 
 static void pass_derivative(Expansion *expansion, int index)
