@@ -1,0 +1,138 @@
+% Equations and minima. The value is the solver's own, and the derivative that of the implicit function.
+
+function varargout = fzero(f, start, varargin)
+[varargout{1:max(nargout, 1)}] = adjoin_passively(@fzero, f, start, varargin{:});
+extra = varargin(2:end);
+if varies(f) || varies(extra)
+  varargout{1} = adjoin_implicit(varargout{1}, @(x) feval(f, x, extra{:}));
+end
+end
+
+function varargout = fsolve(f, start, varargin)
+[varargout{1:max(nargout, 1)}] = adjoin_passively(@fsolve, f, start, varargin{:});
+extra = varargin(2:end);
+if varies(f) || varies(extra)
+  varargout{1} = adjoin_implicit(varargout{1}, @(x) feval(f, x, extra{:}));
+  if nargout > 4
+    varargout{5} = unsupported('in its Jacobian', 'compute the Jacobian at the solution', varargout{5});
+  end
+end
+end
+
+% With the Jacobian frozen at the root, each step of Newton's method makes one more order right.
+function root = adjoin_implicit(root, f)
+J = adjoin_frozen(adjoin_root_jacobian(fixed(f), root), 1, root);
+x = root;
+for k = (1:2)
+  residual = f(x);
+  x = x - reshape(J \ residual(:), size(root));
+end
+root = joined(root, x);
+end
+
+% The value, which is good for so many further derivatives with respect to the witness.
+function value = adjoin_frozen(value, orders, witness)
+if orders > 0
+  value = adjoin_frozen(fixed(value), fixed(orders) - 1, fixed(witness));
+else
+  value = unsupported('(a root or a stiff ODE) more than twice', 'take differences of second derivatives', value);
+end
+end
+
+function varargout = adjoin_passively(solver, varargin)
+given = fixed(varargin);
+[varargout{1:max(nargout, 1)}] = solver(given{:});
+end
+
+function options = optimset(varargin)
+options = adjoin_passively(@optimset, varargin{:});
+end
+
+function varargout = pcg(A, b, varargin)
+[varargout{1:max(nargout, 3)}] = adjoin_passively(@pcg, A, b, varargin{:});
+varargout{1} = adjoin_solved(varargout, A, b, varargin);
+end
+
+function varargout = gmres(A, b, varargin)
+[varargout{1:max(nargout, 3)}] = adjoin_passively(@gmres, A, b, varargin{:});
+varargout{1} = adjoin_solved(varargout, A, b, varargin);
+end
+
+function varargout = bicgstab(A, b, varargin)
+[varargout{1:max(nargout, 3)}] = adjoin_passively(@bicgstab, A, b, varargin{:});
+varargout{1} = adjoin_solved(varargout, A, b, varargin);
+end
+
+function varargout = bicg(A, b, varargin)
+[varargout{1:max(nargout, 3)}] = adjoin_passively(@bicg, A, b, varargin{:});
+varargout{1} = adjoin_solved(varargout, A, b, varargin);
+end
+
+function varargout = cgs(A, b, varargin)
+[varargout{1:max(nargout, 3)}] = adjoin_passively(@cgs, A, b, varargin{:});
+varargout{1} = adjoin_solved(varargout, A, b, varargin);
+end
+
+function varargout = qmr(A, b, varargin)
+[varargout{1:max(nargout, 3)}] = adjoin_passively(@qmr, A, b, varargin{:});
+varargout{1} = adjoin_solved(varargout, A, b, varargin);
+end
+
+function varargout = tfqmr(A, b, varargin)
+[varargout{1:max(nargout, 3)}] = adjoin_passively(@tfqmr, A, b, varargin{:});
+varargout{1} = adjoin_solved(varargout, A, b, varargin);
+end
+
+% The results are the solution, a flag and the relative residual. The options do not affect a solution.
+function x = adjoin_solved(results, A, b, options)
+x = results{1};
+if ~isnumeric(A)
+  x = unsupported('with a function for its matrix', 'pass the matrix itself', x);
+elseif results{2} ~= 0 && ~(results{3} <= 1e-5)
+  unsupported('where it has not converged', 'allow it more iterations, or give it a preconditioner');
+elseif varies(A) || varies(b)
+  x = joined(x, fixed(A) \ (b - A * x));
+end
+end
+
+% Without these, the iterations would be differentiated from their source, and those need not converge to the
+% derivative of the minimum.
+function varargout = fminbnd(varargin)
+varargout = adjoin_minimum(max(nargout, 1), @fminbnd, varargin);
+end
+
+function varargout = fminsearch(varargin)
+varargout = adjoin_minimum(max(nargout, 1), @fminsearch, varargin);
+end
+
+function varargout = fminunc(varargin)
+varargout = adjoin_minimum(max(nargout, 1), @fminunc, varargin);
+end
+
+function varargout = sqp(varargin)
+varargout = adjoin_minimum(max(nargout, 1), @sqp, varargin);
+end
+
+function varargout = qp(varargin)
+varargout = adjoin_minimum(max(nargout, 1), @qp, varargin);
+end
+
+function varargout = lsqnonneg(varargin)
+varargout = adjoin_minimum(max(nargout, 1), @lsqnonneg, varargin);
+end
+
+function varargout = pqpnonneg(varargin)
+varargout = adjoin_minimum(max(nargout, 1), @pqpnonneg, varargin);
+end
+
+function varargout = glpk(varargin)
+varargout = adjoin_minimum(max(nargout, 1), @glpk, varargin);
+end
+
+function results = adjoin_minimum(count, minimiser, given)
+results = cell(1, count);
+[results{1:count}] = adjoin_passively(minimiser, given{:});
+for k = (1:count)
+  results{k} = unsupported('through its search', 'solve the conditions for a minimum with fsolve or fzero', results{k});
+end
+end

@@ -1,0 +1,96 @@
+function [tangent, direction, restorer] = adjoin_probe(f, varied, given, pattern)
+% ADJOIN_PROBE  A tangent of a function in an arbitrary direction, for a solver's rule to adapt its points to.
+%   [TANGENT, DIRECTION, RESTORER] = adjoin_probe(F, VARIED, ARGUMENTS, PATTERN) gives a handle to call as
+%   [G_Y, Y] = TANGENT(DIRECTION, F, ...), with a tangent before each argument whose digit in PATTERN is 1.
+%   DIRECTION is for what F captures. VARIED says which of that matters: true, false, or a cell or structure
+%   of those. Warnings of points with no derivative are held back while RESTORER lives.
+%
+%   G = adjoin_probe(V) is such a direction for the value V. It is the same in every run.
+if nargin == 1
+  tangent = direction_for(f, true, 0);
+  return
+end
+global adjoin_has_warned
+state = warning('off', 'adjoin:undefined');
+had_warned = adjoin_has_warned;
+restorer = onCleanup(@() restore(state, had_warned));
+
+if ~islogical(varied) || varied
+  direction = direction_for(f, varied, 1000);
+  trial = [given; given];
+  try
+    tangent = adjoin_variant('tangent', ['1', pattern], 1, '', '', [{f}, given]);
+    [~, ~] = tangent(direction, f, trial{[pattern == '1'; true(size(pattern))]});
+    return
+  catch problem
+    % To a variant all that F captures is varied, even what the caller's derivative does not need.
+    if ~strcmp(problem.identifier, 'adjoin:refused')
+      rethrow(problem);
+    end
+  end
+end
+direction = [];
+if any(pattern == '1')
+  by_arguments = adjoin_variant('tangent', ['0', pattern], 1, '', '', [{f}, given]);
+  tangent = @(~, varargin) by_arguments(varargin{:});
+else
+  tangent = @without_tangent;
+end
+end
+
+function [g_y, y] = without_tangent(~, f, varargin)
+y = f(varargin{:});
+g_y = zeros(size(y));
+end
+
+function restore(state, had_warned)
+global adjoin_has_warned
+adjoin_has_warned = had_warned;
+warning(state);
+end
+
+% COUNT numbers have been drawn before. Parameters that are 0 or tiny get a direction of about 1.
+function [direction, count] = direction_for(value, varied, count)
+if islogical(varied) && ~varied
+  direction = adjoin_zeros(value);
+elseif isfloat(value)
+  direction = double(real(value));
+  at = 1:numel(value);
+  if issparse(value)
+    at = find(value);
+  end
+  draws = count + (1:numel(at))';
+  direction(at) = max(abs(reshape(value(at), [], 1)), 1) .* (0.5 + mod(draws .^ 2 * 0.6180339887, 1));
+  direction(isinf(direction)) = 0;
+  count = count + numel(at);
+elseif iscell(value)
+  direction = value;
+  for k = 1:numel(value)
+    [direction{k}, count] = direction_for(value{k}, part_of(varied, k), count);
+  end
+elseif isstruct(value)
+  direction = value;
+  for name = fieldnames(value)'
+    for k = 1:numel(value)
+      [direction(k).(name{1}), count] = direction_for(value(k).(name{1}), part_of(varied, name{1}), count);
+    end
+  end
+elseif isa(value, 'function_handle')
+  [direction, count] = direction_for(adjoin_captured(value), varied, count);
+else
+  direction = adjoin_zeros(value);
+  if isstruct(direction)
+    [direction, count] = direction_for(adjoin_fields(value), varied, count);
+  end
+end
+end
+
+function varied = part_of(varied, key)
+if iscell(varied) && ~ischar(key) && key <= numel(varied)
+  varied = varied{key};
+elseif isstruct(varied) && ischar(key) && isfield(varied, key)
+  varied = varied.(key);
+else
+  varied = true;
+end
+end

@@ -1,0 +1,9 @@
+function cases = quadrature()
+bump = @(x, p) exp(-p * x .^ 2);
+cases = {
+  {'quad quadcc', @(p, b) [quad(@(x) bump(x, p), 0, b), quadcc(@(x) bump(x, p), b, 3, 1e-12)], {0.7, 1.5}}
+  {'quadl quadv', @(p, a) [quadl(bump, a, 1, 1e-11, [], p), quadv(@(x) [bump(x, p), p * x], a, 1, 1e-11)], {0.7, 0.2}}
+  {'quadgk integral', @(p, a) [quadgk(@(x) bump(x, p), a, Inf), integral(@(x) bump(x, p), a, 2 * a)], {0.7, 0.2}, ...
+   'hessian', true}
+};
+end
