@@ -40,3 +40,5 @@ configure_file(adjoin.h ${CMAKE_BINARY_DIR}/include/adjoin/adjoin.h COPYONLY)
 
 install(TARGETS adjoin_runtime ARCHIVE DESTINATION lib)
 install(FILES adjoin.h DESTINATION include/adjoin)
+
+add_subdirectory(matlab)

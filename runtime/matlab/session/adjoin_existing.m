@@ -35,12 +35,12 @@ before = adjoin_ndd;
 cleanup = onCleanup(@() set_ndd(before));
 adjoin_ndd = 1;
 for k = adjoin_slots(roles)
-  inputs{k} = adjoin_stacked(inputs(k), inputs{k + 1});
+  inputs{k} = adjoin_combined(inputs(k), inputs{k + 1}, true);
 end
 varargout = cell(1, nargout);
 [varargout{:}] = derived(inputs{:});
 for k = adjoin_slots(dependents)
-  varargout{k} = adjoin_direction(varargout{k}, varargout{k + 1}, 1, true);
+  varargout{k} = adjoin_extracted(varargout{k}, varargout{k + 1}, 1, true);
 end
 end
 
