@@ -1,0 +1,273 @@
+% What the compiler calls by name, and the parts that rules share. These are inlined even for passive
+% arguments, so none may call itself.
+
+function varargout = deal(varargin)
+varargout = adjoin_dealt(max(nargout, 1), varargin);
+end
+
+function varargout = feval(f, varargin)
+if ischar(f)
+  f = str2func(f);
+end
+varargout = adjoin_results_of(nargout, f, varargin{:});
+end
+
+function cells = adjoin_dealt(count, args)
+if numel(args) == count
+  cells = args;
+elseif numel(args) ~= 1
+  error('deal: the numbers of arguments and results differ');
+elseif surely(count >= 0 && count <= 16)
+  cells = {};
+  for k = (1:count)
+    cells = [cells, {args{1}}];
+  end
+else
+  cells = args(ones(1, count));
+end
+end
+
+function cells = adjoin_results(count, h, args)
+if varies(h) || varies(args)
+  cells = deferred(@adjoin_collected, count, h, args);
+else
+  cells = adjoin_collected(count, h, args);
+end
+end
+
+function cells = adjoin_field_cells(s, name)
+cells = linear(s, @(d) {d.(name)}, @(w) adjoin_distributed(adjoin_zeros(s), name, w));
+end
+
+function s = adjoin_with_fields(s, name, cells)
+s = like(adjoin_distributed(s, name, cells), s);
+end
+
+function v = adjoin_assigned(v, value, subs)
+if iscell(v) && ~iscell(value)
+  value = {value};
+end
+v = adjoin_written(v, value, subs);
+end
+
+function v = adjoin_deleted(v, subs)
+if varies(v)
+  kept = adjoin_numbered(v);
+  kept(subs{:}) = [];
+  v = adjoin_selected(v, kept);
+else
+  v(subs{:}) = [];
+end
+end
+
+function cells = adjoin_as_cells(x)
+if iscell(x)
+  cells = x;
+elseif isempty(x)
+  cells = {};
+else
+  cells = {x};
+end
+end
+
+function y = adjoin_concatenated(dim, cells)
+y = adjoin_catenated(dim, cells);
+end
+
+% A built-in that only moves or copies elements is applied to their numbers, which then select them.
+
+function numbers = adjoin_numbered(x)
+numbers = reshape(1:numel(x), size(x));
+end
+
+function y = adjoin_selected(x, numbers)
+y = like(reshape(x(numbers), size(numbers)), numbers);
+end
+
+function y = adjoin_picked(y, x, at)
+% The value y, which is x(at) for indices that do not repeat.
+y = linear(y, x, @(d) reshape(d(at), size(y)), @(w) like(adjoin_written(adjoin_zeros(x), w, {at}), x));
+end
+
+function at = adjoin_indices(x, positions, dim)
+% Linear indices, from positions along a dimension.
+if surely(iscolumn(x) && dim == 1) || surely(isrow(x) && dim == 2)
+  at = positions;
+elseif surely(ismatrix(x) && ~isempty(x) && dim == 1)
+  at = positions + size(x, 1) * (0:size(x, 2) - 1);
+elseif surely(ismatrix(x) && ~isempty(x) && dim == 2)
+  at = size(x, 1) * positions + (1 - size(x, 1):0).';
+else
+  at = like(adjoin_offsets(size(x), positions, dim), positions);
+end
+end
+
+function [x, dim] = adjoin_direction(x, varargin)
+% What a reduction works on, and along which dimension, given nothing, a dimension or 'all'.
+if nargin == 1 || (nargin == 2 && isempty(varargin{1}))
+  dim = adjoin_leading(x);
+elseif nargin == 2 && strcmp(varargin{1}, 'all')
+  x = x(:);
+  dim = 1;
+elseif nargin == 2 && isnumeric(varargin{1}) && isscalar(varargin{1})
+  dim = fixed(varargin{1});
+else
+  dim = 1;
+  unsupported('with these options', 'give at most one dimension, or ''all''');
+end
+end
+
+function y = adjoin_slice(x, range, dim)
+% The elements at the positions in range along a dimension.
+if surely(ismatrix(x) && dim == 1)
+  y = x(range, :);
+elseif surely(ismatrix(x) && dim == 2)
+  y = x(:, range);
+else
+  sz = [size(x), ones(1, dim - ndims(x))];
+  pages = reshape(x, prod(sz(1:dim - 1)), sz(dim), prod(sz(dim + 1:end)));
+  sz(dim) = numel(range);
+  y = reshape(pages(:, range, :), sz);
+end
+end
+
+function y = adjoin_backwards(x, dim)
+y = like(adjoin_slice(x, size(x, dim):-1:1, dim), x);
+end
+
+function y = adjoin_bordered(x, dim)
+% With a slice of zeros at each end.
+sz = size(x);
+sz(dim) = 1;
+y = cat(dim, zeros(sz), x, zeros(sz));
+end
+
+function y = adjoin_before(x, dim)
+% The product of the elements before each one.
+first = ones(size(adjoin_slice(x, 1, dim)));
+y = cumprod(cat(dim, first, adjoin_slice(x, 1:size(x, dim) - 1, dim)), dim);
+end
+
+function y = adjoin_squared(x)
+% Unlike abs(x) .^ 2, this has all its derivatives at 0.
+if surely(isreal(x))
+  y = x .^ 2;
+else
+  y = real(x .* conj(x));
+end
+end
+
+function y = adjoin_root(x)
+% Of what cannot be negative, so that the result is known to be real.
+y = joined(real(sqrt(fixed(x))), sqrt(x));
+end
+
+function at = adjoin_diagonal(rows, offset, count)
+at = 1 + max(-offset, 0) + rows * max(offset, 0) + (rows + 1) * (0:count - 1);
+end
+
+function blocks = adjoin_by_blocks(w, A, B)
+% An array shaped like kron(A, B), with a column for each element of A.
+blocks = reshape(full(w), size(B, 1), size(A, 1), size(B, 2), size(A, 2));
+blocks = reshape(permute(blocks, [1, 3, 2, 4]), numel(B), numel(A));
+end
+
+function a = adjoin_entries(w, at, values)
+% The adjoint of values that were added at these indices. Either may be one scalar for all.
+entries = full(w(at));
+if isscalar(values)
+  a = sum(entries(:));
+else
+  a = reshape(entries(:) + zeros(numel(values), 1), size(values));
+end
+end
+
+function results = adjoin_results_of(count, f, varargin)
+if count == 0
+  f(varargin{:});
+  results = {};
+elseif count == 1
+  first = f(varargin{:});
+  results = {first};
+elseif count == 2
+  [first, second] = f(varargin{:});
+  results = {first, second};
+else
+  results = cell(1, count);
+  [results{:}] = f(varargin{:});
+end
+end
+
+function results = adjoin_mapped(count, takes_contents, f, varargin)
+% The cell of the results of arrayfun or cellfun.
+if ischar(f)
+  f = str2func(f);
+end
+if numel(varargin) >= 3 && surely(ischar(varargin{end - 1}))
+  if ~strcmpi(varargin{end - 1}, 'UniformOutput') && ~strncmpi(varargin{end - 1}, 'un', 2)
+    unsupported('with an option other than ''UniformOutput''', 'write the loop out');
+  end
+  if numel(varargin) >= 5 && surely(ischar(varargin{end - 3}))
+    unsupported('with more than one option', 'write the loop out');
+  end
+  results = adjoin_each(count, takes_contents, varargin{end}, f, varargin{1:end - 2});
+else
+  results = adjoin_each(count, takes_contents, true, f, varargin{:});
+end
+end
+
+function results = adjoin_each(count, takes_contents, is_uniform, f, varargin)
+for n = (2:numel(varargin))
+  if numel(varargin{n}) ~= numel(varargin{1})
+    error('all the arrays that a function is applied to must have the same size');
+  end
+end
+if is_uniform
+  y = zeros(size(varargin{1}));
+else
+  y = cell(size(varargin{1}));
+end
+% The first result has a variable of its own, which keeps cells out of the usual loop.
+others = adjoin_dealt(max(count - 1, 0), {y});
+last = adjoin_dealt(count, {0});
+for k = 1:numel(y)
+  args = adjoin_elements(takes_contents, k, varargin{:});
+  values = adjoin_results_of(count, f, args{:});
+  last = fixed(values);
+  for n = (1:count)
+    if n == 1 && is_uniform
+      y(k) = values{1};
+    elseif n == 1
+      y{k} = values{1};
+    elseif is_uniform
+      others{n - 1}(k) = values{n};
+    else
+      others{n - 1}{k} = values{n};
+    end
+  end
+end
+results = [{y}, others];
+for n = (1:count)
+  if is_uniform && ~isfloat(last{n})
+    results{n} = adjoin_in_class_of(results{n}, last{n});
+  end
+end
+end
+
+function args = adjoin_elements(takes_contents, k, varargin)
+args = {};
+for n = (1:numel(varargin))
+  if takes_contents
+    args = [args, {varargin{n}{k}}];
+  else
+    args = [args, {varargin{n}(k)}];
+  end
+end
+end
+
+function y = adjoin_in_class_of(y, model)
+% For results that were collected in an array of doubles.
+if ~isfloat(model)
+  y = like(cast(fixed(y), class(model)), y);
+end
+end

@@ -1,0 +1,111 @@
+% The functions that generated code calls, so that it can be differentiated again. Those that have no rule
+% here are flat, or are differentiated from their source.
+
+function c = adjoin_add(a, b)
+if surely(isnumeric(a) && isnumeric(b) && size_equal(a, b))
+  c = a + b;
+else
+  c = linear(adjoin_add(fixed(a), fixed(b)), {a, b}, @(d) adjoin_add(d{1}, d{2}), ...
+             @(w) {adjoin_conform(w, a), adjoin_conform(w, b)});
+end
+end
+
+function g = adjoin_or_zeros(g, v)
+if isempty(g) && isnumeric(g)
+  g = adjoin_zeros(v);
+end
+end
+
+function y = adjoin_crop(a, sz)
+y = linear(a, @(d) adjoin_crop(d, sz), @(w) adjoin_crop(w, size(a)));
+end
+
+function y = adjoin_conform(a, old)
+y = linear(a, @(d) adjoin_conform(d, old), @(w) adjoin_conform(w, a));
+end
+
+function y = adjoin_reduce(x, sz)
+y = linear(x, @(d) adjoin_reduce(d, sz), @(w) expanded(w, x));
+end
+
+function y = adjoin_expand(x, sz)
+y = linear(x, @(d) adjoin_expand(d, sz), @(w) reduced(w, x));
+end
+
+function [subs, sums] = adjoin_gather(a, w, varargin)
+given = fixed(varargin);
+[subs, sums] = adjoin_gather(fixed(a), fixed(w), given{:});
+sums = linear(sums, {a, w}, @(d) adjoin_sums(d{1}, d{2}, given{:}), ...
+              @(u) feval(@(whole) {whole, reshape(whole(given{:}), size(w))}, ...
+                         adjoin_written(adjoin_zeros(a), u, subs)));
+end
+
+function sums = adjoin_sums(varargin)
+[~, sums] = adjoin_gather(varargin{:});
+end
+
+function y = adjoin_stored(a, sz, varargin)
+y = linear(a, @(d) adjoin_stored(d, sz, varargin{:}), @(w) adjoin_written(adjoin_zeros(a), w, varargin));
+end
+
+function y = adjoin_written(v, value, subs)
+y = linear(adjoin_written(fixed(v), fixed(value), fixed(subs)), {v, value}, ...
+           @(d) adjoin_written(d{1}, d{2}, subs), ...
+           @(w) {adjoin_conform(adjoin_written(w, adjoin_zeros(w(subs{:})), subs), v), ...
+                 adjoin_conform(adjoin_stored(w, size(value), subs{:}), value)});
+end
+
+function y = adjoin_distributed(s, name, cells)
+y = linear(adjoin_distributed(fixed(s), name, fixed(cells)), {s, cells}, ...
+           @(d) adjoin_distributed(d{1}, name, d{2}), ...
+           @(w) {adjoin_conform(adjoin_distributed(w, name, adjoin_zeros({w.(name)})), s), ...
+                 reshape({w.(name)}, size(cells))});
+end
+
+function y = adjoin_piece(x, dim, sizes, k)
+y = linear(x, @(d) adjoin_piece(d, dim, sizes, k), ...
+           @(w) adjoin_written(adjoin_zeros(x), w, {adjoin_piece(adjoin_numbered(x), dim, sizes, k)}));
+end
+
+function y = adjoin_pieces(x, dim, operands)
+y = linear(x, @(d) adjoin_pieces(d, dim, operands), @(w) adjoin_catenated(dim, w));
+end
+
+function y = adjoin_catenated(dim, cells)
+y = linear(cells, @(d) adjoin_catenated(dim, d), @(w) adjoin_pieces(w, dim, cells));
+end
+
+function y = adjoin_untiled(x, sz)
+y = linear(x, @(d) adjoin_untiled(d, sz), ...
+           @(w) repmat(w, size(x) ./ max(1, [sz, ones(1, ndims(x) - numel(sz))])));
+end
+
+function y = adjoin_mask(p, factor)
+is_kept = ~(isnan(p) & factor == 0);
+y = linear(adjoin_mask(fixed(p), fixed(factor)), p, @(d) adjoin_mask(d, is_kept), @(w) w .* is_kept);
+end
+
+function y = adjoin_undefined(slope, where, warns)
+y = linear(adjoin_undefined(fixed(slope), where, warns), slope, @(d) adjoin_undefined(d, where, false), ...
+           @(w) reduced(adjoin_undefined(w, where, false), slope));
+end
+
+function y = adjoin_digamma(x, order)
+if nargin < 2
+  order = 0;
+end
+[x, dx] = parted(x);
+y = joined(like(adjoin_digamma(x, order), x), like(adjoin_digamma(x, order + 1), x) .* dx);
+end
+
+function values = adjoin_captured(h)
+values = captured(h);
+end
+
+function s = adjoin_fields(object)
+s = linear(adjoin_fields(fixed(object)), object, @(d) d, @(w) w);
+end
+
+function y = adjoin_blocks(x, blocks)
+y = linear(x, @(d) adjoin_blocks(d, blocks), @(w) cell2mat(w));
+end

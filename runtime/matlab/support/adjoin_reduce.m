@@ -1,0 +1,14 @@
+function w = adjoin_reduce(w, sz)
+%ADJOIN_REDUCE Sum an adjoint to size SZ, over the dimensions that implicit expansion made.
+count = prod(sz);
+if count == 1
+  w = sum(w(:));
+elseif count ~= numel(w) || count == 0
+  sz(end + 1:ndims(w)) = 1;
+  for dim = find(sz == 1)
+    if size(w, dim) ~= 1
+      w = sum(w, dim);
+    end
+  end
+end
+end

@@ -1,0 +1,49 @@
+function cases = shapes()
+%SHAPES Cases for the built-ins that move, copy or arrange elements.
+v = [0.7, -1.3, 2.1];
+A = [0.4, -1.2, 2.3; 0.9, 0.3, -0.7];
+T = reshape(sin(1:12), 2, 3, 2);
+cases = {
+  {'reshape squeeze vec resize permute ipermute shiftdim', ...
+   @(T) {reshape(T, [], 4), squeeze(T(1, :, :)), vec(T), resize(T, 3, 2, 2), permute(T, [2, 3, 1]), ...
+         ipermute(T, [2, 3, 1]), shiftdim(T, 1), shiftdim(T, -1), shiftdim(T(1, 1, :))}, {T}}
+  {'repmat repelem', @(v, A) {repmat(v, 2, 1), repmat(A, 2) .^ 2, repmat(v(1), 2, 3), repmat(A, [1, 2, 2]), ...
+                              repmat({v}, 1, 2), repmat(A, 0, 1), repelem(v, [2, 0, 1]), repelem(A, 2, 3)}, ...
+   {v, A}, 'hessian', true}
+  {'flip flipud fliplr rot90 circshift fftshift ifftshift', ...
+   @(v, A, T) {flip(v), flip(T, 3), flipud(A), fliplr(A), rot90(A), rot90(A, 2), circshift(v, 1), ...
+               circshift(A, [1, -1]), circshift(T, 1, 2), fftshift(A), ifftshift(v), fftshift(T, 2)}, {v, A, T}}
+  {'diag trace tril triu', @(v, A) {diag(v), diag(v, -1), diag(A), diag(A, 1), diag(A.', -1), diag(v, 3, 4), ...
+                                    trace(A * A.'), tril(A), triu(A, 1)}, {v, A}}
+  {'kron blkdiag', @(v, A) {kron(A, v.'), kron(eye(2), A), kron(v, A, v), blkdiag(A, 2, v)}, {v, A}, ...
+   'hessian', true}
+  {'toeplitz hankel vander', @(v) {toeplitz(v), toeplitz(v, [v(1), v .^ 2]), toeplitz(v + [0, 1i, 2i] .* v), ...
+                                   hankel(v), hankel(v, [v(3), 2 * v(1)]), vander(v), vander([v, 0], 2)}, {v}}
+  {'linspace logspace', @(v) {linspace(v(1), v(2), 4), linspace(0, v(1)), linspace(v.', 2, 3), ...
+                              linspace(v(1), v(2), 1), logspace(v(1), v(2), 3), logspace(v(1), pi, 3)}, {v}}
+  {'meshgrid ndgrid', @grids, {v, A(:, 1)}}
+  {'sparse', @(v, A) {sparse(A), sparse([1, 2, 1], [2, 3, 2], v), sparse(1:3, 2, v(1), 4, 4), ...
+                      sparse(2, 1, v, 2, 2), sparse([1, 2, 2], 1:3, v) * A.'}, {v, A}, 'hessian', true}
+  {'spdiags', @(A) {spdiags(A.', [-1, 1], 3, 3), spdiags(A.', [0, 1], 3, 4), spdiags(A, [0, 1]), ...
+                    spdiags(A.', -1), spdiags(A), spdiags(A(:, 1), 1, A)}, {A}}
+  {'find nonzeros', @found, {A}}
+  {'accumarray', @(v) {accumarray([1; 3; 1], v), accumarray([1, 2; 2, 2; 1, 2], v, [2, 3]), ...
+                       accumarray([2; 2; 1], v(1)), accumarray({[1, 2, 1], [1, 1, 1]}, v, [], @sum, 0, true), ...
+                       accumarray([1; 4; 1], v, [], [], 7)}, {v}}
+  {'horzcat vertcat cat', @(v, A) {[v, 1, []], [A; v], cat(3, A, A .^ 2), [A(A > 9).', v(v > 0)]}, {v, A}, ...
+   'hessian', true}
+};
+end
+
+function y = grids(a, b)
+[X, Y] = meshgrid(a, b);
+[P, Q, R] = meshgrid(b);
+[U, V, W] = ndgrid(a, b, 1:2);
+y = {X, Y, P, Q, R, U, V, W, meshgrid(a), ndgrid(a)};
+end
+
+function y = found(A)
+[i, j, values] = find(A .* (A > 0));
+[~, ~, first] = find(A(1, :), 2);
+y = {i .* values + j, first, nonzeros(triu(A)), A(find(A > 0))};
+end
