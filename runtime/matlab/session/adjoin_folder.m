@@ -25,7 +25,9 @@ if isempty(made) || ~exist(made, 'dir')
   else
     owner = 0;
   end
-  cleanup = onCleanup(@() remove(made, owner));
+  % At exit, Octave can reach a subfunction only through its handle.
+  action = @remove;
+  cleanup = onCleanup(@() action(made, owner));
 end
 folder = made;
 if isempty(strfind([path(), pathsep()], [folder, pathsep()]))
