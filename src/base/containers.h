@@ -56,6 +56,11 @@ void list_free(List *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(List, list_free)
 
 List *list_of(void *item);
+List *list_from(const void *const *items, size_t count);
+#define LIST(...)                                                                                            \
+    list_from((const void *[]){__VA_ARGS__}, sizeof((const void *[]){__VA_ARGS__}) / sizeof(void *))
+/* The items from `first` on. */
+List *list_rest(const List *list, int first);
 List *list_copy(const List *list);
 /* The list itself if it lasts as long as the arena, or is NULL; else a copy that does. */
 List *list_lasting(List *list);
@@ -114,6 +119,11 @@ static inline void *list_pop(List *list)
 #define FOR_EACH(Type, item, list)                                                                           \
     for (int item##_index = 0, item##_once = 1; item##_once; item##_once = 0)                                \
         for (Type * item; (item = list_at(list, item##_index)); item##_index++)
+
+/* The same for a list that is worked out, once. */
+#define FOR_EACH_OF(Type, item, list)                                                                        \
+    for (const List *item##_list = (list), *item##_turn = item##_list; item##_turn; item##_turn = NULL)      \
+        FOR_EACH (Type, item, item##_list)
 
 #define FOR_EACH_REVERSED(Type, item, list)                                                                  \
     for (int item##_index = list_length(list) - 1, item##_once = 1; item##_once; item##_once = 0)            \

@@ -57,6 +57,22 @@ List *list_of(void *item)
     return list;
 }
 
+List *list_from(const void *const *items, size_t count)
+{
+    List *list = list_new();
+    for (size_t i = 0; i < count; i++)
+        list_add(list, items[i]);
+    return list;
+}
+
+List *list_rest(const List *list, int first)
+{
+    List *rest = list_new();
+    for (int i = first; i < list_length(list); i++)
+        list_add(rest, list_at(list, i));
+    return rest;
+}
+
 List *list_copy(const List *list)
 {
     return copy_in(pool_for_containers(), list);

@@ -29,6 +29,8 @@ static Installation *installation_at(const char *prefix)
     return NEW(
         Installation, .runtime_headers = headers,
         .runtime_programs = arena_adopt(g_build_filename(prefix, "lib", "adjoin", NULL), g_free),
+        .matlab_path = arena_adopt(g_build_filename(prefix, "lib", "adjoin", "matlab", NULL), g_free),
+        .matlab_rules = arena_adopt(g_build_filename(prefix, "lib", "adjoin", "matlab-rules", NULL), g_free),
         .tapenade_home = arena_adopt(g_build_filename(prefix, "lib", "adjoin", "tapenade", NULL), g_free),
         .shim = arena_adopt(g_build_filename(prefix, "lib", "adjoin", "adjoin-clang.so", NULL), g_free),
         .cflags = arena_format("-I%s -fopenmp-simd -fno-trapping-math", quoted(headers)), .fflags = "",

@@ -7,6 +7,7 @@
 typedef struct {
     const char *shim;
     const char *runtime_headers, *runtime_programs;
+    const char *matlab_path, *matlab_rules;
     const char *tapenade_home;          /* holds bin/tapenade and ADFirstAidKit/ */
     const char *cflags, *fflags, *libs; /* what builds generated code, quoted for a shell */
 } Installation;

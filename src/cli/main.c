@@ -5,6 +5,7 @@
 #include "cli/installation.h"
 #include "cli/options.h"
 #include "cli/write.h"
+#include "driver/matlab/matlab.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +24,7 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
     command->job.shim = installation->shim;
     command->job.runtime_headers = installation->runtime_headers;
     command->job.runtime_programs = installation->runtime_programs;
+    command->job.matlab_rules = installation->matlab_rules;
     if (command->checks)
         return run_check(command, installation, diags);
     Outcome *outcome = driver_run(&command->job);
@@ -40,6 +42,34 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
         printf("@@ Created file %s\n", path);
     outcome_free(outcome);
     return written != NULL;
+}
+
+typedef struct {
+    const char *file, *rules;
+    bool succeeded;
+} MatlabRequest;
+
+static void *print_reply(void *argument)
+{
+    MatlabRequest *request = argument;
+    arena_open();
+    Diagnostics *diags = diagnostics_new();
+    const char *reply = answer_matlab_request(request->file, request->rules, diags);
+    request->succeeded = reply && puts(reply) >= 0;
+    fputs(diagnostics_render(diags), stderr);
+    arena_close();
+    return NULL;
+}
+
+static bool answer_matlab(const char *file, const Installation *installation, Diagnostics *diags)
+{
+    MatlabRequest request = {file, installation->matlab_rules};
+    int failure = run_with_deep_stack(print_reply, &request);
+    if (failure) {
+        diag_error(diags, (Span){0}, "cannot start a thread with a 1 GiB stack: %s", g_strerror(failure));
+        diag_help(diags, "raise the limit on address space (ulimit -v)");
+    }
+    return request.succeeded;
 }
 
 static bool run_command(const List *words, bool is_tapenade, Diagnostics *diags, const char **json)
@@ -64,6 +94,13 @@ static bool run_command(const List *words, bool is_tapenade, Diagnostics *diags,
         /* Builds take the second word for the release whose interface they get, and the kit from the home. */
         printf("Tapenade 3.16 (compatible) - adjoin " ADJOIN_VERSION "\n@@ TAPENADE_HOME=%s\n",
                installation->tapenade_home);
+        return true;
+    }
+    if (command->matlab_request)
+        return answer_matlab(command->matlab_request, installation, diags);
+    if (command->wants_matlab_path || command->wants_matlab_rules) {
+        puts(command->wants_matlab_path ? installation->matlab_path
+                                        : list_matlab_rules(installation->matlab_rules));
         return true;
     }
     if (command->wants_cflags)

@@ -12,7 +12,7 @@
 const char *const command_help[] = {
     "usage: adjoin [-tangent | -reverse] [-head 'f(y)/(x)'] [OPTION...] FILE...\n"
     "\n"
-    "Writes source that computes derivatives. A FILE is C, Fortran or a compile_commands.json.\n",
+    "Writes source that computes derivatives. A FILE is C, Fortran, MATLAB or a compile_commands.json.\n",
     "\nWhat to write:\n"
     "  -tangent, -d, -forward     directional derivatives, in NAME_d.c (the default)\n"
     "  -reverse, -b, -backward    gradients, in NAME_b.c\n"
@@ -78,7 +78,9 @@ const char *const command_help[] = {
     "\nBuilding the output:\n"
     "  -cflags                    print the options that compile it, for gcc, clang or gfortran\n"
     "  -fflags                    print those that every Fortran compiler needs\n"
-    "  -libs                      print the options that link it\n",
+    "  -libs                      print the options that link it\n"
+    "  -matlabpath                print the folder to add to the path of MATLAB or Octave\n"
+    "  -matlabrules               list the built-ins of MATLAB that have rules\n",
     "\nAbout adjoin:\n"
     "  -help, -version\n"
     "  -verify                    check the IR after every pass\n"
@@ -425,6 +427,9 @@ static const Option options[] = {
     {"-cflags", set_flag, COMMAND(wants_cflags)},
     {"-fflags", set_flag, COMMAND(wants_fflags)},
     {"-libs", set_flag, COMMAND(wants_libs)},
+    {"-matlabpath", set_flag, COMMAND(wants_matlab_path)},
+    {"-matlabrules", set_flag, COMMAND(wants_matlab_rules)},
+    {"-matlab-request", set_text, COMMAND(matlab_request), "a file"},
     {"-help -h", set_flag, COMMAND(wants_help)},
     {"-version", set_flag, COMMAND(wants_version)},
     {"-verify", set_flag, JOB(verify)},

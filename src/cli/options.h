@@ -13,7 +13,9 @@ typedef struct {
     Validation validation;
     const char *seed, *tolerance; /* as given; may be NULL */
     /* Each of these asks for a text in place of the job. */
-    bool wants_help, wants_version, wants_cflags, wants_fflags, wants_libs;
+    bool wants_help, wants_version, wants_cflags, wants_fflags, wants_libs, wants_matlab_path,
+        wants_matlab_rules;
+    const char *matlab_request; /* the file in which a MATLAB driver says what it wants; may be NULL */
 } Command;
 
 /* `words` holds the arguments, without the program's name. NULL after reporting errors. */

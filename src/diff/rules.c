@@ -4,7 +4,8 @@
  * and each appears at most once.
  *
  * strong_mul and strong_div stand where the slope of a function can be infinite: there a zero tangent must
- * give zero rather than NaN. At kinks the choices are Tapenade's.
+ * give zero rather than NaN. At kinks the choices are Tapenade's. `undefined` stands where there is no slope:
+ * it is 0, unless the output's language lets the user choose.
  */
 #include "diff/rules.h"
 
@@ -41,9 +42,10 @@ static const char *const rules[OP_COUNT] = {
     [OP_STRONG_DIV] = "strong_div(da - (r == 0 ? 0 : r * db), b)",
     [OP_DIGAMMA] =
         "da * (a >= 0.5 ? " TRIGAMMA("a") " : pow(" PI " / sin(" PI " * a), 2) - (" TRIGAMMA("(1 - a)") "))",
-    [OP_SQRT] = "strong_mul(da, r == 0 ? 0 : 0.5 / r)",
+    [OP_SQRT] = "strong_mul(da, r == 0 ? undefined : 0.5 / r)",
     [OP_CBRT] = "strong_div(da, 3 * r * r)",
-    [OP_POW] = "strong_mul(da, b == 0 ? 0 : b * pow(a, b - 1)) + strong_mul(db, a <= 0 ? 0 : r * log(a))",
+    [OP_POW] =
+        "strong_mul(da, b == 0 ? 0 : b * pow(a, b - 1)) + strong_mul(db, a <= 0 ? undefined : r * log(a))",
     [OP_POWI] = "strong_mul(da, b == 0 ? 0 : b * powi(a, b - 1))",
     [OP_HYPOT] = "da * (r == 0 ? 0 : a / r) + db * (r == 0 ? 0 : b / r)",
     [OP_EXP] = "da * r",
@@ -103,18 +105,10 @@ static const char *const rules[OP_COUNT] = {
 
 /* Where a complex operand needs another formula. */
 static const char *const complex_rules[OP_COUNT] = {
-    [OP_POW] = "strong_mul(da, b == 0 ? 0 : b * pow(a, b - 1)) + strong_mul(db, a == 0 ? 0 : r * log(a))",
+    [OP_POW] =
+        "strong_mul(da, b == 0 ? 0 : b * pow(a, b - 1)) + strong_mul(db, a == 0 ? undefined : r * log(a))",
     [OP_ASINH] = "da / sqrt(1 + a * a)",
 };
-
-/* A formula as parsed: an operation, a number, or one of the names above. */
-typedef struct Formula {
-    Op op;
-    const struct Formula *operands[3];
-    char name; /* a, b, c, r or I; 0 for a number */
-    bool is_tangent;
-    long double number;
-} Formula;
 
 static bool accept(const char **text, const char *token)
 {
@@ -142,6 +136,8 @@ static const Formula *parse_primary(const char **text)
     *text += strlen(word);
     if (isdigit((unsigned char)*word)) {
         formula->number = strtold(word, NULL);
+    } else if (g_str_equal(word, "undefined")) {
+        formula->is_undefined = true;
     } else if (accept(text, "(")) {
         formula->op = op_named(word);
         for (int i = 0; i < op_info(formula->op)->operands; i++) {
@@ -179,12 +175,18 @@ static const Formula *parse(const char **text, int level)
     return left;
 }
 
-static const char *rule_text(const Expr *operation)
+static const Formula *parsed(const char *rule)
 {
-    if (operation->op == OP_SQRT && is_surely_positive(operation->operands[0]))
-        return "da * (0.5 / r)";
-    bool is_complex = operation->type->kind == TYPE_COMPLEX;
-    return is_complex && complex_rules[operation->op] ? complex_rules[operation->op] : rules[operation->op];
+    Map *formulas = map_cache((const void *)rules);
+    const char *text = rule;
+    if (!map_has(formulas, rule))
+        map_put(formulas, rule, parse(&text, 0));
+    return map_get(formulas, rule);
+}
+
+const Formula *rule_formula(Op op, bool is_complex)
+{
+    return parsed(is_complex && complex_rules[op] ? complex_rules[op] : rules[op]);
 }
 
 static const Type *real_part(const Type *type)
@@ -192,22 +194,20 @@ static const Type *real_part(const Type *type)
     return type->kind == TYPE_COMPLEX ? type->element : type;
 }
 
-static bool is_linear(const Formula *formula)
+bool formula_is_linear(const Formula *formula)
 {
-    return formula && (formula->is_tangent || is_linear(formula->operands[0]) ||
-                       is_linear(formula->operands[1]) || is_linear(formula->operands[2]));
+    return formula && (formula->is_tangent || formula_is_linear(formula->operands[0]) ||
+                       formula_is_linear(formula->operands[1]) || formula_is_linear(formula->operands[2]));
 }
 
-/* Whether a linear formula is zero because the tangents in it are. */
-static bool vanishes(const RuleInput *input, const Formula *formula)
+bool formula_vanishes(const Formula *formula, Expr *const tangents[3])
 {
     if (!formula->op)
-        return formula->is_tangent ? !input->tangents[formula->name - 'a']
-                                   : !formula->name && formula->number == 0;
+        return formula->is_tangent ? !tangents[formula->name - 'a'] : !formula->name && formula->number == 0;
     for (int i = 0; i < op_info(formula->op)->operands; i++)
-        if (is_linear(formula->operands[i]) && !vanishes(input, formula->operands[i]))
+        if (formula_is_linear(formula->operands[i]) && !formula_vanishes(formula->operands[i], tangents))
             return false;
-    return is_linear(formula);
+    return formula_is_linear(formula);
 }
 
 static bool is_constant(const Expr *expr)
@@ -301,7 +301,8 @@ static Expr *build(const RuleInput *input, const Formula *formula)
         return build_leaf(input, formula);
     Expr *operands[3] = {NULL};
     for (int i = 0; i < op_info(formula->op)->operands; i++)
-        if (!is_linear(formula->operands[i]) || !vanishes(input, formula->operands[i]))
+        if (!formula_is_linear(formula->operands[i]) ||
+            !formula_vanishes(formula->operands[i], input->tangents))
             operands[i] = build(input, formula->operands[i]);
     Expr *a = operands[0];
     Expr *b = operands[1];
@@ -324,11 +325,10 @@ static Expr *build(const RuleInput *input, const Formula *formula)
 
 Expr *rule_apply(const RuleInput *input)
 {
-    Map *parsed = map_cache((const void *)rules);
-    const char *rule = rule_text(input->operation);
-    const char *text = rule;
-    if (!map_has(parsed, rule))
-        map_put(parsed, rule, parse(&text, 0));
-    const Formula *formula = map_get(parsed, rule);
-    return vanishes(input, formula) ? NULL : expr_convert(input->operation->type, build(input, formula));
+    const Expr *operation = input->operation;
+    const Formula *formula = operation->op == OP_SQRT && is_surely_positive(operation->operands[0])
+                                 ? parsed("da * (0.5 / r)")
+                                 : rule_formula(operation->op, operation->type->kind == TYPE_COMPLEX);
+    return formula_vanishes(formula, input->tangents) ? NULL
+                                                      : expr_convert(operation->type, build(input, formula));
 }

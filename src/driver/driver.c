@@ -8,6 +8,7 @@
 #include "driver/head.h"
 #include "driver/includes.h"
 #include "driver/inputs.h"
+#include "driver/matlab/matlab.h"
 #include "driver/names.h"
 #include "driver/outputs.h"
 #include "driver/pipeline.h"
@@ -214,6 +215,9 @@ static bool compile(Run *run, Diagnostics *diags)
     FOR_EACH (const char, text, run->job->heads)
         list_add_all(heads, parse_heads(text, diags));
     add_listed_variables(heads, run->job->dependents, run->job->independents, diags);
+    FOR_EACH (const char, input, diags->errors ? NULL : run->job->inputs)
+        if (language_of(run->job, input) == LANGUAGE_MATLAB)
+            return compile_matlab(run->job, heads, run->outcome, diags);
     const List *inputs = gather_inputs(run->job, diags);
     if (diags->errors)
         return false;
@@ -266,6 +270,18 @@ static void free_output_file(OutputFile *file)
     g_free(file);
 }
 
+int run_with_deep_stack(void *(*work)(void *), void *argument)
+{
+    /* GLib's threads have no stack size to set. */
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_t thread;
+    int failure = pthread_create(&thread, &attributes, work, argument);
+    pthread_attr_destroy(&attributes);
+    return failure ? failure : pthread_join(thread, NULL);
+}
+
 Outcome *driver_run(const Job *job)
 {
     Outcome *outcome = g_new0(Outcome, 1);
@@ -273,20 +289,12 @@ Outcome *driver_run(const Job *job)
     outcome->sources = list_on_heap();
     outcome->trace = g_string_new(NULL);
 
-    /* GLib's threads have no stack size to set. */
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    pthread_t thread;
     Run run = {job, outcome};
-    int failure = pthread_create(&thread, &attributes, run_in_arena, &run);
-    pthread_attr_destroy(&attributes);
+    int failure = run_with_deep_stack(run_in_arena, &run);
     if (failure)
         outcome->messages = g_strdup_printf("adjoin: error: cannot start a thread with a 1 GiB stack: %s\n"
                                             "help: raise the limit on address space (ulimit -v)\n",
                                             g_strerror(failure));
-    else
-        pthread_join(thread, NULL);
     if (outcome->succeeded || !run.had_implied_heads || !job->request.is_tapenade ||
         job->request.omits_callees)
         return outcome;

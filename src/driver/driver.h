@@ -38,6 +38,7 @@ typedef struct {
     const char *shim;                    /* the module that wraps Clang */
     const char *runtime_headers;         /* the folder of adjoin.h, which earlier output includes */
     const char *runtime_programs;        /* that of the runtime as IR text */
+    const char *matlab_rules;            /* that of the rules for MATLAB's built-ins */
     const struct Validation *validation; /* asks for the harness of -check; may be NULL */
 } Job;
 
@@ -56,6 +57,9 @@ typedef struct {
     GString *trace;          /* the IR after each pass, if the job asked for it */
     struct Recipes *recipes; /* for -check, once the harness is planned; else NULL */
 } Outcome;
+
+/* On a thread of its own, which it waits for. Gives 0, or the number of an error. */
+int run_with_deep_stack(void *(*work)(void *), void *argument);
 
 Outcome *driver_run(const Job *job);
 OutputFile *outcome_add_file(Outcome *outcome, const char *name, const char *text);

@@ -26,6 +26,8 @@ Language language_of(const Job *job, const char *path)
         return LANGUAGE_FIXED_FORM;
     if (has_extension(path, " .f90 .f95 .f03 .f08 .f18 "))
         return LANGUAGE_FREE_FORM;
+    if (has_extension(path, " .m "))
+        return LANGUAGE_MATLAB;
     return has_extension(path, " .ir ") ? LANGUAGE_IR : LANGUAGE_DEFAULT;
 }
 
@@ -78,13 +80,12 @@ static void refuse_language(const char *path, Diagnostics *diags)
         const char *name, *extensions;
     } others[] = {
         {"C++", " .cpp .cc .cxx .c++ .hpp .hh .hxx "},
-        {"MATLAB", " .m "},
         {"XAIF", " .xaif "},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         if (has_extension(path, others[i].extensions)) {
-            diag_error(diags, (Span){.file = path}, "this version of adjoin reads C and Fortran, not %s",
-                       others[i].name);
+            diag_error(diags, (Span){.file = path},
+                       "this version of adjoin reads C, Fortran and MATLAB, not %s", others[i].name);
             diag_help(diags, "leave the file out; if it does hold C, add -inputlanguage C");
             return;
         }

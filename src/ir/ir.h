@@ -69,11 +69,13 @@ struct Var {
     List *shape;
     struct Value *current; /* NULL but while analysis/values.c is at work */
     unsigned mark;         /* see var_mark */
+    int number;            /* for any pass to index its own tables by */
     bool is_linear : 1;    /* holds derivatives, or points to them */
     bool starts_zero : 1;  /* lowering sets it to zero where it is declared */
     bool is_scratch : 1;   /* an array that may be too large for the stack, and that no pointer outlasts */
     bool is_partial : 1;   /* an entry of a preaccumulated Jacobian, which is meant to be recorded */
     bool is_rounded : 1;   /* holds a value whose rounding error counts: see diff/roundings.h */
+    bool is_mutable : 1;   /* a dynamic one that is assigned more than once: see dynamic/step.h */
     bool is_tape : 1;     /* holds or points to values that overlap nothing else, nor another vector lane's */
     bool is_in_lanes : 1; /* holds or points to an array of which each vector lane has its own copy */
     bool is_per_thread : 1; /* an array of which each trip of a loop over threads has a part to itself */
@@ -159,6 +161,8 @@ struct Expr {
         Function *function;
         Var *var;
         const Field *field;
+        const char *name;        /* in ir/dynamic.h: of a function, or a string's characters */
+        struct Routine *routine; /* likewise */
         const char
             *macro; /* of a conversion: the system header's name for this constant address; may be NULL */
     };
@@ -228,7 +232,10 @@ struct Stmt {
 
     const struct Directive *directive; /* of OpenMP, on a block or a STMT_FOR: ir/openmp.h. May be NULL. */
 
-    struct StmtFacts *facts; /* left by the latest analysis: analysis/analysis.h */
+    union {
+        struct StmtFacts *facts; /* left by the latest analysis: analysis/analysis.h */
+        struct Step *step;       /* or how the derivative of a dynamic value passes: dynamic/step.h */
+    };
 };
 
 typedef enum { ROUTE_NAME, ROUTE_GENERIC, ROUTE_OPERATOR, ROUTE_ASSIGNMENT, ROUTE_BINDING } RouteKind;

@@ -3,6 +3,13 @@
 #define ADJOIN_IR_LANGUAGE_H
 
 /* LANGUAGE_DEFAULT: an input's is told by its name, and an output's is its input's. */
-typedef enum { LANGUAGE_DEFAULT, LANGUAGE_C, LANGUAGE_FIXED_FORM, LANGUAGE_FREE_FORM, LANGUAGE_IR } Language;
+typedef enum {
+    LANGUAGE_DEFAULT,
+    LANGUAGE_C,
+    LANGUAGE_FIXED_FORM,
+    LANGUAGE_FREE_FORM,
+    LANGUAGE_IR,
+    LANGUAGE_MATLAB
+} Language;
 
 #endif

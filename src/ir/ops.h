@@ -17,6 +17,7 @@ typedef enum {
     FORM_ARRAY,      /* described in ir/arrays.h */
     FORM_SPECIAL,    /* described beside it */
     FORM_BLEND,      /* likewise; parts a value from its derivative, and is gone after linearising */
+    FORM_DYNAMIC,    /* described in ir/dynamic.h */
 } OpForm;
 
 enum { OPERANDS_ANY = -1 };
@@ -148,7 +149,21 @@ enum { OPERANDS_ANY = -1 };
     X(BLEND, "blend", 2, FORM_BLEND)         /* the value of a, with the derivative of b */                  \
     X(TANGENT, "tangent", 1, FORM_BLEND)     /* the tangent of a, as a passive value */                      \
     X(SEED, "seed", 2, FORM_BLEND)           /* zero, whose tangent is the value of a, if b is active */     \
-    X(IS_VARIED, "is_varied", 1, FORM_BLEND) /* the whole condition of a branch; a is not evaluated */
+    X(IS_VARIED, "is_varied", 1, FORM_BLEND) /* the whole condition of a branch; a is not evaluated */       \
+    X(APPLY, "apply", OPERANDS_ANY, FORM_DYNAMIC)                                                            \
+    X(INDEX, "index", OPERANDS_ANY, FORM_DYNAMIC)                                                            \
+    X(CONTENT, "content", OPERANDS_ANY, FORM_DYNAMIC)                                                        \
+    X(MEMBER, "member", 2, FORM_DYNAMIC)                                                                     \
+    X(WHOLE, "whole", 0, FORM_DYNAMIC)                                                                       \
+    X(END, "end", 0, FORM_DYNAMIC)                                                                           \
+    X(CELL, "cell", OPERANDS_ANY, FORM_DYNAMIC)                                                              \
+    X(HANDLE, "handle", 0, FORM_DYNAMIC)                                                                     \
+    X(LAMBDA, "lambda", OPERANDS_ANY, FORM_DYNAMIC)                                                          \
+    X(NAME, "name", 0, FORM_DYNAMIC)                                                                         \
+    X(TARGETS, "targets", OPERANDS_ANY, FORM_DYNAMIC)                                                        \
+    X(IGNORED, "ignored", 0, FORM_DYNAMIC)                                                                   \
+    X(ASSIGNED, "assigned", 2, FORM_DYNAMIC)                                                                 \
+    X(ATTEMPT, "attempt", 1, FORM_DYNAMIC)
 
 #define OP_CONSTANT(constant, name, operands, form) OP_##constant,
 typedef enum { OP_NONE, IR_OPS(OP_CONSTANT) OP_COUNT } Op;

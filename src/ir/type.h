@@ -14,7 +14,8 @@ typedef enum {
     TYPE_ARRAY,
     TYPE_RECORD,
     TYPE_FUNCTION,
-    TYPE_OPAQUE, /* known by its spelling alone, such as va_list */
+    TYPE_OPAQUE,  /* known by its spelling alone, such as va_list */
+    TYPE_DYNAMIC, /* carried by the value: see ir/dynamic.h */
 } TypeKind;
 
 enum {

@@ -1,0 +1,450 @@
+/* Works out the calls whose results follow from what is known of their arguments: sizes, tests of class, and
+ * arithmetic on small rows such as sizes and subscripts. */
+#include "dynamic/kinds/builtins.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef enum { NO, YES, UNSURE } Answer;
+
+static bool is_among(const char *name, const char *names)
+{
+    size_t length = strlen(name);
+    for (const char *at = names; (at = strstr(at + 1, name));)
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
+}
+
+static Kind *kind_row(Class class, const Amount *entries, int count)
+{
+    Kind *kind = kind_plain(class, shape_fixed(1, count));
+    kind->entries = arena_copy(entries, sizeof(Amount) * (size_t)count);
+    kind->count = count;
+    kind->is_whole = kind->is_distinct = true;
+    kind->high = entries[0];
+    for (int i = 0; i < count; i++) {
+        kind->is_whole &= amount_is_whole(entries[i]);
+        kind->high = amount_at_most(kind->high, entries[i])   ? entries[i]
+                     : amount_at_most(entries[i], kind->high) ? kind->high
+                                                              : (Amount){0};
+        for (int j = 0; j < i; j++) {
+            Amount gap = amount_minus(entries[i], entries[j]);
+            kind->is_distinct &= amount_is_constant(gap) && gap.offset != 0;
+        }
+    }
+    return kind;
+}
+
+static const Kind *kind_answer(Answer answer)
+{
+    Amount value = amount_of(answer);
+    return answer == UNSURE ? NULL : kind_row(CLASS_LOGICAL, &value, 1);
+}
+
+static Answer answer(bool is_yes, bool is_no)
+{
+    return is_yes ? YES : is_no ? NO : UNSURE;
+}
+
+static Answer test_shape(const char *name, const Shape *shape)
+{
+    Amount rows = shape_along(shape, 0), columns = shape_along(shape, 1);
+    bool is_deep = shape->rank > 2 && amount_is_not_one(shape->extents[shape->rank - 1]);
+    if (g_str_equal(name, "isempty"))
+        return answer(amount_is(shape_count(shape, 0), 0), shape_has_elements(shape));
+    if (g_str_equal(name, "isscalar"))
+        return answer(shape_is_scalar(shape), shape_is_not_scalar(shape));
+    if (g_str_equal(name, "isrow"))
+        return answer(shape_is_row(shape), is_deep || amount_is_not_one(rows));
+    if (g_str_equal(name, "iscolumn"))
+        return answer(shape_is_column(shape), is_deep || amount_is_not_one(columns));
+    if (g_str_equal(name, "isvector"))
+        return answer(shape_is_row(shape) || shape_is_column(shape),
+                      is_deep || (amount_is_not_one(rows) && amount_is_not_one(columns)));
+    if (g_str_equal(name, "ismatrix"))
+        return answer(shape->rank == 2, is_deep);
+    return g_str_equal(name, "issquare")
+               ? answer(shape->rank == 2 && amounts_equal(rows, columns), shape_is_constant(shape))
+               : UNSURE;
+}
+
+static Answer test_class(const char *name, const Kind *kind)
+{
+    static const struct {
+        const char *names;
+        Class first, last;
+    } tests[] = {{" isnumeric numeric ", CLASS_FLOAT, CLASS_INTEGER},
+                 {" isfloat float ", CLASS_FLOAT, CLASS_FLOAT},
+                 {" isinteger integer ", CLASS_INTEGER, CLASS_INTEGER},
+                 {" islogical isbool logical ", CLASS_LOGICAL, CLASS_LOGICAL},
+                 {" ischar char ", CLASS_TEXT, CLASS_TEXT},
+                 {" iscell cell ", CLASS_CELL, CLASS_CELL},
+                 {" isstruct struct ", CLASS_STRUCT, CLASS_STRUCT},
+                 {" is_function_handle function_handle ", CLASS_HANDLE, CLASS_HANDLE},
+                 {" isobject ", CLASS_OBJECT, CLASS_OBJECT},
+                 {" adjoin_is_callable ", CLASS_HANDLE, CLASS_OBJECT}};
+    Class class = kind->is_twin ? CLASS_OBJECT : kind->class;
+    if (class == CLASS_OBJECT && g_strcmp0(kind->name, name) == 0)
+        return YES;
+    if (class == CLASS_ANY || kind->may_be_empty)
+        return UNSURE;
+    if (g_str_equal(name, "isreal") || g_str_equal(name, "iscomplex") || g_str_equal(name, "issparse"))
+        return !kind_is_array(kind) || !(name[2] == 's' ? kind->is_full : kind->is_real) ? UNSURE
+                                                                                         : name[2] == 'r';
+    for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
+        if (is_among(name, tests[i].names) && (class != CLASS_ARRAY || tests[i].first > CLASS_TEXT))
+            return class >= tests[i].first && class <= tests[i].last;
+    return UNSURE;
+}
+
+static Answer compare_texts(const char *name, const Kind *a, const Kind *b)
+{
+    if (a->text && b->text)
+        return (g_str_equal(name, "strcmpi") ? g_ascii_strcasecmp : strcmp)(a->text, b->text) == 0;
+    bool is_number = a->class == CLASS_FLOAT || b->class == CLASS_FLOAT;
+    return is_number && kind_is_array(a) && kind_is_array(b) && *name == 's' ? NO : UNSURE;
+}
+
+static Answer compare_rows(const Kind *a, const Kind *b)
+{
+    if (!a->count || !b->count)
+        return UNSURE;
+    bool are_equal = a->count == b->count;
+    for (int i = 0; are_equal && i < a->count; i++)
+        are_equal = amounts_equal(a->entries[i], b->entries[i]) && amount_is_whole(a->entries[i]);
+    return answer(are_equal, kind_is_constant(a) && kind_is_constant(b) && a->is_whole && b->is_whole);
+}
+
+static Answer test_match(const Kind *value, const Kind *choice)
+{
+    if (choice->class != CLASS_CELL || !choice->parts)
+        return value->text || choice->text ? compare_texts("strcmp", value, choice)
+                                           : compare_rows(value, choice);
+    Answer found = NO;
+    FOR_EACH (Part, part, choice->parts) {
+        Answer one = test_match(value, part->kind);
+        found = found == YES || one == NO ? found : one;
+    }
+    return found;
+}
+
+static Answer test_pair(const char *name, const Kind *a, const Kind *b)
+{
+    if (g_str_equal(name, "isa") && b->text)
+        return test_class(b->text, a);
+    if (g_str_equal(name, "isfield") && b->text && !a->may_be_empty) {
+        const Part *part = kind_part(a, expr_text(b->text));
+        bool is_known = a->class == CLASS_STRUCT && a->parts;
+        return answer(is_known && part && !part->kind->may_be_unset, kind_is_array(a) || (is_known && !part));
+    }
+    if (g_str_equal(name, "size_equal"))
+        return answer(shapes_equal(&a->shape, &b->shape),
+                      shape_is_constant(&a->shape) && shape_is_constant(&b->shape));
+    if (g_str_equal(name, "adjoin_matches"))
+        return test_match(a, b);
+    if (is_among(name, " strcmp strcmpi isequal "))
+        return *name == 'i' && a->count ? compare_rows(a, b) : compare_texts(name, a, b);
+    return UNSURE;
+}
+
+static const Kind *count_of(Amount count)
+{
+    Kind *kind = kind_number(count);
+    kind->is_whole = true;
+    return kind;
+}
+
+static const Kind *fold_size(const char *name, const Shape *shape, const List *arguments)
+{
+    bool has_rank = shape->rank == 2 || (shape->rank && amount_is_not_one(shape->extents[shape->rank - 1]));
+    if (list_length(arguments) == 2 && g_str_equal(name, "size")) {
+        const Kind *dimension = expr_kind(list_last(arguments));
+        double number = kind_is_constant(dimension) ? dimension->entries[0].offset : 0;
+        return !kind_is_scalar(dimension)
+                   ? NULL
+                   : count_of(number >= 1 && number <= MOST_PARTS ? shape_along(shape, (int)number - 1)
+                                                                  : (Amount){0});
+    }
+    if (list_length(arguments) != 1)
+        return NULL;
+    if (g_str_equal(name, "size") && has_rank) {
+        Kind *sizes = kind_row(CLASS_FLOAT, shape->extents, shape->rank);
+        sizes->is_whole = true;
+        return sizes;
+    }
+    if (g_str_equal(name, "numel") ||
+        (g_str_equal(name, "length") && (shape_is_row(shape) || shape_is_column(shape))))
+        return count_of(shape_count(shape, 0));
+    if (g_str_equal(name, "length") && shape_is_constant(shape)) {
+        double longest = 0;
+        for (int i = 0; i < shape->rank; i++)
+            longest = fmax(longest, shape->extents[i].offset);
+        return count_of(amount_of(shape_has_elements(shape) ? longest : 0));
+    }
+    if (g_str_equal(name, "rows") || g_str_equal(name, "columns"))
+        return count_of(shape_along(shape, *name == 'c'));
+    if (g_str_equal(name, "adjoin_leading") && shape_leading(shape) >= 0)
+        return count_of(amount_of(shape_leading(shape) + 1));
+    return g_str_equal(name, "ndims") && has_rank ? count_of(amount_of(shape->rank)) : NULL;
+}
+
+static Amount compared(const char *name, Amount a, Amount b)
+{
+    bool are_constant = amount_is_constant(a) && amount_is_constant(b);
+    if (!are_constant && (!amount_is_whole(a) || !amount_is_whole(b)))
+        return (Amount){0};
+    bool is_less = are_constant ? a.offset < b.offset : amount_at_most(amount_plus(a, amount_of(1)), b);
+    bool is_more = are_constant ? a.offset > b.offset : amount_at_most(amount_plus(b, amount_of(1)), a);
+    if (!is_less && !is_more && !amounts_equal(a, b))
+        return (Amount){0};
+    return amount_of(is_among(name, is_less ? " lt le ne " : is_more ? " gt ge ne " : " eq le ge "));
+}
+
+static Amount combined(const char *name, Amount a, Amount b)
+{
+    if (g_str_equal(name, "plus"))
+        return amount_plus(a, b);
+    if (g_str_equal(name, "minus"))
+        return amount_minus(a, b);
+    if (is_among(name, " times mtimes "))
+        return amount_times(a, b);
+    if (is_among(name, " eq ne lt le gt ge "))
+        return compared(name, a, b);
+    if (!amount_is_constant(a) || !amount_is_constant(b))
+        return (Amount){0};
+    double x = a.offset, y = b.offset;
+    bool are_whole = amount_is_whole(a) && amount_is_whole(b);
+    return is_among(name, " rdivide mrdivide ")                          ? amount_of(x / y)
+           : is_among(name, " power mpower ") && are_whole && y >= 0     ? amount_of(pow(x, y))
+           : is_among(name, " mod rem ") && are_whole && x >= 0 && y > 0 ? amount_of(fmod(x, y))
+           : is_among(name, " max min ") && are_whole ? amount_of(name[1] == 'a' ? fmax(x, y) : fmin(x, y))
+           : is_among(name, " and or ") && are_whole
+               ? amount_of(*name == 'a' ? x != 0 && y != 0 : x != 0 || y != 0)
+               : (Amount){0};
+}
+
+static Amount transformed(const char *name, Amount a)
+{
+    if (is_among(name, " uminus uplus double full real conj "))
+        return g_str_equal(name, "uminus") ? amount_times(a, amount_of(-1)) : a;
+    static const struct {
+        const char *name;
+        double (*function)(double);
+    } functions[] = {{"floor", floor}, {"ceil", ceil}, {"fix", trunc},
+                     {"round", round}, {"abs", fabs},  {"sqrt", sqrt}};
+    for (size_t i = 0; amount_is_constant(a) && i < G_N_ELEMENTS(functions); i++)
+        if (g_str_equal(name, functions[i].name) && !isnan(functions[i].function(a.offset)))
+            return amount_of(functions[i].function(a.offset));
+    return g_str_equal(name, "not") ? compared("eq", a, amount_of(0)) : (Amount){0};
+}
+
+static const Kind *fold_entries(const char *name, const Kind *a, const Kind *b)
+{
+    int count = b ? MAX(a->count, b->count) : a->count;
+    if (!a->count || (b && (!b->count || (a->count != b->count && MIN(a->count, b->count) > 1))))
+        return NULL;
+    if (b && count > 1 && is_among(name, " mtimes mrdivide mpower ") &&
+        (b->count > 1 ? name[1] != 't' || a->count > 1 : name[1] == 'p'))
+        return NULL;
+    Amount entries[MOST_ENTRIES];
+    for (int i = 0; i < count; i++) {
+        entries[i] = b ? combined(name, a->entries[i % a->count], b->entries[i % b->count])
+                       : transformed(name, a->entries[i]);
+        /* x - x is not 0 for every x. */
+        bool is_exact =
+            (kind_is_constant(a) && (!b || kind_is_constant(b))) || (a->is_whole && (!b || b->is_whole));
+        if (!entries[i].is_known || (amount_is_constant(entries[i]) && !is_exact))
+            return NULL;
+    }
+    Class class = find_builtin(name)->class;
+    if (a->class == CLASS_LOGICAL && is_among(name, " full real conj max min "))
+        return NULL;
+    Kind *kind = kind_row(class, entries, count);
+    kind->is_real = class == CLASS_LOGICAL || (a->is_real && (!b || b->is_real));
+    kind->is_full = a->is_full && (!b || b->is_full);
+    return kind;
+}
+
+static const Kind *fold_reduction(const char *name, const Kind *row)
+{
+    static const char *const steps[][2] = {{"sum", "plus"}, {"prod", "times"}, {"any", "or"},
+                                           {"all", "and"},  {"max", "max"},    {"min", "min"}};
+    for (size_t i = 0; row->count > 1 && row->is_whole && i < G_N_ELEMENTS(steps); i++) {
+        Amount total = g_str_equal(name, steps[i][0]) ? row->entries[0] : (Amount){0};
+        for (int j = 1; total.is_known && j < row->count; j++)
+            total = combined(steps[i][1], total, row->entries[j]);
+        if (total.is_known)
+            return kind_row(find_builtin(name)->class, &total, 1);
+    }
+    return NULL;
+}
+
+const Kind *kind_range(const List *arguments)
+{
+    const Kind *first = expr_kind(list_at(arguments, 0)), *last = expr_kind(list_last(arguments));
+    const Kind *step =
+        list_length(arguments) == 3 ? expr_kind(list_at(arguments, 1)) : kind_number(amount_of(1));
+    Amount from = kind_value(first), by = kind_value(step), to = kind_value(last), count = {0};
+    Amount span = amount_minus(to, from);
+    if (amount_is(by, 1) || amount_is(by, -1))
+        count = amount_plus(amount_times(span, by), amount_of(1));
+    else if (amount_is_constant(span) && amount_is_constant(by) && amount_is_whole(span) &&
+             amount_is_whole(by) && by.offset != 0)
+        count = amount_of(span.offset / by.offset + 1);
+    /* The interpreters let the last element pass the bound by a rounding error. */
+    count = amount_is_constant(count) && !amount_is_whole(span) ? (Amount){0} : amount_count(count);
+    bool is_other = false;
+    FOR_EACH (Expr, bound, arguments)
+        is_other |= expr_kind(bound)->class == CLASS_INTEGER || expr_kind(bound)->class == CLASS_TEXT;
+    if (!is_other && amount_is_constant(count) && count.offset >= 1 && count.offset <= MOST_ENTRIES &&
+        amount_is_whole(from)) {
+        Amount entries[MOST_ENTRIES];
+        for (int i = 0; i < count.offset; i++)
+            entries[i] = amount_plus(from, amount_of(i * by.offset));
+        return kind_row(CLASS_FLOAT, entries, (int)count.offset);
+    }
+    Kind *kind = kind_plain(is_other ? CLASS_ARRAY : CLASS_FLOAT, shape_matrix(amount_of(1), count));
+    kind->is_whole = first->is_whole && step->is_whole;
+    kind->is_distinct = true;
+    if (amount_is_constant(by)) {
+        kind->low = by.offset > 0 ? from : to;
+        kind->high = by.offset > 0 ? to : from;
+    }
+    return kind;
+}
+
+static Shape concatenated_shape(int dimension, const List *kinds)
+{
+    if (list_length(kinds) == 1)
+        return ((Kind *)list_at(kinds, 0))->shape;
+    /* An empty operand is passed over, whatever its extents. */
+    Shape shape = {0};
+    Amount total = amount_of(0);
+    int rank = 2;
+    FOR_EACH (Kind, kind, kinds) {
+        bool is_sure = shape_has_elements(&kind->shape);
+        shape = is_sure && !shape.rank ? kind->shape : shape;
+        total = amount_plus(total, is_sure ? shape_along(&kind->shape, dimension) : (Amount){0});
+        rank = rank && kind->shape.rank ? MAX(rank, kind->shape.rank) : 0;
+    }
+    if (dimension < 0)
+        return (Shape){0};
+    return shape.rank ? shape_with_extent(shape, dimension, total)
+                      : shape_with_extent((Shape){rank}, dimension, total);
+}
+
+static const Kind *concatenated_cells(int dimension, const List *operands)
+{
+    List *kinds = list_new(), *parts = list_new();
+    const Kind *element = NULL;
+    FOR_EACH (Kind, operand, operands) {
+        const Kind *cells = operand->class == CLASS_CELL ? operand : kind_new(CLASS_CELL, (Shape){0});
+        if (operand->class != CLASS_CELL)
+            ((Kind *)cells)->is_varied = operand->is_varied;
+        list_add(kinds, cells);
+        element = element ? kind_join(element, kind_of_any_part(cells)) : kind_of_any_part(cells);
+        bool is_in_order =
+            cells->parts && !cells->may_be_empty && (dimension == 1 || shape_is_column(&cells->shape));
+        parts = is_in_order ? parts : NULL;
+        FOR_EACH (Part, part, parts ? cells->parts : NULL)
+            list_add(parts, part);
+    }
+    Kind *kind = kind_container(CLASS_CELL, concatenated_shape(dimension, kinds), parts);
+    if (!parts) {
+        kind->element = element;
+        kind->is_varied = element && element->is_varied;
+    }
+    return kind;
+}
+
+const Kind *kind_concatenated(int dimension, const List *arguments)
+{
+    List *kinds = list_new();
+    bool has_cell = false;
+    FOR_EACH (Expr, argument, arguments) {
+        const Kind *kind = expr_kind(argument);
+        has_cell |= kind->class == CLASS_CELL && !kind->may_be_empty;
+        if (!shape_is(&kind->shape, 0, 0) || kind->class != CLASS_FLOAT)
+            list_add(kinds, kind);
+    }
+    if (!list_length(kinds))
+        return kind_empty();
+    if (has_cell)
+        return concatenated_cells(dimension, kinds);
+    const Kind *joined = list_at(kinds, 0);
+    Amount entries[MOST_ENTRIES];
+    int count = 0;
+    bool has_float = false, has_other = false;
+    GString *text = dimension == 1 ? text_new() : NULL;
+    FOR_EACH (Kind, kind, kinds) {
+        joined = kind_join(joined, kind);
+        has_float |= kind->class == CLASS_FLOAT;
+        has_other |= kind->class != CLASS_FLOAT && kind->class != CLASS_LOGICAL;
+        text = text && kind->text ? g_string_append(text, kind->text) : NULL;
+        count = count >= 0 && kind->count && count + kind->count <= MOST_ENTRIES &&
+                        (dimension == 1 || kind->count == 1)
+                    ? count
+                    : -1;
+        for (int i = 0; count >= 0 && i < kind->count; i++)
+            entries[count++] = kind->entries[i];
+    }
+    if (text)
+        return kind_text(text->str);
+    Kind *kind =
+        kind_reshaped(joined, joined->class == CLASS_ANY ? (Shape){0} : concatenated_shape(dimension, kinds));
+    kind->class = has_float && !has_other ? CLASS_FLOAT : kind->class;
+    kind->low = kind->high = (Amount){0};
+    if (count > 0 && !kind->is_varied) {
+        const Kind *row = kind_row(kind->class, entries, count);
+        kind->is_distinct = row->is_distinct;
+        kind->high = row->high;
+        kind->entries = row->entries;
+        kind->count = shape_is_row(&kind->shape) ? count : 0;
+    }
+    return kind;
+}
+
+static const Kind *fold_constant(const char *name)
+{
+    if (is_among(name, " true false "))
+        return kind_answer(*name == 't');
+    return g_str_equal(name, "pi")       ? kind_number(amount_of(G_PI))
+           : g_str_equal(name, "eps")    ? kind_number(amount_of(ldexp(1, -52)))
+           : is_among(name, " inf Inf ") ? kind_number(amount_of(INFINITY))
+                                         : NULL;
+}
+
+const Kind *fold_call(const char *name, const List *arguments)
+{
+    int count = list_length(arguments);
+    if (is_among(name, " horzcat vertcat "))
+        return kind_passive(kind_concatenated(*name == 'h', arguments));
+    if (!count)
+        return fold_constant(name);
+    const Kind *a = expr_kind(list_at(arguments, 0)),
+               *b = count == 2 ? expr_kind(list_last(arguments)) : NULL;
+    if (g_str_equal(name, "cat"))
+        return kind_passive(kind_concatenated(
+            kind_is_constant(a) && a->entries[0].offset <= MOST_ENTRIES ? (int)a->entries[0].offset - 1 : -1,
+            list_rest(arguments, 1)));
+    if (g_str_equal(name, "colon") && count >= 2 && count <= 3)
+        return kind_range(arguments);
+    if (count > 2)
+        return NULL;
+    if (!b && a->text && is_among(name, " lower upper ") && g_str_is_ascii(a->text))
+        return kind_text(arena_adopt((*name == 'l' ? g_ascii_strdown : g_ascii_strup)(a->text, -1), g_free));
+    if (!b && g_str_equal(name, "class") && a->name && a->class != CLASS_HANDLE)
+        return kind_text(a->name);
+    if (!b && g_str_equal(name, "func2str") && a->name && a->class == CLASS_HANDLE)
+        return kind_text(a->name);
+    Answer tested = b ? test_pair(name, a, b) : builtin_has(name, IS_QUERY) ? test_class(name, a) : UNSURE;
+    if (tested == UNSURE && !b)
+        tested = test_shape(name, &a->shape);
+    if (tested != UNSURE)
+        return kind_answer(tested);
+    if (builtin_has(name, IS_QUERY))
+        return fold_size(name, &a->shape, arguments);
+    const Kind *reduced = b ? NULL : fold_reduction(name, a);
+    return reduced ? reduced : fold_entries(name, a, b);
+}

@@ -1,0 +1,116 @@
+/* A global is varied everywhere once any assignment gives it a varied value. A persistent variable becomes a
+ * global with a name of its own, since its routine may be inlined in several places. */
+#include "dynamic/specialise/specialiser.h"
+
+#include "front/matlab/names.h"
+
+static const char *storage_name(const Routine *routine, const Stmt *declaration)
+{
+    const char *name = declaration->target->var->name;
+    if (g_str_equal(declaration->name, "global"))
+        return name;
+    return arena_format("kept_%.24s_%.24s_%s", name, routine->name, file_tag(routine->file));
+}
+
+Var *global_named(Specialiser *s, const char *name)
+{
+    if (!map_has(s->globals, name)) {
+        Var *global = var_new(name, &type_dynamic);
+        global->kind = VAR_GLOBAL;
+        global->is_mutable = true;
+        map_put(s->globals, name, global);
+    }
+    return map_get(s->globals, name);
+}
+
+static bool is_not_constant(const Expr *expr, const void *unused)
+{
+    (void)unused;
+    return expr->kind == EXPR_VAR || (expr_is_op(expr, OP_APPLY) &&
+                                      (!find_builtin(expr->name) || builtin_has(expr->name, HAS_EFFECTS)));
+}
+
+void declare_global(Specialiser *s, const Stmt *declaration)
+{
+    const Routine *routine = s->frame->routine;
+    const Var *var = declaration->target->var;
+    set_item(s->frame->globals, var->number, global_named(s, storage_name(routine, declaration)));
+    if (g_str_equal(declaration->name, "global") || routine->file->origin != ORIGIN_USER)
+        return;
+    FOR_EACH_STMT (stmt, routine->body)
+        FOR_EACH_OF (Expr, chain, stmt->kind == STMT_ASSIGN ? target_chains(stmt->target) : NULL)
+            s->program->has_private_state |=
+                chain_root(chain)->var == var && expr_any(stmt->value, is_not_constant, NULL);
+}
+
+bool is_active_global(const Specialiser *s, const Var *global)
+{
+    return list_has_text(s->findings->active_globals, global->name);
+}
+
+Expr *read_global(Specialiser *s, Var *global)
+{
+    bool is_active = is_active_global(s, global);
+    return let(s, expr_var(global), kind_unknown(is_active), is_active ? step_new(STEP_READ_GLOBAL) : NULL);
+}
+
+void write_global(Specialiser *s, Var *global, Expr *value)
+{
+    if (is_varied(value) && !is_active_global(s, global)) {
+        if (s->job->outer_globals) {
+            refuse_results(
+                s, NULL, 0,
+                arena_format(
+                    "cannot differentiate through '%s': it is set in a call that is known only at run time",
+                    global->name),
+                "return the value instead of keeping it in a global or persistent variable");
+            return;
+        }
+        list_add(s->findings->active_globals, global->name);
+        s->must_restart = true;
+    }
+    Stmt *stmt = emit_assign(&s->at, expr_var(global), value);
+    stmt->is_guarded = true;
+    stmt->step = is_active_global(s, global) ? step_new(STEP_WRITE_GLOBAL) : NULL;
+}
+
+typedef struct {
+    Specialiser *s;
+    List *routines;
+} Search;
+
+static bool note_callee(Expr **slot, Routine *scope, void *context)
+{
+    const Search *search = context;
+    if (expr_is_op(*slot, OP_APPLY) || expr_is_op(*slot, OP_HANDLE)) {
+        const Routine *callee = find_function(search->s->path, scope, (*slot)->name).routine;
+        if (callee)
+            list_add_once(search->routines, callee);
+    }
+    return true;
+}
+
+bool reaches_active_global(Specialiser *s, Routine *routine)
+{
+    if (!list_length(s->findings->active_globals) || (routine->file && routine->file->origin == ORIGIN_RULES))
+        return false;
+    if (map_has(s->reaches, routine))
+        return map_get(s->reaches, routine) != NULL;
+    Search search = {s, list_of(routine)};
+    bool reaches = false;
+    FOR_EACH (Routine, reached, search.routines) {
+        FOR_EACH_STMT (stmt, reached->body)
+            reaches |= stmt->kind == STMT_DECLARE &&
+                       list_has_text(s->findings->active_globals, storage_name(reached, stmt));
+        walk_scoped(reached->body, reached, note_callee, &search);
+        walk_scoped_expr(&reached->expression, reached, note_callee, &search);
+    }
+    map_put(s->reaches, routine, reaches ? routine : NULL);
+    return reaches;
+}
+
+void note_leak(Specialiser *s, const Span **leak)
+{
+    s->must_restart |= !*leak;
+    *leak = *leak ? *leak : arena_copy(&s->at.span, sizeof(Span));
+}

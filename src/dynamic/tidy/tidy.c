@@ -1,0 +1,93 @@
+#include "dynamic/tidy/tidy.h"
+
+#include "dynamic/kinds/links.h"
+
+static void make_live(Expr **slot, void *live)
+{
+    if ((*slot)->kind == EXPR_VAR)
+        set_put(live, (*slot)->var, true);
+}
+
+static bool is_needed(const Stmt *stmt, VarSet *live)
+{
+    if (stmt->kind == STMT_ASSIGN && stmt->value->kind == EXPR_VAR && stmt_assigned(stmt) == stmt->value->var)
+        return false;
+    bool is_kept = stmt->is_guarded || stmt->body;
+    const List *roots = stmt->kind == STMT_LOOP ? NULL : assigned_by(stmt);
+    FOR_EACH (Expr, root, roots)
+        is_kept |= set_has(live, root->var) || root->var->kind == VAR_GLOBAL;
+    FOR_EACH (Expr, root, is_kept ? roots : NULL)
+        set_put(live, root->var, stmt->target && expr_is_link(stmt->target));
+    if (is_kept)
+        walk_reads((Stmt *)stmt, make_live, live);
+    return is_kept;
+}
+
+static bool drop_unless_kept(Builder *at, Stmt *stmt, void *kept)
+{
+    (void)at;
+    return !map_has(kept, stmt);
+}
+
+void prune(const Routine *routine)
+{
+    block_rewrite(routine->body, drop_unless_kept, flow_solve(routine, routine->results, is_needed).kept);
+}
+
+static bool is_stored_into(const Usage *usage)
+{
+    FOR_EACH (Stmt, write, usage->writes)
+        if (write->target && expr_is_link(write->target))
+            return true;
+    return false;
+}
+
+/* Octave's slices share their array's memory, so while one is kept the next store would copy the whole array.
+ */
+static void detach_slices(const Routine *routine)
+{
+    const Usage *usage = survey_usage(routine);
+    FOR_EACH_STMT (stmt, routine->body) {
+        const Expr *slice = stmt->kind == STMT_ASSIGN && stmt->target && expr_is_op(stmt->value, OP_INDEX)
+                                ? stmt->value
+                                : NULL;
+        if (slice && expr_kind(slice)->class == CLASS_FLOAT && !link_is_scalar(slice) &&
+            !kind_is_scalar(expr_kind(slice)) && chain_root(slice)->kind == EXPR_VAR &&
+            is_stored_into(&usage[chain_root(slice)->var->number]))
+            stmt->value = with_kind(APPLY("times", slice, expr_constant(1)), expr_kind(slice));
+    }
+}
+
+/* A record holds variables of branches that were not taken, and those must exist. */
+static void declare_variables(Routine *routine)
+{
+    Flow flow = flow_solve(routine, routine->results, is_needed);
+    Builder prologue = {list_new(), routine->span};
+    FOR_EACH (Var, var, flow.variables) {
+        if (var->kind == VAR_GLOBAL) {
+            Stmt *declaration = emit(&prologue, STMT_DECLARE);
+            declaration->name = "global";
+            declaration->target = expr_var(var);
+        }
+    }
+    FOR_EACH_OF (Var, var, set_less(&flow, flow.entry, set_of(&flow, routine->parameters)))
+        if (var->kind != VAR_GLOBAL)
+            emit_assign(&prologue, expr_var(var), expr_named(OP_APPLY, "horzcat", NULL));
+    list_add_all(prologue.block, routine->body);
+    routine->body = prologue.block;
+}
+
+void tidy(Routine *routine)
+{
+    prune(routine);
+    propagate_copies(routine);
+    prune(routine);
+    delay_expansions(routine);
+    prune(routine);
+    /* Again for the conditions that the first has put together. */
+    merge_expressions(routine);
+    merge_expressions(routine);
+    prune(routine);
+    detach_slices(routine);
+    declare_variables(routine);
+}
