@@ -59,7 +59,7 @@ end
 
 function cells = num2cell(x, varargin)
 if nargin == 1
-  cells = linear(x, @(d) like(num2cell(d), x), @(w) reshape([w{:}], size(x)));
+  cells = linear(x, @(d) num2cell(d), @(w) reshape([w{:}], size(x)));
 else
   cells = linear(x, @(d) num2cell(d, varargin{:}), @(w) reshape(cell2mat(w), size(x)));
 end

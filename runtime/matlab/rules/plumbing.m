@@ -40,7 +40,7 @@ cells = linear(s, @(d) {d.(name)}, @(w) adjoin_distributed(adjoin_zeros(s), name
 end
 
 function s = adjoin_with_fields(s, name, cells)
-s = like(adjoin_distributed(s, name, cells), s);
+s = adjoin_distributed(s, name, cells);
 end
 
 function v = adjoin_assigned(v, value, subs)
@@ -135,10 +135,10 @@ function y = adjoin_backwards(x, dim)
 y = like(adjoin_slice(x, size(x, dim):-1:1, dim), x);
 end
 
-function y = adjoin_bordered(x, dim)
-% With a slice of zeros at each end.
-sz = size(x);
-sz(dim) = 1;
+function y = adjoin_bordered(x, width, dim)
+% With zeros at each end.
+sz = [size(x), ones(1, dim - ndims(x))];
+sz(dim) = width;
 y = cat(dim, zeros(sz), x, zeros(sz));
 end
 

@@ -24,12 +24,13 @@ function y = prod(x, varargin)
 [x, dx] = parted(x);
 y = prod(x, varargin{:});
 magnitude = abs(y(:));
-if all(magnitude >= realmin & magnitude < Inf) && ~issparse(x) || isempty(x)
-  others = y ./ x;
+if isempty(x) || (~issparse(x) && all(magnitude >= realmin & magnitude < Inf))
+  y = joined(y, y .* sum(dx ./ x, varargin{:}));
 else
-  others = adjoin_before(full(x), dim) .* adjoin_backwards(adjoin_before(adjoin_backwards(full(x), dim), dim), dim);
+  x = full(x);
+  after = adjoin_backwards(adjoin_before(adjoin_backwards(x, dim), dim), dim);
+  y = joined(y, sum(like(adjoin_before(x, dim) .* after, x) .* dx, dim));
 end
-y = joined(y, sum(like(others, x) .* dx, varargin{:}));
 end
 
 function y = cumsum(x, varargin)
@@ -212,18 +213,21 @@ function y = diff(x, order, varargin)
 if nargin < 2 || isempty(order)
   order = 1;
 end
-y = x;
-for k = 1:fixed(order)
-  [y, dim] = adjoin_direction(y, varargin{:});
-  if surely(iscolumn(y) && numel(y) > 1 && dim == 1)
-    y = linear(y, @(d) diff(d), @(w) -diff([0; w; 0]));
-  elseif surely(isrow(y) && numel(y) > 1 && dim == 2)
-    y = linear(y, @(d) diff(d), @(w) -diff([0, w, 0]));
-  elseif size(y, dim) > 1
-    y = linear(y, @(d) diff(d, 1, dim), @(w) like(-diff(adjoin_bordered(w, dim), 1, dim), y));
-  else
-    y = diff(fixed(y), 1, varargin{:});
+order = fixed(order);
+[x, dim] = adjoin_direction(x, varargin{:});
+y = diff(fixed(x), order, varargin{:});
+if size(x, dim) <= order
+  % Without a dimension, the interpreters go on along another one, and disagree on which.
+  if ~isempty(y)
+    y = unsupported('to an order that uses up the first dimension', 'give the dimension', y);
   end
+elseif surely(order == 1 && iscolumn(x) && dim == 1)
+  y = linear(y, x, @(d) diff(d), @(w) -diff([0; w; 0]));
+elseif surely(order == 1 && isrow(x) && dim == 2)
+  y = linear(y, x, @(d) diff(d), @(w) -diff([0, w, 0]));
+else
+  y = linear(y, x, @(d) diff(d, order, dim), ...
+             @(w) like((-1) ^ order * diff(adjoin_bordered(w, order, dim), order, dim), x));
 end
 end
 

@@ -238,6 +238,8 @@ else
   options = fixed(varargin);
   if nargin > 3 && ischar(options{end}) && ~strncmp(options{end}, 'sum', 3)
     unsupported('with the option ''unique''', 'remove the repeated subscripts first');
+  elseif ~isscalar(values) && isscalar(i) && isscalar(j)
+    unsupported('of several values at one scalar subscript, which Octave drops', 'sum the values first');
   end
   S = sparse(fixed(i), fixed(j), fixed(values), options{:});
   S = linear(S, values, @(d) sparse(i, j, d, size(S, 1), size(S, 2)), ...

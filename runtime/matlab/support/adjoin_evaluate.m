@@ -33,7 +33,7 @@ else
 end
 adjoin_after = struct();
 for adjoin_name = who().'
-  if ~strncmp(adjoin_name{1}, 'adjoin_', 7)
+  if ~strncmp(adjoin_name{1}, 'adjoin_', 7) && ~strcmp(adjoin_name{1}, 'ans')
     adjoin_after.(adjoin_name{1}) = eval(adjoin_name{1});
   end
 end

@@ -12,7 +12,7 @@ cases = {
   {'cumsum', @(v, A, T) {cumsum(v), cumsum(A), cumsum(T, 2), cumsum(A(A > 0))}, {v, A, T}}
   {'max min', @(v, A, T) {max(v), min(A), max(A, [], 2), min(T, [], 2), max(T, [], 3), max(A(A < 0)), ...
                           min(v(v > 9)), max([NaN, v])}, {v, A, T}}
-  {'max min', @(v, A) {max(v.', A), min(A, 0), max(0.5, v), min(v, v), max(v * NaN, v) .^ 2}, {v, A}, ...
+  {'max min', @(v, A) {max(v.', A), min(A, 0), max(0.5, v), min(v, v), max(v + NaN, v) .^ 2}, {v, A}, ...
    'hessian', true}
   {'max', @(a, b) max(a, b), {1, 1}}
   {'max', @(A) max(A), {A}, 'nargout', 2}
@@ -21,7 +21,7 @@ cases = {
   {'var std', @(v, A, T) {var(v), var(A, 1), var(T, [], 2), std(A), std(A, 0, 2), var(v(1)), ...
                           var(v + 1i * v .^ 2)}, {v, A, T}}
   {'vecnorm', @(A, p) {vecnorm(A), vecnorm(A, 1, 2), vecnorm(A, Inf), vecnorm(A, p)}, {A, 2.5}}
-  {'diff', @(v, A, T) {diff(v), diff(v.', 2), diff(A), diff(A, 2, 2), diff(T, 2), diff(v(1))}, {v, A, T}}
+  {'diff', @(v, A, T) {diff(v), diff(v.', 2), diff(A), diff(A, 2, 2), diff(T, 1, 3), diff(v(1))}, {v, A, T}}
   {'dot', @(v, A) {dot(v, A(:, 1)), dot(A, A .^ 2), dot(A, A, 2), dot(v + 1i, 1i * v)}, {v, A}}
   {'cross', @(A) {cross(A(1, :), A(2, :)), cross(A, A .^ 2), cross(A(1:3, :), A(2:4, :), 2)}, {A}}
   {'trapz cumtrapz', @(v, A) {trapz(v), trapz(v, v .^ 2), trapz(v, A), trapz(A, A .^ 2, 2), trapz(v(1), A), ...

@@ -23,7 +23,7 @@ cases = {
                               linspace(v(1), v(2), 1), logspace(v(1), v(2), 3), logspace(v(1), pi, 3)}, {v}}
   {'meshgrid ndgrid', @grids, {v, A(:, 1)}}
   {'sparse', @(v, A) {sparse(A), sparse([1, 2, 1], [2, 3, 2], v), sparse(1:3, 2, v(1), 4, 4), ...
-                      sparse(2, 1, v, 2, 2), sparse([1, 2, 2], 1:3, v) * A.'}, {v, A}, 'hessian', true}
+                      sparse([2, 2, 2], 1, v, 2, 2), sparse([1, 2, 2], 1:3, v) * A.'}, {v, A}, 'hessian', true}
   {'spdiags', @(A) {spdiags(A.', [-1, 1], 3, 3), spdiags(A.', [0, 1], 3, 4), spdiags(A, [0, 1]), ...
                     spdiags(A.', -1), spdiags(A), spdiags(A(:, 1), 1, A)}, {A}}
   {'find nonzeros', @found, {A}}

@@ -56,8 +56,8 @@ elseif iscell(v)
     [v{k}, step] = shifted(v{k}, step);
   end
 elseif isstruct(v)
-  [contents, step] = shifted(struct2cell(v), step);
-  v = reshape(cell2struct(contents, fieldnames(v), 1), size(v));
+  [contents, step] = shifted(by_field(v), step);
+  v = reshape(cell2struct(contents, fieldnames(v), 2), size(v));
 end
 end
 
@@ -68,10 +68,14 @@ elseif iscell(v)
   parts = cellfun(@stacked, v, 'UniformOutput', false);
   x = vertcat(zeros(0, 1), parts{:});
 elseif isstruct(v)
-  x = stacked(struct2cell(v));
+  x = stacked(by_field(v));
 else
   x = zeros(0, 1);
 end
+end
+
+function contents = by_field(s)
+contents = struct2cell(s(:)).';
 end
 
 function compare_values(what, actual, expected)
