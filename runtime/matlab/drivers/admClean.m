@@ -8,7 +8,7 @@ global adjoin_session
 folder = pwd();
 ending = '\.m$';
 if nargin > 0 && ~isstruct(varargin{1})
-  name = regexprep(func2str(adjoin_handle(varargin{1})), '^@', '');
+  name = adjoin_name(varargin{1});
   folder = fileparts(source_of(name));
   if ~isfolder(folder)
     error('adjoin:function', 'there is no file for ''%s''\nhelp: call admClean alone, in the folder to clean', name);

@@ -11,7 +11,13 @@ function [J, varargout] = admDiffRev(f, S, varargin)
 %     [g, cost] = admDiffRev(@(p) sum((p(1) * data - p(2)) .^ 2), 1, [2 1])
 %
 %   See also ADMDIFFFOR, ADMHESSIAN, ADMDIFF, ADMOPTIONS.
-if nargin < 2
+count = nargin;
+if count == 3 && nargout < 3
+  [is_done, J, varargout] = adjoin_repeat(f, S, varargin{1});
+  if is_done
+    return
+  end
+elseif count < 2
   adjoin_usage('admDiffRev');
 end
 job = adjoin_job(f, varargin, nargout - 1);
@@ -20,9 +26,9 @@ if variant.has_private_state
   original = adjoin_original(job);
 end
 varied = job.values(roles == '1');
-adjoints = varied;
 try
-  [varargout{1:numel(job.dependents)}, tape] = variant.forward(job.values{:});
+  varargout = cell(size(job.dependents));
+  [varargout{:}, tape] = variant.forward(job.values{:});
   if variant.has_private_state
     adjoin_original(job, {original, varargout});
   end
@@ -36,26 +42,14 @@ try
     J = variant.backward(tape, 1);
     J = full(double(real(J(:).')));
     if numel(J) == numel(varied{1})
+      if count == 3 && isscalar(job.dependents)
+        adjoin_remember(job.values{:}, variant);
+      end
       return
     end
   end
-
-  y = adjoin_flatten(dependents);
-  [S, pattern, colours] = adjoin_seed(S, numel(y), job.options, true);
-  factors = 1;
-  if variant.is_imaginary || ~isreal(y) || ~isreal(S)
-    factors = [1, 1i];
-  end
-  J = zeros(numel(adjoin_flatten(varied)), size(S, 2));
-  for k = 1:size(S, 2) * ~isempty(J)
-    for factor = factors
-      weights = adjoin_unflatten(S(:, k) * factor', dependents);
-      [adjoints{:}] = variant.backward(tape, weights{:});
-      J(:, k) = J(:, k) + factor * real(adjoin_flatten(adjoints, varied));
-    end
-  end
+  J = adjoin_backward(variant, tape, varied, dependents, S, job.options);
 catch problem
   adjoin_forget(problem);
 end
-J = adjoin_uncompressed(J, pattern, colours).';
 end

@@ -28,7 +28,7 @@ given = {options.independents, options.dependents, ''};
 is_given = ~cellfun('isempty', varargin);
 given(is_given) = varargin(is_given);
 options.flags = [options.flags, ' ', given{3}];
-mode = [regexp(options.flags, '(?<=(^|\s)-)[Ffrt](?=\s|$)', 'match'), {'F'}];
+mode = [regexp([' ', options.flags, ' '], '(?<=\s-)[Ffrt](?=\s)', 'match'), {'F'}];
 if ~isempty(options.mode)
   mode = {options.mode};
 end
@@ -36,12 +36,7 @@ modes = {'tangent', 'vector', 'reverse', 'taylor'};
 mode = modes{adjoin_mode(mode{1})};
 
 adjoin_flags(options.flags);
-name = regexprep(func2str(adjoin_handle(f)), '^@(?!\()', '');
-if name(1) == '@'
-  error('adjoin:function', ['an anonymous function has no file to transform\n', ...
-        'help: pass it to a driver such as admDiffRev, or write it as a function file']);
-end
-public = adjoin_public(name, listed(given{1}), listed(given{2}), options);
+public = adjoin_public(adjoin_name(f), listed(given{1}), listed(given{2}), options);
 if strcmp(mode, 'taylor')
   reply = adjoin_write_taylor(public);
 else

@@ -27,7 +27,8 @@ for text = reply.warnings
   warning('adjoin:source', '%s', text{1});
 end
 
-variant = struct('forward', [], 'backward', [], 'file', file, 'place', [pwd(), path()], 'watched', watched, ...
+variant = struct('forward', [], 'backward', [], 'file', file, 'key', [head, description], ...
+                 'place', [pwd(), path()], 'watched', watched, ...
                  'versions', adjoin_session.versions(watched), 'has_private_state', reply.private_state, ...
                  'is_imaginary', reply.imaginary, ...
                  'is_complex', reply.imaginary || ~isempty(strfind(description, '"real":0')));
@@ -39,7 +40,7 @@ if strcmp(mode, 'reverse')
 else
   variant.forward = feval(extra.name);
 end
-adjoin_session.keys{end + 1} = [head, description];
+adjoin_session.keys{end + 1} = variant.key;
 adjoin_session.families{end + 1} = family;
 adjoin_session.variants{end + 1} = variant;
 adjoin_session.checked(end + 1) = adjoin_session.epoch;

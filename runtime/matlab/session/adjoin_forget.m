@@ -11,6 +11,7 @@ if ~isnumeric(which) && ~islogical(which)
   end
   which = adjoin_session.checked == adjoin_session.epoch;
 end
+adjoin_session.gradient = [];
 adjoin_session.keys(which) = [];
 adjoin_session.families(which) = [];
 adjoin_session.variants(which) = [];

@@ -5,7 +5,13 @@ if isa(f, 'string')
   f = char(f);
 end
 if ischar(f) && isrow(f)
-  f = str2func(regexprep(f, '^([\w.]+)\.m$', '$1'));
+  try
+    f = str2func(regexprep(f, '^([\w.]+)\.m$', '$1'));
+  catch problem
+    % Octave reads the file at once.
+    message = regexprep(problem.message, '^parse error near line (\d+) of file ([^\n]*)\s*', '$2:$1: ');
+    error('adjoin:refused', '%s\nhelp: correct the function, so that it runs by itself', strtrim(message));
+  end
 elseif ~isa(f, 'function_handle')
   error('adjoin:function', ['the function to differentiate is a %s\n', ...
         'help: give a handle or a name first, as in admDiffRev(@f, 1, x)'], class(f));

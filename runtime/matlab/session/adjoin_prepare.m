@@ -24,7 +24,7 @@ if job.is_new
   adjoin_session.scope = '';
   if strfind(description, '"source"')
     % The same text means another function where it calls another file's local functions.
-    stack = dbstack('-completenames');
+    stack = dbstack(1, '-completenames');
     stack = [stack.file];
     if ~strcmp(stack, adjoin_session.stack)
       [~, ~, files] = adjoin_places();

@@ -12,7 +12,7 @@ for k = places
   if has_stat
     [status, failed] = stat(adjoin_session.paths{k});
     if ~failed
-      stamp = [status.ctime, status.mtime, status.size, status.ino];
+      stamp = [status.ctime, status.ino];
       if stamp == adjoin_session.stamps(k, :)
         continue
       end
