@@ -50,6 +50,6 @@ end
 function report(method, objective, guess, search, rates)
 started = tic();
 [logs, value, ~, output] = fminunc(objective, guess, search);
-fprintf('%-12s %6.1f s, %3d iterations, misfit %.1e, largest error in a rate %.1e\n', method, toc(started), ...
-        output.iterations, value, max(abs(exp(logs) ./ rates - 1)));
+fprintf('%-12s %6.1f s, %3d iterations, misfit %.1e, largest error in a rate %.1e\n', method, ...
+        toc(started), output.iterations, value, max(abs(exp(logs) ./ rates - 1)));
 end

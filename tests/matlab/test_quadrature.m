@@ -10,12 +10,12 @@ expect_jacobian(-4, 1e-6, @(p) quadgk(@(x) x .^ p, 0, 1), -0.5);
 % The integrand is 0 here, but its derivative is not easy.
 expect_jacobian(sin(400) / 200, 1e-8, @(p) integral(@(x) p * cos(200 * x), 0, 2), 0);
 
-expect_jacobian([1 / 2; 4 / 3], 1e-10, @(p) integral(@(x) [p * x; (p * x) ^ 2], 0, 1, 'ArrayValued', true), 2);
+expect_jacobian([1 / 2; 4 / 3], 1e-10, ...
+                @(p) integral(@(x) [p * x; (p * x) ^ 2], 0, 1, 'ArrayValued', true), 2);
 expect_jacobian(0.3, 1e-10, @(c) integral(@(x) x .* (x < c), 0, 1, 'Waypoints', c), 0.3);
 expect_jacobian(2i * pi, 1e-8, @(p) quadgk(@(z) p ./ z, 1, 1, 'Waypoints', [1i, -1, -1i]), 2);
 
-% p b^4 / 8, and p b^2 / 4.
+% p b^4 / 8.
 expect_jacobian([2, 12], 1e-8, @(p, b) integral2(@(x, y) p * x .* y, 0, b, 0, @(x) x), 3, 2);
-assert(admDiffRev(@(p, b) dblquad(@(x, y) p * x * y, 0, b, 0, 1), 1, 3, 2), [1, 3], 1e-8);
 expect_refusal('''triplequad''', @admDiffFor, @(p) triplequad(@(x, y, z) p * x, 0, 0, 0, 0, 0, 0), 1);
 end

@@ -2,10 +2,9 @@ function test_tutorial()
 % The examples of ADiMat's tutorial on missing derivatives, each in all three modes.
 J = [-sin(1), sin(3)];
 home = pwd;
-partials = {'partial_quad_a.m', {'function r = partial_quad_a(fun, a, b)', 'calls_to_partials(1);', 'r = -fun(a);'}, ...
-            'partial_quad_b.m', {'function r = partial_quad_b(fun, a, b)', 'r = fun(b);'}, ...
-            'calls_to_partials.m', {'function before = calls_to_partials(now)', 'global partial_calls', ...
-                                    'before = partial_calls;', 'partial_calls = now;'}};
+partials = {'partial_quad_a.m', {'function r = partial_quad_a(fun, a, b)', 'global gain', ...
+                                 'r = -gain * fun(a);'}, ...
+            'partial_quad_b.m', {'function r = partial_quad_b(fun, a, b)', 'r = fun(b);'}};
 vector_rule = {'function [d_r, r] = adimat_diff_quad(d_fun, fun, d_a, a, d_b, b)'
                'r = quad(fun, a, b);'
                'd_r = d_zeros(r);'
@@ -26,8 +25,8 @@ enter_new_folder('intsin_bmfunc.m', integral_by('intsin_bmfunc', 'quad', true), 
 expect_users_rule(J, 'intsin_bmfunc');
 
 cd(home);
-enter_new_folder('intsin_vector.m', integral_by('intsin_vector', 'quad', false), 'adimat_diff_quad.m', vector_rule, ...
-                 partials{:});
+enter_new_folder('intsin_vector.m', integral_by('intsin_vector', 'quad', false), ...
+                 'adimat_diff_quad.m', vector_rule, partials{:});
 expect_users_rule(J, 'intsin_vector');
 
 cd(home);
@@ -36,14 +35,16 @@ enter_new_folder('intsin_reverse.m', integral_by('intsin_reverse', 'quad', false
 expect_users_rule(J, 'intsin_reverse');
 
 cd(home);
-enter_new_folder('own_sin.m', {'function y = own_sin(x)', '%ADiMat BMFUNC $$ = sin($1) DIFFTO times(cos($1), $@1)', ...
+enter_new_folder('own_sin.m', {'function y = own_sin(x)', ...
+                               '%ADiMat BMFUNC $$ = sin($1) DIFFTO times(cos($1), $@1)', ...
                                'y = sin(x);'});
 expect_jacobian(0.5403023, 1e-7, 'own_sin', 1);
 
 cd(home);
 enter_new_folder('cintsin.m', integral_by('cintsin', 'cquad', false), ...
                  'cintsin_bmfunc.m', integral_by('cintsin_bmfunc', 'cquad', true), partials{:});
-[output, status] = mkoctfile('--mex', '-o', 'cquad', fullfile(fileparts(mfilename('fullpath')), 'midpoint.c'));
+[output, status] = mkoctfile('--mex', '-o', 'cquad', ...
+                             fullfile(fileparts(mfilename('fullpath')), 'midpoint.c'));
 assert(status == 0, 'mkoctfile failed: %s', output);
 rehash();
 assert(cintsin(1, 3), cos(1) - cos(3), 1e-5);
@@ -62,14 +63,15 @@ directives = {['%ADiMat BMFUNC $$ = ', solver, '($1, $2, $3) DIFFTO partial_quad
                'partial_quad_b($1, $2, $3) .* $@3'], ...
               '%ADiMat BMFUNC $$ = partial_quad_a($1, $2, $3) NODIFF', ...
               '%ADiMat BMFUNC $$ = partial_quad_b($1, $2, $3) NODIFF'};
-lines = [{['function r = ', name, '(a, b)']}, directives(1:3 * is_declared), {['r = ', solver, '(@sin, a, b);']}];
+lines = [{['function r = ', name, '(a, b)']}, directives(1:3 * is_declared), ...
+         {['r = ', solver, '(@sin, a, b);']}];
 end
 
-% adjoin's own rule gives the same numbers, so the user's must be seen to run.
+% adjoin's own rule gives the same numbers, so a gain in the user's shows that it ran.
 function expect_users_rule(expected, name)
-for driver = {@admDiffFor, @admDiffVFor, @admDiffRev}
-  calls_to_partials(0);
-  assert(driver{1}(name, 1, 1, 3), expected, 1e-14);
-  assert(calls_to_partials(0) == 1, '%s passed over the rule for %s', func2str(driver{1}), name);
+global gain
+for gain_now = [1, 2]
+  gain = gain_now;
+  expect_jacobian(expected .* [gain, 1], 1e-14, name, 1, 3);
 end
 end

@@ -7,7 +7,8 @@ for k = 2:numel(frames)
   if strcmp(name, 'adjoin_one_direction') || strncmp(name, 'adimat_diff_', 12)
     answer = true;
     return
-  elseif strcmp(name, 'adjoin_entry') || ~isempty(regexp(name, '^(adm(Diff|Hess|Taylor)|adimat_[ag]_)', 'once'))
+  elseif strcmp(name, 'adjoin_entry') || ...
+         ~isempty(regexp(name, '^(adm(Diff|Hess|Taylor)|adimat_[ag]_)', 'once'))
     answer = false;
     return
   end

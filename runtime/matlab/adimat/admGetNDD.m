@@ -1,6 +1,7 @@
 function count = admGetNDD(g)
 % ADMGETNDD  The number of directions in a derivative.
-%   COUNT = admGetNDD(G) reads G in the layout that adimat_derivclass has chosen. G may be a cell or structure.
+%   COUNT = admGetNDD(G) reads G in the layout that adimat_derivclass has chosen. G may be a cell or
+%   structure.
 %
 %   See also admGetDD, admSetDD.
 if isstruct(g)

@@ -1,4 +1,4 @@
-% ADiMat's helpers, as they are for one direction. These serve only while a user's tangent is being transposed.
+% ADiMat's helpers, as they are for one direction. They serve only while a user's tangent is transposed.
 
 function d = d_zeros(value)
 if iscell(value) || isstruct(value)
@@ -31,8 +31,8 @@ function count = admGetNDD(g)
 count = 1;
 end
 
-% A vector rule's derivatives have a first dimension of 1, and so have rows. After a refusal the user's rule is
-% run as it stands.
+% A vector rule's derivatives have a first dimension of 1, and so have rows. After a refusal the user's rule
+% is run as it stands.
 function direction = admGetDD(g, i)
 direction = g;
 if ~surely(isnumeric(g) && (size(g, 1) > 1 || isscalar(g)))

@@ -35,7 +35,8 @@ function value = adjoin_frozen(value, orders, witness)
 if orders > 0
   value = adjoin_frozen(fixed(value), fixed(orders) - 1, fixed(witness));
 else
-  value = unsupported('(a root or a stiff ODE) more than twice', 'take differences of second derivatives', value);
+  value = unsupported('(a root or a stiff ODE) more than twice', 'take differences of second derivatives', ...
+                      value);
 end
 end
 
@@ -133,6 +134,7 @@ function results = adjoin_minimum(count, minimiser, given)
 results = cell(1, count);
 [results{1:count}] = adjoin_passively(minimiser, given{:});
 for k = (1:count)
-  results{k} = unsupported('through its search', 'solve the conditions for a minimum with fsolve or fzero', results{k});
+  results{k} = unsupported('through its search', ...
+                           'solve the conditions for a minimum with fsolve or fzero', results{k});
 end
 end

@@ -34,7 +34,8 @@ function varargout = lsode(f, start, times, varargin)
 if iscell(f)
   f = f{1};
 end
-options = struct('RelTol', lsode_options('relative tolerance'), 'AbsTol', lsode_options('absolute tolerance'));
+options = struct('RelTol', lsode_options('relative tolerance'), ...
+                 'AbsTol', lsode_options('absolute tolerance'));
 if varies(f) || varies(start) || varies(times)
   states = adjoin_radau(@(t, y) reshape(feval(f, y, t), [], 1), times(:), start(:), options);
   varargout{1} = joined(varargout{1}, states.');
@@ -78,7 +79,7 @@ if count >= 2 && numel(span) > 2
   times = reshape(span(1:numel(t)), [], 1);
 elseif varies(span)
   % Times that the solver chose keep their place between the ends.
-  times = span(1) + fixed((t - span(1)) / (span(end) - span(1))) * (span(end) - span(1));
+  times = span(1) + fixed((t - span(1)) ./ (span(end) - span(1))) .* (span(end) - span(1));
 else
   times = t;
 end
@@ -103,31 +104,33 @@ end
 
 function states = adjoin_dormand_prince(f, times, y, options)
 [spread, kept] = adjoin_mesh(options, fixed(f), varied_parts(f), fixed(times), fixed(y), varies(y));
-mesh = spread * times;
+mesh = double(full(spread * times));
 states = zeros(numel(y), numel(mesh));
 states(:, 1) = y;
 for j = 2:numel(mesh)
   t = mesh(j - 1);
   h = mesh(j) - t;
-  k1 = h * like(f(t, y), y);
-  k2 = h * like(f(t + h / 5, y + 1 / 5 * k1), y);
-  k3 = h * like(f(t + 3 / 10 * h, y + 3 / 40 * k1 + 9 / 40 * k2), y);
-  k4 = h * like(f(t + 4 / 5 * h, y + 44 / 45 * k1 - 56 / 15 * k2 + 32 / 9 * k3), y);
-  k5 = h * like(f(t + 8 / 9 * h, y + 19372 / 6561 * k1 - 25360 / 2187 * k2 + 64448 / 6561 * k3 - 212 / 729 * k4), y);
-  k6 = h * like(f(t + h, y + 9017 / 3168 * k1 - 355 / 33 * k2 + 46732 / 5247 * k3 + 49 / 176 * k4 - ...
-                         5103 / 18656 * k5), y);
+  k1 = h .* like(f(t, y), y);
+  k2 = h .* like(f(t + h / 5, y + 1 / 5 * k1), y);
+  k3 = h .* like(f(t + 3 / 10 * h, y + 3 / 40 * k1 + 9 / 40 * k2), y);
+  k4 = h .* like(f(t + 4 / 5 * h, y + 44 / 45 * k1 - 56 / 15 * k2 + 32 / 9 * k3), y);
+  k5 = h .* like(f(t + 8 / 9 * h, y + 19372 / 6561 * k1 - 25360 / 2187 * k2 + 64448 / 6561 * k3 - ...
+                                  212 / 729 * k4), y);
+  k6 = h .* like(f(t + h, y + 9017 / 3168 * k1 - 355 / 33 * k2 + 46732 / 5247 * k3 + 49 / 176 * k4 - ...
+                          5103 / 18656 * k5), y);
   y = y + 35 / 384 * k1 + 500 / 1113 * k3 + 125 / 192 * k4 - 2187 / 6784 * k5 + 11 / 84 * k6;
   states(:, j) = y;
 end
-states = states(:, kept);
+states = states(:, double(kept(:)));
 end
 
 % Radau IIA. The stages are roots, and are differentiated as fsolve's are.
 function states = adjoin_radau(f, times, y, options)
-[spread, kept, stages, matrices, A] = adjoin_mesh(options, fixed(f), varied_parts(f), fixed(times), fixed(y), varies(y));
+[spread, kept, stages, matrices, A] = adjoin_mesh(options, fixed(f), varied_parts(f), fixed(times), ...
+                                                  fixed(y), varies(y));
 stages = adjoin_frozen(stages, 1, fixed({f, times, y}));
 c = sum(A, 2);
-mesh = spread * times;
+mesh = double(full(spread * times));
 n = numel(y);
 states = zeros(n, numel(mesh));
 states(:, 1) = y;
@@ -143,5 +146,5 @@ for j = 2:numel(mesh)
   y = like(Y(:, 3), y);
   states(:, j) = y;
 end
-states = states(:, kept);
+states = states(:, double(kept(:)));
 end

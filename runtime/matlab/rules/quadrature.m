@@ -122,7 +122,8 @@ else
   to = upper;
 end
 if is_vectorised
-  inner = @(x) integral(@(y) feval(f, x + zeros(size(y)), y), from(x), to(x), 'AbsTol', absolute, 'RelTol', relative);
+  inner = @(x) integral(@(y) feval(f, x + zeros(size(y)), y), from(x), to(x), 'AbsTol', absolute, ...
+                        'RelTol', relative);
 else
   inner = @(x) integral(@(y) feval(f, x, y), from(x), to(x), 'AbsTol', absolute, 'ArrayValued', true);
 end
@@ -139,11 +140,11 @@ if varies(f)
   % This is zero, but a higher derivative needs the nodes to follow the ends.
   shift = points - anchors;
   shift(isinf(anchors)) = 0;
-  x = x + reshape(x_slopes * shift, size(x));
-  w = w + w_slopes * shift;
+  x = double(x + reshape(x_slopes * shift, size(x)));
+  w = double(w + w_slopes * shift);
   if strcmp(layout, 'each')
     for k = 1:numel(w)
-      surrogate = surrogate + w(k) * f(x(k));
+      surrogate = surrogate + w(k) .* f(x(k));
     end
   else
     values = f(x);
@@ -151,10 +152,10 @@ if varies(f)
   end
 end
 if varies(a) && isfinite(a)
-  surrogate = surrogate - passive(fixed(a)) * a;
+  surrogate = surrogate - passive(fixed(a)) .* a;
 end
 if varies(b) && isfinite(b)
-  surrogate = surrogate + passive(fixed(b)) * b;
+  surrogate = surrogate + passive(fixed(b)) .* b;
 end
 % The integrand may jump at a waypoint.
 if varies(breaks) && isreal([a; b; breaks(:)])
@@ -162,7 +163,7 @@ if varies(breaks) && isreal([a; b; breaks(:)])
     at = fixed(breaks(k));
     if (at > a) == (at < b)
       beside = sign(fixed(b - a)) * 64 * eps(max(abs(at), 1e-3));
-      surrogate = surrogate + (passive(at - beside) - passive(at + beside)) * breaks(k);
+      surrogate = surrogate + (passive(at - beside) - passive(at + beside)) .* breaks(k);
     end
   end
 end

@@ -4,8 +4,9 @@ function [spread, kept, stages, matrices, A] = adjoin_mesh(options, f, varied, t
 %   Dormand-Prince method to y' = F(t, y) and to a tangent of it, for which see adjoin_probe. The mesh is
 %   SPREAD * TIMES, and its points KEPT are TIMES themselves. OPTIONS are odeset's.
 %
-%   [SPREAD, KEPT, STAGES, MATRICES, A] = adjoin_mesh(...) does so for Radau IIA, whose coefficients are A. For
-%   the step that ends at point J, STAGES(:, J) solves the stage equations, and MATRICES{J} is their Jacobian.
+%   [SPREAD, KEPT, STAGES, MATRICES, A] = adjoin_mesh(...) does so for Radau IIA, whose coefficients are A.
+%   For the step that ends at point J, STAGES(:, J) solves the stage equations, and MATRICES{J} is their
+%   Jacobian.
 %
 %   adjoin_mesh(OPTIONS) only refuses those options that the derivative would ignore.
 check(options);
@@ -29,7 +30,7 @@ if is_stiff
        (296 + 169 * root) / 1800, (88 + 7 * root) / 360, (-2 - 3 * root) / 225
        (16 - root) / 36, (16 + root) / 36, 1 / 9];
   problem.A = A;
-  problem.by_state = adjoin_variant('tangent', '001', 1, '', '', {f, times(1), y});
+  problem.by_state = adjoin_variant('tangent', '001', 1, '', '', {f, 0.5, y});
   here.J = jacobian(problem, times(1), y);
   % The estimate is of order 3 where the method is of order 5, so it may be larger than the tolerance.
   slack = max(0.1 * problem.relative ^ (-1 / 3), 1);
@@ -108,7 +109,8 @@ remedies = {'Events', 'find the time of the event with fzero, and integrate up t
             'NonNegative', 'leave it out, and tighten AbsTol'};
 for k = 1:size(remedies, 1)
   if ~isempty(setting(options, remedies{k, 1}, []))
-    adjoin_refuse('odeset', sprintf('cannot differentiate an ODE with the option ''%s''', remedies{k, 1}), remedies{k, 2});
+    adjoin_refuse('odeset', sprintf('cannot differentiate an ODE with the option ''%s''', remedies{k, 1}), ...
+                  remedies{k, 2});
   end
 end
 end

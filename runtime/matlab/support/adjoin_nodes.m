@@ -14,10 +14,10 @@ w = zeros(0, 1);
 x_slopes = zeros(0, numel(points));
 w_slopes = x_slopes;
 if numel(corners) > 1
-  sample = position(corners, 1, [0.31; 0.62]);
-  sample = oriented(sample(1:2 - is_each), is_row);
+  batch = 150 - 149 * is_each;
+  sample = oriented(position(corners, 1, 0.31 * ones(batch, 1)), is_row);
   [tangent, direction, restorer] = adjoin_probe(f, varied, {sample}, '0'); %#ok<ASGLU>
-  evaluate = @(x) sampled(tangent, direction, f, oriented(x, is_row), is_each, numel(value));
+  evaluate = @(x) sampled(tangent, direction, f, x, size(sample), numel(value));
   goal = max([tolerance(1); tolerance(2:end) * max(abs(value(:)))]);
   % A narrow peak that the user's solver saw may lie between the first nodes.
   for count = (10 - 7 * is_each) * [1, 16]
@@ -27,7 +27,8 @@ if numel(corners) > 1
     end
   end
   if shortfall > 1e-5
-    warning('adjoin:inaccurate', 'the derivative of an integral has a relative error of about %.1g', shortfall);
+    warning('adjoin:inaccurate', 'the derivative of an integral has a relative error of about %.1g', ...
+            shortfall);
   end
   [x_slopes, w_slopes] = stretching(corners, order, numel(points), panels, x, w);
   x_slopes = x_slopes(is_used, :);
@@ -81,18 +82,23 @@ slope(far) = -sign(from(far)) ./ ahead(far) .^ 2;
 slope = slope .* (6 * t .* (1 - t));
 end
 
-% A row for each node: the values, then their tangents.
-function samples = sampled(tangent, direction, f, x, is_each, count)
+% A row for each node: the values, then their tangents. The tangent was made for one SHAPE, so the last batch
+% is padded.
+function samples = sampled(tangent, direction, f, x, shape, count)
+batch = prod(shape);
 samples = zeros(numel(x), 2 * count);
-if is_each
+if batch == 1
   for k = 1:numel(x)
     [g_y, y] = tangent(direction, f, x(k));
     samples(k, :) = [y(:); g_y(:)];
   end
-elseif ~isempty(x)
-  [g_y, y] = tangent(direction, f, x);
-  samples(:, 1) = y(:);
-  samples(:, 2) = g_y(:);
+else
+  for first = 1:batch:numel(x)
+    rows = min(first:first + batch - 1, numel(x));
+    [g_y, y] = tangent(direction, f, reshape(x(rows), shape));
+    samples(rows, 1) = y(:);
+    samples(rows, 2) = g_y(:);
+  end
 end
 end
 
@@ -119,7 +125,8 @@ while true
     relative = goal / max(scale(1:half));
   end
   relative = min(max(relative, 1e-13), 1e-6);
-  scale = [max(scale(1:half), 1e-6 * max(scale(1:half))), max(scale(half + 1:end), 1e-6 * max(scale(half + 1:end)))];
+  scale = [max(scale(1:half), 1e-6 * max(scale(1:half))), ...
+           max(scale(half + 1:end), 1e-6 * max(scale(half + 1:end)))];
   shares = max(errors ./ max(scale, realmin), [], 2)';
   shortfall = sum(shares);
   is_split = shares > relative / numel(shares) & panels(3, :) > 1e-12;
@@ -148,7 +155,8 @@ kronrod = [0.022935322010529225; 0.063092092629978553; 0.104790010322250184; 0.1
            0.169004726639267903; 0.190350578064785410; 0.204432940075298892; 0.209482141084727828];
 gauss = [0; 0.129484966168869693; 0; 0.279705391489276668; 0; 0.381830050505118945; 0; 0.417959183673469388];
 mirrored = [1:8, 7:-1:1];
-[x, slope] = position(corners, panels(1, :), panels(2, :) + (1 + [-nodes; 0; nodes(7:-1:1)]) / 2 * panels(3, :));
+[x, slope] = position(corners, panels(1, :), ...
+                      panels(2, :) + (1 + [-nodes; 0; nodes(7:-1:1)]) / 2 * panels(3, :));
 slope = slope .* panels(3, :) / 2;
 w = kronrod(mirrored) .* slope;
 

@@ -3,7 +3,8 @@ function [tangent, direction, restorer] = adjoin_probe(f, varied, given, pattern
 %   [TANGENT, DIRECTION, RESTORER] = adjoin_probe(F, VARIED, ARGUMENTS, PATTERN) gives a handle to call as
 %   [G_Y, Y] = TANGENT(DIRECTION, F, ...), with a tangent before each argument whose digit in PATTERN is 1.
 %   DIRECTION is for what F captures. VARIED says which of that matters: true, false, or a cell or structure
-%   of those. Warnings of points with no derivative are held back while RESTORER lives.
+%   of those. Warnings of points with no derivative are held back while RESTORER lives. Arguments must keep
+%   their sizes.
 %
 %   G = adjoin_probe(V) is such a direction for the value V. It is the same in every run.
 if nargin == 1
@@ -15,11 +16,14 @@ state = warning('off', 'adjoin:undefined');
 had_warned = adjoin_has_warned;
 restorer = onCleanup(@() restore(state, had_warned));
 
+% A variant takes a passive whole number for a constant, and the first argument will change.
+model = [{f}, given];
+model{2}(1) = 0.5 + 1i * imag(given{1}(1));
 if ~islogical(varied) || varied
   direction = direction_for(f, varied, 1000);
   trial = [given; given];
   try
-    tangent = adjoin_variant('tangent', ['1', pattern], 1, '', '', [{f}, given]);
+    tangent = adjoin_variant('tangent', ['1', pattern], 1, '', '', model);
     [~, ~] = tangent(direction, f, trial{[pattern == '1'; true(size(pattern))]});
     return
   catch problem
@@ -31,7 +35,7 @@ if ~islogical(varied) || varied
 end
 direction = [];
 if any(pattern == '1')
-  by_arguments = adjoin_variant('tangent', ['0', pattern], 1, '', '', [{f}, given]);
+  by_arguments = adjoin_variant('tangent', ['0', pattern], 1, '', '', model);
   tangent = @(~, varargin) by_arguments(varargin{:});
 else
   tangent = @without_tangent;

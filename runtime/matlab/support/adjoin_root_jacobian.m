@@ -13,7 +13,8 @@ for k = 1:numel(x)
 end
 
 if numel(residual) ~= numel(x)
-  refuse(f, sprintf('it has %d equations for %d unknowns', size(J)), 'solve a square system, such as the normal equations');
+  refuse(f, sprintf('it has %d equations for %d unknowns', size(J)), ...
+         'solve a square system, such as the normal equations');
 end
 balanced = J ./ max(abs(J), [], 2);
 if ~(rcond(balanced ./ max(abs(balanced), [], 1)) > eps)

@@ -1,5 +1,5 @@
 function expect_jacobian(expected, tolerance, f, varargin)
-%EXPECT_JACOBIAN Hold forward and reverse mode against a known Jacobian, and a named function's vector mode too.
+%EXPECT_JACOBIAN Hold both modes against a known Jacobian, and the vector mode too if F is a name.
 %   The tolerance is relative to the largest entry.
 drivers = {@admDiffFor, @admDiffRev, @admDiffVFor};
 for k = 1:2 + ischar(f)

@@ -3,7 +3,8 @@ function expect_refusal(pattern, driver, f, varargin)
 try
   driver(f, 1, varargin{:});
 catch problem
-  if ~strncmp(problem.identifier, 'adjoin:', 7) || isempty(regexp(problem.message, [pattern, '.*help: '], 'once'))
+  if ~strncmp(problem.identifier, 'adjoin:', 7) || ...
+     isempty(regexp(problem.message, [pattern, '.*help: '], 'once'))
     error('expected a refusal like "%s", not: %s', pattern, problem.message);
   end
   return
