@@ -1,4 +1,4 @@
-# The interpreter gets one flat folder, which is also an Octave package; the compiler reads the rules from another.
+# The interpreter gets one flat folder, which is also an Octave package; the rules are in another.
 # The build folder links to the sources, so an edit needs no build.
 
 function(lay_out folder)

@@ -78,8 +78,8 @@ warning(before);
 end
 
 function bad_input()
-for driver = {@admDiffFor, @admDiffVFor, @admDiffRev, @admDiffFD, @admDiffComplex, @admDiff, @admTaylorFor, ...
-              @admHessian}
+for driver = {@admDiffFor, @admDiffVFor, @admDiffRev, @admDiffFD, @admDiffComplex, @admDiff, ...
+              @admTaylorFor, @admHessian}
   for seed = {2, ones(5), 'text'}
     expect_error('adjoin:seed', @() driver{1}(@band, seed{1}, [1 2 3]));
   end
@@ -88,8 +88,8 @@ end
 expect_error('adjoin:function', @() admDiffFor(3, 1, 1));
 expect_error('adjoin:refused', @() admDiffFor('no_such_function', 1, 1));
 expect_error('adjoin:options', @() admOptions('i'));
-for bad = {{'i', 2}, {'i', 0}, {'i', 'x'}, {'d', 2}, {'nargout', 0}, {'o', 0}, {'fdMode', 'up'}, {'fdStep', 0}, ...
-           {'fdAccuracyOrder', 0}, {'o', 5}, {'flags', '-I nowhere'}}
+for bad = {{'i', 2}, {'i', 0}, {'i', 'x'}, {'d', 2}, {'nargout', 0}, {'o', 0}, {'fdMode', 'up'}, ...
+           {'fdStep', 0}, {'fdAccuracyOrder', 0}, {'o', 5}, {'flags', '-I nowhere'}}
   expect_error('adjoin:options', @() admDiffFD(@band, 1, [1 2], admOptions(bad{1}{:})));
 end
 expect_error('adjoin:options', @() admDiffFor(@pair, 1, 1, 2, 3, admOptions('i', [2 1])));

@@ -105,7 +105,8 @@ end
 function signatures()
 enter_new_folder('f.m', {'function [y, w] = f(a, b, c)', 'if nargin < 3, c = struct(''k'', 1); end', ...
                          'y = a * b * c.k;', 'w = b;', 'end'}, ...
-                 'spread.m', {'function varargout = spread(varargin)', 'varargout = varargin(end:-1:1);', 'end'});
+                 'spread.m', ...
+                 {'function varargout = spread(varargin)', 'varargout = varargin(end:-1:1);', 'end'});
 for flag = {'-F', '-f', '-r'}
   admTransform(@f, 'a,c', 'y', flag{1}, admOptions());
   admTransform(@spread, '', '', flag{1});

@@ -37,7 +37,8 @@ for strategy = {'t1rev', 't2for'}
   options = admOptions('hessianStrategy', strategy{1});
   assert(admHessian(@two, 1, s, options), pages);
   [H, J, y, note] = admHessian(@two, {Y, V, W}, s, options);
-  assert({H, J, y, note}, {V * (pages(:, :, 1) + 2 * pages(:, :, 2)) * W, [12 4; 0 27] * W, [12; 27], 'done'});
+  assert({H, J, y, note}, ...
+         {V * (pages(:, :, 1) + 2 * pages(:, :, 2)) * W, [12 4; 0 27] * W, [12; 27], 'done'});
   assert(admHessian(@two, {'sum', W}, s, options), sum(pages, 3) * W);
   options.seedRev = [0 1];
   assert(admHessian(@two, 1, s, options), pages(:, :, 2));

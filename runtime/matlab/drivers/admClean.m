@@ -1,7 +1,7 @@
 function admClean(varargin)
 %ADMCLEAN Delete generated files, and forget the derivatives that this session has compiled.
-%   ADMCLEAN deletes those in the current folder. ADMCLEAN(F) deletes those of the function F, beside its file.
-%   A file counts as generated only if its first line says so, whatever its name.
+%   ADMCLEAN deletes those in the current folder. ADMCLEAN(F) deletes those of the function F, beside its
+%   file. A file counts as generated only if its first line says so, whatever its name.
 %
 %   See also ADMTRANSFORM.
 global adjoin_session
@@ -11,7 +11,8 @@ if nargin > 0 && ~isstruct(varargin{1})
   name = adjoin_name(varargin{1});
   folder = fileparts(source_of(name));
   if ~isfolder(folder)
-    error('adjoin:function', 'there is no file for ''%s''\nhelp: call admClean alone, in the folder to clean', name);
+    error('adjoin:function', ...
+          'there is no file for ''%s''\nhelp: call admClean alone, in the folder to clean', name);
   end
   ending = ['^[^_]*_', regexprep(name, '^.*\.', ''), ending];
 end

@@ -1,7 +1,7 @@
 function [S, colours] = admColorSeed(P, options)
 %ADMCOLORSEED The compressed seed for a Jacobian with the pattern P.
-%   [S, COLOURS] = ADMCOLORSEED(P, OPTS) has a column of S for each colour. The colours are OPTS.coloring, or come
-%   from OPTS.coloringFunction; OPTS is optional. For reverse mode, pass P.' and transpose S.
+%   [S, COLOURS] = ADMCOLORSEED(P, OPTS) has a column of S for each colour. The colours are OPTS.coloring, or
+%   come from OPTS.coloringFunction; OPTS is optional. For reverse mode, pass P.' and transpose S.
 %
 %   See also ADMUNCOMPRESSJAC, CPR.
 persistent last_pattern last_colours

@@ -1,9 +1,9 @@
 function [J, varargout] = admDiff(f, S, varargin)
 %ADMDIFF Jacobian, or its product with a seed, in the mode that suits.
 %   [J, Y1, ...] = ADMDIFF(F, S, X1, ..., OPTS) runs the driver that OPTS.mode names: 'F' admDiffFor, 'f'
-%   admDiffVFor, 'r' admDiffRev or 't' admTaylorVFor. Without a mode, a seed with n rows gives J*S, and otherwise
-%   one with m columns gives S*J. The seed 1 runs in reverse if m < OPTS.reverseModeSwitch * n. F runs once more to
-%   find m, unless OPTS.functionResults is set.
+%   admDiffVFor, 'r' admDiffRev or 't' admTaylorVFor. Without a mode, a seed with n rows gives J*S, and
+%   otherwise one with m columns gives S*J. The seed 1 runs in reverse if m < OPTS.reverseModeSwitch * n. F
+%   runs once more to find m, unless OPTS.functionResults is set.
 %
 %   See also ADMDIFFFOR, ADMDIFFREV, ADMOPTIONS.
 if nargin < 2

@@ -1,8 +1,8 @@
 function [J, varargout] = admDiffComplex(f, S, varargin)
 %ADMDIFFCOMPLEX Jacobian, or its product with a seed, by the complex step.
-%   [JS, Y1, ...] = ADMDIFFCOMPLEX(F, S, X1, ..., OPTS) takes the arguments of admDiffFor, and needs no source. It
-%   is exact to rounding if F is real and analytic as written: abs, max, comparisons and ' are not. The step is
-%   option complexStep.
+%   [JS, Y1, ...] = ADMDIFFCOMPLEX(F, S, X1, ..., OPTS) takes the arguments of admDiffFor, and needs no
+%   source. It is exact to rounding if F is real and analytic as written: abs, max, comparisons and ' are not.
+%   The step is option complexStep.
 %
 %   See also ADMDIFFFD, ADMDIFFFOR, ADMOPTIONS.
 if nargin < 2

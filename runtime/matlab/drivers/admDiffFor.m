@@ -1,11 +1,11 @@
 function [J, varargout] = admDiffFor(f, S, varargin)
 %ADMDIFFFOR Jacobian, or its product with a seed, in forward mode.
-%   [JS, Y1, ...] = ADMDIFFFOR(F, S, X1, ..., OPTS) gives J*S and the results of F(X1, ...). F is a handle or a
-%   name, and OPTS, from admOptions, is optional.
+%   [JS, Y1, ...] = ADMDIFFFOR(F, S, X1, ..., OPTS) gives J*S and the results of F(X1, ...). F is a handle or
+%   a name, and OPTS, from admOptions, is optional.
 %
-%   The independents hold n numbers and the dependents m: arrays in column-major order, cells element by element,
-%   and structures field by field. J is m-by-n. S is n-by-p, or 1 for the identity, and the cost grows with p.
-%   With option derivOrder, the result has a page for each order listed, as in admTaylorVFor.
+%   The independents hold n numbers and the dependents m: arrays in column-major order, cells element by
+%   element, and structures field by field. J is m-by-n. S is n-by-p, or 1 for the identity, and the cost
+%   grows with p. With option derivOrder, the result has a page for each order listed, as in admTaylorVFor.
 %
 %   Example:
 %     J = admDiffFor(@(x) x .^ 2, 1, [1 2 3])

@@ -1,10 +1,10 @@
 function [J, varargout] = admDiffRev(f, S, varargin)
 %ADMDIFFREV Gradient, Jacobian, or a seed's product with it, in reverse mode.
-%   [SJ, Y1, ...] = ADMDIFFREV(F, S, X1, ..., OPTS) gives S*J and the results of F(X1, ...). F is a handle or a
-%   name, and OPTS, from admOptions, is optional.
+%   [SJ, Y1, ...] = ADMDIFFREV(F, S, X1, ..., OPTS) gives S*J and the results of F(X1, ...). F is a handle or
+%   a name, and OPTS, from admOptions, is optional.
 %
-%   J is m-by-n, laid out as for admDiffFor, so a gradient is a row. S is q-by-m, or 1 for the identity. F runs
-%   once, and each row of S costs one backward sweep.
+%   J is m-by-n, laid out as for admDiffFor, so a gradient is a row. S is q-by-m, or 1 for the identity. F
+%   runs once, and each row of S costs one backward sweep.
 %
 %   Example:
 %     data = [1 2 3];

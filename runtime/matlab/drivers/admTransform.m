@@ -1,7 +1,7 @@
 function [ok, message] = admTransform(f, varargin)
 %ADMTRANSFORM Write the derivative of a function to a file beside it.
-%   [OK, MESSAGE] = ADMTRANSFORM(F, OPTS) writes the file for OPTS.mode. OPTS is optional. For [y, w] = f(a, b)
-%   with a and y active, that is
+%   [OK, MESSAGE] = ADMTRANSFORM(F, OPTS) writes the file for OPTS.mode. OPTS is optional. For [y, w] = f(a,
+%   b) with a and y active, that is
 %     'F' (default)  [g_y, y, w] = g_f(g_a, a, b)  derivatives are shaped like their values
 %     'f'            [d_y, y, w] = d_f(d_a, a, b)  they have the size [directions, size(value)]
 %     'r'            [a_a, y, w] = a_f(a, b, a_y)

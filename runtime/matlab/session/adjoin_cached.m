@@ -1,5 +1,5 @@
 function variant = adjoin_cached(head, description, values, roles)
-%ADJOIN_CACHED The variant for these arguments, or []. It is held against its sources once in each driver call.
+%ADJOIN_CACHED The variant for these arguments, or []. Its sources are checked once in each driver call.
 global adjoin_session
 k = find(strcmp(adjoin_session.keys, [head, description]), 1);
 variant = [];

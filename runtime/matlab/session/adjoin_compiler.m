@@ -1,7 +1,7 @@
 function program = adjoin_compiler()
 %ADJOIN_COMPILER The adjoin command that goes with this folder.
-%   It is looked for in the build or installation that holds the folder, then where the Octave package recorded
-%   it, then on the PATH.
+%   It is looked for in the build or installation that holds the folder, then where the Octave package
+%   recorded it, then on the PATH.
 here = fileparts(mfilename('fullpath'));
 candidates = [{[here, '/../../../adjoin'], [here, '/../../../bin/adjoin']}, ...
               regexp(adjoin_read([here, '/compiler.txt']), '[^\n]+', 'match'), ...

@@ -1,8 +1,8 @@
 function text = adjoin_describe(values, roles, level)
 %ADJOIN_DESCRIBE Say of a row of values what the compiler specialises on.
-%   TEXT = ADJOIN_DESCRIBE(VALUES, ROLES, LEVEL) is the key of a variant. It is JSON but for what would be slow
-%   to write on every call, which ADJOIN_COMPILE mends: items end in commas, flags are digits, and texts stand
-%   unescaped between two char(1).
+%   TEXT = ADJOIN_DESCRIBE(VALUES, ROLES, LEVEL) is the key of a variant. It is JSON but for what would be
+%   slow to write on every call, which ADJOIN_COMPILE mends: items end in commas, flags are digits, and texts
+%   stand unescaped between two char(1).
 %
 %   ROLES has a letter for each value: '0' passive, '1' varied, 'c' varied in a complex direction, 'p' and 'q'
 %   a real and a complex seed, which are passive but change from call to call.
@@ -33,8 +33,8 @@ for item = values
         text = sprintf('%s{"class":"handle","size":[1,1],"name":"%s","file":\1%s\1},', text, ...
                        about.function, about.file);
       else
-        text = sprintf('%s{"class":"handle","size":[1,1],"source":\1%s\1,"file":\1%s\1,"parts":[%s]},', text, ...
-                       about.function, about.file, named_parts(about.workspace{1}, role, level));
+        text = sprintf('%s{"class":"handle","size":[1,1],"source":\1%s\1,"file":\1%s\1,"parts":[%s]},', ...
+                       text, about.function, about.file, named_parts(about.workspace{1}, role, level));
       end
     case 'struct'
       text = [text, '{"class":"struct","size":[', sized(v, level), '],"parts":[', ...
@@ -56,7 +56,8 @@ for item = values
                      ~issparse(v), value);
     otherwise
       if isinteger(v)
-        text = sprintf('%s{"class":"integer","size":[%s],"real":%d,"full":1},', text, sized(v, level), isreal(v));
+        text = sprintf('%s{"class":"integer","size":[%s],"real":%d,"full":1},', text, sized(v, level), ...
+                       isreal(v));
       elseif adjoin_is_value_object(v)
         text = [text, '{"class":"object","size":[1,1],"name":"', class(v), '","parts":[', ...
                 named_parts(adjoin_fields(v), role, level), ']},'];
@@ -118,7 +119,8 @@ elseif all(cellfun('isclass', values, 'double') & cellfun('ndims', values) == 2)
   if ~any(differs & least < 2)
     least(differs | (level == 2 & least > 1)) = -1;
     text = sprintf('{"class":"float","size":[%d,%d],"real":%d,"full":%d},', least, ...
-                   role ~= 'c' && role ~= 'q' && all(cellfun('isreal', values)), ~any(cellfun(@issparse, values)));
+                   role ~= 'c' && role ~= 'q' && all(cellfun('isreal', values)), ...
+                   ~any(cellfun(@issparse, values)));
   end
 elseif numel(values) <= 64
   first = adjoin_describe(values(1), role, max(level, 1));

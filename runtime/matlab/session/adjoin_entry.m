@@ -1,8 +1,8 @@
 function varargout = adjoin_entry(mode, f, varied, dependents, inputs)
 %ADJOIN_ENTRY What g_f, d_f, a_f and t_f do with the arguments that their own code was not written for.
 %   [...] = ADJOIN_ENTRY(MODE, F, VARIED, DEPENDENTS, INPUTS) takes and gives what that function does. MODE is
-%   'tangent', 'vector', 'reverse' or 'taylor'. VARIED and DEPENDENTS have a digit for each argument and result
-%   of F; the last one holds for any further ones.
+%   'tangent', 'vector', 'reverse' or 'taylor'. VARIED and DEPENDENTS have a digit for each argument and
+%   result of F; the last one holds for any further ones.
 inputs = inputs(:).';
 if strcmp(mode, 'reverse')
   varargout = reverse(f, varied, dependents, inputs, max(nargout, 1));

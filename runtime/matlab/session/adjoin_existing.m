@@ -19,8 +19,8 @@ if ~any(exist(name) == [2, 3, 6, 103])
   return
 end
 derived = str2func(name);
-variant = struct('forward', @(~, varargin) derived(varargin{:}), 'backward', [], 'has_private_state', false, ...
-                 'is_imaginary', false, 'is_complex', false);
+variant = struct('forward', @(~, varargin) derived(varargin{:}), 'backward', [], ...
+                 'has_private_state', false, 'is_imaginary', false, 'is_complex', false);
 if strcmp(mode, 'vector')
   variant.forward = @(~, varargin) one_direction(derived, roles(2:end), job.dependents, varargin);
 elseif strcmp(mode, 'reverse')

@@ -1,9 +1,10 @@
 function output = adjoin_flags(flags)
 %ADJOIN_FLAGS Act on option 'flags', and give the output folder of '-p DIR', or ''.
-%   The folder of '-I DIR' goes at the end of the path, since generated code calls the passive functions in it.
-%   Other flags only tune ADiMat. A folder with spaces goes in quotes.
+%   The folder of '-I DIR' goes at the end of the path, since generated code calls the passive functions in
+%   it. Other flags only tune ADiMat. A folder with spaces goes in quotes.
 if ~ischar(flags)
-  error('adjoin:options', 'option ''flags'' is a %s\nhelp: give a text, such as ''-I lib -p out''', class(flags));
+  error('adjoin:options', 'option ''flags'' is a %s\nhelp: give a text, such as ''-I lib -p out''', ...
+        class(flags));
 end
 output = '';
 words = regexp(flags, '("[^"]*"|''[^'']*''|\S)+', 'match');
@@ -23,7 +24,8 @@ for k = find(strncmp(words, '-I', 2) | strncmp(words, '-p', 2))
   if words{k}(2) == 'p'
     output = folder;
   elseif ~isfolder(folder)
-    error('adjoin:options', 'the source folder %s does not exist\nhelp: correct -I in option ''flags''', folder);
+    error('adjoin:options', 'the source folder %s does not exist\nhelp: correct -I in option ''flags''', ...
+          folder);
   elseif isempty(strfind([path(), pathsep()], [folder, pathsep()]))
     addpath(folder, '-end');
   end

@@ -1,7 +1,7 @@
 function column = adjoin_flatten(derivatives, values)
 %ADJOIN_FLATTEN Stack the numbers in a cell of values or derivatives, as a Jacobian's rows and columns are.
-%   COLUMN = ADJOIN_FLATTEN(VALUES) walks arrays in column-major order, cells element by element, and structures
-%   and value objects field by field. Text and handles count for nothing.
+%   COLUMN = ADJOIN_FLATTEN(VALUES) walks arrays in column-major order, cells element by element, and
+%   structures and value objects field by field. Text and handles count for nothing.
 %   COLUMN = ADJOIN_FLATTEN(DERIVATIVES, VALUES) takes from each derivative what counts in its value.
 %
 %   See also ADJOIN_UNFLATTEN.

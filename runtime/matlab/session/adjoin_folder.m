@@ -16,7 +16,8 @@ if isempty(made) || ~exist(made, 'dir')
   if ~is_made || ~isempty(reason)
     failed = made;
     made = [];
-    error('adjoin:folder', 'cannot make the folder %s: %s\nhelp: set TMPDIR to a folder that you can write to', ...
+    error('adjoin:folder', ...
+          'cannot make the folder %s: %s\nhelp: set TMPDIR to a folder that you can write to', ...
           failed, reason);
   end
   if adjoin_is_octave()

@@ -1,7 +1,8 @@
 function adjoin_forget(which)
 %ADJOIN_FORGET Drop variants from the cache.
 %   ADJOIN_FORGET(WHICH) drops those at these places. ADJOIN_FORGET(PROBLEM) rethrows an error that a variant
-%   raised. If that is a refusal, it first drops the variants of this driver call, since the user will mend it.
+%   raised. If that is a refusal, it first drops the variants of this driver call, since the user will mend
+%   it.
 global adjoin_session
 problem = [];
 if ~isnumeric(which) && ~islogical(which)

@@ -33,7 +33,8 @@ if strcmp(strategy, 't1rev')
 elseif any(strcmp(strategy, {'t2for', 'for2', 'fd'}))
   [H, J, results] = by_pairs(job, Y, full(V), full(W), strcmp(strategy, 'fd'));
 else
-  error('adjoin:options', 'option ''hessianStrategy'' is unknown\nhelp: give ''t1rev'', ''t2for'' or ''for2''');
+  error('adjoin:options', ...
+        'option ''hessianStrategy'' is unknown\nhelp: give ''t1rev'', ''t2for'' or ''for2''');
 end
 end
 
@@ -128,10 +129,11 @@ function sweeps = both_sweeps(values, adjoints, results, weights)
 name = sprintf('adjoin_sweeps_%d_%d_%d_%d', values, adjoints, results, weights);
 file = [adjoin_folder(), '/', name, '.m'];
 if ~isfile(file)
-  list = @(letter, count) strjoin(arrayfun(@(k) sprintf('%s%d', letter, k), 1:count, 'UniformOutput', false), ', ');
+  list = @(letter, count) regexprep(sprintf([letter, '%d, '], 1:count), ', $', '');
   [x, a, r, w] = deal(list('x', values), list('a', max(adjoints, 1)), list('r', results), list('w', weights));
   adjoin_write(file, sprintf(['function [%s, %s] = %s(forward, backward, %s, %s)\n', ...
-               '[%s, tape] = forward(%s);\n[%s] = backward(tape, %s);\nend\n'], a, r, name, x, w, r, x, a, w));
+               '[%s, tape] = forward(%s);\n[%s] = backward(tape, %s);\nend\n'], ...
+               a, r, name, x, w, r, x, a, w));
   rehash();
 end
 sweeps = str2func(name);

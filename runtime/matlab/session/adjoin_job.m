@@ -83,6 +83,7 @@ function list = positions(list, count, option, things)
 list = list(:).';
 if ~isnumeric(list) || any(list < 1 | list > count | list ~= fix(list)) || any(diff(list) <= 0)
   error('adjoin:options', ['option ''%s'' does not list positions among the function''s %d %s\n', ...
-        'help: give whole numbers from 1 to %d in ascending order, or [] for all'], option, count, things, count);
+        'help: give whole numbers from 1 to %d in ascending order, or [] for all'], option, count, things, ...
+        count);
 end
 end

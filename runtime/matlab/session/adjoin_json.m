@@ -5,6 +5,10 @@ if ischar(v)
   for code = double(text(double(text) < 32))
     text = strrep(text, char(code), sprintf('\\u%04x', code));
   end
+elseif iscellstr(v) && ~isempty(v) && all(double([v{:}]) >= 32)
+  v = strrep(strrep(v, '\', '\\'), '"', '\"');
+  text = sprintf('"%s",', v{:});
+  text = ['[', text(1:end - 1), ']'];
 elseif islogical(v)
   words = {'false', 'true'};
   text = words{1 + v};

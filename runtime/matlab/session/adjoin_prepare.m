@@ -1,5 +1,5 @@
 function [variant, roles] = adjoin_prepare(job, mode)
-%ADJOIN_PREPARE The variant for a driver's job, compiled if need be, and the roles that it takes its arguments in.
+%ADJOIN_PREPARE The variant for a driver's job, compiled if need be, and the roles of its arguments.
 global adjoin_session adjoin_has_warned
 if isempty(adjoin_session)
   adjoin_start();

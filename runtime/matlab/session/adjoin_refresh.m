@@ -1,7 +1,7 @@
 function adjoin_refresh(places)
 %ADJOIN_REFRESH Count a new version of each watched file, folder or function that has changed.
-%   Times of change have steps of a second or two, so contents are compared. In Octave that stops once a file's
-%   status is too old for a later change to leave it the same.
+%   Times of change have steps of a second or two, so contents are compared. In Octave that stops once a
+%   file's status is too old for a later change to leave it the same.
 global adjoin_session
 persistent has_stat
 if isempty(has_stat)

@@ -1,7 +1,7 @@
 function [is_done, gradient, results] = adjoin_repeat(f, S, x)
 %ADJOIN_REPEAT The quick way for admDiffRev(F, 1, X) in an optimiser's loop.
-%   [IS_DONE, GRADIENT, {Y}] = ADJOIN_REPEAT(F, S, X) runs the variant that ADJOIN_REMEMBER has noted, if it still
-%   applies. It makes the checks of the general way with as few calls as it can.
+%   [IS_DONE, GRADIENT, {Y}] = ADJOIN_REPEAT(F, S, X) runs the variant that ADJOIN_REMEMBER has noted, if it
+%   still applies. It makes the checks of the general way with as few calls as it can.
 global adjoin_session adjoin_has_warned
 is_done = 0;
 gradient = [];
@@ -17,8 +17,8 @@ try
   % An anonymous function that is made anew for each call is another handle.
   if ~(f == handle)
     stack = dbstack(1, '-completenames');
-    if ~(strcmp(adjoin_describe({f}, '0', 0), description) && strcmp([stack.file], adjoin_session.stack) && ...
-         strcmp(scope, adjoin_session.stack_scope))
+    if ~(strcmp(adjoin_describe({f}, '0', 0), description) && ...
+         strcmp([stack.file], adjoin_session.stack) && strcmp(scope, adjoin_session.stack_scope))
       return
     end
   end

@@ -1,8 +1,8 @@
 function [reply, commands] = adjoin_request(mode, jobs)
 %ADJOIN_REQUEST Run the compiler.
-%   [REPLY, COMMANDS] = ADJOIN_REQUEST(MODE, JOBS), where JOBS is the JSON of the members "variant" and "public".
-%   The compiler reads only files, so Octave's command-line functions are written out as it misses them. COMMANDS
-%   names those that it read. REPLY.errors and REPLY.warnings are cells of texts.
+%   [REPLY, COMMANDS] = ADJOIN_REQUEST(MODE, JOBS), where JOBS is the JSON of the members "variant" and
+%   "public". The compiler reads only files, so Octave's command-line functions are written out as it misses
+%   them. COMMANDS names those that it read. REPLY.errors and REPLY.warnings are cells of texts.
 global adjoin_session
 persistent program
 if isempty(program)
@@ -67,8 +67,8 @@ end
 end
 
 function reply = completed(given)
-reply = struct('succeeded', false, 'messages', [], 'sources', {{}}, 'missing', {{}}, 'private_state', false, ...
-               'imaginary', false, 'public', '', 'errors', {{}}, 'warnings', {{}});
+reply = struct('succeeded', false, 'messages', [], 'sources', {{}}, 'missing', {{}}, ...
+               'private_state', false, 'imaginary', false, 'public', '', 'errors', {{}}, 'warnings', {{}});
 for name = fieldnames(given).'
   if ~isempty(given.(name{1}))
     reply.(name{1}) = given.(name{1});

@@ -1,7 +1,7 @@
 function [Y, results] = adjoin_samples(job, step_of, count)
 %ADJOIN_SAMPLES The dependents after each of COUNT steps from the independents, and the results at no step.
-%   STEP_OF(K) is step K as a column. Every run sees the same random numbers and globals, and these are left as
-%   the run at no step leaves them.
+%   STEP_OF(K) is step K as a column. Every run sees the same random numbers and globals, and these are left
+%   as the run at no step leaves them.
 state = adjoin_state();
 results = cell(size(job.dependents));
 [results{:}] = feval(job.values{:});

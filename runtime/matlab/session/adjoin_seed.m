@@ -1,7 +1,7 @@
 function [S, pattern, colours] = adjoin_seed(S, count, options, is_reverse)
 %ADJOIN_SEED Check a seed for COUNT numbers, and give it with one direction in each column.
-%   With a Jacobian's pattern, the identity becomes a compressed seed, and COLOURS is not empty. In reverse, the
-%   seed and the pattern come back transposed.
+%   With a Jacobian's pattern, the identity becomes a compressed seed, and COLOURS is not empty. In reverse,
+%   the seed and the pattern come back transposed.
 pattern = options.JPattern;
 colours = [];
 if isempty(pattern)
@@ -31,8 +31,8 @@ elseif isscalar(S) && S == 1
 elseif size(S, 1 + is_reverse) ~= count
   kinds = {'independents', 'dependents'};
   error('adjoin:seed', ['the seed is %d-by-%d, but the %s hold %d numbers\n', ...
-        'help: give a seed with %d %s, or 1 for the identity'], size(S), kinds{1 + is_reverse}, count, count, ...
-        side(is_reverse));
+        'help: give a seed with %d %s, or 1 for the identity'], size(S), kinds{1 + is_reverse}, count, ...
+        count, side(is_reverse));
 elseif is_reverse
   S = S.';
 end

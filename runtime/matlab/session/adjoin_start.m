@@ -4,7 +4,7 @@ function adjoin_start()
 %   epoch, checked            counts driver calls; the call in which each variant was last found up to date
 %   watched, stamps, versions what ADJOIN_WATCH knows of files, folders and command-line functions
 %   stack, stack_scope        the files on the last call stack that was looked at, and the user's among them
-%   scope                     those, if the driver's arguments hold anonymous functions, which may call into them
+%   scope                     those, if the driver was given anonymous functions, which may call into them
 %   is_complex                whether a real value may have a complex derivative in this driver call
 %   gradient                  what ADJOIN_REPEAT needs to run admDiffRev's last gradient again
 global adjoin_session

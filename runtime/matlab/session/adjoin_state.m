@@ -1,7 +1,7 @@
 function state = adjoin_state(state)
 %ADJOIN_STATE Let repeated runs of a function see the same random numbers and globals.
-%   STATE = ADJOIN_STATE() notes them, and STATE = ADJOIN_STATE(STATE) puts them back. That gives [] if there is
-%   nothing to put back, as the next run will then change nothing either.
+%   STATE = ADJOIN_STATE() notes them, and STATE = ADJOIN_STATE(STATE) puts them back. That gives [] if there
+%   is nothing to put back, as the next run will then change nothing either.
 names = who('global');
 names = names(~strncmp(names, 'adjoin_', 7));
 if nargin == 0

@@ -1,8 +1,8 @@
 function [forward, backward] = adjoin_variant(mode, varied, count, globals, where, values)
 %ADJOIN_VARIANT The derivative of a call that the compiler could not follow. Generated code calls this.
-%   [FORWARD, BACKWARD] = ADJOIN_VARIANT(MODE, VARIED, COUNT, GLOBALS, WHERE, {H, X1, ...}) gives the tangent or
-%   the sweeps of H(X1, ...) with COUNT results. VARIED has a digit for H and for each argument, GLOBALS names the
-%   varied globals, and WHERE is the call's file and line.
+%   [FORWARD, BACKWARD] = ADJOIN_VARIANT(MODE, VARIED, COUNT, GLOBALS, WHERE, {H, X1, ...}) gives the tangent
+%   or the sweeps of H(X1, ...) with COUNT results. VARIED has a digit for H and for each argument, GLOBALS
+%   names the varied globals, and WHERE is the call's file and line.
 global adjoin_session
 if isempty(adjoin_session)
   adjoin_start();
