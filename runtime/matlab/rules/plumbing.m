@@ -81,7 +81,7 @@ numbers = reshape(1:numel(x), size(x));
 end
 
 function y = adjoin_selected(x, numbers)
-y = like(reshape(x(numbers), size(numbers)), numbers);
+y = reshape(x(numbers), size(numbers));
 end
 
 function y = adjoin_picked(y, x, at)
@@ -267,7 +267,9 @@ end
 
 function y = adjoin_in_class_of(y, model)
 % For results that were collected in an array of doubles.
-if ~isfloat(model)
-  y = like(cast(fixed(y), class(model)), y);
+if islogical(model)
+  y = logical(y);
+elseif ~isfloat(model)
+  y = cast(fixed(y), class(model));
 end
 end
