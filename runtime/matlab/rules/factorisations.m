@@ -62,26 +62,14 @@ if isvector(P)
 else
   dA = P * dA;
 end
-[m, n] = size(A);
-k = min(m, n);
-G = L(1:k, :) \ dA(1:k, :);
-% Nothing here depends on the last pivot, which is zero if A is singular.
-pivots = U(:, 1:k);
-if k > 0 && pivots(k, k) == 0
-  pivots(k, k) = 1;
-end
-T = tril(G(:, 1:k) / pivots, -1);
-dU = triu(G - T * U);
-if m > n
-  dL = tril((dA - L * dU) / U, -1);
-else
-  dL = L * T;
-end
+dY = linear(A, dA, @(d) adjoin_lu_tangent(full(L), full(U), full(d)), ...
+            @(w) adjoin_lu_adjoint(full(L), full(U), full(w)));
 if nargout < 2
-  L = joined(lu(A, varargin{:}), [dL, zeros(m, n - k)] + [dU; zeros(m - k, n)]);
+  L = joined(lu(A, varargin{:}), dY);
 else
-  L = joined(L, dL);
-  U = joined(U, dU);
+  k = min(size(A));
+  L = joined(L, tril(dY(:, 1:k), -1));
+  U = joined(U, triu(dY(1:k, :)));
   if nargout == 2 && isvector(P)
     L(P, :) = L;
   elseif nargout == 2

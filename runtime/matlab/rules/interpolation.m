@@ -53,9 +53,9 @@ if any(is_filled)
 end
 if is_linear
   at = like(adjoin_interval(x, q), q);
-  low = Y(at, :);
-  start = x(at);
-  values = low + (q - start) ./ (x(at + 1) - start) .* (Y(at + 1, :) - low);
+  n = numel(x);
+  chords = (Y(2:n, :) - Y(1:n - 1, :)) ./ (x(2:n) - x(1:n - 1) + (x(2:n) == x(1:n - 1)));
+  values = adjoin_rows(Y, at) + (q - adjoin_rows(x, at)) .* adjoin_rows(chords, at);
 elseif is_spline
   values = adjoin_hermite(x, Y, adjoin_spline_slopes(x, Y), q);
 elseif is_pchip
@@ -74,6 +74,11 @@ if any(is_filled)
   values(is_filled, :) = filler;
 end
 result = joined(result, reshape(values, size(result)));
+end
+
+function y = adjoin_rows(x, at)
+at = fixed(at);
+y = linear(x, @(d) d(at, :), @(w) full(sparse(at, 1:numel(at), 1, size(x, 1), numel(at)) * double(w)));
 end
 
 function result = interp2(varargin)
@@ -200,11 +205,8 @@ end
 if nargin > 4
   result = joined(result, reshape(adjoin_hermite(x, Y, slopes, q(:)).', size(result)));
 else
-  h = x(2:n) - x(1:n - 1);
-  chords = (Y(2:n, :) - Y(1:n - 1, :)) ./ h;
-  left = slopes(1:n - 1, :);
-  excess = (left + slopes(2:n, :) - 2 * chords) ./ h;
-  coefs = reshape([excess ./ h; (chords - left) ./ h - excess; left; Y(1:n - 1, :)].', [], 4);
+  [cubic, square] = adjoin_hermite_pieces(x, Y, slopes);
+  coefs = reshape([cubic; square; slopes(1:n - 1, :); Y(1:n - 1, :)].', [], 4);
   % Through two or three points a spline is one piece, of a lower order.
   [count, order] = size(result.coefs);
   result.breaks = joined(result.breaks, x([1:numel(result.breaks) - 1, n]).');

@@ -104,6 +104,10 @@ scales = 2 .^ nextpow2(max(abs(fixed(powers)), [], 1));
 p = ((powers ./ scales) \ y(:)).' ./ scales;
 if nargout > 1
   [~, R] = qr(powers, 0);
+  if norm(fixed(R) - S.R, 1) > sqrt(eps(class(R))) * norm(S.R, 1)
+    % Octave 7 gives the factor of the pivoted columns.
+    [~, R, ~] = qr(powers, 0);
+  end
   fitted = powers * p.';
   S.R = R;
   S.normr = norm(y(:) - fitted);

@@ -1,4 +1,5 @@
-% Linear systems, inverses and determinants.
+% Linear systems, inverses and determinants. Octave 7 fails at A' \ B if both are complex and A is not square,
+% so that is written (B' / A)'.
 
 function X = mldivide(A, B)
 if isscalar(A)
@@ -9,8 +10,10 @@ else
   end
   if varies(A)
     X = adjoin_divided(A, B);
-  else
+  elseif size(A, 1) == size(A, 2)
     X = linear(B, @(d) A \ d, @(w) A.' \ w);
+  else
+    X = linear(B, @(d) A \ d, @(w) (w.' / A).');
   end
 end
 end
@@ -35,9 +38,9 @@ else
                 turn, @(d) R \ (R' \ d), @(w) conj(R \ (R' \ conj(w))));
   else
     % A solution of least norm also turns with the null space.
-    Z = dA' * (A' \ X);
-    E = E - A * Z + linear(E, turn, @(d) A' \ d, @(w) conj(A) \ w);
-    dX = Z + linear(X, E, @(d) A \ d, @(w) A.' \ w);
+    Z = dA' * (X' / A)';
+    E = E - A * Z + linear(E, turn, @(d) (d' / A)', @(w) conj(A) \ w);
+    dX = Z + linear(X, E, @(d) A \ d, @(w) (w.' / A).');
   end
 end
 X = joined(X, dX);

@@ -29,7 +29,7 @@ cases = {
   {'eig', @(A) last_vector(A + A'), {diag([1 1 2])}}
   {'eig', @(C, B) eig(C + C', B + B'), {C, S}, 'nargout', 2}
   {'eig', @(A, B) eig(A, B), {[1 2; 3 -1], [2 0.5; 0.1 1]}, 'nargout', 2}
-  {'eig', @(C, B) eig(C, B), {C, A}}
+  {'eig', @(C, B) sort(eig(C, B)), {C, S}}
   {'svd', @(T) svd(T), {T}, 'hessian', true}
   {'svd', @(Z) svd(Z, 'econ'), {Z}, 'nargout', 3}
   {'svd', @(Z) svd(Z'), {Z}, 'nargout', 3}
