@@ -1,6 +1,6 @@
 function fit_kinetics()
 % FIT_KINETICS  Fit the 16 rate constants of a reaction network, with adjoint gradients and with differences.
-rates = [2.0; 0.6; 1.1; 0.4; 0.9; 0.3; 1.4; 0.7; 0.5; 0.8; 1.2; 0.35; 0.6; 0.9; 0.45; 0.25];
+rates = [2.0; 1.1; 0.9; 1.4; 0.5; 1.2; 0.6; 0.45; 0.6; 0.4; 0.3; 0.7; 0.8; 0.35; 0.9; 0.25];
 start = [1; 0.8; 0.1; 0.5; 0.05; 0.6; 0.9; 0.2];
 times = 0:0.5:6;
 tolerances = odeset('RelTol', 1e-6, 'AbsTol', 1e-8);
@@ -15,23 +15,15 @@ report('admDiffRev', @(logs) with_gradient(cost, logs), guess, optimset(search, 
 report('differences', cost, guess, search, rates);
 end
 
-function y = concentrations(k, start, times, tolerances)
-[~, y] = ode45(@(t, c) reactions(c, k), times, start, tolerances);
-end
-
-% Eight reversible reactions by mass action. Each has a forward and a backward constant.
-function change = reactions(c, k)
-forward = [c(1) * c(2); c(3); c(4) * c(2); c(5); c(6) * c(1); c(7); c(8); c(4) * c(6)];
-backward = [c(3); c(4); c(5); c(6); c(7); c(8); c(2); c(8)];
-net = k(1:2:end) .* forward - k(2:2:end) .* backward;
-change = [-1,  0,  0,  0, -1,  0,  0,  0
-          -1,  0, -1,  0,  0,  0,  1,  0
-           1, -1,  0,  0,  0,  0,  0,  0
-           0,  1, -1,  0,  0,  0,  0, -1
-           0,  0,  1, -1,  0,  0,  0,  0
-           0,  0,  0,  1, -1,  0,  0, -1
-           0,  0,  0,  0,  1, -1,  0,  0
-           0,  0,  0,  0,  0,  1, -1,  1] * net;
+% Eight reversible reactions by mass action. A row counts the molecules that one consumes, or that it makes.
+function c = concentrations(k, start, times, tolerances)
+consumed = [1 1 0 0 0 0 0 0; 0 0 1 0 0 0 0 0; 0 1 0 1 0 0 0 0; 0 0 0 0 1 0 0 0
+            1 0 0 0 0 1 0 0; 0 0 0 0 0 0 1 0; 0 0 0 0 0 0 0 1; 0 0 0 1 0 1 0 0];
+made = [0 0 1 0 0 0 0 0; 0 0 0 1 0 0 0 0; 0 0 0 0 1 0 0 0; 0 0 0 0 0 1 0 0
+        0 0 0 0 0 0 1 0; 0 0 0 0 0 0 0 1; 0 1 0 0 0 0 0 0; 0 0 0 0 0 0 0 1];
+orders = [consumed; made];
+changes = ([made; consumed] - orders)';
+[~, c] = ode45(@(t, c) changes * (k .* exp(orders * log(c))), times, start, tolerances);
 end
 
 function total = misfit(computed, measured)

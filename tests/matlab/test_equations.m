@@ -9,6 +9,7 @@ expect_jacobian(0, 0, @(start) fzero(@cos, start), 1);
 % x = sqrt(a), y = b / sqrt(a), and the residual stays 0.
 expect_jacobian([1 / 4, 0; -3 / 8, 1 / 2; 0, 0; 0, 0], 1e-9, @crossing, 4, 6, admOptions('nargout', 2));
 expect_refusal('3 equations for 2', @admDiffRev, @(p) fsolve(@(x) [x - p; sum(x)], [0; 0]), [1; 2]);
+expect_refusal('pole', @admDiffFor, @(p) fzero(@(x) 1 / (x - p), [-1, 1], optimset('Display', 'off')), 0.3);
 expect_refusal('singular', @admDiffFor, @(p) fzero(@(x) x ^ 3 - p, [-1, 1]), 0);
 
 expect_refusal('not converged', @admDiffFor, @(b) pcg(diag(1:4), b, 1e-10, 1), ones(4, 1));

@@ -7,6 +7,8 @@ expect_jacobian(expected, 1e-4, @(k, y0, span) last_of(@ode15s, k, y0, span), 0.
 assert(admDiffRev(@from_structure, 1, 0.5, 2), [-2, -0.5] * exp(-1), 1e-6);
 assert(admHessian(@(k) last_of(@ode45, k, 3, [1, 3]), 1, 0.5), 4 * y, 1e-5);
 assert(admHessian(@(k) last_of(@ode23s, k, 3, [1, 3]), 1, 0.5), 4 * y, 1e-3);
+expect_refusal('more than twice', @admTaylorFor, @(k) lsode(@(y, t) -k * y, 1, [0, 0.01]), 1, ...
+               admOptions('derivOrder', 3));
 
 % At rest, the solver takes steps that are far too long for the derivative.
 expect_jacobian(sin(60) / 30, 1e-4, @(p) shaken(@ode45, p), 0);

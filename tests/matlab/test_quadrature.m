@@ -17,5 +17,5 @@ expect_jacobian(2i * pi, 1e-8, @(p) quadgk(@(z) p ./ z, 1, 1, 'Waypoints', [1i, 
 
 % p b^4 / 8.
 expect_jacobian([2, 12], 1e-8, @(p, b) integral2(@(x, y) p * x .* y, 0, b, 0, @(x) x), 3, 2);
-expect_refusal('''triplequad''', @admDiffFor, @(p) triplequad(@(x, y, z) p * x, 0, 0, 0, 0, 0, 0), 1);
+expect_refusal('''integral3''', @admDiffFor, @(p) integral3(@(x, y, z) p * x, 0, 1, 0, 0, 0, 0), 1);
 end

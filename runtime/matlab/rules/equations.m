@@ -1,10 +1,13 @@
 % Equations and minima. The value is the solver's own, and the derivative that of the implicit function.
 
 function varargout = fzero(f, start, varargin)
-[varargout{1:max(nargout, 1)}] = adjoin_passively(@fzero, f, start, varargin{:});
+[varargout{1:max(nargout, 3)}] = adjoin_passively(@fzero, f, start, varargin{:});
 extra = varargin(2:end);
 if varies(f) || varies(extra)
-  varargout{1} = adjoin_implicit(varargout{1}, @(x) feval(f, x, extra{:}));
+  if varargout{3} < 0
+    unsupported('where it has found a pole, a jump or nothing', 'give it an interval that holds a root');
+  end
+  varargout{1} = adjoin_implicit(like(varargout{1}, 0), @(x) feval(f, x, extra{:}));
 end
 end
 
@@ -12,7 +15,7 @@ function varargout = fsolve(f, start, varargin)
 [varargout{1:max(nargout, 1)}] = adjoin_passively(@fsolve, f, start, varargin{:});
 extra = varargin(2:end);
 if varies(f) || varies(extra)
-  varargout{1} = adjoin_implicit(varargout{1}, @(x) feval(f, x, extra{:}));
+  varargout{1} = adjoin_implicit(like(varargout{1}, start), @(x) feval(f, x, extra{:}));
   if nargout > 4
     varargout{5} = unsupported('in its Jacobian', 'compute the Jacobian at the solution', varargout{5});
   end
@@ -21,11 +24,12 @@ end
 
 % With the Jacobian frozen at the root, each step of Newton's method makes one more order right.
 function root = adjoin_implicit(root, f)
-J = adjoin_frozen(adjoin_root_jacobian(fixed(f), root), 1, root);
+n = numel(root);
+J = reshape(double(adjoin_frozen(adjoin_root_jacobian(fixed(f), root), 1, root)), n, n);
 x = root;
 for k = (1:2)
   residual = f(x);
-  x = x - reshape(J \ residual(:), size(root));
+  x = x - like(reshape(J \ reshape(residual, n, 1), size(root)), root);
 end
 root = joined(root, x);
 end

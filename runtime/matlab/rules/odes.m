@@ -37,7 +37,7 @@ end
 options = struct('RelTol', lsode_options('relative tolerance'), ...
                  'AbsTol', lsode_options('absolute tolerance'));
 if varies(f) || varies(start) || varies(times)
-  states = adjoin_radau(@(t, y) reshape(feval(f, y, t), [], 1), times(:), start(:), options);
+  states = adjoin_radau(@(t, y) feval(f, y, t), times(:), start(:), options);
   varargout{1} = joined(varargout{1}, states.');
 end
 end
@@ -59,8 +59,17 @@ end
 end
 
 function results = adjoin_ode(count, solver, is_stiff, f, span, start, rest)
-results = cell(1, max(count, 1));
-[results{1:max(count, 1)}] = adjoin_passively(solver, f, span, start, rest{:});
+if count < 2
+  solution = adjoin_passively(solver, f, span, start, rest{:});
+  t = double(solution.x(:));
+  results = {solution};
+elseif count == 2
+  [t, y] = adjoin_passively(solver, f, span, start, rest{:});
+  results = {t, y};
+else
+  [t, y, event_times, event_states, events] = adjoin_passively(solver, f, span, start, rest{:});
+  results = {t, y, event_times, event_states, events};
+end
 % Octave takes further arguments for f even without options before them.
 if isempty(rest) || surely(~isstruct(rest{1}) && ~isempty(rest{1}))
   options = [];
@@ -68,12 +77,6 @@ if isempty(rest) || surely(~isstruct(rest{1}) && ~isempty(rest{1}))
 else
   options = fixed(rest{1});
   extra = rest(2:end);
-end
-if count < 2
-  solution = results{1};
-  t = solution.x(:);
-else
-  t = results{1};
 end
 if count >= 2 && numel(span) > 2
   times = reshape(span(1:numel(t)), [], 1);
@@ -83,7 +86,11 @@ elseif varies(span)
 else
   times = t;
 end
-slope = @(t, y) reshape(feval(f, t, y, extra{:}), [], 1);
+if isempty(extra) && isa(f, 'function_handle')
+  slope = f;
+else
+  slope = @(t, y) feval(f, t, y, extra{:});
+end
 if ~varies(slope) && ~varies(times) && ~varies(start)
   adjoin_mesh(options);
   return
@@ -98,12 +105,13 @@ if count < 2
   results{1} = solution;
 else
   results{1} = joined(t, times);
-  results{2} = joined(results{2}, states.');
+  results{2} = joined(y, states.');
 end
 end
 
-function states = adjoin_dormand_prince(f, times, y, options)
-[spread, kept] = adjoin_mesh(options, fixed(f), varied_parts(f), fixed(times), fixed(y), varies(y));
+function states = adjoin_dormand_prince(slope, times, y, options)
+f = @(t, y) reshape(slope(t, y), [], 1);
+[spread, kept] = adjoin_mesh(options, fixed(slope), varied_parts(slope), fixed(times), fixed(y), varies(y));
 mesh = double(full(spread * times));
 states = zeros(numel(y), numel(mesh));
 states(:, 1) = y;
@@ -125,10 +133,11 @@ states = states(:, double(kept(:)));
 end
 
 % Radau IIA. The stages are roots, and are differentiated as fsolve's are.
-function states = adjoin_radau(f, times, y, options)
-[spread, kept, stages, matrices, A] = adjoin_mesh(options, fixed(f), varied_parts(f), fixed(times), ...
-                                                  fixed(y), varies(y));
-stages = adjoin_frozen(stages, 1, fixed({f, times, y}));
+function states = adjoin_radau(slope, times, y, options)
+f = @(t, y) reshape(slope(t, y), [], 1);
+[spread, kept, stages, matrices, A] = adjoin_mesh(options, fixed(slope), varied_parts(slope), ...
+                                                  fixed(times), fixed(y), varies(y));
+stages = adjoin_frozen(stages, 1, fixed({slope, times, y}));
 c = sum(A, 2);
 mesh = double(full(spread * times));
 n = numel(y);

@@ -132,6 +132,9 @@ end
 
 % The last argument keeps this a rule where nothing else is varied.
 function q = adjoin_leibniz(q, f, a, b, breaks, layout, tolerance, options)
+if ~strcmp(layout, 'each')
+  q = like(q, 0);
+end
 surrogate = zeros(size(q));
 passive = fixed(f);
 if varies(f)

@@ -22,7 +22,7 @@ problem.relative = min(max(setting(options, 'RelTol', 1e-3), 1e-13), 1e-3);
 problem.absolute = max(reshape(setting(options, 'AbsTol', 1e-6), [], 1), realmin);
 [problem.tangent, problem.direction, restorer] = adjoin_probe(f, varied, {times(1), y}, '01'); %#ok<ASGLU>
 [g_slope, slope] = problem.tangent(problem.direction, f, times(1), g_y, y);
-here = struct('y', [y, g_y], 'slope', [slope, g_slope]);
+here = struct('y', [y, g_y], 'slope', [slope(:), g_slope(:)]);
 order = 5;
 if is_stiff
   root = sqrt(6);
@@ -65,7 +65,8 @@ for interval = 1:numel(times) - 1
       [next, errors] = dormand_prince_step(problem, here, t, h);
     end
     sizes = max(abs(here.y), abs(next.y));
-    sizes(:, 2) = max(sizes(:, 2), 1e-3 * max(largest, max(sizes(:, 2))));
+    % The tangent's direction is arbitrary, and so are the moments when an entry of it is small.
+    sizes(:, 2) = max(sizes(:, 2), 0.1 * max(largest, max(sizes(:, 2))));
     ratios = abs(errors) ./ (problem.absolute + problem.relative * sizes);
     % A tangent that is not finite is left for the derivative to show.
     excess = max(ratios(:));
@@ -190,12 +191,22 @@ end
 % Newton's method, with the Jacobian from the start of the step.
 function [Y, has_converged] = radau_stages(problem, y, J, at, hA)
 f = problem.f;
-[L, U, P] = lu(speye(3 * numel(y)) - kron(hA, J));
+matrix = speye(3 * numel(y)) - kron(hA, J);
+Q = 1;
+if issparse(matrix)
+  [L, U, P, Q] = lu(matrix);
+else
+  [L, U, P] = lu(matrix);
+end
 Y = [y, y, y];
+F = Y;
 previous = Inf;
 for iteration = 1:12
-  residual = Y - y - [f(at(1), Y(:, 1)), f(at(2), Y(:, 2)), f(at(3), Y(:, 3))] * hA.';
-  change = reshape(U \ (L \ (P * residual(:))), [], 3);
+  for k = 1:3
+    F(:, k) = f(at(k), Y(:, k));
+  end
+  residual = Y - y - F * hA.';
+  change = reshape(Q * (U \ (L \ (P * residual(:)))), [], 3);
   Y = Y - change;
   distance = norm(reshape(change ./ (problem.absolute + problem.relative * abs(Y)), [], 1), Inf);
   has_converged = distance <= 1e-2;

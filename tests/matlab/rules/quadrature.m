@@ -9,7 +9,7 @@ cases = {
   {'integral2 quad2d', @(b) [integral2(@times, 0, b, 0, 1), quad2d(@(x, y) b * x, 0, 1, 0, @(x) x)], {0.7}}
   {'dblquad', @(p, b) dblquad(@(x, y) p * x * y, 0, b, 0, 1), {3, 2}}
   % These are refused only where their derivatives are needed.
-  {'integral3 triplequad', @(p) p * round(integral3(@(x, y, z) p * x, 0, 1, 0, 0, 0, 0) + ...
-                                          triplequad(@(x, y, z) p * x, 0, 1, 0, 1, 0, 0, [], @quadv)), {2}}
+  {'integral3', @(p) p * round(integral3(@(x, y, z) p * x, 0, 1, 0, 0, 0, 0)), {2}}
+  {'triplequad', @(p) p * round(triplequad(@(x, y, z) p * x, 0, 1, 0, 1, 0, 1, [], @(f, a, b, ~) f(b))), {2}}
 };
 end
