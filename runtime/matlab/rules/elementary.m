@@ -69,6 +69,12 @@ else
 end
 end
 
+function [fraction, exponent] = log2(x)
+% With one result it is in the table.
+[fraction, exponent] = log2(fixed(x));
+fraction = joined(fraction, x ./ 2 .^ exponent);
+end
+
 function y = deg2rad(x)
 y = x * (pi / 180);
 end

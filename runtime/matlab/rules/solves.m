@@ -130,7 +130,7 @@ if nargin < 2
 else
   Y = pinv(A, fixed(varargin{1}));
   if rank(A, fixed(varargin{1})) < rank(A)
-    dA = like(unsupported('with a tolerance that drops singular values', 'truncate the results of svd', A), A);
+    dA = like(unsupported('with a tolerance that drops singular values', 'truncate svd''s results', A), A);
   end
 end
 YdA = Y * dA;

@@ -97,7 +97,8 @@ end
 y = gammainc(x, a, tail);
 side = 1 - 2 * (strcmpi(tail, 'upper') || strcmpi(tail, 'scaledupper'));
 if strcmpi(tail, 'lower') || strcmpi(tail, 'upper')
-  y = adjoin_sloped_twice(y, dx, side * adjoin_gamma_density(x, a), da, side * adjoin_gamma_shape_slope(x, a));
+  y = adjoin_sloped_twice(y, dx, side * adjoin_gamma_density(x, a), ...
+                          da, side * adjoin_gamma_shape_slope(x, a));
 elseif varies(da)
   y = unsupported('in the shape of a scaled tail', 'use ''lower'' or ''upper''', y);
 else

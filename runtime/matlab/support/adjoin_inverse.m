@@ -4,7 +4,7 @@ persistent is_octave
 if isempty(is_octave)
   is_octave = exist('OCTAVE_VERSION', 'builtin') > 0;
 end
-if is_octave
+if is_octave && ~isempty(A)
   [Y, reciprocal] = inv(A);
 else
   reciprocal = rcond(A);

@@ -1,6 +1,7 @@
 function [shift, count, scales, volume] = adjoin_regulariser(A)
 %ADJOIN_REGULARISER A shift of rank count - 1 that makes A ./ scales well conditioned.
-%   The scales are powers of 2 for the rows times such for the columns, and det(A) = volume * det(A ./ scales).
+%   The scales are powers of 2 for the rows times such for the columns, and
+%   det(A) = volume * det(A ./ scales).
 of_rows = 2 .^ nextpow2(max(abs(A), [], 2));
 of_columns = 2 .^ nextpow2(max(abs(A ./ of_rows), [], 1));
 scales = of_rows * of_columns;

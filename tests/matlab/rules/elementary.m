@@ -11,7 +11,8 @@ cases = {
   {'sind cosd tand secd cscd cotd', @(x) [sind(x), cosd(x), tand(x), secd(x), cscd(x), cotd(x)], {[20 130]}}
   {'asind acosd atand asecd acscd acotd', ...
    @(x) [asind(x), acosd(x), atand(x), asecd(1 + x), acscd(1 + x), acotd(x)], {x}}
-  {'atan2d deg2rad rad2deg sinpi cospi', @(x) [atan2d(x, -x(1)), deg2rad(x), rad2deg(x), sinpi(x), cospi(x)], {x}}
+  {'atan2d deg2rad rad2deg sinpi cospi', ...
+   @(x) [atan2d(x, -x(1)), deg2rad(x), rad2deg(x), sinpi(x), cospi(x)], {x}}
   {'sign angle arg', @(z) [sign(z), angle(z), arg(z)], {z}}
   {'sign angle', @(x) [sign(x), angle(x)] .* [x, x], {[-2 3]}}
   {'hypot', @(a, b) hypot(a, b), {[0 3], [0; 4]}}
@@ -19,6 +20,7 @@ cases = {
   {'nthroot', @(x) nthroot(x, 3), {[-8 2]}, 'hessian', true}
   {'nthroot realsqrt reallog realpow pow2', ...
    @(x, n) [nthroot(x, n), realsqrt(x), reallog(x), realpow(x, n), pow2(x), pow2(x, 3)], {x, 2.5}}
+  {'log2', @(x) log2(x), {[3 -0.2]}, 'nargout', 2}
   {'sinc', @(x) sinc(x), {[0 1e-9 0.029 0.031 2.3]}, 'hessian', true}
   {'unwrap', @(x) unwrap(x), {[0 3 7 -1]}}
   {'cart2pol', @(x, y, z) cart2pol(x, y, z), {x, -2, 1}, 'nargout', 3}

@@ -13,6 +13,7 @@ cases = {
   {'spline', @(x, y, q) spline(x, y, q), {x, [1, y, -2], q}, 'hessian', true}
   {'spline pchip', @(x, Y, q) [spline(x, Y, q), pchip(x, Y, q)], {x, [y; exp(x)], [0.1 1.2 2.5]}}
   {'spline ppval', @(x, y, q) [ppval(spline(x, y), q), spline(x(1:2), y(1:2), q)], {x(1:3), y(1:3), q}}
+  {'ppval', @(q) ppval(interp1(x, [y; x].', 'spline', 'pp'), q), {[0.1 1.2 1.8]}}
   {'pchip unmkpp', @(x, Y) unmkpp(pchip(x, Y)), {x, [y; exp(x)]}, 'nargout', 2}
   {'mkpp ppval', @(x, C, q) ppval(mkpp(x, C, 2), q), {[0 1 2], Z(:, 1:3), q}}
   {'interp2', @(x, y, Z, u, v) interp2(x, y, Z, u, v, 'linear', 0), {x, 1:4, Z, q, q + 1.1}}
