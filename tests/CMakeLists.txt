@@ -65,6 +65,12 @@ foreach(source IN LISTS command_tests)
     set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "ADJOIN=$<TARGET_FILE:adjoin>;CC=${CMAKE_C_COMPILER}")
 endforeach()
 
+file(GLOB matlab_tests CONFIGURE_DEPENDS matlab/test_*.m)
+foreach(source IN LISTS matlab_tests)
+    get_filename_component(name ${source} NAME_WE)
+    add_test(NAME matlab/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/matlab/run $<TARGET_FILE:adjoin> ${name})
+endforeach()
+
 foreach(seed 0 6 12 18)
     add_test(NAME random/from_${seed} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
              COMMAND Python3::Interpreter fuzz --tool $<TARGET_FILE:adjoin> --cc ${CMAKE_C_COMPILER} --seed ${seed} --count 6)

@@ -76,6 +76,7 @@ struct Var {
     bool is_partial : 1;   /* an entry of a preaccumulated Jacobian, which is meant to be recorded */
     bool is_rounded : 1;   /* holds a value whose rounding error counts: see diff/roundings.h */
     bool is_mutable : 1;   /* a dynamic one that is assigned more than once: see dynamic/step.h */
+    bool keeps_name : 1;   /* a dynamic one whose name is no mere wish */
     bool is_tape : 1;     /* holds or points to values that overlap nothing else, nor another vector lane's */
     bool is_in_lanes : 1; /* holds or points to an array of which each vector lane has its own copy */
     bool is_per_thread : 1; /* an array of which each trip of a loop over threads has a part to itself */

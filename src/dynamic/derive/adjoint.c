@@ -307,6 +307,8 @@ static void reverse_branch(Reverser *r, Stmt *branch)
         r->live = live[arm];
         r->at.block = backwards[arm];
         reverse_block(r, forwards[arm], before.level);
+        live[arm] = r->live;
+        live[arm] = r->live; /* an inner branch leaves another set */
         if (is_attempt)
             emit_assign(&(Builder){forwards[arm], branch->span}, condition, expr_constant(!arm));
     }

@@ -116,16 +116,18 @@ static const Builtin builtins[] = {
     {"ipermute shiftdim rot90 repelem vec resize", NULL, CLASS_ANY, KEEPS_CLASS},
     {"adjoin_untiled adjoin_factor spdiags", NULL, CLASS_FLOAT, MAY_BE_SPARSE},
     {"adjoin_offsets adjoin_linear_index", NULL, CLASS_FLOAT, COUNTS},
-    {"secd cscd cotd acoth acsch acotd erfi dawson sinint gammainc gammaincinv betainc betaincinv "
+    {"secd cscd cotd acoth acsch acotd erfi dawson sinint "
      "adjoin_gamma_density adjoin_gamma_shape_slope adjoin_beta_density adjoin_amplitude",
      shape_of_elementwise, CLASS_FLOAT, KEEPS_REAL},
     {"asec acsc asech asind acosd asecd acscd cosint", shape_of_elementwise, CLASS_FLOAT},
     {"besselj bessely besseli besselk besselh airy fft2 ifft2 fftn ifftn adjoin_along adjoin_logarithm_slope "
      "poly",
      NULL, CLASS_FLOAT},
-    {"psi ellipke ellipj hess sylvester deconv filter2 vecnorm cov interp1 interp2 adjoin_thin_svd "
+    {"gammainc gammaincinv betainc betaincinv "
+     "psi ellipke ellipj hess sylvester deconv filter2 vecnorm cov interp1 interp2 adjoin_thin_svd "
      "adjoin_window adjoin_correlated adjoin_signals adjoin_lagged adjoin_moments adjoin_tridiagonal "
-     "adjoin_beta_shape_slopes adjoin_hermite adjoin_cubic adjoin_filtered_back",
+     "adjoin_beta_shape_slopes adjoin_hermite adjoin_cubic adjoin_filtered_back "
+     "adjoin_hermite_pieces adjoin_rows adjoin_lu_tangent adjoin_lu_adjoint",
      NULL, CLASS_FLOAT, KEEPS_REAL},
     {"adjoin_digamma adjoin_cofactors adjoin_cholesky_tangent adjoin_cholesky_adjoint adjoin_flipped unwrap",
      shape_of_first, CLASS_FLOAT, KEEPS_REAL},
@@ -210,11 +212,31 @@ static Kind *tabulated_kind(const Builtin *builtin, const List *arguments, Shape
     return kind;
 }
 
+/* The classes of the containers that built-ins make, and the cells of `num2cell`. */
+static void refine_container(Kind *kind, const char *name, const List *arguments, const Kind *first)
+{
+    const char *word = arena_format(" %s ", name);
+    bool is_written = g_str_equal(name, "adjoin_written") && !first->may_be_empty;
+    if (strstr(" num2cell mat2cell struct2cell adjoin_pieces adjoin_blocks ", word) ||
+        (is_written && first->class == CLASS_CELL))
+        *kind = *kind_new(CLASS_CELL, (Shape){0});
+    else if (strstr(" struct cell2struct ", word))
+        *kind = *kind_new(CLASS_STRUCT, (Shape){0});
+    else if (strstr(" rmfield orderfields adjoin_distributed ", word) && first->class == CLASS_STRUCT &&
+             !first->is_twin && !first->may_be_empty)
+        *kind = *kind_new(CLASS_STRUCT, first->shape);
+    if (g_str_equal(name, "num2cell") && list_length(arguments) == 1 && kind_is_array(first)) {
+        kind->shape = first->shape;
+        kind->element = kind_reshaped(kind_passive(first), shape_fixed(1, 1));
+    }
+}
+
 /* What the table can't say. */
 static void refine(Kind *kind, const char *name, const List *arguments)
 {
     const Kind *first = list_length(arguments) ? expr_kind(list_at(arguments, 0)) : kind_unknown(false);
     const Kind *last = list_length(arguments) ? expr_kind(list_last(arguments)) : first;
+    refine_container(kind, name, arguments, first);
     if (g_str_equal(name, "power") || g_str_equal(name, "mpower"))
         kind->is_real = first->is_real && last->is_whole && last->is_real;
     if (g_str_equal(name, "double") || g_str_equal(name, "single"))
@@ -256,6 +278,20 @@ static List *several_sizes(const List *arguments, int results)
     return kinds;
 }
 
+/* The table says what these give otherwise. */
+static bool may_give_structure(const char *name, const List *arguments, int result)
+{
+    if (!g_str_equal(name, "interp1"))
+        return g_str_equal(name, "polyfit") && result == 1;
+    bool has_option_pp = any_spread(arguments);
+    FOR_EACH (Expr, argument, arguments) {
+        const Kind *kind = expr_kind(argument);
+        bool may_be_text = kind->class != CLASS_FLOAT && argument_index > 1;
+        has_option_pp |= may_be_text && (!kind->text || g_ascii_strcasecmp(kind->text, "pp") == 0);
+    }
+    return has_option_pp;
+}
+
 List *infer_call(const char *name, const List *arguments, int results)
 {
     const Builtin *builtin = find_builtin(name);
@@ -272,7 +308,8 @@ List *infer_call(const char *name, const List *arguments, int results)
                                                                                  : (Shape){0};
     List *kinds = list_new();
     for (int i = 0; i < MAX(results, 1); i++) {
-        Kind *kind = builtin && (is_counted || !(builtin->traits & KEEPS_CLASS))
+        Kind *kind = builtin && (is_counted || !(builtin->traits & KEEPS_CLASS)) &&
+                             !may_give_structure(name, arguments, i)
                          ? tabulated_kind(builtin, arguments, shape)
                          : kind_unknown(false);
         if (has_position && i) {

@@ -323,12 +323,14 @@ static Shape concatenated_shape(int dimension, const List *kinds)
     Amount total = amount_of(0);
     int rank = 2;
     FOR_EACH (Kind, kind, kinds) {
+        if (shape_is(&kind->shape, 0, 0))
+            continue;
         bool is_sure = shape_has_elements(&kind->shape);
         shape = is_sure && !shape.rank ? kind->shape : shape;
         total = amount_plus(total, is_sure ? shape_along(&kind->shape, dimension) : (Amount){0});
         rank = rank && kind->shape.rank ? MAX(rank, kind->shape.rank) : 0;
     }
-    if (dimension < 0)
+    if (dimension < 0 || amount_is(total, 0))
         return (Shape){0};
     return shape.rank ? shape_with_extent(shape, dimension, total)
                       : shape_with_extent((Shape){rank}, dimension, total);
@@ -361,11 +363,15 @@ static const Kind *concatenated_cells(int dimension, const List *operands)
 const Kind *kind_concatenated(int dimension, const List *arguments)
 {
     List *kinds = list_new();
-    bool has_cell = false;
+    bool has_cell = false, has_elements = false;
+    FOR_EACH (Expr, argument, arguments)
+        has_elements |= shape_has_elements(&expr_kind(argument)->shape);
     FOR_EACH (Expr, argument, arguments) {
         const Kind *kind = expr_kind(argument);
         has_cell |= kind->class == CLASS_CELL && !kind->may_be_empty;
-        if (!shape_is(&kind->shape, 0, 0) || kind->class != CLASS_FLOAT)
+        bool is_passed_over =
+            has_elements ? amount_is(shape_count(&kind->shape, 0), 0) : shape_is(&kind->shape, 0, 0);
+        if (!is_passed_over || kind->class != CLASS_FLOAT)
             list_add(kinds, kind);
     }
     if (!list_length(kinds))
@@ -432,6 +438,12 @@ const Kind *fold_call(const char *name, const List *arguments)
         return kind_range(arguments);
     if (count > 2)
         return NULL;
+    if (b && is_among(name, " zeros ones ") && amount_is(kind_value(a), 1) && kind_is_constant(b) &&
+        b->count == 1 && b->is_whole && b->entries[0].offset >= 1 && b->entries[0].offset <= HIGHEST_RANK) {
+        Amount entry = amount_of(*name == 'o');
+        return kind_row(CLASS_FLOAT, (Amount[HIGHEST_RANK]){entry, entry, entry, entry},
+                        (int)b->entries[0].offset);
+    }
     if (!b && a->text && is_among(name, " lower upper ") && g_str_is_ascii(a->text))
         return kind_text(arena_adopt((*name == 'l' ? g_ascii_strdown : g_ascii_strup)(a->text, -1), g_free));
     if (!b && g_str_equal(name, "class") && a->name && a->class != CLASS_HANDLE)

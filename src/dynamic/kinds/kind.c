@@ -136,11 +136,20 @@ bool kind_is_constant(const Kind *kind)
     return kind->count > 0;
 }
 
+static const char *settled_name(const Expr *key)
+{
+    return key->kind == EXPR_STRING                           ? key->name
+           : expr_is_op(key, OP_NAME) && key->var->keeps_name ? key->var->name
+                                                              : NULL;
+}
+
 bool keys_equal(const Expr *a, const Expr *b)
 {
-    if (!a || !b || a->kind != b->kind)
+    if (!a || !b)
         return a == b;
-    return a->kind == EXPR_STRING ? g_str_equal(a->name, b->name) : a->var == b->var;
+    const char *first = settled_name(a), *second = settled_name(b);
+    return first && second ? g_str_equal(first, second)
+                           : expr_is_op(a, OP_NAME) && expr_is_op(b, OP_NAME) && a->var == b->var;
 }
 
 const Part *kind_part(const Kind *kind, const Expr *key)

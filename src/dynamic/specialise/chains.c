@@ -78,6 +78,8 @@ Expr *fetch(Specialiser *s, Expr *place)
         return place;
     Kind *kind = kind_copy(expr_kind(place));
     kind->may_be_unset = false;
+    if (kind->is_varied && has_mask(place))
+        note_discarding(s);
     if (kind->is_varied)
         return let(s, place, kind, step_new(STEP_READ));
     return list_at(emit_passive(s, place, list_of(kind), 1, may_have_effects(place)), 0);

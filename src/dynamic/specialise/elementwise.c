@@ -182,6 +182,14 @@ static Expr *without_zeros(Specialiser *s, Op op, const List *arguments)
     return expr_kind(b)->is_zero ? a : op == OP_ADD ? b : CALL(s, "uminus", b);
 }
 
+/* Whether the slope is a constant, and so finite. */
+static bool is_affine(Op op, const List *operands)
+{
+    bool has_constant = ((Expr *)list_last(operands))->kind == EXPR_REAL;
+    return op == OP_ADD || op == OP_SUB || op == OP_NEG || (op == OP_DIV && has_constant) ||
+           (op == OP_MUL && (has_constant || ((Expr *)list_at(operands, 0))->kind == EXPR_REAL));
+}
+
 Expr *call_elementwise(Specialiser *s, const char *name, const List *arguments)
 {
     Op op = op_for(name);
@@ -208,6 +216,8 @@ Expr *call_elementwise(Specialiser *s, const char *name, const List *arguments)
         Mapping mapping = map_open(s, step, target, list_of(argument));
         application.tangents[argument_index] = list_at(mapping.inputs, 0);
         Expr *adjoint = build(&application, formula);
+        if (s->findings->discards_elements && !kind_is_scalar(kind) && !is_affine(op, operands))
+            adjoint = masked(s, adjoint, list_at(mapping.inputs, 0));
         application.tangents[argument_index] = NULL;
         map_close(s, &mapping,
                   reduce_to(s, with_kind(adjoint, kind_new(CLASS_FLOAT, expr_kind(target)->shape)),

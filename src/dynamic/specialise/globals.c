@@ -109,6 +109,12 @@ bool reaches_active_global(Specialiser *s, Routine *routine)
     return reaches;
 }
 
+void note_discarding(Specialiser *s)
+{
+    if (s->job->mode == MODE_REVERSE && !in_rule(s) && !s->findings->discards_elements)
+        s->must_restart = s->findings->discards_elements = true;
+}
+
 void note_leak(Specialiser *s, const Span **leak)
 {
     s->must_restart |= !*leak;

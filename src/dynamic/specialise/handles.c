@@ -2,6 +2,7 @@
  * leads to. Local functions are out of the output's reach, so it gets copies of them. */
 #include "dynamic/specialise/specialiser.h"
 
+#include "base/generated.h"
 #include "front/matlab/names.h"
 
 #include <string.h>
@@ -121,6 +122,17 @@ static Expr *in_output(const Expr *lambda, const List *captured)
     return made;
 }
 
+/* Generated code reads a closure's derivative by the names that it captures, so those must stay. */
+static Expr *under_same_name(Specialiser *s, const char *name, Expr *value)
+{
+    if (!map_has(s->kept_names, name)) {
+        Var *var = var_new(name, &type_dynamic);
+        var->is_mutable = var->keeps_name = true;
+        map_put(s->kept_names, name, var);
+    }
+    return emit_assign(&s->at, expr_var(map_get(s->kept_names, name)), passive(value))->target;
+}
+
 Expr *make_closure(Specialiser *s, const Expr *lambda)
 {
     List *captured = list_new(), *values = list_new(), *parts = list_new();
@@ -130,9 +142,11 @@ Expr *make_closure(Specialiser *s, const Expr *lambda)
         unset->may_be_unset = true;
         value = value ? as_variable(s, value) : NULL;
         Expr *key = value ? expr_node(OP_NAME, NULL) : NULL;
+        bool is_kept = value && is_generated_source(s->frame->routine->file->path) && !in_rule(s);
+        Expr *named = is_kept ? under_same_name(s, lambda->operands[i]->var->name, value) : value;
         if (key)
-            key->var = value->var;
-        list_add(captured, value);
+            key->var = named->var;
+        list_add(captured, named);
         list_add(values, value ? value : number(0));
         list_add(parts, NEW(Part, key, value ? kind_at_home(s, value) : unset));
     }

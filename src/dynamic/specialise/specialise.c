@@ -18,6 +18,7 @@ Specialised *specialise(Specialisation *job, Diagnostics *diags)
                          NEW(Specialised, job->mode, list_new(), list_new(), list_new()),
                          &findings,
                          .globals = map_new_by_text(),
+                         .kept_names = map_new_by_text(),
                          .copies = map_new(),
                          .reaches = map_new()};
         /* A directive holds for the calls that were met before its file was. */

@@ -37,6 +37,7 @@ typedef struct {
     List *active_globals;       /* of strings */
     const Span *leak_to_file;   /* where varied data goes into a file; may be NULL */
     const Span *leak_to_object; /* likewise */
+    bool discards_elements;     /* of a varied array, which may be those that are not finite */
 } Findings;
 
 typedef struct {
@@ -58,7 +59,7 @@ typedef struct {
 
     int inlined;                  /* how many statements of the source have been */
     int deferred_calls, refusals; /* counts, by which a trial is judged */
-    Map *globals, *copies, *reaches;
+    Map *globals, *kept_names, *copies, *reaches;
 } Specialiser;
 
 /* ---- emit.c: statements and atoms ---- */
@@ -141,6 +142,7 @@ bool is_active_global(const Specialiser *s, const Var *global);
 Expr *read_global(Specialiser *s, Var *global);
 void write_global(Specialiser *s, Var *global, Expr *value);
 bool reaches_active_global(Specialiser *s, Routine *routine);
+void note_discarding(Specialiser *s);
 /* Notes that varied data goes where it can't be followed. */
 void note_leak(Specialiser *s, const Span **leak);
 

@@ -56,6 +56,14 @@ static void store_by_rule(Specialiser *s, const Var *var, Expr *place, const cha
     store(s, var, place->operands[0], first_of(s, call_builtin(s, rule, arguments, 1)));
 }
 
+/* After `old = x; x = other`, `old` is still in x's own variable, which a store into x first overwrites. */
+static Expr *kept_from(Specialiser *s, Expr *atom, const Var *own)
+{
+    if (atom->kind != EXPR_VAR || atom->var != own)
+        return atom;
+    return let(s, atom, kind_outside(expr_kind(atom), 0), is_varied(atom) ? step_new(STEP_READ) : NULL);
+}
+
 /* `kind` is that of the whole variable afterwards. */
 static void emit_store(Specialiser *s, const Var *var, Expr *place, Expr *value, const Kind *kind)
 {
@@ -67,6 +75,13 @@ static void emit_store(Specialiser *s, const Var *var, Expr *place, Expr *value,
     }
     if (global || !list_at(s->frame->values, var->number))
         set_item(s->frame->values, var->number, root);
+    const Var *stale = list_at(s->frame->own, var->number);
+    if (stale && stale != root->var) {
+        value = kept_from(s, value, stale);
+        for (Expr *link = place; expr_is_link(link); link = link->operands[0])
+            for (int i = 1; i < link->count; i++)
+                link->operands[i] = kept_from(s, link->operands[i], stale);
+    }
     Expr *own = make_own(s, var->number);
     Stmt *stmt = emit_assign(&s->at, chain_rerooted(place, own), value);
     stmt->is_guarded = s->is_attempting || kind_holds(kind, CLASS_OBJECT) ||
@@ -124,6 +139,8 @@ static void store(Specialiser *s, const Var *var, Expr *place, Expr *value)
     }
     const Kind *kind = kind_stored(root, chain_links(place),
                                    place->op == OP_INDEX ? expr_kind(value) : kind_at_home(s, value));
+    if (place->op == OP_INDEX && base->is_varied && (!is_varied(value) || has_mask(place)))
+        note_discarding(s);
     emit_store(s, var, place, value, kind);
 }
 
@@ -173,10 +190,23 @@ static List *places_in(Expr *place)
     return places;
 }
 
+/* The same subscripts on what the variable holds now. */
+static Expr *place_again(Specialiser *s, const Var *var, const Expr *place)
+{
+    Expr *fresh = place_of(s, expr_var((Var *)var));
+    FOR_EACH_OF (Expr, link, chain_links(place))
+        fresh = linked(link->op, fresh, expr_operands(link, 1));
+    return fresh;
+}
+
 /* `[c{1:n}] = ...` or `[s.f] = ...`, where only the run knows how many values that is. */
 static void assign_list(Specialiser *s, const Expr *target, Expr *place, const Expr *source)
 {
     const Var *var = chain_root(target)->var;
+    if (place->op == OP_CONTENT && kind_is_array(expr_kind(place->operands[0]))) {
+        store(s, var, place->operands[0], make_cell(s, NULL));
+        place = place_again(s, var, place);
+    }
     Expr *selected =
         place->op == OP_MEMBER || is_spread(place) ? fetch(s, place->operands[0]) : place->operands[1];
     Expr *count = COMPUTE(s, "numel", selected), *cells = NULL;
@@ -194,15 +224,6 @@ static void assign_list(Specialiser *s, const Expr *target, Expr *place, const E
         store(s, var, place->operands[0], CALL(s, "adjoin_with_fields", selected, place->operands[1], cells));
     else
         store(s, var, linked(OP_INDEX, place->operands[0], expr_operands(place, 1)), cells);
-}
-
-/* The same subscripts on what the variable holds now. */
-static Expr *place_again(Specialiser *s, const Var *var, const Expr *place)
-{
-    Expr *fresh = place_of(s, expr_var((Var *)var));
-    FOR_EACH_OF (Expr, link, chain_links(place))
-        fresh = linked(link->op, fresh, expr_operands(link, 1));
-    return fresh;
 }
 
 typedef struct {

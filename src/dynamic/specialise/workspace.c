@@ -187,8 +187,18 @@ static List *save_variables(Specialiser *s, const Expr *call, int results)
 {
     (void)results;
     const List *arguments = evaluate_operands(s, call, 0, WANT_ALL);
-    List *workspace = workspace_of(s);
-    if (list_length(expr_kind(list_last(workspace))->parts) || expr_kind(list_last(workspace))->element)
+    bool names_variables = false, names_varied = false, has_varied = false;
+    FOR_EACH_OF (Var, var, users_variables(s->frame->routine)) {
+        const Expr *value = read_variable(s, var);
+        has_varied |= value && is_varied(value);
+        FOR_EACH_OF (Expr, argument, list_rest(arguments, 1)) {
+            const char *text = expr_kind(argument)->text;
+            bool is_named = !text || g_pattern_match_simple(text, var->name);
+            names_variables |= is_named;
+            names_varied |= is_named && value && is_varied(value);
+        }
+    }
+    if (names_variables ? names_varied : has_varied)
         note_leak(s, &s->findings->leak_to_file);
     /* With every variable taken as passive. */
     List *before = list_copy(s->frame->values);

@@ -16,7 +16,7 @@ static void reserve_function(Expr **slot, void *context)
     const Expr *expr = *slot;
     if (expr_is_op(expr, OP_APPLY) || expr_is_op(expr, OP_HANDLE))
         map_add(namer->taken, arena_format("%.*s", (int)strcspn(expr->name, "."), expr->name));
-    if (expr->kind == EXPR_VAR && expr->var->kind == VAR_GLOBAL)
+    if (expr->kind == EXPR_VAR && (expr->var->kind == VAR_GLOBAL || expr->var->keeps_name))
         map_add(namer->taken, expr->var->name);
     if (expr_is_op(expr, OP_LAMBDA))
         expr_walk(&expr->routine->expression, reserve_function, namer);
@@ -24,7 +24,7 @@ static void reserve_function(Expr **slot, void *context)
 
 static void name_variable(Namer *namer, Var *var)
 {
-    if (var->kind == VAR_GLOBAL || !map_add(namer->named, var))
+    if (var->kind == VAR_GLOBAL || var->keeps_name || !map_add(namer->named, var))
         return;
     const char *stem = arena_format("%s%.*s", *var->name == '_' ? "v" : "", LONGEST_STEM, var->name);
     const char *name = stem;

@@ -1,0 +1,3 @@
+function r = hidden(v)
+r = exp(v / 3);
+end
