@@ -4,27 +4,27 @@ function y = bsxfun(f, a, b)
 if ischar(f)
   f = str2func(f);
 end
-switch func2str(f)
-  case {'plus', 'minus', 'times', 'rdivide', 'ldivide', 'power', 'max', 'min', 'rem', 'mod', 'atan2', ...
-        'hypot', 'eq', 'ne', 'lt', 'le', 'gt', 'ge', 'and', 'or', 'xor'}
-    if issparse(a) || issparse(b)
-      y = sparse(f(full(a), full(b)));
-    else
-      y = f(a, b);
-    end
-  otherwise
-    % Any other function is promised only columns and scalars.
-    in_a = adjoin_numbered(adjoin_slice(fixed(a), 1, 1));
-    in_b = adjoin_numbered(adjoin_slice(fixed(b), 1, 1));
-    from_a = in_a + 0 * in_b;
-    from_b = in_b + 0 * in_a;
-    y = zeros(size(fixed(a) + fixed(b)));
-    column = 0;
-    for k = 1:numel(from_a)
-      column = f(a(:, from_a(k)), b(:, from_b(k)));
-      y(:, k) = column;
-    end
-    y = adjoin_in_class_of(y, column);
+if surely(adjoin_matches(func2str(f), {'plus', 'minus', 'times', 'rdivide', 'ldivide', 'power', 'max', ...
+                                       'min', 'rem', 'mod', 'atan2', 'hypot', 'eq', 'ne', 'lt', 'le', ...
+                                       'gt', 'ge', 'and', 'or', 'xor'}))
+  if issparse(a) || issparse(b)
+    y = sparse(f(full(a), full(b)));
+  else
+    y = f(a, b);
+  end
+else
+  % Any other function is promised only columns and scalars.
+  in_a = adjoin_numbered(adjoin_slice(fixed(a), 1, 1));
+  in_b = adjoin_numbered(adjoin_slice(fixed(b), 1, 1));
+  from_a = in_a + 0 * in_b;
+  from_b = in_b + 0 * in_a;
+  y = zeros(size(fixed(a) + fixed(b)));
+  column = 0;
+  for k = 1:numel(from_a)
+    column = f(a(:, from_a(k)), b(:, from_b(k)));
+    y(:, k) = column;
+  end
+  y = adjoin_in_class_of(y, column);
 end
 end
 
@@ -38,13 +38,12 @@ if ischar(f)
 else
   name = func2str(f);
 end
-switch name
-  case {'isempty', 'islogical', 'isnumeric', 'isreal', 'ischar', 'length', 'ndims', 'numel', 'prodofsize', ...
-        'size', 'isclass'}
-    given = fixed(varargin);
-    varargout = adjoin_results_of(max(nargout, 1), @cellfun, fixed(f), given{:});
-  otherwise
-    varargout = adjoin_mapped(nargout, true, f, varargin{:});
+if surely(adjoin_matches(name, {'isempty', 'islogical', 'isnumeric', 'isreal', 'ischar', 'length', ...
+                                'ndims', 'numel', 'prodofsize', 'size', 'isclass'}))
+  given = fixed(varargin);
+  varargout = adjoin_results_of(max(nargout, 1), @cellfun, fixed(f), given{:});
+else
+  varargout = adjoin_mapped(nargout, true, f, varargin{:});
 end
 end
 
@@ -106,6 +105,7 @@ function s = cell2struct(cells, names, dim)
 if nargin < 3
   dim = 1;
 end
+dim = fixed(dim);
 s = cell2struct(fixed(cells), names, dim);
 numbers = struct2cell(cell2struct(num2cell(adjoin_numbered(cells)), names, dim));
 s = linear(s, cells, @(d) cell2struct(d, names, dim), ...

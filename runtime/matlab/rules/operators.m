@@ -79,11 +79,11 @@ function y = colon(first, step, last)
 % The end only decides how many elements there are.
 if nargin == 2
   y = fixed(first):fixed(step);
-  y = linear(y, first, @(d) expanded(d, y), @(w) sum(w, 2));
+  y = linear(y, real(first), @(d) expanded(d, y), @(w) sum(w, 2));
 else
   y = fixed(first):fixed(step):fixed(last);
-  y = linear(y, first, @(d) expanded(d, y), @(w) sum(w, 2), ...
-             step, @(d) d * (0:numel(y) - 1), @(w) w * (0:numel(y) - 1).');
+  y = linear(y, real(first), @(d) expanded(d, y), @(w) sum(w, 2), ...
+             real(step), @(d) d * (0:numel(y) - 1), @(w) w * (0:numel(y) - 1).');
 end
 end
 
@@ -123,8 +123,8 @@ if nargin == 1
   z = joined(complex(fixed(a)), a);
 else
   z = complex(fixed(a), fixed(b));
-  z = linear(z, a, @(d) expanded(d, z), @(w) reduced(real(w), a), ...
-             b, @(d) expanded(1i * d, z), @(w) reduced(-imag(w), b));
+  z = linear(z, real(a), @(d) expanded(d, z), @(w) reduced(real(w), a), ...
+             real(b), @(d) expanded(1i * d, z), @(w) reduced(-imag(w), b));
 end
 end
 

@@ -22,10 +22,11 @@ end
 function y = prod(x, varargin)
 [x, dim] = adjoin_direction(x, varargin{:});
 [x, dx] = parted(x);
-y = prod(x, varargin{:});
+options = fixed(varargin);
+y = prod(x, options{:});
 magnitude = abs(y(:));
 if isempty(x) || (~issparse(x) && all(magnitude >= realmin & magnitude < Inf))
-  y = joined(y, y .* sum(dx ./ x, varargin{:}));
+  y = joined(y, y .* sum(dx ./ x, options{:}));
 else
   x = full(x);
   after = adjoin_backwards(adjoin_before(adjoin_backwards(x, dim), dim), dim);
@@ -61,7 +62,7 @@ function [y, positions] = max(x, varargin)
 if nargin == 2
   y = adjoin_either(max(fixed(x), fixed(varargin{1})), x, varargin{1});
 else
-  [y, positions] = adjoin_winner(@max, x, varargin{2:end});
+  [y, positions] = adjoin_winner(@max, x, varargin{:});
 end
 end
 
@@ -69,22 +70,25 @@ function [y, positions] = min(x, varargin)
 if nargin == 2
   y = adjoin_either(min(fixed(x), fixed(varargin{1})), x, varargin{1});
 else
-  [y, positions] = adjoin_winner(@min, x, varargin{2:end});
+  [y, positions] = adjoin_winner(@min, x, varargin{:});
 end
 end
 
 function y = adjoin_either(y, a, b)
 % A tie is shared equally. A loser's derivative counts for nothing, even if it is not finite.
-share = 0.5 * ((a == y) + (b ~= y));
+share = double(a == y);
+share(a == b) = 0.5;
+share = like(share, y);
 y = linear(y, a, @(d) masked(share .* d, share), @(w) reduced(masked(share .* w, share), a), ...
            b, @(d) masked((1 - share) .* d, 1 - share), @(w) reduced(masked((1 - share) .* w, 1 - share), b));
 end
 
-function [y, positions] = adjoin_winner(extreme, x, varargin)
-if nargin == 3 && surely(strcmp(varargin{1}, 'omitnan'))
-  dim = adjoin_leading(x);
-elseif nargin == 4 && surely(strcmp(varargin{2}, 'omitnan'))
-  [x, dim] = adjoin_direction(x, varargin{1});
+function [y, positions] = adjoin_winner(extreme, x, other, varargin)
+if nargin > 2 && ~isempty(other)
+  unsupported('of two arrays with an option', 'leave the option out');
+end
+if nargin > 3 && surely(strcmp(varargin{end}, 'omitnan'))
+  [x, dim] = adjoin_direction(x, varargin{1:end - 1});
 else
   [x, dim] = adjoin_direction(x, varargin{:});
 end
@@ -101,17 +105,16 @@ end
 end
 
 function [y, positions] = cummax(x, varargin)
-[x, dim] = adjoin_direction(x, varargin{:});
-[y, positions] = adjoin_running(@cummax, x, dim);
+[y, positions] = adjoin_running(@cummax, x, varargin{:});
 end
 
 function [y, positions] = cummin(x, varargin)
-[x, dim] = adjoin_direction(x, varargin{:});
-[y, positions] = adjoin_running(@cummin, x, dim);
+[y, positions] = adjoin_running(@cummin, x, varargin{:});
 end
 
-function [y, positions] = adjoin_running(extreme, x, dim)
+function [y, positions] = adjoin_running(extreme, x, varargin)
 % MATLAB gives no positions. The winner so far is the last element that changed the extreme.
+[x, dim] = adjoin_direction(x, varargin{:});
 y = extreme(fixed(x), dim);
 places = reshape(1:size(x, dim), [ones(1, dim - 1), size(x, dim), 1]) + zeros(size(x));
 before = reshape(y(adjoin_offsets(size(x), max(places - 1, 1), dim)), size(x));
@@ -185,7 +188,8 @@ function y = dot(a, b, varargin)
 if nargin == 2 && isvector(a) && isvector(b)
   y = like(a(:)' * b(:), 0);
 else
-  y = joined(dot(fixed(a), fixed(b), varargin{:}), sum(conj(a) .* b, varargin{:}));
+  options = fixed(varargin);
+  y = joined(dot(fixed(a), fixed(b), options{:}), sum(conj(a) .* b, options{:}));
 end
 end
 
@@ -215,7 +219,8 @@ if nargin < 2 || isempty(order)
 end
 order = fixed(order);
 [x, dim] = adjoin_direction(x, varargin{:});
-y = diff(fixed(x), order, varargin{:});
+options = fixed(varargin);
+y = diff(fixed(x), order, options{:});
 if size(x, dim) <= order
   % Without a dimension, the interpreters go on along another one, and disagree on which.
   if ~isempty(y)

@@ -1,6 +1,7 @@
 function a = adjoin_conform(a, old)
 %ADJOIN_CONFORM An adjoint, made to fit the value OLD that an assignment has since extended or replaced.
-%   Elements, cells and fields that OLD lacks are dropped. What only OLD has, or has in another class, is zero.
+%   Elements, cells and fields that OLD lacks are dropped. What only OLD has, or has in another class,
+%   is zero.
 if isnumeric(old) || islogical(old) || ischar(old)
   if isnumeric(a)
     a = adjoin_crop(a, size(old));
@@ -21,7 +22,8 @@ end
 function a = conform_cells(a, old)
 % Most cells hold matrices that fit already, and these tests find them without a call for each.
 fits = cellfun('isclass', a, 'double') & cellfun('isclass', old, 'double') & ...
-       cellfun('size', a, 1) == cellfun('size', old, 1) & cellfun('size', a, 2) == cellfun('size', old, 2) & ...
+       cellfun('size', a, 1) == cellfun('size', old, 1) & ...
+       cellfun('size', a, 2) == cellfun('size', old, 2) & ...
        cellfun('prodofsize', a) == cellfun('prodofsize', old);
 a(~fits) = cellfun(@adjoin_conform, a(~fits), old(~fits), 'UniformOutput', false);
 end

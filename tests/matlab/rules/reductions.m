@@ -16,7 +16,8 @@ cases = {
    'hessian', true}
   {'max', @(a, b) max(a, b), {1, 1}}
   {'max', @(A) max(A), {A}, 'nargout', 2}
-  {'cummax cummin', @(v, A, T) {cummax(v), cummin(A), cummax(A, 2), cummin(T, 3), cummax([v, NaN])}, {v, A, T}}
+  {'cummax cummin', ...
+   @(v, A, T) {cummax(v), cummin(A), cummax(A, 2), cummin(T, 3), cummax([v, NaN])}, {v, A, T}}
   {'mean median', @(v, A, T) {mean(v), mean(A), mean(T, 3), median(v), median(A, 2), median(T, 2)}, {v, A, T}}
   {'var std', @(v, A, T) {var(v), var(A, 1), var(T, [], 2), std(A), std(A, 0, 2), var(v(1)), ...
                           var(v + 1i * v .^ 2)}, {v, A, T}}
@@ -24,9 +25,11 @@ cases = {
   {'diff', @(v, A, T) {diff(v), diff(v.', 2), diff(A), diff(A, 2, 2), diff(T, 1, 3), diff(v(1))}, {v, A, T}}
   {'dot', @(v, A) {dot(v, A(:, 1)), dot(A, A .^ 2), dot(A, A, 2), dot(v + 1i, 1i * v)}, {v, A}}
   {'cross', @(A) {cross(A(1, :), A(2, :)), cross(A, A .^ 2), cross(A(1:3, :), A(2:4, :), 2)}, {A}}
-  {'trapz cumtrapz', @(v, A) {trapz(v), trapz(v, v .^ 2), trapz(v, A), trapz(A, A .^ 2, 2), trapz(v(1), A), ...
-                              cumtrapz(A), cumtrapz(v, A), cumtrapz(v(1:3), A, 2)}, {v, A}}
-  {'sort', @(v, A, T) {sort(v), sort(A, 'descend'), sort(A, 2), sort(T, 2, 'descend'), sort(A(A > 0))}, {v, A, T}}
+  {'trapz cumtrapz', ...
+   @(v, A) {trapz(v), trapz(v, v .^ 2), trapz(v, A), trapz(A, A .^ 2, 2), trapz(v(1), A), cumtrapz(A), ...
+            cumtrapz(v, A), cumtrapz(v(1:3), A, 2)}, {v, A}}
+  {'sort', ...
+   @(v, A, T) {sort(v), sort(A, 'descend'), sort(A, 2), sort(T, 2, 'descend'), sort(A(A > 0))}, {v, A, T}}
   {'sort', @(v) sort(v .^ 3), {v}, 'nargout', 2, 'hessian', true}
   {'sortrows unique', @(v, A) {sortrows(A), sortrows(A, -2), unique([v, v]), unique(A), ...
                                unique([A; A], 'rows'), unique([v, v], 'stable')}, {v, A}}
