@@ -86,7 +86,7 @@ end
 
 function y = adjoin_picked(y, x, at)
 % The value y, which is x(at) for indices that do not repeat.
-y = linear(y, x, @(d) reshape(d(at), size(y)), @(w) like(adjoin_written(adjoin_zeros(x), w, {at}), x));
+y = joined(y, reshape(x(distinct(at)), size(y)));
 end
 
 function at = adjoin_indices(x, positions, dim)
@@ -160,6 +160,24 @@ end
 function y = adjoin_root(x)
 % Of what cannot be negative, so that the result is known to be real.
 y = joined(real(sqrt(fixed(x))), sqrt(x));
+end
+
+function a = adjoin_of_factor(w, x, other, conforms, is_left)
+% The adjoint of x in x * other, or in other * x. That of a large sparse matrix is left as an outer product.
+if ~conforms || ~(surely(~issparse(x)) || surely(size(x, 1) <= 8) || surely(size(x, 2) <= 8))
+  a = like(adjoin_factor(w, other, isscalar(x), is_left, issparse(x)), x);
+elseif is_left
+  a = w * other.';
+else
+  a = other.' * w;
+end
+end
+
+function w = adjoin_stored_as(w, x)
+% The adjoint of what is known to be full must not be an adjoin_outer.
+if surely(~issparse(x))
+  w = full(w);
+end
 end
 
 function at = adjoin_diagonal(rows, offset, count)

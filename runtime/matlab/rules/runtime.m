@@ -48,6 +48,21 @@ function y = adjoin_stored(a, sz, varargin)
 y = linear(a, @(d) adjoin_stored(d, sz, varargin{:}), @(w) adjoin_written(adjoin_zeros(a), w, varargin));
 end
 
+function y = adjoin_outer_product(U, V)
+y = linear(adjoin_outer_product(fixed(U), fixed(V)), U, @(d) adjoin_outer_product(d, V), @(w) w * V, ...
+           V, @(d) adjoin_outer_product(U, d), @(w) w.' * U);
+end
+
+function y = adjoin_scattered(a, w, varargin)
+subs = fixed(varargin);
+y = linear(like(adjoin_scattered(fixed(a), fixed(w), subs{:}), a), {a, w}, ...
+           @(d) adjoin_scattered(d{1}, d{2}, subs{:}), @(u) {u, reshape(u(subs{:}), size(w))});
+end
+
+function y = adjoin_plain(a)
+y = linear(a, @(d) adjoin_plain(d), @(w) w);
+end
+
 function y = adjoin_written(v, value, subs)
 y = linear(adjoin_written(fixed(v), fixed(value), fixed(subs)), {v, value}, ...
            @(d) adjoin_written(d{1}, d{2}, subs), ...
@@ -83,6 +98,10 @@ end
 function y = adjoin_mask(p, factor)
 is_kept = ~(isnan(p) & factor == 0);
 y = linear(adjoin_mask(fixed(p), fixed(factor)), p, @(d) adjoin_mask(d, is_kept), @(w) w .* is_kept);
+end
+
+function total = adjoin_masked_sum(~, w, x)
+total = sum(adjoin_mask(w(:) .* x(:), w(:)));
 end
 
 function y = adjoin_undefined(slope, where, warns)

@@ -4,6 +4,8 @@
 #include "dynamic/derive/tape.h"
 #include "dynamic/kinds/builtins.h"
 
+enum { LONGEST_TESTED = 32 };
+
 typedef struct {
     Deriver *deriver;
     Tape tape;
@@ -107,6 +109,49 @@ static void reverse_mapped(Reverser *r, const Stmt *stmt)
     }
 }
 
+/* A condition that spares the call which merges repeated subscripts, if they are few; else NULL. */
+static Expr *test_for_distinct(const Expr *link)
+{
+    Expr *test = NULL;
+    for (int i = 1; i < link->count; i++) {
+        Expr *subscript = link->operands[i];
+        const Shape *shape = &expr_kind(subscript)->shape;
+        Amount count = shape_count(shape, 0);
+        if (link_is_distinct(expr_node(OP_INDEX, LIST(link->operands[0], subscript))))
+            continue;
+        if (is_spread(subscript) || !amount_is_constant(count) || count.offset > LONGEST_TESTED ||
+            (!shape_is_row(shape) && !shape_is_column(shape)) || expr_kind(subscript)->class != CLASS_FLOAT ||
+            (link->count == 2 && !shape_is_not_scalar(&expr_kind(link->operands[0])->shape)))
+            return NULL;
+        Expr *own = APPLY("eq", APPLY("nnz", APPLY("eq", subscript, APPLY("transpose", subscript))),
+                          expr_constant(count.offset));
+        test = test ? expr_node(OP_AND, LIST(test, own)) : own;
+    }
+    return test;
+}
+
+static bool may_be_large(const Kind *kind)
+{
+    for (int i = 0; i < kind->shape.rank; i++)
+        if (amount_at_most(kind->shape.extents[i], amount_of(8)))
+            return false;
+    return true;
+}
+
+/* The adjoint of a large sparse matrix may be an adjoin_outer, which cannot be assigned into a plain array.
+ * That of a value known to be full never is. */
+static bool may_be_outer(const Kind *kind)
+{
+    return !kind->is_full && (kind_is_array(kind) || kind->class == CLASS_ANY) && may_be_large(kind);
+}
+
+static List *with_subscripts(List *arguments, const Expr *place)
+{
+    FOR_EACH_OF (Expr, subscript, expr_operands(place, 1))
+        list_add(arguments, expr_is_op(subscript, OP_WHOLE) ? expr_text(":") : expr_copy(subscript));
+    return arguments;
+}
+
 static void reverse_read(Reverser *r, const Expr *chain, Expr *term)
 {
     if (!expr_is_link(chain)) {
@@ -125,17 +170,30 @@ static void reverse_read(Reverser *r, const Expr *chain, Expr *term)
     }
     require_adjoint(r, &r->before, root);
     Expr *place = adjoint_of(r, &r->before, chain);
+    Builder at = r->at;
+    if (chain->op == OP_INDEX && may_be_outer(expr_kind(chain))) {
+        Stmt *choice = emit_if(&at, APPLY("adjoin_is_outer", expr_copy(term)));
+        List *arguments = with_subscripts(LIST(expr_copy(place->operands[0]), expr_copy(term)), place);
+        at.block = choice->body;
+        emit_assign(&at, expr_copy(place->operands[0]), expr_named(OP_APPLY, "adjoin_scattered", arguments));
+        at.block = choice->other;
+    }
     if (chain->op != OP_INDEX || link_is_distinct(chain)) {
-        emit_assign(&r->at, place, is_first ? term : sum_of(expr_kind(chain), place, term));
+        emit_assign(&at, place, is_first ? term : sum_of(expr_kind(chain), place, term));
         return;
     }
-    List *arguments = LIST(place->operands[0], term);
-    FOR_EACH_OF (Expr, subscript, expr_operands(place, 1))
-        list_add(arguments, expr_is_op(subscript, OP_WHOLE) ? expr_text(":") : subscript);
+    Builder general = at;
+    Expr *is_distinct = test_for_distinct(place);
+    if (is_distinct) {
+        const Stmt *branch = emit_if(&at, is_distinct);
+        emit_assign(&(Builder){branch->body, branch->span}, place, sum_of(expr_kind(chain), place, term));
+        general.block = branch->other;
+    }
+    List *arguments = with_subscripts(LIST(place->operands[0], term), place);
     Expr *subscripts = expr_var(var_new("where", &type_dynamic)),
          *sums = expr_var(var_new("sums", &type_dynamic));
-    emit_results(&r->at, LIST(subscripts, sums), "adjoin_gather", NULL, arguments)->is_guarded = false;
-    emit_assign(&r->at,
+    emit_results(&general, LIST(subscripts, sums), "adjoin_gather", NULL, arguments)->is_guarded = false;
+    emit_assign(&general,
                 expr_node(OP_INDEX, LIST(expr_copy(place->operands[0]),
                                          expr_node(OP_CONTENT, LIST(subscripts, expr_node(OP_WHOLE, NULL))))),
                 sums);
@@ -176,9 +234,7 @@ static Expr *stored_adjoint(Reverser *r, const Stmt *store, Expr *place)
         return APPLY("reshape", with_kind(let(r, place, kind_new(CLASS_FLOAT, (Shape){0})), value),
                      size_of(&r->before, store->value));
     List *arguments = LIST(place->operands[0], size_of(&r->before, store->value));
-    FOR_EACH_OF (Expr, subscript, expr_operands(place, 1))
-        list_add(arguments, expr_is_op(subscript, OP_WHOLE) ? expr_text(":") : subscript);
-    return expr_named(OP_APPLY, "adjoin_stored", arguments);
+    return expr_named(OP_APPLY, "adjoin_stored", with_subscripts(arguments, place));
 }
 
 /* Gives a place the zeros of what it held, if it held anything. */
@@ -215,6 +271,8 @@ static void reverse_store(Reverser *r, const Stmt *store)
     Expr *term = !value->is_varied
                      ? NULL
                      : let(r, expr_copy(is_numeric ? stored_adjoint(r, store, place) : place), value);
+    if (term && is_numeric && value->is_full && may_be_large(value) && !array->is_full)
+        term = let(r, APPLY("full", term), value);
     set_put(r->live, root->var, is_varied(root));
     if (is_varied(root) && is_numeric)
         emit_assign(&r->at, place, expr_constant(0));
@@ -393,10 +451,14 @@ List *make_sweeps(Deriver *deriver, const Instance *instance)
     clear_globals(deriver, &r.at, instance);
     reverse_block(&r, forward->body, level);
     Point start = {&r.tape, level, 0, list_new()};
+    bool is_outermost = instance == list_at(deriver->program->instances, 0) && !deriver->derivation.is_inner;
     FOR_EACH (Var, parameter, forward->parameters) {
         if (is_varied_variable(parameter)) {
             require_adjoint(&r, &start, expr_var(parameter));
-            list_add(backward->results, shadow_of(deriver, expr_var(parameter))->var);
+            Expr *adjoint = shadow_of(deriver, expr_var(parameter));
+            if (is_outermost && may_be_outer(expr_kind(expr_var(parameter))))
+                emit_assign(&r.at, adjoint, APPLY("adjoin_plain", expr_copy(adjoint)));
+            list_add(backward->results, adjoint->var);
         }
     }
     level_close(level, backward->body);

@@ -1,4 +1,5 @@
 #include "dynamic/derive/deriver.h"
+#include "dynamic/derive/haste.h"
 
 /* Generated code that is differentiated again has globals for derivatives already, whose names end in its
  * order. */
@@ -177,6 +178,8 @@ List *derive(const Specialised *program, Derivation derivation, Diagnostics *dia
         list_add_all(routines, program->mode == MODE_TANGENT ? list_of(make_tangent(&deriver, instance))
                                                              : make_sweeps(&deriver, instance));
     }
+    if (program->mode == MODE_REVERSE)
+        hasten(routines);
     FOR_EACH (Routine, routine, routines) {
         /* An error has no results to assign. */
         FOR_EACH_STMT (stmt, routine->body)

@@ -28,7 +28,7 @@ static const Builtin builtins[] = {
     {"isempty isscalar isvector isrow iscolumn ismatrix issquare isnumeric isfloat isinteger islogical "
      "isbool "
      "ischar isstring iscell isstruct isobject issparse isa is_function_handle iscellstr size_equal "
-     "adjoin_is_callable",
+     "adjoin_is_callable adjoin_is_outer",
      shape_of_scalar, CLASS_LOGICAL, IS_FLAT | IS_QUERY},
     {"isreal iscomplex", shape_of_scalar, CLASS_LOGICAL, IS_FLAT | IS_QUERY},
     {"numel length ndims rows columns numfields adjoin_leading", shape_of_scalar, CLASS_FLOAT,
@@ -36,7 +36,8 @@ static const Builtin builtins[] = {
     {"size", shape_of_row, CLASS_FLOAT, IS_QUERY | COUNTS},
     {"class func2str", NULL, CLASS_TEXT, IS_FLAT | IS_QUERY},
     {"fieldnames isfield adjoin_zeros adjoin_zeros_at a_zeros a_zeros1 d_zeros", NULL, CLASS_ANY, IS_FLAT},
-    {"isequal isequaln issorted issymmetric ishermitian isdiag istril istriu isdefinite adjoin_matches",
+    {"isequal isequaln issorted issymmetric ishermitian isdiag istril istriu isdefinite adjoin_is_finite "
+     "adjoin_matches",
      shape_of_scalar, CLASS_LOGICAL, IS_FLAT},
     {"strcmp strcmpi strncmp strncmpi", NULL, CLASS_LOGICAL, IS_FLAT},
     {"nnz rank nzmax", shape_of_scalar, CLASS_FLOAT, COUNTS},
@@ -46,6 +47,9 @@ static const Builtin builtins[] = {
     {"ismember delaunay convhull inpolygon dsearchn tsearch symrcm symamd colamd amd etree", NULL,
      CLASS_ARRAY, IS_FLAT | MAY_BE_SPARSE},
     {"sprintf num2str mat2str int2str char lower upper strtrim", NULL, CLASS_ANY, IS_FLAT | TAKES_ANY_NUMBER},
+    {"tolower toupper strsplit strjoin strtok strrep regexp regexprep strfind validatestring isindex "
+     "isspace isvarname isprime",
+     NULL, CLASS_ANY, IS_FLAT},
     {"eps realmin realmax flintmax intmax intmin", NULL, CLASS_ARRAY, IS_FLAT | GIVES_REAL},
 
     {"zeros ones eye", shape_of_filled, CLASS_FLOAT, COUNTS},
@@ -79,6 +83,7 @@ static const Builtin builtins[] = {
     {"diff", shape_of_differences, CLASS_FLOAT, EXACT},
     {"dot", shape_of_dot, CLASS_FLOAT, EXACT},
     {"norm cond rcond", shape_of_scalar, CLASS_FLOAT, GIVES_REAL},
+    {"adjoin_masked_sum", shape_of_scalar, CLASS_FLOAT},
     {"det trace", shape_of_scalar, CLASS_FLOAT, KEEPS_REAL},
     {"mtimes", shape_of_product, CLASS_FLOAT, EXACT},
     {"mldivide", shape_of_left_division, CLASS_FLOAT, KEEPS_REAL},
@@ -107,14 +112,15 @@ static const Builtin builtins[] = {
     {"adjoin_mask adjoin_undefined", shape_of_elementwise, CLASS_FLOAT},
     {"adjoin_add adjoin_crop adjoin_conform adjoin_gather adjoin_stored adjoin_piece adjoin_captured "
      "adjoin_fields "
-     "adjoin_transposed adjoin_or_zeros",
+     "adjoin_transposed adjoin_or_zeros adjoin_plain",
      NULL, CLASS_ANY},
     {"adjoin_sums adjoin_written adjoin_distributed adjoin_pieces adjoin_catenated adjoin_blocks cell2mat "
      "struct2cell cell2struct rmfield orderfields cast merge ifelse sortrows unique nonzeros num2cell "
      "mat2cell",
      NULL, CLASS_ANY},
     {"ipermute shiftdim rot90 repelem vec resize", NULL, CLASS_ANY, KEEPS_CLASS},
-    {"adjoin_untiled adjoin_factor spdiags", NULL, CLASS_FLOAT, MAY_BE_SPARSE},
+    {"adjoin_untiled adjoin_factor adjoin_outer_product adjoin_scattered spdiags", NULL, CLASS_FLOAT,
+     MAY_BE_SPARSE},
     {"adjoin_offsets adjoin_linear_index", NULL, CLASS_FLOAT, COUNTS},
     {"secd cscd cotd acoth acsch acotd erfi dawson sinint "
      "adjoin_gamma_density adjoin_gamma_shape_slope adjoin_beta_density adjoin_amplitude",
@@ -160,10 +166,27 @@ bool builtin_has(const char *name, unsigned traits)
     return builtin && (builtin->traits & traits);
 }
 
-/* Arithmetic on an integer gives one, and on an object anything. */
-static Class arithmetic_class(const List *arguments, const Builtin *builtin)
+/* Whether the result may be a mask or text, because an argument is. */
+static bool may_keep_class(const char *name, const List *arguments)
 {
-    Class class = CLASS_FLOAT;
+    const char *word = arena_format(" %s ", name);
+    int values = g_str_equal(name, "sparse") && list_length(arguments) > 2 ? 2 : 0;
+    if (list_length(arguments) && strstr(" diag sparse full ", word))
+        return expr_kind(list_at(arguments, values))->class != CLASS_FLOAT;
+    FOR_EACH (Expr, argument, arguments)
+        if (kind_is_array(expr_kind(argument)) && expr_kind(argument)->class != CLASS_FLOAT)
+            return strstr(" median cummax cummin trace toeplitz hankel meshgrid ndgrid bitand bitor bitxor ",
+                          word);
+    return false;
+}
+
+/* Arithmetic on an integer gives one, and on an object anything. Octave's `exp` and its like give floats. */
+static Class arithmetic_class(const char *name, const List *arguments, const Builtin *builtin)
+{
+    Class class = may_keep_class(name, arguments) ? CLASS_ARRAY : CLASS_FLOAT;
+    bool is_arithmetic = ((builtin->traits & KEEPS_WHOLE) &&
+                          (builtin->shape == shape_of_elementwise || builtin->shape == shape_of_product)) ||
+                         strstr(" rdivide ldivide power mpower ", arena_format(" %s ", name));
     FOR_EACH (Expr, argument, arguments) {
         const Kind *kind = expr_kind(argument);
         if (kind->class == CLASS_OBJECT)
@@ -173,14 +196,12 @@ static Class arithmetic_class(const List *arguments, const Builtin *builtin)
             class = kind->text && strstr(kind->text, "int") ? CLASS_INTEGER : CLASS_ARRAY;
         else if (kind->class == CLASS_INTEGER && !(builtin->traits & IS_QUERY) &&
                  builtin->shape != shape_of_filled)
-            class = builtin->shape == shape_of_elementwise || builtin->shape == shape_of_product
-                        ? CLASS_INTEGER
-                        : CLASS_ARRAY;
+            class = is_arithmetic ? CLASS_INTEGER : CLASS_ARRAY;
     }
     return class;
 }
 
-static Kind *tabulated_kind(const Builtin *builtin, const List *arguments, Shape shape)
+static Kind *tabulated_kind(const char *name, const Builtin *builtin, const List *arguments, Shape shape)
 {
     unsigned traits = builtin->traits;
     if ((traits & KEEPS_CLASS) && list_length(arguments)) {
@@ -191,7 +212,7 @@ static Kind *tabulated_kind(const Builtin *builtin, const List *arguments, Shape
         return kind;
     }
     Kind *kind = kind_plain(
-        builtin->class == CLASS_FLOAT ? arithmetic_class(arguments, builtin) : builtin->class, shape);
+        builtin->class == CLASS_FLOAT ? arithmetic_class(name, arguments, builtin) : builtin->class, shape);
     bool are_real = true, are_whole = true, is_like = false;
     FOR_EACH (Expr, argument, arguments) {
         const Kind *given = expr_kind(argument);
@@ -242,8 +263,7 @@ static void refine(Kind *kind, const char *name, const List *arguments)
     if (g_str_equal(name, "double") || g_str_equal(name, "single"))
         kind->class = CLASS_FLOAT;
     kind->is_full |= g_str_equal(name, "full");
-    if (g_str_equal(name, "full") ||
-        (builtin_has(name, KEEPS_WHOLE) && find_builtin(name)->shape == shape_of_extreme))
+    if (builtin_has(name, KEEPS_WHOLE) && find_builtin(name)->shape == shape_of_extreme)
         kind->class =
             first->class == CLASS_FLOAT || first->class == CLASS_INTEGER || first->class == CLASS_ANY
                 ? kind->class
@@ -310,7 +330,7 @@ List *infer_call(const char *name, const List *arguments, int results)
     for (int i = 0; i < MAX(results, 1); i++) {
         Kind *kind = builtin && (is_counted || !(builtin->traits & KEEPS_CLASS)) &&
                              !may_give_structure(name, arguments, i)
-                         ? tabulated_kind(builtin, arguments, shape)
+                         ? tabulated_kind(name, builtin, arguments, shape)
                          : kind_unknown(false);
         if (has_position && i) {
             kind = kind_plain(CLASS_FLOAT, shape);

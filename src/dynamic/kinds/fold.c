@@ -381,7 +381,8 @@ const Kind *kind_concatenated(int dimension, const List *arguments)
     const Kind *joined = list_at(kinds, 0);
     Amount entries[MOST_ENTRIES];
     int count = 0;
-    bool has_float = false, has_other = false;
+    /* Even a [] that is passed over makes numbers of a mask. */
+    bool has_float = list_length(kinds) < list_length(arguments), has_other = false;
     GString *text = dimension == 1 ? text_new() : NULL;
     FOR_EACH (Kind, kind, kinds) {
         joined = kind_join(joined, kind);

@@ -98,18 +98,6 @@ bool link_is_distinct(const Expr *link)
     return true;
 }
 
-bool has_mask(const Expr *link)
-{
-    for (int i = 1; i < link->count; i++) {
-        const Kind *kind = expr_kind(link->operands[i]);
-        /* What `find` gives has no bounds, unlike a range. */
-        if (kind->class == CLASS_LOGICAL || (kind->is_distinct && !kind_is_scalar(kind) &&
-                                             !kind->high.is_known && !kind->low.is_known && !kind->count))
-            return true;
-    }
-    return false;
-}
-
 static Amount highest(const Kind *subscript)
 {
     if (subscript->class == CLASS_LOGICAL)

@@ -16,7 +16,6 @@ const Kind *kind_linked(const Kind *base, const Expr *link);
 /* These answer false when unsure. The first says that each subscript is one number. */
 bool link_is_scalar(const Expr *link);
 bool link_is_distinct(const Expr *link);
-bool has_mask(const Expr *link);
 bool link_exists(const Kind *base, const Expr *link);
 
 /* Of the root, once `value` has been assigned to the chain of `links`. `base` is NULL if it has no value. */

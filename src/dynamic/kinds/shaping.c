@@ -189,7 +189,11 @@ static Shape reduced(const Shape *shape, const List *arguments, int position)
     if (dimension < 0 ||
         (!is_given && !shape_has_elements(shape) && !shape_is_row(shape) && !shape_is_column(shape)))
         return (Shape){shape->rank};
-    return shape_with_extent(*shape, dimension, amount_of(1));
+    Shape result = shape_with_extent(*shape, dimension, amount_of(1));
+    /* Octave reduces [] as if it were a column. */
+    bool may_be_blank = shape->rank == 2 && !amount_at_most(amount_of(1), shape->extents[0]) &&
+                        !amount_at_most(amount_of(1), shape->extents[1]);
+    return may_be_blank && dimension != 1 ? shape_with_extent(result, 1, unknown) : result;
 }
 
 Shape shape_of_reduced(const List *arguments)

@@ -136,7 +136,8 @@ static bool is_plain(const Routine *routine)
 List *call_source(Specialiser *s, const char *name, Found found, const List *arguments, int results)
 {
     Routine *routine = found.routine;
-    bool is_active = any_varied(arguments) || reaches_active_global(s, routine);
+    bool is_active = any_varied(arguments) || reaches_active_global(s, routine) ||
+                     (!any_spread(arguments) && may_touch_leak(s, routine, arguments));
     if (is_active && any_spread(arguments))
         return call_deferred(s, make_handle(s, name), arguments, results);
     bool is_wanted = is_active || (found.is_local && routine->shares_state) ||
@@ -178,7 +179,7 @@ static bool takes_object(const List *arguments)
 
 static List *call_without_rule(Specialiser *s, const char *name, const List *arguments, int results)
 {
-    if (takes_object(arguments) || g_str_equal(name, "setappdata"))
+    if (takes_object(arguments))
         note_leak(s, &s->findings->leak_to_object);
     if (!results)
         return compute_all(s, name, arguments, 0);
@@ -250,6 +251,7 @@ List *call_named(Specialiser *s, const char *name, const List *arguments, int re
     List *values = call_on_objects(s, name, found, arguments, results);
     if (!values && any_varied(arguments) && !in_rule(s))
         values = call_user_rule(s, name, found, arguments, results);
+    values = values ? values : call_on_leaks(s, name, found, arguments, results);
     if (values)
         return values;
     if (found.routine)

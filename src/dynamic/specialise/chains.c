@@ -78,8 +78,6 @@ Expr *fetch(Specialiser *s, Expr *place)
         return place;
     Kind *kind = kind_copy(expr_kind(place));
     kind->may_be_unset = false;
-    if (kind->is_varied && has_mask(place))
-        note_discarding(s);
     if (kind->is_varied)
         return let(s, place, kind, step_new(STEP_READ));
     return list_at(emit_passive(s, place, list_of(kind), 1, may_have_effects(place)), 0);
@@ -218,14 +216,9 @@ static List *read_opaque(Specialiser *s, Expr *place, const List *links, int fir
     }
     if (takes_varied)
         note_leak(s, &s->findings->leak_to_object);
-    const Span *leak = s->findings->leak_to_object;
-    if (!leak || !results)
+    if (!s->findings->leak_to_object || !results)
         return emit_passive(s, place, NULL, results, true);
-    return refuse_results(
-        s, place, results,
-        arena_format("cannot differentiate through a handle object, which gets active data on line %d",
-                     leak->line),
-        "keep that data in a structure, a cell array or a value class");
+    return refuse_object(s, place, results);
 }
 
 typedef struct {

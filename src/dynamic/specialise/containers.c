@@ -157,9 +157,12 @@ static void transpose_concatenation(Specialiser *s, Step *step, const Expr *targ
         Mapping mapping = map_open(s, step, target, list_of(operand));
         Expr *adjoint = list_at(mapping.inputs, 0);
         Expr *piece = piece_of(s, adjoint, dimension, operands, operand_index);
-        map_close(s, &mapping,
-                  piece ? piece
-                        : COMPUTE(s, "adjoin_piece", adjoint, dimension, sizes, number(operand_index + 1)));
+        if (!piece)
+            piece = COMPUTE(s, "adjoin_piece", adjoint, dimension, sizes, number(operand_index + 1));
+        /* The adjoint of a full array must not be an adjoin_outer. */
+        if (kind_is_array(expr_kind(target)) && !expr_kind(target)->is_full && expr_kind(operand)->is_full)
+            piece = COMPUTE(s, "full", piece);
+        map_close(s, &mapping, piece);
     }
 }
 

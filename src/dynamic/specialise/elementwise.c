@@ -108,12 +108,33 @@ Expr *expand_to(Specialiser *s, Expr *tangent, Expr *result)
                kind_new(CLASS_FLOAT, kind->shape), NULL);
 }
 
+/* `remedy` applied to a value, which it changes only where that is not finite. `is_fine` says that it need
+ * not be. A backward sweep can be repeated, so it tests its results instead: see derive/haste.h. */
+static Expr *remedied(Specialiser *s, Expr *remedy, Expr *(*is_fine)(Specialiser *, const Expr *remedy))
+{
+    Expr *value = remedy->operands[0];
+    remedy->is_approximate = true;
+    if (s->job->mode == MODE_REVERSE)
+        return let(s, remedy, kind_passive(kind_mapped(expr_kind(value))), NULL);
+    Fork fork = fork_open(s, is_fine(s, remedy));
+    fork_else(s, &fork, value);
+    return fork_close(s, &fork, let(s, remedy, expr_kind(value), NULL));
+}
+
+/* An array is true if all of it is, so this takes one pass and no call. */
+static Expr *has_no_nan(Specialiser *s, const Expr *remedy)
+{
+    return COMPUTE(s, "eq", remedy->operands[0], remedy->operands[0]);
+}
+
+static Expr *has_no_exception(Specialiser *s, const Expr *remedy)
+{
+    return COMPUTE(s, "not", remedy->operands[1]);
+}
+
 Expr *masked(Specialiser *s, Expr *product, Expr *linear)
 {
-    /* An array is true if it has no NaN, which takes one pass and no call. */
-    Fork fork = fork_open(s, COMPUTE(s, "eq", product, product));
-    fork_else(s, &fork, product);
-    return fork_close(s, &fork, let(s, APPLY("adjoin_mask", product, linear), expr_kind(product), NULL));
+    return remedied(s, APPLY("adjoin_mask", product, linear), has_no_nan);
 }
 
 typedef struct {
@@ -135,10 +156,9 @@ static Expr *build_exception(Application *at, const Formula *formula)
     Expr *slope = build(at, formula->operands[2]);
     if (decision(is_exception) == 0)
         return slope;
-    Fork fork = fork_open(s, COMPUTE(s, "not", is_exception));
-    fork_else(s, &fork, slope);
-    Expr *call = APPLY("adjoin_undefined", slope, is_exception, number(formula->operands[1]->is_undefined));
-    return fork_close(s, &fork, let(s, call, expr_kind(slope), NULL));
+    return remedied(
+        s, APPLY("adjoin_undefined", slope, is_exception, number(formula->operands[1]->is_undefined)),
+        has_no_exception);
 }
 
 /* A power with a constant whole exponent has a finite slope wherever it is finite itself. */
@@ -170,7 +190,9 @@ static Expr *build(Application *at, const Formula *formula)
     bool is_strong = formula->op == OP_STRONG_MUL || formula->op == OP_STRONG_DIV;
     Op op = !is_strong ? formula->op : formula->op == OP_STRONG_MUL ? OP_MUL : OP_DIV;
     Expr *value = list_at(compute_all(s, name_for(op), operands, 1), 0);
-    return is_strong && !is_finite_slope(at) ? masked(s, value, list_at(operands, 0)) : value;
+    return is_strong && !is_finite_slope(at) && s->job->mode == MODE_TANGENT
+               ? masked(s, value, list_at(operands, 0))
+               : value;
 }
 
 /* The tangent of a passive operand in a rule drops out. NULL if nothing does. */
@@ -188,6 +210,38 @@ static bool is_affine(Op op, const List *operands)
     bool has_constant = ((Expr *)list_last(operands))->kind == EXPR_REAL;
     return op == OP_ADD || op == OP_SUB || op == OP_NEG || (op == OP_DIV && has_constant) ||
            (op == OP_MUL && (has_constant || ((Expr *)list_at(operands, 0))->kind == EXPR_REAL));
+}
+
+/* The adjoint of a scalar that scales an array, as one inner product; NULL for any other operand. */
+static Expr *adjoint_of_scale(const Application *at, Op op, int position)
+{
+    Specialiser *s = at->s;
+    const Kind *result = expr_kind(at->result);
+    Expr *scale = list_at(at->operands, position), *adjoint = at->tangents[position];
+    if ((op != OP_MUL && (op != OP_DIV || !position)) || !kind_is_scalar(expr_kind(scale)) ||
+        !shape_is_not_scalar(&result->shape) || !result->is_full)
+        return NULL;
+    Expr *array = op == OP_MUL ? list_at(at->operands, 1 - position) : at->result;
+    const List *all = LIST(expr_node(OP_WHOLE, NULL));
+    bool is_column = shape_is_column(&result->shape);
+    Expr *row = COMPUTE(s, "transpose", is_column ? adjoint : read_link(s, OP_INDEX, adjoint, all));
+    Expr *product = COMPUTE(s, "mtimes", row, is_column ? array : read_link(s, OP_INDEX, array, all));
+    product = with_kind(product, kind_new(CLASS_FLOAT, shape_fixed(1, 1)));
+    product = remedied(s, APPLY("adjoin_masked_sum", product, adjoint, array), NULL);
+    return op == OP_MUL ? product : COMPUTE(s, "rdivide", COMPUTE(s, "uminus", product), scale);
+}
+
+static Expr *adjoint_of_operand(Application *at, Op op, const Formula *formula, int position)
+{
+    Expr *adjoint = adjoint_of_scale(at, op, position);
+    if (adjoint)
+        return adjoint;
+    adjoint = build(at, formula);
+    /* An element that the program discards may not be finite. */
+    if (!is_affine(op, at->operands))
+        adjoint = masked(at->s, adjoint, at->tangents[position]);
+    adjoint = with_kind(adjoint, kind_new(CLASS_FLOAT, expr_kind(at->result)->shape));
+    return reduce_to(at->s, adjoint, list_at(at->operands, position));
 }
 
 Expr *call_elementwise(Specialiser *s, const char *name, const List *arguments)
@@ -215,13 +269,8 @@ Expr *call_elementwise(Specialiser *s, const char *name, const List *arguments)
             continue;
         Mapping mapping = map_open(s, step, target, list_of(argument));
         application.tangents[argument_index] = list_at(mapping.inputs, 0);
-        Expr *adjoint = build(&application, formula);
-        if (s->findings->discards_elements && !kind_is_scalar(kind) && !is_affine(op, operands))
-            adjoint = masked(s, adjoint, list_at(mapping.inputs, 0));
+        map_close(s, &mapping, adjoint_of_operand(&application, op, formula, argument_index));
         application.tangents[argument_index] = NULL;
-        map_close(s, &mapping,
-                  reduce_to(s, with_kind(adjoint, kind_new(CLASS_FLOAT, expr_kind(target)->shape)),
-                            passive(argument)));
     }
     if (s->job->mode == MODE_TANGENT) {
         Mapping mapping = map_open(s, step, target, varied);

@@ -49,9 +49,44 @@ Step *step_new(StepForm form)
     return NEW(Step, form, list_new(), .first_new = -1);
 }
 
+/* What is made from tainted text is tainted too. A part that is known by itself says so by itself. */
+static const Kind *kind_from(const Expr *value, const Kind *kind)
+{
+    bool is_tainted = false;
+    for (; expr_is_link(value); value = value->operands[0]) {
+        const Kind *base = expr_kind(value->operands[0]);
+        is_tainted |= base->is_tainted || (!base->parts && holds_taint(base));
+    }
+    for (int i = 0; expr_is_op(value, OP_APPLY) && !kind->parts && i < value->count; i++)
+        is_tainted |=
+            holds_taint(expr_kind(value->operands[i])) ||
+            (is_spread(value->operands[i]) && holds_taint(expr_kind(value->operands[i]->operands[0])));
+    return is_tainted ? kind_tainted(kind) : kind;
+}
+
+/* Made once, before any loop, and so never recorded on a trip. NULL unless it is a range of constants. */
+static Expr *constant_range(Specialiser *s, Expr *value, const Kind *kind)
+{
+    if (!expr_applies(value, "colon"))
+        return NULL;
+    GString *key = text_new();
+    for (int i = 0; i < value->count; i++) {
+        if (value->operands[i]->kind != EXPR_REAL)
+            return NULL;
+        g_string_append_printf(key, "%La:", expr_real(value->operands[i]));
+    }
+    if (!map_has(s->ranges.by_bounds, key->str)) {
+        Expr *range = new_variable("span", kind_named(kind, 0));
+        emit_assign(&(Builder){s->ranges.code, s->at.span}, range, with_kind(value, expr_kind(range)));
+        map_put(s->ranges.by_bounds, key->str, range);
+    }
+    return map_get(s->ranges.by_bounds, key->str);
+}
+
 Expr *let(Specialiser *s, Expr *value, const Kind *kind, Step *step)
 {
     Expr *constant = step ? NULL : constant_of(kind);
+    constant = constant || step ? constant : constant_range(s, value, kind);
     if (constant)
         return constant;
     if (!step && kind_is_constant(kind) && kind->count > 1 && kind->class == CLASS_FLOAT &&
@@ -61,7 +96,7 @@ Expr *let(Specialiser *s, Expr *value, const Kind *kind, Step *step)
             list_add(entries, number(kind->entries[i].offset));
         value = expr_applies(value, "colon") ? value : expr_named(OP_APPLY, "horzcat", entries);
     }
-    Expr *target = new_variable("t", kind_named(kind, s->loops));
+    Expr *target = new_variable("t", kind_named(kind_from(value, kind), s->loops));
     Stmt *stmt = emit_assign(&s->at, target, with_kind(value, expr_kind(target)));
     /* A copy keeps its source's kind, which says whether a derivative comes with it. */
     stmt->value = value->kind == EXPR_VAR ? value : stmt->value;
@@ -86,7 +121,8 @@ List *emit_passive(Specialiser *s, Expr *value, const List *kinds, int wanted, b
     List *targets = list_new();
     for (int i = 0; i < wanted; i++) {
         const Kind *kind = list_at(kinds, i);
-        list_add(targets, new_variable("t", kind_named(kind ? kind : kind_unknown(false), s->loops)));
+        kind = kind_from(value, kind ? kind : kind_unknown(false));
+        list_add(targets, new_variable("t", kind_named(kind, s->loops)));
     }
     Stmt *stmt = emit(&s->at, STMT_ASSIGN);
     stmt->target = wanted > 1 ? expr_node(OP_TARGETS, targets) : list_at(targets, 0);
@@ -131,14 +167,6 @@ static Expr *unchanged_argument(const char *name, const List *arguments, const K
     return count == 1 && is_same ? a : NULL;
 }
 
-static bool holds_taint(const List *values)
-{
-    FOR_EACH (Expr, value, values)
-        if (expr_kind(value)->is_tainted)
-            return true;
-    return false;
-}
-
 List *compute_all(Specialiser *s, const char *name, const List *arguments, int results)
 {
     const Builtin *builtin = find_builtin(name);
@@ -149,10 +177,8 @@ List *compute_all(Specialiser *s, const char *name, const List *arguments, int r
         return list_of(same);
     bool writes_numbers = builtin && builtin->class == CLASS_ANY && (builtin->traits & IS_FLAT) &&
                           (builtin->traits & TAKES_ANY_NUMBER);
-    if ((writes_numbers && any_varied(arguments)) || holds_taint(arguments)) {
-        kinds->pdata[0] = kind_copy(list_at(kinds, 0));
-        ((Kind *)list_at(kinds, 0))->is_tainted = expr_kind(list_at(arguments, 0))->class != CLASS_LOGICAL;
-    }
+    if (writes_numbers && any_varied(arguments))
+        kinds->pdata[0] = (void *)kind_tainted(list_at(kinds, 0));
     List *values = emit_passive(s, expr_named(OP_APPLY, name, passives), kinds, results,
                                 !builtin || (builtin->traits & HAS_EFFECTS));
     /* error('') and its like return. */

@@ -108,15 +108,3 @@ bool reaches_active_global(Specialiser *s, Routine *routine)
     map_put(s->reaches, routine, reaches ? routine : NULL);
     return reaches;
 }
-
-void note_discarding(Specialiser *s)
-{
-    if (s->job->mode == MODE_REVERSE && !in_rule(s) && !s->findings->discards_elements)
-        s->must_restart = s->findings->discards_elements = true;
-}
-
-void note_leak(Specialiser *s, const Span **leak)
-{
-    s->must_restart |= !*leak;
-    *leak = *leak ? *leak : arena_copy(&s->at.span, sizeof(Span));
-}

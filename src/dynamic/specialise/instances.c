@@ -18,6 +18,8 @@ static List *run_instance(Specialiser *s, Instance *instance, Routine *source, i
     routine->body = list_new();
     routine->parameters = list_new();
     s->at.block = routine->body;
+    s->ranges.code = list_new();
+    s->ranges.by_bounds = map_new_by_text();
     List *arguments = list_new();
     FOR_EACH (Kind, kind, instance->given) {
         const Var *named = source ? list_at(source->parameters, kind_index) : NULL;
@@ -25,11 +27,13 @@ static List *run_instance(Specialiser *s, Instance *instance, Routine *source, i
             named && !g_str_equal(named->name, "varargin") && !g_str_has_prefix(named->name, "adjoin_");
         Expr *parameter = new_variable(has_name ? named->name : "t", kind_named(kind, 0));
         list_add(routine->parameters, parameter->var);
-        list_add(arguments, unpack(s, parameter));
+        list_add(arguments, constant_of(kind) ? constant_of(kind) : unpack(s, parameter));
     }
-    if (source)
-        return inline_routine(s, source, NULL, arguments, results, NULL);
-    return call_value(s, list_at(arguments, 0), list_rest(arguments, 1), results);
+    List *values = source ? inline_routine(s, source, NULL, arguments, results, NULL)
+                          : call_value(s, list_at(arguments, 0), list_rest(arguments, 1), results);
+    list_add_all(s->ranges.code, routine->body);
+    list_replace(routine->body, s->ranges.code);
+    return values;
 }
 
 static void set_result(Specialiser *s, Instance *instance, int position, const Kind *kind, Expr *value)
@@ -93,6 +97,7 @@ static void specialise_instance(Specialiser *s, Instance *instance, Routine *sou
     }
     instance->is_open = false;
     s->at = outer.at;
+    s->ranges = outer.ranges;
     s->frame = outer.frame;
     s->frames = outer.frames;
     s->loops = outer.loops;
@@ -160,16 +165,27 @@ List *call_instance(Specialiser *s, Routine *routine, const List *arguments, int
     return targets;
 }
 
-/* `@(f, c) f(c{:})`, whose cells can be counted at run time. */
-static Expr *spreader(Specialiser *s)
+/* A handle and its arguments for `@(f, a1, a2) f(a1, a2{:})`, whose cells can be counted at run time. Each
+ * argument stays apart, so that the passive ones stay passive. */
+static List *spreading(Specialiser *s, Expr *handle, const List *arguments)
 {
-    MatlabFile *file = path_read_text(s->path, "@(f, c) f(c{:});", s->at.span, ORIGIN_LIBRARY);
-    return make_closure(s, ((Stmt *)list_at(file->script->body, 0))->value);
+    GString *parameters = text_new(), *passed = text_new();
+    List *all = list_of(handle);
+    FOR_EACH (Expr, argument, arguments) {
+        g_string_append_printf(parameters, ", a%d", argument_index);
+        g_string_append_printf(passed, "%sa%d%s", argument_index ? ", " : "", argument_index,
+                               is_spread(argument) ? "{:}" : "");
+        list_add(all, is_spread(argument) ? argument->operands[0] : argument);
+    }
+    MatlabFile *file = path_read_text(s->path, arena_format("@(f%s) f(%s);", parameters->str, passed->str),
+                                      s->at.span, ORIGIN_LIBRARY);
+    list_insert(all, 0, make_closure(s, ((Stmt *)list_at(file->script->body, 0))->value));
+    return all;
 }
 
 List *call_deferred(Specialiser *s, Expr *handle, const List *arguments, int results)
 {
-    List *all = any_spread(arguments) ? LIST(spreader(s), handle, make_cell(s, arguments)) : list_of(handle);
+    List *all = any_spread(arguments) ? spreading(s, handle, arguments) : list_of(handle);
     list_add_all(all, any_spread(arguments) ? NULL : arguments);
     GString *pattern = text_new(), *globals = text_new();
     FOR_EACH (Expr, value, all)

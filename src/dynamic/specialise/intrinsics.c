@@ -139,6 +139,15 @@ static List *like(Specialiser *s, const Expr *call)
     return list_of(with_kind(value, kind));
 }
 
+static List *distinct(Specialiser *s, const Expr *call)
+{
+    Expr *positions = as_variable(s, operand(s, call, 0));
+    Kind *kind = kind_copy(expr_kind(positions));
+    kind->class = CLASS_FLOAT;
+    kind->is_distinct = true;
+    return list_of(with_kind(positions, kind));
+}
+
 static List *captured(Specialiser *s, const Expr *call)
 {
     return list_of(captured_by(s, operand(s, call, 0)));
@@ -178,6 +187,7 @@ List *call_intrinsic(Specialiser *s, const Expr *call, int results)
                       {"expanded", expanded},
                       {"masked", mask},
                       {"like", like},
+                      {"distinct", distinct},
                       {"captured", captured},
                       {"unsupported", unsupported}};
     if (!in_rule(s))

@@ -61,7 +61,12 @@ static void evaluate_range(Specialiser *s, Loop *loop)
     } else {
         loop->columns = as_variable(s, evaluate_one(s, source));
     }
-    const List *bounds = LIST(number(1), list_last(compute_all(s, "size", list_of(loop->columns), 2)));
+    const List *sizes = compute_all(s, "size", list_of(loop->columns), 2);
+    Expr *count = list_last(sizes);
+    /* Octave makes no trips over columns that have no rows. */
+    if (s->job->is_octave && !amount_at_most(amount_of(1), kind_value(expr_kind(list_at(sizes, 0)))))
+        count = COMPUTE(s, "times", count, COMPUTE(s, "min", list_at(sizes, 0), number(1)));
+    const List *bounds = LIST(number(1), count);
     loop->range = with_kind(expr_named(OP_APPLY, "colon", bounds), kind_range(bounds));
 }
 
@@ -231,14 +236,27 @@ static bool unroll(Specialiser *s, const Loop *loop, int most)
     return true;
 }
 
+/* A `for` that makes no trip leaves its variable empty, whatever that held. */
+static void empty_counter(Specialiser *s, const Loop *loop)
+{
+    if (in_rule(s) || shape_has_elements(&expr_kind(loop->range)->shape))
+        return;
+    write_variable(s, loop->source->target->var,
+                   !s->job->is_octave ? first_of(s, NULL)
+                   : loop->columns    ? passive(loop->columns)
+                                      : COMPUTE(s, "zeros", number(1), number(0)));
+}
+
 void run_loop(Specialiser *s, const Stmt *source)
 {
     Loop loop = {source, assigned_in(s, source), list_new(), list_new()};
     /* A rule asks for this with parentheses round the range, so that each of its arguments keeps its own
      * kind. */
     bool is_marked = in_rule(s) && source->limit && source->limit->is_parenthesised;
-    if (source->limit)
+    if (source->limit) {
         evaluate_range(s, &loop);
+        empty_counter(s, &loop);
+    }
     Site *site = site_child(s->frame->site, source);
     if (source->limit && unroll(s, &loop, is_marked ? MOST_PARTS : site->is_inlined ? MOST_ENTRIES : 1))
         return;

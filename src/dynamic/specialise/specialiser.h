@@ -37,7 +37,6 @@ typedef struct {
     List *active_globals;       /* of strings */
     const Span *leak_to_file;   /* where varied data goes into a file; may be NULL */
     const Span *leak_to_object; /* likewise */
-    bool discards_elements;     /* of a varied array, which may be those that are not finite */
 } Findings;
 
 typedef struct {
@@ -49,6 +48,10 @@ typedef struct {
     bool must_restart;
 
     Builder at; /* its span is in the user's own source */
+    struct {
+        Block *code;
+        Map *by_bounds;
+    } ranges; /* the constant ones of the instance at hand */
     Frame *frame;
     const void *call; /* in the source: the one being made */
     Subscripting subscripting;
@@ -142,9 +145,23 @@ bool is_active_global(const Specialiser *s, const Var *global);
 Expr *read_global(Specialiser *s, Var *global);
 void write_global(Specialiser *s, Var *global, Expr *value);
 bool reaches_active_global(Specialiser *s, Routine *routine);
-void note_discarding(Specialiser *s);
+
+/* ---- leaks.c ---- */
+
 /* Notes that varied data goes where it can't be followed. */
 void note_leak(Specialiser *s, const Span **leak);
+bool holds_taint(const Kind *kind);
+bool any_tainted(const List *values);
+/* Unchanged if it can hold no text. */
+const Kind *kind_tainted(const Kind *kind);
+/* Whether a passive call must be followed all the same. */
+bool may_touch_leak(Specialiser *s, Routine *routine, const List *arguments);
+List *refuse_object(Specialiser *s, Expr *call, int results);
+List *refuse_file(Specialiser *s, Expr *call, int results);
+/* Refuses at run time if this turns out to be a handle object. */
+void require_value(Specialiser *s, Expr *container);
+/* NULL if the call is not its business. */
+List *call_on_leaks(Specialiser *s, const char *name, Found found, const List *arguments, int results);
 
 /* ---- expressions.c, chains.c and stores.c ---- */
 

@@ -29,6 +29,14 @@ static int first_new_link(const Expr *place)
 
 static void store(Specialiser *s, const Var *var, Expr *place, Expr *value);
 
+static Expr *subscripts_of(Specialiser *s, const Expr *link)
+{
+    List *subscripts = list_new();
+    FOR_EACH_OF (Expr, subscript, expr_operands(link, 1))
+        list_add(subscripts, expr_is_op(subscript, OP_WHOLE) ? quoted(":") : subscript);
+    return make_cell(s, subscripts);
+}
+
 /* The array that a place's subscripts select from, or [] if the chain to it is new. */
 static Expr *array_under(Specialiser *s, Expr *place)
 {
@@ -37,9 +45,10 @@ static Expr *array_under(Specialiser *s, Expr *place)
         return fetch(s, array);
     List *path = list_of(passive(chain_root(array)));
     FOR_EACH_OF (Expr, link, chain_links(array))
-        list_add_all(path,
-                     LIST(quoted(link->op == OP_MEMBER ? "." : "{}"),
-                          let(s, expr_node(OP_CELL, expr_operands(link, 1)), kind_unknown(false), NULL)));
+        list_add_all(path, LIST(quoted(link->op == OP_MEMBER  ? "."
+                                       : link->op == OP_INDEX ? "()"
+                                                              : "{}"),
+                                subscripts_of(s, link)));
     Fork fork = fork_open(s, list_last(compute_all(s, "adjoin_zeros_at", path, 2)));
     fork_else(s, &fork, fetch(s, array));
     return fork_close(s, &fork, first_of(s, NULL));
@@ -47,12 +56,9 @@ static Expr *array_under(Specialiser *s, Expr *place)
 
 static void store_by_rule(Specialiser *s, const Var *var, Expr *place, const char *rule, const List *leading)
 {
-    List *subscripts = list_new();
-    FOR_EACH_OF (Expr, subscript, expr_operands(place, 1))
-        list_add(subscripts, expr_is_op(subscript, OP_WHOLE) ? quoted(":") : subscript);
     List *arguments = list_of(array_under(s, place));
     list_add_all(arguments, leading);
-    list_add(arguments, make_cell(s, subscripts));
+    list_add(arguments, subscripts_of(s, place));
     store(s, var, place->operands[0], first_of(s, call_builtin(s, rule, arguments, 1)));
 }
 
@@ -121,6 +127,8 @@ static void store(Specialiser *s, const Var *var, Expr *place, Expr *value)
             retype_own(s, var->number, root);
         return;
     }
+    if (root->class == CLASS_ANY && is_varied(value) && !in_rule(s))
+        require_value(s, chain_root(place));
     Routine *setter = place->op == OP_MEMBER ? method_of(s, base, "set.", place->operands[1]) : NULL;
     if (setter && (base->is_twin || base->is_varied || is_varied(value))) {
         store(s, var, place->operands[0],
@@ -139,9 +147,8 @@ static void store(Specialiser *s, const Var *var, Expr *place, Expr *value)
     }
     const Kind *kind = kind_stored(root, chain_links(place),
                                    place->op == OP_INDEX ? expr_kind(value) : kind_at_home(s, value));
-    if (place->op == OP_INDEX && base->is_varied && (!is_varied(value) || has_mask(place)))
-        note_discarding(s);
-    emit_store(s, var, place, value, kind);
+    emit_store(s, var, place, value,
+               holds_taint(expr_kind(value)) && !holds_taint(kind) ? kind_tainted(kind) : kind);
 }
 
 static void delete_elements(Specialiser *s, const Expr *target)
@@ -269,6 +276,27 @@ static void assign_several(Specialiser *s, const Expr *targets, const Expr *sour
     }
 }
 
+/* A variable that is first set through subscripts takes the class of the value, which [] would not. */
+static void start_like(Specialiser *s, const Expr *target, Expr *value)
+{
+    Class class = expr_kind(value)->class;
+    if (!expr_is_op(target, OP_INDEX) || target->operands[0]->kind != EXPR_VAR || class == CLASS_FLOAT ||
+        class == CLASS_HANDLE || class == CLASS_OBJECT)
+        return;
+    const Var *var = target->operands[0]->var;
+    Expr *old = list_at(s->frame->values, var->number);
+    if (list_at(s->frame->globals, var->number) || (old && !expr_kind(old)->may_be_unset))
+        return;
+    Fork fork = old ? fork_open(s, let(s, APPLY("isempty", passive(old)),
+                                       kind_plain(CLASS_LOGICAL, shape_fixed(1, 1)), NULL))
+                    : (Fork){0};
+    write_variable(s, var, COMPUTE(s, "repmat", value, number(0), number(0)));
+    if (old) {
+        fork_else(s, &fork, NULL);
+        fork_close(s, &fork, NULL);
+    }
+}
+
 void assign(Specialiser *s, const Expr *target, const Expr *source)
 {
     if (!target) {
@@ -279,6 +307,7 @@ void assign(Specialiser *s, const Expr *target, const Expr *source)
         delete_elements(s, target);
     } else {
         Expr *value = evaluate_one(s, source);
+        start_like(s, target, value);
         store(s, chain_root(target)->var, expr_is_link(target) ? place_of(s, target) : (Expr *)target, value);
     }
 }

@@ -160,7 +160,7 @@ static List *evaluate_text(Specialiser *s, const Expr *call, int results)
                               arena_format("cannot differentiate '%s' with a second text", call->name),
                               "use try and catch");
     Expr *text = evaluate_one(s, call->operands[0]);
-    if (expr_kind(text)->is_tainted)
+    if (holds_taint(expr_kind(text)))
         return refuse_results(
             s, NULL, results,
             arena_format("cannot differentiate '%s' of text that holds active data", call->name),
@@ -170,16 +170,11 @@ static List *evaluate_text(Specialiser *s, const Expr *call, int results)
 
 static List *load_variables(Specialiser *s, const Expr *call, int results)
 {
+    if (results)
+        return NULL;
     const List *arguments = evaluate_operands(s, call, 0, WANT_ALL);
-    const Span *leak = s->findings->leak_to_file;
-    if (leak)
-        return refuse_results(
-            s, results ? expr_named(OP_APPLY, call->name, all_passive(arguments)) : NULL, results,
-            arena_format("cannot differentiate through a file, which gets active data on line %d",
-                         leak->line),
-            "keep that data in a variable");
-    if (results || !g_str_equal(call->name, "load"))
-        return compute_all(s, call->name, arguments, results);
+    if (s->findings->leak_to_file)
+        return refuse_file(s, NULL, 0);
     return run_text(s, COMPUTE(s, "adjoin_command", quoted("load"), make_cell(s, arguments)), 0);
 }
 
@@ -209,27 +204,6 @@ static List *save_variables(Specialiser *s, const Expr *call, int results)
     list_add_all(all, workspace_of(s));
     s->frame->values = before;
     return compute_all(s, "adjoin_evaluate", all, 0);
-}
-
-static List *write_file(Specialiser *s, const Expr *call, int results)
-{
-    const List *arguments = evaluate_operands(s, call, 0, WANT_ALL);
-    const Kind *first = list_length(arguments) ? expr_kind(list_at(arguments, 0)) : kind_empty();
-    bool is_shown = g_str_equal(call->name, "fprintf") &&
-                    (first->class == CLASS_TEXT || first->text || kind_is_constant(first));
-    if (any_varied(arguments) && !is_shown)
-        note_leak(s, &s->findings->leak_to_file);
-    return compute_all(s, call->name, arguments, results);
-}
-
-static List *read_numbers(Specialiser *s, const Expr *call, int results)
-{
-    const List *arguments = evaluate_operands(s, call, 0, WANT_ALL);
-    if (!list_length(arguments) || !expr_kind(list_at(arguments, 0))->is_tainted)
-        return compute_all(s, call->name, arguments, results);
-    return refuse_results(s, expr_named(OP_APPLY, call->name, all_passive(arguments)), results,
-                          "cannot differentiate through text that holds active data",
-                          "pass the number itself");
 }
 
 /* A name that is no function may be a variable that `load` or `eval` has made. */
@@ -269,10 +243,8 @@ List *call_in_workspace(Specialiser *s, const Expr *call, int results)
                     {" clear clearvars ", clear_variables},
                     {" evalin assignin ", refuse_access},
                     {" eval evalc ", evaluate_text},
-                    {" load fread fscanf dlmread csvread readmatrix importdata ", load_variables},
-                    {" save ", save_variables},
-                    {" fwrite fprintf dlmwrite csvwrite writematrix ", write_file},
-                    {" str2double str2num sscanf ", read_numbers}};
+                    {" load ", load_variables},
+                    {" save ", save_variables}};
     Routine *routine = s->frame->routine;
     if (routine->is_open && !s->frame->workspace)
         s->frame->workspace = expr_var(routine_variable(routine, "adjoin_workspace"));

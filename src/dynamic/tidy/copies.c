@@ -36,6 +36,16 @@ static void replace(Expr **slot, void *replacements)
         *slot = with_kind(value, expr_kind(*slot));
 }
 
+/* `v = t`, straight after `t = v`. */
+static bool is_copy_back(const Usage *usage, const Stmt *stmt)
+{
+    const Var *var = stmt->kind == STMT_ASSIGN && stmt->value->kind == EXPR_VAR ? stmt_assigned(stmt) : NULL;
+    const List *writes = var ? usage[stmt->value->var->number].writes : NULL;
+    const Stmt *copy = list_length(writes) == 1 ? list_at(writes, 0) : NULL;
+    return copy && copy->kind == STMT_ASSIGN && copy->value->kind == EXPR_VAR && copy->value->var == var &&
+           stmt_assigned(copy) && copy->number == stmt->number - 1;
+}
+
 static void propagate_in(Propagation *at, const Block *block)
 {
     FOR_EACH (Stmt, stmt, block) {
@@ -45,6 +55,8 @@ static void propagate_in(Propagation *at, const Block *block)
             map_put(at->replacements, var, stmt->value);
             stmt->is_guarded = false;
         }
+        if (is_copy_back(at->usage, stmt))
+            stmt->value = stmt->target;
         propagate_in(at, stmt->body);
         propagate_in(at, stmt->other);
     }
@@ -67,6 +79,10 @@ static void delay_through(const Propagation *at, Builder *before, Stmt *stmt)
     bool is_arithmetic = expr_applies(value, "times") || expr_applies(value, "rdivide") ||
                          expr_applies(value, "plus") || expr_applies(value, "minus") ||
                          expr_applies(value, "uminus");
+    if (expr_applies(value, "adjoin_mask") && expansion_in(at, value->operands[1])) {
+        stmt->value = expr_shallow_copy(value);
+        stmt->value->operands[1] = expansion_in(at, value->operands[1])->operands[0];
+    }
     for (int i = 0; is_arithmetic && i < value->count; i++) {
         const Expr *expansion = expansion_in(at, value->operands[i]);
         const Kind *other = value->count == 2 ? expr_kind(value->operands[1 - i]) : NULL;
@@ -77,9 +93,10 @@ static void delay_through(const Propagation *at, Builder *before, Stmt *stmt)
         stmt->value = value = expr_shallow_copy(value);
         value->operands[i] = expansion->operands[0];
         if (!other || kind_is_scalar(other)) {
-            Var *small = var_new("t", &type_dynamic);
+            const Kind *kind = kind_new(CLASS_FLOAT, expr_kind(expansion->operands[0])->shape);
+            Var *small = var_new("t", &kind->type);
             small->number = -1;
-            emit_assign(before, expr_var(small), value);
+            emit_assign(before, expr_var(small), with_kind(value, kind));
             stmt->value =
                 with_kind(APPLY("adjoin_expand", expr_var(small), expansion->operands[1]), expr_kind(value));
         }

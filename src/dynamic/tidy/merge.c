@@ -25,37 +25,6 @@ static bool has_changed(const Expr *expr, const void *context)
            (expr->var->kind == VAR_GLOBAL || age->merger->last_write[expr->var->number] > age->since);
 }
 
-static bool is_negation(const Expr *expr)
-{
-    return expr_applies(expr, "uminus");
-}
-
-static bool is_scaling(const Expr *expr)
-{
-    return expr_applies(expr, "times") || expr_applies(expr, "rdivide");
-}
-
-/* Without the negation at its front; NULL if it has none. */
-static Expr *unsigned_term(const Expr *term)
-{
-    Expr *rest = is_scaling(term) ? unsigned_term(term->operands[0]) : NULL;
-    return is_negation(term) ? term->operands[0]
-           : rest            ? with_kind(APPLY(term->name, rest, term->operands[1]), expr_kind(term))
-                             : NULL;
-}
-
-static Expr *simplified(Expr *expr)
-{
-    Expr *term = expr_applies(expr, "plus") && expr->count == 2 ? unsigned_term(expr->operands[1]) : NULL;
-    if (term)
-        return with_kind(APPLY("minus", expr->operands[0], term), expr_kind(expr));
-    /* `{c{:}}{:}`, which a list passes through. */
-    if (expr_is_op(expr, OP_CONTENT) && expr->count == 2 && expr_is_op(expr->operands[1], OP_WHOLE) &&
-        expr_is_op(expr->operands[0], OP_CELL) && expr->operands[0]->count == 1)
-        return expr->operands[0]->operands[0];
-    return expr;
-}
-
 /* `parent` is the expression that the slot is operand `position` of; it may be NULL. */
 static bool fits(const Expr *value, const Expr *parent, int position)
 {
@@ -80,7 +49,7 @@ static void merge_into(Merger *merger, Expr **slot, const Expr *parent, int posi
         *slot = expr_shallow_copy(*slot);
         for (int i = 0; i < (*slot)->count; i++)
             merge_into(merger, &(*slot)->operands[i], *slot, i);
-        *slot = simplified(*slot);
+        *slot = simplify_node(*slot);
     }
 }
 

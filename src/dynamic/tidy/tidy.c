@@ -34,27 +34,36 @@ void prune(const Routine *routine)
     block_rewrite(routine->body, drop_unless_kept, flow_solve(routine, routine->results, is_needed).kept);
 }
 
-static bool is_stored_into(const Usage *usage)
+static bool is_stored_into(const Usage *usage, const Stmt *loop)
 {
     FOR_EACH (Stmt, write, usage->writes)
-        if (write->target && expr_is_link(write->target))
+        if (write->target && expr_is_link(write->target) && write->number > loop->number &&
+            write->number <= last_number(loop))
             return true;
     return false;
 }
 
-/* Octave's slices share their array's memory, so while one is kept the next store would copy the whole array.
- */
-static void detach_slices(const Routine *routine)
+/* Whether it may be several elements that follow each other in memory. */
+static bool may_be_slice(const Expr *value)
 {
-    const Usage *usage = survey_usage(routine);
-    FOR_EACH_STMT (stmt, routine->body) {
-        const Expr *slice = stmt->kind == STMT_ASSIGN && stmt->target && expr_is_op(stmt->value, OP_INDEX)
-                                ? stmt->value
-                                : NULL;
-        if (slice && expr_kind(slice)->class == CLASS_FLOAT && !link_is_scalar(slice) &&
-            !kind_is_scalar(expr_kind(slice)) && chain_root(slice)->kind == EXPR_VAR &&
-            is_stored_into(&usage[chain_root(slice)->var->number]))
-            stmt->value = with_kind(APPLY("times", slice, expr_constant(1)), expr_kind(slice));
+    if (!expr_is_op(value, OP_INDEX) || expr_kind(value)->class != CLASS_FLOAT || link_is_scalar(value) ||
+        kind_is_scalar(expr_kind(value)) || chain_root(value)->kind != EXPR_VAR)
+        return false;
+    const Shape *part = &expr_kind(value)->shape, *whole = &expr_kind(value->operands[0])->shape;
+    return value->count < 3 || !amount_is_not_one(shape_along(part, 1)) ||
+           !amount_at_most(amount_plus(shape_along(part, 0), amount_of(1)), shape_along(whole, 0));
+}
+
+/* Octave's slices share their array's memory, so while one is kept the next store copies the whole array. */
+static void detach_slices(const Usage *usage, const Block *block, const Stmt *outermost_loop)
+{
+    FOR_EACH (Stmt, stmt, block) {
+        const Stmt *loop = outermost_loop || stmt->kind != STMT_LOOP ? outermost_loop : stmt;
+        detach_slices(usage, stmt->body, loop);
+        detach_slices(usage, stmt->other, loop);
+        if (loop && stmt->kind == STMT_ASSIGN && stmt->target && may_be_slice(stmt->value) &&
+            is_stored_into(&usage[chain_root(stmt->value)->var->number], loop))
+            stmt->value = with_kind(APPLY("times", stmt->value, expr_constant(1)), expr_kind(stmt->value));
     }
 }
 
@@ -80,14 +89,17 @@ static void declare_variables(Routine *routine)
 void tidy(Routine *routine)
 {
     prune(routine);
-    propagate_copies(routine);
-    prune(routine);
+    /* A copy that has gone may have stood in the way of another. */
+    for (int round = 0; round < 2; round++) {
+        propagate_copies(routine);
+        prune(routine);
+    }
     delay_expansions(routine);
     prune(routine);
     /* Again for the conditions that the first has put together. */
     merge_expressions(routine);
     merge_expressions(routine);
     prune(routine);
-    detach_slices(routine);
+    detach_slices(survey_usage(routine), routine->body, NULL);
     declare_variables(routine);
 }

@@ -27,6 +27,8 @@ void propagate_copies(const Routine *routine);
 /* Leaves an adjoint that is the same along a dimension unexpanded, for as long as arithmetic will expand it.
  */
 void delay_expansions(const Routine *routine);
+/* An equal expression that costs less, given that its operands are simplified. It rounds alike. */
+Expr *simplify_node(Expr *expr);
 /* Puts each value that is used once into the expression that uses it. */
 void merge_expressions(const Routine *routine);
 

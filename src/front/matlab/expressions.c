@@ -9,7 +9,7 @@ static Expr *parse_level(Scanner *scanner, Level level);
 static bool parts_elements(Scanner *scanner)
 {
     scan_spaces(scanner);
-    return scanner->bracket == '[' && follows_space(scanner);
+    return (scanner->bracket == '[' || scanner->bracket == '@') && follows_space(scanner);
 }
 
 /* The operator of two operands, or after one, that comes next; NULL if there is none. */
@@ -130,7 +130,10 @@ static Expr *parse_handle(Scanner *scanner)
     lambda->file = scanner->routine->file;
     parse_parameters(scanner, lambda);
     scanner->routine = lambda;
+    char outer = scanner->bracket;
+    scanner->bracket = outer == '[' ? '@' : outer;
     lambda->expression = parse_operations(scanner);
+    scanner->bracket = outer;
     scanner->routine = lambda->parent;
     Expr *handle = expr_node(OP_LAMBDA, NULL);
     handle->routine = lambda;
@@ -167,7 +170,7 @@ static Expr *parse_primary(Scanner *scanner)
 /* link = "(" subscripts ")" | "{" subscripts "}" | "." name | "." "(" expression ")"; NULL if none follows */
 static Expr *parse_link(Scanner *scanner, Expr *base)
 {
-    if (parts_elements(scanner))
+    if (parts_elements(scanner) && !(scanner->bracket == '@' && *scanner->at == '('))
         return NULL;
     if (scan_accept(scanner, "("))
         return expr_link(OP_INDEX, base, parse_subscripts(scanner, ")"));
@@ -211,7 +214,7 @@ static Expr *parse_chain(Scanner *scanner)
         chain = longer;
     /* Octave's `k++` gives the old value. */
     const char *at = scanner->at;
-    if (!at_increment(scanner) || (at[2] && !next_is_one_of(at + 2, ",;)}\n%#")))
+    if (!at_increment(scanner) || (at[2] && !next_is_one_of(at + 2, ",;)]}\n%#<>=*/&|")))
         return chain;
     scanner->at += 2;
     return APPLY(*at == '+' ? "minus" : "plus", increment(scanner, chain, *at), expr_constant(1));

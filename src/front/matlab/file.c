@@ -84,6 +84,16 @@ static Routine *parse_heading(Scanner *scanner, MatlabFile *file, Routine *paren
     return routine;
 }
 
+void parse_inner_function(Scanner *scanner)
+{
+    Routine *outer = scanner->routine;
+    Stmt *loop = g_steal_pointer(&scanner->loop);
+    parse_block(scanner, parse_heading(scanner, outer->file, outer)->body);
+    scan_require(scanner, "endfunction");
+    scanner->routine = outer;
+    scanner->loop = loop;
+}
+
 /* Reads functions until `outer` is current again and its block ends. Whether functions have an `end`, and
  * so whether one that starts inside another is nested, is known only at the end of the file. */
 static void parse_functions(Scanner *scanner, MatlabFile *file, Routine *outer, bool takes_statements)

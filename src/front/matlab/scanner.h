@@ -14,8 +14,10 @@ typedef struct {
     const Diagnostic *fault;
 
     Routine *routine; /* whose variables the names are */
-    char bracket;     /* the innermost that is open: '(', '[' or 0. In the second, spaces part elements. */
-    int subscripts;   /* how many are open, so that `end` is a value */
+    /* The innermost that is open: '(', '[' or 0. In the second, spaces part elements. It is '@' in an
+     * anonymous function there, where Octave lets a space come before arguments. */
+    char bracket;
+    int subscripts; /* how many are open, so that `end` is a value */
     int depth;
     Stmt *loop;
 } Scanner;
@@ -59,6 +61,8 @@ Expr *parse_assignment(Scanner *scanner);
 void parse_parameters(Scanner *scanner, Routine *routine);
 /* Up to a word that ends a block or starts a function. */
 void parse_block(Scanner *scanner, Block *block);
+/* Octave's function inside a block, after its first word. */
+void parse_inner_function(Scanner *scanner);
 /* Passes `end`, or Octave's `end` + `construct`. */
 bool scan_end(Scanner *scanner, const char *construct);
 /* Notes that the variables at the roots of a target are no functions. */

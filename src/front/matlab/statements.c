@@ -66,16 +66,43 @@ static void parse_while(Scanner *scanner, Builder *at)
     require_end(scanner, "while", at->span);
 }
 
+/* Octave's `for [value, key] = structure`, after the bracket. */
+static void parse_fields(Scanner *scanner, Builder *at, Stmt *loop)
+{
+    Expr *value = expr_var(routine_variable(scanner->routine, scan_name(scanner)));
+    scan_accept(scanner, ",");
+    Expr *key = expr_var(routine_variable(scanner->routine, scan_name(scanner)));
+    note_assigned(scanner, expr_node(OP_TARGETS, LIST(value, key)));
+    scan_require(scanner, "]");
+    scan_require(scanner, "=");
+    Var *whole = routine_temporary(scanner->routine, "whole");
+    emit_assign(at, expr_var(whole), parse_operations(scanner));
+    loop->target = expr_var(routine_temporary(scanner->routine, "key"));
+    loop->limit = APPLY("transpose", APPLY("fieldnames", expr_var(whole)));
+    Builder trip = {loop->body, at->span};
+    emit_assign(&trip, key, expr_link(OP_CONTENT, expr_copy(loop->target), LIST(expr_constant(1))));
+    Stmt *branch = emit_if(&trip, APPLY("isscalar", expr_var(whole)));
+    Expr *field = expr_node(OP_MEMBER, LIST(expr_var(whole), expr_copy(key)));
+    emit_assign(&(Builder){branch->body, at->span}, value, field);
+    emit_assign(&(Builder){branch->other, at->span}, expr_copy(value),
+                APPLY("reshape", expr_node(OP_CELL, LIST(expr_copy(field))), APPLY("size", expr_var(whole))));
+}
+
 /* for = ["("] name "=" expression ["," workers] [")"] block "end" */
 static void parse_for(Scanner *scanner, Builder *at)
 {
-    Stmt *loop = emit(at, STMT_LOOP);
+    Stmt *loop = emit(&(Builder){list_new(), at->span}, STMT_LOOP);
     bool is_enclosed = scan_accept(scanner, "(");
     scanner->bracket = is_enclosed ? '(' : 0;
-    loop->target = expr_var(routine_variable(scanner->routine, scan_name(scanner)));
-    note_assigned(scanner, loop->target);
-    scan_require(scanner, "=");
-    loop->limit = parse_operations(scanner);
+    if (scan_accept(scanner, "[")) {
+        parse_fields(scanner, at, loop);
+    } else {
+        loop->target = expr_var(routine_variable(scanner->routine, scan_name(scanner)));
+        note_assigned(scanner, loop->target);
+        scan_require(scanner, "=");
+        loop->limit = parse_operations(scanner);
+    }
+    list_add(at->block, loop);
     if (is_enclosed && scan_accept(scanner, ","))
         parse_operations(scanner);
     if (is_enclosed)
@@ -292,7 +319,12 @@ static bool parse_statement(Scanner *scanner, Builder *at)
             return true;
         }
     }
-    return false;
+    /* Elsewhere this more likely means that the block lacks its `end`. */
+    bool is_inner = scanner->depth > 1 && at->span.column > 1 && g_str_equal(word, "function") &&
+                    strstr(scanner->at, "endfunction") && scan_word(scanner, word);
+    if (is_inner)
+        parse_inner_function(scanner);
+    return is_inner;
 }
 
 void parse_block(Scanner *scanner, Block *block)
