@@ -81,3 +81,6 @@ foreach(seed 0 4 8)
     add_test(NAME random/nests_from_${seed} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
              COMMAND Python3::Interpreter fuzz-nests --tool $<TARGET_FILE:adjoin> --cc ${CMAKE_C_COMPILER} --seed ${seed} --count 4)
 endforeach()
+
+add_test(NAME matlab/list_in_manual WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+         COMMAND sh -c "scripts/list-builtins \"$0\" | diff docs/matlab-builtins.md -" $<TARGET_FILE:adjoin>)

@@ -117,7 +117,7 @@ static bool only_refuses(const Routine *rule)
 const char *list_matlab_rules(const char *rules)
 {
     Path *path = path_new(NULL, NULL, rules);
-    GString *text = g_string_assign(text_new(), "table:");
+    GString *text = g_string_assign(text_new(), "arithmetic:");
     FOR_EACH_OF (const char, name, elementwise_rule_names())
         text_add(text, " %s", name);
     g_string_append(text, "\nconcatenation: horzcat vertcat cat");
@@ -128,7 +128,7 @@ const char *list_matlab_rules(const char *rules)
             if (!g_str_has_prefix(rule->name, "adjoin_") && !only_refuses(rule))
                 text_add(names, " %s", rule->name);
         const char *group = strrchr(file->path, '/') + 1;
-        if (names->len && !g_str_equal(group, "adimat.m"))
+        if (names->len && !g_str_equal(group, "adimat.m") && !g_str_equal(group, "refused.m"))
             text_add(text, "\n%.*s:%s", (int)strcspn(group, "."), group, names->str);
     }
     return text->str;
