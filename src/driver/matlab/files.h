@@ -4,6 +4,12 @@
 
 #include "dynamic/specialise/specialise.h"
 
+/* The first line of each. */
+extern const char generated_opening[];
+
+/* The routines, and the copies of local functions that they still call. */
+void print_program(GString *text, const Specialised *program, const List *routines);
+
 /* What the caller should know of a program that has been written. */
 typedef struct {
     const char *name, *text;
