@@ -14,5 +14,5 @@ function [J, varargout] = admDiffFor(f, S, varargin)
 if nargin < 2
   adjoin_usage('admDiffFor');
 end
-[J, varargout] = adjoin_jacobian(adjoin_job(f, varargin, nargout - 1), 'tangent', S);
+[J, varargout] = adjoin_drive(1, f, S, varargin, nargout - 1);
 end

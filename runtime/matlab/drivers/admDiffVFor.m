@@ -7,5 +7,5 @@ function [J, varargout] = admDiffVFor(f, S, varargin)
 if nargin < 2
   adjoin_usage('admDiffVFor');
 end
-[J, varargout] = adjoin_jacobian(adjoin_job(f, varargin, nargout - 1), 'vector', S);
+[J, varargout] = adjoin_drive(2, f, S, varargin, nargout - 1);
 end

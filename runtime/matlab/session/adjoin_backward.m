@@ -8,12 +8,25 @@ if variant.is_imaginary || ~isreal(y) || ~isreal(S)
   factors = [1, 1i];
 end
 adjoints = varied;
-J = zeros(numel(adjoin_flatten(varied)), size(S, 2));
-for k = 1:size(S, 2) * ~isempty(J)
-  for factor = factors
-    weights = adjoin_unflatten(S(:, k) * factor', dependents);
-    [adjoints{:}] = variant.backward(tape, weights{:});
-    J(:, k) = J(:, k) + factor * real(adjoin_flatten(adjoints, varied));
+n = numel(adjoin_flatten(varied));
+count = size(S, 2) * (n > 0);
+J = zeros(n, size(S, 2));
+[spread, stacked] = adjoin_converters(dependents, varied, count);
+backward = variant.backward;
+for factor = factors
+  weights = S * factor';
+  for k = 1:count
+    seeds = spread(weights(:, k));
+    [adjoints{:}] = backward(tape, seeds{:});
+    column = stacked(adjoints);
+    if ~isa(column, 'double') || numel(column) ~= n
+      column = adjoin_flatten(adjoints, varied);
+    end
+    if factor == 1
+      J(:, k) = real(column);
+    else
+      J(:, k) = J(:, k) + 1i * real(column);
+    end
   end
 end
 J = adjoin_uncompressed(J, pattern, colours).';

@@ -10,15 +10,10 @@ for level = 1:2
   k = find(strcmp(adjoin_session.keys, [head, adjoin_describe(values, roles, level)]), 1);
 end
 if k
-  variant = adjoin_session.variants{k};
-  if adjoin_session.checked(k) ~= adjoin_session.epoch
-    adjoin_refresh(variant.watched);
-    if all(adjoin_session.versions(variant.watched) == variant.versions) && strcmp(variant.place, [pwd, path])
-      adjoin_session.checked(k) = adjoin_session.epoch;
-    else
-      adjoin_forget(strcmp(adjoin_session.families, adjoin_session.families{k}));
-      variant = [];
-    end
+  if adjoin_session.checked(k) == adjoin_session.epoch || adjoin_is_current(k)
+    variant = adjoin_session.variants{k};
+  else
+    adjoin_forget(strcmp(adjoin_session.families, adjoin_session.families{k}));
   end
 end
 end

@@ -4,7 +4,8 @@ function variant = adjoin_compile(head, mode, values, roles, dependents, extra, 
 global adjoin_session
 family = [head, adjoin_describe(values, roles, 2)];
 relatives = sum(strcmp(adjoin_session.families, family));
-description = adjoin_describe(values, roles, (relatives >= 8) + (relatives >= 16));
+level = (relatives >= 8) + (relatives >= 16);
+description = adjoin_describe(values, roles, level);
 
 folder = adjoin_folder();
 [~, suffix] = fileparts(tempname());
@@ -30,7 +31,7 @@ end
 variant = struct('forward', [], 'backward', [], 'file', file, 'key', [head, description], ...
                  'place', [pwd(), path()], 'watched', watched, ...
                  'versions', adjoin_session.versions(watched), 'has_private_state', reply.private_state, ...
-                 'is_imaginary', reply.imaginary, ...
+                 'is_imaginary', reply.imaginary, 'level', level, 'scope', adjoin_session.scope, ...
                  'is_complex', reply.imaginary || ~isempty(strfind(description, '"real":0')));
 if ~adjoin_is_octave()
   rehash();
@@ -43,6 +44,7 @@ end
 adjoin_session.keys{end + 1} = variant.key;
 adjoin_session.families{end + 1} = family;
 adjoin_session.variants{end + 1} = variant;
+adjoin_session.detours(end + 1) = 0;
 adjoin_session.checked(end + 1) = adjoin_session.epoch;
 end
 

@@ -14,7 +14,7 @@ for item = values
   k = k + 1;
   role = roles(k);
   switch class(v)
-    case {'double', 'single'}
+    case {'double', 'single', 'adjoin_outer'}
       if level == 2
         extents = sized(v, level);
       else

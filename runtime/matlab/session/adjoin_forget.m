@@ -12,11 +12,11 @@ if ~isnumeric(which) && ~islogical(which)
   end
   which = adjoin_session.checked == adjoin_session.epoch;
 end
-adjoin_session.gradient = [];
 adjoin_session.keys(which) = [];
 adjoin_session.families(which) = [];
 adjoin_session.variants(which) = [];
 adjoin_session.checked(which) = [];
+adjoin_drop_shortcuts();
 if ~isempty(problem)
   rethrow(problem);
 end

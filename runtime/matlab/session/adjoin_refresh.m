@@ -46,8 +46,9 @@ for k = places
     content = sprintf('%s/', names{:});
   end
   if ~strcmp(content, entry.content)
-    if ischar(entry.content)
-      adjoin_session.versions(k) = adjoin_session.versions(k) + note_change(entry, name, content);
+    if ischar(entry.content) && note_change(entry, name, content)
+      adjoin_session.versions(k) = adjoin_session.versions(k) + 1;
+      adjoin_drop_shortcuts();
     end
     adjoin_session.watched{k}.content = content;
   end

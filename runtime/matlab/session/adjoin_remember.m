@@ -1,13 +1,18 @@
-function adjoin_remember(f, x, variant)
-%ADJOIN_REMEMBER Note for ADJOIN_REPEAT that VARIANT has given the gradient of F at X.
-%   That is only for Octave, whose calls are slow, and for an array, which its type and size describe.
+function adjoin_remember(key, text, kept)
+%ADJOIN_REMEMBER Keep a shortcut: a function that tests whether a call is like an earlier one, and serves it.
+%   KEY narrows the search. TEXT defines the function NAME, or is '' for none. KEPT is its first argument.
 global adjoin_session
-if adjoin_is_octave() && ~variant.has_private_state && isfloat(x)
-  place = find(strcmp(adjoin_session.keys, variant.key), 1);
-  if place
-    adjoin_session.gradient = {f, x, ['scalar', typeinfo(x), variant.place], place, variant, ...
-                               adjoin_session.paths(variant.watched), NaN, adjoin_session.scope, ...
-                               adjoin_describe({f}, '0', 0)};
-  end
+if isempty(text)
+  return
 end
+name = ['adjoin_s', feval('hash', 'md5', text)];
+file = [adjoin_folder(), '/', name, '.m'];
+if ~isfile(file)
+  adjoin_write(file, strrep(text, '= NAME(', ['= ', name, '(']));
+end
+% The numbers are bounded, since a miss tries all of one key, and a kept handle holds on to its captures.
+is_alike = strcmp(adjoin_session.shortcut_keys, key);
+stays = find(~is_alike | cumsum(is_alike) < 6, 63);
+adjoin_session.shortcut_keys = [{key}, adjoin_session.shortcut_keys(stays)];
+adjoin_session.shortcuts = [{{str2func(name); kept}}, adjoin_session.shortcuts(stays)];
 end

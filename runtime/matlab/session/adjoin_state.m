@@ -17,7 +17,9 @@ for k = 1:numel(names)
   value = state.values(strcmp(state.names, names{k}));
   write_global(names{k}, value{:}, []);
 end
-if adjoin_is_octave()
+if isempty(state.random)
+  has_moved = false;
+elseif adjoin_is_octave()
   % Setting a state or a seed also selects its kind of generator, so only what has moved is set.
   present = random_state();
   has_moved = [any(present{1} ~= state.random{1}, 1); any(present{3} ~= state.random{3}, 1)];
@@ -34,8 +36,11 @@ else
     rng(state.random);
   end
 end
-if isempty(names) && ~any(has_moved(:))
-  state = [];
+if ~any(has_moved(:))
+  state.random = [];
+  if isempty(names)
+    state = [];
+  end
 end
 end
 

@@ -11,11 +11,39 @@ if adjoin_session.is_complex
   varied(varied == '1') = 'c';
 end
 head = sprintf('%s %s %d%s;%s;%s', mode, varied, count, globals, where, adjoin_session.scope);
+for k = find(strcmp(adjoin_session.shortcut_keys, head))
+  shortcut = adjoin_session.shortcuts{k};
+  [is_done, forward, backward] = shortcut{1}(shortcut{2}, values);
+  if is_done
+    return
+  elseif isempty(adjoin_session.shortcuts)
+    break % a source has changed
+  end
+end
 variant = adjoin_cached(head, adjoin_describe(values, varied, 0), values, varied);
 if isempty(variant)
   variant = adjoin_compile(head, mode, values, varied, repmat('1', 1, count), ...
                            struct('globals', globals, 'where', where), []);
 end
+place = adjoin_due(variant);
+if place
+  [text, kept] = shortcut_for(variant, place, values, varied);
+  adjoin_remember(head, text, kept);
+end
 forward = variant.forward;
 backward = variant.backward;
+end
+
+function [text, kept] = shortcut_for(variant, place, values, roles)
+names = adjoin_numbered('x', 1:numel(values));
+[guard, kept] = adjoin_guard(names, values, roles, variant.level, ...
+                             {place, variant.forward, variant.backward}, '');
+text = '';
+if ~isempty(guard)
+  text = sprintf(['function [is_done, forward, backward] = NAME(kept, values)\n', ...
+                  'global adjoin_session\nis_done = 0;\n[place, forward, backward] = kept{1:3};\n', ...
+                  '[%s] = values{:};\n%s', ...
+                  'is_done = adjoin_session.checked(place) == adjoin_session.epoch || ', ...
+                  'adjoin_is_current(place);\nend\n'], strjoin(names, ', '), guard);
+end
 end
