@@ -5,11 +5,11 @@ if nargin > 2
   C = mtimes(A * B, varargin{:});
 elseif surely(isscalar(A)) || surely(isscalar(B))
   C = A .* B;
-elseif surely(~isscalar(A) && ~isscalar(B)) || surely(ismatrix(A) && ismatrix(B) && size(A, 2) == size(B, 1))
-  C = linear(fixed(A) * fixed(B), A, @(d) d * B, @(w) w * B.', B, @(d) A * d, @(w) A.' * w);
 else
-  C = linear(fixed(A) * fixed(B), A, @(d) d * B, @(w) like(adjoin_factor(w, B, isscalar(A), true), A), ...
-             B, @(d) A * d, @(w) like(adjoin_factor(w, A, isscalar(B), false), B));
+  conforms = surely(~isscalar(A) && ~isscalar(B)) || ...
+             surely(ismatrix(A) && ismatrix(B) && size(A, 2) == size(B, 1));
+  C = linear(fixed(A) * fixed(B), A, @(d) d * B, @(w) adjoin_of_factor(w, A, B, conforms, true), ...
+             B, @(d) A * d, @(w) adjoin_of_factor(w, B, A, conforms, false));
 end
 end
 
@@ -110,7 +110,11 @@ end
 function y = abs(x)
 % The slope at 0 is 1.
 y = abs(fixed(x));
-if surely(isreal(x))
+if ~adjoin_has_plain_adjoint(x) && issparse(x)
+  % The slope less 1 is sparse.
+  excess = conj(sign(fixed(x))) - (y ~= 0);
+  y = linear(y, x, @(d) real(d + excess .* d), @(w) real(w) + excess .* real(w));
+elseif surely(isreal(x))
   y = linear(y, x, @(d) d .* (1 - 2 * (x < 0)), @(w) w .* (1 - 2 * (x < 0)));
 else
   slope = conj(sign(fixed(x))) + (y == 0);

@@ -162,15 +162,32 @@ function y = adjoin_root(x)
 y = joined(real(sqrt(fixed(x))), sqrt(x));
 end
 
+function is = adjoin_has_plain_adjoint(x)
+% Whether x is known to be full or narrow, so that an adjoin_outer would gain nothing.
+is = surely(~issparse(x)) || surely(size(x, 1) <= 8) || surely(size(x, 2) <= 8);
+end
+
 function a = adjoin_of_factor(w, x, other, conforms, is_left)
 % The adjoint of x in x * other, or in other * x. That of a large sparse matrix is left as an outer product.
-if ~conforms || ~(surely(~issparse(x)) || surely(size(x, 1) <= 8) || surely(size(x, 2) <= 8))
+if ~conforms || ~adjoin_has_plain_adjoint(x)
   a = like(adjoin_factor(w, other, isscalar(x), is_left, issparse(x)), x);
 elseif is_left
   a = w * other.';
 else
   a = other.' * w;
 end
+end
+
+function C = adjoin_ordered_kron(x, other, is_left)
+if is_left
+  C = kron(x, other);
+else
+  C = kron(other, x);
+end
+end
+
+function a = adjoin_of_kron(w, x, other, is_left)
+a = adjoin_stored_as(like(adjoin_kron_factor(w, other, size(x), is_left), x), x);
 end
 
 function w = adjoin_stored_as(w, x)

@@ -53,6 +53,14 @@ y = linear(adjoin_outer_product(fixed(U), fixed(V)), U, @(d) adjoin_outer_produc
            V, @(d) adjoin_outer_product(U, d), @(w) w.' * U);
 end
 
+function y = adjoin_kron_factor(x, other, sz, is_left)
+y = adjoin_kron_factor(fixed(x), fixed(other), sz, is_left);
+y = linear(y, x, @(d) adjoin_kron_factor(d, other, sz, is_left), ...
+           @(w) adjoin_ordered_kron(w, other, is_left), ...
+           other, @(d) adjoin_kron_factor(x, d, sz, is_left), ...
+           @(w) adjoin_kron_factor(x, full(w), size(other), ~is_left));
+end
+
 function y = adjoin_scattered(a, w, varargin)
 subs = fixed(varargin);
 y = linear(like(adjoin_scattered(fixed(a), fixed(w), subs{:}), a), {a, w}, ...

@@ -125,6 +125,10 @@ end
 function C = kron(A, B, varargin)
 if nargin > 2
   C = kron(kron(A, B), varargin{:});
+elseif issparse(A) || issparse(B)
+  C = linear(kron(fixed(A), fixed(B)), ...
+             A, @(d) kron(d, B), @(w) adjoin_of_kron(w, A, B, true), ...
+             B, @(d) kron(A, d), @(w) adjoin_of_kron(w, B, A, false));
 else
   C = linear(kron(fixed(A), fixed(B)), ...
              A, @(d) kron(d, B), @(w) reshape(B(:).' * adjoin_by_blocks(w, A, B), size(A)), ...
@@ -231,7 +235,7 @@ end
 
 function S = sparse(i, j, values, varargin)
 if nargin == 1
-  S = linear(i, @(d) sparse(d), @(w) w);
+  S = linear(i, @(d) sparse(d), @(w) adjoin_stored_as(w, i));
 elseif nargin == 2
   S = sparse(fixed(i), fixed(j));
 else

@@ -22,6 +22,9 @@ end
 part = a(subs{:});
 if iscell(a)
   a = cell(sz);
+elseif issparse(a) && count == 2
+  a = adjoin_scattered(sparse(sz(1), sz(2)), part, subs{:});
+  return
 else
   a = zeros(sz);
 end
