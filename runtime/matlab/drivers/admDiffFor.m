@@ -11,8 +11,15 @@ function [J, varargout] = admDiffFor(f, S, varargin)
 %     J = admDiffFor(@(x) x .^ 2, 1, [1 2 3])
 %
 %   See also ADMDIFFREV, ADMDIFFVFOR, ADMDIFF, ADMOPTIONS.
+global adjoin_latest
 if nargin < 2
   adjoin_usage('admDiffFor');
+end
+for shortcut = adjoin_latest
+  [is_done, J, varargout] = shortcut{1}(shortcut{2}, 1, f, S, varargin, nargout - 1, 1);
+  if is_done
+    return
+  end
 end
 [J, varargout] = adjoin_drive(1, f, S, varargin, nargout - 1);
 end

@@ -11,8 +11,15 @@ function [J, varargout] = admDiffRev(f, S, varargin)
 %     [g, cost] = admDiffRev(@(p) sum((p(1) * data - p(2)) .^ 2), 1, [2 1])
 %
 %   See also ADMDIFFFOR, ADMHESSIAN, ADMDIFF, ADMOPTIONS.
+global adjoin_latest
 if nargin < 2
   adjoin_usage('admDiffRev');
+end
+for shortcut = adjoin_latest
+  [is_done, J, varargout] = shortcut{1}(shortcut{2}, 3, f, S, varargin, nargout - 1, 1);
+  if is_done
+    return
+  end
 end
 [J, varargout] = adjoin_drive(3, f, S, varargin, nargout - 1);
 end

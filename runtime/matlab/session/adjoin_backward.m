@@ -11,7 +11,10 @@ adjoints = varied;
 n = numel(adjoin_flatten(varied));
 count = size(S, 2) * (n > 0);
 J = zeros(n, size(S, 2));
-[spread, stacked] = adjoin_converters(dependents, varied, count);
+if numel(S) <= 1e6
+  S = full(S); % its columns are quicker to take
+end
+[spread, stacked] = adjoin_converters(dependents, varied, S);
 backward = variant.backward;
 for factor = factors
   weights = S * factor';

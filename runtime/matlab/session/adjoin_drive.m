@@ -1,13 +1,8 @@
 function [J, results] = adjoin_drive(driver, f, S, values, asked)
 %ADJOIN_DRIVE What admDiffFor (DRIVER 1), admDiffVFor (2) and admDiffRev (3) do.
-%   A call like an earlier one takes a shortcut: see ADJOIN_SHORTCUT. The last one that served is tried first.
+%   A call like an earlier one takes a shortcut: see ADJOIN_SHORTCUT. The one that served last is left in the
+%   global ADJOIN_LATEST, which the drivers try before they come here.
 global adjoin_latest adjoin_session
-for shortcut = adjoin_latest
-  [is_done, J, results] = shortcut{1}(shortcut{2}, driver, f, S, values, asked);
-  if is_done
-    return
-  end
-end
 if isempty(adjoin_session)
   adjoin_start();
 end
@@ -22,7 +17,7 @@ for k = find(strcmp(adjoin_session.shortcut_keys, key))
   end
   shortcut = shortcuts{k};
   adjoin_latest = shortcut;
-  [is_done, J, results] = shortcut{1}(shortcut{2}, driver, f, S, values, asked);
+  [is_done, J, results] = shortcut{1}(shortcut{2}, driver, f, S, values, asked, 2);
   if is_done
     return
   end
@@ -54,7 +49,8 @@ try
   if variant.has_private_state
     adjoin_original(job, {original, results});
   end
-  J = adjoin_backward(variant, tape, job.values(roles == '1'), results(job.dependents == '1'), S, job.options);
+  J = adjoin_backward(variant, tape, job.values(roles == '1'), results(job.dependents == '1'), S, ...
+                      job.options);
 catch problem
   adjoin_forget(problem);
 end

@@ -2,7 +2,8 @@ function [text, kept] = adjoin_guard(names, values, roles, level, kept, if_anew)
 %ADJOIN_GUARD Write Octave code that returns unless a variant for VALUES serves the variables NAMES too.
 %   [TEXT, KEPT] = ADJOIN_GUARD(NAMES, VALUES, ROLES, LEVEL, KEPT, IF_ANEW) tests at least what
 %   ADJOIN_DESCRIBE says at that level. The code reads the cell "kept", to which this appends. It runs IF_ANEW
-%   for an anonymous function that is another handle with the same text. TEXT is '' if there are too many parts.
+%   for an anonymous function that is another handle with the same text.
+%   TEXT is '' if there are too many parts.
 code = struct('text', '', 'kept', {kept}, 'count', 0, 'if_anew', if_anew);
 code = guard_all(code, names, values, roles == '0' & level == 0, level == 0);
 kept = code.kept;
@@ -31,7 +32,8 @@ end
 tests = sprintf('strcmp(%s, ''%s'')', asked, [types{:}]);
 for k = 1:numel(values)
   v = values{k};
-  if ~(isnumeric(v) || islogical(v) || ischar(v) || iscell(v) || isstruct(v) || isa(v, 'function_handle'))
+  if isobject(v) || ...
+      ~(isnumeric(v) || islogical(v) || ischar(v) || iscell(v) || isstruct(v) || isa(v, 'function_handle'))
     tests = sprintf('%s && strcmp(class(%s), ''%s'')', tests, names{k}, class(v));
     tests = sprintf('%s && adjoin_is_value_object(%s) == %d', tests, names{k}, adjoin_is_value_object(v));
   elseif ischar(v) && has_text && isrow(v) && numel(v) <= 64

@@ -1,10 +1,15 @@
 function adjoin_remember(key, text, kept)
 %ADJOIN_REMEMBER Keep a shortcut: a function that tests whether a call is like an earlier one, and serves it.
-%   KEY narrows the search. TEXT defines the function NAME, or is '' for none. KEPT is its first argument.
+%   KEY narrows the search. TEXT defines the function NAME, or is '' for none. KEPT is its first argument,
+%   whose cells it may read as kept{N} after a line UNPACK.
 global adjoin_session
 if isempty(text)
   return
 end
+% One assignment of all the constants is quicker than a subscript for each.
+names = sprintf('k%d, ', 1:numel(kept));
+text = strrep(regexprep(text, 'kept\{(\d+)\}', 'k$1'), sprintf('\nUNPACK\n'), ...
+              sprintf('\n[%s] = kept{:};\n', names(1:end - 2)));
 name = ['adjoin_s', feval('hash', 'md5', text)];
 file = [adjoin_folder(), '/', name, '.m'];
 if ~isfile(file)

@@ -1,7 +1,8 @@
 function [text, kept] = adjoin_shortcut(driver, f, given, asked, job, variant)
-%ADJOIN_SHORTCUT Write straight-line Octave code for driver calls like the one that ADJOIN_DRIVE has just made.
+%ADJOIN_SHORTCUT Write straight-line Octave code for calls like the one that ADJOIN_DRIVE has just made.
 %   The code returns at once unless the function, arguments, options, path and sources are such that the long
-%   way would do the same job with VARIANT. TEXT and KEPT are for ADJOIN_REMEMBER.
+%   way would do the same job with VARIANT. TEXT and KEPT are for ADJOIN_REMEMBER. After KEPT, the code takes
+%   the arguments of ADJOIN_DRIVE, and how many frames it is below the driver.
 values = job.values;
 job.values = {};
 options = job.options;
@@ -10,30 +11,33 @@ job.options = [];
 if job.is_plain
   job.options = options;
 end
-% This function stands where the shortcut will, so the stack is the same. Why it matters: see ADJOIN_PREPARE.
-stack = dbstack(1, '-completenames');
-kept = {variant.forward, variant.backward, variant, job, variant.place, [stack.file], variant.scope, values{1}};
-if_anew = lines('stack = dbstack(1, ''-completenames'');', unless('strcmp([stack.file], kept{6})'));
+% The files on the stack matter to an anonymous function: see ADJOIN_PREPARE. They begin with the driver's.
+stack = dbstack(2, '-completenames');
+kept = {variant.forward, variant.backward, variant, job, variant.place, [stack.file], variant.scope, ...
+        values{1}};
+if_anew = lines('stack = dbstack(depth, ''-completenames'');', unless('strcmp([stack.file], kept{6})'));
 names = [{'f'}, adjoin_numbered('x', 1:numel(values) - 1)];
-[guard, kept] = adjoin_guard(names, [{f}, values(2:end)], job.roles, variant.level * ~ischar(f), kept, if_anew);
+level = variant.level * ~ischar(f); % a name must be compared
+[guard, kept] = adjoin_guard(names, [{f}, values(2:end)], job.roles, level, kept, if_anew);
 received = names(2:end);
 option_guard = '';
 if ~job.is_plain
   received{end + 1} = 'options';
-  [option_guard, kept] = guard_options(given{end}, kept);
+  [option_guard, kept] = guard_options(given{end}, options, kept);
 end
 text = '';
-if isempty(guard) || isempty(received) || (~job.is_plain && isempty(option_guard))
+if isempty(guard) || (ischar(f) && numel(f) > 64) || isempty(received) || ...
+    (~job.is_plain && isempty(option_guard))
   return
 elseif ischar(f)
   guard = [guard, lines('f = kept{8};')];
 end
 
 if is_unchecked
-  sources = '';
+  sources = unless('strcmp([pwd, path], kept{5})');
   opening = 'adjoin_session.checked(:) = adjoin_session.epoch;';
 else
-  [sources, kept] = guard_sources(variant.watched, kept);
+  [sources, kept] = guard_sources(variant, kept);
   opening = 'adjoin_session.epoch += 1;';
 end
 has_pattern = ~isempty(options.JPattern) || ~isempty(options.jac_nzpattern);
@@ -42,11 +46,10 @@ if driver == 3
 else
   run = forward(names, values, job, ~has_pattern);
 end
-text = lines('function [is_done, J, results] = NAME(kept, driver, f, S, values, asked)', ...
-             'global adjoin_session adjoin_has_warned', 'is_done = J = results = 0;', ...
-             unless(sprintf('driver == %d && asked == %d && numel(values) == %d', driver, asked, numel(given))), ...
-             ['[', listed(received), '] = values{:};'], ...
-             'try', guard, option_guard, unless('strcmp([pwd, path], kept{5})'), sources, ...
+call = sprintf('driver == %d && asked == %d && numel(values) == %d', driver, asked, numel(given));
+text = lines('function [is_done, J, results] = NAME(kept, driver, f, S, values, asked, depth)', ...
+             'global adjoin_session adjoin_has_warned', 'is_done = J = results = 0;', unless(call), ...
+             ['[', listed(received), '] = values{:};'], 'UNPACK', 'try', guard, option_guard, sources, ...
              'catch', 'return', 'end', ...
              opening, 'adjoin_session.scope = kept{7};', ...
              sprintf('adjoin_session.is_complex = %d;', variant.is_complex), 'adjoin_has_warned = 0;', ...
@@ -55,65 +58,62 @@ text = lines('function [is_done, J, results] = NAME(kept, driver, f, S, values, 
              'adjoin_forget(problem);', 'end', 'is_done = 1;', 'end');
 end
 
-function [text, kept] = guard_options(options, kept)
-% Only these decide the job. The patterns and their colours are read afresh by each call that has any.
-numbers = {'admopts', 'independents', 'dependents', 'nargout', 'functionHandles', 'derivOrder', ...
-           'forceTransform', 'nochecks'};
-others = {'functionResults', 'JPattern', 'jac_nzpattern', 'flags', 'parameters'};
-short = {'i', 'd', 'r', 'JP', 'o', 'f', 'p'};
-fields = fieldnames(options);
-standard = fieldnames(admOptions());
+function [text, kept] = guard_options(given, options, kept)
+% Joining two structures fails unless their fields are the same. Of the options that do not decide the job,
+% such as the patterns, the shortcut reads those it needs afresh.
 text = '';
-if ~all(isfield(options, standard)) || sum(~strncmp(fields, 'x_', 2)) ~= numel(standard) || ...
+fields = fieldnames(given);
+if ~isscalar(given) || numel(fields) ~= numel(fieldnames(options)) || ~all(isfield(options, fields)) || ...
+    ~all(isfield(admOptions(), fields) | strncmp(fields, 'x_', 2)) || ...
     (any(options.forceTransform) && ~any(options.nochecks))
   return
 end
-tests = sprintf('isstruct(options) && numfields(options) == %d && ~any(isfield(options, kept{%d}))', ...
-                numel(fields), numel(kept) + 1);
-kept{end + 1} = short;
-empties = {};
-for name = [numbers, others]
-  value = options.(name{1});
-  field = ['options.', name{1}];
-  if isempty(value)
-    empties{end + 1} = field;
-  elseif any(strcmp(name{1}, numbers)) && (isnumeric(value) || islogical(value))
-    % As the condition of an if, a comparison fails for an empty value, and for any element that differs.
-    text = [text, unless([field, ' == ', mat2str(double(value))])];
-    if ~isscalar(value) || any(strcmp(name{1}, {'independents', 'dependents', 'nargout', 'derivOrder'}))
-      tests = sprintf('%s && numel(%s) == %d', tests, field, numel(value));
-    end
-  elseif strcmp(name{1}, 'functionResults')
-    tests = sprintf('%s && iscell(%s) == %d && numel(%s) == %d', tests, field, iscell(value), field, ...
-                    numel(value));
-  elseif ~any(strcmp(name{1}, {'JPattern', 'jac_nzpattern'}))
-    kept{end + 1} = value;
-    comparisons = {'isequal', 'strcmp'};
-    tests = sprintf('%s && %s(%s, kept{%d})', tests, comparisons{1 + ischar(value)}, field, numel(kept));
-  end
+contents = struct2cell(given);
+counts = cellfun('prodofsize', contents);
+is_number = ismember(fields, {'independents', 'dependents', 'nargout', 'functionHandles', 'derivOrder', ...
+                              'forceTransform', 'nochecks'}) & counts > 0;
+if ~all(cellfun(@(v) isrow(v) && (isa(v, 'double') || islogical(v)), contents(is_number)))
+  return
 end
-text = [unless(tests), text];
-if ~isempty(empties)
-  text = [text, unless(['cellfun(''isempty'', {', listed(empties), '})'])];
+first = numel(kept);
+kept = [kept, {cell2struct(cell(size(fields)), fields), cat(3, 0 * counts, counts), ...
+               numel(fields) + find(is_number), [contents{is_number}], options.flags, options.parameters}];
+text = lines(sprintf('both = struct2cell([kept{%d}, options]);', first + 1), ...
+             unless(sprintf('cellfun(''prodofsize'', both) == kept{%d}', first + 2)));
+if any(is_number)
+  text = [text, unless(sprintf('[both{kept{%d}}] == kept{%d}', first + [3, 4]))];
+end
+if ~isempty(options.flags)
+  text = [text, unless(sprintf('strcmp(options.flags, kept{%d})', first + 5))];
+end
+if ~isempty(options.parameters)
+  text = [text, unless(sprintf('isequal(options.parameters, kept{%d})', first + 6))];
+end
+if ~isempty(options.functionResults)
+  text = [text, unless(sprintf('iscell(options.functionResults) == %d', iscell(options.functionResults)))];
 end
 end
 
-function [text, kept] = guard_sources(watched, kept)
+function [text, kept] = guard_sources(variant, kept)
 % A change that another call has seen has dropped all shortcuts, so the session's stamps are this one's too.
 global adjoin_session
-kept{end + 1} = watched;
-list = sprintf('kept{%d}', numel(kept));
-text = lines(['adjoin_refresh(', list, ');'], ...
-             unless(['adjoin_session.versions(', list, ') == kept{3}.versions']));
+watched = variant.watched;
+paths = adjoin_session.paths(watched);
+first = numel(kept);
+text = lines(unless('strcmp([pwd, path], kept{5})'), 'adjoin_refresh(kept{3}.watched);', ...
+             unless('adjoin_session.versions(kept{3}.watched) == kept{3}.versions'));
 entries = [adjoin_session.watched{watched}];
-if any([entries.kind] == 'c')
+if any([entries.kind] == 'c') || ~strcmp([pwd(), path()], variant.place)
   return
 end
+% The status of '.' also tells whether the current folder is the same.
+paths(strcmp(paths, pwd())) = {'.'};
+kept = [kept, {path(), watched}, paths];
 count = numel(watched);
-reads = sprintf('t%d = stat(kept{%d});\n', [1:count; numel(kept) + (1:count)]);
-kept = [kept, adjoin_session.paths(watched)];
-stamps = sprintf('t%d.ctime, t%d.ino; ', [1:count; 1:count]);
-text = lines(reads, ['if [', stamps, '] == adjoin_session.stamps(', list, ', :)'], 'else', text, 'end');
+text = lines(sprintf('switch path\ncase kept{%d}\notherwise\nreturn\nend', first + 1), ...
+             sprintf('t%d = stat(kept{%d});\n', [1:count; first + 2 + (1:count)]), ...
+             sprintf('if [%s] == adjoin_session.stamps(kept{%d}, :)', ...
+                     sprintf('t%d.ctime, t%d.ino; ', [1:count; 1:count]), first + 2), 'else', text, 'end');
 end
 
 function text = reverse(names, values, job, is_simple)
@@ -127,13 +127,13 @@ adjoints = adjoin_numbered('a', 1:sum(is_varied));
 [~, column, n] = adjoin_layout(adjoints, values(is_varied), '');
 if is_simple && isscalar(dependents) && n > 0
   y = dependents{1};
-  sweep = @(seed) lines(sprintf('[%s] = kept{2}(tape, %s);', listed(adjoints), seed), ['J = ', column, '.'';'], ...
-                        sprintf('if ~(strcmp(typeinfo(J), ''%s'') && numel(J) == %d)', full_type(n), n), ...
-                        sprintf('J = real(adjoin_flatten({%s}, {%s})).'';', listed(adjoints), varied), 'end');
-  text = lines(['types = [typeinfo(', y, '), typeinfo(S)];'], ...
-               'if strcmp(types, ''scalarscalar'')', sweep('S'), ...
-               ['elseif strcmp(types, ''matrixmatrix'') && size_equal(S, ', y, '(:).'')'], ...
-               sweep(['reshape(S, size(', y, '))']), 'else', text, 'end');
+  swept = lines(['J = ', column, '.'';'], ...
+                sprintf('if ~(strcmp(typeinfo(J), ''%s'') && numel(J) == %d)', full_type(n), n), ...
+                sprintf('J = real(adjoin_flatten({%s}, {%s})).'';', listed(adjoints), varied), 'end');
+  sweep = ['[', listed(adjoints), '] = kept{2}(tape, '];
+  text = lines(['switch [typeinfo(', y, '), typeinfo(S)]'], 'case ''scalarscalar''', [sweep, 'S);'], ...
+               swept, 'case ''matrixmatrix''', ['if size_equal(S, ', y, '(:).'')'], ...
+               [sweep, 'reshape(S, size(', y, ')));'], swept, 'else', text, 'end', 'otherwise', text, 'end');
 end
 text = lines(sprintf('[%s, tape] = kept{1}(%s);', listed(results), listed(names)), ...
              ['results = {', listed(results), '};'], text);
@@ -155,11 +155,13 @@ inputs(slots) = names;
 inputs(seeds) = strrep(parts, sprintf('S(1:%d)', n), 'S');
 [tangents, slots] = adjoin_slots(job.dependents);
 outputs = adjoin_numbered('r', 1:slots(end));
-flatten = sprintf('J = adjoin_flatten({%s}, {%s});', listed(outputs(tangents)), listed(outputs(tangents + 1)));
+flatten = sprintf('J = adjoin_flatten({%s}, {%s});', ...
+                  listed(outputs(tangents)), listed(outputs(tangents + 1)));
 if isscalar(tangents)
   [g, y] = outputs{tangents + [0, 1]};
-  flatten = lines(sprintf('if isfloat(%s) && size_equal(%s, %s)', y, g, y), ...
-                  ['J = full(double(', g, '(:)));'], 'else', flatten, 'end');
+  flatten = lines(['switch [typeinfo(', g, '), typeinfo(', y, ')]'], 'case ''scalarscalar''', ...
+                  ['J = ', g, ';'], 'case ''matrixmatrix''', ['if size_equal(', g, ', ', y, ')'], ...
+                  ['J = ', g, '(:);'], 'else', flatten, 'end', 'otherwise', flatten, 'end');
 end
 text = lines(sprintf('if strcmp(typeinfo(S), ''%s'') && iscolumn(S) && numel(S) == %d', full_type(n), n), ...
              sprintf('[%s] = kept{1}(%s);', listed(outputs), listed(inputs)), ...

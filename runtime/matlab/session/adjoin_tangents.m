@@ -29,8 +29,11 @@ try
   if count > 1
     m = numel(J);
     J = [J, zeros(m, count - 1)];
-    [spread, stacked] = adjoin_converters(varied, guides, count - 1);
     has_state = true;
+    if numel(S) <= 1e6
+      S = full(S); % its columns are quicker to take
+    end
+    [spread, stacked] = adjoin_converters(varied, guides, S);
   end
   for k = 2:count
     if has_state
