@@ -33,6 +33,9 @@ f(args{:});
 started = tic();
 admDiffRev(f, 1, args{:}, options{:});
 first = toc(started);
+% Until a folder has rested, the drivers compare its files by content.
+admDiffRev(f, 1, args{:}, options{:});
+pause(2.1);
 rehash();
 adjoint = str2func(['a_', name]);
 times = least_times({@() f(args{:}), @() admDiffRev(f, 1, args{:}, options{:}), @() adjoint(args{:}, 1)});

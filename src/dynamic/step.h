@@ -44,6 +44,7 @@ typedef struct Step {
     int first_new; /* the first link of a store that may not exist yet; -1 if all do */
     Instance *callee;
     const Diagnostic *refusal;
+    bool is_precaution; /* a rule has that for a form of call which the source may never make */
 } Step;
 
 /* A function for arguments of certain kinds. Each varied parameter and result has a derivative. */

@@ -39,7 +39,7 @@ else
   name = func2str(f);
 end
 if surely(adjoin_matches(name, {'isempty', 'islogical', 'isnumeric', 'isreal', 'ischar', 'length', ...
-                                'ndims', 'numel', 'prodofsize', 'size', 'isclass'}))
+                                'ndims', 'numel', 'prodofsize', 'size', 'isclass', 'size_equal'}))
   given = fixed(varargin);
   varargout = adjoin_results_of(max(nargout, 1), @cellfun, fixed(f), given{:});
 else
@@ -172,5 +172,57 @@ for k = 1:numel(chain)
     otherwise
       x = x{subs{:}};
   end
+end
+end
+
+function x = subsasgn(x, chain, value)
+chain = fixed(chain);
+subs = chain(1).subs;
+if numel(chain) > 1
+  if ischar(subs)
+    [~, exists] = adjoin_zeros_at(x, chain(1).type, {subs});
+  else
+    [~, exists] = adjoin_zeros_at(x, chain(1).type, subs);
+  end
+  if exists
+    part = subsref(x, chain(1));
+  else
+    part = [];
+  end
+  value = deferred(@subsasgn, part, chain(2:end), value);
+end
+switch chain(1).type
+  case '.'
+    x.(subs) = value;
+  case '{}'
+    x{subs{:}} = value;
+  otherwise
+    if isnumeric(value) && isequal(size(value), [0, 0])
+      x(subs{:}) = [];
+    else
+      x(subs{:}) = value;
+    end
+end
+end
+
+function cells = cellslices(x, lower, upper, varargin)
+[x, dim] = adjoin_direction(x, varargin{:});
+cells = cell(1, numel(lower));
+for k = 1:numel(lower)
+  cells{k} = adjoin_slice(x, fixed(lower(k)):fixed(upper(k)), dim);
+end
+end
+
+function [differs, varargout] = common_size(varargin)
+given = fixed(varargin);
+values = adjoin_results_of(max(nargout, 1), @common_size, given{:});
+differs = values{1};
+varargout = {};
+for k = (2:nargout)
+  x = varargin{k - 1};
+  if isscalar(x)
+    x = x(ones(size(values{k})));
+  end
+  varargout = [varargout, {x}];
 end
 end

@@ -101,8 +101,8 @@ y = joined(y, like(slope, x) .* dx);
 end
 
 function [theta, rho, z] = cart2pol(x, y, z)
-if nargin < 2 || nargout < 2
-  unsupported('with its coordinates in one matrix', 'pass and receive each coordinate separately');
+if nargin < 2
+  unsupported('with its coordinates in one matrix', 'pass each coordinate separately');
 end
 theta = atan2(y, x);
 rho = hypot(x, y);
@@ -114,8 +114,8 @@ end
 end
 
 function [x, y, z] = pol2cart(theta, rho, z)
-if nargin < 2 || nargout < 2
-  unsupported('with its coordinates in one matrix', 'pass and receive each coordinate separately');
+if nargin < 2
+  unsupported('with its coordinates in one matrix', 'pass each coordinate separately');
 end
 if nargin > 2
   rho = rho + zeros(size(z));
@@ -126,8 +126,8 @@ y = rho .* sin(theta);
 end
 
 function [azimuth, elevation, r] = cart2sph(x, y, z)
-if nargin < 3 || nargout < 2
-  unsupported('with its coordinates in one matrix', 'pass and receive each coordinate separately');
+if nargin < 3
+  unsupported('with its coordinates in one matrix', 'pass each coordinate separately');
 end
 rho = hypot(x, y);
 azimuth = atan2(y, x) + zeros(size(z));
@@ -136,8 +136,8 @@ r = hypot(rho, z);
 end
 
 function [x, y, z] = sph2cart(azimuth, elevation, r)
-if nargin < 3 || nargout < 2
-  unsupported('with its coordinates in one matrix', 'pass and receive each coordinate separately');
+if nargin < 3
+  unsupported('with its coordinates in one matrix', 'pass each coordinate separately');
 end
 rho = r .* cos(elevation);
 x = rho .* cos(azimuth);

@@ -324,3 +324,32 @@ end
 function [U, S, V] = adjoin_thin_svd(A)
 [U, S, V] = svd(A, 'econ');
 end
+
+function [G, s] = givens(x, y)
+if ~isreal(x) || ~isreal(y)
+  unsupported('of complex numbers', 'write the rotation out');
+end
+[c, s] = givens(fixed(x), fixed(y));
+% The length has whichever sign the library chose.
+r = sign(c * fixed(x) + s * fixed(y)) * hypot(x, y);
+c = joined(c, x / r);
+s = joined(s, y / r);
+if nargout == 2
+  G = c;
+else
+  G = [c, s; -s, c];
+end
+end
+
+function [x, h] = mgorth(x, V)
+x = x(:);
+h = zeros(1, size(V, 2) + 1);
+for k = 1:size(V, 2)
+  h(k) = V(:, k)' * x;
+  x = x - h(k) * V(:, k);
+end
+h(end) = norm(x);
+if h(end) > 0
+  x = x / h(end);
+end
+end

@@ -10,8 +10,10 @@ if nargin > 1 && ischar(varargin{end})
 end
 if surely(isscalar(x)) && nargin == 1
   y = x;
-else
+elseif adjoin_has_plain_adjoint(x)
   y = linear(x, @(d) sum(d, varargin{:}), @(w) expanded(w, x));
+else
+  y = linear(x, @(d) sum(d, varargin{:}), @(w) like(adjoin_spread(w, size(x), issparse(x)), x));
 end
 end
 
@@ -123,6 +125,11 @@ y = joined(y, adjoin_selected(x, adjoin_indices(x, positions, dim)));
 end
 
 function y = mean(x, varargin)
+if isempty(x)
+  % The interpreters differ in the size of this.
+  y = mean(fixed(x), varargin{:});
+  return
+end
 [x, dim] = adjoin_direction(x, varargin{:});
 if nargin == 1
   y = sum(x) ./ size(x, dim);
@@ -296,4 +303,9 @@ if nargin > 1 && any(strcmpi(varargin, 'rows'))
 else
   y = adjoin_picked(y, x, chosen);
 end
+end
+
+function y = nth_element(x, n, varargin)
+[x, dim] = adjoin_direction(x, varargin{:});
+y = adjoin_slice(sort(x, dim), fixed(n), dim);
 end

@@ -119,7 +119,7 @@ y = linear(x, @(d) triu(d, varargin{:}), @(w) triu(w, varargin{:}));
 end
 
 function t = trace(A)
-t = joined(trace(fixed(A)), sum(diag(A)));
+t = joined(trace(fixed(A)), sum(A(1:size(A, 1) + 1:size(A, 1) * min(size(A)))));
 end
 
 function C = kron(A, B, varargin)

@@ -1,7 +1,7 @@
 function [subs, sums] = adjoin_gather(a, w, varargin)
 %ADJOIN_GATHER The adjoint of reading with subscripts that may repeat.
 %   [SUBS, SUMS] = ADJOIN_GATHER(A, W, SUB1, ...) gives what makes A(SUBS{:}) = SUMS add W to A(SUB1, ...),
-%   once for each repetition. The caller assigns, so that A is not copied.
+%   once for each repetition. The caller assigns, so that A is not copied. For a sparse A, SUBS ascend.
 subs = varargin;
 count = nargin - 2;
 for k = 1:count
@@ -16,7 +16,7 @@ for k = 1:count
     continue
   end
   n = numel(sub);
-  if n < 2 || (n <= 32 && nnz(sub == sub.') == n) || islogical(sub)
+  if n < 2 || islogical(sub) || (n <= 32 && nnz(sub == sub.') == n && ~issparse(a))
     continue
   elseif count == 1 && n > 256 && numel(a) <= 8 * n && isnumeric(w)
     subs = {':'};

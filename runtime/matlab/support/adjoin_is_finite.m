@@ -1,18 +1,17 @@
 function answer = adjoin_is_finite(varargin)
 %ADJOIN_IS_FINITE Whether the numbers in these derivatives, at any depth, have a finite sum.
-answer = true;
+total = 0;
 for k = 1:nargin
   v = varargin{k};
   if isnumeric(v)
-    answer = isfinite(full(sum(sum(v(:, :)))));
-  elseif iscell(v)
-    answer = adjoin_is_finite(v{:});
+    total = total + sum(sum(v(:, :)));
+    continue
   elseif isstruct(v)
-    contents = struct2cell(v);
-    answer = adjoin_is_finite(contents{:});
+    v = struct2cell(v);
   end
-  if ~answer
-    return
+  if iscell(v) && ~adjoin_is_finite(v{:})
+    total = NaN;
   end
 end
+answer = total - total == 0;
 end

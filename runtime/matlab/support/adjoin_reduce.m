@@ -3,7 +3,9 @@ function w = adjoin_reduce(w, sz)
 count = prod(sz);
 if count == 1
   w = sum(w(:));
-elseif count ~= numel(w) || count == 0
+elseif count == 0
+  w = zeros(sz);
+elseif count ~= numel(w)
   sz(end + 1:ndims(w)) = 1;
   for dim = find(sz == 1)
     if size(w, dim) ~= 1

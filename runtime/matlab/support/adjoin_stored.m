@@ -6,7 +6,7 @@ count = nargin - 2;
 for k = 1:count
   sub = varargin{k}(:);
   n = numel(sub);
-  if n < 2 || (n <= 32 && nnz(sub == sub.') == n) || islogical(sub) || all(diff(sub) > 0)
+  if n < 2 || islogical(sub) || (n <= 32 && nnz(sub == sub.') == n) || all(diff(sub) > 0)
     continue
   end
   [sorted, order] = sort(sub);

@@ -152,6 +152,18 @@ static List *with_subscripts(List *arguments, const Expr *place)
     return arguments;
 }
 
+/* Octave 7 misplaces what is stored in a sparse array through subscripts that descend. */
+static bool needs_sorting(const Expr *link)
+{
+    for (int i = 1; i < link->count && !expr_kind(link->operands[0])->is_full; i++) {
+        const Kind *kind = expr_kind(link->operands[i]);
+        if (!expr_is_op(link->operands[i], OP_WHOLE) && kind->class != CLASS_LOGICAL &&
+            !kind_is_scalar(kind) && !(kind->is_distinct && kind->is_ascending))
+            return true;
+    }
+    return false;
+}
+
 static void reverse_read(Reverser *r, const Expr *chain, Expr *term)
 {
     if (!expr_is_link(chain)) {
@@ -172,18 +184,20 @@ static void reverse_read(Reverser *r, const Expr *chain, Expr *term)
     Expr *place = adjoint_of(r, &r->before, chain);
     Builder at = r->at;
     if (chain->op == OP_INDEX && may_be_outer(expr_kind(chain))) {
-        Stmt *choice = emit_if(&at, APPLY("adjoin_is_outer", expr_copy(term)));
+        Stmt *choice = emit_if(&at, APPLY("issparse", expr_copy(term)));
         List *arguments = with_subscripts(LIST(expr_copy(place->operands[0]), expr_copy(term)), place);
         at.block = choice->body;
         emit_assign(&at, expr_copy(place->operands[0]), expr_named(OP_APPLY, "adjoin_scattered", arguments));
         at.block = choice->other;
+        /* Where this is differentiated again, the tangent of a full term may still be an adjoin_outer. */
+        term = APPLY(kind_is_array(expr_kind(chain)) ? "full" : "adjoin_plain", term);
     }
-    if (chain->op != OP_INDEX || link_is_distinct(chain)) {
+    if (chain->op != OP_INDEX || (link_is_distinct(chain) && !needs_sorting(chain))) {
         emit_assign(&at, place, is_first ? term : sum_of(expr_kind(chain), place, term));
         return;
     }
     Builder general = at;
-    Expr *is_distinct = test_for_distinct(place);
+    Expr *is_distinct = needs_sorting(chain) ? NULL : test_for_distinct(place);
     if (is_distinct) {
         const Stmt *branch = emit_if(&at, is_distinct);
         emit_assign(&(Builder){branch->body, branch->span}, place, sum_of(expr_kind(chain), place, term));
@@ -262,6 +276,14 @@ static void clear_container_part(Reverser *r, const Stmt *store, Expr *place)
     emit_assign(&cleared, place, zeros);
 }
 
+/* What a store may have made larger. A field that one element gets, they all get. */
+static Expr *grown_by(const Stmt *store)
+{
+    const Expr *link = list_at(chain_links(store->target), store->step->first_new);
+    Expr *base = link->operands[0];
+    return link->op == OP_MEMBER && expr_is_op(base, OP_INDEX) ? base->operands[0] : base;
+}
+
 static void reverse_store(Reverser *r, const Stmt *store)
 {
     Expr *root = chain_root(store->target), *place = adjoint_of(r, &r->before, store->target);
@@ -279,8 +301,7 @@ static void reverse_store(Reverser *r, const Stmt *store)
     else if (is_varied(root))
         clear_container_part(r, store, place);
     if (is_varied(root) && store->step->first_new >= 0 && !list_has(r->uncropped, root->var))
-        crop(r, &r->before,
-             ((Expr *)list_at(chain_links(store->target), store->step->first_new))->operands[0]);
+        crop(r, &r->before, grown_by(store));
     if (term)
         accumulate(r, store->value, term);
 }
@@ -458,6 +479,7 @@ List *make_sweeps(Deriver *deriver, const Instance *instance)
             Expr *adjoint = shadow_of(deriver, expr_var(parameter));
             if (is_outermost && may_be_outer(expr_kind(expr_var(parameter))))
                 emit_assign(&r.at, adjoint, APPLY("adjoin_plain", expr_copy(adjoint)));
+            adjoint->var->type = parameter->type;
             list_add(backward->results, adjoint->var);
         }
     }

@@ -142,10 +142,11 @@ static void raise_refusals(const Deriver *deriver, Block *block, bool is_certain
             continue;
         if (is_certain)
             diag_error(diags, refusal->span, "%s", refusal->cause);
-        else
+        else if (!stmt->step->is_precaution)
             diag_warning(diags, refusal->span, "if this is reached, the derivative stops: %s",
                          refusal->cause);
-        diag_help(diags, "%s", refusal->remedy);
+        if (is_certain || !stmt->step->is_precaution)
+            diag_help(diags, "%s", refusal->remedy);
         const char *where =
             refusal->span.file ? arena_format("%s:%d", refusal->span.file, refusal->span.line) : "adjoin";
         stmt->value =

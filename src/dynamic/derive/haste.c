@@ -23,6 +23,14 @@ static bool drop_remedies(const Block *body)
     return had_remedy;
 }
 
+static Expr *test_results(const Routine *sweep)
+{
+    Expr *only = list_length(sweep->results) == 1 ? expr_var(list_at(sweep->results, 0)) : NULL;
+    if (!only || !kind_is_array(expr_kind(only)) || !expr_kind(only)->is_full)
+        return expr_named(OP_APPLY, "adjoin_is_finite", exprs_of(sweep->results));
+    return APPLY("isfinite", APPLY("sum", expr_node(OP_INDEX, LIST(only, expr_node(OP_WHOLE, NULL)))));
+}
+
 static void repeat_if_not_finite(Routine *hasty, const char *careful)
 {
     Builder at = {list_new(), hasty->span};
@@ -32,8 +40,7 @@ static void repeat_if_not_finite(Routine *hasty, const char *careful)
                  emit_assign(&at, expr_var(var_new("given", &type_dynamic)), expr_var(parameter))->target);
     list_add_all(at.block, hasty->body);
     hasty->body = at.block;
-    Expr *is_finite = expr_named(OP_APPLY, "adjoin_is_finite", exprs_of(hasty->results));
-    at = inside(emit_if(&at, expr_node(OP_NOT, list_of(is_finite))));
+    at = inside(emit_if(&at, expr_node(OP_NOT, list_of(test_results(hasty)))));
     emit_results(&at, exprs_of(hasty->results), careful, NULL, given);
 }
 
