@@ -6,7 +6,7 @@ rehash();
 x = [0.7; 1.3; 0.5; 1.6];
 failures = {};
 for name = {'jumps', 'swaps', 'growing', 'closures', 'recursion', 'variadic', 'nested', 'attempts', 'state', ...
-            'octave_syntax', 'loaded', 'packages', 'objects', 'singular', 'classes'}
+            'octave_syntax', 'loaded', 'packages', 'objects', 'singular', 'classes', 'corners'}
   try
     check_derivatives(str2func(name{1}), {x}, 'hessian', ~any(strcmp(name{1}, {'singular', 'loaded'})));
     check_files(name{1}, x);

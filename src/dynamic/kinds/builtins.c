@@ -28,7 +28,7 @@ static const Builtin builtins[] = {
     {"isempty isscalar isvector isrow iscolumn ismatrix issquare isnumeric isfloat isinteger islogical "
      "isbool "
      "ischar isstring iscell isstruct isobject issparse isa is_function_handle iscellstr size_equal "
-     "adjoin_is_callable adjoin_is_outer",
+     "adjoin_is_callable",
      shape_of_scalar, CLASS_LOGICAL, IS_FLAT | IS_QUERY},
     {"isreal iscomplex", shape_of_scalar, CLASS_LOGICAL, IS_FLAT | IS_QUERY},
     {"numel length ndims rows columns numfields adjoin_leading", shape_of_scalar, CLASS_FLOAT,
@@ -76,8 +76,9 @@ static const Builtin builtins[] = {
     {"sparse", shape_of_sparse, CLASS_FLOAT, KEEPS_REAL | MAY_BE_SPARSE},
 
     {"sum prod", shape_of_reduced, CLASS_FLOAT, EXACT},
-    {"mean median sumsq", shape_of_reduced, CLASS_FLOAT, KEEPS_REAL},
-    {"var std", shape_of_reduced_by_third, CLASS_FLOAT, GIVES_REAL},
+    {"sumsq", shape_of_reduced, CLASS_FLOAT, KEEPS_REAL},
+    {"mean median", shape_of_averaged, CLASS_FLOAT, KEEPS_REAL},
+    {"var std", shape_of_deviation, CLASS_FLOAT, GIVES_REAL},
     {"max min", shape_of_extreme, CLASS_FLOAT, EXACT},
     {"cumsum cumprod cummax cummin", shape_of_first, CLASS_FLOAT, EXACT},
     {"diff", shape_of_differences, CLASS_FLOAT, EXACT},
@@ -95,8 +96,9 @@ static const Builtin builtins[] = {
     {"pinv", shape_of_transposed, CLASS_FLOAT, KEEPS_REAL},
     {"fft ifft", shape_of_transform, CLASS_FLOAT},
     {"eig roots", NULL, CLASS_FLOAT},
-    {"svd lu qr conv conv2 convn cross accumarray toeplitz hankel meshgrid ndgrid trapz cumtrapz polyfit",
-     NULL, CLASS_FLOAT, KEEPS_REAL},
+    {"svd lu qr conv conv2 convn cross toeplitz hankel meshgrid ndgrid trapz cumtrapz polyfit", NULL,
+     CLASS_FLOAT, KEEPS_REAL},
+    {"accumarray", NULL, CLASS_FLOAT, KEEPS_REAL | MAY_BE_SPARSE},
     {"polyval", shape_of_second, CLASS_FLOAT, KEEPS_REAL},
     {"filter", NULL, CLASS_FLOAT, KEEPS_REAL},
 
@@ -119,8 +121,9 @@ static const Builtin builtins[] = {
      "mat2cell",
      NULL, CLASS_ANY},
     {"ipermute shiftdim rot90 repelem vec resize", NULL, CLASS_ANY, KEEPS_CLASS},
-    {"adjoin_untiled adjoin_factor adjoin_outer_product adjoin_scattered spdiags", NULL, CLASS_FLOAT,
-     MAY_BE_SPARSE},
+    {"adjoin_untiled adjoin_factor adjoin_outer_product adjoin_scattered adjoin_spread adjoin_kron_factor "
+     "spdiags",
+     NULL, CLASS_FLOAT, MAY_BE_SPARSE},
     {"adjoin_offsets adjoin_linear_index", NULL, CLASS_FLOAT, COUNTS},
     {"secd cscd cotd acoth acsch acotd erfi dawson sinint "
      "adjoin_gamma_density adjoin_gamma_shape_slope adjoin_beta_density adjoin_amplitude",

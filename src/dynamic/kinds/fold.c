@@ -21,7 +21,7 @@ static Kind *kind_row(Class class, const Amount *entries, int count)
     Kind *kind = kind_plain(class, shape_fixed(1, count));
     kind->entries = arena_copy(entries, sizeof(Amount) * (size_t)count);
     kind->count = count;
-    kind->is_whole = kind->is_distinct = true;
+    kind->is_whole = kind->is_distinct = kind->is_ascending = true;
     kind->high = entries[0];
     for (int i = 0; i < count; i++) {
         kind->is_whole &= amount_is_whole(entries[i]);
@@ -31,6 +31,7 @@ static Kind *kind_row(Class class, const Amount *entries, int count)
         for (int j = 0; j < i; j++) {
             Amount gap = amount_minus(entries[i], entries[j]);
             kind->is_distinct &= amount_is_constant(gap) && gap.offset != 0;
+            kind->is_ascending &= gap.offset > 0;
         }
     }
     return kind;
@@ -307,6 +308,7 @@ const Kind *kind_range(const List *arguments)
     Kind *kind = kind_plain(is_other ? CLASS_ARRAY : CLASS_FLOAT, shape_matrix(amount_of(1), count));
     kind->is_whole = first->is_whole && step->is_whole;
     kind->is_distinct = true;
+    kind->is_ascending = amount_at_most(amount_of(0), by);
     if (amount_is_constant(by)) {
         kind->low = by.offset > 0 ? from : to;
         kind->high = by.offset > 0 ? to : from;
@@ -375,7 +377,7 @@ const Kind *kind_concatenated(int dimension, const List *arguments)
             list_add(kinds, kind);
     }
     if (!list_length(kinds))
-        return kind_empty();
+        return dimension == 0 || dimension == 1 ? kind_empty() : kind_plain(CLASS_FLOAT, (Shape){0});
     if (has_cell)
         return concatenated_cells(dimension, kinds);
     const Kind *joined = list_at(kinds, 0);
@@ -398,8 +400,11 @@ const Kind *kind_concatenated(int dimension, const List *arguments)
     }
     if (text)
         return kind_text(text->str);
-    Kind *kind =
-        kind_reshaped(joined, joined->class == CLASS_ANY ? (Shape){0} : concatenated_shape(dimension, kinds));
+    /* Past the second dimension, each [] adds a page to an empty result. */
+    bool has_blank_pages = dimension > 1 && !has_elements && list_length(kinds) < list_length(arguments);
+    Kind *kind = kind_reshaped(joined, joined->class == CLASS_ANY || has_blank_pages
+                                           ? (Shape){0}
+                                           : concatenated_shape(dimension, kinds));
     kind->class = has_float && !has_other ? CLASS_FLOAT : kind->class;
     kind->low = kind->high = (Amount){0};
     if (count > 0 && !kind->is_varied) {

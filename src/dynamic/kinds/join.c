@@ -35,16 +35,23 @@ static const Kind *maybe_unset(const Kind *kind)
     return copy;
 }
 
+/* Two structures mostly have their fields in the same order, which spares a search. */
+static const Part *part_near(const Kind *kind, const Expr *key, int position)
+{
+    const Part *part = list_at(kind->parts, position);
+    return part && keys_equal(part->key, key) ? part : kind_part(kind, key);
+}
+
 static void join_fields(Kind *kind, const Kind *a, const Kind *b, Joining how)
 {
     kind->parts = list_new();
     FOR_EACH (Part, part, a->parts) {
-        const Part *other = kind_part(b, part->key);
+        const Part *other = part_near(b, part->key, part_index);
         list_add(kind->parts,
                  NEW(Part, part->key, other ? join(part->kind, other->kind, how) : maybe_unset(part->kind)));
     }
     FOR_EACH (Part, part, b->parts)
-        if (!kind_part(a, part->key))
+        if (!part_near(a, part->key, part_index))
             list_add(kind->parts, NEW(Part, part->key, maybe_unset(part->kind)));
 }
 
@@ -114,6 +121,7 @@ static const Kind *join(const Kind *a, const Kind *b, Joining how)
     kind->is_full = a->is_full && b->is_full;
     kind->is_whole = a->is_whole && b->is_whole;
     kind->is_distinct = a->is_distinct && b->is_distinct;
+    kind->is_ascending = a->is_ascending && b->is_ascending;
     kind->is_tainted = a->is_tainted || b->is_tainted;
     kind->may_be_unset = a->may_be_unset || b->may_be_unset;
     kind->may_be_empty = a->may_be_empty || b->may_be_empty;
@@ -156,15 +164,16 @@ bool kinds_equal(const Kind *a, const Kind *b)
 {
     if (!a || !b || a == b)
         return a == b;
-    bool is_equal =
-        a->class == b->class && a->is_varied == b->is_varied && a->is_real == b->is_real &&
-        a->is_full == b->is_full && a->is_whole == b->is_whole && a->is_distinct == b->is_distinct &&
-        a->is_tainted == b->is_tainted && a->may_be_unset == b->may_be_unset &&
-        a->may_be_empty == b->may_be_empty && a->is_twin == b->is_twin && a->count == b->count &&
-        a->home == b->home && a->routine == b->routine && g_strcmp0(a->name, b->name) == 0 &&
-        g_strcmp0(a->text, b->text) == 0 && say_same(a->low, b->low) && say_same(a->high, b->high) &&
-        a->shape.rank == b->shape.rank && say_same(a->shape.identity, b->shape.identity) &&
-        have_same_keys(a, b) && kinds_equal(a->element, b->element);
+    bool is_equal = a->class == b->class && a->is_varied == b->is_varied && a->is_real == b->is_real &&
+                    a->is_full == b->is_full && a->is_whole == b->is_whole &&
+                    a->is_distinct == b->is_distinct && a->is_ascending == b->is_ascending &&
+                    a->is_tainted == b->is_tainted && a->may_be_unset == b->may_be_unset &&
+                    a->may_be_empty == b->may_be_empty && a->is_twin == b->is_twin && a->count == b->count &&
+                    a->home == b->home && a->routine == b->routine && g_strcmp0(a->name, b->name) == 0 &&
+                    g_strcmp0(a->text, b->text) == 0 && say_same(a->low, b->low) &&
+                    say_same(a->high, b->high) && a->shape.rank == b->shape.rank &&
+                    say_same(a->shape.identity, b->shape.identity) && have_same_keys(a, b) &&
+                    kinds_equal(a->element, b->element);
     for (int i = 0; is_equal && i < a->shape.rank; i++)
         is_equal = say_same(a->shape.extents[i], b->shape.extents[i]);
     for (int i = 0; is_equal && i < a->count; i++)

@@ -105,7 +105,7 @@ Kind *kind_reshaped(const Kind *kind, Shape shape)
     reshaped->text = NULL;
     reshaped->home = NULL;
     reshaped->guessed = NULL;
-    reshaped->is_distinct = reshaped->may_be_unset = false;
+    reshaped->is_distinct = reshaped->is_ascending = reshaped->may_be_unset = false;
     if (kind->class == CLASS_CELL && list_length(kind->parts)) {
         reshaped->element = kind_of_any_part(kind);
         reshaped->parts = NULL;

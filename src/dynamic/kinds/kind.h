@@ -20,7 +20,7 @@ typedef enum {
     CLASS_OBJECT,
 } Class;
 
-enum { MOST_ENTRIES = 8, MOST_PARTS = 64 };
+enum { MOST_ENTRIES = 8, MOST_PARTS = 64, MOST_FIELDS = 512 };
 
 typedef struct Kind Kind;
 
@@ -37,6 +37,7 @@ struct Kind {
     bool is_varied;
     bool is_real, is_full, is_whole;
     bool is_distinct;  /* no element occurs twice */
+    bool is_ascending; /* if it is distinct */
     bool is_zero;      /* stands for the tangent of a passive value */
     bool is_tainted;   /* text that was made from a varied number */
     bool may_be_unset; /* and is then [], which a right program doesn't read */
@@ -51,7 +52,7 @@ struct Kind {
     List *parts;         /* of Part: all there are. NULL if they are not known one by one. */
     const Kind *element; /* of a cell array without parts; may be NULL */
     Routine *routine;    /* that a handle leads to */
-    const char *name;    /* of the function that it leads to instead, or of an object's class */
+    const char *name;    /* of the function that it leads to instead, of an object's class, or of an open file */
 
     /* Of a part: a variable that holds the same value, so that the container need not be read. */
     Var *home;

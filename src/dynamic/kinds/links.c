@@ -261,7 +261,9 @@ static const Kind *with_member(const Kind *base, const Expr *link, const Kind *v
 {
     bool is_new = kind_is_array(base);
     Class class = is_new ? CLASS_STRUCT : base->class;
-    if ((base->parts || is_new) && link->operands[1]->kind == EXPR_STRING) {
+    bool has_room =
+        list_length(base->parts) < MOST_FIELDS || base->name || kind_part(base, link->operands[1]);
+    if ((base->parts || is_new) && link->operands[1]->kind == EXPR_STRING && has_room) {
         const Kind *known = base;
         /* Its other fields may be missing. */
         if (base->may_be_unset || base->may_be_empty)
@@ -350,10 +352,8 @@ static const Kind *with_elements(const Kind *base, const Expr *link, const Kind 
     bool stays = base->class == value->class || base->class == CLASS_INTEGER ||
                  (base->class == CLASS_FLOAT && value->class != CLASS_INTEGER &&
                   (shape_has_elements(&base->shape) || value->is_varied));
-    Kind *kind = kind_new(stays              ? base->class
-                          : value->is_varied ? CLASS_FLOAT
-                                             : CLASS_ARRAY,
-                          grown(base, link));
+    bool is_converted = value->is_varied && base->class != CLASS_LOGICAL && base->class != CLASS_TEXT;
+    Kind *kind = kind_new(stays ? base->class : is_converted ? CLASS_FLOAT : CLASS_ARRAY, grown(base, link));
     kind->is_varied = (base->is_varied || value->is_varied) && kind->class != CLASS_INTEGER;
     kind->is_real = base->is_real && value->is_real;
     kind->is_full = base->is_full && (value->is_full || link_is_scalar(link));

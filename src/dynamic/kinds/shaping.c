@@ -201,9 +201,23 @@ Shape shape_of_reduced(const List *arguments)
     return reduced(shape_at(arguments, 0), arguments, 1);
 }
 
-Shape shape_of_reduced_by_third(const List *arguments)
+/* Octave's statistics take an empty row along its first dimension. */
+static Shape averaged(const List *arguments, int position)
 {
-    return reduced(shape_at(arguments, 0), arguments, 2);
+    const Shape *shape = shape_at(arguments, 0);
+    return list_length(arguments) <= position && shape_is_row(shape) && !shape_has_elements(shape)
+               ? shape_of_row(arguments)
+               : reduced(shape, arguments, position);
+}
+
+Shape shape_of_averaged(const List *arguments)
+{
+    return averaged(arguments, 1);
+}
+
+Shape shape_of_deviation(const List *arguments)
+{
+    return averaged(arguments, 2);
 }
 
 Shape shape_of_extreme(const List *arguments)

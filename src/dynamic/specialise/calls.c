@@ -101,7 +101,7 @@ List *inline_routine(Specialiser *s, Routine *routine, const List *captured, con
 
 bool may_inline(Specialiser *s, Routine *routine)
 {
-    if (is_running(s, routine))
+    if (is_running(s, routine) || s->frames > DEEPEST_CALLS / 2)
         return false;
     Site *site = site_child(site_child(s->frame->site, s->call), routine);
     if (!site->is_decided) {
@@ -133,6 +133,14 @@ static bool is_plain(const Routine *routine)
     return is_plain;
 }
 
+static bool has_persistent(const Routine *routine)
+{
+    FOR_EACH_STMT (stmt, routine->body)
+        if (stmt->kind == STMT_DECLARE && g_strcmp0(stmt->name, "persistent") == 0)
+            return true;
+    return false;
+}
+
 List *call_source(Specialiser *s, const char *name, Found found, const List *arguments, int results)
 {
     Routine *routine = found.routine;
@@ -140,7 +148,9 @@ List *call_source(Specialiser *s, const char *name, Found found, const List *arg
                      (!any_spread(arguments) && may_touch_leak(s, routine, arguments));
     if (is_active && any_spread(arguments))
         return call_deferred(s, make_handle(s, name), arguments, results);
-    bool is_wanted = is_active || (found.is_local && routine->shares_state) ||
+    /* A copy that was called would not have the persistent variables of one that is inlined. */
+    bool has_state = routine->shares_state || (has_persistent(routine) && !any_spread(arguments));
+    bool is_wanted = is_active || (found.is_local && has_state) ||
                      (results && !any_spread(arguments) && is_plain(routine) &&
                       accepts(routine, list_length(arguments), results));
     if (is_wanted && may_inline(s, routine))
@@ -210,6 +220,9 @@ static List *keeping_zero(Specialiser *s, const char *name, const List *argument
 List *call_builtin(Specialiser *s, const char *name, const List *arguments, int results)
 {
     bool is_active = any_varied(arguments);
+    /* A handle from outside is passive, even if it leads to a varied global. */
+    FOR_EACH (Expr, argument, arguments)
+        is_active |= expr_kind(argument)->routine && reaches_active_global(s, expr_kind(argument)->routine);
     s->refusals += s->must_be_linear && is_active && builtin_has(name, IS_FLAT) &&
                    !builtin_has(name, IS_QUERY) && !strstr(name, "zeros");
     if (g_str_equal(name, "str2func") && list_length(arguments) == 1 &&

@@ -84,7 +84,11 @@ Expr *reduce_to(Specialiser *s, Expr *adjoint, Expr *operand)
                        shape_is_row(from) || shape_is_column(from)
                            ? adjoint
                            : read_link(s, OP_INDEX, adjoint, LIST(expr_node(OP_WHOLE, NULL))));
-    bool is_known = from->rank && to->rank;
+    /* Octave's sum down a [] has one column. */
+    bool may_be_blank = amount_is(shape_along(to, 0), 1) &&
+                        !amount_at_most(amount_of(1), shape_along(from, 0)) &&
+                        !amount_at_most(amount_of(1), shape_along(from, 1));
+    bool is_known = from->rank && to->rank && !may_be_blank;
     for (int i = 0; is_known && i < from->rank; i++) {
         Amount extent = shape_along(to, i);
         is_known =
@@ -154,7 +158,7 @@ static Expr *build_exception(Application *at, const Formula *formula)
     if (decision(is_exception) == 1 && !formula->operands[1]->is_undefined)
         return number(0);
     Expr *slope = build(at, formula->operands[2]);
-    if (decision(is_exception) == 0)
+    if (decision(COMPUTE(s, "not", is_exception)) == 1)
         return slope;
     return remedied(
         s, APPLY("adjoin_undefined", slope, is_exception, number(formula->operands[1]->is_undefined)),

@@ -104,6 +104,16 @@ static void emit_store(Specialiser *s, const Var *var, Expr *place, Expr *value,
     }
 }
 
+/* A number that is stored in a mask or a text has a derivative only if the interpreter converts the array. */
+static Expr *stored_in_class(Specialiser *s, Class class, Expr *value)
+{
+    Expr *sample = class == CLASS_TEXT ? quoted("a") : COMPUTE(s, "true", number(1));
+    Expr *written = COMPUTE(s, "adjoin_written", sample, number(1), make_cell(s, LIST(number(1))));
+    Fork fork = fork_open(s, COMPUTE(s, "isfloat", written));
+    fork_else(s, &fork, value);
+    return fork_close(s, &fork, passive(value));
+}
+
 static bool passes_handle_object(const Expr *place)
 {
     for (; expr_is_link(place); place = place->operands[0])
@@ -138,6 +148,16 @@ static void store(Specialiser *s, const Var *var, Expr *place, Expr *value)
     if (place->op == OP_INDEX && base->class == CLASS_CELL && expr_kind(value)->class != CLASS_CELL &&
         expr_kind(value)->class != CLASS_ANY)
         value = make_cell(s, list_of(value));
+    if (place->op == OP_INDEX && (base->class == CLASS_LOGICAL || base->class == CLASS_TEXT) &&
+        is_varied(value) && kind_is_array(expr_kind(value)) && !shape_is(&base->shape, 0, 0))
+        value = stored_in_class(s, base->class, value);
+    /* Octave puts anything else into the cells. */
+    if (place->op == OP_INDEX && base->class == CLASS_CELL && expr_kind(value)->class == CLASS_ANY &&
+        (root->is_varied || is_varied(value)) && !in_rule(s)) {
+        Fork fork = fork_open(s, COMPUTE(s, "iscell", value));
+        fork_else(s, &fork, value);
+        value = fork_close(s, &fork, make_cell(s, list_of(value)));
+    }
     bool is_numeric =
         kind_is_array(expr_kind(value)) || (kind_is_array(base) && shape_has_elements(&base->shape));
     if (place->op == OP_INDEX && !is_numeric && !link_is_scalar(place) &&
@@ -308,6 +328,7 @@ void assign(Specialiser *s, const Expr *target, const Expr *source)
     } else {
         Expr *value = evaluate_one(s, source);
         start_like(s, target, value);
+        note_parser(s, target, source);
         store(s, chain_root(target)->var, expr_is_link(target) ? place_of(s, target) : (Expr *)target, value);
     }
 }
