@@ -37,7 +37,10 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
         *json = arena_format("%s", outcome->messages);
     else
         fputs(outcome->messages, message_stream(command->job.request.is_tapenade && !wants_json));
-    const List *written = outcome->succeeded ? write_outputs(outcome, command->output_folder, diags) : NULL;
+    const char *folder = command->output_folder ? command->output_folder : outcome->folder;
+    const List *written = outcome->succeeded && require_output_folder(folder, diags)
+                              ? write_outputs(outcome, folder, diags)
+                              : NULL;
     FOR_EACH (const char, path, wants_json ? NULL : written)
         printf("@@ Created file %s\n", path);
     outcome_free(outcome);

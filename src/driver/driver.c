@@ -314,6 +314,7 @@ void outcome_free(Outcome *outcome)
         g_free(path);
     list_free(outcome->sources);
     recipes_free(outcome->recipes);
+    g_free(outcome->folder);
     g_free(outcome->messages);
     g_free(outcome->explanations);
     g_string_free(outcome->trace, TRUE);

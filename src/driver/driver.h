@@ -50,11 +50,12 @@ typedef struct {
 
 typedef struct {
     bool succeeded;
-    List *files;             /* of OutputFile; empty unless it succeeded */
-    List *sources;           /* of strings: the paths of the source files, which no output may replace */
-    char *messages;          /* ready to show; as JSON if the job asked */
-    char *explanations;      /* what was stored, recomputed and vectorised, if the job asked */
-    GString *trace;          /* the IR after each pass, if the job asked for it */
+    List *files;        /* of OutputFile; empty unless it succeeded */
+    List *sources;      /* of strings: the paths of the source files, which no output may replace */
+    char *folder;       /* where the source asks for the files, unless the user names a place; may be NULL */
+    char *messages;     /* ready to show; as JSON if the job asked */
+    char *explanations; /* what was stored, recomputed and vectorised, if the job asked */
+    GString *trace;     /* the IR after each pass, if the job asked for it */
     struct Recipes *recipes; /* for -check, once the harness is planned; else NULL */
 } Outcome;
 

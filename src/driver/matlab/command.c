@@ -2,6 +2,8 @@
 #include "driver/matlab/matlab.h"
 
 #include "base/format.h"
+#include "base/generated.h"
+#include "driver/c_options.h"
 #include "driver/inputs.h"
 #include "driver/matlab/files.h"
 #include "front/matlab/directives.h"
@@ -44,18 +46,32 @@ static Routine *find_head(Path *path, const MatlabFile *first, const char *name,
     return diags->errors ? NULL : found.routine;
 }
 
+/* People write g_f.m themselves too, and a backup would last only until the next run. */
+static void add_output(const Job *job, Outcome *outcome, const char *name, const char *text,
+                       Diagnostics *diags)
+{
+    const char *file = arena_format("%s.m", name);
+    const char *place = path_from(job->output_folder ? job->output_folder : outcome->folder, file);
+    if (g_file_test(place, G_FILE_TEST_IS_REGULAR) && !is_generated_source(place)) {
+        diag_error(diags, (Span){place}, "adjoin did not write this file, and so will not replace it");
+        diag_help(diags, "move it away, or write elsewhere with -O");
+    }
+    outcome_add_file(outcome, file, text);
+}
+
 static void differentiate(const Job *job, Path *path, const Head *head, Outcome *outcome, Diagnostics *diags)
 {
-    Routine *routine = find_head(path, list_at(path->files, 0), head->routine, diags);
+    const MatlabFile *first = list_at(path->files, 0);
+    Routine *routine = find_head(path, first, head->routine, diags);
     for (Mode mode = MODE_TANGENT; routine && mode <= MODE_REVERSE; mode++) {
         if (job->task == (mode == MODE_TANGENT ? TASK_REVERSE : TASK_TANGENT))
             continue;
         Specialisation specialisation = {path, mode, job->is_multi && mode == MODE_TANGENT, .head = routine};
-        MatlabOutput output =
-            write_public(&specialisation,
-                         (Signature){first_names(head->independents), first_names(head->dependents)}, diags);
+        Signature signature = {first_names(head->independents), first_names(head->dependents),
+                               .job_file = first};
+        MatlabOutput output = write_public(&specialisation, signature, diags);
         if (output.text)
-            outcome_add_file(outcome, arena_format("%s.m", output.name), output.text);
+            add_output(job, outcome, output.name, output.text, diags);
     }
 }
 
@@ -88,6 +104,8 @@ bool compile_matlab(const Job *job, const List *heads, Outcome *outcome, Diagnos
     FOR_EACH (const char, input, job->inputs) {
         const MatlabFile *file = path_read(path, input, ORIGIN_USER);
         diag_kept(diags, file->fault);
+        if (!input_index)
+            outcome->folder = g_strdup(list_at(directive_values(file, " AD_OUTPUT_DIR "), 0));
         const char *base = arena_adopt(g_path_get_basename(input), g_free);
         if (job->task == TASK_PRIMAL && !file->fault && file->script) {
             diag_error(diags, (Span){input}, "-primal writes only function files");
@@ -95,7 +113,7 @@ bool compile_matlab(const Job *job, const List *heads, Outcome *outcome, Diagnos
         } else if (job->task == TASK_PRIMAL && !file->fault) {
             Routine *main = list_at(file->routines, 0);
             main->name = arena_format("%.*s_p", (int)strcspn(base, "."), base);
-            outcome_add_file(outcome, arena_format("%s.m", main->name), write_as_read(file));
+            add_output(job, outcome, main->name, write_as_read(file), diags);
         }
     }
     FOR_EACH_OF (Head, head,

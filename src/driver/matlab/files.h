@@ -24,6 +24,7 @@ typedef struct {
     const List *independents,
         *dependents; /* of strings: names, or positions from 1. Empty for the default. */
     const char *function_prefix, *variable_prefix; /* may be NULL */
+    const MatlabFile *job_file; /* whose directives come before those of the head's file; may be NULL */
 } Signature;
 
 /* g_f, d_f or a_f, with ADiMat's signature, for any arguments. It has no text after an error. */

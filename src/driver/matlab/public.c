@@ -187,8 +187,10 @@ static void print_derivative(GString *text, Entry *entry, Specialisation *job, D
     print_program(text, program, routines);
 }
 
-static const List *listed_or_directed(const List *listed, const Routine *head, const char *directives)
+static const List *listed_or_directed(const List *listed, const MatlabFile *job_file, const Routine *head,
+                                      const char *directives)
 {
+    listed = list_length(listed) || !job_file ? listed : directive_values(job_file, directives);
     return list_length(listed) ? listed : directive_values(head->file, directives);
 }
 
@@ -208,10 +210,12 @@ MatlabOutput write_public(Specialisation *job, Signature signature, Diagnostics 
                                   : "tangent",
         signature.variable_prefix ? signature.variable_prefix : usual,
         digits_for(head, head->parameters,
-                   listed_or_directed(signature.independents, head, " AD_IVARS AD_IVAR AD_INDEPENDENT "),
+                   listed_or_directed(signature.independents, signature.job_file, head,
+                                      " AD_IVARS AD_IVAR AD_INDEPENDENT "),
                    "parameter", diags),
         digits_for(head, head->results,
-                   listed_or_directed(signature.dependents, head, " AD_DVARS AD_DVAR AD_DEPENDENT "),
+                   listed_or_directed(signature.dependents, signature.job_file, head,
+                                      " AD_DVARS AD_DVAR AD_DEPENDENT "),
                    "result", diags),
         directive_values(head->file, " FUNCTION_HANDLE "),
         list_new(),

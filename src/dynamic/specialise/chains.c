@@ -211,7 +211,9 @@ static List *read_opaque(Specialiser *s, Expr *place, const List *links, int fir
     bool takes_varied = false;
     FOR_EACH_OF (Expr, link, list_rest(links, first)) {
         const List *values = evaluate_subscripts(s, place, link);
-        takes_varied |= any_varied(values);
+        bool is_parsed = link->op == OP_INDEX && expr_is_op(place, OP_MEMBER) &&
+                         parser_takes(s, place->operands[0], expr_kind(place->operands[1])->text, values);
+        takes_varied |= !is_parsed && (any_varied(values) || any_tainted(values));
         place = link_with(link->op, place, values);
     }
     if (takes_varied)
@@ -250,6 +252,9 @@ static List *follow_link(Specialiser *s, Walk *walk, Expr **place)
     const Expr *link = list_at(walk->links, walk->next++);
     const Kind *kind = expr_kind(*place);
     if (kind->class == CLASS_OBJECT && !kind->name) {
+        Expr *parsed = link->op == OP_MEMBER ? parsed_results(s, *place, link->operands[1]) : NULL;
+        if (parsed)
+            return list_of(parsed);
         int first = walk->next - 1;
         walk->next = list_length(walk->links);
         return read_opaque(s, passive(ready_for(s, *place, link->op)), walk->links, first, walk->results);

@@ -110,23 +110,41 @@ static Expr *make_structure(Specialiser *s, const List *arguments)
     return make_container(s, CLASS_STRUCT, shape_fixed(1, 1), keys, values);
 }
 
+enum { MOST_SUMMED = 16 };
+
+/* The first operands of a concatenation, whose extents are constants. */
+typedef struct {
+    int count;
+    double extent;
+} Prefix;
+
 /* The part of the adjoint that an operand gets; NULL if only the run can tell where that is. */
-static Expr *piece_of(Specialiser *s, Expr *adjoint, Expr *dimension, const List *operands, int position)
+static Expr *piece_of(Specialiser *s, Expr *adjoint, Expr *dimension, const List *operands, int position,
+                      Prefix *prefix)
 {
     const Shape *shape = &expr_kind(adjoint)->shape;
     Amount along = kind_value(expr_kind(dimension));
-    if (!amount_is_constant(along) || !shape->rank || along.offset > shape->rank)
+    if (!amount_is_constant(along) || !shape->rank || along.offset > shape->rank || along.offset < 1)
         return NULL;
-    FOR_EACH (Expr, operand, operands)
-        if (operand_index <= position && !shape_has_elements(&expr_kind(operand)->shape) &&
-            (operand_index == position || !shape_is(&expr_kind(operand)->shape, 0, 0)))
-            return NULL;
-    Expr *last = number(0), *first = NULL;
-    FOR_EACH (Expr, operand, operands) {
-        if (operand_index > position)
+    for (; prefix->count < position; prefix->count++) {
+        const Shape *passed = &expr_kind(list_at(operands, prefix->count))->shape;
+        Amount extent = shape_along(passed, (int)along.offset - 1);
+        if (!shape_has_elements(passed) || !amount_is_constant(extent))
             break;
-        first = operand_index == position ? COMPUTE(s, "plus", last, number(1)) : NULL;
-        last = COMPUTE(s, "plus", last, COMPUTE(s, "size", operand, dimension));
+        prefix->extent += extent.offset;
+    }
+    /* Each piece adds up the extents before it. */
+    if (position - prefix->count > MOST_SUMMED)
+        return NULL;
+    for (int i = prefix->count; i <= position; i++) {
+        const Shape *own = &expr_kind(list_at(operands, i))->shape;
+        if (!shape_has_elements(own) && (i == position || !shape_is(own, 0, 0)))
+            return NULL;
+    }
+    Expr *last = number(prefix->extent), *first = NULL;
+    for (int i = prefix->count; i <= position; i++) {
+        first = i == position ? COMPUTE(s, "plus", last, number(1)) : NULL;
+        last = COMPUTE(s, "plus", last, COMPUTE(s, "size", list_at(operands, i), dimension));
     }
     Expr *range =
         kind_is_scalar(expr_kind(list_at(operands, position))) ? first : COMPUTE(s, "colon", first, last);
@@ -151,12 +169,13 @@ static Expr *sizes_of(Specialiser *s, const List *operands)
 static void transpose_concatenation(Specialiser *s, Step *step, const Expr *target, Expr *dimension,
                                     const List *operands, Expr *sizes)
 {
+    Prefix prefix = {0};
     FOR_EACH (Expr, operand, operands) {
         if (!is_varied(operand))
             continue;
         Mapping mapping = map_open(s, step, target, list_of(operand));
         Expr *adjoint = list_at(mapping.inputs, 0);
-        Expr *piece = piece_of(s, adjoint, dimension, operands, operand_index);
+        Expr *piece = piece_of(s, adjoint, dimension, operands, operand_index, &prefix);
         if (!piece)
             piece = COMPUTE(s, "adjoin_piece", adjoint, dimension, sizes, number(operand_index + 1));
         /* The adjoint of a full array must not be an adjoin_outer. */

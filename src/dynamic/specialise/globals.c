@@ -12,6 +12,26 @@ static const char *storage_name(const Routine *routine, const Stmt *declaration)
     return arena_format("kept_%.24s_%.24s_%s", name, routine->name, file_tag(routine->file));
 }
 
+static bool rename_persistent(Expr **slot, Routine *scope, void *renamed)
+{
+    const Var *var = (*slot)->kind == EXPR_VAR ? (*slot)->var : NULL;
+    if (var && map_has(renamed, var->name) && list_index(scope->parameters, var) < 0)
+        *slot = expr_var(map_get(renamed, var->name));
+    return true;
+}
+
+void share_persistents(Routine *copy, const Routine *source)
+{
+    Map *renamed = map_new_by_text();
+    FOR_EACH_STMT (stmt, copy->body) {
+        if (stmt->kind != STMT_DECLARE || g_strcmp0(stmt->name, "persistent") != 0)
+            continue;
+        map_put(renamed, stmt->target->var->name, var_new(storage_name(source, stmt), &type_dynamic));
+        stmt->name = "global";
+    }
+    walk_scoped(copy->body, copy, rename_persistent, renamed);
+}
+
 Var *global_named(Specialiser *s, const char *name)
 {
     if (!map_has(s->globals, name)) {

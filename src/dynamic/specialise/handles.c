@@ -34,6 +34,7 @@ const char *output_name_of(Specialiser *s, const char *name, Found found)
         map_put(s->copies, found.routine, copy);
         list_add(s->program->copies, copy);
         walk_scoped(copy->body, found.routine, rename_callee, s);
+        share_persistents(copy, found.routine);
     }
     return copy->name;
 }

@@ -17,6 +17,10 @@ static const char file_readers[] =
 /* These give text, which may never be taken for a number. */
 static const char line_readers[] = " fileread fgetl fgets readlines getenv system unix dos ";
 
+/* Their first argument is no file. */
+static const char unnamed_stores[] =
+    " setenv putenv getenv setappdata getappdata system unix dos cellfun arrayfun ";
+
 static bool is_among(const char *name, const char *names)
 {
     size_t length = strlen(name);
@@ -103,13 +107,67 @@ static bool any_handle_object(const List *values)
     return false;
 }
 
+/* Whether a handle among the arguments may call one of these. */
+static bool passes_one_of(Specialiser *s, const List *arguments, const char *names)
+{
+    FOR_EACH (Expr, argument, arguments) {
+        const Kind *kind = expr_kind(argument);
+        if (kind->class == CLASS_HANDLE &&
+            (kind->routine ? may_call(s, kind->routine, names) : kind->name && is_among(kind->name, names)))
+            return true;
+    }
+    return false;
+}
+
+static bool reaches(Specialiser *s, Routine *routine, const List *arguments, const char *names)
+{
+    return may_call(s, routine, names) || passes_one_of(s, arguments, names);
+}
+
 bool may_touch_leak(Specialiser *s, Routine *routine, const List *arguments)
 {
     return (s->findings->leak_to_object && any_handle_object(arguments)) ||
            (any_tainted(arguments) &&
-            (may_call(s, routine, text_readers) || may_call(s, routine, file_writers))) ||
+            (reaches(s, routine, arguments, text_readers) || reaches(s, routine, arguments, file_writers))) ||
            (s->findings->leak_to_file &&
-            (may_call(s, routine, file_readers) || may_call(s, routine, line_readers)));
+            (reaches(s, routine, arguments, file_readers) || reaches(s, routine, arguments, line_readers)));
+}
+
+/* A pattern for the file that a call names first, or was opened on. It leaves out the folder and the
+ * extension, which may be written in several ways. */
+static const char *file_pattern(const List *arguments)
+{
+    FOR_EACH (Expr, argument, arguments) {
+        const Kind *kind = expr_kind(argument);
+        const char *name = kind->class == CLASS_FLOAT ? kind->name : kind->text;
+        if (!name)
+            break;
+        if (*name == '-')
+            continue;
+        char *base = arena_adopt(g_ascii_strdown(name, -1), g_free);
+        for (char *slash; (slash = strpbrk(base, "/\\"));)
+            base = slash + 1;
+        return arena_format("%.*s", (int)strcspn(base, "."), base);
+    }
+    return "*";
+}
+
+void note_written(Specialiser *s, const List *arguments)
+{
+    note_leak(s, &s->findings->leak_to_file);
+    if (!list_has_text(s->findings->written, file_pattern(arguments))) {
+        list_add(s->findings->written, file_pattern(arguments));
+        s->must_restart = true;
+    }
+}
+
+bool may_be_written(const Specialiser *s, const List *arguments)
+{
+    const char *read = file_pattern(arguments);
+    FOR_EACH (const char, written, s->findings->written)
+        if (g_pattern_match_simple(read, written) || g_pattern_match_simple(written, read))
+            return true;
+    return false;
 }
 
 List *refuse_object(Specialiser *s, Expr *call, int results)
@@ -142,17 +200,22 @@ void require_value(Specialiser *s, Expr *container)
     fork_close(s, &fork, NULL);
 }
 
-/* Itself, or through a handle among its arguments, as `cellfun` does. */
-static bool reads_text(Specialiser *s, const char *name, const List *arguments)
+/* Itself, or through what it is given to call, as `cellfun` does. */
+static bool calls_one_of(Specialiser *s, const char *name, const List *arguments, const char *names)
 {
-    FOR_EACH (Expr, argument, arguments) {
-        const Kind *kind = expr_kind(argument);
-        const char *callee = kind->class == CLASS_HANDLE ? kind->name : kind->text;
-        if (kind->routine ? may_call(s, kind->routine, text_readers)
-                          : callee && is_among(callee, text_readers))
-            return true;
-    }
-    return is_among(name, text_readers);
+    const char *first = list_length(arguments) ? expr_kind(list_at(arguments, 0))->text : NULL;
+    return is_among(name, names) || passes_one_of(s, arguments, names) ||
+           (first && is_among(name, " cellfun arrayfun ") && is_among(first, names));
+}
+
+/* The identifier keeps the file's name. */
+static List *open_file(Specialiser *s, const List *arguments, int results)
+{
+    Kind *kind = kind_plain(CLASS_FLOAT, shape_fixed(1, 1));
+    kind->name = expr_kind(list_at(arguments, 0))->text;
+    bool is_named = kind->name && !g_str_equal(kind->name, "all");
+    return emit_passive(s, expr_named(OP_APPLY, "fopen", all_passive(arguments)),
+                        is_named ? list_of(kind) : NULL, results, true);
 }
 
 static bool writes_out(const char *name, const List *arguments)
@@ -166,20 +229,25 @@ List *call_on_leaks(Specialiser *s, const char *name, Found found, const List *a
 {
     if (in_rule(s))
         return NULL;
+    if (!found.file && list_length(arguments) && g_str_equal(name, "fopen"))
+        return open_file(s, arguments, results);
     bool is_tainted = any_tainted(arguments), takes_object = false;
     FOR_EACH (Expr, argument, arguments)
         takes_object |= expr_kind(argument)->class == CLASS_OBJECT && !expr_kind(argument)->name;
     bool is_method = takes_object && (found.file ? !found.is_local && has_method(s->path, name)
                                                  : !find_builtin(name) || has_method(s->path, name));
     bool is_writer = !found.file && (is_tainted || any_varied(arguments)) && writes_out(name, arguments);
-    bool is_reader = !found.file && results && s->findings->leak_to_file &&
-                     (is_among(name, file_readers) || is_among(name, line_readers));
-    bool is_parser = !found.file && results && is_tainted && reads_text(s, name, arguments);
+    const List *files = is_among(name, unnamed_stores) ? NULL : arguments;
+    bool may_read = !found.file && results && may_be_written(s, files);
+    bool reads_numbers = may_read && calls_one_of(s, name, arguments, file_readers);
+    bool is_reader = reads_numbers || (may_read && calls_one_of(s, name, arguments, line_readers));
+    bool is_parser = !found.file && results && is_tainted && calls_one_of(s, name, arguments, text_readers);
     if (!is_method && !is_writer && !is_reader && !is_parser)
         return NULL;
     if (is_writer)
-        note_leak(s, &s->findings->leak_to_file);
-    if (is_method && (is_tainted || any_varied(arguments)))
+        note_written(s, files);
+    bool is_parsed = is_method && parser_takes(s, list_at(arguments, 0), name, list_rest(arguments, 1));
+    if (is_method && !is_parsed && (is_tainted || any_varied(arguments)))
         note_leak(s, &s->findings->leak_to_object);
     Expr *call = expr_named(OP_APPLY, name, all_passive(arguments));
     if (is_parser)
@@ -187,7 +255,7 @@ List *call_on_leaks(Specialiser *s, const char *name, Found found, const List *a
                               "pass the number itself");
     if (is_method && results && s->findings->leak_to_object)
         return refuse_object(s, call, results);
-    if (is_reader && is_among(name, file_readers))
+    if (reads_numbers)
         return refuse_file(s, call, results);
     List *kinds = list_new();
     for (int i = 0; is_reader && i < results; i++)

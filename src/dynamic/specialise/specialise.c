@@ -10,7 +10,7 @@ static int count_declarations(const Path *path)
 
 Specialised *specialise(Specialisation *job, Diagnostics *diags)
 {
-    Findings findings = {list_copy(job->outer_globals)};
+    Findings findings = {list_copy(job->outer_globals), list_new()};
     for (;;) {
         Specialiser s = {job,
                          job->path,

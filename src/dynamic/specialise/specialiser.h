@@ -24,6 +24,8 @@ typedef struct Frame {
     int branches;    /* that were open when it started */
     Expr *workspace; /* of an open routine; may be NULL */
     struct Frame *caller;
+    int loops;             /* that were open when it started */
+    struct Parser *parser; /* may be NULL */
 } Frame;
 
 /* What `end` refers to. */
@@ -35,6 +37,7 @@ typedef struct {
 /* What holds throughout the program. A run that adds to it is made again. */
 typedef struct {
     List *active_globals;       /* of strings */
+    List *written;              /* of strings: patterns for the files that get varied data */
     const Span *leak_to_file;   /* where varied data goes into a file; may be NULL */
     const Span *leak_to_object; /* likewise */
 } Findings;
@@ -140,6 +143,8 @@ Expr *fork_close(Specialiser *s, Fork *fork, Expr *result);
 /* ---- globals.c ---- */
 
 void declare_global(Specialiser *s, const Stmt *declaration);
+/* Makes a copy of a routine use the globals that stand for its persistent variables where it is inlined. */
+void share_persistents(Routine *copy, const Routine *source);
 Var *global_named(Specialiser *s, const char *name);
 bool is_active_global(const Specialiser *s, const Var *global);
 Expr *read_global(Specialiser *s, Var *global);
@@ -150,6 +155,9 @@ bool reaches_active_global(Specialiser *s, Routine *routine);
 
 /* Notes that varied data goes where it can't be followed. */
 void note_leak(Specialiser *s, const Span **leak);
+/* The same for the file that these arguments name, or for any if they name none. */
+void note_written(Specialiser *s, const List *arguments);
+bool may_be_written(const Specialiser *s, const List *arguments);
 bool holds_taint(const Kind *kind);
 bool any_tainted(const List *values);
 /* Unchanged if it can hold no text. */
@@ -162,6 +170,15 @@ List *refuse_file(Specialiser *s, Expr *call, int results);
 void require_value(Specialiser *s, Expr *container);
 /* NULL if the call is not its business. */
 List *call_on_leaks(Specialiser *s, const char *name, Found found, const List *arguments, int results);
+
+/* ---- parsers.c ---- */
+
+/* Starts to follow the inputParser, if this assignment makes one. */
+void note_parser(Specialiser *s, const Expr *target, const Expr *source);
+/* Whether this is a method of that parser, by which no derivative is lost. */
+bool parser_takes(Specialiser *s, const Expr *object, const char *method, const List *arguments);
+/* NULL unless this member is its `Results`, and those are varied. */
+Expr *parsed_results(Specialiser *s, Expr *object, const Expr *key);
 
 /* ---- expressions.c, chains.c and stores.c ---- */
 

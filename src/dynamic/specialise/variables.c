@@ -15,7 +15,7 @@ void frame_enter(Specialiser *s, Routine *routine, int arguments, int results)
 {
     Site *site = s->frame ? site_child(site_child(s->frame->site, s->call), routine) : NEW(Site, NULL);
     s->frame = NEW(Frame, routine, list_new(), list_new(), list_new(), arguments, results, site, s->branches,
-                   .caller = s->frame);
+                   .caller = s->frame, .loops = s->loops);
     s->frames++;
 }
 

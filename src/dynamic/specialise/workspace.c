@@ -153,6 +153,20 @@ static List *run_text(Specialiser *s, Expr *text, int results)
     return values;
 }
 
+/* A varied variable that the text mentions; NULL if there is none. adjoin_evaluate tests other text. */
+static const Var *varied_in(Specialiser *s, const char *text)
+{
+    for (const char *at = text; *at;) {
+        size_t length = strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.");
+        const Var *var = variable_named(s, arena_format("%.*s", (int)MIN(length, strcspn(at, ".")), at));
+        const Expr *value = var ? read_variable(s, var) : NULL;
+        if (value && is_varied(value))
+            return var;
+        at += MAX(length, 1);
+    }
+    return NULL;
+}
+
 static List *evaluate_text(Specialiser *s, const Expr *call, int results)
 {
     if (call->count != 1)
@@ -165,6 +179,12 @@ static List *evaluate_text(Specialiser *s, const Expr *call, int results)
             s, NULL, results,
             arena_format("cannot differentiate '%s' of text that holds active data", call->name),
             "write the statement itself, with a handle or a dynamic field name for what varies");
+    const Var *varied = expr_kind(text)->text ? varied_in(s, expr_kind(text)->text) : NULL;
+    if (varied)
+        return refuse_results(
+            s, NULL, results,
+            arena_format("cannot differentiate evaluated text that uses '%s'", varied->name),
+            "write the statement out, or use a function handle or a dynamic field name");
     return run_text(s, text, results);
 }
 
@@ -173,7 +193,7 @@ static List *load_variables(Specialiser *s, const Expr *call, int results)
     if (results)
         return NULL;
     const List *arguments = evaluate_operands(s, call, 0, WANT_ALL);
-    if (s->findings->leak_to_file)
+    if (may_be_written(s, arguments))
         return refuse_file(s, NULL, 0);
     return run_text(s, COMPUTE(s, "adjoin_command", quoted("load"), make_cell(s, arguments)), 0);
 }
@@ -194,7 +214,7 @@ static List *save_variables(Specialiser *s, const Expr *call, int results)
         }
     }
     if (names_variables ? names_varied : has_varied)
-        note_leak(s, &s->findings->leak_to_file);
+        note_written(s, arguments);
     /* With every variable taken as passive. */
     List *before = list_copy(s->frame->values);
     for (int i = 0; i < list_length(before); i++)

@@ -171,12 +171,12 @@ static void parse_class(Scanner *scanner, MatlabFile *file)
     }
 }
 
-/* Without a byte-order mark, and with one kind of line end. */
+/* Without a byte-order mark or the end mark of DOS, and with one kind of line end. */
 static const char *plain_text(const char *text)
 {
     GString *plain = text_new();
     for (const char *at = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0); *at; at++)
-        if (*at != '\r' || at[1] != '\n')
+        if ((*at != '\r' || at[1] != '\n') && (*at != '\x1A' || at[1]))
             g_string_append_c(plain, *at == '\r' ? '\n' : *at);
     return plain->str;
 }

@@ -4,6 +4,9 @@ v = [0.7, -1.3, 2.1];
 A = [0.4, -1.2, 2.3; 0.9, 0.3, -0.7];
 s = struct('b', v, 'a', 1.5);
 cases = {
+  {'subsasgn', @(s, v) {subsasgn(s, substruct('.', 'b', '()', {2}), v(1) ^ 2), ...
+                        subsasgn(v, substruct('()', {5}), s.a)}, {s, v}}
+  {'cellslices common_size', @(A, p) [cellslices(A, [1, 2], [2, 3], 2), {equalised(A, p)}], {A, 1.3}}
   {'bsxfun', @(v, A) {bsxfun(@times, A, v), bsxfun(@max, v.', v + 0.1), bsxfun(@(a, b) a * b, A, v), ...
                       A(bsxfun(@(a, b) a > b, A, v))}, {v, A}}
   {'arrayfun', @(v, p) {arrayfun(@(t) p * sin(t), v), arrayfun(@(a, b) a * b, v, 1:3), ...
@@ -56,4 +59,9 @@ c(1:2) = {v(1) * v};
 c(3) = [];
 v(v < 0) = [];
 y = [c{:}, v] .^ 2;
+end
+
+function y = equalised(A, p)
+[~, A, p] = common_size(A, p);
+y = A .* p(end:-1:1, :);
 end

@@ -6,6 +6,8 @@ T = [A; 1 -1 2; 2 0.3 1];
 Z = [C; 1i -1 2; 2 1i 1];
 S = A' * A;
 cases = {
+  {'givens', @(A) [givens(A(1), A(2)), givens(A(3), A(4)), givens(A(3), A(7))], {A}}
+  {'mgorth', @(T) mgorth(T(:, 1), T(:, 2:3) / 9), {T}, 'nargout', 2}
   {'chol', @(S) [chol(S), chol(S, 'lower')], {S}, 'hessian', true}
   {'chol', @(C) [chol(C' * C), chol(C' * C, 'lower')], {C}}
   {'chol', @(S) chol(S), {[4 1 3; 1 3 2; 3 2 -1]}, 'nargout', 2}

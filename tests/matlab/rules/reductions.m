@@ -31,6 +31,7 @@ cases = {
   {'sort', ...
    @(v, A, T) {sort(v), sort(A, 'descend'), sort(A, 2), sort(T, 2, 'descend'), sort(A(A > 0))}, {v, A, T}}
   {'sort', @(v) sort(v .^ 3), {v}, 'nargout', 2, 'hessian', true}
+  {'nth_element', @(v, A) {nth_element(v, 2), nth_element(A, 1:2, 2)}, {v, A}}
   {'sortrows unique', @(v, A) {sortrows(A), sortrows(A, -2), unique([v, v]), unique(A), ...
                                unique([A; A], 'rows'), unique([v, v], 'stable')}, {v, A}}
 };
