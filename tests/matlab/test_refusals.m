@@ -26,6 +26,8 @@ refused = {
 };
 accepted = {
   'k = 2; eval(''w = 3 * k;''); y = w * x(1) + schur(k);'
+  'z = schur(x.'' * x); y = x(1); if z(1) > 100, y = 0; end'
+  'x(1); for k = 1:3, sin(ans * x(2)); end; y = ans;'
   'y = x(1); if y > 100, y = broken(x); end'
   'm = containers.Map({''a'', ''b''}, {1, 2}); y = 0; for k = keys(m), y = y + m(k{1}) * x(1); end'
   'b = attempt(@Box); b.value = 3; y = b.value * x(1) + get(b);'

@@ -64,6 +64,9 @@ end
 function y = pow2(x, e)
 if nargin < 2
   y = 2 .^ x;
+elseif pow2(1, 0.5) > 1
+  % Only some interpreters truncate the exponent.
+  y = x .* 2 .^ e;
 else
   y = x .* 2 .^ fix(e);
 end

@@ -200,6 +200,9 @@ static List *index_or_call(Specialiser *s, Expr *place, const List *arguments, i
 {
     if (results != 1)
         return call_value(s, fetch(s, place), arguments, results);
+    /* A deferred call would ask for its derivative even where only a test uses the result. */
+    if (is_varied(place) && map_has(s->refused, chain_root(place)->var))
+        return list_of(fetch(s, link_with(OP_INDEX, place, arguments)));
     Fork fork = fork_open(s, COMPUTE(s, "adjoin_is_callable", place));
     fork_else(s, &fork, first_of(s, call_value(s, fetch(s, place), arguments, 1)));
     return list_of(fork_close(s, &fork, fetch(s, link_with(OP_INDEX, place, arguments))));

@@ -220,10 +220,13 @@ List *refuse_results(Specialiser *s, Expr *call, int results, const char *cause,
         list_add(targets, new_variable("t", kind_named(kind_unknown(true), s->loops)));
     Stmt *stmt = emit_assign(&s->at, results > 1 ? expr_node(OP_TARGETS, targets) : list_at(targets, 0),
                              call ? call : expr_named(OP_APPLY, "horzcat", NULL));
+    FOR_EACH (Expr, target, targets)
+        map_add(s->refused, target->var);
     stmt->is_guarded = call != NULL;
     stmt->step = step_new(STEP_REFUSED);
     stmt->step->refusal = NEW(Diagnostic, SEVERITY_ERROR, s->at.span, cause, remedy);
     stmt->target = call ? stmt->target : NULL;
+    stmt->step->is_precaution = in_rule(s) && s->branches > s->frame->branches;
     s->refusals++;
     s->is_unreachable |= !call;
     return targets;

@@ -24,12 +24,14 @@ static void note_inner_assignment(Expr **slot, void *variables)
         note_target(variables, (*slot)->operands[0]);
 }
 
-static List *assigned_in(const Specialiser *s, const Stmt *loop)
+static List *assigned_in(Specialiser *s, const Stmt *loop)
 {
     List *variables = list_new();
     FOR_EACH_STMT (stmt, list_of((Stmt *)loop)) {
         note_target(variables, stmt->target);
         note_target(variables, stmt->shadow);
+        if (stmt->kind == STMT_ASSIGN && !stmt->target)
+            note_target(variables, implied_target(s, stmt->value));
         note_target(variables, stmt->kind == STMT_ASSIGN ? stmt->limit : NULL);
         stmt_walk(stmt, note_inner_assignment, variables);
         bool may_assign_any = stmt->kind == STMT_ASSIGN && !stmt->target &&

@@ -20,7 +20,8 @@ Specialised *specialise(Specialisation *job, Diagnostics *diags)
                          .globals = map_new_by_text(),
                          .kept_names = map_new_by_text(),
                          .copies = map_new(),
-                         .reaches = map_new()};
+                         .reaches = map_new(),
+                         .refused = map_new()};
         /* A directive holds for the calls that were met before its file was. */
         int declarations = count_declarations(job->path);
         specialise_head(&s);

@@ -66,6 +66,7 @@ typedef struct {
     int inlined;                  /* how many statements of the source have been */
     int deferred_calls, refusals; /* counts, by which a trial is judged */
     Map *globals, *kept_names, *copies, *reaches;
+    Map *refused; /* the set of the Vars whose derivatives are errors */
 } Specialiser;
 
 /* ---- emit.c: statements and atoms ---- */
@@ -211,6 +212,8 @@ Expr *unpack(Specialiser *s, Expr *value);
 /* Notes that a guess at a parameter's class was wrong. */
 void require_container(Specialiser *s, const Expr *value);
 
+/* `ans`, if the routine mentions it and a statement that is only this expression sets it; else NULL. */
+Expr *implied_target(Specialiser *s, const Expr *source);
 void assign(Specialiser *s, const Expr *target, const Expr *source);
 
 /* ---- statements.c, loops.c and structure.c ---- */

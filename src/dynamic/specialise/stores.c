@@ -317,8 +317,22 @@ static void start_like(Specialiser *s, const Expr *target, Expr *value)
     }
 }
 
+Expr *implied_target(Specialiser *s, const Expr *source)
+{
+    Var *answer = map_get(s->frame->routine->by_name, "ans");
+    if (!answer || source->kind == EXPR_VAR || expr_is_op(source, OP_MEMBER))
+        return NULL;
+    if (!expr_is_op(source, OP_APPLY))
+        return expr_var(answer);
+    const Routine *callee = find_function(s->path, s->frame->routine, source->name).routine;
+    bool has_result = callee ? list_length(callee->results) > ends_with_rest(callee->results)
+                             : find_builtin(source->name) && !builtin_has(source->name, HAS_EFFECTS);
+    return has_result ? expr_var(answer) : NULL;
+}
+
 void assign(Specialiser *s, const Expr *target, const Expr *source)
 {
+    target = target ? target : implied_target(s, source);
     if (!target) {
         evaluate_all(s, source, 0, WANT_ALL);
     } else if (expr_is_op(target, OP_TARGETS)) {

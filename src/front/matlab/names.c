@@ -118,6 +118,8 @@ static bool resolve(Expr **slot, Routine *scope, void *path)
 
 void resolve_block(Path *path, Routine *routine, const Block *block)
 {
+    if (map_has(routine->by_name, "ans"))
+        map_add(routine->assigned, "ans");
     walk_scoped(block, routine, resolve, path);
     FOR_EACH_STMT (stmt, block)
         if (stmt->kind == STMT_ASSIGN && !stmt->target)

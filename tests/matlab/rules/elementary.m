@@ -19,7 +19,7 @@ cases = {
   {'hypot', @(a, b) hypot(a, b, 2), {z, 2}}
   {'nthroot', @(x) nthroot(x, 3), {[-8 2]}, 'hessian', true}
   {'nthroot realsqrt reallog realpow pow2', ...
-   @(x, n) [nthroot(x, n), realsqrt(x), reallog(x), realpow(x, n), pow2(x), pow2(x, 3)], {x, 2.5}}
+   @(x, n) [nthroot(x, n), realsqrt(x), reallog(x), realpow(x, n), pow2(x), pow2(x, n)], {x, 2.5}}
   {'log2', @(x) log2(x), {[3 -0.2]}, 'nargout', 2}
   {'sinc', @(x) sinc(x), {[0 1e-9 0.029 0.031 2.3]}, 'hessian', true}
   {'unwrap', @(x) unwrap(x), {[0 3 7 -1]}}
