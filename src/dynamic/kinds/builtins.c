@@ -35,7 +35,8 @@ static const Builtin builtins[] = {
      IS_QUERY | COUNTS},
     {"size", shape_of_row, CLASS_FLOAT, IS_QUERY | COUNTS},
     {"class func2str", NULL, CLASS_TEXT, IS_FLAT | IS_QUERY},
-    {"fieldnames isfield adjoin_zeros adjoin_zeros_at a_zeros a_zeros1 d_zeros", NULL, CLASS_ANY, IS_FLAT},
+    {"fieldnames isfield adjoin_spreader adjoin_zeros adjoin_zeros_at a_zeros a_zeros1 d_zeros", NULL,
+     CLASS_ANY, IS_FLAT},
     {"isequal isequaln issorted issymmetric ishermitian isdiag istril istriu isdefinite adjoin_is_finite "
      "adjoin_matches",
      shape_of_scalar, CLASS_LOGICAL, IS_FLAT},

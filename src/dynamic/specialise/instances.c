@@ -165,21 +165,16 @@ List *call_instance(Specialiser *s, Routine *routine, const List *arguments, int
     return targets;
 }
 
-/* A handle and its arguments for `@(f, a1, a2) f(a1, a2{:})`, whose cells can be counted at run time. Each
- * argument stays apart, so that the passive ones stay passive. */
+/* A handle and its arguments for `@(f, a1, a2) f(a1, a2{1}, a2{2})`, which is written once the cells can be
+ * counted. Each argument stays apart, so that the passive ones stay passive. */
 static List *spreading(Specialiser *s, Expr *handle, const List *arguments)
 {
-    GString *parameters = text_new(), *passed = text_new();
-    List *all = list_of(handle);
+    List *all = list_of(handle), *counts = list_new();
     FOR_EACH (Expr, argument, arguments) {
-        g_string_append_printf(parameters, ", a%d", argument_index);
-        g_string_append_printf(passed, "%sa%d%s", argument_index ? ", " : "", argument_index,
-                               is_spread(argument) ? "{:}" : "");
+        list_add(counts, is_spread(argument) ? COMPUTE(s, "numel", argument->operands[0]) : number(-1));
         list_add(all, is_spread(argument) ? argument->operands[0] : argument);
     }
-    MatlabFile *file = path_read_text(s->path, arena_format("@(f%s) f(%s);", parameters->str, passed->str),
-                                      s->at.span, ORIGIN_LIBRARY);
-    list_insert(all, 0, make_closure(s, ((Stmt *)list_at(file->script->body, 0))->value));
+    list_insert(all, 0, COMPUTE(s, "adjoin_spreader", list_at(compute_all(s, "horzcat", counts, 1), 0)));
     return all;
 }
 

@@ -1,6 +1,6 @@
 function y = corners(x)
 % Values whose size or class is not what it seems at first.
-y = [counters(x); masks(x); empties(x); elements(x); remembered(x)];
+y = [counters(x); masks(x); empties(x); elements(x); remembered(x); many(x)];
 % The exponent 0 has the slope 0 even where the base is 0.
 powers = (x(1) - 0.7) .^ [0, 1, 2];
 y = [y; powers.'; x(1) * exp(int32(2))];
@@ -36,6 +36,16 @@ s(2).a = 0.4;
 s(2).a([]) = [];
 s(1).b(2) = [];
 y = [s.a, s(1).b.'].' .^ 2;
+end
+
+function y = many(x)
+% More cells than the compiler keeps apart.
+cells = num2cell(x(1) * (1:70) / 70);
+y = last_two(cells{1:end - (x(2) > 1)});
+end
+
+function y = last_two(varargin)
+y = varargin{end} * varargin{nargin - 1};
 end
 
 function y = remembered(x)
