@@ -246,3 +246,28 @@ if ~(isfield(form, 'orient') && strcmp(form.orient, 'first'))
 end
 result = joined(result, reshape(values, size(result)));
 end
+
+function result = __lin_interpn__(varargin)
+% What Octave's interpn calls: the grid along each dimension, the values, and then the points likewise.
+count = (nargin - 1) / 2;
+values = varargin{count + 1};
+given = fixed(varargin);
+result = __lin_interpn__(given{:});
+corners = ones(numel(result), 1);
+weights = double(~isnan(result(:)));
+stride = 1;
+for k = (1:count)
+  grid = varargin{k};
+  if ~isvector(grid)
+    grid = grid(1 + stride * (0:size(values, k) - 1));
+  end
+  grid = grid(:);
+  points = varargin{count + 1 + k}(:);
+  left = lookup(grid, points, 'lr');
+  share = (points - grid(left)) ./ (grid(left + 1) - grid(left));
+  corners = [corners + stride * (left - 1), corners + stride * left];
+  weights = [weights .* (1 - share), weights .* share];
+  stride = stride * numel(grid);
+end
+result = joined(result, reshape(sum(adjoin_selected(values, corners) .* weights, 2), size(result)));
+end

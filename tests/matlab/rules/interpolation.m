@@ -5,6 +5,8 @@ y = [1 -1 0.5 2 2.1];
 q = [0.1 1.2; 1.8 2.5];
 Z = cos((1:4)' * (1:5) / 3);
 cases = {
+  {'__lin_interpn__', @(x, V, p) interpn(x, [1, 2], 1:2, V, p, p / 2 + 1, 1.9 - p / 4, 'linear', 0), ...
+   {[0, 0.8, 2], sin(reshape(1:12, 3, 2, 2)), [0.3, 1.4, 2.5]}}
   {'interp1', @(x, y, q) interp1(x, y, q, 'linear', 'extrap'), {x, y, q}, 'hessian', true}
   {'interp1', @(x, Y, q, v) interp1(x, Y, q, 'linear', v), {fliplr(x), [y; y * 1i].', q(:), 7}}
   {'interp1', @(y, q) interp1(y, q + 1), {y, q}}
