@@ -105,11 +105,11 @@ static void answer_public(Answer *answer, const json_t *public)
     job.head = found.routine;
     if (found.file && found.file->fault) {
         diag_kept(diags, found.file->fault);
-    } else if (!job.head || found.file->class_name) {
+    } else if (!found.file || !job.head || found.file->class_name) {
         diag_error(diags, (Span){0}, "no function file was found for '%s'", name ? name : "");
         diag_help(diags, "add its folder to the path");
     }
-    if (diags->errors)
+    if (diags->errors || !found.file)
         return;
     MatlabOutput output =
         write_public(&job,

@@ -109,7 +109,7 @@ Stmt *reverse_loop(Level *level, const Point *before, const Point *after)
                   : range->operands[1]->kind == EXPR_REAL ? (double)expr_real(range->operands[1])
                                                           : 0;
     Expr *last = range ? range->operands[range->count - 1] : NULL, *trip = NULL, *room = NULL;
-    if ((step == 1 || step == -1) && is_whole_scalar(range->operands[0]) &&
+    if (range && (step == 1 || step == -1) && is_whole_scalar(range->operands[0]) &&
         expr_kind(last)->class == CLASS_FLOAT) {
         Expr *first = recalled(before, range->operands[0]);
         bool runs_through = !has_exit(loop) && kind_is_scalar(expr_kind(last));

@@ -35,6 +35,7 @@ List *infer_call(const char *name, const List *arguments, int results);
 /* The parts of infer_call. The first gives NULL if it can't tell the result's value. */
 const Kind *fold_call(const char *name, const List *arguments);
 const Kind *kind_concatenated(int dimension, const List *arguments);
+Kind *kind_row(Class class, const Amount *entries, int count);
 const Kind *kind_range(const List *arguments);
 
 Shape shape_of_scalar(const List *arguments);

@@ -52,7 +52,7 @@ struct Kind {
     List *parts;         /* of Part: all there are. NULL if they are not known one by one. */
     const Kind *element; /* of a cell array without parts; may be NULL */
     Routine *routine;    /* that a handle leads to */
-    const char *name;    /* of the function that it leads to instead, of an object's class, or of an open file */
+    const char *name; /* of the function that it leads to instead, of an object's class, or of an open file */
 
     /* Of a part: a variable that holds the same value, so that the container need not be read. */
     Var *home;

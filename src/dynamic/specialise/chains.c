@@ -125,9 +125,9 @@ static Expr *unpack_within(Specialiser *s, Expr *value, int *budget)
 {
     const Kind *kind = expr_kind(value);
     bool is_single = kind->class == CLASS_CELL || (kind_is_scalar(kind) && kind->class != CLASS_OBJECT);
-    if (!list_length(kind->parts) || !is_single || kind->may_be_empty ||
-        (*budget -= list_length(kind->parts)) < 0)
+    if (!list_length(kind->parts) || !is_single || kind->may_be_empty || list_length(kind->parts) > *budget)
         return value;
+    *budget -= list_length(kind->parts);
     Expr *container = kind->class == CLASS_HANDLE ? captured_by(s, value) : value;
     Kind *unpacked = kind_copy(kind);
     unpacked->parts = list_new();
@@ -307,7 +307,7 @@ List *evaluate_chain(Specialiser *s, const Expr *chain, int results, Wanted want
         place = values ? first_of(s, values) : expr_is_link(place) ? shortened(place) : place;
         values = follow_link(s, &walk, &place);
     }
-    if (values)
+    if (values || !place)
         return values;
     if (!expr_is_link(place))
         return list_of(place);

@@ -219,7 +219,7 @@ void assign(Specialiser *s, const Expr *target, const Expr *source);
 /* ---- statements.c, loops.c and structure.c ---- */
 
 void run_block(Specialiser *s, const Block *block);
-void run_loop(Specialiser *s, const Stmt *loop);
+void run_loop(Specialiser *s, const Stmt *source);
 /* The body without jumps. Each statement under `try` is guarded: on an error it sets the flag in its `limit`,
  * and puts the error in its `shadow`, if any. */
 const Block *structured_body(Routine *routine);

@@ -195,8 +195,11 @@ static List *places_in(Expr *place)
                        ? link_count(expr_kind(place->operands[0]), place)
                        : amount_of(1);
     Expr *base = expr_is_link(place) ? place->operands[0] : NULL;
+    Class class = base ? expr_kind(base)->class : CLASS_ANY;
+    bool may_be_array = class == CLASS_STRUCT ||
+                        (base && class == CLASS_ANY && !(expr_is_op(base, OP_INDEX) && link_is_scalar(base)));
     bool is_single = amount_is(count, 1) ||
-                     (place->op == OP_MEMBER ? expr_kind(base)->class != CLASS_STRUCT || amount_is(count, 0)
+                     (place->op == OP_MEMBER ? !may_be_array || (class != CLASS_STRUCT && amount_is(count, 0))
                                              : link_is_scalar(place));
     if (is_single)
         return list_of(place);
@@ -208,8 +211,9 @@ static List *places_in(Expr *place)
         return NULL;
     List *places = list_new();
     for (int i = 0; i < count.offset; i++) {
-        const List *position =
-            LIST(number(place->op == OP_CONTENT && !is_spread(place) ? subscript->entries[i].offset : i + 1));
+        const List *position = LIST(number(subscript && place->op == OP_CONTENT && !is_spread(place)
+                                               ? subscript->entries[i].offset
+                                               : i + 1));
         list_add(places, place->op == OP_CONTENT
                              ? linked(OP_CONTENT, base, position)
                              : linked(OP_MEMBER, linked(OP_INDEX, base, position), expr_operands(place, 1)));
@@ -237,6 +241,9 @@ static void assign_list(Specialiser *s, const Expr *target, Expr *place, const E
     Expr *selected =
         place->op == OP_MEMBER || is_spread(place) ? fetch(s, place->operands[0]) : place->operands[1];
     Expr *count = COMPUTE(s, "numel", selected), *cells = NULL;
+    /* A [] becomes one structure. */
+    if (place->op == OP_MEMBER && expr_kind(selected)->class == CLASS_ANY)
+        count = COMPUTE(s, "plus", count, COMPUTE(s, "isnumeric", selected));
     if (expr_is_op(source, OP_APPLY) || expr_is_op(source, OP_INDEX)) {
         bool is_named = source->op == OP_APPLY;
         Expr *handle = is_named ? make_handle(s, source->name) : evaluate_one(s, source->operands[0]);

@@ -131,7 +131,8 @@ static Expr *parse_handle(Scanner *scanner)
     parse_parameters(scanner, lambda);
     scanner->routine = lambda;
     char outer = scanner->bracket;
-    scanner->bracket = outer == '[' ? '@' : outer;
+    if (outer == '[')
+        scanner->bracket = '@';
     lambda->expression = parse_operations(scanner);
     scanner->bracket = outer;
     scanner->routine = lambda->parent;
@@ -264,7 +265,7 @@ static Expr *parse_level(Scanner *scanner, Level level)
         }
         Expr *right = entry->level == LEVEL_POWER ? parse_prefixed(scanner, LEVEL_PRIMARY)
                                                   : parse_level(scanner, entry->level + 1);
-        if (entry->level == LEVEL_RANGE && left == range) {
+        if (entry->level == LEVEL_RANGE && range && left == range) {
             left = APPLY("colon", left->operands[0], left->operands[1], right);
         } else {
             left = operation(entry, left, right);

@@ -25,7 +25,7 @@ typedef struct {
 
 Path *path_new(const List *folders, const List *library, const char *rules);
 /* A file that can't be read has a fault. */
-MatlabFile *path_read(Path *path, const char *file, Origin origin);
+MatlabFile *path_read(Path *path, const char *name, Origin origin);
 /* The same, but it has no part in the program, and its directives don't count. */
 MatlabFile *path_peek(const Path *path, const char *file);
 /* Whether it is a source, and in none of the library's folders. */

@@ -49,7 +49,9 @@ void scan_deepen(Scanner *scanner)
 
 void scan_advance(Scanner *scanner)
 {
-    if (*scanner->at && *scanner->at++ == '\n') {
+    char passed = *scanner->at;
+    scanner->at += passed != 0;
+    if (passed == '\n') {
         scanner->lines++;
         scanner->line_start = scanner->at;
     }
