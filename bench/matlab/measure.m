@@ -1,6 +1,6 @@
 function measure(pattern)
 % Prints the cost of a gradient over that of the function: through admDiffRev, and through a_NAME called directly.
-% Run it from a copy of this folder, with `adjoin -matlabpath` on the path. PATTERN selects kernels by name.
+% PATTERN selects kernels by name.
 rand('state', 1);
 fprintf('%-18s %8s %11s %11s %8s %11s\n', 'kernel', 'size', 'primal, ms', 'admDiffRev', 'a_NAME', 'first call');
 kernels = {'rosenbrock', [100, 1e4, 1e6], @(n) {rand(n, 1)};
@@ -17,7 +17,7 @@ kernels = {'rosenbrock', [100, 1e4, 1e6], @(n) {rand(n, 1)};
            'springs', [100, 1e4, 1e5], @(n) {2 * rand(3, n), [1:n; 2:n, 1]'}};
 for row = kernels.'
   [name, sizes, make] = row{:};
-  if nargin > 0 && isempty(regexp(name, pattern, 'once'))
+  if isempty(regexp(name, pattern, 'once'))
     continue
   end
   for n = sizes

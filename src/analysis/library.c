@@ -1,6 +1,7 @@
 #include "analysis/library.h"
 
 #include "analysis/ruled.h"
+#include "base/words.h"
 #include "ir/runtime.h"
 
 #include <string.h>
@@ -35,19 +36,10 @@ static const struct {
     {CALL_VA_END, 0, "va_end"},
 };
 
-static bool is_listed(const char *name, const char *names)
-{
-    size_t length = strlen(name);
-    for (const char *at = strstr(names, name); at; at = strstr(at + 1, name))
-        if ((at == names || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
-            return true;
-    return false;
-}
-
 static int search(const char *name)
 {
     for (int row = 0; row < (int)G_N_ELEMENTS(known); row++)
-        if (is_listed(name, known[row].names))
+        if (is_one_of(name, known[row].names))
             return row;
     return -1;
 }
@@ -108,7 +100,7 @@ bool is_free_of_effects(const Function *callee)
     return (callee->is_library || !callee->body) &&
            (g_str_has_prefix(callee->name, "omp_get_") ||
             (callee->is_library &&
-             is_listed(
+             is_one_of(
                  callee->name,
                  "memcmp memchr strlen strnlen strcmp strncmp strcasecmp strncasecmp strchr strrchr strstr "
                  "strspn strcspn strpbrk strcpy strncpy strcat strncat strtod strtof strtol strtoll strtoul "

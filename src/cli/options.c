@@ -2,6 +2,7 @@
  * passed over. */
 #include "cli/options.h"
 
+#include "base/words.h"
 #include "driver/c_options.h"
 #include "driver/inputs.h"
 
@@ -108,12 +109,6 @@ typedef struct {
     size_t field;
     const char *value; /* what the next word is; NULL if it takes none */
 } Option;
-
-static bool is_one_of(const char *word, const char *names)
-{
-    g_auto(GStrv) split = g_strsplit(names, " ", -1);
-    return g_strv_contains((const char *const *)split, word);
-}
 
 /* Any option may be written with two dashes. */
 static const char *with_one_dash(const char *word)

@@ -2,19 +2,12 @@
  * arithmetic on small rows such as sizes and subscripts. */
 #include "dynamic/kinds/builtins.h"
 
+#include "base/words.h"
+
 #include <math.h>
 #include <string.h>
 
 typedef enum { NO, YES, UNSURE } Answer;
-
-static bool is_among(const char *name, const char *names)
-{
-    size_t length = strlen(name);
-    for (const char *at = names; (at = strstr(at + 1, name));)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
-}
 
 static const Kind *kind_answer(Answer answer)
 {
@@ -54,16 +47,16 @@ static Answer test_class(const char *name, const Kind *kind)
     static const struct {
         const char *names;
         Class first, last;
-    } tests[] = {{" isnumeric numeric ", CLASS_FLOAT, CLASS_INTEGER},
-                 {" isfloat float ", CLASS_FLOAT, CLASS_FLOAT},
-                 {" isinteger integer ", CLASS_INTEGER, CLASS_INTEGER},
-                 {" islogical isbool logical ", CLASS_LOGICAL, CLASS_LOGICAL},
-                 {" ischar char ", CLASS_TEXT, CLASS_TEXT},
-                 {" iscell cell ", CLASS_CELL, CLASS_CELL},
-                 {" isstruct struct ", CLASS_STRUCT, CLASS_STRUCT},
-                 {" is_function_handle function_handle ", CLASS_HANDLE, CLASS_HANDLE},
-                 {" isobject ", CLASS_OBJECT, CLASS_OBJECT},
-                 {" adjoin_is_callable ", CLASS_HANDLE, CLASS_OBJECT}};
+    } tests[] = {{"isnumeric numeric", CLASS_FLOAT, CLASS_INTEGER},
+                 {"isfloat float", CLASS_FLOAT, CLASS_FLOAT},
+                 {"isinteger integer", CLASS_INTEGER, CLASS_INTEGER},
+                 {"islogical isbool logical", CLASS_LOGICAL, CLASS_LOGICAL},
+                 {"ischar char", CLASS_TEXT, CLASS_TEXT},
+                 {"iscell cell", CLASS_CELL, CLASS_CELL},
+                 {"isstruct struct", CLASS_STRUCT, CLASS_STRUCT},
+                 {"is_function_handle function_handle", CLASS_HANDLE, CLASS_HANDLE},
+                 {"isobject", CLASS_OBJECT, CLASS_OBJECT},
+                 {"adjoin_is_callable", CLASS_HANDLE, CLASS_OBJECT}};
     Class class = kind->is_twin ? CLASS_OBJECT : kind->class;
     if (class == CLASS_OBJECT && g_strcmp0(kind->name, name) == 0)
         return YES;
@@ -73,7 +66,7 @@ static Answer test_class(const char *name, const Kind *kind)
         return !kind_is_array(kind) || !(name[2] == 's' ? kind->is_full : kind->is_real) ? UNSURE
                                                                                          : name[2] == 'r';
     for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
-        if (is_among(name, tests[i].names) && (class != CLASS_ARRAY || tests[i].first > CLASS_TEXT))
+        if (is_one_of(name, tests[i].names) && (class != CLASS_ARRAY || tests[i].first > CLASS_TEXT))
             return class >= tests[i].first && class <= tests[i].last;
     return UNSURE;
 }
@@ -123,7 +116,7 @@ static Answer test_pair(const char *name, const Kind *a, const Kind *b)
                       shape_is_constant(&a->shape) && shape_is_constant(&b->shape));
     if (g_str_equal(name, "adjoin_matches"))
         return test_match(a, b);
-    if (is_among(name, " strcmp strcmpi isequal "))
+    if (is_one_of(name, "strcmp strcmpi isequal"))
         return *name == 'i' && a->count ? compare_rows(a, b) : compare_texts(name, a, b);
     return UNSURE;
 }
@@ -178,7 +171,7 @@ static Amount compared(const char *name, Amount a, Amount b)
     bool is_more = are_constant ? a.offset > b.offset : amount_at_most(amount_plus(b, amount_of(1)), a);
     if (!is_less && !is_more && !amounts_equal(a, b))
         return (Amount){0};
-    return amount_of(is_among(name, is_less ? " lt le ne " : is_more ? " gt ge ne " : " eq le ge "));
+    return amount_of(is_one_of(name, is_less ? "lt le ne" : is_more ? "gt ge ne" : "eq le ge"));
 }
 
 static Amount combined(const char *name, Amount a, Amount b)
@@ -187,26 +180,26 @@ static Amount combined(const char *name, Amount a, Amount b)
         return amount_plus(a, b);
     if (g_str_equal(name, "minus"))
         return amount_minus(a, b);
-    if (is_among(name, " times mtimes "))
+    if (is_one_of(name, "times mtimes"))
         return amount_times(a, b);
-    if (is_among(name, " eq ne lt le gt ge "))
+    if (is_one_of(name, "eq ne lt le gt ge"))
         return compared(name, a, b);
     if (!amount_is_constant(a) || !amount_is_constant(b))
         return (Amount){0};
     double x = a.offset, y = b.offset;
     bool are_whole = amount_is_whole(a) && amount_is_whole(b);
-    return is_among(name, " rdivide mrdivide ")                          ? amount_of(x / y)
-           : is_among(name, " power mpower ") && are_whole && y >= 0     ? amount_of(pow(x, y))
-           : is_among(name, " mod rem ") && are_whole && x >= 0 && y > 0 ? amount_of(fmod(x, y))
-           : is_among(name, " max min ") && are_whole ? amount_of(name[1] == 'a' ? fmax(x, y) : fmin(x, y))
-           : is_among(name, " and or ") && are_whole
+    return is_one_of(name, "rdivide mrdivide")                          ? amount_of(x / y)
+           : is_one_of(name, "power mpower") && are_whole && y >= 0     ? amount_of(pow(x, y))
+           : is_one_of(name, "mod rem") && are_whole && x >= 0 && y > 0 ? amount_of(fmod(x, y))
+           : is_one_of(name, "max min") && are_whole ? amount_of(name[1] == 'a' ? fmax(x, y) : fmin(x, y))
+           : is_one_of(name, "and or") && are_whole
                ? amount_of(*name == 'a' ? x != 0 && y != 0 : x != 0 || y != 0)
                : (Amount){0};
 }
 
 static Amount transformed(const char *name, Amount a)
 {
-    if (is_among(name, " uminus uplus double full real conj "))
+    if (is_one_of(name, "uminus uplus double full real conj"))
         return g_str_equal(name, "uminus") ? amount_times(a, amount_of(-1)) : a;
     static const struct {
         const char *name;
@@ -224,7 +217,7 @@ static const Kind *fold_entries(const char *name, const Kind *a, const Kind *b)
     int count = b ? MAX(a->count, b->count) : a->count;
     if (!a->count || (b && (!b->count || (a->count != b->count && MIN(a->count, b->count) > 1))))
         return NULL;
-    if (b && count > 1 && is_among(name, " mtimes mrdivide mpower ") &&
+    if (b && count > 1 && is_one_of(name, "mtimes mrdivide mpower") &&
         (b->count > 1 ? name[1] != 't' || a->count > 1 : name[1] == 'p'))
         return NULL;
     Amount entries[MOST_ENTRIES];
@@ -238,7 +231,7 @@ static const Kind *fold_entries(const char *name, const Kind *a, const Kind *b)
             return NULL;
     }
     Class class = find_builtin(name)->class;
-    if (a->class == CLASS_LOGICAL && is_among(name, " full real conj max min "))
+    if (a->class == CLASS_LOGICAL && is_one_of(name, "full real conj max min"))
         return NULL;
     Kind *kind = kind_row(class, entries, count);
     kind->is_real = class == CLASS_LOGICAL || (a->is_real && (!b || b->is_real));
@@ -262,18 +255,18 @@ static const Kind *fold_reduction(const char *name, const Kind *row)
 
 static const Kind *fold_constant(const char *name)
 {
-    if (is_among(name, " true false "))
+    if (is_one_of(name, "true false"))
         return kind_answer(*name == 't');
-    return g_str_equal(name, "pi")       ? kind_number(amount_of(G_PI))
-           : g_str_equal(name, "eps")    ? kind_number(amount_of(ldexp(1, -52)))
-           : is_among(name, " inf Inf ") ? kind_number(amount_of(INFINITY))
-                                         : NULL;
+    return g_str_equal(name, "pi")      ? kind_number(amount_of(G_PI))
+           : g_str_equal(name, "eps")   ? kind_number(amount_of(ldexp(1, -52)))
+           : is_one_of(name, "inf Inf") ? kind_number(amount_of(INFINITY))
+                                        : NULL;
 }
 
 const Kind *fold_call(const char *name, const List *arguments)
 {
     int count = list_length(arguments);
-    if (is_among(name, " horzcat vertcat "))
+    if (is_one_of(name, "horzcat vertcat"))
         return kind_passive(kind_concatenated(*name == 'h', arguments));
     if (!count)
         return fold_constant(name);
@@ -287,13 +280,13 @@ const Kind *fold_call(const char *name, const List *arguments)
         return kind_range(arguments);
     if (count > 2)
         return NULL;
-    if (b && is_among(name, " zeros ones ") && amount_is(kind_value(a), 1) && kind_is_constant(b) &&
+    if (b && is_one_of(name, "zeros ones") && amount_is(kind_value(a), 1) && kind_is_constant(b) &&
         b->count == 1 && b->is_whole && b->entries[0].offset >= 1 && b->entries[0].offset <= HIGHEST_RANK) {
         Amount entry = amount_of(*name == 'o');
         return kind_row(CLASS_FLOAT, (Amount[HIGHEST_RANK]){entry, entry, entry, entry},
                         (int)b->entries[0].offset);
     }
-    if (!b && a->text && is_among(name, " lower upper ") && g_str_is_ascii(a->text))
+    if (!b && a->text && is_one_of(name, "lower upper") && g_str_is_ascii(a->text))
         return kind_text(arena_adopt((*name == 'l' ? g_ascii_strdown : g_ascii_strup)(a->text, -1), g_free));
     if (!b && g_str_equal(name, "class") && a->name && a->class != CLASS_HANDLE)
         return kind_text(a->name);

@@ -1,19 +1,19 @@
 /* The kinds of a built-in's results: what its row of the table says, and the exceptions to that. */
 #include "dynamic/kinds/builtins.h"
 
+#include "base/words.h"
 #include "dynamic/kinds/links.h"
 
 /* Whether the result may be a mask or text, because an argument is. */
 static bool may_keep_class(const char *name, const List *arguments)
 {
-    const char *word = arena_format(" %s ", name);
     int values = g_str_equal(name, "sparse") && list_length(arguments) > 2 ? 2 : 0;
-    if (list_length(arguments) && strstr(" diag sparse full ", word))
+    if (list_length(arguments) && is_one_of(name, "diag sparse full"))
         return expr_kind(list_at(arguments, values))->class != CLASS_FLOAT;
     FOR_EACH (Expr, argument, arguments)
         if (kind_is_array(expr_kind(argument)) && expr_kind(argument)->class != CLASS_FLOAT)
-            return strstr(" median cummax cummin trace toeplitz hankel meshgrid ndgrid bitand bitor bitxor ",
-                          word);
+            return is_one_of(
+                name, "median cummax cummin trace toeplitz hankel meshgrid ndgrid bitand bitor bitxor");
     return false;
 }
 
@@ -23,7 +23,7 @@ static Class arithmetic_class(const char *name, const List *arguments, const Bui
     Class class = may_keep_class(name, arguments) ? CLASS_ARRAY : CLASS_FLOAT;
     bool is_arithmetic = ((builtin->traits & KEEPS_WHOLE) &&
                           (builtin->shape == shape_of_elementwise || builtin->shape == shape_of_product)) ||
-                         strstr(" rdivide ldivide power mpower ", arena_format(" %s ", name));
+                         is_one_of(name, "rdivide ldivide power mpower");
     FOR_EACH (Expr, argument, arguments) {
         const Kind *kind = expr_kind(argument);
         if (kind->class == CLASS_OBJECT)
@@ -73,14 +73,13 @@ static Kind *tabulated_kind(const char *name, const Builtin *builtin, const List
 /* The classes of the containers that built-ins make, and the cells of `num2cell`. */
 static void refine_container(Kind *kind, const char *name, const List *arguments, const Kind *first)
 {
-    const char *word = arena_format(" %s ", name);
     bool is_written = g_str_equal(name, "adjoin_written") && !first->may_be_empty;
-    if (strstr(" num2cell mat2cell struct2cell adjoin_pieces adjoin_blocks ", word) ||
+    if (is_one_of(name, "num2cell mat2cell struct2cell adjoin_pieces adjoin_blocks") ||
         (is_written && first->class == CLASS_CELL))
         *kind = *kind_new(CLASS_CELL, (Shape){0});
-    else if (strstr(" struct cell2struct ", word))
+    else if (is_one_of(name, "struct cell2struct"))
         *kind = *kind_new(CLASS_STRUCT, (Shape){0});
-    else if (strstr(" rmfield orderfields adjoin_distributed ", word) && first->class == CLASS_STRUCT &&
+    else if (is_one_of(name, "rmfield orderfields adjoin_distributed") && first->class == CLASS_STRUCT &&
              !first->is_twin && !first->may_be_empty)
         *kind = *kind_new(CLASS_STRUCT, first->shape);
     if (g_str_equal(name, "num2cell") && list_length(arguments) == 1 && kind_is_array(first)) {

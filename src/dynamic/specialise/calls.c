@@ -1,6 +1,7 @@
 /* Decides what a call of a name is, and puts a routine's body in the place of its call. */
 #include "dynamic/specialise/specialiser.h"
 
+#include "base/words.h"
 #include "front/matlab/directives.h"
 
 #include <string.h>
@@ -118,8 +119,7 @@ static bool looks_at_its_call(const Expr *expr, const void *unused)
 {
     (void)unused;
     return expr_is_op(expr, OP_APPLY) &&
-           strstr(" inputname evalin assignin evalc dbstack who whos onCleanup mlock ",
-                  arena_format(" %s ", expr->name));
+           is_one_of(expr->name, " inputname evalin assignin evalc dbstack who whos onCleanup mlock ");
 }
 
 /* Even a passive routine is worth inlining if it is short, for the kinds of its results. */

@@ -152,14 +152,18 @@ Expr *unpack(Specialiser *s, Expr *value)
     return unpack_within(s, value, &(int){MOST_UNPACKED});
 }
 
-static bool is_surely_list(const Expr *link)
+static bool is_likely_list(const Expr *link, Wanted wanted)
 {
+    const Kind *base = expr_kind(link->operands[0]);
+    /* A structure whose extents vary has been built as an array. */
+    bool is_array = shape_is_not_scalar(&base->shape) ||
+                    (wanted != WANT_ONE && base->shape.rank && !base->may_be_empty && !base->may_be_unset);
     if (link->op == OP_MEMBER)
-        return expr_kind(link->operands[0])->class == CLASS_STRUCT &&
-               shape_is_not_scalar(&expr_kind(link->operands[0])->shape);
+        return base->class == CLASS_STRUCT && is_array;
     for (int i = 1; i < link->count; i++) {
         const Kind *kind = expr_kind(link->operands[i]);
-        if (expr_is_op(link->operands[i], OP_WHOLE) || (kind->is_distinct && !kind_is_scalar(kind)) ||
+        if (expr_is_op(link->operands[i], OP_WHOLE) ||
+            ((kind->is_distinct || kind->class == CLASS_LOGICAL) && !kind_is_scalar(kind)) ||
             shape_is_not_scalar(&kind->shape))
             return true;
     }
@@ -172,7 +176,7 @@ static List *read_list(Specialiser *s, Expr *link, Wanted wanted)
     Expr *base = link->operands[0];
     Amount count = link_count(expr_kind(base), link);
     if (amount_is(count, 1) || expr_kind(base)->class == CLASS_OBJECT ||
-        (wanted != WANT_ALL && !is_surely_list(link)))
+        (wanted != WANT_ALL && !is_likely_list(link, wanted)))
         return list_of(fetch(s, shortened(link)));
     bool is_few =
         amount_is_constant(count) && count.offset <= (link->op == OP_MEMBER ? MOST_ENTRIES : MOST_PARTS);

@@ -115,6 +115,10 @@ static List *evaluate_call(Specialiser *s, const Expr *call, int results)
     bool takes_few = routine                    ? !ends_with_rest(routine->parameters)
                      : find_builtin(call->name) ? !builtin_has(call->name, TAKES_ANY_NUMBER)
                                                 : find_rule(s->path, call->name) != NULL;
+    /* One operand is too few for these, so it must be a list. */
+    takes_few &= call->count != 1 ||
+                 !strstr(" plus minus times rdivide power mtimes atan2 mod rem hypot kron dot cross ",
+                         arena_format(" %s ", call->name));
     List *arguments = evaluate_operands(s, call, 0, takes_few ? WANT_LIKELY_ONE : WANT_ALL);
     s->call = call;
     return call_named(s, call->name, arguments, results);

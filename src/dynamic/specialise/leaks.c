@@ -2,33 +2,25 @@
  * harm until it comes back, so what may read it gives results whose derivatives are errors. */
 #include "dynamic/specialise/specialiser.h"
 
+#include "base/words.h"
 #include "front/matlab/names.h"
 
 #include <string.h>
 
 static const char text_readers[] =
-    " str2double str2num sscanf textscan strread str2func inline hex2num jsondecode eval evalc ";
+    "str2double str2num sscanf textscan strread str2func inline hex2num jsondecode eval evalc";
 static const char file_writers[] =
-    " fwrite fprintf fputs fdisp dlmwrite csvwrite xlswrite writematrix writecell h5write ncwrite setenv "
+    "fwrite fprintf fputs fdisp dlmwrite csvwrite xlswrite writematrix writecell h5write ncwrite setenv "
     "putenv setappdata system unix dos ";
 static const char file_readers[] =
-    " load fread fscanf dlmread csvread xlsread readmatrix readcell readtable importdata textscan textread "
+    "load fread fscanf dlmread csvread xlsread readmatrix readcell readtable importdata textscan textread "
     "h5read ncread getappdata ";
 /* These give text, which may never be taken for a number. */
-static const char line_readers[] = " fileread fgetl fgets readlines getenv system unix dos ";
+static const char line_readers[] = "fileread fgetl fgets readlines getenv system unix dos";
 
 /* Their first argument is no file. */
 static const char unnamed_stores[] =
-    " setenv putenv getenv setappdata getappdata system unix dos cellfun arrayfun ";
-
-static bool is_among(const char *name, const char *names)
-{
-    size_t length = strlen(name);
-    for (const char *found = names; length && (found = strstr(found + 1, name));)
-        if (found[-1] == ' ' && found[length] == ' ')
-            return true;
-    return false;
-}
+    "setenv putenv getenv setappdata getappdata system unix dos cellfun arrayfun";
 
 void note_leak(Specialiser *s, const Span **leak)
 {
@@ -75,7 +67,7 @@ static bool note_call(Expr **slot, Routine *scope, void *context)
         const Routine *callee = find_function(search->s->path, scope, (*slot)->name).routine;
         if (callee)
             list_add_once(search->routines, callee);
-        search->is_found |= !callee && is_among((*slot)->name, search->names);
+        search->is_found |= !callee && is_one_of((*slot)->name, search->names);
     }
     return !search->is_found;
 }
@@ -113,7 +105,7 @@ static bool passes_one_of(Specialiser *s, const List *arguments, const char *nam
     FOR_EACH (Expr, argument, arguments) {
         const Kind *kind = expr_kind(argument);
         if (kind->class == CLASS_HANDLE &&
-            (kind->routine ? may_call(s, kind->routine, names) : kind->name && is_among(kind->name, names)))
+            (kind->routine ? may_call(s, kind->routine, names) : kind->name && is_one_of(kind->name, names)))
             return true;
     }
     return false;
@@ -204,8 +196,8 @@ void require_value(Specialiser *s, Expr *container)
 static bool calls_one_of(Specialiser *s, const char *name, const List *arguments, const char *names)
 {
     const char *first = list_length(arguments) ? expr_kind(list_at(arguments, 0))->text : NULL;
-    return is_among(name, names) || passes_one_of(s, arguments, names) ||
-           (first && is_among(name, " cellfun arrayfun ") && is_among(first, names));
+    return is_one_of(name, names) || passes_one_of(s, arguments, names) ||
+           (first && is_one_of(name, "cellfun arrayfun") && is_one_of(first, names));
 }
 
 /* The identifier keeps the file's name. */
@@ -222,7 +214,7 @@ static bool writes_out(const char *name, const List *arguments)
 {
     const Kind *first = expr_kind(list_at(arguments, 0));
     bool is_shown = *name == 'f' && (first->class == CLASS_TEXT || first->text || kind_is_constant(first));
-    return !is_shown && is_among(name, file_writers);
+    return !is_shown && is_one_of(name, file_writers);
 }
 
 List *call_on_leaks(Specialiser *s, const char *name, Found found, const List *arguments, int results)
@@ -237,7 +229,7 @@ List *call_on_leaks(Specialiser *s, const char *name, Found found, const List *a
     bool is_method = takes_object && (found.file ? !found.is_local && has_method(s->path, name)
                                                  : !find_builtin(name) || has_method(s->path, name));
     bool is_writer = !found.file && (is_tainted || any_varied(arguments)) && writes_out(name, arguments);
-    const List *files = is_among(name, unnamed_stores) ? NULL : arguments;
+    const List *files = is_one_of(name, unnamed_stores) ? NULL : arguments;
     bool may_read = !found.file && results && may_be_written(s, files);
     bool reads_numbers = may_read && calls_one_of(s, name, arguments, file_readers);
     bool is_reader = reads_numbers || (may_read && calls_one_of(s, name, arguments, line_readers));

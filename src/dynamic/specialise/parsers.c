@@ -3,6 +3,7 @@
  * Any other is a handle object like the rest. */
 #include "dynamic/specialise/specialiser.h"
 
+#include "base/words.h"
 #include "front/matlab/names.h"
 
 #include <string.h>
@@ -17,8 +18,7 @@ struct Parser {
 
 static bool is_parser_method(const char *name)
 {
-    return strstr(" addRequired addOptional addParameter addParamValue addSwitch parse ",
-                  arena_format(" %s ", name)) != NULL;
+    return is_one_of(name, " addRequired addOptional addParameter addParamValue addSwitch parse ");
 }
 
 typedef struct {

@@ -1,6 +1,8 @@
 /* The built-ins that look at their caller's variables, which the output has renamed or done away with. */
 #include "dynamic/specialise/specialiser.h"
 
+#include "base/words.h"
+
 #include <string.h>
 
 static const Var *variable_named(const Specialiser *s, const char *name)
@@ -254,23 +256,22 @@ List *call_in_workspace(Specialiser *s, const Expr *call, int results)
     static const struct {
         const char *names;
         List *(*call)(Specialiser *, const Expr *, int);
-    } builtins[] = {{" nargin nargout ", count_arguments},
-                    {" isargout ", test_result},
-                    {" narginchk nargoutchk ", check_count},
-                    {" exist ", test_existence},
-                    {" mfilename ", name_file},
-                    {" inputname ", name_input},
-                    {" clear clearvars ", clear_variables},
-                    {" evalin assignin ", refuse_access},
-                    {" eval evalc ", evaluate_text},
-                    {" load ", load_variables},
-                    {" save ", save_variables}};
+    } builtins[] = {{"nargin nargout", count_arguments},
+                    {"isargout", test_result},
+                    {"narginchk nargoutchk", check_count},
+                    {"exist", test_existence},
+                    {"mfilename", name_file},
+                    {"inputname", name_input},
+                    {"clear clearvars", clear_variables},
+                    {"evalin assignin", refuse_access},
+                    {"eval evalc", evaluate_text},
+                    {"load", load_variables},
+                    {"save", save_variables}};
     Routine *routine = s->frame->routine;
     if (routine->is_open && !s->frame->workspace)
         s->frame->workspace = expr_var(routine_variable(routine, "adjoin_workspace"));
-    const char *word = arena_format(" %s ", call->name);
     for (size_t i = 0; i < G_N_ELEMENTS(builtins); i++)
-        if (strstr(builtins[i].names, word) && !find_function(s->path, routine, call->name).file)
+        if (is_one_of(call->name, builtins[i].names) && !find_function(s->path, routine, call->name).file)
             return builtins[i].call(s, call, results);
     return s->frame->workspace ? look_up(s, call, results) : NULL;
 }

@@ -1,5 +1,7 @@
 #include "front/matlab/directives.h"
 
+#include "base/words.h"
+
 #include <string.h>
 
 static const char *group(const GMatchInfo *match, int number)
@@ -18,22 +20,19 @@ static GMatchInfo *matched(const char *pattern, const char *text)
     return matches ? match : NULL;
 }
 
-static bool is_listed(const char *word, const char *words)
-{
-    return strstr(words, arena_format(" %s ", word)) != NULL;
-}
-
 /* NULL if it is not well formed. */
 static Declaration *parse_declaration(const Remark *remark)
 {
-    static const char *const actions[] = {[ACTION_NONE] = "  ",         [ACTION_DIFFTO] = " DIFFTO DIFFSTO ",
-                                          [ACTION_NODIFF] = " NODIFF ", [ACTION_IGNORE] = " IGNORE SPEC ",
-                                          [ACTION_ERROR] = " ERROR ",   [ACTION_WARNING] = " WARNING WARN "};
+    static const char *const actions[] = {[ACTION_DIFFTO] = "DIFFTO DIFFSTO",
+                                          [ACTION_NODIFF] = "NODIFF",
+                                          [ACTION_IGNORE] = "IGNORE SPEC",
+                                          [ACTION_ERROR] = "ERROR",
+                                          [ACTION_WARNING] = "WARNING WARN"};
     const GMatchInfo *match = matched("^\\s*\\w+\\s+(?:[^=(\"]*=)?\\s*([A-Za-z_][\\w.]*)\\s*(?:\\(([^)]*)\\))"
                                       "?\\s*([A-Z]*)\\s*(.*?)[\\s;]*$",
                                       remark->text);
     for (Action action = ACTION_NONE; match && action <= ACTION_WARNING; action++) {
-        if (!is_listed(group(match, 3), actions[action]))
+        if (action ? !is_one_of(group(match, 3), actions[action]) : *group(match, 3) != 0)
             continue;
         Declaration *declaration =
             NEW(Declaration, group(match, 1), .action = action, group(match, 4), remark->span);
@@ -89,7 +88,7 @@ List *directive_values(const MatlabFile *file, const char *names)
     List *values = list_new();
     FOR_EACH (Remark, remark, file->remarks) {
         const GMatchInfo *match = matched("^\\s*(\\w+)\\s*=\\s*(?:\"([^\"]*)\"|([\\w\\s,]*))", remark->text);
-        if (!match || !is_listed(group(match, 1), names))
+        if (!match || !is_one_of(group(match, 1), names))
             continue;
         if (*group(match, 2))
             list_add(values, group(match, 2));

@@ -1,5 +1,7 @@
 #include "front/matlab/scanner.h"
 
+#include "base/words.h"
+
 #include <string.h>
 
 enum { DEEPEST_NESTING = 1000 };
@@ -192,12 +194,7 @@ bool is_keyword(const char *word)
         "return switch try while end_try_catch end_unwind_protect endfor endfunction endif endparfor "
         "endswitch "
         "endwhile endclassdef endmethods endproperties unwind_protect unwind_protect_cleanup ";
-    const char *found = keywords;
-    size_t length = strlen(word);
-    while (length && (found = strstr(found + 1, word)))
-        if (found[-1] == ' ' && found[length] == ' ')
-            return true;
-    return false;
+    return is_one_of(word, keywords);
 }
 
 static void take_digits(Scanner *scanner, GString *digits)
