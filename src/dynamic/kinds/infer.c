@@ -82,6 +82,10 @@ static void refine_container(Kind *kind, const char *name, const List *arguments
     else if (is_one_of(name, "rmfield orderfields adjoin_distributed") && first->class == CLASS_STRUCT &&
              !first->is_twin && !first->may_be_empty)
         *kind = *kind_new(CLASS_STRUCT, first->shape);
+    FOR_EACH_OF (Expr, value, g_str_equal(name, "struct") ? arguments : NULL)
+        if (expr_kind(value)->class == CLASS_CELL && !expr_kind(value)->may_be_empty &&
+            shape_is_not_scalar(&expr_kind(value)->shape))
+            kind->shape = expr_kind(value)->shape;
     if (g_str_equal(name, "num2cell") && list_length(arguments) == 1 && kind_is_array(first)) {
         kind->shape = first->shape;
         kind->element = kind_reshaped(kind_passive(first), shape_fixed(1, 1));

@@ -36,6 +36,14 @@ s(2).a = 0.4;
 s(2).a([]) = [];
 s(1).b(2) = [];
 y = [s.a, s(1).b.'].' .^ 2;
+% Only the run can tell what this is.
+held = {s, 1};
+t = held{1 + (x(1) > 9)};
+[t.a] = deal(x(2));
+y = [y; [t.a].'];
+chosen = struct('a', {});
+for k = find(x > 1).', chosen(end + 1).a = x(k); end
+y = [y; atan2(chosen.a)];
 end
 
 function y = many(x)

@@ -69,11 +69,14 @@ callees = '';
 choice = rand() * (1 + depth);
 if choice > 0.4 || depth > 2
   code = expanded('<statement>;');
-elseif choice < 0.05 && depth == 0
+elseif choice < 0.08 && depth == 0
   code = block(state, 1 + draw(2), 1, false, true);
   code = [code, expanded("if <test>, return; end\n"), block(state, 1, 1, false, true)];
-  call = sprintf('[%s] = part%d(%s)', variables(), draw(1e6), variables());
-  [written, callees] = deal([call, ';'], sprintf('function %s\n%send\n\n', call, code));
+  % The call is inlined, known only at run time, or recursive.
+  call = pick({'[#] = $(#, 0);', 'f = {@$, @sin}; [#] = f{1 + (x(1) > 9)}(#, 0);', '[#] = $(#, x(1) < 9);'});
+  callee = ["function [#] = $(#, is_again)\nif is_again, [#] = $(#, x(1) > 9); return; end\n", code, "end\n\n"];
+  texts = strrep(strrep({call, callee}, '#', variables()), '$', sprintf('part%d', draw(1e6)));
+  [written, callees] = texts{:};
   return;
 else
   is_loop = choice < 0.25;
@@ -113,6 +116,8 @@ rules.s = {'<i>', ':', '<i>', 'm', '1:n', '2:end', '1:end - 1', 'end:-1:1', '[1,
            '[1, 2; 2, 1]', 'm.''', 'int32(n)', 'ones(1, n)', '[k, n]', 'n + (0:1)', 'zeros(1, 0)'};
 rules.subs = {'<s>', '<i>', '<s>, <s>', ':, <s>', '<s>, :', '<i>, <i>', '<s>', ':, :, <s>', ...
               '<s>, <s>, <s>'};
+% Octave's own check of an empty store with three subscripts is erratic.
+rules.put = {'<s>', '<i>', '<s>, <s>', ':, <s>', '<s>, :', '<i>, <i>', ':, :, <i>', '<i>, :, <i>'};
 rules.dim = {'1', '2', '3', 'n'};
 rules.e = {'<w>', '<w>', '<w>(<subs>)', '0.7', '<w>(<subs>)', '<w>(<subs>)', '<w>(<i>)', '<f>', '<f>', ...
            '(<e> <op> <e>)', '(<e> <op> <e>)', '(<e> <op> <e>)', '<shaped>', '<shaped>', 'k', 'h(<e>)'};
@@ -133,8 +138,8 @@ rules.shaped = {'[<e>, <e>]', '[<e>; <e>]', '<w>.''', '<w>(:)', 'cat(<dim>, <e>,
 rules.test = {'sum(<w>(:)) > 1.77', 'k == 2', 'x(1) < 0.77', 'k < n', 'isempty(<e>)', 'isscalar(<e>)', ...
               '<e> > 0.77', 'numel(<w>) > n', '<test> && <test>', '<test> || <test>', 'isvector(<e>)', ...
               'size(<w>, 1) == size(<w>, 2)', 'any(<w>(:) > 1.23)', 'isequal(size(<w>), size(<w>))'};
-rules.statement = {'<place> = <e>', '<place> = <e> <op> <e>', '<place>(<subs>) = <e>', ...
-                   '<place>(<subs>) = <e>', '<place>(<subs>) = <e> <op> <e>', '<v> = <w>', ...
+rules.statement = {'<place> = <e>', '<place> = <e> <op> <e>', '<place>(<put>) = <e>', ...
+                   '<place>(<put>) = <e>', '<place>(<put>) = <e> <op> <e>', '<v> = <w>', ...
                    '<place>(<subs>) = []', '<whole>', '<held>', '<held>', 'a = a <op> <e>', ...
                    'b(<i>) = b(<i>) <op> <e>', 'd = [d, <e>]', 'd = [d; <e>]', 'a(m) = a(m) + <e>', ...
                    '[<place>, <place>] = deal(<e>, <e>)', '<v> = <shaped>', '<v> = <f>'};
