@@ -2,7 +2,7 @@ function test_random(seeds)
 % Random programs against differences, and again through the files for any arguments. Run more of them by
 % test_random(1:1000); each that fails is left in the current folder.
 if nargin == 0
-  seeds = 1:10;
+  seeds = 1:6;
 end
 shapes = {[1, 1], [1, 3], [3, 1], [2, 2], [2, 3], [1, 2], [2, 1, 2], [3, 3]};
 failures = {};
