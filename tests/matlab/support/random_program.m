@@ -74,7 +74,8 @@ elseif choice < 0.08 && depth == 0
   code = [code, expanded("if <test>, return; end\n"), block(state, 1, 1, false, true)];
   % The call is inlined, known only at run time, or recursive.
   call = pick({'[#] = $(#, 0);', 'f = {@$, @sin}; [#] = f{1 + (x(1) > 9)}(#, 0);', '[#] = $(#, x(1) < 9);'});
-  callee = ["function [#] = $(#, is_again)\nif is_again, [#] = $(#, x(1) > 9); return; end\n", code, "end\n\n"];
+  callee = ["function [#] = $(#, is_again)\nif is_again, [#] = $(#, x(1) > 9); return; end\n", ...
+            code, "end\n\n"];
   texts = strrep(strrep({call, callee}, '#', variables()), '$', sprintf('part%d', draw(1e6)));
   [written, callees] = texts{:};
   return;
