@@ -18,6 +18,7 @@ refused = {
   'file', 'save(''kept.txt'', ''x''); s = load(''kept.txt''); y = s.x(1);'
   'file', 'dlmwrite(''kept.txt'', x(1)); y = attempt(@() dlmread(''kept.txt''));'
   'text', 'write_lines(''kept.txt'', num2str(x(1))); y = str2double(fileread(''kept.txt''));'
+  'integer', 'n = attempt(@() int32(3)); y = double(x(1) * n);'
   'store', 'setappdata(0, ''a'', x(1)); y = getappdata(0, ''a'');'
   'text', 'y = str2double(num2str(x(1)));'
   'text', 'words = strsplit(sprintf(''%g,'', x), '',''); y = str2double(words{1});'

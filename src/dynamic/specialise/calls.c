@@ -258,6 +258,27 @@ List *call_builtin(Specialiser *s, const char *name, const List *arguments, int 
     return call_without_rule(s, name, arguments, results);
 }
 
+/* Arithmetic with an integer rounds, so that has to be ruled out where only the run knows an operand's class. */
+static List *call_unless_rounded(Specialiser *s, const char *name, const List *arguments, int results)
+{
+    bool is_unsure = false;
+    FOR_EACH (Expr, argument, arguments)
+        is_unsure |= expr_kind(argument)->class <= CLASS_ARRAY;
+    if (!is_unsure || results != 1 || in_rule(s) || !any_varied(arguments) || list_length(arguments) != 2 ||
+        !is_one_of(name, "plus minus times rdivide ldivide power mtimes mrdivide mpower mod rem max min"))
+        return call_builtin(s, name, arguments, results);
+    Expr *value = first_of(s, call_builtin(s, name, arguments, 1));
+    if (!is_varied(value))
+        return list_of(value);
+    Fork fork = fork_open(s, COMPUTE(s, "isinteger", with_kind(value, kind_unknown(false))));
+    const List *refused = refuse_results(s, passive(value), 1, "cannot differentiate arithmetic whose result is rounded to an integer",
+                                         "convert the integer with double() first");
+    ((Stmt *)list_last(s->at.block))->step->is_precaution = true;
+    s->refusals--;
+    fork_else(s, &fork, with_kind(list_at(refused, 0), expr_kind(value)));
+    return list_of(fork_close(s, &fork, value));
+}
+
 List *call_named(Specialiser *s, const char *name, const List *arguments, int results)
 {
     Found found = find_function(s->path, s->frame->routine, name);
@@ -270,7 +291,7 @@ List *call_named(Specialiser *s, const char *name, const List *arguments, int re
     if (found.routine)
         return call_source(s, name, found, arguments, results);
     if (!found.file && !found.is_compiled)
-        return call_builtin(s, name, arguments, results);
+        return call_unless_rounded(s, name, arguments, results);
     if (!any_varied(arguments) || !results)
         return emit_passive(s, expr_named(OP_APPLY, name, all_passive(arguments)), NULL, results, true);
     if (found.is_compiled)
