@@ -6,6 +6,9 @@ family = [head, adjoin_describe(values, roles, 2)];
 relatives = sum(strcmp(adjoin_session.families, family));
 level = (relatives >= 8) + (relatives >= 16);
 description = adjoin_describe(values, roles, level);
+if any(cellfun('prodofsize', values) > 1e4)
+  keep_memory_warm();
+end
 
 folder = adjoin_folder();
 [~, suffix] = fileparts(tempname());
@@ -59,4 +62,13 @@ pieces(1:2:end) = regexprep(pieces(1:2:end), {',([\]}])', '("real"|"full"):0', '
                             {'$1', '$1:false', '$1:true'});
 pieces(2:2:end) = cellfun(@adjoin_json, pieces(2:2:end), 'UniformOutput', false);
 text = [pieces{:}];
+end
+
+function keep_memory_warm()
+% A sweep holds several arrays at once. glibc returns them to the system after each call, and then faults
+% their pages in again, unless it has once freed a block that large; it takes notice of up to 32 MiB.
+persistent is_warm
+if isempty(is_warm) && adjoin_is_octave()
+  is_warm = ~isempty(zeros(4100000, 1));
+end
 end
