@@ -157,6 +157,10 @@ end
 end
 
 function [V, D, W] = eig(A, varargin)
+if isempty(A)
+  [V, D, W] = deal([]);
+  return
+end
 is_pencil = nargin > 1 && ~ischar(varargin{1});
 is_vector = nargout < 2;
 options = {};

@@ -33,6 +33,10 @@ end
 end
 
 function q = polyder(p, other)
+if isempty(p) && nargin == 1
+  q = polyder(fixed(p));
+  return
+end
 if nargin > 1
   p = convn(p(:), other(:));
 end
@@ -45,6 +49,10 @@ end
 end
 
 function q = polyint(p, constant)
+if isempty(p) && nargin == 1
+  q = polyint(fixed(p));
+  return
+end
 if nargin < 2
   constant = 0;
 end

@@ -177,6 +177,10 @@ y = adjoin_root(mean(adjoin_squared(x), varargin{:}));
 end
 
 function y = vecnorm(x, p, varargin)
+if isempty(x) && nargin == 1
+  y = vecnorm(fixed(x));
+  return
+end
 [x, dim] = adjoin_direction(x, varargin{:});
 if nargin < 2 || isempty(p) || (~varies(p) && p == 2)
   y = adjoin_root(sum(adjoin_squared(x), dim));
@@ -249,6 +253,10 @@ y = sum(areas, dim);
 end
 
 function y = cumtrapz(varargin)
+if isempty(varargin{1})
+  y = cumtrapz(fixed(varargin{:}));
+  return
+end
 [areas, dim] = adjoin_trapezoids(varargin{:});
 y = cumsum(cat(dim, zeros(size(sum(fixed(areas), dim))), areas), dim);
 end

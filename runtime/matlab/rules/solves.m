@@ -124,6 +124,10 @@ end
 
 function Y = pinv(A, varargin)
 % The rank is taken to stay as it is, since the result jumps where it does not.
+if isempty(A)
+  Y = pinv(fixed(A));
+  return
+end
 [A, dA] = parted(A);
 if nargin < 2
   Y = pinv(A);

@@ -217,12 +217,19 @@ static List *keeping_zero(Specialiser *s, const char *name, const List *argument
     return list_of(as_zero(s, list_at(values, 0)));
 }
 
+/* An empty array has none, though it is varied. A handle from outside is passive, though it may lead to a
+ * varied global. */
+static bool brings_derivative(Specialiser *s, const Kind *kind)
+{
+    return kind->is_varied ? !amount_is(shape_count(&kind->shape, 0), 0)
+                           : kind->routine && reaches_active_global(s, kind->routine);
+}
+
 List *call_builtin(Specialiser *s, const char *name, const List *arguments, int results)
 {
-    bool is_active = any_varied(arguments);
-    /* A handle from outside is passive, even if it leads to a varied global. */
+    bool is_active = false;
     FOR_EACH (Expr, argument, arguments)
-        is_active |= expr_kind(argument)->routine && reaches_active_global(s, expr_kind(argument)->routine);
+        is_active |= brings_derivative(s, expr_kind(argument));
     s->refusals += s->must_be_linear && is_active && builtin_has(name, IS_FLAT) &&
                    !builtin_has(name, IS_QUERY) && !strstr(name, "zeros");
     if (g_str_equal(name, "str2func") && list_length(arguments) == 1 &&
@@ -258,7 +265,8 @@ List *call_builtin(Specialiser *s, const char *name, const List *arguments, int 
     return call_without_rule(s, name, arguments, results);
 }
 
-/* Arithmetic with an integer rounds, so that has to be ruled out where only the run knows an operand's class. */
+/* Arithmetic with an integer rounds, so that has to be ruled out where only the run knows an operand's class.
+ */
 static List *call_unless_rounded(Specialiser *s, const char *name, const List *arguments, int results)
 {
     bool is_unsure = false;
@@ -271,8 +279,9 @@ static List *call_unless_rounded(Specialiser *s, const char *name, const List *a
     if (!is_varied(value))
         return list_of(value);
     Fork fork = fork_open(s, COMPUTE(s, "isinteger", with_kind(value, kind_unknown(false))));
-    const List *refused = refuse_results(s, passive(value), 1, "cannot differentiate arithmetic whose result is rounded to an integer",
-                                         "convert the integer with double() first");
+    const List *refused = refuse_results(
+        s, passive(value), 1, "cannot differentiate arithmetic whose result is rounded to an integer",
+        "convert the integer with double() first");
     ((Stmt *)list_last(s->at.block))->step->is_precaution = true;
     s->refusals--;
     fork_else(s, &fork, with_kind(list_at(refused, 0), expr_kind(value)));

@@ -1,0 +1,12 @@
+function test_empties()
+% A selection that turns out to be empty gives the interpreter's own result.
+check_derivatives(@summary, {[1; 2; 3]});
+end
+
+function y = summary(x)
+none = x(x > 9).';
+y = x(1);
+for result = {eig(none), cumtrapz(none), vecnorm(none), polyint(none), polyder(none), pinv(none), trapz(x([]))}
+  y = [y; size(result{1}).' * x(2); result{1}(:)];
+end
+end
