@@ -58,6 +58,22 @@ Expr *expr_constant(double number)
     return expr;
 }
 
+Expr *expr_blank(void)
+{
+    return expr_named(OP_APPLY, "horzcat", NULL);
+}
+
+Expr *expr_contents(Expr *cells)
+{
+    return expr_node(OP_CONTENT, LIST(cells, expr_node(OP_WHOLE, NULL)));
+}
+
+bool expr_is_plain_name(const Expr *expr)
+{
+    const char *name = expr->kind == EXPR_STRING ? expr->name : "";
+    return g_ascii_isalpha(*name) && !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")];
+}
+
 Expr *expr_text(const char *text)
 {
     Expr *expr = expr_new(EXPR_STRING, &type_dynamic, 0);

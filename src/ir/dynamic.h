@@ -65,6 +65,12 @@ Expr *expr_node(Op op, const List *operands);
 Expr *expr_named(Op op, const char *name, const List *operands);
 #define APPLY(name, ...) expr_named(OP_APPLY, name, LIST(__VA_ARGS__))
 Expr *expr_constant(double number);
+/* `[]` */
+Expr *expr_blank(void);
+/* `cells{:}` */
+Expr *expr_contents(Expr *cells);
+/* Whether it is a string that could name a variable or a field. */
+bool expr_is_plain_name(const Expr *expr);
 Expr *expr_text(const char *text);
 /* `base` with subscripts, by OP_INDEX or OP_CONTENT. */
 Expr *expr_link(Op op, Expr *base, const List *subscripts);

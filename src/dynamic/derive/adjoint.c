@@ -112,7 +112,7 @@ static void reverse_call(Reverser *r, Stmt *call)
 
 static void reverse_global(Reverser *r, const Stmt *stmt)
 {
-    Expr *blank = expr_named(OP_APPLY, "horzcat", NULL);
+    Expr *blank = expr_blank();
     if (stmt->step->form == STEP_READ_GLOBAL) {
         Expr *global = shadow_of(r->deriver, stmt->value), *term = shadow_of(r->deriver, stmt->target);
         emit_assign(&r->at, global, APPLY("adjoin_add", APPLY("adjoin_or_zeros", global, term), term));

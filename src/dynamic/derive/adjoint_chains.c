@@ -120,9 +120,7 @@ void reverse_read(Reverser *r, const Expr *chain, Expr *term)
     Expr *subscripts = expr_var(var_new("where", &type_dynamic)),
          *sums = expr_var(var_new("sums", &type_dynamic));
     emit_results(&general, LIST(subscripts, sums), "adjoin_gather", NULL, arguments)->is_guarded = false;
-    emit_assign(&general,
-                expr_node(OP_INDEX, LIST(expr_copy(place->operands[0]),
-                                         expr_node(OP_CONTENT, LIST(subscripts, expr_node(OP_WHOLE, NULL))))),
+    emit_assign(&general, expr_node(OP_INDEX, LIST(expr_copy(place->operands[0]), expr_contents(subscripts))),
                 sums);
 }
 
@@ -173,9 +171,7 @@ static void clear_container_part(Reverser *r, const Stmt *store, Expr *place)
     }
     List *path = list_of(chain_root(store->target));
     FOR_EACH_OF (Expr, link, chain_links(store->target)) {
-        List *subscripts = list_new();
-        FOR_EACH_OF (Expr, subscript, expr_operands(link, 1))
-            list_add(subscripts, expr_is_op(subscript, OP_WHOLE) ? expr_text(":") : subscript);
+        const List *subscripts = with_subscripts(list_new(), link);
         list_add_all(path, LIST(expr_text(link->op == OP_MEMBER  ? "."
                                           : link->op == OP_INDEX ? "()"
                                                                  : "{}"),

@@ -81,7 +81,7 @@ void clear_globals(Deriver *deriver, Builder *at, const Instance *instance)
 {
     if (instance == list_at(deriver->program->instances, 0) && !deriver->derivation.is_inner)
         FOR_EACH (Var, global, deriver->program->active_globals)
-            emit_assign(at, shadow_of(deriver, expr_var(global)), expr_named(OP_APPLY, "horzcat", NULL));
+            emit_assign(at, shadow_of(deriver, expr_var(global)), expr_blank());
 }
 
 Stmt *emit_results(Builder *at, const List *targets, const char *name, Expr *handle, const List *arguments)

@@ -161,7 +161,7 @@ void write_records(const Tape *tape, Block *forward)
         if (count > 1) {
             Stmt *load = list_at(level->backward, count - 1);
             load->target = expr_node(OP_TARGETS, values);
-            load->value = expr_node(OP_CONTENT, LIST(load->value, expr_node(OP_WHOLE, NULL)));
+            load->value = expr_contents(load->value);
             list_replace(level->backward, list_rest(level->backward, count - 1));
         }
         Block *body = level->loop ? level->loop->body : forward;

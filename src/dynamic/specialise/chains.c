@@ -2,8 +2,6 @@
  * adjoint is added in place, however large the containers on the way. */
 #include "dynamic/specialise/specialiser.h"
 
-#include <string.h>
-
 enum { MOST_UNPACKED = 256 };
 
 Expr *linked(Op op, Expr *place, const List *operands)
@@ -136,9 +134,7 @@ static Expr *unpack_within(Specialiser *s, Expr *value, int *budget)
         if (!inner->may_be_unset) {
             Expr *read = part->key ? read_link(s, OP_MEMBER, container, list_of(part->key))
                                    : read_link(s, OP_CONTENT, container, LIST(number(part_index + 1)));
-            if (read->kind == EXPR_VAR && part->key && part->key->kind == EXPR_STRING &&
-                g_ascii_isalpha(*part->key->name) &&
-                !part->key->name[strspn(part->key->name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")])
+            if (read->kind == EXPR_VAR && part->key && expr_is_plain_name(part->key))
                 read->var->name = part->key->name;
             inner = kind_at_home(s, unpack_within(s, read, budget));
         }

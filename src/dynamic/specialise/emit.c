@@ -209,8 +209,7 @@ Expr *as_zero(Specialiser *s, Expr *value)
 
 Expr *spread_of(Expr *cells)
 {
-    return with_kind(expr_node(OP_CONTENT, LIST(cells, expr_node(OP_WHOLE, NULL))),
-                     kind_unknown(is_varied(cells)));
+    return with_kind(expr_contents(cells), kind_unknown(is_varied(cells)));
 }
 
 List *refuse_results(Specialiser *s, Expr *call, int results, const char *cause, const char *remedy)
@@ -219,7 +218,7 @@ List *refuse_results(Specialiser *s, Expr *call, int results, const char *cause,
     for (int i = 0; i < MAX(results, 1); i++)
         list_add(targets, new_variable("t", kind_named(kind_unknown(true), s->loops)));
     Stmt *stmt = emit_assign(&s->at, results > 1 ? expr_node(OP_TARGETS, targets) : list_at(targets, 0),
-                             call ? call : expr_named(OP_APPLY, "horzcat", NULL));
+                             call ? call : expr_blank());
     FOR_EACH (Expr, target, targets)
         map_add(s->refused, target->var);
     stmt->is_guarded = call != NULL;

@@ -8,7 +8,7 @@ Expr *first_of(Specialiser *s, const List *values)
 {
     if (list_length(values))
         return list_at(unspread(s, values, 1), 0);
-    return let(s, expr_named(OP_APPLY, "horzcat", NULL), kind_empty(), NULL);
+    return let(s, expr_blank(), kind_empty(), NULL);
 }
 
 Expr *evaluate_one(Specialiser *s, const Expr *expr)

@@ -94,37 +94,17 @@ void write_global(Specialiser *s, Var *global, Expr *value)
     stmt->step = is_active_global(s, global) ? step_new(STEP_WRITE_GLOBAL) : NULL;
 }
 
-typedef struct {
-    Specialiser *s;
-    List *routines;
-} Search;
-
-static bool note_callee(Expr **slot, Routine *scope, void *context)
-{
-    const Search *search = context;
-    if (expr_is_op(*slot, OP_APPLY) || expr_is_op(*slot, OP_HANDLE)) {
-        const Routine *callee = find_function(search->s->path, scope, (*slot)->name).routine;
-        if (callee)
-            list_add_once(search->routines, callee);
-    }
-    return true;
-}
-
 bool reaches_active_global(Specialiser *s, Routine *routine)
 {
     if (!list_length(s->findings->active_globals) || (routine->file && routine->file->origin == ORIGIN_RULES))
         return false;
     if (map_has(s->reaches, routine))
         return map_get(s->reaches, routine) != NULL;
-    Search search = {s, list_of(routine)};
     bool reaches = false;
-    FOR_EACH (Routine, reached, search.routines) {
+    FOR_EACH_OF (Routine, reached, call_tree(s->path, routine, NULL))
         FOR_EACH_STMT (stmt, reached->body)
             reaches |= stmt->kind == STMT_DECLARE &&
                        list_has_text(s->findings->active_globals, storage_name(reached, stmt));
-        walk_scoped(reached->body, reached, note_callee, &search);
-        walk_scoped_expr(&reached->expression, reached, note_callee, &search);
-    }
     map_put(s->reaches, routine, reaches ? routine : NULL);
     return reaches;
 }

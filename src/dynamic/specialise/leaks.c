@@ -53,33 +53,14 @@ const Kind *kind_tainted(const Kind *kind)
     return tainted;
 }
 
-typedef struct {
-    Specialiser *s;
-    const char *names;
-    List *routines;
-    bool is_found;
-} Search;
-
-static bool note_call(Expr **slot, Routine *scope, void *context)
-{
-    Search *search = context;
-    if (expr_is_op(*slot, OP_APPLY) || expr_is_op(*slot, OP_HANDLE)) {
-        const Routine *callee = find_function(search->s->path, scope, (*slot)->name).routine;
-        if (callee)
-            list_add_once(search->routines, callee);
-        search->is_found |= !callee && is_one_of((*slot)->name, search->names);
-    }
-    return !search->is_found;
-}
-
 static bool may_call(Specialiser *s, Routine *routine, const char *names)
 {
-    Search search = {s, names, list_of(routine)};
-    FOR_EACH (Routine, reached, search.routines) {
-        walk_scoped(reached->body, reached, note_call, &search);
-        walk_scoped_expr(&reached->expression, reached, note_call, &search);
-    }
-    return search.is_found;
+    List *called = list_new();
+    call_tree(s->path, routine, called);
+    FOR_EACH (const char, name, called)
+        if (is_one_of(name, names))
+            return true;
+    return false;
 }
 
 static bool holds_handle_object(const Kind *kind)

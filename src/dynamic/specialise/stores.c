@@ -184,7 +184,7 @@ static void delete_elements(Specialiser *s, const Expr *target)
     if (root->is_varied)
         store_by_rule(s, var, place, "adjoin_deleted", NULL);
     else
-        emit_store(s, var, place, expr_named(OP_APPLY, "horzcat", NULL),
+        emit_store(s, var, place, expr_blank(),
                    kind_stored(root, chain_links(place->operands[0]), kind_reshaped(array, shape)));
 }
 

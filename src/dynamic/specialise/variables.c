@@ -123,7 +123,7 @@ Expr *make_own(Specialiser *s, int variable)
     Expr *value = list_at(s->frame->values, variable);
     if (value && value->kind == EXPR_VAR && value->var == own)
         return value;
-    value = value ? value : with_kind(expr_named(OP_APPLY, "horzcat", NULL), kind_empty());
+    value = value ? value : with_kind(expr_blank(), kind_empty());
     retype_own(s, variable, expr_kind(value));
     emit_copy(s, list_at(s->frame->values, variable), value);
     return list_at(s->frame->values, variable);

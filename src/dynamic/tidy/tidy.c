@@ -81,7 +81,7 @@ static void declare_variables(Routine *routine)
     }
     FOR_EACH_OF (Var, var, set_less(&flow, flow.entry, set_of(&flow, routine->parameters)))
         if (var->kind != VAR_GLOBAL)
-            emit_assign(&prologue, expr_var(var), expr_named(OP_APPLY, "horzcat", NULL));
+            emit_assign(&prologue, expr_var(var), expr_blank());
     list_add_all(prologue.block, routine->body);
     routine->body = prologue.block;
 }

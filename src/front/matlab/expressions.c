@@ -93,7 +93,7 @@ static Expr *parse_matrix(Scanner *scanner, const char *closer)
     }
     scanner->bracket = outer;
     if (!list_length(rows))
-        return is_cell ? expr_node(OP_CELL, NULL) : expr_named(OP_APPLY, "horzcat", NULL);
+        return is_cell ? expr_node(OP_CELL, NULL) : expr_blank();
     return list_length(rows) == 1 ? list_at(rows, 0) : expr_named(OP_APPLY, "vertcat", rows);
 }
 

@@ -142,3 +142,31 @@ void resolve_names(Path *path, MatlabFile *file)
     if (file->fault)
         list_truncate(file->routines, 0);
 }
+
+typedef struct {
+    Path *path;
+    List *routines, *others;
+} CallTree;
+
+static bool note_callee(Expr **slot, Routine *scope, void *context)
+{
+    const CallTree *tree = context;
+    if (!expr_is_op(*slot, OP_APPLY) && !expr_is_op(*slot, OP_HANDLE))
+        return true;
+    const Routine *callee = find_function(tree->path, scope, (*slot)->name).routine;
+    if (callee)
+        list_add_once(tree->routines, callee);
+    else if (tree->others)
+        list_add(tree->others, (*slot)->name);
+    return true;
+}
+
+List *call_tree(Path *path, Routine *routine, List *others)
+{
+    CallTree tree = {path, list_of(routine), others};
+    FOR_EACH (Routine, reached, tree.routines) {
+        walk_scoped(reached->body, reached, note_callee, &tree);
+        walk_scoped_expr(&reached->expression, reached, note_callee, &tree);
+    }
+    return tree.routines;
+}

@@ -20,4 +20,8 @@ typedef bool ScopedVisitor(Expr **slot, Routine *scope, void *context);
 void walk_scoped(const Block *block, Routine *scope, ScopedVisitor *visit, void *context);
 void walk_scoped_expr(Expr **slot, Routine *scope, ScopedVisitor *visit, void *context);
 
+/* A routine and the user's routines that it may call, at any depth. `others`, unless NULL, gets the names
+ * that they call which have no routine. */
+List *call_tree(Path *path, Routine *routine, List *others);
+
 #endif

@@ -153,7 +153,7 @@ static void connect_owner(const Shared *shared, Builder *prologue)
 {
     Routine *owner = shared->owner;
     Var *old = routine_variable(owner, shared->name), *new = routine_variable(owner, shared->unique);
-    emit_assign(prologue, expr_var(new), expr_named(OP_APPLY, "horzcat", NULL));
+    emit_assign(prologue, expr_var(new), expr_blank());
     if (list_has(owner->parameters, old)) {
         Expr *is_given = APPLY("exist", expr_text(shared->name), expr_text("var"));
         Builder given = inside(emit_if(prologue, is_given));
@@ -244,8 +244,7 @@ static Expr *handle_with_captured(Routine *scope, const Routine *callee)
     Var *rest = routine_variable(lambda, "varargin");
     list_add(lambda->parameters, rest);
     map_add(lambda->assigned, rest->name);
-    lambda->expression = call_with_captured(
-        lambda, callee, list_of(expr_node(OP_CONTENT, LIST(expr_var(rest), expr_node(OP_WHOLE, NULL)))));
+    lambda->expression = call_with_captured(lambda, callee, list_of(expr_contents(expr_var(rest))));
     Expr *handle = expr_node(OP_LAMBDA, NULL);
     handle->routine = lambda;
     return handle;

@@ -53,12 +53,6 @@ static void print_variables(GString *text, const List *variables)
         text_add(text, "%s%s", var_index ? ", " : "", var->name);
 }
 
-static bool is_plain_name(const Expr *expr)
-{
-    const char *name = expr->kind == EXPR_STRING ? expr->name : "";
-    return g_ascii_isalpha(*name) && !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")];
-}
-
 static bool is_end(const Expr *expr, const void *unused)
 {
     (void)unused;
@@ -90,7 +84,7 @@ static void print_link(GString *text, const Expr *link)
     print_expr(text, link->operands[0], LEVEL_PRIMARY);
     if (link->op == OP_MEMBER && expr_is_op(link->operands[1], OP_NAME))
         text_add(text, ".%s", link->operands[1]->var->name);
-    else if (link->op == OP_MEMBER && is_plain_name(link->operands[1]))
+    else if (link->op == OP_MEMBER && expr_is_plain_name(link->operands[1]))
         text_add(text, ".%s", link->operands[1]->name);
     else
         print_list(text,
