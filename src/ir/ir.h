@@ -30,6 +30,7 @@ typedef struct {
         *functions; /* that it defines, in order; one defined in a header belongs to each file that uses it */
     List *globals;  /* that it defines, in order, static locals among them */
     SourceForm form;
+    bool is_cxx;        /* its form is then SOURCE_C */
     DefaultKinds kinds; /* of a Fortran file */
     List *passages; /* of Passage: a Fortran file's program units as text, for copying. See ir/source.h. */
     List *hints;    /* of Hint, in order; may be NULL. See ir/hints.h. */
@@ -103,7 +104,10 @@ struct Var {
     const char *comment;
     Module *module;     /* may be NULL; `is_private` then means private to it */
     SharedBlock *block; /* may be NULL */
-    const char *label;  /* from BIND(C); may be NULL */
+    const char *label;  /* from BIND(C), or the name by which the linker knows one of C++; may be NULL */
+    bool is_weak;       /* no part of the program need define it, and then its address is null */
+    /* C++ that names it, in an output that is compiled as part of its source. May be NULL. */
+    const char *qualified_name;
 };
 
 typedef enum {
@@ -299,6 +303,11 @@ struct Function {
      * or 1 if it `counts_threads`. */
     bool needs_openmp, counts_threads;
     Op op; /* the operation that a library function computes, if it is one */
+
+    /* One of C++ has a `name` that is a mere wish, made from its classes' and its own. */
+    const char *label;          /* the name by which the linker knows it; NULL if it is private */
+    const char *qualified_name; /* as -head and messages have it: "gas::Mixture::density" */
+    bool is_from_header;        /* its body is a system header's, or a model of that */
 
     /* What kept the front end from reading the body, which is then NULL. An error only if the body is needed.
      */
