@@ -1,0 +1,6 @@
+#include "front/c/dissolve/dissolve.h"
+
+void dissolve_abstractions(const List *functions)
+{
+    (void)functions;
+}
