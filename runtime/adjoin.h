@@ -57,10 +57,6 @@ ptrdiff_t adjoin_file_find(double value, size_t size);
 /* The length that the array must now grow to; 0 if it has room. */
 size_t adjoin_file_growth(void);
 
-#ifdef __cplusplus
-}
-#else
-
 #ifdef __GNUC__
 #define ADJOIN_RARELY(condition) __builtin_expect(!!(condition), 0)
 #define ADJOIN_COLD __attribute__((__cold__))
@@ -81,22 +77,31 @@ size_t adjoin_file_growth(void);
 #define ADJOIN_ADDRESS_ONLY
 #endif
 
+#ifdef __cplusplus
+#define ADJOIN_NO_RETURN [[noreturn]]
+/* At each use of a thread_local, C++ would look for a constructor. */
+#define ADJOIN_PER_THREAD __thread
+#else
+#define ADJOIN_NO_RETURN _Noreturn
+#define ADJOIN_PER_THREAD _Thread_local
+#endif
+
 #ifdef _MSC_VER
 #define ADJOIN_THREAD_LOCAL __declspec(thread)
 #elif defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && defined(__ELF__) &&                 \
     (defined(__PIE__) || !defined(__PIC__))
 /* In the default model for a program, gcc may spill the offset with an instruction that the linker refuses.
  */
-#define ADJOIN_THREAD_LOCAL __attribute__((__tls_model__("local-exec"))) _Thread_local
+#define ADJOIN_THREAD_LOCAL __attribute__((__tls_model__("local-exec"))) ADJOIN_PER_THREAD
 #else
-#define ADJOIN_THREAD_LOCAL _Thread_local
+#define ADJOIN_THREAD_LOCAL ADJOIN_PER_THREAD
 #endif
 
 #if !defined(__STDC_NO_COMPLEX__) && !defined(_MSC_VER)
 #define ADJOIN_HAS_COMPLEX 1
 #endif
 
-ADJOIN_COLD _Noreturn void adjoin_fail(const char *message);
+ADJOIN_NO_RETURN ADJOIN_COLD void adjoin_fail(const char *message);
 
 /* State
  *
@@ -432,13 +437,13 @@ void adjoin_deliver(void);
 
 static inline int adjoin_is_due(void *handle)
 {
-    struct adjoin_steps *steps = handle;
+    struct adjoin_steps *steps = (struct adjoin_steps *)handle;
     return (int)ADJOIN_RARELY(steps->trip++ >= steps->due);
 }
 
 static inline int adjoin_rolls_back(void *handle)
 {
-    struct adjoin_steps *steps = handle;
+    struct adjoin_steps *steps = (struct adjoin_steps *)handle;
     return ADJOIN_RARELY(steps) && steps->back-- == steps->gap && adjoin_roll_back(steps);
 }
 
@@ -629,7 +634,11 @@ void adjoin_check_reached(int calls, int site);
  * forks also notes the accesses, asks for the colours and joins. Whatever the parts record is in its
  * workspace. */
 
-#ifdef _OPENMP
+#if defined(_OPENMP) && defined(__cplusplus)
+}
+#include <omp.h>
+extern "C" {
+#elif defined(_OPENMP)
 int omp_get_max_threads(void);
 int omp_get_num_threads(void);
 #endif
@@ -714,7 +723,9 @@ static inline void *adjoin_share(void *address, size_t size)
 }
 
 /* `*sum += amount`, put off until the merge if other parts are running. */
-#ifdef _OPENMP
+#if defined(_OPENMP) && defined(__cplusplus)
+#define adjoin_add(sum, amount) (*(__typeof__(sum))adjoin_share(sum, sizeof *(sum)) += (amount))
+#elif defined(_OPENMP)
 #define adjoin_add(sum, amount)                                                                              \
     (*_Generic(*(sum),                                                                                       \
          float: (float *)adjoin_share(sum, sizeof(float)),                                                   \
@@ -792,6 +803,7 @@ ADJOIN_DEFINE_ARITHMETIC(complex_long_double, long double _Complex)
 #define ADJOIN_COMPLEX_CHOICES(prefix)
 #endif
 
+#ifndef __cplusplus
 #define ADJOIN_FOR_TYPE_OF(value, prefix)                                                                    \
     _Generic(value,                                                                                          \
         ADJOIN_COMPLEX_CHOICES(prefix) float: prefix##float,                                                 \
@@ -802,6 +814,7 @@ ADJOIN_DEFINE_ARITHMETIC(complex_long_double, long double _Complex)
  */
 #define adjoin_times(a, b) ADJOIN_FOR_TYPE_OF((a) + (b), adjoin_times_)(a, b)
 #define adjoin_over(a, b) ADJOIN_FOR_TYPE_OF((a) + (b), adjoin_over_)(a, b)
+#endif
 
 /* The derivative of lgamma. */
 float adjoin_digammaf(float x);
@@ -914,5 +927,54 @@ ADJOIN_UNARY(tanh);
 
 #endif
 
-#endif /* not C++ */
+#ifdef __cplusplus
+}
+
+/* What generated C++ has in place of features of C */
+
+template <class A, class B> static inline auto adjoin_times(A a, B b) -> decltype(a * b)
+{
+    auto product = a * b;
+    return a == 0 ? decltype(product)() : product;
+}
+
+template <class A, class B> static inline auto adjoin_over(A a, B b) -> decltype(a / b)
+{
+    auto quotient = a / b;
+    return a == 0 ? decltype(quotient)() : quotient;
+}
+
+#ifdef ADJOIN_HAS_COMPLEX
+#define ADJOIN_DEFINE_COMPLEX(Part)                                                                          \
+    __extension__ static inline constexpr Part _Complex adjoin_complex(Part real, Part imaginary)            \
+    {                                                                                                        \
+        return (Part _Complex){real, imaginary};                                                             \
+    }
+
+ADJOIN_DEFINE_COMPLEX(float)
+ADJOIN_DEFINE_COMPLEX(double)
+ADJOIN_DEFINE_COMPLEX(long double)
+#endif
+
+/* It lasts until the end of the statement. */
+template <class Array> static inline const void *adjoin_temporary(const Array &values)
+{
+    return values;
+}
+
+#define adjoin_classify(x) __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x)
+
+#define ADJOIN_QUOTED(word) #word
+#define ADJOIN_EXPANDED(macro) ADJOIN_QUOTED(macro)
+#define ADJOIN_LINKED_AS(name) __asm__(ADJOIN_EXPANDED(__USER_LABEL_PREFIX__) name)
+
+/* Generated code sees the user's objects through structures of its own. A compiler that looked into it from
+ * the user's code would take the two for different objects. */
+#if defined(__GNUC__) && __GNUC__ >= 8
+#define ADJOIN_OPAQUE __attribute__((__noipa__))
+#else
+#define ADJOIN_OPAQUE __attribute__((__noinline__))
+#endif
+
+#endif /* C++ */
 #endif

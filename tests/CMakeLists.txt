@@ -42,7 +42,7 @@ foreach(source IN LISTS runtime_tests)
 endforeach()
 
 file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cases
-     cases/*/*.[cfF] cases/*/*.[fF]90 cases/*/*/commands)
+     cases/*/*.[cfF] cases/*/*.cpp cases/*/*.[fF]90 cases/*/*/commands)
 list(TRANSFORM cases REPLACE "/commands$" "")
 foreach(case IN LISTS cases)
     add_test(NAME ${case} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}

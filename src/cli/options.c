@@ -44,7 +44,7 @@ const char *const command_help[] = {
     "  -defaultnocheckpoint       the same for every routine that has no directive\n"
     "  -profile                   let ADJOIN_REPORT=1 give the storage of each source line\n"
     "  -explain                   say what each loop and call stores and recomputes, and why\n"
-    "  -outputlanguage LANGUAGE   C, fortran (fixed form) or fortran90; the default is each input's\n",
+    "  -outputlanguage LANGUAGE   C, c++, fortran (fixed form) or fortran90; the default is each input's\n",
     "\nChecking, with the compilers and flags in CC, FC, CFLAGS, FFLAGS and LDFLAGS:\n"
     "  -check                     build and run the original and both derivatives, and compare them\n"
     "  -set n=10, -set x=0.5,1.5  values for an argument, component or global; LOW:HIGH is random\n"
@@ -213,6 +213,7 @@ static void choose_primal(Reader *reader, Given given)
 static void set_language(Reader *reader, Given given)
 {
     static const char *const names[] = {[LANGUAGE_C] = "c",
+                                        [LANGUAGE_CXX] = "c++ cpp",
                                         [LANGUAGE_FIXED_FORM] = "fortran fortran77",
                                         [LANGUAGE_FREE_FORM] = "fortran90 fortran95 fortran2003",
                                         [LANGUAGE_IR] = "ir"};
@@ -224,7 +225,7 @@ static void set_language(Reader *reader, Given given)
         }
     diag_error(reader->diags, (Span){0}, "this version of adjoin does not support the language '%s'",
                given.value);
-    diag_help(reader->diags, "the languages are C, fortran, fortran90, fortran95 and ir");
+    diag_help(reader->diags, "the languages are C, c++, fortran, fortran90, fortran95 and ir");
 }
 
 static void add_cpp_options(Reader *reader, Given given)

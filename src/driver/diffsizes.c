@@ -95,7 +95,8 @@ static const char *fortran_line(const Job *job, const Program *program, const ch
     FOR_EACH (SourceFile, file, program->files)
         is_fixed &= file->form != SOURCE_FREE_FORM;
     GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW;
-    if (!text || job->output_language == LANGUAGE_C || job->output_language == LANGUAGE_IR)
+    if (!text || job->output_language == LANGUAGE_C || job->output_language == LANGUAGE_CXX ||
+        job->output_language == LANGUAGE_IR)
         return NULL;
     if (g_regex_match_simple("^[ \\t]*module[ \\t]+diffsizes\\b", text, flags, 0))
         return "USE DIFFSIZES, ONLY: nbdirsmax";

@@ -89,9 +89,7 @@ static bool writes_fortran(const Job *job, const Program *program)
     bool has_fortran = false;
     FOR_EACH (SourceFile, file, program->files)
         has_fortran |= file->form != SOURCE_C;
-    return job->output_language == LANGUAGE_DEFAULT
-               ? has_fortran
-               : job->output_language != LANGUAGE_C && job->output_language != LANGUAGE_IR;
+    return job->output_language == LANGUAGE_DEFAULT ? has_fortran : language_is_fortran(job->output_language);
 }
 
 static LinkInput output_for(const Job *job, Program *program, Diagnostics *diags)
@@ -168,7 +166,10 @@ static const List *texts_of(const Job *job, const Program *program, const List *
     /* One file of IR text can still say where each thing came from. */
     if (job->task == TASK_PRIMAL && job->output_language == LANGUAGE_IR && list_length(units) == 1)
         return list_of((char *)ir_program_text(program));
-    if (job->request.is_tapenade && job->output_language != LANGUAGE_IR)
+    bool has_cxx = false;
+    FOR_EACH (Unit, unit, units)
+        has_cxx |= unit->is_cxx;
+    if (job->request.is_tapenade && job->output_language != LANGUAGE_IR && !has_cxx)
         return print_with_runtime(
             units, &(Cargo){job->runtime_headers, job->runtime_programs, identity_of(job, units)}, diags);
     List *texts = list_new();

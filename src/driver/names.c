@@ -58,6 +58,10 @@ static const char *output_extension(const Job *job, const Unit *unit)
         [LANGUAGE_C] = "c", [LANGUAGE_FIXED_FORM] = "f", [LANGUAGE_FREE_FORM] = "f90", [LANGUAGE_IR] = "ir"};
     static const char *const own[] = {
         [SOURCE_C] = "c", [SOURCE_FIXED_FORM] = "f", [SOURCE_FREE_FORM] = "f90"};
+    const char *dot = strrchr(unit->source->path, '.');
+    if (unit->is_cxx && job->output_language != LANGUAGE_IR)
+        return unit->source->is_cxx && dot && !strpbrk(dot, "/hH") && strcmp(dot, ".c") != 0 ? dot + 1
+                                                                                             : "cpp";
     if (job->output_language != LANGUAGE_DEFAULT)
         return asked[job->output_language];
     return unit->form == SOURCE_FREE_FORM && g_str_has_suffix(unit->source->path, ".f03") ? "f03"

@@ -35,7 +35,7 @@ static List *print_back_mixed(const LinkInput *input)
     return rest ? units : NULL;
 }
 
-List *link_outputs(const LinkInput *input)
+static List *link_by_language(const LinkInput *input)
 {
     bool has_c = false;
     bool has_fortran = false;
@@ -44,7 +44,7 @@ List *link_outputs(const LinkInput *input)
     bool wants_fortran = input->language == LANGUAGE_FIXED_FORM || input->language == LANGUAGE_FREE_FORM;
     if (input->language == LANGUAGE_IR || !has_fortran)
         return wants_fortran ? link_c_as_fortran(input) : link_c(input);
-    if (input->language == LANGUAGE_C)
+    if (input->language == LANGUAGE_C || input->language == LANGUAGE_CXX)
         return link_in_c(input);
     if (!has_c)
         return input->heads ? link_fortran(input) : link_fortran_primal(input);
@@ -53,4 +53,36 @@ List *link_outputs(const LinkInput *input)
     diag_error(input->diags, (Span){0}, "a program in both C and Fortran cannot be written all in Fortran");
     diag_help(input->diags, "leave out -outputlanguage, so that each file keeps its language, or ask for C");
     return NULL;
+}
+
+static bool can_write_cxx(const LinkInput *input)
+{
+    FOR_EACH (SourceFile, file, input->program->files) {
+        if (!file->is_cxx || input->language == LANGUAGE_DEFAULT || input->language == LANGUAGE_CXX ||
+            input->language == LANGUAGE_IR)
+            continue;
+        diag_error(input->diags, (Span){.file = file->path}, "C++ cannot be written in another language");
+        diag_help(input->diags,
+                  "leave out -outputlanguage; to call a derivative from C, make its head extern \"C\"");
+        return false;
+    }
+    return true;
+}
+
+static bool holds_cxx(const Unit *unit)
+{
+    FOR_EACH (Function, function, unit->functions)
+        if (function->file && function->file->is_cxx)
+            return true;
+    return unit->source->is_cxx;
+}
+
+List *link_outputs(const LinkInput *input)
+{
+    List *units = can_write_cxx(input) ? link_by_language(input) : NULL;
+    FOR_EACH (Unit, unit, units) {
+        unit->is_cxx = input->language == LANGUAGE_CXX || holds_cxx(unit);
+        unit->is_attached = input->is_attached && unit->source == list_at(input->program->files, 0);
+    }
+    return units;
 }

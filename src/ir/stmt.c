@@ -465,6 +465,7 @@ Function *function_copy(const Function *function)
     Map *renamed = map_on_heap();
     Function *copy = arena_copy(function, sizeof *function);
     copy->origin = function_origin(function);
+    copy->label = function->body ? NULL : function->label;
     copy->parameters = list_new();
     FOR_EACH (Var, parameter, function->parameters)
         list_add(copy->parameters, copy_variable(parameter, renamed));

@@ -37,6 +37,12 @@ typedef struct {
     List *globals;   /* of Var, to define */
     List *functions; /* to define, in this order */
 
+    bool is_cxx;
+    /* It is C++ to be compiled after its source, in one translation unit. Nothing in it is then linkable, but
+     * the text that follows can call each function that is not private, as SCOPE::NAME. */
+    bool is_attached;
+    const char *scope; /* the namespace of C++; NULL for one that is named after `source` */
+
     /* A Fortran file is laid out by its linker. */
     SourceForm form;
     List *pieces;        /* of Piece */

@@ -28,7 +28,7 @@ static bool has_private_address(const Expr *node, const void *unused)
 /* The original's table would lead to the original's private functions and variables, not to the output's. */
 static bool is_tied_to_file(const Var *global)
 {
-    return global->file && !global->is_linear && !is_shared_table(global) &&
+    return global->file && !global->is_linear && !is_shared_table(global) && !global->qualified_name &&
            (global->is_private || expr_any(global->initial, has_private_address, NULL));
 }
 
@@ -112,6 +112,7 @@ static Var *use_global(const User *user, Var *global)
                 : expr_copy(global->initial);
         bool stays = global->file && (!primal || global->is_private || map_has(linker->units, global->file));
         copy->is_private |= primal ? linker->input->hides_shadows : !is_replaced;
+        copy->label = is_replaced ? copy->label : NULL;
         copy->file = stays ? home_for(user, global->file) : user->unit->source;
         map_put(linker->copies, global, copy);
         map_put(linker->copies, copy, copy);
@@ -153,6 +154,7 @@ static Function *use_function(const User *user, Function *function)
                          ? function->name
                          : named_by(linker->input->naming.copy, function->name);
         copy->is_private |= !is_replaced;
+        copy->label = is_replaced ? function->label : NULL;
         if (is_replaced || map_has(linker->addressed, function) || map_has(linker->state.dependent, function))
             map_put(linker->homes, copy, home_for(user, function->file));
         map_put(linker->copies, function, copy);
@@ -284,8 +286,18 @@ static void reserve_names(const Linker *linker)
         shadow->name = unique_name(linker, shadow->name);
 }
 
+/* Only an attached output can name the variables of a source. */
+static void drop_unusable_names(const LinkInput *input)
+{
+    FOR_EACH (Var, global, input->program->globals)
+        if (!input->is_attached ||
+            (global->file ? global->file != list_at(input->program->files, 0) : !!global->label))
+            global->qualified_name = NULL;
+}
+
 List *link_units(const LinkInput *input)
 {
+    drop_unusable_names(input);
     Linker linker = {input,       find_ownership(input, (Visibility){is_tied_to_file, is_linkable}),
                      map_new(),   map_new(),
                      map_new(),   map_new(),

@@ -29,6 +29,7 @@ typedef struct {
      */
     const List *harnesses, *callers;
     bool hides_shadows;     /* of globals, which the caller of a matrix never sees */
+    bool is_attached;       /* the output for the first input: see ir/unit.h */
     bool has_implied_heads; /* see diff/envelopes.h */
 } LinkInput;
 

@@ -35,6 +35,7 @@ HESSIAN = "also as a Hessian"
 TRANSLATED = "also in the other language"
 VECTOR = "also in many directions"
 SWEEPS = "also with repeated sweeps"
+AS_CXX = "also as C++"
 THREADED = "also on threads"
 THREAD_COUNTS = (1, 2, 5)
 # The last has room for everything, and so takes a checkpoint only to drop it.
@@ -192,9 +193,10 @@ def check_hessian(program: Path, points: list[Point], precision: Precision, want
 @cache
 def compile_driver(cc: tuple[str, ...], routine: str, source_suffix: str) -> Path:
     """The object that calls a routine from such a source. It is shared by all cases."""
-    symbol = routine.removesuffix("_sparse") + ("" if source_suffix == ".c" else "_")
+    is_for_fortran = is_fortran(Path(f"top{source_suffix}"))
+    symbol = routine.removesuffix("_sparse") + "_" * is_for_fortran
     target = Path(tempfile.mkdtemp(dir=DRIVERS.name)) / "call_top.o"
-    language = [] if source_suffix == ".c" else ["-DFORTRAN"]
+    language = ["-DFORTRAN"] * is_for_fortran
     run([*cc, *language, f"-D{routine.upper()}", f"-DENTRY={symbol}", "-c", SUPPORT / "call_top.c", "-o", target],
         target.parent)
     return target
@@ -214,6 +216,8 @@ def modes_of(case: Path, text: str) -> dict[str, list[str]]:
     if TRANSLATED in text:
         language = ["-outputlanguage", "c" if is_fortran(case) else "fortran90"]
         modes |= {f"translated {mode}": [*MODES[mode], *language] for mode in ("tangent", "reverse")}
+    if AS_CXX in text:
+        modes |= {f"C++ {mode}": [*MODES[mode], "-outputlanguage", "c++"] for mode in ("tangent", "reverse")}
     return modes
 
 

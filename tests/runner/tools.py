@@ -23,7 +23,7 @@ BUILDS = {
 
 
 def is_source(path: Path) -> bool:
-    return path.suffix == ".c" or fortran.is_fortran(path)
+    return path.suffix in (".c", ".cpp") or fortran.is_fortran(path)
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Tools:
     libs: list[str]
     seed: str
     also: str  # what every case is taken to ask for, in the words of its comments
+    cxx: Sequence[str] = ("g++",)
 
     @staticmethod
     def find(adjoin: Path, cc: str, seed: str, fc: str = "gfortran", also: str = "") -> "Tools":
@@ -59,9 +60,10 @@ class Tools:
         return [path for path in written if path.suffix not in (".h", ".inc")]
 
     def compile_c(self, source: Path, flags: Iterable[Word], folder: Path) -> Path:
-        """Returns an object file in `folder`, which may not hold another from a source of that name."""
+        """Or C++. Returns an object file in `folder`, which may not hold another from a source of that name."""
         target = folder / f"{source.stem}.o"
-        run([*self.cc, "-std=gnu11", *flags, "-c", source, "-o", target], folder)
+        compiler = [self.cxx[0], "-std=gnu++17", *self.cxx[1:]] if source.suffix == ".cpp" else [*self.cc, "-std=gnu11"]
+        run([*compiler, *flags, "-c", source, "-o", target], folder)
         return target
 
 
@@ -73,6 +75,7 @@ class Builder:
     c_flags: Sequence[str]
     fortran_flags: Sequence[str]
     standard: Sequence[str]  # that generated Fortran must keep to
+    has_cxx: bool = False
     openmp: Sequence[str] = ()  # for all but the originals
 
     @staticmethod
@@ -82,7 +85,9 @@ class Builder:
         flags = tools.fc.usable(fortran_flags)
         standard = tools.fc.strictest_standard(filter(fortran.is_fortran, originals), flags,
                                                make_folder(scratch / "standard"))
-        return Builder(tools, any(map(fortran.is_fortran, [*originals, *others])), c_flags, flags, standard)
+        sources = [*originals, *others]
+        return Builder(tools, any(map(fortran.is_fortran, sources)), c_flags, flags, standard,
+                       any(source.suffix == ".cpp" for source in sources))
 
     @property
     def builds(self) -> list[str]:
@@ -100,7 +105,7 @@ class Builder:
         tools, sources = self.tools, [*generated, *by_hand]
         c_flags = [*BUILDS[build], *STRICT, *tools.cflags, *self.c_flags, *self.openmp]
         objects = [tools.compile_c(source, [*c_flags, *(generated_flags if source in generated else [])], folder)
-                   for source in sources if source.suffix == ".c"]
+                   for source in sources if source.suffix in (".c", ".cpp")]
         for source in fortran.in_module_order(filter(fortran.is_fortran, sources)):
             standard = self.standard if source in generated else tools.fc.lenient
             flags = [*tools.fc.builds[build], *standard, *tools.fc.usable(tools.cflags), *self.fortran_flags]
@@ -109,6 +114,8 @@ class Builder:
 
     def link(self, objects: Iterable[Path], build: str, folder: Path) -> Path:
         tools = self.tools
-        linker = [*tools.fc.command, *tools.fc.builds[build]] if self.has_fortran else [*tools.cc, *BUILDS[build]]
+        linker = ([*tools.fc.command, *tools.fc.builds[build]] if self.has_fortran
+                  else [*(tools.cxx if self.has_cxx else tools.cc), *BUILDS[build]])
+        objects = [*objects, *["-lstdc++"] * (self.has_fortran and self.has_cxx)]
         run([*linker, *QUICK_LINKER, "-pthread", *self.openmp, *objects, *tools.libs, "-o", folder / "program"], folder)
         return folder / "program"

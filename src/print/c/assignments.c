@@ -25,7 +25,8 @@ static void print_update(Printer *printer, const Expr *target, Op op, const Expr
 static bool print_pointer_update(Printer *printer, const Expr *target, const Expr *value)
 {
     const Expr *element = value->kind == EXPR_ADDRESS ? value->operands[0] : NULL;
-    if (!element || element->kind != EXPR_ELEMENT || !expr_equal(element->operands[0], target))
+    if (!element || element->kind != EXPR_ELEMENT || !expr_equal(element->operands[0], target) ||
+        (printer->is_cxx && element->type->kind == TYPE_VOID))
         return false;
     const Expr *index = element->operands[1];
     const Expr *back = index->type->is_unsigned ? NULL : negated_operand(index);
@@ -41,7 +42,8 @@ static bool print_arithmetic_update(Printer *printer, const Expr *target, const 
     if (expr_is_op(value, OP_CONVERT) && value->operands[0]->type->kind == target->type->kind)
         value = value->operands[0];
     if (value->kind != EXPR_OP || op_info(value->op)->form != FORM_OPERATOR || value->count != 2 ||
-        !is_value_of(value->operands[0], target) || (target->kind == EXPR_FIELD && target->field->bits))
+        !is_value_of(value->operands[0], target) || (target->kind == EXPR_FIELD && target->field->bits) ||
+        !is_assignable(printer, target->type, &type_int))
         return false;
     Op op = value->op;
     const Expr *amount = value->operands[1];
@@ -128,6 +130,7 @@ void print_local(Printer *printer, const Stmt *declare, const Stmt *initial, boo
     }
     put_apart(printer->page, name_declare(printer->names, var, var->name, rank_of(var)));
     if (declare->value) {
+        printer->needs.has_variable_length = true;
         put(printer->page, "[");
         print_expr(printer, as_index(declare->value), BINDS_ANY);
         put(printer->page, "]");

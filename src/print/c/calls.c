@@ -40,6 +40,10 @@ static const char *function_for(const Expr *expr)
 static const char *macro_for(Printer *printer, const Expr *expr)
 {
     const char *name = op_info(expr->op)->name;
+    if (printer->is_cxx && expr->op == OP_FPCLASSIFY)
+        name_library(printer->names, "FP_NAN");
+    if (printer->is_cxx && (expr->op == OP_FPCLASSIFY || expr->op == OP_COMPLEX))
+        return name_library(printer->names, expr->op == OP_COMPLEX ? "adjoin_complex" : "adjoin_classify");
     if (op_info(expr->op)->form == FORM_CLASSIFY)
         return library_macro(printer, name, arena_format("__builtin_%s", name));
     if (expr->op == OP_STRONG_MUL || expr->op == OP_STRONG_DIV)
@@ -85,9 +89,9 @@ void print_math(Printer *printer, const Expr *expr)
 {
     const char *macro = macro_for(printer, expr);
     put(printer->page, macro ? macro : math_function(printer, expr));
-    /* A macro goes by the types of its arguments, and so does -Wabsolute-value. */
-    bool keeps_casts = macro || printer->has_generic_math || expr->op == OP_FABS || expr->op == OP_IABS ||
-                       expr->op == OP_CABS;
+    /* A macro goes by the types of its arguments, and so do overloads and -Wabsolute-value. */
+    bool keeps_casts = macro || printer->is_cxx || printer->has_generic_math || expr->op == OP_FABS ||
+                       expr->op == OP_IABS || expr->op == OP_CABS;
     const Expr *arguments[3] = {0};
     for (int i = 0; i < expr->count; i++)
         arguments[i] = keeps_casts ? expr->operands[i]
@@ -129,6 +133,8 @@ static void print_plain_call(Printer *printer, const Stmt *call, const Type *typ
             arguments[argument_index] = as_variadic(argument);
         else if (callee && has_rows(printer, callee, argument_index))
             arguments[argument_index] = cast(type_pointer(&type_void), expr_uncast(argument));
+        else if (printer->is_cxx && callee && callee->is_library && type_is_floating(parameter))
+            arguments[argument_index] = argument; /* its type chooses among overloads */
         else
             arguments[argument_index] = as_assigned(printer, parameter, argument);
     }
@@ -148,7 +154,12 @@ void print_call(Printer *printer, const Stmt *call, Binding context)
         return;
     }
     const Type *type = printed_type(printer, call->value)->element;
-    bool needs_cast = call->target && !is_assignable(call->target->type, type->element);
+    /* What the IR takes for any pointer may be declared as one to void. */
+    bool is_untyped = printer->is_cxx && stmt_callee(call) && stmt_callee(call)->is_library &&
+                      type_is_pointer(type->element);
+    const Type *result =
+        is_untyped ? type_pointer(type_qualified(&type_void, QUALIFIER_CONST)) : type->element;
+    bool needs_cast = call->target && !is_assignable(printer, call->target->type, result);
     bool is_open = needs_cast && parenthesis_open(printer, BINDS_UNARY, context);
     if (needs_cast)
         print_cast(printer, call->target->type);

@@ -130,6 +130,8 @@ static void print_integer(Printer *printer, const Expr *constant, Binding contex
         Expr *literal = expr_copy(constant);
         literal->type = fits_int(constant) ? &type_int : widest;
         print_expr(printer, cast(type, literal), context);
+    } else if (has_enumerator(constant) && is_erased(printer, expr_enumerator(constant)->owner)) {
+        print_signed(printer, integer_text(constant, suffix), context);
     } else if (has_enumerator(constant)) {
         put(printer->page, enumerator_name(printer, expr_enumerator(constant)));
     } else if (is_spelt_as_int) {
@@ -175,7 +177,7 @@ static void print_real(Printer *printer, const Expr *constant, Binding context)
 static void print_imaginary(Printer *printer, const Expr *constant)
 {
     const Type *part = constant->type->element;
-    if (expr_real(constant) == 1 && type_same(part, &type_float))
+    if (expr_real(constant) == 1 && type_same(part, &type_float) && !printer->is_cxx)
         put(printer->page, library_macro(printer, "I", "__builtin_complex(0.0f, 1.0f)"));
     else
         print_math(printer, expr_op(OP_COMPLEX, constant->type, expr_number(part, 0),
@@ -191,7 +193,8 @@ void print_constant(Printer *printer, const Expr *constant, Binding context)
         print_expr(printer, cast(type, plainest_constant(constant)), context);
     else if (type_is_pointer(type))
         put(printer->page, name_library(printer->names, "NULL"));
-    else if (is_name(expr_spelling(constant)) && !expr_enumerator(constant))
+    else if (is_name(expr_spelling(constant)) && !expr_enumerator(constant) &&
+             !(printer->is_cxx && type->kind == TYPE_COMPLEX))
         print_macro(printer, constant);
     else if (constant->kind == EXPR_INTEGER)
         print_integer(printer, constant, context);

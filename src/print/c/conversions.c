@@ -38,6 +38,9 @@ const Type *printed_type(const Printer *printer, const Expr *expr)
         return type_pointer(printed_type(printer, expr->operands[0]));
     case EXPR_FUNCTION:
         return type_pointer(function_type(expr->function));
+    case EXPR_STRING:
+        return printer->is_cxx ? type_pointer(type_qualified(expr->type->element, QUALIFIER_CONST))
+                               : expr->type;
     default:
         return expr->type;
     }
@@ -76,13 +79,16 @@ static bool is_void_pointer(const Type *type)
     return type->element->kind == TYPE_VOID;
 }
 
-bool is_assignable(const Type *to, const Type *from)
+bool is_assignable(const Printer *printer, const Type *to, const Type *from)
 {
+    if (!type_is_pointer(to) && printer->is_cxx)
+        return !to->enumeration || is_erased(printer, to->enumeration) ||
+               to->enumeration == from->enumeration;
     if (!type_is_pointer(to))
         return !to->enumeration || !from->enumeration || to->enumeration == from->enumeration;
     if (!type_is_pointer(from) || qualifiers_of(from->element) & ~qualifiers_of(to->element))
         return false;
-    if (is_void_pointer(to) || is_void_pointer(from))
+    if (is_void_pointer(to) || (is_void_pointer(from) && !printer->is_cxx))
         return type_is_data_pointer(to) && type_is_data_pointer(from);
     return is_compatible(to->element, from->element);
 }
@@ -163,9 +169,9 @@ static const Expr *as_assigned_pointer(const Printer *printer, const Type *type,
     if (value->kind == EXPR_INTEGER)
         return bare(value);
     const Expr *source = expr_uncast(value);
-    if (is_assignable(type, printed_type(printer, source)))
+    if (is_assignable(printer, type, printed_type(printer, source)))
         return source;
-    return is_assignable(type, printed_type(printer, value)) ? value : cast(type, source);
+    return is_assignable(printer, type, printed_type(printer, value)) ? value : cast(type, source);
 }
 
 const Expr *as_assigned(const Printer *printer, const Type *type, const Expr *value)
@@ -175,7 +181,22 @@ const Expr *as_assigned(const Printer *printer, const Type *type, const Expr *va
     if (!type_is_scalar(type))
         return value;
     const Expr *plain = is_routine(value, bare(value)) ? bare(value) : value;
-    return is_foreign(plain, type->enumeration) ? cast(type, plain) : plain;
+    bool needs_cast =
+        printer->is_cxx ? !is_assignable(printer, type, &type_int) : is_foreign(plain, type->enumeration);
+    return needs_cast ? cast(type, plain) : plain;
+}
+
+const Expr *as_listed(const Printer *printer, const Type *type, const Expr *value)
+{
+    const Expr *plain = as_assigned(printer, type, value);
+    if (!printer->is_cxx || !type_is_scalar(type) || type_is_pointer(type) || expr_is_op(plain, OP_CONVERT))
+        return plain;
+    if (plain->kind == EXPR_INTEGER && plain->integer >= (type->is_unsigned ? 0 : SCHAR_MIN) &&
+        plain->integer <= SCHAR_MAX)
+        return plain;
+    bool is_exact =
+        plain == value && (type_is_floating(type) || plain->kind != EXPR_OP) && type->bytes >= type_int.bytes;
+    return is_exact ? plain : cast(type, plain);
 }
 
 const Expr *as_promoted(const Expr *operand)
@@ -216,10 +237,14 @@ const Expr *as_condition(const Expr *condition)
     return promoted_bit_field(condition);
 }
 
-const Expr *as_cast(const Type *type, const Expr *operand)
+const Expr *as_cast(const Printer *printer, const Type *type, const Expr *operand)
 {
     if (type->kind == TYPE_BOOL)
         return as_condition(operand);
+    if (printer->is_cxx && operand->type->kind == TYPE_COMPLEX && type->kind != TYPE_COMPLEX)
+        return expr_op(OP_CREAL, operand->type->element, (Expr *)operand, NULL, NULL);
+    if (printer->is_cxx && type_is_pointer(operand->type) && type->bytes < type_size.bytes)
+        return cast(&type_size, operand);
     if (!type_is_pointer(type) || type_is_data_pointer(type) || !type_is_pointer(operand->type) ||
         type_is_data_pointer(operand->type) || type_same(type, operand->type))
         return promoted_bit_field(operand);

@@ -54,9 +54,11 @@ static void print_fields(Printer *printer, const Record *record, bool has_pragma
     put_line(printer->page, " {");
     printer->page->depth++;
     FOR_EACH (const Field, field, record->fields) {
-        print_alignment(printer, field->alignment);
+        bool aligns_type = printer->is_cxx && is_anonymous_member(field);
+        print_alignment(printer, aligns_type ? 0 : field->alignment);
         if (is_anonymous_member(field)) {
             put(printer->page, keyword(field->type));
+            print_alignment(printer, aligns_type ? field->alignment : 0);
             print_fields(printer, field->type->record, has_pragma);
         } else {
             print_declarator(printer, field_type(field), field->name ? field_name(printer, field) : "");
@@ -65,6 +67,8 @@ static void print_fields(Printer *printer, const Record *record, bool has_pragma
         }
         put_line(printer->page, ";");
     }
+    if (printer->is_cxx && !record->size && !list_length(record->fields))
+        put_line(printer->page, "char nothing[0];");
     printer->page->depth--;
     put(printer->page, "}");
     if (record->packing == 1 && !has_pragma)
@@ -126,7 +130,8 @@ static void provide_tagged(Definer *definer, const Type *type, bool needs_size)
 {
     const void *entity = tagged_entity(type);
     bool is_record = type->kind == TYPE_RECORD;
-    if (is_record ? type->record->is_library && (type->record->fields || !type->record->name)
+    if (is_record ? type->record->is_library &&
+                        (type->record->fields || !type->record->name || definer->printer->is_cxx)
                   : type->enumeration->is_library)
         return;
     bool can_wait = is_record && !map_has(definer->printer->type_names, entity);
@@ -145,8 +150,8 @@ static void provide_alias(Definer *definer, const Alias *alias, bool needs_size)
     const void *entity = tagged_entity(alias->type);
     bool names_entity = entity && map_get(printer->type_names, entity) == alias;
     if (!names_entity && map_add(definer->declared, alias)) {
-        /* `typedef struct node Node;` declares the tag too. */
-        if (alias->type->kind == TYPE_RECORD && !alias->type->alias)
+        /* `typedef struct node Node;` declares the tag too, unless an outer scope has it. */
+        if (alias->type->kind == TYPE_RECORD && !alias->type->alias && !printer->is_cxx)
             map_add(definer->declared, entity);
         provide(definer, alias->type, false);
         put(printer->page, "typedef");
@@ -169,7 +174,7 @@ static bool is_in_users_header(const Printer *printer, const Type *type)
 /* Prints whatever must come before a mention of the type. */
 static void provide(Definer *definer, const Type *type, bool needs_size)
 {
-    if (is_in_users_header(definer->printer, type))
+    if (is_in_users_header(definer->printer, type) || is_erased(definer->printer, type->enumeration))
         return;
     if (type->alias) {
         need_type(definer->printer, type);

@@ -118,7 +118,10 @@ static void need_elements(Printer *printer, const Expr *base)
 void print_place(Printer *printer, const Expr *place, Binding context)
 {
     if (place->kind == EXPR_VAR) {
-        put(printer->page, variable_name(printer, place->var));
+        if (printer->unit->is_attached && place->var->qualified_name)
+            print_users_global(printer, place->var);
+        else
+            put(printer->page, variable_name(printer, place->var));
         return;
     }
     if (place->kind == EXPR_FIELD) {
@@ -148,10 +151,20 @@ static bool is_offset(const Expr *element)
     return element->type->kind == TYPE_VOID || !(expr_is_op(index, OP_ADD) || expr_is_op(index, OP_SUB));
 }
 
+/* C++ has no arithmetic on pointers to void. */
+static Expr *as_counted(const Printer *printer, const Expr *pointer)
+{
+    bool is_void = printer->is_cxx && pointer->type->element->kind == TYPE_VOID;
+    return (Expr *)(is_void ? cast(type_pointer(&type_byte), pointer) : pointer);
+}
+
 static void print_address(Printer *printer, const Expr *place, Binding context)
 {
     if (place->kind == EXPR_ELEMENT && expr_is_number(place->operands[1], 0)) {
         print_expr(printer, place->operands[0], context);
+    } else if (printer->is_cxx && place->type->kind == TYPE_VOID) {
+        Expr *byte = expr_element(as_counted(printer, place->operands[0]), place->operands[1]);
+        print_expr(printer, cast(type_pointer(place->type), expr_address(byte)), context);
     } else if (place->kind == EXPR_ELEMENT && is_offset(place)) {
         const Expr *index = place->operands[1];
         const Expr *back = index->type->is_unsigned ? NULL : negated_operand(index);
@@ -168,8 +181,10 @@ static void print_address(Printer *printer, const Expr *place, Binding context)
 
 static void convert_operands(Printer *printer, Op op, const Expr **a, const Expr **b)
 {
-    if (op == OP_DISTANCE)
+    if (op == OP_DISTANCE) {
         need_elements(printer, *a);
+        *a = as_counted(printer, *a);
+    }
     if (op_info(op)->form == FORM_LOGICAL) {
         *a = as_condition(*a);
         *b = as_condition(*b);
@@ -218,7 +233,8 @@ static void print_select(Printer *printer, const Expr *expr)
     const Expr *condition = as_condition(expr->operands[0]);
     const Expr *arms[] = {expr->operands[1], expr->operands[2]};
     for (int i = 0; i < 2 && type_is_pointer(expr->type); i++)
-        if (arms[i]->kind != EXPR_INTEGER && !is_assignable(expr->type, printed_type(printer, arms[i])))
+        if (arms[i]->kind != EXPR_INTEGER &&
+            !is_assignable(printer, expr->type, printed_type(printer, arms[i])))
             arms[i] = cast(expr->type, arms[i]);
     as_matched(printer, &arms[0], &arms[1]);
     bool is_arithmetic = condition->kind == EXPR_OP && op_info(condition->op)->form == FORM_OPERATOR;
@@ -288,7 +304,7 @@ static void print_uncast(Printer *printer, const Expr *expr, Binding context)
         if (expr->op != OP_CONVERT)
             print_operation(printer, expr, context);
         else
-            print_expr(printer, as_cast(expr->type, expr->operands[0]), context);
+            print_expr(printer, as_cast(printer, expr->type, expr->operands[0]), context);
         break;
     }
 }
@@ -298,6 +314,9 @@ static bool needs_cast(const Printer *printer, const Expr *expr)
 {
     if (expr->kind == EXPR_FIELD && expr->field->bits)
         return promoted_bit_field(expr) != expr || expr->type->bytes > type_int.bytes;
+    /* The cast chooses among overloads. */
+    if (printer->is_cxx && expr->kind == EXPR_FUNCTION && expr->function->is_library)
+        return map_has(printer->names->claims, expr->function->name);
     for (int i = 0; expr->kind == EXPR_FUNCTION && i < list_length(expr->function->parameters); i++)
         if (has_rows(printer, expr->function, i))
             return true;

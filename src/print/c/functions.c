@@ -16,7 +16,7 @@ static const char *own_name(Printer *printer, const Function *function)
 {
     bool is_private = function->is_private && map_has(printer->definitions, function);
     return name_symbol(printer->names, function, function->name,
-                       is_private ? SYMBOL_PRIVATE : SYMBOL_LINKABLE);
+                       is_private || function_label(printer, function) ? SYMBOL_PRIVATE : SYMBOL_LINKABLE);
 }
 
 const char *function_name(Printer *printer, const Function *function)
@@ -58,7 +58,7 @@ static bool is_absent(const Expr *extent)
 static bool is_shaped(const Printer *printer, const Function *function, int position)
 {
     const Var *parameter = list_at(function->parameters, position);
-    if (!list_length(parameter->shape) || !type_is_pointer(parameter->type) ||
+    if (printer->is_cxx || !list_length(parameter->shape) || !type_is_pointer(parameter->type) ||
         !type_bytes(parameter->type->element))
         return false;
     if (list_length(parameter->shape) > 1 && function->is_private && map_has(printer->definitions, function))
@@ -116,15 +116,25 @@ static void print_parameter(Printer *printer, const Function *function, int posi
         print_declarator(printer, type, name);
 }
 
-static void print_signature(Printer *printer, const Function *function)
+static void print_specifiers(Printer *printer, const Function *function)
 {
-    const Type *result = type_unqualified(function->result);
+    bool is_public = printer->is_cxx && !function->is_private && !function_label(printer, function);
+    if (is_public && !printer->unit->is_attached)
+        put(printer->page, "extern \"C\" ");
+    if (is_public && printer->unit->is_attached)
+        put(printer->page, arena_format("%s ", name_library(printer->names, "ADJOIN_OPAQUE")));
     if (function->runs_at_start)
         put_apart(printer->page, "__attribute__((constructor))");
     print_linkage(printer, function, function->is_private);
     /* A definition may not look to a compiler as if it never returns. */
     if (function->is_noreturn && !map_has(printer->definitions, function))
-        put_apart(printer->page, "_Noreturn");
+        put_apart(printer->page, printer->is_cxx ? "__attribute__((noreturn)) " : "_Noreturn");
+}
+
+static void print_signature(Printer *printer, const Function *function)
+{
+    const Type *result = type_unqualified(function->result);
+    print_specifiers(printer, function);
     print_before_name(printer, result);
     put_apart(printer->page, own_name(printer, function));
     printer->routine = routine_of(printer, function);
@@ -136,7 +146,7 @@ static void print_signature(Printer *printer, const Function *function)
         print_parameter(printer, function, i);
     }
     if (function->is_variadic)
-        put(printer->page, count ? "," GAP "..." : "");
+        put(printer->page, count ? "," GAP "..." : printer->is_cxx ? "..." : "");
     else
         put(printer->page, count ? "" : "void");
     put(printer->page, CLOSE ")");
@@ -153,6 +163,7 @@ static void leave_routine(Printer *printer)
 void print_prototype(Printer *printer, const Function *function)
 {
     print_signature(printer, function);
+    print_asm_label(printer, function_label(printer, function));
     put_line(printer->page, ";");
     leave_routine(printer);
 }
@@ -171,6 +182,9 @@ void print_function(Printer *printer, const Function *function)
 {
     put_c_blank_line(printer->page);
     put_c_comment(printer->page, function->comment);
+    /* Only a declaration can have a label. */
+    if (function_label(printer, function))
+        roll_add(&printer->needs.functions, function, function);
     map_add(printer->needs.defined, function);
     print_signature(printer, function);
     put_line(printer->page, "");

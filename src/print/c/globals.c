@@ -34,6 +34,8 @@ static const char *own_name(Printer *printer, const Var *var)
     if (var->kind != VAR_GLOBAL || map_has(printer->homes, var))
         return name_declare(printer->names, var, var->name, rank_of(var));
     SymbolKind kind = var->is_library ? SYMBOL_LIBRARY : SYMBOL_LINKABLE;
+    if (printer->is_cxx && !var->is_library)
+        kind = SYMBOL_PRIVATE;
     if (map_has(printer->definitions, var) && (var->is_private || var->enclosing))
         kind = var->enclosing ? SYMBOL_HOISTED : SYMBOL_PRIVATE;
     return name_symbol(printer->names, var, var->name, kind);
@@ -43,15 +45,17 @@ const char *variable_name(Printer *printer, const Var *var)
 {
     if (var->kind == VAR_GLOBAL && !var->is_library) {
         map_add(printer->used, var);
-        if (!map_has(printer->needs.defined, var))
+        if (!map_has(printer->needs.defined, var)) {
             roll_add(&printer->needs.globals, var, var);
+            map_add(printer->foreseen, var);
+        }
     }
     return own_name(printer, var);
 }
 
 void print_linkage(Printer *printer, const void *entity, bool is_private)
 {
-    if (!is_private || !map_has(printer->definitions, entity))
+    if (!(is_private || printer->unit->is_attached) || !map_has(printer->definitions, entity))
         return;
     put(printer->page, "static");
     if (!map_has(printer->used, entity)) {
@@ -60,30 +64,48 @@ void print_linkage(Printer *printer, const void *entity, bool is_private)
     }
 }
 
-static void print_head(Printer *printer, const Var *var)
+/* C++ can declare something private before its definition only in a namespace that has no name. */
+static bool is_in_unnamed_scope(const Printer *printer, const Var *var)
 {
-    print_linkage(printer, var, var->is_private || var->enclosing);
-    put_apart(printer->page, var->is_thread_local ? "_Thread_local" : "");
+    return printer->is_cxx && map_has(printer->foreseen, var) && !global_label(printer, var);
+}
+
+static void print_head(Printer *printer, const Var *var, bool is_extern)
+{
+    if (is_in_unnamed_scope(printer, var))
+        put(printer->page, "namespace { ");
+    put(printer->page, is_extern ? "extern" : "");
+    if (!is_in_unnamed_scope(printer, var))
+        print_linkage(printer, var, var->is_private || var->enclosing);
+    put_apart(printer->page, !var->is_thread_local ? "" : printer->is_cxx ? "__thread" : "_Thread_local");
     print_alignment(printer, var->alignment);
     print_declarator(printer, var->type, own_name(printer, var));
+    print_asm_label(printer, global_label(printer, var));
+}
+
+static void print_ending(Printer *printer, const Var *var)
+{
+    put_line(printer->page, is_in_unnamed_scope(printer, var) ? "; }" : ";");
 }
 
 void print_global_declaration(Printer *printer, const Var *var)
 {
-    if (!map_has(printer->definitions, var) || !(var->is_private || var->enclosing))
-        put(printer->page, "extern");
-    print_head(printer, var);
-    put_line(printer->page, ";");
+    bool is_defined = map_has(printer->definitions, var);
+    print_head(printer, var, printer->is_cxx || !is_defined || !(var->is_private || var->enclosing));
+    put(printer->page, var->is_weak && !is_defined ? GAP "__attribute__((weak))" : "");
+    print_ending(printer, var);
 }
 
 void print_global(Printer *printer, const Var *var)
 {
     put_c_comment(printer->page, var->comment);
     map_add(printer->needs.defined, var);
-    print_head(printer, var);
-    if (var->initial) {
+    /* In C++ a constant must have a value, and is private unless it says otherwise. */
+    bool is_cxx_constant = printer->is_cxx && type_is_const(var->type);
+    print_head(printer, var, is_cxx_constant && global_label(printer, var));
+    if (var->initial || is_cxx_constant) {
         put(printer->page, " = ");
-        print_initialiser(printer, var->type, var->initial);
+        print_initialiser(printer, var->type, var->initial ? var->initial : expr_zero(var->type));
     }
-    put_line(printer->page, ";");
+    print_ending(printer, var);
 }

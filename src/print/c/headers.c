@@ -12,9 +12,18 @@ static void note_header(Printer *printer, Header header)
     printer->is_in_prologue[header] = printer->names->has_header[header] = true;
 }
 
+static List *prologue_of(const Printer *printer)
+{
+    List *lines = list_new();
+    FOR_EACH (const char, line, printer->unit->prologue)
+        if (!printer->is_cxx || suits_cxx(printer, line))
+            list_add(lines, line);
+    return lines;
+}
+
 void read_prologue(Printer *printer)
 {
-    FOR_EACH (const char, line, printer->unit->prologue) {
+    FOR_EACH_OF (const char, line, prologue_of(printer)) {
         for (Header header = HEADER_NONE + 1; header < HEADER_COUNT; header++)
             if (strstr(line, arena_format("<%s>", header_file(header))))
                 note_header(printer, header);
@@ -83,6 +92,9 @@ void choose_headers(Printer *printer)
 
 const char *library_function(Printer *printer, const char *name, const Type *type)
 {
+    const Claim *claim = map_get(printer->names->claims, name);
+    if (printer->is_cxx && claim && claim->header == HEADER_COMPLEX)
+        return arena_format("__builtin_%s", name);
     map_put(printer->library_types, name, type);
     return name_library(printer->names, name);
 }
@@ -90,7 +102,8 @@ const char *library_function(Printer *printer, const char *name, const Type *typ
 const char *library_macro(Printer *printer, const char *name, const char *equivalent)
 {
     const Claim *claim = map_get(printer->names->claims, name);
-    return printer->is_barred[claim->header] || map_has(printer->undefined, name)
+    bool is_overloaded = printer->is_cxx && claim->kind == CLAIM_NAME;
+    return printer->is_barred[claim->header] || is_overloaded || map_has(printer->undefined, name)
                ? equivalent
                : name_library(printer->names, name);
 }
@@ -104,7 +117,7 @@ static bool has_time_loop(const Unit *unit)
     return false;
 }
 
-static void print_includes(Printer *printer)
+static void print_optimisations(Printer *printer)
 {
     if (printer->needs.has_simd) {
         bool has_rows = printer->needs.has_rows;
@@ -114,12 +127,17 @@ static void print_includes(Printer *printer)
                                               "vector load must then wait for."
                                             : ""));
         put_c_directive(printer->page,
-                        arena_format("#if defined __GNUC__ && __GNUC__ >= 12 && defined __OPTIMIZE__\n"
+                        arena_format("#if " SPLITS_LOOPS "\n%s"
                                      "#pragma GCC optimize(\"no-split-loops\"%s)\n"
                                      "#endif",
+                                     printer->is_cxx ? "#pragma GCC push_options\n" : "",
                                      has_rows ? ", \"no-tree-loop-distribute-patterns\"" : ""));
     }
-    FOR_EACH (const char, line, printer->unit->prologue)
+}
+
+static void print_includes(Printer *printer)
+{
+    FOR_EACH_OF (const char, line, prologue_of(printer))
         put_c_directive(printer->page, line);
     for (Header header = HEADER_NONE + 1; header < HEADER_COUNT; header++)
         if (!printer->is_in_prologue[header] && is_needed(printer, header))
@@ -149,6 +167,8 @@ static void print_directives(Printer *printer)
                                        "#define ADJOIN_MAYBE_UNUSED\n"
                                        "#endif");
     }
+    if (printer->is_cxx && printer->needs.has_variable_length)
+        put_c_directive(printer->page, "#pragma GCC diagnostic ignored \"-Wvla\"");
     if (has_time_loop(printer->unit) || printer->needs.has_rows) {
         put_c_comment(printer->page,
                       "GCC warns of trips that loops over checkpoints or directions never make.");
@@ -185,9 +205,18 @@ void print_headers(Printer *printer)
 {
     Page *page = printer->page, *prototypes = page_new();
     printer->page = prototypes;
-    print_missing_prototypes(printer);
+    if (!printer->is_cxx)
+        print_missing_prototypes(printer);
     printer->page = page;
+    /* In C++ the options must not reach the templates of other headers. */
+    if (!printer->is_cxx)
+        print_optimisations(printer);
     print_includes(printer);
+    if (printer->is_cxx) {
+        put_c_blank_line(page);
+        put_c_directive(page, "#pragma GCC diagnostic push");
+        print_optimisations(printer);
+    }
     print_directives(printer);
     put_page(page, prototypes);
 }

@@ -67,10 +67,36 @@ static const Type *item_type(const Type *type, int position)
     return field ? field->type : NULL;
 }
 
+/* C++ can designate only the member of a union, and so a structure lists all that it has. */
+static void print_cxx_members(Printer *printer, const Expr *aggregate)
+{
+    const Record *record = aggregate->type->record;
+    int count = 0;
+    if (record->is_union && aggregate->field != list_at(record->fields, 0)) {
+        print_designated(printer, aggregate, &count);
+        return;
+    }
+    FOR_EACH (const Field, field, record->fields) {
+        bool is_padding = !field->name && !field->type->record;
+        if (is_padding || (record->is_union && field_index) || field->type->length == LENGTH_UNKNOWN)
+            continue;
+        print_separator(printer, &count);
+        const Expr *value =
+            field_index < aggregate->count ? aggregate->operands[field_index] : expr_zero(field->type);
+        print_item(printer, field->type, as_stored(field, value));
+    }
+}
+
 static void print_items(Printer *printer, const Expr *aggregate, bool is_outermost)
 {
     const Type *type = aggregate->type;
     int count = 0;
+    if (printer->is_cxx && is_zero(aggregate))
+        return;
+    if (printer->is_cxx && type->record) {
+        print_cxx_members(printer, aggregate);
+        return;
+    }
     if (can_go_by_position(aggregate)) {
         for (int i = 0; i < aggregate->count; i++) {
             print_separator(printer, &count);
@@ -92,10 +118,13 @@ static void print_items(Printer *printer, const Expr *aggregate, bool is_outermo
 }
 
 /* Whether the source wrote characters, and a string can say the same. */
-static bool is_text(const Expr *value)
+static bool is_text(const Printer *printer, const Expr *value)
 {
     const Type *type = value->type;
     if (type->kind != TYPE_ARRAY || type->element->kind != TYPE_INTEGER || type->element->bytes != 1)
+        return false;
+    /* C++ needs room for the null. */
+    if (printer->is_cxx && value->count == type->length)
         return false;
     bool has_character = false;
     for (int i = 0; i < value->count; i++) {
@@ -117,12 +146,12 @@ static void print_text(Printer *printer, const Expr *value)
 
 static void print_item(Printer *printer, const Type *type, const Expr *value)
 {
-    if (is_text(value)) {
+    if (is_text(printer, value)) {
         print_text(printer, value);
         return;
     }
     if (value->kind != EXPR_AGGREGATE) {
-        print_expr(printer, as_assigned(printer, type, value), BINDS_ANY);
+        print_expr(printer, as_listed(printer, type, value), BINDS_ANY);
         return;
     }
     put(printer->page, "{" OPEN);
@@ -142,10 +171,12 @@ static void print_outermost(Printer *printer, const Expr *aggregate)
 
 void print_initialiser(Printer *printer, const Type *type, const Expr *value)
 {
-    if (value->kind == EXPR_AGGREGATE && !is_text(value))
-        print_outermost(printer, value);
+    if (value->kind != EXPR_AGGREGATE)
+        print_expr(printer, as_assigned(printer, type, value), BINDS_ANY);
+    else if (is_text(printer, value))
+        print_text(printer, value);
     else
-        print_item(printer, type, value);
+        print_outermost(printer, value);
 }
 
 void print_compound_literal(Printer *printer, const Expr *aggregate)
@@ -181,8 +212,15 @@ void print_array_assignment(Printer *printer, const Expr *target, const Expr *ag
     if (is_zero(aggregate))
         return;
     start_memory_call(printer, "memcpy", type_pointer(type_qualified(&type_void, QUALIFIER_CONST)), target);
-    put(printer->page, "(");
-    print_compound_literal(printer, literal);
+    if (printer->is_cxx) {
+        put_format(printer->page, "%s<", name_library(printer->names, "adjoin_temporary"));
+        print_type(printer, literal->type);
+        put(printer->page, ">(");
+        print_outermost(printer, literal);
+    } else {
+        put(printer->page, "(");
+        print_compound_literal(printer, literal);
+    }
     put(printer->page, ")," GAP);
     print_expr(printer, expr_sizeof(literal->type), BINDS_ANY);
     put(printer->page, CLOSE ")");

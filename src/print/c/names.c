@@ -126,12 +126,16 @@ const char *name_unique(const Names *names, NameSpace *space, const char *wish)
 
 const char *name_field(const Names *names, const char *wish)
 {
+    if (names->fields)
+        map_add(names->fields, wish);
     return is_word(names, wish) ? arena_format("%s_", wish) : as_identifier(wish);
 }
 
 static bool is_denied(const Names *names, const Symbol *symbol, Map *local_wishes)
 {
     if (symbol->kind == SYMBOL_HOISTED && map_has(local_wishes, symbol->name))
+        return true;
+    if (symbol->kind == SYMBOL_TYPE && names->fields && map_has(names->fields, symbol->name))
         return true;
     const Claim *claim = map_get(names->claims, symbol->name);
     if (!claim || claim->kind == CLAIM_WORD || symbol->kind == SYMBOL_TAG)
@@ -148,7 +152,7 @@ static Map *choose_symbols(const Names *names)
         FOR_EACH (const LocalName, local, frame->locals)
             map_add(local_wishes, local->name);
 
-    NameSpace ordinary = name_space_new(), tags = name_space_new();
+    NameSpace ordinary = name_space_new(), tags = names->fields ? ordinary : name_space_new();
     List *denied = list_new();
     for (SymbolKind kind = 0; kind < SYMBOL_KIND_COUNT; kind++) {
         bool is_fixed = kind <= SYMBOL_LINKABLE || kind == SYMBOL_LIBRARY_TAG;

@@ -50,6 +50,7 @@ typedef struct {
     Map *claims;                   /* see standard_claims */
     bool has_header[HEADER_COUNT]; /* whose claims hold in this unit */
     Map *macros;                   /* that the unit itself defines */
+    Map *fields;                   /* the set of their names, which no type may have in C++; NULL for C */
     Map *by_key, *library;         /* of Symbol */
     List *symbols, *frames;
     Frame *frame; /* being printed; NULL at file scope */

@@ -29,6 +29,9 @@ static void print_definitions(Printer *printer)
     FOR_EACH (const Function, function, printer->unit->functions)
         if (function->body)
             print_function(printer, function);
+    if (printer->is_cxx)
+        put_c_blank_line(printer->page);
+    print_scope_end(printer);
 }
 
 static void print_declarations(Printer *printer)
@@ -44,7 +47,7 @@ static void print_declarations(Printer *printer)
 static const char *print_unit(Printer *printer)
 {
     static void (*const parts[])(Printer *) = {print_definitions, print_declarations, print_type_definitions,
-                                               print_headers};
+                                               print_scope_start, print_headers};
     printer->needs = (Needs){.types = roll_new(),
                              .functions = roll_new(),
                              .globals = roll_new(),
@@ -66,6 +69,8 @@ static const char *print_unit(Printer *printer)
 static const char *print_twice(const Unit *unit, const Supplement *header, const RuntimeUse *use)
 {
     Printer printer = {.unit = unit,
+                       .is_cxx = unit->is_cxx,
+                       .foreseen = map_new(),
                        .header = header,
                        .names = names_new(),
                        .definitions = map_new(),
@@ -80,6 +85,8 @@ static const char *print_twice(const Unit *unit, const Supplement *header, const
     FOR_EACH (const Function, function, unit->functions)
         if (function->body)
             map_add(printer.definitions, function);
+    if (printer.is_cxx)
+        claim_cxx_names(&printer);
     read_prologue(&printer);
     find_homes(&printer);
 

@@ -13,6 +13,8 @@
 #include "print/c/usage.h"
 #include "print/print.h"
 
+#define SPLITS_LOOPS "defined __GNUC__ && __GNUC__ >= 12 && defined __OPTIMIZE__"
+
 /* A function that is defined or declared. */
 typedef struct {
     const Function *function;
@@ -35,11 +37,12 @@ typedef struct {
     Roll globals;   /* likewise */
     Roll macros;    /* the directives that supply those that a header may lack */
     Map *defined;   /* the functions and globals whose definitions have begun */
-    bool has_simd, has_rows, has_threads, has_unused;
+    bool has_simd, has_rows, has_threads, has_unused, has_variable_length;
 } Needs;
 
 typedef struct {
     const Unit *unit;
+    bool is_cxx;
     Page *page;
     Names *names;
     Needs needs;
@@ -48,6 +51,7 @@ typedef struct {
     Map *routines;      /* of each Function */
     Map *homes;         /* the Function of each static local that is not hoisted */
     Map *used;          /* the functions and globals that something else mentions */
+    Map *foreseen;      /* the globals that are mentioned before their definitions */
     Map *type_names;    /* the Alias of each record or enumeration that has no tag */
     Map *library_types; /* by name, the Type of each library function that is called */
     Map *undefined;     /* the macros that the prologue removes */
@@ -105,6 +109,8 @@ void print_qualifiers(Printer *printer, unsigned qualifiers);
 void print_alignment(Printer *printer, int alignment);
 /* Asks for the definition of the record, enumeration or alias that a type is. */
 void need_type(Printer *printer, const Type *type);
+/* Whether it is an enumeration that is printed as its integer type, as C++ needs for arithmetic. */
+bool is_erased(const Printer *printer, const Enumeration *enumeration);
 /* The record or enumeration that a type is spelt with, or NULL. */
 const void *tagged_entity(const Type *type);
 const char *tag_name(Printer *printer, const Type *type);
@@ -128,11 +134,13 @@ const Expr *negative_constant_magnitude(const Expr *expr);
 
 /* conversions.c: each returns the expression to print, with the casts that its context needs and no more. */
 const Expr *as_assigned(const Printer *printer, const Type *type, const Expr *value);
+/* The same between braces, where C++ forbids narrowing. */
+const Expr *as_listed(const Printer *printer, const Type *type, const Expr *value);
 const Expr *as_promoted(const Expr *operand);
 const Expr *as_variadic(const Expr *argument);
 const Expr *as_index(const Expr *index);
 const Expr *as_condition(const Expr *condition);
-const Expr *as_cast(const Type *type, const Expr *operand);
+const Expr *as_cast(const Printer *printer, const Type *type, const Expr *operand);
 /* A constant that is too wide for a bit-field is cut to what the field would keep. */
 const Expr *as_stored(const Field *field, const Expr *value);
 /* For an operand that undergoes the usual arithmetic conversions with `other`. */
@@ -142,7 +150,7 @@ void as_matched(const Printer *printer, const Expr **a, const Expr **b);
 const Expr *cast(const Type *type, const Expr *value);
 /* The type that C gives to the printed expression, qualifiers included. */
 const Type *printed_type(const Printer *printer, const Expr *expr);
-bool is_assignable(const Type *to, const Type *from);
+bool is_assignable(const Printer *printer, const Type *to, const Type *from);
 /* A bit-field as the int that C promotes it to; anything else unchanged. */
 const Expr *promoted_bit_field(const Expr *expr);
 
@@ -195,5 +203,20 @@ void print_global_declaration(Printer *printer, const Var *var);
 void print_global(Printer *printer, const Var *var);
 /* `static`, for what is private and defined here, marked if nothing uses it. */
 void print_linkage(Printer *printer, const void *entity, bool is_private);
+
+/* cxx.c */
+void claim_cxx_names(Printer *printer);
+/* Whether C++ can have this line of the prologue. */
+bool suits_cxx(const Printer *printer, const char *line);
+const char *scope_name(const Printer *printer);
+void print_scope_start(Printer *printer);
+void print_scope_end(Printer *printer);
+/* The linker's name for something linkable, where C++ must be told it by an asm label; else NULL. */
+const char *function_label(const Printer *printer, const Function *function);
+const char *global_label(const Printer *printer, const Var *var);
+/* Does nothing with NULL. */
+void print_asm_label(Printer *printer, const char *label);
+/* A variable of the source that the unit is attached to. */
+void print_users_global(Printer *printer, const Var *var);
 
 #endif

@@ -92,6 +92,18 @@ Map *standard_claims(void)
     return claims;
 }
 
+void add_cxx_words(Map *words)
+{
+    static const char all[] =
+        "alignas alignof and and_eq bitand bitor catch char16_t char32_t char8_t class co_await co_return "
+        "co_yield compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast errno "
+        "explicit export friend main mutable namespace new noexcept not not_eq nullptr operator or or_eq "
+        "private protected public reinterpret_cast requires static_assert static_cast std template this "
+        "thread_local throw try typeid typename using virtual wchar_t xor xor_eq";
+    for (char **word = arena_adopt(g_strsplit(all, " ", -1), (GDestroyNotify)g_strfreev); *word; word++)
+        map_add(words, *word);
+}
+
 const char *header_file(Header header)
 {
     return files[header];

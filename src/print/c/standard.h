@@ -35,6 +35,8 @@ typedef struct {
 
 /* From each name to its Claim. */
 Map *standard_claims(void);
+/* Adds to a set the further names that nothing can have in C++. */
+void add_cxx_words(Map *words);
 const char *header_file(Header header);
 
 #endif

@@ -89,10 +89,12 @@ static void print_break(Body *body, const Stmt *construct)
 
 static void print_continue(Body *body, const Stmt *construct)
 {
-    if (construct == body->loop.stmt && body->loop.has_continue)
+    if (construct == body->loop.stmt && body->loop.has_continue) {
         put_line(body->page, "continue;");
-    else
-        print_goto(body, body->trip_ends, construct, "next");
+        return;
+    }
+    usage_of_construct(body->usage, construct)->has_trip_label = true;
+    print_goto(body, body->trip_ends, construct, "next");
 }
 
 static void print_return(Body *body, const Expr *value)
@@ -149,7 +151,10 @@ static void print_trip(Body *body, const char *opening, const Stmt *loop, const 
     Loop outer = body->loop;
     body->loop = (Loop){loop, list_at(rest, 0) == test};
     int scope = open_brace(body, opening);
-    if (usage_of_construct(body->usage, loop)->is_continued && declares_variable_length(loop->body)) {
+    const ConstructUsage *construct = usage_of_construct(body->usage, loop);
+    /* No jump may pass such a declaration, nor in C++ any with a value. */
+    if ((construct->is_continued && declares_variable_length(loop->body)) ||
+        (construct->has_trip_label && body->printer->is_cxx)) {
         print_braced(body, "{", loop->body);
         put_line(body->page, "");
     } else {
@@ -292,8 +297,13 @@ static void print_action(Body *body, const Stmt *stmt)
     }
     if (stmt->update == UPDATE_ATOMIC) {
         body->printer->needs.has_threads = true;
-        put_line(body->page,
-                 expr_is_op(stmt->value, OP_ADD) ? "#pragma omp atomic" : "#pragma omp atomic write");
+        const char *pragma =
+            expr_is_op(stmt->value, OP_ADD) ? "#pragma omp atomic" : "#pragma omp atomic write";
+        /* Before version 13, no pragma keeps g++ from warning about one that it does not know. */
+        if (body->printer->is_cxx)
+            put_c_directive(body->page, arena_format("#ifdef _OPENMP\n%s\n#endif", pragma));
+        else
+            put_line(body->page, pragma);
     }
     if (optional)
         put_c_directive(body->page, "#ifdef _OPENMP");

@@ -9,6 +9,11 @@ const void *tagged_entity(const Type *type)
     return type->kind == TYPE_INTEGER && type->bytes == type_int.bytes ? type->enumeration : NULL;
 }
 
+bool is_erased(const Printer *printer, const Enumeration *enumeration)
+{
+    return printer->is_cxx && enumeration && !enumeration->is_library;
+}
+
 static const char *source_tag(const Type *type)
 {
     return type->kind == TYPE_RECORD ? type->record->name : type->enumeration->name;
@@ -91,17 +96,23 @@ void print_qualifiers(Printer *printer, unsigned qualifiers)
     if (qualifiers & QUALIFIER_VOLATILE)
         put_apart(printer->page, "volatile");
     if (qualifiers & QUALIFIER_RESTRICT)
-        put_apart(printer->page, "restrict");
+        put_apart(printer->page, printer->is_cxx ? "__restrict" : "restrict");
 }
 
 void print_alignment(Printer *printer, int alignment)
 {
     if (alignment)
-        put_apart(printer->page, arena_format("_Alignas(%d) ", alignment));
+        put_apart(
+            printer->page,
+            arena_format(printer->is_cxx ? "__attribute__((aligned(%d))) " : "_Alignas(%d) ", alignment));
 }
 
 static const char *specifier(Printer *printer, const Type *type)
 {
+    if (printer->is_cxx && type->kind == TYPE_BOOL)
+        return "bool";
+    if (is_erased(printer, type->enumeration))
+        type = plain_type(type);
     need_type(printer, type);
     const void *entity = tagged_entity(type);
     const Alias *alias = type->alias ? type->alias : map_get(printer->type_names, entity);
@@ -142,7 +153,8 @@ void print_before_name(Printer *printer, const Type *type)
         put_apart(printer->page, has_suffix(type->element) ? "(*" : "*");
         print_qualifiers(printer, type->qualifiers);
     } else {
-        unsigned implied = type->alias ? type_innermost(type->alias->type)->qualifiers : 0;
+        unsigned implied =
+            type->alias && !printer->is_cxx ? type_innermost(type->alias->type)->qualifiers : 0;
         print_qualifiers(printer, type_innermost(type)->qualifiers & ~implied);
         put_apart(printer->page, specifier(printer, type));
     }
@@ -158,7 +170,7 @@ static void print_parameter_types(Printer *printer, const Type *function)
     if (list_length(function->parameters))
         put(printer->page, function->is_variadic ? "," GAP "..." : "");
     else
-        put(printer->page, function->is_variadic ? "" : "void");
+        put(printer->page, !function->is_variadic ? "void" : printer->is_cxx ? "..." : "");
     put(printer->page, CLOSE ")");
 }
 

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     int first, last; /* the positions that it spans */
     bool is_left, is_continued;
+    bool has_trip_label; /* a goto continues it, as the first printing has found */
 } ConstructUsage;
 
 typedef struct {
