@@ -288,6 +288,7 @@ Outcome *driver_run(const Job *job)
     Outcome *outcome = g_new0(Outcome, 1);
     outcome->files = list_on_heap();
     outcome->sources = list_on_heap();
+    outcome->undefined = list_on_heap();
     outcome->trace = g_string_new(NULL);
 
     Run run = {job, outcome};
@@ -314,6 +315,9 @@ void outcome_free(Outcome *outcome)
     FOR_EACH (char, path, outcome->sources)
         g_free(path);
     list_free(outcome->sources);
+    FOR_EACH (char, label, outcome->undefined)
+        g_free(label);
+    list_free(outcome->undefined);
     recipes_free(outcome->recipes);
     g_free(outcome->folder);
     g_free(outcome->messages);

@@ -33,6 +33,9 @@ typedef struct {
     Request request; /* as far as the options give it: without its mode, heads and naming */
     Naming patterns[2], shared_patterns; /* for each Mode, and for either; NULL where none is given */
     bool is_multi, has_openmp, explain;
+    /* The first input is C++, and what it asks for through Clad's header takes the place of heads. The one
+     * output is to be compiled after it, in the same translation unit. There is none if it asks nothing. */
+    bool answers_requests;
     const char *output_folder; /* only searched for DIFFSIZES; may be NULL */
     bool verify, trace, wants_json;
     const char *shim;                    /* the module that wraps Clang */
@@ -50,12 +53,13 @@ typedef struct {
 
 typedef struct {
     bool succeeded;
-    List *files;        /* of OutputFile; empty unless it succeeded */
-    List *sources;      /* of strings: the paths of the source files, which no output may replace */
-    char *folder;       /* where the source asks for the files, unless the user names a place; may be NULL */
-    char *messages;     /* ready to show; as JSON if the job asked */
-    char *explanations; /* what was stored, recomputed and vectorised, if the job asked */
-    GString *trace;     /* the IR after each pass, if the job asked for it */
+    List *files;     /* of OutputFile; empty unless it succeeded */
+    List *sources;   /* of strings: the paths of the source files, which no output may replace */
+    List *undefined; /* of strings: the linker's names of functions whose definitions a derivative lacked */
+    char *folder;    /* where the source asks for the files, unless the user names a place; may be NULL */
+    char *messages;  /* ready to show; as JSON if the job asked */
+    char *explanations;      /* what was stored, recomputed and vectorised, if the job asked */
+    GString *trace;          /* the IR after each pass, if the job asked for it */
     struct Recipes *recipes; /* for -check, once the harness is planned; else NULL */
 } Outcome;
 
