@@ -10,6 +10,10 @@
 #include <stdint.h>
 
 #ifdef __cplusplus
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wc99-extensions"
+#endif
 extern "C" {
 #endif
 
@@ -527,6 +531,13 @@ ADJOIN_ADDRESS_ONLY void adjoin_match(const void *argument, const char *name);
 /* Has other memory put back like the workspace. It does nothing outside a recording's forward sweep. */
 ADJOIN_ADDRESS_ONLY void adjoin_preserve(const void *start, size_t bytes);
 
+/* Exceptions: see adjoin_guarded */
+
+/* The number of guarded calls that are under way. Whatever a derivative begins is stamped with it. */
+extern ADJOIN_THREAD_LOCAL int adjoin_depth;
+/* Abandons all that the innermost has begun, and puts the two stacks back as they were given. */
+ADJOIN_COLD void adjoin_unwind(const struct adjoin_region *scalars, const struct adjoin_region *arrays);
+
 /* Jacobians
  *
  *     plan = adjoin_matrix(...);
@@ -976,5 +987,82 @@ template <class Array> static inline const void *adjoin_temporary(const Array &v
 #define ADJOIN_OPAQUE __attribute__((__noinline__))
 #endif
 
+/* The same bytes as another type: the user's for its mirror, or the other way round. */
+template <class To, class From> inline To adjoin_cast(const From &from)
+{
+    static_assert(sizeof(To) == sizeof(From), "this type has changed since the derivative was generated");
+    union Bytes {
+        Bytes()
+        {
+        }
+        To value;
+    } bytes;
+    __builtin_memcpy((void *)&bytes, (const void *)__builtin_addressof(from), sizeof bytes);
+    return bytes.value;
+}
+
+/* adjoin_bits(x) is that for whatever type a parameter has. */
+template <class From> struct adjoin_bits_of {
+    const From &from;
+    template <class To> operator To() const
+    {
+        return ::adjoin_cast<To>(from);
+    }
+};
+
+template <class From> inline adjoin_bits_of<From> adjoin_bits(const From &from)
+{
+    return {from};
+}
+
+/* Zeroed room in which generated code constructs an object. */
+template <class T> struct adjoin_room {
+    alignas(T) char bytes[sizeof(T)] = {};
+
+    T *place()
+    {
+        return (T *)(void *)bytes;
+    }
+
+    /* Moves the object out, and ends its life here. */
+    T take()
+    {
+        T object(static_cast<T &&>(*place()));
+        place()->T::~T();
+        return object;
+    }
+};
+
+/* Gives what `call()` does. If an exception leaves that, the thread's state is first put back, as though the
+ * derivatives that it called had never begun. */
+template <class Call> inline auto adjoin_guarded(Call call) -> decltype(call())
+{
+#ifdef __cpp_exceptions
+    struct Level {
+        Level()
+        {
+            adjoin_depth++;
+        }
+        ~Level()
+        {
+            adjoin_depth--;
+        }
+    } level;
+    const adjoin_region scalars = adjoin_thread.scalars, arrays = adjoin_thread.arrays;
+    try {
+        return call();
+    } catch (...) {
+        const adjoin_region stacks[] = {scalars, arrays};
+        adjoin_unwind(&stacks[0], &stacks[1]);
+        throw;
+    }
+#else
+    return call();
+#endif
+}
+
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
 #endif /* C++ */
 #endif

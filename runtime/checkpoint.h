@@ -66,6 +66,8 @@ void adjoin_spill_log(Log *log);
 /* Has the range put back as it is now by adjoin_put_results_back, or else never. */
 void adjoin_keep_result(const void *start, size_t bytes, bool is_wanted);
 void adjoin_put_results_back(void);
+/* Does without that. */
+void adjoin_forget_results(void);
 
 /* journal.c */
 

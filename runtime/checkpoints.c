@@ -125,3 +125,15 @@ Checkpoint *adjoin_pop_checkpoint(Run *run)
         adjoin_release_between(checkpoint->begun.clock, checkpoint->ended.clock);
     return checkpoint;
 }
+
+void adjoin_abandon_checkpoints(void)
+{
+    while (top && top->run->depth >= adjoin_depth) {
+        Run *run = (Run *)top->run;
+        if (run->open == top)
+            end_opening(run);
+        remove_checkpoint(run, top);
+        if (!run->held)
+            free(run);
+    }
+}

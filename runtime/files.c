@@ -56,6 +56,7 @@ typedef struct Files {
     int64_t versions;
     Place at; /* where the current statement has got to */
     bool is_stream, is_lost;
+    int depth;
 } Files;
 
 static ADJOIN_THREAD_LOCAL Files *current;
@@ -72,6 +73,7 @@ void adjoin_files_begin(void)
 {
     Files *files = zeroed(1, sizeof *files);
     *files = (Files){current, .places = zeroed((size_t)1 << FIRST_BITS, sizeof(Place)), .bits = FIRST_BITS};
+    files->depth = adjoin_depth;
     current = files;
 }
 
@@ -89,6 +91,12 @@ void adjoin_files_end(void)
     current = files->outer;
     free(files->places);
     free(files);
+}
+
+void adjoin_abandon_files(void)
+{
+    while (current && current->depth >= adjoin_depth)
+        adjoin_files_end();
 }
 
 /* The entry that holds a place, or the empty one where it belongs. */

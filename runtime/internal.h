@@ -62,6 +62,15 @@ void adjoin_pin_chunks(bool is_pinned);
 
 /* Whether either sweep of one is running. */
 bool adjoin_is_recording(void);
+/* What adjoin_depth was when that sweep began; -1 if there is none. */
+int adjoin_recording_depth(void);
+/* Empties that recording, whose brackets have been left, and ends its use. */
+void adjoin_abandon_recording(void);
+
+/* files.c */
+
+/* Each routine with such a name ends what has been begun at the current adjoin_depth. */
+void adjoin_abandon_files(void);
 
 /* workspace.c */
 
@@ -82,6 +91,8 @@ void adjoin_go_back(const Mark *mark);
 size_t adjoin_weigh(size_t bytes);
 /* Tells one bracket from those around it. */
 const void *adjoin_bracket(void);
+/* What adjoin_depth was when it was entered. */
+int adjoin_bracket_depth(void);
 /* Makes this the current one, and returns the one that was. */
 void *adjoin_exchange_bracket(void *bracket);
 

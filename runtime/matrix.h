@@ -57,6 +57,7 @@ typedef struct Plan {
     Endings *overwritten; /* may be NULL */
     struct Plan *outer;   /* whose head is making this one; may be NULL */
     Sparse *sparse;       /* NULL for a dense one */
+    int depth;
 } Plan;
 
 static inline size_t adjoin_size_of(int kind)
@@ -82,10 +83,13 @@ ptrdiff_t adjoin_reals_in(int kind, ptrdiff_t count);
 /* Comes before each run of the head, and before any but the first puts memory back. */
 void adjoin_begin_run(Plan *plan);
 void adjoin_end_runs(Plan *plan);
+void adjoin_abandon_plans(void);
 
 /* sparse.c: these take `count` rows of `width` doubles, for the sources or sinks from `first` on. */
 
 Sparse *adjoin_open_sparse(const Plan *plan, const char *name);
+/* Has the next matrix of that name start afresh. */
+void adjoin_spoil_sparse(Sparse *sparse);
 bool adjoin_next_sparse_pass(const Plan *plan);
 /* Whether a shadow still has this pass's seeds. If not, the caller must set them. */
 bool adjoin_is_seeded(const Plan *plan, const void *shadow, ptrdiff_t first);

@@ -36,6 +36,7 @@ struct Pool {
 };
 
 ADJOIN_THREAD_LOCAL struct adjoin_state adjoin_thread;
+ADJOIN_THREAD_LOCAL int adjoin_depth;
 static ADJOIN_THREAD_LOCAL Pool *pool;
 
 static _Noreturn void fail_to_allocate(size_t bytes)

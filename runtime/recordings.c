@@ -20,6 +20,7 @@ typedef struct Recording {
     struct Recording *outer; /* the one that was in use when this one's call began */
     Memory memory;           /* while it is in use, the thread's */
     void *bracket;
+    int depth;
     bool is_complete;
     Mark end; /* of the forward sweep */
     struct adjoin_state end_state;
@@ -69,6 +70,7 @@ static Recording *recording_of(const char *name)
     Named *entry = adjoin_named(name, release_recording, sizeof(Recording));
     Recording *recording = entry->data;
     recording->entry = entry;
+    recording->depth = adjoin_depth;
     return recording;
 }
 
@@ -168,4 +170,18 @@ void adjoin_swept(void)
 bool adjoin_is_recording(void)
 {
     return current;
+}
+
+int adjoin_recording_depth(void)
+{
+    return current ? current->depth : -1;
+}
+
+void adjoin_abandon_recording(void)
+{
+    current->is_complete = false;
+    adjoin_pin_chunks(false);
+    adjoin_empty_stacks();
+    erase();
+    exchange(current);
 }

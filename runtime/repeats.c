@@ -49,6 +49,7 @@ void adjoin_begin_run(Plan *plan)
 {
     if (!plan->pass && !plan->layer) {
         plan->outer = current;
+        plan->depth = adjoin_depth;
         current = plan;
         return;
     }
@@ -64,4 +65,13 @@ void adjoin_end_runs(Plan *plan)
     if (plan->overwritten)
         adjoin_forget_endings(plan->overwritten);
     free(plan->overwritten);
+}
+
+void adjoin_abandon_plans(void)
+{
+    while (current && current->depth >= adjoin_depth) {
+        if (current->sparse)
+            adjoin_spoil_sparse(current->sparse);
+        adjoin_end_runs(current);
+    }
 }

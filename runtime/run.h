@@ -38,7 +38,7 @@ struct Run {
     struct adjoin_steps steps;
     Run *outer; /* while it is running */
     const char *where;
-    int policy;
+    int policy, depth;
     bool is_followed, is_eager, is_replay;
     ptrdiff_t most_checkpoints; /* 0 for any number */
     ptrdiff_t end;              /* of the trips that are being run; negative if that is not known */
@@ -83,6 +83,13 @@ void adjoin_join_checkpoints(Run *run, Checkpoint *upper);
 Checkpoint *adjoin_pop_checkpoint(Run *run);
 /* Tells the other parts what the stack now calls for. */
 void adjoin_settle_care(bool is_replaying);
+/* After adjoin_abandon_loops. Frees each Run with its last checkpoint. */
+void adjoin_abandon_checkpoints(void);
+
+/* steps.c */
+
+/* Stops those that are running, and frees the ones that hold no checkpoint. */
+void adjoin_abandon_loops(void);
 
 /* planning.c */
 

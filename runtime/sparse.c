@@ -92,6 +92,16 @@ Sparse *adjoin_open_sparse(const Plan *plan, const char *name)
     return sparse;
 }
 
+void adjoin_spoil_sparse(Sparse *sparse)
+{
+    if (sparse->coarse.starts) {
+        adjoin_free_pattern(&sparse->coarse);
+        free(sparse->masks);
+        free(sparse->seems_long);
+    }
+    sparse->sources = -1;
+}
+
 void *adjoin_alloc_seeds(void *handle, size_t bytes)
 {
     Lasting *lasting = &((Plan *)handle)->sparse->lasting;

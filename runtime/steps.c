@@ -69,6 +69,7 @@ void *adjoin_steps(const char *where, int how, ptrdiff_t trips, ptrdiff_t checkp
     Run *run = adjoin_resize(NULL, sizeof *run);
     *run = (Run){.where = where,
                  .policy = how & POLICY_MASK,
+                 .depth = adjoin_depth,
                  .is_followed = how & (ADJOIN_IS_REPEATED | ADJOIN_IS_FOLLOWED),
                  .is_eager = settings->is_explicit && !(how & ADJOIN_IS_REPEATED),
                  .most_checkpoints = checkpoints > 0 ? checkpoints : settings->checkpoints,
@@ -208,6 +209,16 @@ void adjoin_steps_done(void *steps)
     if (!adjoin_top_checkpoint() || adjoin_top_checkpoint()->bracket != adjoin_bracket())
         adjoin_stop_keeping();
     free_run(run);
+}
+
+void adjoin_abandon_loops(void)
+{
+    while (innermost && innermost->depth >= adjoin_depth) {
+        Run *run = innermost;
+        stop_running(run);
+        if (!run->held)
+            free(run);
+    }
 }
 
 void adjoin_turn(void)

@@ -285,7 +285,7 @@ void adjoin_undo(Log *log, Endings *owners)
 
 void adjoin_put_results_back(void)
 {
-    adjoin_put_back(&results);
+    adjoin_write_back(&results);
     FOR_EACH_ENTRY(&own.aside)
     {
         ADD_BACK(float)
@@ -293,6 +293,12 @@ void adjoin_put_results_back(void)
         if (entry.kind > sizeof(double))
             ADD_BACK(long double)
     }
+    adjoin_forget_results();
+}
+
+void adjoin_forget_results(void)
+{
+    adjoin_forget_endings(&results);
     adjoin_forget_log(&own.aside);
     adjoin_spill_close(&disk.file);
     disk.size = 0;

@@ -45,6 +45,7 @@ typedef struct Frame {
     Shelf *shelves;   /* those that last */
     size_t staggered; /* how many blocks have been */
     size_t weight;    /* of what is deferred, here and in the brackets around */
+    int depth;
 } Frame;
 
 static ADJOIN_THREAD_LOCAL Frame *frame;
@@ -54,6 +55,7 @@ void adjoin_enter(void)
     Frame *inner = adjoin_alloc(sizeof *inner);
     *inner = (Frame){.outer = frame, .base = adjoin_thread.workspace.base, .outer_seen = adjoin_thread.seen};
     inner->weight = adjoin_weigh(0);
+    inner->depth = adjoin_depth;
     frame = inner;
     adjoin_clear_seen(&adjoin_thread.seen, false);
 }
@@ -87,6 +89,11 @@ void adjoin_release_detached(const void *detached)
 const void *adjoin_bracket(void)
 {
     return frame;
+}
+
+int adjoin_bracket_depth(void)
+{
+    return current_frame()->depth;
 }
 
 void *adjoin_exchange_bracket(void *bracket)
