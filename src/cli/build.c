@@ -8,7 +8,9 @@
 
 static const struct {
     const char *name, *compiler, *usual, *flags;
-} languages[] = {{"C", "CC", "cc", "CFLAGS"}, {"Fortran", "FC", "gfortran", "FFLAGS"}};
+} languages[] = {[TOOLCHAIN_C] = {"C", "CC", "cc", "CFLAGS"},
+                 [TOOLCHAIN_CXX] = {"C++", "CXX", "c++", "CXXFLAGS"},
+                 [TOOLCHAIN_FORTRAN] = {"Fortran", "FC", "gfortran", "FFLAGS"}};
 
 /* Appends the words of a variable, split as a shell would but never expanded. */
 static void add_variable(const Build *build, List *words, const char *name, const char *usual)
@@ -21,10 +23,10 @@ static void add_variable(const Build *build, List *words, const char *name, cons
     list_add_all(words, list_length(given) ? given : split_command(usual));
 }
 
-static List *compiler_of(const Build *build, bool is_fortran)
+static List *compiler_of(const Build *build, Toolchain toolchain)
 {
     List *words = list_new();
-    add_variable(build, words, languages[is_fortran].compiler, languages[is_fortran].usual);
+    add_variable(build, words, languages[toolchain].compiler, languages[toolchain].usual);
     return words;
 }
 
@@ -33,7 +35,7 @@ static bool is_gfortran(const Build *build)
     static const char key;
     Map *known = map_cache(&key);
     if (!map_has(known, &key)) {
-        List *words = compiler_of(build, true);
+        List *words = compiler_of(build, TOOLCHAIN_FORTRAN);
         list_add(words, "--version");
         map_put(known, &key, strstr(workshop_run(build->folder, words).output, "GNU Fortran"));
     }
@@ -44,8 +46,9 @@ static bool is_gfortran(const Build *build)
  * alone calls. */
 static List *command_for(const Build *build, const Recipe *recipe)
 {
-    bool is_fortran = recipe->is_fortran;
-    List *words = compiler_of(build, is_fortran);
+    Toolchain toolchain = recipe->toolchain;
+    bool is_fortran = toolchain == TOOLCHAIN_FORTRAN;
+    List *words = compiler_of(build, toolchain);
     list_add(words, "-O2");
     if (!is_fortran || is_gfortran(build))
         list_add(words, "-ffunction-sections");
@@ -61,11 +64,11 @@ static List *command_for(const Build *build, const Recipe *recipe)
         list_add(words, *option);
     if (!is_fortran)
         add_variable(build, words, "CPPFLAGS", "");
-    add_variable(build, words, languages[is_fortran].flags, "");
+    add_variable(build, words, languages[toolchain].flags, "");
     return words;
 }
 
-static bool run_compiler(Build *build, bool is_fortran, const List *words, const char *what,
+static bool run_compiler(Build *build, Toolchain toolchain, const List *words, const char *what,
                          const char *remedy)
 {
     Ending ending = build->diags->errors ? (Ending){NULL} : workshop_run(build->folder, words);
@@ -77,9 +80,9 @@ static bool run_compiler(Build *build, bool is_fortran, const List *words, const
                    ending.failure);
         diag_help(build->diags, "%s", remedy);
     } else {
-        diag_error(build->diags, (Span){0}, "cannot run the %s compiler: %s", languages[is_fortran].name,
+        diag_error(build->diags, (Span){0}, "cannot run the %s compiler: %s", languages[toolchain].name,
                    ending.failure);
-        diag_help(build->diags, "install one, or name it in %s", languages[is_fortran].compiler);
+        diag_help(build->diags, "install one, or name it in %s", languages[toolchain].compiler);
     }
     return false;
 }
@@ -92,8 +95,8 @@ static bool compile(Build *build, const Recipe *recipe, const char *path, const 
     /* The user's -Werror is meant for the user's code. */
     if (!recipe->path)
         list_add(words, "-w");
-    const char *flags = languages[recipe->is_fortran].flags;
-    return run_compiler(build, recipe->is_fortran, words,
+    const char *flags = languages[recipe->toolchain].flags;
+    return run_compiler(build, recipe->toolchain, words,
                         recipe->path ? arena_format("compile '%s'", path) : "compile the derivatives",
                         recipe->path ? arena_format("give the options that it needs in %s", flags)
                                      : arena_format("if %s is not the cause, please report it", flags));
@@ -111,6 +114,13 @@ static bool compile_sources(Build *build, const Recipes *recipes)
     return true;
 }
 
+static Toolchain toolchain_of(const char *output)
+{
+    return g_str_has_suffix(output, ".c")   ? TOOLCHAIN_C
+           : strrchr(output, '.')[1] == 'f' ? TOOLCHAIN_FORTRAN
+                                            : TOOLCHAIN_CXX;
+}
+
 /* Their objects; NULL after reporting an error. */
 static List *compile_outputs(Build *build, const Outcome *outcome)
 {
@@ -126,8 +136,7 @@ static List *compile_outputs(Build *build, const Outcome *outcome)
         if (file->is_log)
             continue;
         list_add(objects, arena_format("%s.o", path));
-        if (!compile(build, &outcome->recipes->generated[!g_str_has_suffix(path, ".c")], path,
-                     list_last(objects)))
+        if (!compile(build, &outcome->recipes->generated[toolchain_of(path)], path, list_last(objects)))
             return NULL;
     }
     return objects;
@@ -142,11 +151,13 @@ const char *build_check(Build *build, const Outcome *outcome)
         build->objects || compile_sources(build, recipes) ? compile_outputs(build, outcome) : NULL;
     if (!outputs)
         return NULL;
-    bool has_fortran = recipes->generated[true].options;
+    Toolchain linker = TOOLCHAIN_FORTRAN;
+    while (!recipes->generated[linker].options)
+        linker--;
     const char *program = path_from(build->folder, "check");
-    List *words = command_for(build, &(Recipe){.is_fortran = has_fortran});
+    List *words = command_for(build, &(Recipe){.toolchain = linker});
     for (const char *const *flag = (const char *const[]){"-fopenmp", "-pthread", NULL}; *flag; flag++)
-        if (g_strv_contains((const char *const *)recipes->generated[has_fortran].options, *flag))
+        if (g_strv_contains((const char *const *)recipes->generated[linker].options, *flag))
             list_add(words, *flag);
     list_add_all(words, split_command("-Wl,--allow-multiple-definition,--gc-sections,--whole-archive"));
     list_add(words, path_from(build->installation->runtime_programs, "libadjoin_check.a"));
@@ -154,12 +165,14 @@ const char *build_check(Build *build, const Outcome *outcome)
     list_add(words, program);
     list_add_all(words, outputs);
     list_add_all(words, build->objects);
+    if (linker == TOOLCHAIN_FORTRAN && recipes->generated[TOOLCHAIN_CXX].options)
+        list_add(words, "-lstdc++");
     /* The runtime may call the user's libraries, and those libm. */
     list_add_all(words, split_command(build->installation->libs));
     add_variable(build, words, "LDFLAGS", "");
     add_variable(build, words, "LDLIBS", "");
     list_add_all(words, split_command(build->installation->libs));
-    return run_compiler(build, has_fortran, words, "link the check",
+    return run_compiler(build, linker, words, "link the check",
                         "name the libraries and objects that are missing in LDFLAGS")
                ? program
                : NULL;

@@ -74,6 +74,11 @@ Shadows *shadows_in_mode(const Shadows *first, const Request *request)
     return shadows;
 }
 
+Mode shadows_mode(const Shadows *shadows)
+{
+    return shadows->mode;
+}
+
 const Naming *shadows_naming(const Shadows *shadows)
 {
     return &shadows->naming;

@@ -18,6 +18,7 @@ Shadows *shadows_new(const Request *request, const List *activities, const List 
 /* For a second mode in the same output. It has its own variables, and the same types where C allows. */
 Shadows *shadows_in_mode(const Shadows *first, const Request *request);
 const Naming *shadows_naming(const Shadows *shadows);
+Mode shadows_mode(const Shadows *shadows);
 
 const Type *shadow_type(Shadows *shadows, const Type *type);
 /* NULL if the member is left out. */

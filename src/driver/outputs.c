@@ -2,6 +2,7 @@
 
 #include "driver/primal.h"
 #include "lower/descriptors/descriptors.h"
+#include "lower/facades.h"
 #include "lower/fortran/link/link.h"
 #include "lower/languages/convert.h"
 #include "lower/languages/mixed.h"
@@ -79,7 +80,9 @@ static bool holds_cxx(const Unit *unit)
 
 List *link_outputs(const LinkInput *input)
 {
-    List *units = can_write_cxx(input) ? link_by_language(input) : NULL;
+    const List *facades = can_write_cxx(input) ? plan_facades(input) : NULL;
+    List *units = facades ? link_by_language(input) : NULL;
+    place_facades(facades, units);
     FOR_EACH (Unit, unit, units) {
         unit->is_cxx = input->language == LANGUAGE_CXX || holds_cxx(unit);
         unit->is_attached = input->is_attached && unit->source == list_at(input->program->files, 0);

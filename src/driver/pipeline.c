@@ -170,6 +170,13 @@ static bool plan_harnesses(const List *works, const List *modes, const Program *
     const Request *request = &((const PipelineOptions *)list_last(modes))->request;
     if (!request->has_context || !has_main_program(program))
         return true;
+    FOR_EACH (SourceFile, file, program->files) {
+        if (!file->is_cxx)
+            continue;
+        diag_error(diags, (Span){.file = file->path}, "-context cannot rewrite a program in C++");
+        diag_help(diags, "leave it out, and test the derivatives with -check");
+        return false;
+    }
     if (list_length(modes) > 1 || request->directions.stride || request->is_recorded || request->is_matrix) {
         diag_error(diags, (Span){0},
                    "-context checks one mode in one direction, with both sweeps in one routine");
@@ -290,6 +297,8 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     add_harnesses(works, heads, output);
     output->heads = heads;
     output->hides_shadows = request->is_matrix;
+    output->has_rows = request->directions.stride && !request->is_matrix;
+    output->is_for_check = trial;
     output->functions = merge_instances(heads);
     verify_all(output->functions, "differentiating", diags);
     return diags->errors ? NULL : link_outputs(output);

@@ -17,9 +17,11 @@ static char **as_vector(const List *words)
 }
 
 /* Generated code has been preprocessed, and is in a standard of its own. */
-static List *options_in_c(const SourceInput *input, bool is_generated)
+static List *options_in_c(const SourceInput *input, const SourceFile *file, bool is_generated)
 {
-    List *options = split_command(input->has_openmp ? "-fopenmp -x c" : "-x c");
+    List *options = split_command(file->is_cxx ? "-x c++ -std=gnu++17" : "-x c");
+    if (input->has_openmp)
+        list_add(options, "-fopenmp");
     FOR_EACH (const char, option, input->options) {
         const char *value = c_option_has_value(option) ? list_at(input->options, ++option_index) : NULL;
         if (is_generated && (g_str_has_prefix(option, "-std=") || g_str_equal(option, "-ansi") ||
@@ -101,9 +103,12 @@ static Recipe recipe_for(const Recipes *recipes, const SourceInput *input, const
                          bool is_generated)
 {
     bool is_fortran = file->form != SOURCE_C;
-    return (Recipe){kept(recipes, is_generated ? NULL : input->path), is_fortran,
+    return (Recipe){kept(recipes, is_generated ? NULL : input->path),
+                    is_fortran     ? TOOLCHAIN_FORTRAN
+                    : file->is_cxx ? TOOLCHAIN_CXX
+                                   : TOOLCHAIN_C,
                     as_vector(is_fortran ? options_in_fortran(input, file, is_generated)
-                                         : options_in_c(input, is_generated))};
+                                         : options_in_c(input, file, is_generated))};
 }
 
 Recipes *recipes_new(const Program *program, const List *inputs, const Trial *trial)
@@ -122,7 +127,7 @@ Recipes *recipes_new(const Program *program, const List *inputs, const Trial *tr
             if (!g_str_equal(input->path, file->path))
                 continue;
             Recipe recipe = recipe_for(recipes, input, file, false),
-                   *generated = &recipes->generated[recipe.is_fortran];
+                   *generated = &recipes->generated[recipe.toolchain];
             g_array_append_val(recipes->files, recipe);
             if (generated->options && file != trial->harness->file)
                 continue;

@@ -5,18 +5,20 @@
 #include "ir/ir.h"
 #include "validate/validate.h"
 
+typedef enum { TOOLCHAIN_C, TOOLCHAIN_CXX, TOOLCHAIN_FORTRAN, TOOLCHAIN_COUNT } Toolchain;
+
 /* How one file is compiled. */
 typedef struct {
     const char *path; /* NULL for generated files, which have one for each language */
-    bool is_fortran;
+    Toolchain toolchain;
     char **options;
 } Recipe;
 
 typedef struct Recipes {
-    GArray *files;       /* of Recipe: the user's, in the order that modules need */
-    Recipe generated[2]; /* C, then Fortran */
-    char **settings;     /* for the program's command line */
-    GArray *suspects;    /* of Suspect */
+    GArray *files;                     /* of Recipe: the user's, in the order that modules need */
+    Recipe generated[TOOLCHAIN_COUNT]; /* with no options for a language that no input is in */
+    char **settings;                   /* for the program's command line */
+    GArray *suspects;                  /* of Suspect */
     const char *head;
     GStringChunk *texts;
 } Recipes;

@@ -307,8 +307,9 @@ struct Function {
     /* One of C++ has a `name` that is a mere wish, made from its classes' and its own. */
     const char *label;          /* the name by which the linker knows it; NULL if it is private */
     const char *qualified_name; /* as -head and messages have it: "gas::Mixture::density" */
-    bool is_from_header;        /* its body is a system header's, or a model of that */
-    bool stays_whole;           /* its calls are not dissolved into its callers: it has a rule, say */
+    const struct CxxSignature *cxx_signature; /* see ir/cxx_signature.h; NULL if it has C linkage */
+    bool is_from_header;                      /* its body is a system header's, or a model of that */
+    bool stays_whole; /* its calls are not dissolved into its callers: it has a rule, say */
 
     /* What kept the front end from reading the body, which is then NULL. An error only if the body is needed.
      */

@@ -41,6 +41,7 @@ typedef struct {
     /* It is C++ to be compiled after its source, in one translation unit. Nothing in it is then linkable, but
      * the text that follows can call each function that is not private, as SCOPE::NAME. */
     bool is_attached;
+    List *facades;     /* of Facade: see ir/facade.h. May be NULL. */
     const char *scope; /* the namespace of C++; NULL for one that is named after `source` */
 
     /* A Fortran file is laid out by its linker. */

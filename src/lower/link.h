@@ -30,6 +30,8 @@ typedef struct {
     const List *harnesses, *callers;
     bool hides_shadows;     /* of globals, which the caller of a matrix never sees */
     bool is_attached;       /* the output for the first input: see ir/unit.h */
+    bool has_rows;          /* the heads take derivatives in many directions */
+    bool is_for_check;      /* the one head is the harness of -check */
     bool has_implied_heads; /* see diff/envelopes.h */
 } LinkInput;
 

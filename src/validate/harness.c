@@ -29,9 +29,33 @@ static Function *as_compiled(Function *routine, List *setups)
     FOR_EACH (Var, global, globals)
         if (global->is_private && !type_is_const(global->type))
             return routine;
-    return routine->interface || routine->is_private
-               ? routine
-               : external_function(routine->name, function_type(routine));
+    if (routine->interface || routine->is_private)
+        return routine;
+    Function *compiled = external_function(routine->name, function_type(routine));
+    compiled->label = routine->label;
+    return compiled;
+}
+
+static bool holds_pointer_in_record(const Type *type)
+{
+    return type->record ? type_contains(type, type_is_pointer)
+                        : type->element && holds_pointer_in_record(type->element);
+}
+
+/* Only its constructors know what the pointers in an object must be. */
+static bool can_make_arguments(const Function *routine, Diagnostics *diags)
+{
+    FOR_EACH (const Var, parameter, routine->cxx_signature ? routine->parameters : NULL) {
+        if (!holds_pointer_in_record(parameter->type))
+            continue;
+        diag_error(diags, parameter->span.line ? parameter->span : routine->span,
+                   "-check cannot make '%s', whose class holds pointers",
+                   parameter->name ? parameter->name : "an argument");
+        diag_help(diags, "check a function that takes numbers and arrays, builds the objects and calls '%s'",
+                  routine->qualified_name);
+        return false;
+    }
+    return true;
 }
 
 static bool supply_arguments(Trial *trial, Program *program, Function *routine, const Head *head,
@@ -69,8 +93,10 @@ bool plan_trial(Trial *trial, Program *program, const List *requests, Diagnostic
         return false;
     }
     Function *routine = lookup_routine(program, list_at(first->heads, 0), diags);
-    Analysis *analysis = routine ? analyse(program, function_copy(routine)) : NULL;
-    Head *head = routine ? head_with_lists(analysis, list_at(first->heads, 0), diags) : NULL;
+    if (!routine || !can_make_arguments(routine, diags))
+        return false;
+    Analysis *analysis = analyse(program, function_copy(routine));
+    Head *head = head_with_lists(analysis, list_at(first->heads, 0), diags);
     if (!head)
         return false;
     analysis_release(analysis);

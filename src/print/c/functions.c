@@ -121,7 +121,7 @@ static void print_specifiers(Printer *printer, const Function *function)
     bool is_public = printer->is_cxx && !function->is_private && !function_label(printer, function);
     if (is_public && !printer->unit->is_attached)
         put(printer->page, "extern \"C\" ");
-    if (is_public && printer->unit->is_attached)
+    if ((is_public && printer->unit->is_attached) || has_facade(printer, function))
         put(printer->page, arena_format("%s ", name_library(printer->names, "ADJOIN_OPAQUE")));
     if (function->runs_at_start)
         put_apart(printer->page, "__attribute__((constructor))");
@@ -181,7 +181,7 @@ static void print_flat_view(Printer *printer, const Var *parameter)
 void print_function(Printer *printer, const Function *function)
 {
     put_c_blank_line(printer->page);
-    put_c_comment(printer->page, function->comment);
+    put_c_comment(printer->page, has_facade(printer, function) ? NULL : function->comment);
     /* Only a declaration can have a label. */
     if (function_label(printer, function))
         roll_add(&printer->needs.functions, function, function);

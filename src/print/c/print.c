@@ -32,6 +32,8 @@ static void print_definitions(Printer *printer)
     if (printer->is_cxx)
         put_c_blank_line(printer->page);
     print_scope_end(printer);
+    if (printer->unit->facades)
+        print_facades(printer);
 }
 
 static void print_declarations(Printer *printer)
@@ -71,6 +73,7 @@ static const char *print_twice(const Unit *unit, const Supplement *header, const
     Printer printer = {.unit = unit,
                        .is_cxx = unit->is_cxx,
                        .foreseen = map_new(),
+                       .facade_frames = map_new(),
                        .header = header,
                        .names = names_new(),
                        .definitions = map_new(),

@@ -49,6 +49,7 @@ typedef struct {
 
     Map *definitions;   /* the unit's functions and globals */
     Map *routines;      /* of each Function */
+    Map *facade_frames; /* of each Facade */
     Map *homes;         /* the Function of each static local that is not hoisted */
     Map *used;          /* the functions and globals that something else mentions */
     Map *foreseen;      /* the globals that are mentioned before their definitions */
@@ -203,6 +204,10 @@ void print_global_declaration(Printer *printer, const Var *var);
 void print_global(Printer *printer, const Var *var);
 /* `static`, for what is private and defined here, marked if nothing uses it. */
 void print_linkage(Printer *printer, const void *entity, bool is_private);
+
+/* facades.c */
+bool has_facade(const Printer *printer, const Function *function);
+void print_facades(Printer *printer);
 
 /* cxx.c */
 void claim_cxx_names(Printer *printer);
