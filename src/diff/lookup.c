@@ -1,12 +1,13 @@
 #include "diff/lookup.h"
 
+#include "base/words.h"
 #include "diff/extents.h"
 
 #include <string.h>
 
 static bool is_source_routine(const Function *function)
 {
-    return (function->body || function->unreadable) && !function->is_library;
+    return (function->body || function->unreadable) && !function->is_library && !function->is_from_header;
 }
 
 static void note_function(Expr **slot, void *mentioned)
@@ -85,7 +86,8 @@ static bool is_name(const char *name, const char *written, bool is_fortran)
 
 bool is_routine_name(const Function *function, const char *written)
 {
-    return is_name(function->name, written, function->interface || function->host);
+    return is_name(function->name, written, function->interface || function->host) ||
+           ends_qualified_name(written, function->qualified_name) || g_strcmp0(written, function->label) == 0;
 }
 
 static bool is_in_module(const Function *function, const char *written)
@@ -120,6 +122,13 @@ static void report_ambiguous(const List *found, Diagnostics *diags)
     if (last->module) {
         diag_error(diags, last->span, "several modules define a routine named '%s'", last->name);
         diag_help(diags, "say which, as in -head '%s%%%s'", last->module->name, last->name);
+    } else if (last->qualified_name) {
+        GString *choices = text_new();
+        FOR_EACH (const Function, function, found)
+            g_string_append_printf(choices, "%s%s (line %d%s%s)", function_index ? ", " : "", function->qualified_name,
+                                   function->span.line, function->label ? ", linked as " : "", function->label ? function->label : "");
+        diag_error(diags, last->span, "the head may mean several functions: %s", choices->str);
+        diag_help(diags, "give the whole name, as in -head '::gas::f<double>', or for an overload the linker's");
     } else {
         diag_error(diags, last->span, "several files define a static routine named '%s'", last->name);
         diag_help(diags, "leave out the files that define the others");

@@ -8,7 +8,15 @@ find_path(CLANG_INCLUDE_DIR clang/AST/ASTContext.h PATHS "${llvm_prefix}/include
 find_library(CLANG_CPP_LIBRARY clang-cpp PATHS "${llvm_prefix}/lib" NO_DEFAULT_PATH REQUIRED)
 find_library(LLVM_LIBRARY NAMES LLVM-19 LLVM PATHS "${llvm_prefix}/lib" NO_DEFAULT_PATH REQUIRED)
 
-add_library(adjoin-clang MODULE shim/declarations.cpp shim/nodes.cpp shim/openmp.cpp shim/parse.cpp shim/preprocess.cpp)
+# The models stand in for parts of C++'s libraries, and are read with each source.
+file(GLOB models CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/shim/models shim/models/*.hpp)
+foreach(model ${models})
+    configure_file(shim/models/${model} ${CMAKE_BINARY_DIR}/include/adjoin/adjoin_models/${model} COPYONLY)
+endforeach()
+install(DIRECTORY shim/models/ DESTINATION include/adjoin/adjoin_models)
+
+file(GLOB_RECURSE shim_sources CONFIGURE_DEPENDS shim/*.cpp)
+add_library(adjoin-clang MODULE ${shim_sources})
 set_target_properties(
     adjoin-clang
     PROPERTIES PREFIX ""
@@ -19,7 +27,8 @@ set_target_properties(
                VISIBILITY_INLINES_HIDDEN ON
                INSTALL_RPATH_USE_LINK_PATH ON
                # Nearly all the time goes on Clang's headers, so they are read once.
-               UNITY_BUILD ON)
+               UNITY_BUILD ON
+               UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(adjoin-clang PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}/../..")
 target_include_directories(adjoin-clang SYSTEM PRIVATE "${CLANG_INCLUDE_DIR}")
 # Clang finds its own headers from this path; the program need not exist.

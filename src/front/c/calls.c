@@ -108,6 +108,7 @@ static Expr *emit_checked_call(Reader *reader, const AstNode *node, Expr *callee
         if (parameter || signature->is_variadic)
             list_add(call->arguments, parameter ? converted(parameter, argument) : argument);
     }
+    pass_exception_on(reader, stmt_callee(call));
     return result ? converted(wanted, expr_var(result)) : NULL;
 }
 

@@ -101,6 +101,8 @@ static Expr *backwards(Expr *offset)
 
 Expr *apply_operator(Reader *reader, Op op, const AstType *left_type, Expr *left, Expr *right)
 {
+    if (op == OP_COMPLEX)
+        return expr_op(op, type_complex(type_unqualified(left->type)), left, right, NULL);
     if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT)
         return expr_op(op, left->type, left, right, NULL);
     if (!type_is_pointer(left->type) || op_info(op)->form == FORM_COMPARISON)
@@ -121,6 +123,12 @@ static Expr *lower_binary(Reader *reader, const AstNode *node)
     if (node->op == OP_ADD && type_is_pointer(right->type))
         return apply_operator(reader, OP_ADD, node->children[1]->type, right, left);
     return apply_operator(reader, node->op, node->children[0]->type, left, right);
+}
+
+static void lower_first_effects(Reader *reader, const AstNode *node, int count)
+{
+    for (int i = 0; i < count; i++)
+        lower_sequenced_effects(reader, node->children[i]->children[0]);
 }
 
 Expr *lower_into(Reader *reader, const AstNode *node, Var *hint)
@@ -148,12 +156,17 @@ Expr *lower_into(Reader *reader, const AstNode *node, Var *hint)
     case AST_COMMA:
         lower_sequenced_effects(reader, node->children[0]);
         return lower_into(reader, node->children[1], hint);
+    case AST_EFFECTS:
+        lower_first_effects(reader, node, node->count - 1);
+        return lower_into(reader, node->children[node->count - 1]->children[0], hint);
+    case AST_FULL:
+        return lower_full_expression(reader, node, hint, true);
     case AST_CONDITIONAL:
         return lower_conditional(reader, node, hint);
     case AST_ASSIGN:
-        return lower_assignment(reader, node, true);
+        return lower_assignment(reader, node, FOR_VALUE);
     case AST_INCREMENT:
-        return lower_increment(reader, node, true);
+        return lower_increment(reader, node, FOR_VALUE);
     case AST_CALL:
         return lower_call(reader, node, hint, true);
     case AST_VA_ARG:
@@ -197,13 +210,21 @@ void lower_effects(Reader *reader, const AstNode *node)
                (node->kind == AST_BINARY && op_info(node->op)->form == FORM_LOGICAL)) {
         lower_branch_effects(reader, node);
     } else if (node->kind == AST_ASSIGN) {
-        lower_assignment(reader, node, false);
+        lower_assignment(reader, node, FOR_EFFECT);
     } else if (node->kind == AST_INCREMENT) {
-        lower_increment(reader, node, false);
+        lower_increment(reader, node, FOR_EFFECT);
     } else if (node->kind == AST_CALL) {
         lower_call(reader, node, NULL, false);
     } else if (node->kind == AST_BLOCK_VALUE) {
         lower_block_value(reader, node, false);
+    } else if (node->kind == AST_EFFECTS) {
+        lower_first_effects(reader, node, node->count);
+    } else if (node->kind == AST_FULL) {
+        lower_full_expression(reader, node, NULL, false);
+    } else if (node->kind == AST_THROW) {
+        lower_throw(reader, node);
+    } else if (node->kind == AST_DEREFERENCE && !node->type->is_volatile) {
+        lower_effects(reader, node->children[0]);
     } else {
         discard(reader, lower_value(reader, node));
     }

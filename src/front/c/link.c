@@ -8,9 +8,14 @@ typedef struct {
     bool has_parameters; /* inferred from a call */
 } Symbol;
 
+static const char *linker_name(const AstDecl *decl)
+{
+    return decl->label ? decl->label : decl->name;
+}
+
 static Symbol *symbol_of(Reader *reader, const AstDecl *decl)
 {
-    return decl->is_private ? NULL : map_get(reader->symbols, decl->name);
+    return decl->is_private ? NULL : map_get(reader->symbols, linker_name(decl));
 }
 
 static bool says_more(const AstDecl *decl, const AstDecl *other)
@@ -31,7 +36,7 @@ static void link_symbol(Reader *reader, const AstDecl *decl)
 {
     Symbol *symbol = symbol_of(reader, decl);
     if (!symbol) {
-        map_put(reader->symbols, decl->name, NEW(Symbol, .decl = decl, .is_library = decl->is_library));
+        map_put(reader->symbols, linker_name(decl), NEW(Symbol, .decl = decl, .is_library = decl->is_library));
         return;
     }
     if (decl->kind != symbol->decl->kind)
@@ -53,7 +58,7 @@ void link_file(Reader *reader, const AstFile *tree, SourceFile *file)
 }
 
 /* An inline definition serves only its own file, and only for want of an external one. */
-static const AstDecl *chosen(Reader *reader, const AstDecl *decl)
+const AstDecl *chosen_declaration(Reader *reader, const AstDecl *decl)
 {
     const Symbol *symbol = symbol_of(reader, decl);
     return symbol && symbol->decl->definition != AST_DEFINED_INLINE ? symbol->decl : decl;
@@ -61,12 +66,12 @@ static const AstDecl *chosen(Reader *reader, const AstDecl *decl)
 
 bool is_chosen_definition(Reader *reader, const AstDecl *decl)
 {
-    return decl->definition != AST_DECLARED && chosen(reader, decl) == decl;
+    return decl->definition != AST_DECLARED && chosen_declaration(reader, decl) == decl;
 }
 
 bool is_defined(Reader *reader, const AstDecl *decl)
 {
-    return chosen(reader, decl)->definition != AST_DECLARED;
+    return chosen_declaration(reader, decl)->definition != AST_DECLARED;
 }
 
 static bool is_library(Reader *reader, const AstDecl *decl)
@@ -99,9 +104,11 @@ static Function *function_new(Reader *reader, const AstDecl *decl)
     Function *function =
         NEW(Function, .name = decl->name, .result = type_unqualified(lower_type(reader, decl->type->element)),
             .parameters = list_new(), .span = span_of(decl->position), .is_variadic = decl->type->is_variadic,
-            .is_private = decl->is_private || decl->definition == AST_DEFINED_INLINE,
+            .is_private = decl->is_private || decl->is_inline || decl->definition == AST_DEFINED_INLINE,
             .is_library = is_library(reader, decl), .is_noreturn = decl->is_noreturn,
-            .is_stateless = decl->is_stateless);
+            .is_stateless = decl->is_stateless, .qualified_name = decl->qualified_name,
+            .is_from_header = decl->is_from_header);
+    function->label = function->is_private || function->is_library ? NULL : decl->label;
     for (int i = 0; i < decl->count; i++)
         list_add(function->parameters, parameter_of(reader, decl, i));
     if (decl->definition != AST_DECLARED)
@@ -151,8 +158,8 @@ Function *function_of(Reader *reader, const AstDecl *decl)
 {
     /* Files that call a function which others define only inline share one declaration of it. */
     const Symbol *symbol = symbol_of(reader, decl);
-    check_prototype(reader, decl, chosen(reader, decl));
-    decl = chosen(reader, decl);
+    check_prototype(reader, decl, chosen_declaration(reader, decl));
+    decl = chosen_declaration(reader, decl);
     const void *key = symbol && decl->definition == AST_DECLARED ? (const void *)symbol : decl;
     if (!map_has(reader->entities, key))
         map_put(reader->entities, key, function_new(reader, decl));
@@ -164,7 +171,7 @@ void infer_parameters(Reader *reader, const AstDecl *decl, const AstNode *call)
     Symbol *symbol = symbol_of(reader, decl);
     Function *function = function_of(reader, decl);
     if (!symbol || symbol->has_parameters || is_defined(reader, decl) ||
-        chosen(reader, decl)->type->has_prototype)
+        chosen_declaration(reader, decl)->type->has_prototype)
         return;
     symbol->has_parameters = true;
     for (int i = 1; i < call->count; i++)
@@ -181,6 +188,9 @@ static Var *variable_new(Reader *reader, const AstDecl *decl)
         var->is_private = decl->is_private;
         var->is_library = is_library(reader, decl);
         var->is_thread_local = decl->is_thread_local;
+        var->is_weak = decl->is_weak;
+        var->label = decl->label;
+        var->qualified_name = decl->qualified_name;
         list_add(reader->program->globals, var);
     }
     return var;
@@ -189,7 +199,7 @@ static Var *variable_new(Reader *reader, const AstDecl *decl)
 Var *variable_of(Reader *reader, const AstDecl *decl)
 {
     if (decl->kind == AST_DECL_GLOBAL)
-        decl = chosen(reader, decl);
+        decl = chosen_declaration(reader, decl);
     if (!map_has(reader->entities, decl))
         map_put(reader->entities, decl, variable_new(reader, decl));
     return map_get(reader->entities, decl);
@@ -197,7 +207,7 @@ Var *variable_of(Reader *reader, const AstDecl *decl)
 
 void rebind_variable(Reader *reader, const AstDecl *decl, Var *var)
 {
-    map_put(reader->entities, decl->kind == AST_DECL_GLOBAL ? chosen(reader, decl) : decl, var);
+    map_put(reader->entities, decl->kind == AST_DECL_GLOBAL ? chosen_declaration(reader, decl) : decl, var);
 }
 
 void refuse_code(Reader *reader, AstPosition position, const char *cause, const char *remedy)

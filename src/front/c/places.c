@@ -42,6 +42,12 @@ Expr *lower_place(Reader *reader, const AstNode *node)
         return lower_member(reader, node);
     case AST_PART:
         return part_in_memory(reader, node);
+    case AST_ASSIGN:
+        return lower_assignment(reader, node, FOR_PLACE);
+    case AST_INCREMENT:
+        return lower_increment(reader, node, FOR_PLACE);
+    case AST_TEMPORARY:
+        return lower_temporary(reader, node);
     case AST_LITERAL:
         return lower_literal(reader, node);
     default:
@@ -113,7 +119,7 @@ static Expr *whole_value(Target target, Expr *value)
 }
 
 /* Returns the value of the assignment. */
-static Expr *store(Reader *reader, Target target, Expr *value, bool is_used)
+static Expr *store(Reader *reader, Target target, Expr *value, Purpose purpose)
 {
     int mark = next_statement(reader);
     value = whole_value(target, value);
@@ -121,16 +127,16 @@ static Expr *store(Reader *reader, Target target, Expr *value, bool is_used)
         assign_variable(reader, target.place->var, value);
     else
         emit_assign(&reader->frame.at, expr_copy(target.place), value);
-    if (!is_used)
+    if (purpose == FOR_EFFECT)
         return NULL;
     bool is_bit_field = target.place->kind == EXPR_FIELD && target.place->field->bits;
-    if ((value->kind == EXPR_INTEGER || value->kind == EXPR_REAL) && !is_bit_field)
+    if ((value->kind == EXPR_INTEGER || value->kind == EXPR_REAL) && !is_bit_field && purpose == FOR_VALUE)
         return expr_copy(value);
     keep_location(reader, mark, target.place);
     return held_by(target);
 }
 
-Expr *lower_assignment(Reader *reader, const AstNode *node, bool is_used)
+Expr *lower_assignment(Reader *reader, const AstNode *node, Purpose purpose)
 {
     const AstNode *left = node->children[0];
     Var *hint = !node->op && left->kind == AST_NAME ? variable_of(reader, left->decl) : NULL;
@@ -144,18 +150,18 @@ Expr *lower_assignment(Reader *reader, const AstNode *node, bool is_used)
         bool stays_real = type->kind == TYPE_COMPLEX && old->type->kind != TYPE_COMPLEX;
         value = apply_operator(reader, node->op, left->type, stays_real ? old : converted(type, old), value);
     }
-    return store(reader, target, value, is_used);
+    return store(reader, target, value, purpose);
 }
 
-Expr *lower_increment(Reader *reader, const AstNode *node, bool is_used)
+Expr *lower_increment(Reader *reader, const AstNode *node, Purpose purpose)
 {
     Frame *frame = &reader->frame;
     const AstType *type = node->children[0]->type;
     Target target = lower_target(reader, node->children[0]);
     Expr *old = held_by(target);
     Expr *one = expr_integer(&type_int, 1);
-    if (!is_used || !node->is_postfix)
-        return store(reader, target, apply_operator(reader, node->op, type, old, one), is_used);
+    if (purpose == FOR_EFFECT || !node->is_postfix)
+        return store(reader, target, apply_operator(reader, node->op, type, old, one), purpose);
 
     if (old->kind == EXPR_VAR && !is_exposed(reader, old->var)) {
         frame->increments = frame->increments ? frame->increments : list_new();
@@ -163,7 +169,7 @@ Expr *lower_increment(Reader *reader, const AstNode *node, bool is_used)
                     apply_operator(reader, node->op, type, expr_copy(old), one));
     } else {
         old = save_value(reader, earlier_name(old), old);
-        store(reader, target, apply_operator(reader, node->op, type, expr_copy(old), one), false);
+        store(reader, target, apply_operator(reader, node->op, type, expr_copy(old), one), FOR_EFFECT);
     }
     return old;
 }

@@ -1,6 +1,7 @@
 /* Parses every file, then links and lowers them together: what one file defines changes how another reads. */
 #include "front/c/read.h"
 
+#include "front/c/dissolve/dissolve.h"
 #include "front/c/reader.h"
 
 #include <gmodule.h>
@@ -24,11 +25,14 @@ static const AstFile *parse_with(AstParser *parse, const SourceInput *input, con
     List *options = list_of((void *)openmp);
     list_add_all(options, input->options);
     list_add(options, NULL);
-    return parse(input->path, (const char *const *)options->pdata, arena_alloc);
+    List *heads = list_copy(input->heads);
+    list_add(heads, NULL);
+    return parse(&(AstSource){input->path, (const char *const *)options->pdata, input->is_cxx, input->is_attached,
+                              (const char *const *)heads->pdata}, arena_alloc);
 }
 
-/* A file that Clang accepts only without OpenMP is read so, and added to `without_openmp`. */
-static const AstFile *parse_file(AstParser *parse, const SourceInput *input, Map *without_openmp,
+/* A file that Clang accepts only without OpenMP is read so. */
+static const AstFile *parse_file(AstParser *parse, const SourceInput *input, SourceFile *file,
                                  Diagnostics *diags)
 {
     static const char *const remedies[] = {
@@ -41,7 +45,7 @@ static const AstFile *parse_file(AstParser *parse, const SourceInput *input, Map
     const AstFile *tree = parse_with(parse, input, "-fopenmp");
     if (*tree->errors && !input->has_openmp && (*tree->errors)->kind != AST_ERROR_LIMIT) {
         tree = parse_with(parse, input, "-fno-openmp");
-        map_add(without_openmp, input);
+        file->hides_openmp = true;
     }
     for (const AstError **error = tree->errors; *error; error++) {
         Span span = (*error)->position.file ? span_of((*error)->position) : (Span){.file = input->path};
@@ -59,38 +63,124 @@ static Reader *reader_new(Diagnostics *diags)
                .tagged = map_new_by_text(), .extents = map_new(), .standard = map_new_by_text(),
                .exposed = map_new(), .modified = map_new(), .partly_assigned = map_new(),
                .temporaries = map_new(), .writers = map_new(), .left = map_new(),
-               .comments = map_new_by_text());
+               .comments = map_new_by_text(), .declared = map_new(), .labels = map_new(), .overriders = map_new_by_text(), .roots = list_new(), .starters = list_new());
 }
 
-static SourceFile *file_new(const char *path, const AstFile *tree)
+static bool defines_head(const AstFile *tree, const SourceInput *input)
 {
-    SourceFile *file =
-        NEW(SourceFile, .path = path, .prologue = list_new(), .functions = list_new(), .globals = list_new());
-    for (const char **line = tree->prologue; *line; line++)
-        list_add(file->prologue, *line);
-    return file;
+    for (const AstDecl **symbol = tree->symbols; *symbol; symbol++)
+        if (is_named_head(*symbol, input->heads))
+            return true;
+    return input->is_attached;
 }
 
-static List *chosen_definitions(Reader *reader, const AstFile *tree)
+/* One file as it is read. */
+typedef struct {
+    const SourceInput *input;
+    const AstFile *tree;
+    /* Its own, but all of C++ goes with the first head: templates belong to no one file, and an output that
+     * held only some would have to share its mirrors of classes with the others. */
+    SourceFile *home;
+    List *definitions; /* of AstDecl: those to lower */
+} Part;
+
+/* NULL if none is in C++. */
+static const Part *choose_homes(const List *parts)
+{
+    const Part *leader = NULL;
+    FOR_EACH_REVERSED (const Part, part, parts)
+        if (part->input->is_cxx && (!leader || defines_head(part->tree, part->input) || !defines_head(leader->tree, leader->input)))
+            leader = part;
+    FOR_EACH (Part, part, parts) {
+        part->home = part->input->is_cxx ? leader->home : part->home;
+        for (const char **line = part->tree->prologue; *line; line++)
+            if (!list_has_text(part->home->prologue, *line))
+                list_add(part->home->prologue, *line);
+    }
+    return leader;
+}
+
+static void link_part(Reader *reader, const Part *part)
+{
+    link_file(reader, part->tree, part->home);
+    link_records(reader, part->tree);
+    for (const AstOverrider **overrider = part->tree->overriders; *overrider; overrider++)
+        list_add(map_list(reader->overriders, (*overrider)->label), *overrider);
+}
+
+static void choose_definitions(Reader *reader, Part *part)
+{
+    for (const AstDecl **symbol = part->tree->symbols; *symbol; symbol++)
+        if (is_chosen_definition(reader, *symbol))
+            list_add(part->definitions, *symbol);
+    for (const AstDecl **root = part->tree->roots; *root; root++)
+        list_add_once(reader->roots, chosen_declaration(reader, *root));
+}
+
+/* The user's other functions stay, since they tell which state is set outside the heads. Gives the needed. */
+static const List *drop_needless(Reader *reader, const List *parts, const Part *leader)
 {
     List *definitions = list_new();
-    for (const AstDecl **symbol = tree->symbols; *symbol; symbol++)
-        if (is_chosen_definition(reader, *symbol))
-            list_add(definitions, *symbol);
-    return definitions;
+    FOR_EACH (const Part, part, parts)
+        list_add_all(definitions, part->input->is_cxx ? part->definitions : NULL);
+    const List *needed = find_needed(reader, definitions, leader->input->is_attached ? NULL : leader->input->heads);
+    Map *kept = map_new();
+    FOR_EACH (const AstDecl, decl, needed)
+        map_add(kept, decl);
+    FOR_EACH (Part, part, parts) {
+        const List *all = g_steal_pointer(&part->definitions);
+        part->definitions = list_new();
+        FOR_EACH (const AstDecl, decl, all)
+            if (!decl->is_from_header || decl->kind == AST_DECL_GLOBAL || map_has(kept, decl))
+                list_add(part->definitions, decl);
+    }
+    survey_exceptions(reader, needed, leader->home);
+    return needed;
 }
 
-static void lower_file(Reader *reader, const AstFile *tree, SourceFile *file)
+static void lower_part(Reader *reader, const Part *part)
 {
-    index_comments(reader, tree, file);
-    const List *definitions = chosen_definitions(reader, tree);
-    FOR_EACH (const AstDecl, decl, definitions) {
-        reader->frame = (Frame){.file = file, .at = {list_new(), span_of(decl->position)}};
+    index_comments(reader, part->tree, part->home);
+    FOR_EACH (const AstDecl, decl, part->definitions) {
+        reader->frame = (Frame){.file = part->home, .at = {list_new(), span_of(decl->position)}, .cleanups = list_new()};
         if (decl->kind == AST_DECL_FUNCTION)
-            define_function(reader, decl, file);
+            define_function(reader, decl, part->home);
         else
             define_global(reader, decl);
     }
+}
+
+static void dissolve(Reader *reader, const List *needed)
+{
+    List *functions = list_new();
+    FOR_EACH (const AstDecl, decl, needed)
+        if (decl->kind == AST_DECL_FUNCTION && function_of(reader, decl)->body && function_of(reader, decl)->file->is_cxx)
+            list_add(functions, function_of(reader, decl));
+    dissolve_abstractions(functions);
+}
+
+static bool lower_parts(Reader *reader, const List *parts)
+{
+    int errors = reader->diags->errors;
+    const Part *leader = choose_homes(parts);
+    FOR_EACH (const Part, part, parts)
+        link_part(reader, part);
+    if (reader->diags->errors > errors)
+        return false;
+    FOR_EACH (Part, part, parts)
+        choose_definitions(reader, part);
+    const List *needed = leader ? drop_needless(reader, parts, leader) : NULL;
+    List *definitions = list_new();
+    FOR_EACH (const Part, part, parts)
+        list_add_all(definitions, part->definitions);
+    survey_program(reader, definitions);
+    FOR_EACH (const Part, part, parts)
+        lower_part(reader, part);
+    if (reader->diags->errors > errors)
+        return false;
+    if (needed)
+        dissolve(reader, needed);
+    return true;
 }
 
 Program *read_c(const List *inputs, const char *shim, Diagnostics *diags)
@@ -99,30 +189,13 @@ Program *read_c(const List *inputs, const char *shim, Diagnostics *diags)
     AstParser *parse = load_parser(shim, diags);
     if (!parse)
         return NULL;
-    List *trees = list_new();
-    Map *without_openmp = map_new();
-    FOR_EACH (const SourceInput, input, inputs)
-        list_add(trees, parse_file(parse, input, without_openmp, diags));
-    if (diags->errors > errors)
-        return NULL;
-
     Reader *reader = reader_new(diags);
-    List *files = reader->program->files;
-    FOR_EACH (const AstFile, tree, trees) {
-        const SourceInput *input = list_at(inputs, tree_index);
-        list_add(files, file_new(input->path, tree));
-        ((SourceFile *)list_last(files))->hides_openmp = map_has(without_openmp, input);
-        link_file(reader, tree, list_last(files));
-        link_records(reader, tree);
+    List *parts = list_new();
+    FOR_EACH (const SourceInput, input, inputs) {
+        SourceFile *file = NEW(SourceFile, .path = input->path, .prologue = list_new(), .functions = list_new(),
+                               .globals = list_new(), .is_cxx = input->is_cxx);
+        list_add(reader->program->files, file);
+        list_add(parts, NEW(Part, input, parse_file(parse, input, file, diags), file, list_new()));
     }
-    List *definitions = list_new();
-    FOR_EACH (const AstFile, tree, trees)
-        list_add_all(definitions, chosen_definitions(reader, tree));
-    if (diags->errors > errors)
-        return NULL;
-
-    survey_program(reader, definitions);
-    FOR_EACH (const AstFile, tree, trees)
-        lower_file(reader, tree, list_at(files, tree_index));
-    return diags->errors > errors ? NULL : reader->program;
+    return diags->errors == errors && lower_parts(reader, parts) ? reader->program : NULL;
 }

@@ -8,6 +8,10 @@ typedef struct {
     const char *path;
     List *options;   /* of strings, for the preprocessor and parser: -I, -D, -U, -std, -isystem, -include */
     bool has_openmp; /* the user has said so */
+    bool is_cxx;
+    bool is_attached; /* the output will be compiled as part of it, and so can share its private globals */
+    /* Of strings: the names of the heads. Of C++, only what they reach is lowered whole; without any, all is. */
+    const List *heads;
 } SourceInput;
 
 /* `inputs` holds SourceInput. `shim` is the path of the module that wraps Clang, loaded on first use. The

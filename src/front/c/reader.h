@@ -2,6 +2,7 @@
  *
  *     link.c, types.c    one Function, Var or Record for what the files declare alike
  *     survey.c           facts about every body, found before any is lowered
+ *     reach.c            what the heads need of C++ and its libraries
  *     statements.c ...   the bodies, with the effects inside expressions taken out as statements
  */
 #ifndef ADJOIN_FRONT_C_READER_H
@@ -10,12 +11,29 @@
 #include "front/c/tree.h"
 #include "ir/stmt.h"
 
+/* Where a jump goes, and how many cleanups are pending there. */
+typedef struct {
+    Stmt *construct;
+    int cleanups;
+} Exit;
+
+/* What must be done when a scope or a full expression is left. */
+typedef struct {
+    const AstNode *destruction;
+    const struct Exception *caught; /* to let go of instead */
+    Var *condition;                 /* may be NULL */
+    bool outlasts_expression;
+} Cleanup;
+
 /* The function, or the initialiser of a global, being lowered. */
 typedef struct {
     SourceFile *file;
     Function *function;
     Builder at;
-    Stmt *on_break, *on_continue; /* the constructs that those statements refer to */
+    Exit on_break, on_continue, on_throw;
+    List *cleanups;                 /* of Cleanup, the oldest first */
+    struct FullExpression *full;    /* may be NULL */
+    const struct Exception *caught; /* by the innermost handler; may be NULL */
     struct Switch *cases;
     List *increments;    /* of Stmt: postfix increments that wait for the next sequence point */
     Block *scope;        /* where the source's current statement began */
@@ -46,6 +64,13 @@ typedef struct {
     Map *left;    /* the set of constructs that some STMT_BREAK leaves */
 
     Map *comments; /* by position */
+
+    Map *declared;   /* the set of AstDecls of the locals whose declarations have been lowered */
+    Map *labels;     /* AstDecl to the number of cleanups that are pending there, plus 1 */
+    Map *overriders; /* label to a List of AstOverrider */
+    List *roots;     /* of AstDecl: the heads in C++ */
+    List *starters;  /* of AstDecl, in the order in which each of those calls them first */
+    struct Exceptions *exceptions;
 } Reader;
 
 static inline Span span_of(AstPosition position)
@@ -57,6 +82,8 @@ static inline Span span_of(AstPosition position)
 
 /* Chooses among the declarations of each linkable name. Call it for every file before anything else. */
 void link_file(Reader *reader, const AstFile *tree, SourceFile *file);
+/* The declaration, in any file, that says the most. */
+const AstDecl *chosen_declaration(Reader *reader, const AstDecl *decl);
 /* Whether this is the program's definition of a function or global. */
 bool is_chosen_definition(Reader *reader, const AstDecl *decl);
 Function *function_of(Reader *reader, const AstDecl *decl);
@@ -85,6 +112,55 @@ const AstType *cell_type(const AstType *type);
 void survey_program(Reader *reader, const List *definitions);
 /* The first thing in an initialiser that can't be represented, or NULL. */
 const Diagnostic *survey_initialiser(Reader *reader, const AstNode *initialiser);
+
+/* reach.c */
+
+/* Calls `visit` on each node, and on those in the initialisers of what it declares. */
+void walk_tree(const AstNode *node, void (*visit)(const AstNode *, void *), void *context);
+/* The AstDecls of the functions and globals that a node mentions. */
+List *mentioned_in(Reader *reader, const AstNode *node);
+/* The same for a function or global, with its overriders or its starter. */
+List *mentioned_by(Reader *reader, const AstDecl *decl);
+/* These AstDecls, and all that they lead to. */
+List *reached_from(Reader *reader, const List *decls);
+bool is_named_head(const AstDecl *decl, const List *heads);
+/* Fills in the roots and starters, and gives what those need. `definitions` has all those in C++. */
+List *find_needed(Reader *reader, const List *definitions, const List *heads);
+/* Emits what a head must do before its own code. */
+void start_head(Reader *reader);
+
+/* lifetimes.c */
+
+/* The variable for a declaration that is being lowered, which is new each time. */
+Var *declared_variable(Reader *reader, const AstDecl *decl);
+int pending_cleanups(const Reader *reader);
+void add_cleanup(Reader *reader, Cleanup cleanup);
+/* Emits all but the oldest `kept`, for a jump. */
+void run_cleanups(Reader *reader, int kept);
+/* The same at the end of their scope. */
+void close_scope(Reader *reader, int kept);
+void emit_exit(Reader *reader, StmtKind kind, Exit to);
+/* A variable with the value, if the cleanups above `kept` could change it. */
+Expr *keep_past_cleanups(Reader *reader, int kept, Expr *value);
+Expr *lower_temporary(Reader *reader, const AstNode *node);
+/* The result is NULL unless `is_used`. */
+Expr *lower_full_expression(Reader *reader, const AstNode *node, Var *hint, bool is_used);
+
+/* exceptions.c */
+
+/* `needed` is from find_needed. */
+void survey_exceptions(Reader *reader, const List *needed, SourceFile *file);
+void clear_exception(Reader *reader);
+void lower_throw(Reader *reader, const AstNode *node);
+void lower_try(Reader *reader, const AstNode *node);
+/* To follow a call. `callee` is NULL if it is through a pointer. */
+void pass_exception_on(Reader *reader, const Function *callee);
+void release_exception(Reader *reader, const struct Exception *caught);
+
+/* dispatch.c */
+
+/* Emits the body of a virtual function. */
+void lower_dispatch(Reader *reader, const AstDecl *decl);
 
 /* effects.c: the order of evaluation */
 
@@ -137,9 +213,10 @@ void lower_branch_effects(Reader *reader, const AstNode *node);
 Expr *lower_place(Reader *reader, const AstNode *node);
 Expr *lower_address(Reader *reader, const AstNode *node);
 Expr *lower_decay(Reader *reader, const AstNode *array);
-/* The result is NULL unless `is_used`. */
-Expr *lower_assignment(Reader *reader, const AstNode *node, bool is_used);
-Expr *lower_increment(Reader *reader, const AstNode *node, bool is_used);
+typedef enum { FOR_EFFECT, FOR_VALUE, FOR_PLACE } Purpose;
+/* The result is NULL for an effect. */
+Expr *lower_assignment(Reader *reader, const AstNode *node, Purpose purpose);
+Expr *lower_increment(Reader *reader, const AstNode *node, Purpose purpose);
 
 /* extents.c: variable lengths, and the pointer arithmetic that they scale */
 
@@ -199,6 +276,8 @@ void lower_body(Reader *reader, const AstNode *node, Block *block);
 Expr *lower_block_value(Reader *reader, const AstNode *node, bool is_used);
 /* Replaces the latest statement, a STMT_BLOCK, with its body, unless it is left or declares something. */
 void dissolve_if_needless(Reader *reader, const Stmt *block);
+/* `value` may be NULL, and is then left undefined. */
+void emit_return(Reader *reader, Expr *value);
 void lower_loop_body(Reader *reader, const AstNode *body, Stmt *loop);
 void lower_switch(Reader *reader, const AstNode *node);
 void lower_case(Reader *reader, const AstNode *node);

@@ -30,7 +30,7 @@ static void lower_declaration(Reader *reader, const AstDecl *decl)
     }
     if (decl->kind != AST_DECL_LOCAL)
         return;
-    Var *var = variable_of(reader, decl);
+    Var *var = declared_variable(reader, decl);
     Expr *length = has_variable_size(decl->type) ? cell_count(reader, decl->type) : NULL;
     int first = next_statement(reader);
     if (decl->body)
@@ -51,6 +51,7 @@ static void lower_statements(Reader *reader, const AstNode *node)
 void lower_body(Reader *reader, const AstNode *node, Block *block)
 {
     Block *outer = divert(reader, block);
+    int cleanups = pending_cleanups(reader);
     if (node && node->kind == AST_COMPOUND) {
         reader->frame.comment =
             join_comments(reader->frame.comment, take_comments(reader, node->position, 0));
@@ -58,6 +59,7 @@ void lower_body(Reader *reader, const AstNode *node, Block *block)
     } else {
         lower_statement(reader, node);
     }
+    close_scope(reader, cleanups);
     reader->frame.comment = NULL;
     divert(reader, outer);
 }
@@ -72,12 +74,6 @@ void dissolve_if_needless(Reader *reader, const Stmt *block)
     Block *outer = reader->frame.at.block;
     list_truncate(outer, list_length(outer) - 1);
     list_add_all(outer, block->body);
-}
-
-static void emit_break(Reader *reader, Builder *at, Stmt *construct)
-{
-    map_add(reader->left, construct);
-    emit_jump(at, STMT_BREAK, construct);
 }
 
 static bool is_conjunction(const AstNode *node)
@@ -125,7 +121,8 @@ static void leave_unless(Reader *reader, Stmt *loop, Expr *condition)
     if (is_always_true(condition))
         return;
     Builder exit = inside(emit_if(&reader->frame.at, expr_not(condition)));
-    emit_break(reader, &exit, loop);
+    map_add(reader->left, loop);
+    emit_jump(&exit, STMT_BREAK, loop);
 }
 
 /* The pure conjuncts that come first are the loop's own condition. The others are tested in its body. */
@@ -148,9 +145,9 @@ static void lower_loop_test(Reader *reader, const AstNode *condition, Stmt *loop
 void lower_loop_body(Reader *reader, const AstNode *body, Stmt *loop)
 {
     Frame *frame = &reader->frame;
-    Stmt *on_break = frame->on_break;
-    Stmt *on_continue = frame->on_continue;
-    frame->on_break = frame->on_continue = loop;
+    Exit on_break = frame->on_break;
+    Exit on_continue = frame->on_continue;
+    frame->on_break = frame->on_continue = (Exit){loop, pending_cleanups(reader)};
     lower_body(reader, body, loop->body);
     frame->on_break = on_break;
     frame->on_continue = on_continue;
@@ -161,6 +158,7 @@ static void lower_for(Reader *reader, const AstNode *node)
     Frame *frame = &reader->frame;
     Stmt *scope = emit(&frame->at, STMT_BLOCK);
     Block *outer = divert(reader, scope->body);
+    int cleanups = pending_cleanups(reader);
     lower_statement(reader, node->children[0]);
     Stmt *loop = emit(&frame->at, STMT_LOOP);
     if (node->children[1])
@@ -169,6 +167,8 @@ static void lower_for(Reader *reader, const AstNode *node)
     if (node->children[2])
         lower_sequenced_effects(reader, node->children[2]);
     lower_loop_body(reader, node->children[3], loop);
+    divert(reader, scope->body);
+    close_scope(reader, cleanups);
     divert(reader, outer);
     dissolve_if_needless(reader, scope);
 }
@@ -188,12 +188,31 @@ static void lower_do(Reader *reader, const AstNode *node)
     divert(reader, outer);
 }
 
-static Stmt *label_of(Reader *reader, const AstDecl *decl)
+static Stmt *label_of(Reader *reader, const AstNode *node)
 {
+    const AstDecl *decl = node->decl;
+    const void *cleanups = GINT_TO_POINTER(pending_cleanups(reader) + 1);
+    if (map_has(reader->labels, decl) && map_get(reader->labels, decl) != cleanups)
+        refuse_code(reader, node->position, "adjoin cannot read a goto that leaves an object with a destructor",
+                    "use break, continue or return, or declare the object before the label");
+    map_put(reader->labels, decl, cleanups);
     if (!map_has(reader->entities, decl))
         map_put(reader->entities, decl,
                 NEW(Stmt, .kind = STMT_LABEL, .name = decl->name, .span = span_of(decl->position)));
     return map_get(reader->entities, decl);
+}
+
+void emit_return(Reader *reader, Expr *value)
+{
+    const Type *result = reader->frame.function->result;
+    if (value)
+        value = keep_past_cleanups(reader, 0, value);
+    else if (type_is_scalar(result))
+        value = expr_zero(result);
+    else if (result->kind != TYPE_VOID)
+        value = expr_var(declare_temporary(reader, "undefined", result));
+    run_cleanups(reader, 0);
+    emit(&reader->frame.at, STMT_RETURN)->value = value;
 }
 
 /* Old code may return a value from a void function, or none from another. */
@@ -209,12 +228,8 @@ static void lower_return(Reader *reader, const AstNode *operand)
         frame->increments = outer;
     } else if (operand) {
         lower_sequenced_effects(reader, operand);
-    } else if (type_is_scalar(result)) {
-        value = expr_zero(result);
-    } else if (result->kind != TYPE_VOID) {
-        value = expr_var(declare_temporary(reader, "undefined", result));
     }
-    emit(&frame->at, STMT_RETURN)->value = value;
+    emit_return(reader, value);
 }
 
 static void lower_compound(Reader *reader, const AstNode *node)
@@ -222,15 +237,6 @@ static void lower_compound(Reader *reader, const AstNode *node)
     Stmt *block = emit(&reader->frame.at, STMT_BLOCK);
     lower_body(reader, node, block->body);
     dissolve_if_needless(reader, block);
-}
-
-static void lower_continue(Reader *reader)
-{
-    Frame *frame = &reader->frame;
-    if (stmt_is_loop(frame->on_continue))
-        emit_jump(&frame->at, STMT_CONTINUE, frame->on_continue);
-    else
-        emit_break(reader, &frame->at, frame->on_continue);
 }
 
 static void lower_by_kind(Reader *reader, const AstNode *node)
@@ -262,13 +268,19 @@ static void lower_by_kind(Reader *reader, const AstNode *node)
         lower_directive(reader, node);
         break;
     case AST_GOTO:
-        emit_jump(&frame->at, STMT_GOTO, label_of(reader, node->decl));
+        emit_jump(&frame->at, STMT_GOTO, label_of(reader, node));
         break;
     case AST_BREAK:
-        emit_break(reader, &frame->at, frame->on_break);
+        emit_exit(reader, STMT_BREAK, frame->on_break);
         break;
     case AST_CONTINUE:
-        lower_continue(reader);
+        emit_exit(reader, stmt_is_loop(frame->on_continue.construct) ? STMT_CONTINUE : STMT_BREAK, frame->on_continue);
+        break;
+    case AST_AT_EXIT:
+        add_cleanup(reader, (Cleanup){node->children[0]});
+        break;
+    case AST_TRY:
+        lower_try(reader, node);
         break;
     default:
         g_assert(node->kind == AST_RETURN);
@@ -298,12 +310,14 @@ static void lower_in_scope(Reader *reader, const AstNode *node)
     int first = next_statement(reader);
     frame->scope = frame->at.block;
     frame->literals = list_new();
+    frame->full = NULL;
     frame->at.span = span_of(node->position);
     lower_commented(reader, node);
     FOR_EACH (Stmt, declaration, frame->literals)
         list_insert(frame->scope, first + declaration_index, declaration);
     frame->scope = outer.scope;
     frame->literals = outer.literals;
+    frame->full = outer.full;
     frame->at.span = outer.at.span;
 }
 
@@ -316,7 +330,7 @@ void lower_statement(Reader *reader, const AstNode *node)
     if (node->kind == AST_SEQUENCE) {
         lower_statements(reader, node);
     } else if (node->kind == AST_LABEL) {
-        list_add(frame->at.block, label_of(reader, node->decl));
+        list_add(frame->at.block, label_of(reader, node));
         lower_statement(reader, node->children[0]);
     } else if (node->kind == AST_CASE) {
         lower_case(reader, node);
@@ -334,7 +348,7 @@ Expr *lower_block_value(Reader *reader, const AstNode *node, bool is_used)
         return NULL;
     const AstNode *last = node->children[node->count - 1];
     for (; last->kind == AST_LABEL; last = last->children[0])
-        list_add(reader->frame.at.block, label_of(reader, last->decl));
+        list_add(reader->frame.at.block, label_of(reader, last));
     return lower_sequenced(reader, last->children[0], NULL);
 }
 
@@ -369,7 +383,12 @@ void define_function(Reader *reader, const AstDecl *decl, SourceFile *file)
     frame->function = function;
     frame->scope = frame->literals = frame->at.block;
     receive_parameters(reader, decl);
-    lower_body(reader, decl->body, frame->at.block);
+    if (list_has(reader->roots, decl))
+        start_head(reader);
+    if (decl->is_virtual)
+        lower_dispatch(reader, decl);
+    else
+        lower_body(reader, decl->body, frame->at.block);
     if (function->unreadable)
         return;
     function->body = frame->at.block;

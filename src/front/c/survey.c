@@ -21,9 +21,10 @@ static void obstruct(Survey *survey, AstPosition position, const char *what)
 /* The local that a place is part of, or NULL. */
 static Var *local_around(Reader *reader, const AstNode *place)
 {
-    if (place->kind == AST_NAME)
+    if (place->kind == AST_NAME || place->kind == AST_TEMPORARY)
         return place->decl->kind == AST_DECL_LOCAL ? variable_of(reader, place->decl) : NULL;
-    if (place->kind == AST_MEMBER || place->kind == AST_PART)
+    if (place->kind == AST_MEMBER || place->kind == AST_PART || place->kind == AST_ASSIGN ||
+        place->kind == AST_INCREMENT)
         return local_around(reader, place->children[0]);
     if (place->kind == AST_SUBSCRIPT && place->children[0]->kind == AST_DECAY)
         return local_around(reader, place->children[0]->children[0]);
@@ -119,6 +120,9 @@ static void survey_own(Survey *survey, const AstNode *node)
     case AST_INCREMENT:
         note_write(survey, node->children[0]);
         break;
+    case AST_THROW:
+        map_add(survey->reader->writers, survey->function);
+        break;
     case AST_CALL:
         note_call(survey, node);
         break;
@@ -179,7 +183,7 @@ void survey_program(Reader *reader, const List *definitions)
             survey_extents(&survey, decl->members[i]->written);
         survey_node(&survey, decl->body);
         survey.function->unreadable = survey.obstacle;
-        if (survey.obstacle)
+        if (survey.obstacle || decl->is_virtual)
             map_add(reader->writers, survey.function);
     }
     spread_writing(reader, functions, callers);

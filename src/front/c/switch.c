@@ -166,11 +166,11 @@ void lower_switch(Reader *reader, const AstNode *node)
     Frame *frame = &reader->frame;
     Switch cases = {lower_selector(reader, node->children[0]), list_new()};
     Switch *outer_cases = frame->cases;
-    Stmt *on_break = frame->on_break;
+    Exit on_break = frame->on_break;
     Stmt *construct = emit(&frame->at, STMT_BLOCK);
     construct->name = "end_switch";
     frame->cases = &cases;
-    frame->on_break = construct;
+    frame->on_break = (Exit){construct, pending_cleanups(reader)};
     lower_body(reader, node->children[1], construct->body);
     frame->cases = outer_cases;
     frame->on_break = on_break;

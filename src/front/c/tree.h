@@ -2,6 +2,9 @@
  *
  * Conversions are explicit, macros are expanded, and parentheses, _Generic and the like are resolved. Each
  * entity has one AstDecl, however often the file declares it. Of system headers, only what is used is there.
+ *
+ * C++ is spelt out as the C that the Itanium ABI makes of it: see shim/cxx/converter.hpp. What takes the whole
+ * program or a function's flow to spell out has nodes of its own, at the end of AstKind.
  */
 #ifndef ADJOIN_FRONT_C_TREE_H
 #define ADJOIN_FRONT_C_TREE_H
@@ -95,7 +98,26 @@ struct AstDecl {
     int index; /* of a member, in its owner */
     int bits;
     long offset;
+
+    /* In C++, where `name` is a mere wish. */
+    const char *label; /* the linker's name; NULL if it has none */
+    /* A record's is different for each type. A global has one only if the output is to reach it by that. */
+    const char *qualified_name;
+    const AstDecl *starter; /* the function that gives a private global its first value; may be NULL */
+    bool is_inline;         /* a function that the linker need not have, though it has a label */
+    bool is_from_header, is_weak, is_parent;
+    /* A function that stands for the AstOverriders with its label. Its parameter `index` is the object, and
+     * `body` that object's table pointer. A `value` other than 0 is its slot in other tables, from 1. */
+    bool is_virtual;
 };
+
+/* What a virtual function is for the objects of one class. */
+typedef struct {
+    const char *label;
+    const AstNode *table; /* what those objects hold in their first word */
+    const AstDecl *function;
+    long offset; /* in bytes, from the object that the caller has to the one that `function` takes */
+} AstOverrider;
 
 /* Children are listed in brackets. One marked `?` may be NULL. */
 typedef enum {
@@ -143,6 +165,16 @@ typedef enum {
     AST_CLAUSE, /* [items or value...]: `text` is its name, then a reduction's operator, or "?" or "uneven" */
     AST_SECTION,     /* [array, first?, length?], in a clause */
     AST_UNSUPPORTED, /* `text` says what it is */
+
+    /* [initialisation, destruction?]: the place of `decl`, a new local. It lives to the end of the AST_FULL
+     * around it, or if it `is_explicit`, of the scope. */
+    AST_TEMPORARY,
+    AST_EFFECTS, /* [AST_EVALUATE...], which gives the last value, as a chain of commas does */
+    AST_FULL,     /* [expression]: a full expression */
+    AST_AT_EXIT,  /* [expression]: a statement, whose expression is evaluated when its scope is left */
+    AST_THROW,    /* [object, type, destructor], or [] to throw again. `text` lists the types that catch it. */
+    AST_TRY,      /* [body, handlers...] */
+    AST_HANDLER,  /* [body]: `text` is its type, or NULL for any; `decl` is a local that points to the object */
 } AstKind;
 
 struct AstNode {
@@ -183,13 +215,23 @@ typedef struct {
     const AstDecl **records;
     const AstComment **comments;
     const char **prologue; /* as in SourceFile */
+    const AstOverrider **overriders;
+    const AstDecl **roots; /* the functions that the source itself asks to have differentiated */
 } AstFile;
+
+typedef struct {
+    const char *path;
+    const char *const *options; /* Clang's, which end with NULL */
+    bool is_cxx;
+    bool is_attached; /* as in SourceInput */
+    const char *const *heads; /* names that are wanted even if the file does not use them; end with NULL */
+} AstSource;
 
 /* Gives zeroed memory that the caller of the shim owns. */
 typedef void *AstAllocator(size_t size);
 
-/* The shim's one entry point. `options` are Clang's, and end with NULL. */
-typedef const AstFile *AstParser(const char *path, const char *const *options, AstAllocator *allocate);
+/* The shim's one entry point. */
+typedef const AstFile *AstParser(const AstSource *source, AstAllocator *allocate);
 #define AST_PARSER_SYMBOL "adjoin_parse"
 
 #endif

@@ -18,7 +18,7 @@ const AstType *cell_type(const AstType *type)
 static const char *tag_key(const AstDecl *decl)
 {
     if (decl->name)
-        return decl->name;
+        return decl->qualified_name ? decl->qualified_name : decl->name;
     if (decl->kind == AST_DECL_ENUMERATION)
         return decl->members[0]->name;
     return decl->typedef_name ? decl->typedef_name : decl->is_anonymous_member ? "(member)" : "(unnamed)";
@@ -101,8 +101,10 @@ static void add_fields(Reader *reader, Record *record, const AstDecl *decl)
         list_add(record->fields,
                  NEW(Field, .name = field->name, .type = without_const(lower_type(reader, field->type)),
                      .owner = record, .offset = field->offset, .bits = field->bits,
-                     .alignment = field->alignment));
+                     .alignment = field->alignment, .is_parent = field->is_parent));
     }
+    if (record_parent(record))
+        record_add_extension(record_parent(record), record);
 }
 
 /* What a declaration or one like it has become, or NULL. `*decl` becomes the one to make it from. */

@@ -144,7 +144,12 @@ bool Converter::is_library(const Decl *source) const
     });
 }
 
-template <typename Range> void Converter::fill_members(AstDecl &result, Range source)
+const char *Converter::name_of(const NamedDecl *source)
+{
+    return source->getName().empty() ? nullptr : output.text(source->getName());
+}
+
+void Converter::fill_members(AstDecl &result, const std::vector<const NamedDecl *> &source)
 {
     std::vector<const AstDecl *> members;
     for (const NamedDecl *each : source) {
@@ -161,7 +166,7 @@ const AstDecl *Converter::decl(const NamedDecl *source)
         return known;
     AstDecl &result = *(decls[source->getCanonicalDecl()] = output.make<AstDecl>());
     source = fullest(source);
-    result.name = source->getName().empty() ? nullptr : output.text(source->getName());
+    result.name = name_of(source);
     result.position = output.position(sources, source->getLocation());
     result.start = output.position(sources, source->getBeginLoc());
     result.last_line = output.position(sources, source->getEndLoc()).line;
@@ -183,7 +188,7 @@ const AstDecl *Converter::decl(const NamedDecl *source)
         result.type = type(alias->getUnderlyingType());
     } else if (const auto *enumeration = dyn_cast<EnumDecl>(source)) {
         result.kind = AST_DECL_ENUMERATION;
-        fill_members(result, enumeration->enumerators());
+        fill_members(result, {enumeration->enumerator_begin(), enumeration->enumerator_end()});
     } else if (const auto *enumerator = dyn_cast<EnumConstantDecl>(source)) {
         result.kind = AST_DECL_ENUMERATOR;
         result.value = enumerator->getInitVal().extOrTrunc(64).getSExtValue();
@@ -200,7 +205,7 @@ void Converter::fill_function(AstDecl &result, const FunctionDecl *source)
     result.is_private = !source->isExternallyVisible();
     result.is_noreturn = source->isNoReturn();
     result.is_stateless = source->getMostRecentDecl()->hasAttr<ConstAttr>();
-    fill_members(result, source->parameters());
+    fill_members(result, {source->param_begin(), source->param_end()});
     if (source->doesThisDeclarationHaveABody()) {
         const bool is_inline_only =
             !result.is_private && source->isInlined() && !source->isInlineDefinitionExternallyVisible();
@@ -256,7 +261,7 @@ void Converter::fill_record(AstDecl &result, const RecordDecl *source)
         result.packing = 1;
         packed_records.insert(source);
     }
-    fill_members(result, source->fields());
+    fill_members(result, {source->field_begin(), source->field_end()});
 }
 
 void Converter::fill_field(AstDecl &result, const FieldDecl *source)
@@ -327,18 +332,25 @@ bool Converter::is_root(const NamedDecl *source) const
            (!function || !function->isInlined() || function->isInlineDefinitionExternallyVisible());
 }
 
+void Converter::convert_bodies()
+{
+    // Converting a body lengthens the list.
+    while (converted < symbols.size()) {
+        const auto [symbol, source] = symbols[converted++];
+        if (const auto *function = dyn_cast_or_null<FunctionDecl>(source))
+            symbol->body = function_body(function);
+        else if (source)
+            symbol->body = static_initialiser(cast<VarDecl>(source));
+    }
+}
+
 void Converter::convert_unit()
 {
     const auto unit = context.getTranslationUnitDecl()->decls();
     for (const Decl *each : unit)
         if (const auto *named = dyn_cast<NamedDecl>(each); named && is_root(named))
             decl(named);
-    // Converting a body lengthens the list.
-    for (size_t done = 0; done < symbols.size();) {
-        const auto [symbol, source] = symbols[done++];
-        const auto *function = dyn_cast<FunctionDecl>(source);
-        symbol->body = function ? function_body(function) : static_initialiser(cast<VarDecl>(source));
-    }
+    convert_bodies();
     for (const Decl *each : unit) {
         const AstDecl *known =
             isa<FunctionDecl, VarDecl>(each) ? decls.lookup(each->getCanonicalDecl()) : nullptr;

@@ -187,17 +187,21 @@ AstNode *Converter::constant(const Expr *source)
     if (!source->isPRValue() || !source->EvaluateAsRValue(evaluated, context, is_static) ||
         evaluated.HasSideEffects)
         return nullptr;
-    const APValue &value = evaluated.Val;
     AstNode *result = node(AST_CONSTANT, source);
+    return fill_constant(*result, evaluated.Val) ? result : nullptr;
+}
+
+bool Converter::fill_constant(AstNode &result, const APValue &value)
+{
     if (value.isInt() && (value.getInt().getBitWidth() <= 64 || value.getInt().isRepresentableByInt64()))
-        result->integer = value.getInt().extOrTrunc(64).getSExtValue();
+        result.integer = value.getInt().extOrTrunc(64).getSExtValue();
     else if (value.isFloat())
-        result->real = to_long_double(value.getFloat());
+        result.real = to_long_double(value.getFloat());
     else if (value.isComplexFloat() && value.getComplexFloatReal().isPosZero())
-        result->real = to_long_double(value.getComplexFloatImag());
-    else if (!value.isLValue() || !value.isNullPointer())
-        return nullptr;
-    return result;
+        result.real = to_long_double(value.getComplexFloatImag());
+    else
+        return value.isLValue() && value.isNullPointer();
+    return true;
 }
 
 const AstNode *Converter::system_constant(const Expr *source)

@@ -9,6 +9,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Sema.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -51,7 +52,8 @@ void Output::add_error(AstErrorKind kind, AstPosition position, StringRef cause)
 
 const AstFile *Output::finish()
 {
-    return make(AstFile{array(errors), array(symbols), array(records), array(comments), array(prologue)});
+    return make(AstFile{array(errors), array(symbols), array(records), array(comments), array(prologue),
+ array(overriders), array(roots)});
 }
 
 namespace
@@ -63,8 +65,14 @@ constexpr const char *overlay_folder = "/<adjoin>";
 constexpr std::pair<const char *, const char *> overlay_headers[] = {
     {"assert.h", "#ifndef NDEBUG\n"
                  "#undef assert\n"
+                 "#ifdef __cplusplus\n"
+                 "extern \"C\" void __adjoin_assert(bool) noexcept;\n"
+                 "#define assert(...) (__builtin_is_constant_evaluated() ? void() : \\\n"
+                 "                     __adjoin_assert(static_cast<bool>(__VA_ARGS__)))\n"
+                 "#else\n"
                  "void __adjoin_assert(_Bool);\n"
                  "#define assert(...) __adjoin_assert((__VA_ARGS__))\n"
+                 "#endif\n"
                  "#endif\n"},
     {"errno.h", "#undef errno\n"
                 "extern int errno;\n"
@@ -206,12 +214,24 @@ class Limiter
 class Consumer : public ASTConsumer
 {
   public:
-    Consumer(Preprocessor &source, ErrorLog &errors, Output &into)
-        : preprocessor(source), log(errors), output(into), add_prologue(watch_preprocessor(source, into))
+    Consumer(CompilerInstance &running, const AstSource &read, ErrorLog &errors, Output &into)
+        : compiler(running), source(read), log(errors), output(into),
+          add_prologue(watch_preprocessor(running.getPreprocessor(), into))
     {
     }
 
     void HandleTranslationUnit(ASTContext &context) override
+    {
+        if (!source.is_cxx) {
+            convert_c(context);
+        } else if (output.errors.empty()) {
+            add_prologue();
+            convert_cxx_unit(compiler.getSema(), source, output);
+        }
+    }
+
+  private:
+    void convert_c(ASTContext &context)
     {
         // gcc accepts nested functions, so they spoil only the functions that hold them.
         llvm::DenseSet<SourceLocation> with_nested;
@@ -230,10 +250,9 @@ class Consumer : public ASTConsumer
                 output.add_error(AST_ERROR_SOURCE, output.position(context.getSourceManager(), location),
                                  "this initial value is not constant");
         add_prologue();
-        convert_unit(context, preprocessor, with_nested, output);
+        convert_unit(context, compiler.getPreprocessor(), with_nested, output);
     }
 
-  private:
     // Clang keeps a variable's initialiser that is not constant, but drops one that holds such a compound
     // literal.
     static bool is_in_initialiser(ASTContext &context, SourceLocation location)
@@ -256,7 +275,8 @@ class Consumer : public ASTConsumer
         return {};
     }
 
-    Preprocessor &preprocessor;
+    CompilerInstance &compiler;
+    const AstSource &source;
     ErrorLog &log;
     Output &output;
     std::function<void()> add_prologue;
@@ -265,44 +285,59 @@ class Consumer : public ASTConsumer
 class Action : public ASTFrontendAction
 {
   public:
-    Action(ErrorLog &errors, Output &into) : log(errors), output(into)
+    Action(const AstSource &read, ErrorLog &errors, Output &into) : source(read), log(errors), output(into)
     {
     }
 
   protected:
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef /*file*/) override
     {
-        Preprocessor &preprocessor = compiler.getPreprocessor();
-        preprocessor.setTokenWatcher(Limiter(compiler, log, output));
-        return std::make_unique<Consumer>(preprocessor, log, output);
+        compiler.getPreprocessor().setTokenWatcher(Limiter(compiler, log, output));
+        return std::make_unique<Consumer>(compiler, source, log, output);
     }
 
   private:
+    const AstSource &source;
     ErrorLog &log;
     Output &output;
 };
+
+// The models come last, where they can tell which libraries are in use.
+void append_models(const char *path, CompilerInvocation &invocation)
+{
+    if (const auto text = llvm::MemoryBuffer::getFile(path)) {
+        const std::string whole = (*text)->getBuffer().str() + "\n\n#include <" + models_header + ">\n";
+        invocation.getPreprocessorOpts().addRemappedFile(
+            path, llvm::MemoryBuffer::getMemBufferCopy(whole, path).release());
+    }
+}
 
 } // namespace
 
 extern "C" __attribute__((visibility("default"))) AstParser adjoin_parse;
 
-const AstFile *adjoin_parse(const char *path, const char *const *options, AstAllocator *allocate)
+const AstFile *adjoin_parse(const AstSource *source, AstAllocator *allocate)
 {
     const std::string depth = "-fbracket-depth=" + std::to_string(AST_MAX_DEPTH);
     // Without warnings, Clang also accepts the old code that it otherwise rejects and gcc 12 does not.
     std::vector<const char *> arguments = {ADJOIN_CLANG_PROGRAM,
                                            "--no-default-config",
                                            "-fsyntax-only",
-                                           "-std=gnu17",
+                                           source->is_cxx ? "-std=gnu++17" : "-std=gnu17",
                                            "-Wno-everything",
                                            "-w",
                                            "-fno-caret-diagnostics",
                                            "-ferror-limit=0",
                                            "--system-header-prefix=mpi.h",
                                            depth.c_str()};
-    for (; *options; options++)
-        arguments.push_back(*options);
-    arguments.insert(arguments.end(), {"-isystem", overlay_folder, "-x", "c", "--", path});
+    if (source->is_cxx)
+        arguments.insert(arguments.end(),
+                         {"--system-header-prefix=Eigen/", "--system-header-prefix=eigen3/",
+                          "--system-header-prefix=unsupported/Eigen/", "--system-header-prefix=clad/",
+                          "-DEIGEN_NO_DEBUG", "-DEIGEN_DONT_PARALLELIZE"});
+    for (const char *const *option = source->options; *option; option++)
+        arguments.push_back(*option);
+    arguments.insert(arguments.end(), {"-isystem", overlay_folder, "-x", source->is_cxx ? "c++" : "c", "--", source->path});
 
     Output output(allocate);
     ErrorLog log(output);
@@ -315,12 +350,14 @@ const AstFile *adjoin_parse(const char *path, const char *const *options, AstAll
         return output.finish();
     }
     invocation->getFrontendOpts().DisableFree = false;
+    if (source->is_cxx)
+        append_models(source->path, *invocation);
 
     CompilerInstance compiler;
     compiler.setInvocation(std::move(invocation));
     compiler.createDiagnostics(&log, /*ShouldOwnClient=*/false);
     compiler.createFileManager(overlaid_files());
-    Action action(log, output);
+    Action action(*source, log, output);
     compiler.ExecuteAction(action);
     return output.finish();
 }

@@ -43,6 +43,10 @@ class Watcher : public PPCallbacks, public CommentHandler
                             StringRef /*relative*/, const Module * /*module*/, bool /*imported*/,
                             SrcMgr::CharacteristicKind kind) override
     {
+        if (name == models_header) {
+            forget_user_macros(hash);
+            return;
+        }
         if (!SrcMgr::isSystem(kind) || sources.isInSystemHeader(hash))
             return;
         configuration_at = lines.size();
@@ -56,6 +60,8 @@ class Watcher : public PPCallbacks, public CommentHandler
     void MacroDefined(const Token &name, const MacroDirective *directive) override
     {
         const StringRef text = name.getIdentifierInfo()->getName();
+        if (!is_system_macro(sources, directive->getMacroInfo()))
+            from_user.push_back(name.getIdentifierInfo());
         if (is_system_macro(sources, directive->getMacroInfo()))
             from_system.insert(name.getIdentifierInfo());
         // These also configure the headers that generated code adds.
@@ -112,6 +118,15 @@ class Watcher : public PPCallbacks, public CommentHandler
         const IdentifierInfo *unless_macro = nullptr;
     };
 
+    // Those that configure a library stay.
+    void forget_user_macros(SourceLocation here)
+    {
+        for (IdentifierInfo *name : from_user)
+            if (name->hasMacroDefinition() && !kept.contains(preprocessor.getMacroInfo(name)))
+                preprocessor.appendMacroDirective(
+                    name, new (preprocessor.getPreprocessorAllocator()) UndefMacroDirective(here));
+    }
+
     void note_use(const Token &name, const MacroDefinition &definition)
     {
         const MacroInfo *macro = definition.getMacroInfo();
@@ -145,6 +160,7 @@ class Watcher : public PPCallbacks, public CommentHandler
     size_t configuration_at = 0; // just before the latest #include in `lines`
     llvm::DenseSet<const MacroInfo *> kept;
     llvm::DenseSet<const IdentifierInfo *> from_system;
+    std::vector<IdentifierInfo *> from_user;
 };
 
 // Follows the first or last token of an expansion out through system macros, to the token that the user
@@ -190,7 +206,7 @@ std::string system_macro_name(Preprocessor &preprocessor, SourceRange tokens)
     SmallString<32> buffer;
     const StringRef name = preprocessor.getSpelling(sources.getSpellingLoc(first), buffer);
     // Another compiler may lack a reserved name, and the user may have taken this one over since.
-    const bool is_portable =
+    const bool is_portable = (!preprocessor.getLangOpts().CPlusPlus || !sources.isInSystemHeader(first)) &&
         !name.starts_with("__") &&
         is_system_macro(sources, preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name)));
     return is_portable ? name.str() : "";

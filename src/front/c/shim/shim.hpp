@@ -18,6 +18,7 @@ namespace clang
 {
 class ASTContext;
 class Preprocessor;
+class Sema;
 } // namespace clang
 
 // The result under construction, in the caller's memory.
@@ -48,7 +49,8 @@ class Output
     const AstFile *finish();
 
     std::vector<const AstError *> errors;
-    std::vector<const AstDecl *> symbols, records;
+    std::vector<const AstDecl *> symbols, records, roots;
+    std::vector<const AstOverrider *> overriders;
     std::vector<const AstComment *> comments;
     std::vector<const char *> prologue;
 
@@ -67,5 +69,10 @@ std::string system_macro_name(clang::Preprocessor &preprocessor, clang::SourceRa
 // parts of.
 void convert_unit(clang::ASTContext &context, clang::Preprocessor &preprocessor,
                   const llvm::DenseSet<clang::SourceLocation> &with_nested, Output &output);
+// The same for C++.
+void convert_cxx_unit(clang::Sema &sema, const AstSource &source, Output &output);
+
+// What is read after a source in C++.
+constexpr const char *models_header = "adjoin_models/models.hpp";
 
 #endif

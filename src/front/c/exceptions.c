@@ -1,0 +1,273 @@
+/* Exceptions. One that the heads' own code may catch must stay in sight of the analyses, so it becomes a flag
+ * and jumps: it is put in private globals, and each call that may have set those is followed by a test.
+ *
+ *     try { f(x); } catch (const Failure &) { g(); }     attempt: { f(x);  if (thrown) break attempt; }
+ *                                                        if (thrown == 1) { thrown = 0;  g(); }
+ *
+ * Where no `try` of theirs can be waiting, it is thrown for real, and ends the derivative.
+ */
+#include "base/words.h"
+#include "front/c/reader.h"
+#include "ir/runtime.h"
+
+enum { PART_KIND, PART_OBJECT, PART_TYPE, PART_DESTRUCTOR, PART_COUNT };
+
+typedef struct Exception {
+    Var *parts[PART_COUNT];
+} Exception;
+
+typedef struct Exceptions {
+    Exception pending; /* its variables are NULL if the heads catch nothing */
+    List *kinds;       /* of strings, as an AST_THROW has them; kind 1 is the first */
+    Map *flagging;     /* the set of functions that may return with one pending */
+    Function *throw_routine, *free_routine;
+} Exceptions;
+
+static const Type *part_type(int part)
+{
+    const Type *memory = type_pointer(&type_void);
+    if (part == PART_DESTRUCTOR)
+        return type_pointer(type_function(&type_void, list_of((void *)memory), false));
+    return part == PART_KIND ? &type_int : memory;
+}
+
+static const char *part_name(const char *stem, int part)
+{
+    static const char *const endings[] = {"", "_object", "_type", "_destructor"};
+    return arena_format("%s%s", stem, endings[part]);
+}
+
+static Function *abi_routine(Reader *reader, const char *name, const char *label, int parts)
+{
+    List *parameters = list_new();
+    for (int part = PART_OBJECT; part <= parts; part++)
+        list_add(parameters, part_type(part));
+    Function *routine = external_function(name, type_function(&type_void, parameters, false));
+    routine->label = label;
+    list_add(reader->program->functions, routine);
+    return routine;
+}
+
+typedef struct {
+    Reader *reader;
+    List *guarded; /* of AstDecl: what the bodies of `try` mention */
+    bool has_try, has_throw;
+} Survey;
+
+static void note_exception(const AstNode *node, void *context)
+{
+    Survey *survey = context;
+    List *kinds = survey->reader->exceptions->kinds;
+    survey->has_throw |= node->kind == AST_THROW;
+    if (node->kind == AST_THROW && node->text && !list_has_text(kinds, node->text))
+        list_add(kinds, node->text);
+    if (node->kind == AST_TRY) {
+        survey->has_try = true;
+        list_add_all(survey->guarded, mentioned_in(survey->reader, node->children[0]));
+    }
+}
+
+static void note_indirect(const AstNode *node, void *is_found)
+{
+    *(bool *)is_found |= node->kind == AST_CALL && !named_callee(node);
+}
+
+/* `throwers` grows to all that may pass an exception on. */
+static void find_flagging(Reader *reader, const List *guarded, List *throwers)
+{
+    Map *callers = map_new(), *is_guarded = map_new();
+    FOR_EACH (const AstDecl, decl, guarded) {
+        bool calls_indirectly = false;
+        walk_tree(decl->body, note_indirect, &calls_indirectly);
+        if (calls_indirectly)
+            list_add(throwers, decl);
+        map_add(is_guarded, decl);
+        FOR_EACH_OF (const AstDecl, callee, mentioned_by(reader, decl))
+            list_add(map_list(callers, callee), decl);
+    }
+    FOR_EACH (const AstDecl, decl, throwers)
+        if (decl->kind == AST_DECL_FUNCTION && map_has(is_guarded, decl) && !list_has(reader->roots, decl) &&
+            map_add(reader->exceptions->flagging, function_of(reader, decl)))
+            list_add_all(throwers, map_get(callers, decl));
+}
+
+void survey_exceptions(Reader *reader, const List *needed, SourceFile *file)
+{
+    Exceptions *exceptions = reader->exceptions = NEW(
+        Exceptions, .kinds = list_new(), .flagging = map_new(),
+        .throw_routine = abi_routine(reader, "throw_exception", "__cxa_throw", PART_DESTRUCTOR),
+        .free_routine = abi_routine(reader, "free_exception", "__cxa_free_exception", PART_OBJECT));
+    exceptions->throw_routine->is_noreturn = true;
+    Survey survey = {reader, list_new()};
+    List *throwers = list_new();
+    FOR_EACH (const AstDecl, decl, needed) {
+        survey.has_throw = false;
+        walk_tree(decl->body, note_exception, &survey);
+        if (survey.has_throw)
+            list_add(throwers, decl);
+    }
+    if (!survey.has_try || !list_length(exceptions->kinds))
+        return;
+    find_flagging(reader, reached_from(reader, survey.guarded), throwers);
+    for (int part = 0; part < PART_COUNT; part++) {
+        Var *var = exceptions->pending.parts[part] = NEW(Var, part_name("thrown", part), part_type(part), VAR_GLOBAL,
+                                                         .is_private = true, .is_thread_local = true, .file = file);
+        list_add(file->globals, var);
+        list_add(reader->program->globals, var);
+    }
+}
+
+/* NULL if the heads catch nothing. */
+static const Exception *pending_exception(const Reader *reader)
+{
+    return reader->exceptions && reader->exceptions->pending.parts[0] ? &reader->exceptions->pending : NULL;
+}
+
+static void set_part(Reader *reader, const Exception *exception, int part, Expr *value)
+{
+    emit_assign(&reader->frame.at, expr_var(exception->parts[part]), converted(part_type(part), value));
+}
+
+static void hand_over(Reader *reader, const Exception *from, const Exception *to)
+{
+    for (int part = 0; part < PART_COUNT; part++)
+        set_part(reader, to, part, expr_var(from->parts[part]));
+    set_part(reader, from, PART_KIND, expr_zero(&type_int));
+}
+
+void clear_exception(Reader *reader)
+{
+    for (int part = 0; pending_exception(reader) && part < PART_COUNT; part++)
+        set_part(reader, pending_exception(reader), part, expr_zero(part_type(part)));
+}
+
+static void throw_for_real(Reader *reader, Expr *object, Expr *type, Expr *destructor)
+{
+    emit_call(&reader->frame.at, NULL, reader->exceptions->throw_routine, object, type, destructor, NULL);
+}
+
+static bool may_be_caught(const Reader *reader)
+{
+    return reader->frame.on_throw.construct || map_has(reader->exceptions->flagging, reader->frame.function);
+}
+
+static void propagate(Reader *reader)
+{
+    Var *const *parts = pending_exception(reader)->parts;
+    if (reader->frame.on_throw.construct)
+        emit_exit(reader, STMT_BREAK, reader->frame.on_throw);
+    else if (may_be_caught(reader))
+        emit_return(reader, NULL);
+    else
+        throw_for_real(reader, expr_var(parts[PART_OBJECT]), expr_var(parts[PART_TYPE]), expr_var(parts[PART_DESTRUCTOR]));
+}
+
+void pass_exception_on(Reader *reader, const Function *callee)
+{
+    const Exception *pending = pending_exception(reader);
+    if (!pending || (callee && !map_has(reader->exceptions->flagging, callee)))
+        return;
+    Block *outer = divert(reader, emit_if(&reader->frame.at, expr_var(pending->parts[PART_KIND]))->body);
+    propagate(reader);
+    divert(reader, outer);
+}
+
+static void lower_rethrow(Reader *reader, const AstNode *node)
+{
+    if (!reader->frame.caught) {
+        refuse_code(reader, node->position, "adjoin cannot read a 'throw;' that is outside its handler",
+                    "move it into the catch block");
+        return;
+    }
+    hand_over(reader, reader->frame.caught, pending_exception(reader));
+    propagate(reader);
+}
+
+void lower_throw(Reader *reader, const AstNode *node)
+{
+    if (!node->count) {
+        lower_rethrow(reader, node);
+        return;
+    }
+    Expr *parts[PART_COUNT] = {NULL};
+    for (int part = PART_OBJECT; part < PART_COUNT; part++) {
+        const AstNode *given = node->children[part - PART_OBJECT];
+        parts[part] = given ? converted(part_type(part), lower_value(reader, given)) : expr_zero(part_type(part));
+    }
+    if (!pending_exception(reader) || !may_be_caught(reader)) {
+        throw_for_real(reader, parts[PART_OBJECT], parts[PART_TYPE], parts[PART_DESTRUCTOR]);
+        return;
+    }
+    parts[PART_KIND] = expr_zero(&type_int);
+    FOR_EACH (const char, kind, reader->exceptions->kinds)
+        if (g_str_equal(kind, node->text))
+            parts[PART_KIND] = expr_integer(&type_int, kind_index + 1);
+    for (int part = 0; part < PART_COUNT; part++)
+        set_part(reader, pending_exception(reader), part, parts[part]);
+    propagate(reader);
+}
+
+void release_exception(Reader *reader, const Exception *caught)
+{
+    Builder held = inside(emit_if(&reader->frame.at, expr_var(caught->parts[PART_KIND])));
+    Builder destroyed = inside(emit_if(&held, expr_var(caught->parts[PART_DESTRUCTOR])));
+    Stmt *destruction = emit(&destroyed, STMT_CALL);
+    destruction->value = expr_var(caught->parts[PART_DESTRUCTOR]);
+    destruction->arguments = list_of(expr_var(caught->parts[PART_OBJECT]));
+    emit_call(&held, NULL, reader->exceptions->free_routine, expr_var(caught->parts[PART_OBJECT]), NULL);
+}
+
+/* NULL if it catches nothing that is thrown. */
+static Expr *catch_condition(Reader *reader, const AstNode *handler)
+{
+    Var *thrown = pending_exception(reader)->parts[PART_KIND];
+    Expr *condition = handler->text ? NULL : expr_var(thrown);
+    FOR_EACH (const char, kind, handler->text ? reader->exceptions->kinds : NULL)
+        if (is_one_of(handler->text, kind)) {
+            Expr *test = expr_binary(OP_EQ, expr_var(thrown), expr_integer(&type_int, kind_index + 1));
+            condition = condition ? expr_binary(OP_OR, condition, test) : test;
+        }
+    return condition;
+}
+
+static void lower_handler(Reader *reader, const AstNode *handler)
+{
+    Frame *frame = &reader->frame;
+    Exception *caught = NEW(Exception, {NULL});
+    for (int part = 0; part < PART_COUNT; part++)
+        emit_declare(&frame->at, caught->parts[part] = var_new(part_name("caught", part), part_type(part)));
+    rebind_variable(reader, handler->decl, caught->parts[PART_OBJECT]);
+    hand_over(reader, pending_exception(reader), caught);
+    const Exception *outer = frame->caught;
+    int cleanups = pending_cleanups(reader);
+    frame->caught = caught;
+    add_cleanup(reader, (Cleanup){.caught = caught});
+    lower_statement(reader, handler->children[0]);
+    close_scope(reader, cleanups);
+    frame->caught = outer;
+}
+
+void lower_try(Reader *reader, const AstNode *node)
+{
+    Frame *frame = &reader->frame;
+    Exit outer = frame->on_throw;
+    Stmt *attempt = emit(&frame->at, STMT_BLOCK);
+    attempt->name = "end_try";
+    frame->on_throw = (Exit){attempt, pending_cleanups(reader)};
+    lower_body(reader, node->children[0], attempt->body);
+    frame->on_throw = outer;
+    if (!map_has(reader->left, attempt))
+        return;
+    Block *after = frame->at.block;
+    for (int i = 1; i < node->count; i++) {
+        Expr *condition = catch_condition(reader, node->children[i]);
+        if (!condition)
+            continue;
+        Stmt *branch = emit_if(&frame->at, condition);
+        divert(reader, branch->body);
+        lower_handler(reader, node->children[i]);
+        divert(reader, branch->other);
+    }
+    pass_exception_on(reader, NULL);
+    divert(reader, after);
+}

@@ -1,0 +1,175 @@
+// Functions, with all that constructors and destructors do besides their bodies.
+#include "converter.hpp"
+
+#include <clang/AST/Attr.h>
+
+using namespace clang;
+
+void CxxConverter::fill_parameters(AstDecl &result, const FunctionDecl *source)
+{
+    const auto *method = dyn_cast<CXXMethodDecl>(source);
+    const bool has_object = method && method->isImplicitObjectMemberFunction();
+    result.type = type_of_callee(source->getType()->castAs<FunctionProtoType>(),
+                                 has_object ? method->getFunctionObjectParameterType() : QualType());
+    std::vector<const AstDecl *> parameters;
+    if (is_in_memory(source->getReturnType()))
+        parameters.push_back(local("result", result.type->parameters[0]));
+    if (has_object)
+        parameters.push_back(local("self", result.type->parameters[parameters.size()]));
+    for (const ParmVarDecl *parameter : source->parameters())
+        parameters.push_back(decl(parameter));
+    result.members = output.array(parameters);
+    result.count = static_cast<int>(parameters.size());
+}
+
+// What a library has compiled already, such as streams and strings, is called there.
+bool CxxConverter::has_readable_body(const FunctionDecl *source)
+{
+    if (model_of(source).call)
+        return true;
+    if (const auto *method = dyn_cast<CXXMethodDecl>(source); method && method->isLambdaStaticInvoker())
+        return true;
+    const bool is_compiled = source->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration &&
+                             is_in_header(source) && !source->hasAttr<AlwaysInlineAttr>();
+    return source->doesThisDeclarationHaveABody() && !is_compiled;
+}
+
+void CxxConverter::fill_function(AstDecl &result, const FunctionDecl *source)
+{
+    if (is_library(source) && !model_of(source).call) {
+        Converter::fill_function(result, source);
+        return;
+    }
+    result.kind = AST_DECL_FUNCTION;
+    result.is_library = false;
+    result.is_private = !source->isExternallyVisible();
+    result.is_noreturn = source->isNoReturn();
+    result.is_stateless = source->getMostRecentDecl()->hasAttr<ConstAttr>();
+    result.qualified_name = output.text(qualified_name(source));
+    result.label = result.is_private ? nullptr : output.text(label_of(source));
+    fill_parameters(result, source);
+    if (has_readable_body(source)) {
+        result.is_from_header = is_in_header(source) || !source->isUserProvided();
+        result.is_inline = context.GetGVALinkageForFunction(source) != GVA_StrongExternal || result.is_from_header;
+        result.definition = result.is_inline || source->isWeak() ? AST_DEFINED_WEAKLY : AST_DEFINED;
+    }
+    symbols.emplace_back(&result, source);
+}
+
+void CxxConverter::enter(const FunctionDecl *source)
+{
+    const AstDecl *const *parameter = decl(source)->members;
+    const auto *method = dyn_cast<CXXMethodDecl>(source);
+    frame = {source};
+    here = decl(source)->position;
+    if (is_in_memory(source->getReturnType()))
+        frame.result = dereference(load(variable(*parameter++)));
+    if (!method || !method->isImplicitObjectMemberFunction())
+        return;
+    frame.self = frame.object = dereference(load(variable(*parameter)));
+    if (!method->getParent()->isLambda())
+        return;
+    FieldDecl *outer = nullptr;
+    method->getParent()->getCaptureFields(frame.captures, outer);
+    if (outer) {
+        frame.self = member_of(frame.object, outer);
+        frame.self = outer->getType()->isPointerType() ? dereference(load(frame.self)) : frame.self;
+    }
+}
+
+const AstNode *CxxConverter::member_initialiser(const CXXCtorInitializer *source, Class owner)
+{
+    if (source->isDelegatingInitializer())
+        return initialise(frame.object, context.getRecordType(owner), source->getInit());
+    if (source->isBaseInitializer())
+        return initialise(base_of(frame.object, owner, source->getBaseClass()->getAsCXXRecordDecl()),
+                          QualType(source->getBaseClass(), 0), source->getInit());
+    Node place = frame.object;
+    if (source->isMemberInitializer())
+        place = member_of(place, source->getMember());
+    else
+        for (const NamedDecl *step : source->getIndirectMember()->chain())
+            place = member_of(place, cast<FieldDecl>(step));
+    return initialise(place, source->getAnyMember()->getType(), source->getInit());
+}
+
+const AstNode *CxxConverter::constructor_body(const CXXConstructorDecl *source)
+{
+    const Class owner = source->getParent();
+    Children steps;
+    const auto add_initialisers = [&](bool of_members) {
+        for (const CXXCtorInitializer *initialiser : source->inits())
+            if (initialiser->isAnyMemberInitializer() == of_members)
+                steps.push_back(evaluate(member_initialiser(initialiser, owner)));
+    };
+    add_initialisers(false);
+    steps.push_back(evaluate(set_tables(frame.object, owner)));
+    add_initialisers(true);
+    steps.push_back(statement(source->getBody()));
+    return make(AST_COMPOUND, nullptr, steps);
+}
+
+const AstNode *CxxConverter::destructor_body(const CXXDestructorDecl *source)
+{
+    const Class owner = source->getParent();
+    Children steps;
+    const auto at_exit = [&](Node place, QualType held) {
+        if (const Node destruction = destroy(place, held))
+            steps.push_back(make(AST_AT_EXIT, nullptr, {destruction}));
+    };
+    for (const CXXBaseSpecifier &base : owner->bases())
+        at_exit(base_of(frame.object, owner, base.getType()->getAsCXXRecordDecl()), base.getType());
+    for (const FieldDecl *field : owner->fields())
+        if (!owner->isUnion() && !field->isAnonymousStructOrUnion())
+            at_exit(member_of(frame.object, field), field->getType());
+    // Virtual calls from its body go to its own class.
+    if (!source->hasTrivialBody())
+        steps.push_back(evaluate(set_tables(frame.object, owner)));
+    steps.push_back(statement(source->getBody()));
+    return make(AST_COMPOUND, nullptr, steps);
+}
+
+// Of the function that a lambda without captures converts to.
+const AstNode *CxxConverter::invoker_body(const CXXMethodDecl *source)
+{
+    const CXXMethodDecl *callee = source->getParent()->getLambdaCallOperator();
+    if (const TemplateArgumentList *chosen = source->getTemplateSpecializationArgs()) {
+        void *unused = nullptr;
+        callee = cast<CXXMethodDecl>(callee->getDescribedFunctionTemplate()->findSpecialization(chosen->asArray(), unused));
+    }
+    Children arguments = {make(AST_ZERO, type(callee->getThisType()))};
+    for (const ParmVarDecl *parameter : source->parameters())
+        arguments.push_back(forwarded(parameter));
+    const Node made = finish_call(function_pointer(decl(callee)), arguments, context.VoidTy, frame.result);
+    return make(AST_RETURN, nullptr, {made});
+}
+
+// The operand of a return.
+const AstNode *CxxConverter::give_back(const Expr *value)
+{
+    const QualType returned = frame.function->getReturnType();
+    if (frame.result)
+        return initialise(frame.result, returned, value);
+    return value && returned->isReferenceType() ? address(expression(value)) : expression(value);
+}
+
+const AstNode *CxxConverter::function_body(const FunctionDecl *source)
+{
+    if (decl(source)->is_library)
+        return Converter::function_body(source);
+    if (decl(source)->definition == AST_DECLARED)
+        return nullptr;
+    enter(source);
+    if (const Model &model = model_of(source); model.call)
+        return model_body(source, model);
+    const auto *method = dyn_cast<CXXMethodDecl>(source);
+    if (method && method->isLambdaStaticInvoker())
+        return invoker_body(method);
+    if (isa<CXXConstructorDecl, CXXDestructorDecl>(source) && method->getParent()->getNumVBases())
+        return unsupported(source->getBody(), "a class with a virtual base");
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(source))
+        return constructor_body(constructor);
+    if (const auto *destructor = dyn_cast<CXXDestructorDecl>(source))
+        return destructor_body(destructor);
+    return Converter::function_body(source);
+}

@@ -1,0 +1,100 @@
+// A file of C++: the definitions that it has for others, its heads, and all that those mention.
+#include "converter.hpp"
+
+using namespace clang;
+
+CxxConverter::CxxConverter(Sema &semantics, const AstSource &read, Output &into)
+    : Converter(semantics.getASTContext(), semantics.getPreprocessor(), {}, into), sema(semantics), input(read),
+      mangler(context.createMangleContext())
+{
+    models = context.getTranslationUnitDecl()->lookup(&context.Idents.get("adjoin_models")).find_first<NamespaceDecl>();
+    // Models reach into the objects that they serve.
+    const_cast<LangOptions &>(sema.getLangOpts()).AccessControl = false;
+}
+
+// May say yes to a function that the driver then does not take.
+bool CxxConverter::is_head(const FunctionDecl *source) const
+{
+    const std::string name = source->getNameAsString();
+    for (const char *const *head = input.heads; *head; head++)
+        if (StringRef(*head).contains(name))
+            return true;
+    return false;
+}
+
+void CxxConverter::add_root(const FunctionDecl *source)
+{
+    if (!source->isThisDeclarationADefinition() || !source->hasBody() || source->isDependentContext())
+        return;
+    const GVALinkage linkage = context.GetGVALinkageForFunction(source);
+    const bool is_for_others = linkage == GVA_StrongExternal || linkage == GVA_StrongODR;
+    if (source->isMain())
+        main_function = source;
+    else if (is_for_others || is_head(source))
+        decl(source);
+}
+
+void CxxConverter::add_roots(const DeclContext *scope)
+{
+    for (const Decl *each : scope->decls()) {
+        if (is_in_header(each))
+            continue;
+        if (const auto *function = dyn_cast<FunctionDecl>(each)) {
+            add_root(function);
+        } else if (const auto *pattern = dyn_cast<FunctionTemplateDecl>(each)) {
+            for (const FunctionDecl *instance : pattern->specializations())
+                add_root(instance);
+        } else if (const auto *family = dyn_cast<ClassTemplateDecl>(each)) {
+            for (const ClassTemplateSpecializationDecl *instance : family->specializations())
+                add_roots(instance);
+        } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(each)) {
+            add_roots(cast<DeclContext>(each));
+        }
+    }
+}
+
+// The user's classes, since the caller may pass an object of any of them.
+void CxxConverter::find_dynamic_classes()
+{
+    for (const Type *each : context.getTypes()) {
+        const Class record = isa<RecordType>(each) ? each->getAsCXXRecordDecl() : nullptr;
+        if (record && record->hasDefinition() && !record->isDependentContext() && record->isDynamicClass() &&
+            !is_in_header(record))
+            dynamic_classes.insert(record->getDefinition());
+    }
+}
+
+void CxxConverter::visit_dynamic_class(Class source, void (CxxConverter::*visit)(const Chain &))
+{
+    if (source->isAbstract() || source->getNumVBases())
+        return;
+    here = decl(source)->position;
+    Chain chain = {{source, 0}};
+    each_base(chain, [&](const Chain &bases) {
+        if (bases.back().first->isDynamicClass())
+            (this->*visit)(bases);
+    });
+}
+
+void CxxConverter::convert_cxx_unit()
+{
+    add_roots(context.getTranslationUnitDecl());
+    find_dynamic_classes();
+    convert_bodies();
+    // Only what main may change is of interest, and attached output shares all but static locals.
+    if (main_function && (!input.is_attached || has_hidden_state))
+        decl(main_function);
+    convert_bodies();
+    // Overriders may construct objects of further classes.
+    for (size_t done = 0; done < dynamic_classes.size(); convert_bodies())
+        visit_dynamic_class(dynamic_classes[done++], &CxxConverter::add_overriders);
+    for (const Class each : dynamic_classes)
+        visit_dynamic_class(each, &CxxConverter::add_conversions);
+    for (const auto &symbol : symbols)
+        output.symbols.push_back(symbol.first);
+}
+
+void convert_cxx_unit(Sema &sema, const AstSource &source, Output &output)
+{
+    CxxConverter(sema, source, output).convert_cxx_unit();
+}

@@ -1,0 +1,182 @@
+// Virtual functions. Objects hold the addresses of the compiler's own tables, so they can come from the caller
+// or go to it. Generated code never reads a table: it tells classes apart by those addresses, in functions
+// that front/c/dispatch.c makes from the overriders of all the files.
+#include "converter.hpp"
+
+#include <clang/AST/RecordLayout.h>
+#include <clang/AST/VTableBuilder.h>
+#include <llvm/Support/xxhash.h>
+
+using namespace clang;
+
+// Visits the last of the chain, and then each of its bases that is not virtual.
+void CxxConverter::each_base(Chain &chain, llvm::function_ref<void(const Chain &)> visit)
+{
+    visit(chain);
+    const auto [derived, offset] = chain.back();
+    for (const CXXBaseSpecifier &specifier : derived->bases()) {
+        if (specifier.isVirtual())
+            continue;
+        const Class base = specifier.getType()->getAsCXXRecordDecl();
+        chain.emplace_back(base, offset + context.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity());
+        each_base(chain, visit);
+        chain.pop_back();
+    }
+}
+
+// What the last of the chain holds as its table pointer. If the program has no such table, no object of that
+// class is made elsewhere, and an odd number serves.
+const AstNode *CxxConverter::table_address(const Chain &chain)
+{
+    const Class whole = chain.front().first;
+    std::string label;
+    llvm::raw_string_ostream stream(label);
+    mangler->mangleCXXVTable(whole, stream);
+    AstDecl *table = external(label, stem_of(whole) + "_table", type(context.CharTy));
+    table->is_weak = true;
+    const VTableLayout &layout = cast<ItaniumVTableContext>(context.getVTableContext())->getVTableLayout(whole);
+    const auto point = layout.getAddressPoint({chain.back().first, CharUnits::fromQuantity(chain.back().second)});
+    const QualType word = context.getSizeType();
+    const long offset = static_cast<long>(layout.getVTableOffset(point.VTableIndex) + point.AddressPointIndex) * size_in_bytes(word);
+    const Node start = convert(type(word), address(variable(table)));
+    const long stand_in = static_cast<long>(llvm::xxh3_64bits(label) >> 2 | 1);
+    return operate(OP_ADD, make(AST_CONDITIONAL, start->type, {start, start, number(word, stand_in)}), number(word, offset));
+}
+
+const AstNode *CxxConverter::set_tables(Node object, Class owner)
+{
+    if (!owner->isDynamicClass())
+        return nullptr;
+    dynamic_classes.insert(owner);
+    Children effects;
+    Chain chain = {{owner, 0}};
+    each_base(chain, [&](const Chain &bases) {
+        const auto [base, offset] = bases.back();
+        if (!base->isDynamicClass() || (bases.size() > 1 && bases[bases.size() - 2].second == offset))
+            return;
+        Node part = object;
+        for (size_t i = 1; i < bases.size(); i++)
+            part = base_of(part, bases[i - 1].first, bases[i].first);
+        effects.push_back(assign(table_pointer(part, base), table_address(bases)));
+    });
+    return sequence(effects);
+}
+
+const AstNode *CxxConverter::virtual_base_of(Node object, Class derived, Class base)
+{
+    const long slot = cast<ItaniumVTableContext>(context.getVTableContext())->getVirtualBaseOffsetOffset(derived, base).getQuantity();
+    return dereference(let("object", address(object), [&](Node whole) {
+        const Node entry = moved(load(table_pointer(dereference(whole), derived)), number(context.LongTy, slot),
+                                 type(context.getPointerDiffType()));
+        return moved(whole, load(dereference(entry)), type(context.getRecordType(base)));
+    }));
+}
+
+// `self` is the position of the object among its parameters.
+AstDecl *CxxConverter::dispatcher(const std::string &label, const std::string &name, const AstType *signature,
+                                  Class owner, int self)
+{
+    AstDecl *result = external(label, name, signature);
+    if (!result->is_virtual) {
+        result->is_virtual = result->is_inline = result->is_from_header = true;
+        result->definition = AST_DEFINED_WEAKLY;
+        result->qualified_name = result->name;
+        result->index = self;
+        result->body = load(table_pointer(dereference(load(variable(result->members[self]))), owner));
+    }
+    return result;
+}
+
+const AstDecl *CxxConverter::virtual_function(const CXXMethodDecl *source)
+{
+    const AstType *signature =
+        type_of_callee(source->getType()->castAs<FunctionProtoType>(), source->getFunctionObjectParameterType());
+    AstDecl *result = dispatcher("virtual " + label_of(source), flat_name(source, false) + "_virtual", signature,
+                                 source->getParent(), is_in_memory(source->getReturnType()));
+    // A library has classes that no source shows, such as its exceptions.
+    if (is_in_header(source) && !isa<CXXDestructorDecl>(source))
+        result->value = 1 + static_cast<long>(cast<ItaniumVTableContext>(context.getVTableContext())->getMethodVTableIndex(source));
+    return result;
+}
+
+const AstDecl *CxxConverter::virtual_deleter(const CXXDestructorDecl *source)
+{
+    return dispatcher("delete " + label_of(source), stem_of(source->getParent()) + "_delete_virtual",
+                      type_of_function(type(context.VoidTy), {type(source->getThisType())}), source->getParent(), 0);
+}
+
+std::string CxxConverter::conversion_label(Class from, Class to)
+{
+    return "cast " + type_label(context.getRecordType(from)) + type_label(context.getRecordType(to));
+}
+
+const AstNode *CxxConverter::dynamic_conversion(const CXXDynamicCastExpr *source)
+{
+    const Class from = source->getSubExpr()->getType()->getPointeeCXXRecordDecl();
+    const Class to = source->getType()->getPointeeCXXRecordDecl();
+    if (!from || !to)
+        return unsupported(source, "a dynamic_cast to other than a pointer to a class");
+    dynamic_conversions.insert({from, to});
+    const AstType *signature = type_of_function(type(source->getType()), {type(source->getSubExpr()->getType())});
+    const AstDecl *function = dispatcher(conversion_label(from, to), "as_" + stem_of(to), signature, from, 0);
+    return let("object", expression(source->getSubExpr()), [&](Node object) {
+        return node(AST_CONDITIONAL, source, {object, invoke(function, {object}), node(AST_ZERO, source)});
+    });
+}
+
+// `offset` is that of the object which the function takes, in the whole.
+void CxxConverter::add_overrider(const std::string &label, const Chain &chain, const AstDecl *function, long offset)
+{
+    output.overriders.push_back(output.make(
+            AstOverrider{output.text(label), table_address(chain), function, offset - chain.back().second}));
+}
+
+// For each virtual function that the last of the chain declares.
+void CxxConverter::add_overriders(const Chain &chain)
+{
+    for (const CXXMethodDecl *method : chain.back().first->methods()) {
+        if (!method->isVirtual())
+            continue;
+        for (const auto &[owner, offset] : chain) {
+            const CXXMethodDecl *own = isa<CXXDestructorDecl>(method) ? owner->getDestructor()
+                                                                      : method->getCorrespondingMethodDeclaredInClass(owner);
+            if (!own)
+                continue;
+            // What is inline or a template, and was not made here, belongs to a class that is not used here.
+            const bool is_missing = !own->isDefined() && (own->isInlined() || own->isTemplateInstantiation());
+            if (own->isPureVirtual() || own->isDeleted() || (is_missing && !model_of(own).call) ||
+                (own->isDefaulted() && !own->hasBody()))
+                break;
+            add_overrider("virtual " + label_of(method), chain, decl(own), offset);
+            if (const auto *destructor = dyn_cast<CXXDestructorDecl>(own)) {
+                const AstDecl *self = local("self", type(own->getThisType()));
+                AstDecl *deleter = synthesise(stem_of(owner) + "_delete", type(context.VoidTy), {self});
+                deleter->body = evaluate(delete_object(load(variable(self)), context.getRecordType(owner), destructor->getOperatorDelete()));
+                add_overrider("delete " + label_of(method), chain, deleter, 0);
+            }
+            break;
+        }
+    }
+}
+
+// For each dynamic_cast from the last of the chain.
+void CxxConverter::add_conversions(const Chain &chain)
+{
+    const Class whole = chain.front().first;
+    for (const auto &conversion : dynamic_conversions) {
+        const Class to = conversion.second;
+        if (conversion.first != chain.back().first)
+            continue;
+        const AstDecl *self = local("self", pointer_to(type(context.getRecordType(whole))));
+        const AstType *target = type(context.getRecordType(to));
+        Node found = make(AST_ZERO, pointer_to(target));
+        Chain search = {{whole, 0}};
+        each_base(search, [&](const Chain &bases) {
+            if (bases.back().first == to)
+                found = moved(load(variable(self)), number(context.LongTy, bases.back().second), target);
+        });
+        AstDecl *function = synthesise(stem_of(whole) + "_as_" + stem_of(to), found->type, {self});
+        function->body = make(AST_RETURN, nullptr, {found});
+        add_overrider(conversion_label(conversion.first, to), chain, function, 0);
+    }
+}

@@ -1,0 +1,15 @@
+// Simple definitions that stand in for some functions of C++'s libraries. This is read after each source.
+//
+// Libraries are read through their own bodies, except where those would hide a derivative or cost too much. A
+// model is named after its function, with `_` for `::` and without inline namespaces or leading underscores:
+// std_vector_push_back, std_vector_constructor, std_vector_operator_subscript. It takes the object first, or
+// for a static member a null pointer to the class, and then the function's own arguments. It may use private
+// members. Where overload resolution finds no model, the function keeps its body.
+#ifndef ADJOIN_MODELS_MODELS_HPP
+#define ADJOIN_MODELS_MODELS_HPP
+
+namespace adjoin_models
+{
+}
+
+#endif
