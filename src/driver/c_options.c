@@ -31,6 +31,12 @@ static const COption c_options[] = {
     {"-pthread", TAKES_NOTHING},
     {"-fsigned-char", TAKES_NOTHING},
     {"-funsigned-char", TAKES_NOTHING},
+    /* These decide how Eigen aligns its matrices. */
+    {"-march=", TAKES_SUFFIX},
+    {"-mavx", TAKES_NOTHING},
+    {"-mavx2", TAKES_NOTHING},
+    {"-mavx512f", TAKES_NOTHING},
+    {"-mfma", TAKES_NOTHING},
     {"-cpp", TAKES_NOTHING, true},
     {"-ffixed-form", TAKES_NOTHING, true},
     {"-ffree-form", TAKES_NOTHING, true},
@@ -95,11 +101,12 @@ bool c_option_has_value(const char *name)
     return find_option(name)->takes > TAKES_SUFFIX;
 }
 
-List *options_for_c(const List *options)
+List *options_for_c(const List *options, bool is_cxx)
 {
     List *kept = list_new();
     FOR_EACH (const char, name, options) {
-        if (!find_option(name)->is_for_fortran)
+        bool is_for_other = g_str_has_prefix(name, "-std=") && is_cxx != (strstr(name, "++") != NULL);
+        if (!find_option(name)->is_for_fortran && !is_for_other)
             list_add(kept, name);
         if (c_option_has_value(name))
             list_add(kept, list_at(options, ++name_index));

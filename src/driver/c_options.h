@@ -14,7 +14,7 @@ COptionResult take_c_option(const List *words, int *position, const char *folder
 /* Whether an option that was taken is followed by its value, as a word of its own. */
 bool c_option_has_value(const char *name);
 /* Those of the options taken that a C compiler knows. */
-List *options_for_c(const List *options);
+List *options_for_c(const List *options, bool is_cxx);
 
 /* The options' names, for suggestions. */
 List *c_option_names(void);

@@ -119,6 +119,9 @@ static List *transform(const Run *run, LinkInput *output, List *heads, Diagnosti
             read_descriptions(path, text, request.descriptions, diags);
     }
     request.is_for_fortran = is_for_fortran;
+    /* The caller can only make the derivative of an object from its class. */
+    FOR_EACH (SourceFile, file, program->files)
+        request.keeps_types |= file->is_cxx;
     request.directions = request.is_matrix ? request.directions : settle_directions(job, program, diags);
     if (request.is_recorded && job->task == TASK_TANGENT) {
         diag_error(diags, (Span){0}, "-sweeps is for adjoints");
@@ -222,8 +225,14 @@ static bool compile(Run *run, Diagnostics *diags)
     const List *inputs = gather_inputs(run->job, diags);
     if (diags->errors)
         return false;
-    FOR_EACH (SourceInput, input, inputs)
+    List *names = list_new();
+    FOR_EACH (Head, head, heads)
+        if (head->routine)
+            list_add(names, head->routine);
+    FOR_EACH (SourceInput, input, inputs) {
+        input->heads = names;
         list_add(run->outcome->sources, g_strdup(input->path));
+    }
 
     Program *program = read_program(run->job, inputs, diags);
     if (!program || (run->job->verify && !verify_program(program, diags)))

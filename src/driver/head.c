@@ -173,11 +173,29 @@ static bool parse_tag(Parser *parser, Head *head)
     return false;
 }
 
-/* head = [ module ("%" | ".") ] name [ "[" tag "]" ] lists */
+/* routine = [ "::" ] part { "::" part }
+ * part    = name [ "<" arguments ">" ] | "operator()" */
+static const char *parse_routine(Parser *parser)
+{
+    const char *start = parser->at;
+    do {
+        parser->at += g_str_has_prefix(parser->at, "::") ? strlen("::") : 0;
+        const char *name = parse_name(parser, "a routine's name");
+        if (!name)
+            return NULL;
+        parser->at += g_str_equal(name, "operator") && g_str_has_prefix(parser->at, "()") ? strlen("()") : 0;
+        for (int depth = 0; *parser->at && (depth || *parser->at == '<'); parser->at++)
+            depth += (*parser->at == '<') - (*parser->at == '>');
+        skip_blanks(parser);
+    } while (g_str_has_prefix(parser->at, "::"));
+    return g_strchomp(arena_format("%.*s", (int)(parser->at - start), start));
+}
+
+/* head = [ module ("%" | ".") ] routine [ "[" tag "]" ] lists */
 static Head *parse_head(Parser *parser)
 {
     Head *head = NEW(Head, .dependents = list_new(), .independents = list_new());
-    head->routine = parse_name(parser, "a routine's name");
+    head->routine = parse_routine(parser);
     if (head->routine && take(parser, "%.")) {
         head->module = head->routine;
         head->routine = parse_name(parser, "a routine's name");

@@ -20,6 +20,8 @@ Language language_of(const Job *job, const char *path)
 {
     if (job->input_language != LANGUAGE_DEFAULT)
         return job->input_language;
+    if (has_extension(path, " .cpp .cc .cxx .c++ .cp .ii .hpp .hh .hxx "))
+        return LANGUAGE_CXX;
     if (has_extension(path, " .c .h .i "))
         return LANGUAGE_C;
     if (has_extension(path, " .f .for .ftn .f77 .fpp "))
@@ -76,23 +78,16 @@ const char *read_text_file(const char *path, Diagnostics *diags)
 
 static void refuse_language(const char *path, Diagnostics *diags)
 {
-    static const struct {
-        const char *name, *extensions;
-    } others[] = {
-        {"C++", " .cpp .cc .cxx .c++ .hpp .hh .hxx "},
-        {"XAIF", " .xaif "},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
-        if (has_extension(path, others[i].extensions)) {
-            diag_error(diags, (Span){.file = path},
-                       "this version of adjoin reads C, Fortran and MATLAB, not %s", others[i].name);
-            diag_help(diags, "leave the file out; if it does hold C, add -inputlanguage C");
-            return;
-        }
+    if (has_extension(path, " .xaif ")) {
+        diag_error(diags, (Span){.file = path},
+                   "this version of adjoin reads C, C++, Fortran and MATLAB, not XAIF");
+        diag_help(diags, "leave the file out; if it does hold C, add -inputlanguage C");
+        return;
     }
-    diag_error(diags, (Span){.file = path}, "this is not the name of a C or Fortran source file");
-    diag_help(diags, "name a .c, .f or .f90 file or a compile_commands.json, or say what this one holds: "
-                     "-inputlanguage C, fortran or fortran90");
+    diag_error(diags, (Span){.file = path}, "this is not the name of a C, C++ or Fortran source file");
+    diag_help(diags,
+              "name a .c, .cpp, .f or .f90 file or a compile_commands.json, or say what this one holds: "
+              "-inputlanguage C, c++, fortran or fortran90");
 }
 
 /* The entries of all the job's databases. */
@@ -118,9 +113,11 @@ static List *source_paths(const Job *job, const List *entries)
     if (list_length(paths))
         return paths;
     /* Builds tell C from C++ by letter case. */
-    FOR_EACH (SourceInput, entry, entries)
-        if (g_str_has_suffix(entry->path, ".c") || language_is_fortran(language_of(&(Job){0}, entry->path)))
+    FOR_EACH (SourceInput, entry, entries) {
+        Language language = language_of(&(Job){0}, entry->path);
+        if (g_str_has_suffix(entry->path, ".c") || language == LANGUAGE_CXX || language_is_fortran(language))
             list_add(paths, entry->path);
+    }
     return paths;
 }
 
@@ -146,19 +143,20 @@ static SourceInput *input_for(const Job *job, const char *path, const List *reco
         list_add(options, "-idirafter");
         list_add(options, ADJOIN_MPI_HEADERS);
     }
-    if (language_of(job, path) == LANGUAGE_C) {
-        options = options_for_c(options);
+    bool is_cxx = language_of(job, path) == LANGUAGE_CXX;
+    if (is_cxx || language_of(job, path) == LANGUAGE_C) {
+        options = options_for_c(options, is_cxx);
         list_add(options, "-isystem");
         list_add(options, job->runtime_headers);
     }
-    return NEW(SourceInput, .path = path, .options = options);
+    return NEW(SourceInput, .path = path, .options = options, .is_cxx = is_cxx);
 }
 
 static void require_usable(const Job *job, const List *inputs, Diagnostics *diags)
 {
     if (!list_length(inputs) && !diags->errors) {
         diag_error(diags, (Span){0},
-                   list_length(job->inputs) ? "the compilation database lists no C or Fortran file"
+                   list_length(job->inputs) ? "the compilation database lists no C, C++ or Fortran file"
                                             : "no input files");
         diag_help(diags, "name the source files, as in: adjoin -reverse -head 'f(y)/(x)' model.c");
     }

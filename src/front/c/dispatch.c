@@ -1,4 +1,5 @@
-/* A virtual function is a choice among its overriders in all the files, by the table that the object points to:
+/* A virtual function is a choice among its overriders in all the files, by the table that the object points
+ * to:
  *
  *     if (self->table == Rubber's) return Rubber_stress((Rubber *)self, strain);
  */
@@ -18,13 +19,15 @@ static void forward_call(Reader *reader, const AstDecl *decl, Expr *callee, long
 {
     const Function *function = reader->frame.function;
     const Type *signature = callee->type->element;
-    Var *result = function->result->kind == TYPE_VOID ? NULL : declare_temporary(reader, "result", signature->element);
+    Var *result =
+        function->result->kind == TYPE_VOID ? NULL : declare_temporary(reader, "result", signature->element);
     Stmt *call = emit(&reader->frame.at, STMT_CALL);
     call->value = callee;
     call->target = result ? expr_var(result) : NULL;
     FOR_EACH (Var, parameter, function->parameters)
-        list_add(call->arguments, converted(list_at(signature->parameters, parameter_index),
-                                            whole_object(parameter, parameter_index == decl->index ? offset : 0)));
+        list_add(call->arguments,
+                 converted(list_at(signature->parameters, parameter_index),
+                           whole_object(parameter, parameter_index == decl->index ? offset : 0)));
     pass_exception_on(reader, stmt_callee(call));
     emit_return(reader, result ? converted(function->result, expr_var(result)) : NULL);
 }
@@ -48,14 +51,18 @@ void lower_dispatch(Reader *reader, const AstDecl *decl)
             continue;
         list_add(known, own);
         Block *outer = divert(reader, emit_if(at, expr_binary(OP_EQ, expr_var(table), own))->body);
-        forward_call(reader, decl, expr_function(function_of(reader, overrider->function)), overrider->offset);
+        forward_call(reader, decl, expr_function(function_of(reader, overrider->function)),
+                     overrider->offset);
         divert(reader, outer);
     }
     if (decl->value) {
         const Type *slots = type_pointer(type_pointer(function_type(reader->frame.function)));
-        forward_call(reader, decl, expr_element(expr_convert(slots, expr_var(table)), expr_integer(&type_int, decl->value - 1)), 0);
+        forward_call(
+            reader, decl,
+            expr_element(expr_convert(slots, expr_var(table)), expr_integer(&type_int, decl->value - 1)), 0);
         return;
     }
-    emit_failure(at, "this object is of a class that adjoin has not seen; give it the file that defines the class");
+    emit_failure(
+        at, "this object is of a class that adjoin has not seen; give it the file that defines the class");
     emit_return(reader, NULL);
 }

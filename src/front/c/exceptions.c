@@ -93,10 +93,10 @@ static void find_flagging(Reader *reader, const List *guarded, List *throwers)
 
 void survey_exceptions(Reader *reader, const List *needed, SourceFile *file)
 {
-    Exceptions *exceptions = reader->exceptions = NEW(
-        Exceptions, .kinds = list_new(), .flagging = map_new(),
-        .throw_routine = abi_routine(reader, "throw_exception", "__cxa_throw", PART_DESTRUCTOR),
-        .free_routine = abi_routine(reader, "free_exception", "__cxa_free_exception", PART_OBJECT));
+    Exceptions *exceptions = reader->exceptions =
+        NEW(Exceptions, .kinds = list_new(), .flagging = map_new(),
+            .throw_routine = abi_routine(reader, "throw_exception", "__cxa_throw", PART_DESTRUCTOR),
+            .free_routine = abi_routine(reader, "free_exception", "__cxa_free_exception", PART_OBJECT));
     exceptions->throw_routine->is_noreturn = true;
     Survey survey = {reader, list_new()};
     List *throwers = list_new();
@@ -110,8 +110,9 @@ void survey_exceptions(Reader *reader, const List *needed, SourceFile *file)
         return;
     find_flagging(reader, reached_from(reader, survey.guarded), throwers);
     for (int part = 0; part < PART_COUNT; part++) {
-        Var *var = exceptions->pending.parts[part] = NEW(Var, part_name("thrown", part), part_type(part), VAR_GLOBAL,
-                                                         .is_private = true, .is_thread_local = true, .file = file);
+        Var *var = exceptions->pending.parts[part] =
+            NEW(Var, part_name("thrown", part), part_type(part), VAR_GLOBAL, .is_private = true,
+                .is_thread_local = true, .file = file);
         list_add(file->globals, var);
         list_add(reader->program->globals, var);
     }
@@ -159,7 +160,8 @@ static void propagate(Reader *reader)
     else if (may_be_caught(reader))
         emit_return(reader, NULL);
     else
-        throw_for_real(reader, expr_var(parts[PART_OBJECT]), expr_var(parts[PART_TYPE]), expr_var(parts[PART_DESTRUCTOR]));
+        throw_for_real(reader, expr_var(parts[PART_OBJECT]), expr_var(parts[PART_TYPE]),
+                       expr_var(parts[PART_DESTRUCTOR]));
 }
 
 void pass_exception_on(Reader *reader, const Function *callee)
@@ -192,7 +194,8 @@ void lower_throw(Reader *reader, const AstNode *node)
     Expr *parts[PART_COUNT] = {NULL};
     for (int part = PART_OBJECT; part < PART_COUNT; part++) {
         const AstNode *given = node->children[part - PART_OBJECT];
-        parts[part] = given ? converted(part_type(part), lower_value(reader, given)) : expr_zero(part_type(part));
+        parts[part] =
+            given ? converted(part_type(part), lower_value(reader, given)) : expr_zero(part_type(part));
     }
     if (!pending_exception(reader) || !may_be_caught(reader)) {
         throw_for_real(reader, parts[PART_OBJECT], parts[PART_TYPE], parts[PART_DESTRUCTOR]);

@@ -1,5 +1,5 @@
-/* Ends the lives of objects. Each exit from a scope or a full expression gets its own copy of the destructions
- * that are then due:
+/* Ends the lives of objects. Each exit from a scope or a full expression gets its own copy of the
+ * destructions that are then due:
  *
  *     { Lock a;  if (done) break;  work(); }     { ...  if (done) { ~a; break; }  work();  ~a; }
  */
@@ -75,7 +75,9 @@ void emit_exit(Reader *reader, StmtKind kind, Exit to)
 
 Expr *keep_past_cleanups(Reader *reader, int kept, Expr *value)
 {
-    return pending_cleanups(reader) == kept || is_invariant(reader, value) ? value : save_value(reader, "value", value);
+    return pending_cleanups(reader) == kept || is_invariant(reader, value)
+               ? value
+               : save_value(reader, "value", value);
 }
 
 Expr *lower_temporary(Reader *reader, const AstNode *node)

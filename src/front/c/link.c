@@ -36,7 +36,8 @@ static void link_symbol(Reader *reader, const AstDecl *decl)
 {
     Symbol *symbol = symbol_of(reader, decl);
     if (!symbol) {
-        map_put(reader->symbols, linker_name(decl), NEW(Symbol, .decl = decl, .is_library = decl->is_library));
+        map_put(reader->symbols, linker_name(decl),
+                NEW(Symbol, .decl = decl, .is_library = decl->is_library));
         return;
     }
     if (decl->kind != symbol->decl->kind)

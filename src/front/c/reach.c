@@ -37,7 +37,8 @@ List *mentioned_by(Reader *reader, const AstDecl *decl)
     List *found = mentioned_in(reader, decl->body);
     if (decl->starter)
         list_add(found, decl->starter);
-    FOR_EACH (const AstOverrider, overrider, decl->is_virtual ? map_get(reader->overriders, decl->label) : NULL)
+    FOR_EACH (const AstOverrider, overrider,
+              decl->is_virtual ? map_get(reader->overriders, decl->label) : NULL)
         list_add(found, chosen_declaration(reader, overrider->function));
     return found;
 }
@@ -63,7 +64,8 @@ static bool is_users_function(const AstDecl *decl)
 
 static bool is_public_function(const AstDecl *decl)
 {
-    return is_users_function(decl) && !decl->is_private && !decl->is_inline && !g_str_equal(decl->name, "main");
+    return is_users_function(decl) && !decl->is_private && !decl->is_inline &&
+           !g_str_equal(decl->name, "main");
 }
 
 bool is_named_head(const AstDecl *decl, const List *heads)
@@ -134,10 +136,12 @@ static void require_repeatable(Reader *reader, const AstDecl *starter)
                                     !type_is_const(variable_of(reader, decl)->type)
                               : decl->is_library && is_one_of(decl->name, "rand random drand48 time clock");
         if (may_differ)
-            refuse_code(reader, starter->position,
-                        arena_format("the output needs its own copy of this variable, whose first value depends on '%s'",
-                                     decl->name),
-                        "let the two share it, by declaring it 'extern'");
+            refuse_code(
+                reader, starter->position,
+                arena_format(
+                    "the output needs its own copy of this variable, whose first value depends on '%s'",
+                    decl->name),
+                "let the two share it, by declaring it 'extern'");
     }
 }
 

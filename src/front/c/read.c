@@ -27,8 +27,9 @@ static const AstFile *parse_with(AstParser *parse, const SourceInput *input, con
     list_add(options, NULL);
     List *heads = list_copy(input->heads);
     list_add(heads, NULL);
-    return parse(&(AstSource){input->path, (const char *const *)options->pdata, input->is_cxx, input->is_attached,
-                              (const char *const *)heads->pdata}, arena_alloc);
+    return parse(&(AstSource){input->path, (const char *const *)options->pdata, input->is_cxx,
+                              input->is_attached, (const char *const *)heads->pdata},
+                 arena_alloc);
 }
 
 /* A file that Clang accepts only without OpenMP is read so. */
@@ -63,7 +64,8 @@ static Reader *reader_new(Diagnostics *diags)
                .tagged = map_new_by_text(), .extents = map_new(), .standard = map_new_by_text(),
                .exposed = map_new(), .modified = map_new(), .partly_assigned = map_new(),
                .temporaries = map_new(), .writers = map_new(), .left = map_new(),
-               .comments = map_new_by_text(), .declared = map_new(), .labels = map_new(), .overriders = map_new_by_text(), .roots = list_new(), .starters = list_new());
+               .comments = map_new_by_text(), .declared = map_new(), .labels = map_new(),
+               .overriders = map_new_by_text(), .roots = list_new(), .starters = list_new());
 }
 
 static bool defines_head(const AstFile *tree, const SourceInput *input)
@@ -89,7 +91,8 @@ static const Part *choose_homes(const List *parts)
 {
     const Part *leader = NULL;
     FOR_EACH_REVERSED (const Part, part, parts)
-        if (part->input->is_cxx && (!leader || defines_head(part->tree, part->input) || !defines_head(leader->tree, leader->input)))
+        if (part->input->is_cxx &&
+            (!leader || defines_head(part->tree, part->input) || !defines_head(leader->tree, leader->input)))
             leader = part;
     FOR_EACH (Part, part, parts) {
         part->home = part->input->is_cxx ? leader->home : part->home;
@@ -123,7 +126,8 @@ static const List *drop_needless(Reader *reader, const List *parts, const Part *
     List *definitions = list_new();
     FOR_EACH (const Part, part, parts)
         list_add_all(definitions, part->input->is_cxx ? part->definitions : NULL);
-    const List *needed = find_needed(reader, definitions, leader->input->is_attached ? NULL : leader->input->heads);
+    const List *needed =
+        find_needed(reader, definitions, leader->input->is_attached ? NULL : leader->input->heads);
     Map *kept = map_new();
     FOR_EACH (const AstDecl, decl, needed)
         map_add(kept, decl);
@@ -142,7 +146,8 @@ static void lower_part(Reader *reader, const Part *part)
 {
     index_comments(reader, part->tree, part->home);
     FOR_EACH (const AstDecl, decl, part->definitions) {
-        reader->frame = (Frame){.file = part->home, .at = {list_new(), span_of(decl->position)}, .cleanups = list_new()};
+        reader->frame =
+            (Frame){.file = part->home, .at = {list_new(), span_of(decl->position)}, .cleanups = list_new()};
         if (decl->kind == AST_DECL_FUNCTION)
             define_function(reader, decl, part->home);
         else
@@ -154,7 +159,8 @@ static void dissolve(Reader *reader, const List *needed)
 {
     List *functions = list_new();
     FOR_EACH (const AstDecl, decl, needed)
-        if (decl->kind == AST_DECL_FUNCTION && function_of(reader, decl)->body && function_of(reader, decl)->file->is_cxx)
+        if (decl->kind == AST_DECL_FUNCTION && function_of(reader, decl)->body &&
+            function_of(reader, decl)->file->is_cxx)
             list_add(functions, function_of(reader, decl));
     dissolve_abstractions(functions);
 }
@@ -192,8 +198,8 @@ Program *read_c(const List *inputs, const char *shim, Diagnostics *diags)
     Reader *reader = reader_new(diags);
     List *parts = list_new();
     FOR_EACH (const SourceInput, input, inputs) {
-        SourceFile *file = NEW(SourceFile, .path = input->path, .prologue = list_new(), .functions = list_new(),
-                               .globals = list_new(), .is_cxx = input->is_cxx);
+        SourceFile *file = NEW(SourceFile, .path = input->path, .prologue = list_new(),
+                               .functions = list_new(), .globals = list_new(), .is_cxx = input->is_cxx);
         list_add(reader->program->files, file);
         list_add(parts, NEW(Part, input, parse_file(parse, input, file, diags), file, list_new()));
     }

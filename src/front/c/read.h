@@ -10,7 +10,8 @@ typedef struct {
     bool has_openmp; /* the user has said so */
     bool is_cxx;
     bool is_attached; /* the output will be compiled as part of it, and so can share its private globals */
-    /* Of strings: the names of the heads. Of C++, only what they reach is lowered whole; without any, all is. */
+    /* Of strings: the names of the heads. Of C++, only what they reach is lowered whole; without any, all is.
+     */
     const List *heads;
 } SourceInput;
 

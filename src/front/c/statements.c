@@ -193,7 +193,8 @@ static Stmt *label_of(Reader *reader, const AstNode *node)
     const AstDecl *decl = node->decl;
     const void *cleanups = GINT_TO_POINTER(pending_cleanups(reader) + 1);
     if (map_has(reader->labels, decl) && map_get(reader->labels, decl) != cleanups)
-        refuse_code(reader, node->position, "adjoin cannot read a goto that leaves an object with a destructor",
+        refuse_code(reader, node->position,
+                    "adjoin cannot read a goto that leaves an object with a destructor",
                     "use break, continue or return, or declare the object before the label");
     map_put(reader->labels, decl, cleanups);
     if (!map_has(reader->entities, decl))
@@ -274,7 +275,8 @@ static void lower_by_kind(Reader *reader, const AstNode *node)
         emit_exit(reader, STMT_BREAK, frame->on_break);
         break;
     case AST_CONTINUE:
-        emit_exit(reader, stmt_is_loop(frame->on_continue.construct) ? STMT_CONTINUE : STMT_BREAK, frame->on_continue);
+        emit_exit(reader, stmt_is_loop(frame->on_continue.construct) ? STMT_CONTINUE : STMT_BREAK,
+                  frame->on_continue);
         break;
     case AST_AT_EXIT:
         add_cleanup(reader, (Cleanup){node->children[0]});

@@ -3,8 +3,8 @@
  * Conversions are explicit, macros are expanded, and parentheses, _Generic and the like are resolved. Each
  * entity has one AstDecl, however often the file declares it. Of system headers, only what is used is there.
  *
- * C++ is spelt out as the C that the Itanium ABI makes of it: see shim/cxx/converter.hpp. What takes the whole
- * program or a function's flow to spell out has nodes of its own, at the end of AstKind.
+ * C++ is spelt out as the C that the Itanium ABI makes of it: see shim/cxx/converter.hpp. What takes the
+ * whole program or a function's flow to spell out has nodes of its own, at the end of AstKind.
  */
 #ifndef ADJOIN_FRONT_C_TREE_H
 #define ADJOIN_FRONT_C_TREE_H
@@ -170,11 +170,12 @@ typedef enum {
      * around it, or if it `is_explicit`, of the scope. */
     AST_TEMPORARY,
     AST_EFFECTS, /* [AST_EVALUATE...], which gives the last value, as a chain of commas does */
-    AST_FULL,     /* [expression]: a full expression */
-    AST_AT_EXIT,  /* [expression]: a statement, whose expression is evaluated when its scope is left */
-    AST_THROW,    /* [object, type, destructor], or [] to throw again. `text` lists the types that catch it. */
-    AST_TRY,      /* [body, handlers...] */
-    AST_HANDLER,  /* [body]: `text` is its type, or NULL for any; `decl` is a local that points to the object */
+    AST_FULL,    /* [expression]: a full expression */
+    AST_AT_EXIT, /* [expression]: a statement, whose expression is evaluated when its scope is left */
+    AST_THROW,   /* [object, type, destructor], or [] to throw again. `text` lists the types that catch it. */
+    AST_TRY,     /* [body, handlers...] */
+    AST_HANDLER, /* [body]: `text` is its type, or NULL for any; `decl` is a local that points to the object
+                  */
 } AstKind;
 
 struct AstNode {
@@ -223,7 +224,7 @@ typedef struct {
     const char *path;
     const char *const *options; /* Clang's, which end with NULL */
     bool is_cxx;
-    bool is_attached; /* as in SourceInput */
+    bool is_attached;         /* as in SourceInput */
     const char *const *heads; /* names that are wanted even if the file does not use them; end with NULL */
 } AstSource;
 

@@ -53,7 +53,7 @@ void Output::add_error(AstErrorKind kind, AstPosition position, StringRef cause)
 const AstFile *Output::finish()
 {
     return make(AstFile{array(errors), array(symbols), array(records), array(comments), array(prologue),
- array(overriders), array(roots)});
+                        array(overriders), array(roots)});
 }
 
 namespace
@@ -337,7 +337,8 @@ const AstFile *adjoin_parse(const AstSource *source, AstAllocator *allocate)
                           "-DEIGEN_NO_DEBUG", "-DEIGEN_DONT_PARALLELIZE"});
     for (const char *const *option = source->options; *option; option++)
         arguments.push_back(*option);
-    arguments.insert(arguments.end(), {"-isystem", overlay_folder, "-x", source->is_cxx ? "c++" : "c", "--", source->path});
+    arguments.insert(arguments.end(),
+                     {"-isystem", overlay_folder, "-x", source->is_cxx ? "c++" : "c", "--", source->path});
 
     Output output(allocate);
     ErrorLog log(output);

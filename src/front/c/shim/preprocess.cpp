@@ -123,8 +123,8 @@ class Watcher : public PPCallbacks, public CommentHandler
     {
         for (IdentifierInfo *name : from_user)
             if (name->hasMacroDefinition() && !kept.contains(preprocessor.getMacroInfo(name)))
-                preprocessor.appendMacroDirective(
-                    name, new (preprocessor.getPreprocessorAllocator()) UndefMacroDirective(here));
+                preprocessor.appendMacroDirective(name, new (preprocessor.getPreprocessorAllocator())
+                                                            UndefMacroDirective(here));
     }
 
     void note_use(const Token &name, const MacroDefinition &definition)
@@ -206,7 +206,8 @@ std::string system_macro_name(Preprocessor &preprocessor, SourceRange tokens)
     SmallString<32> buffer;
     const StringRef name = preprocessor.getSpelling(sources.getSpellingLoc(first), buffer);
     // Another compiler may lack a reserved name, and the user may have taken this one over since.
-    const bool is_portable = (!preprocessor.getLangOpts().CPlusPlus || !sources.isInSystemHeader(first)) &&
+    const bool is_portable =
+        (!preprocessor.getLangOpts().CPlusPlus || !sources.isInSystemHeader(first)) &&
         !name.starts_with("__") &&
         is_system_macro(sources, preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name)));
     return is_portable ? name.str() : "";

@@ -88,7 +88,8 @@ const AstNode *CxxConverter::element(Node array, Node index)
     const AstType *held = array->type->element;
     if (!held)
         return array;
-    const Node first = array->type->kind == AST_TYPE_ARRAY ? make(AST_DECAY, pointer_to(held), {array}) : array;
+    const Node first =
+        array->type->kind == AST_TYPE_ARRAY ? make(AST_DECAY, pointer_to(held), {array}) : array;
     return make(AST_SUBSCRIPT, held, {first, index});
 }
 

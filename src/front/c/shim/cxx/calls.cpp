@@ -13,10 +13,12 @@ const AstNode *CxxConverter::argument(const Expr *source, QualType parameter)
     return is_in_memory(source->getType()) ? address(temporary(source)) : expression(source);
 }
 
-void CxxConverter::add_arguments(Children &arguments, const FunctionProtoType *callee, ArrayRef<const Expr *> given)
+void CxxConverter::add_arguments(Children &arguments, const FunctionProtoType *callee,
+                                 ArrayRef<const Expr *> given)
 {
     for (unsigned i = 0; i < given.size(); i++)
-        arguments.push_back(argument(given[i], callee && i < callee->getNumParams() ? callee->getParamType(i) : QualType()));
+        arguments.push_back(
+            argument(given[i], callee && i < callee->getNumParams() ? callee->getParamType(i) : QualType()));
 }
 
 // The argument that hands a parameter on as it came.
@@ -72,7 +74,8 @@ const AstNode *CxxConverter::method_call(Node result, const CallExpr *source, co
     return finish_call(callee, arguments, method->getReturnType(), result);
 }
 
-const AstNode *CxxConverter::call_through_member(Node result, const CallExpr *source, const BinaryOperator *callee)
+const AstNode *CxxConverter::call_through_member(Node result, const CallExpr *source,
+                                                 const BinaryOperator *callee)
 {
     const Node receiver = expression(callee->getLHS());
     const Node pointer = expression(callee->getRHS());
@@ -109,14 +112,16 @@ const AstNode *CxxConverter::builtin_call(const CallExpr *source, const Function
     }
     const OverloadedOperatorKind kind = callee->getOverloadedOperator();
     const bool is_standard = callee->isReplaceableGlobalAllocationFunction();
-    if (builtin == Builtin::BI__builtin_operator_delete || (is_standard && (kind == OO_Delete || kind == OO_Array_Delete)))
+    if (builtin == Builtin::BI__builtin_operator_delete ||
+        (is_standard && (kind == OO_Delete || kind == OO_Array_Delete)))
         return release(nullptr, expression(source->getArg(0)), {});
     if (builtin != Builtin::BI__builtin_operator_new && !is_standard)
         return nullptr;
     const QualType size = context.getSizeType();
     const Node bytes = expression(source->getArg(0));
     if (source->getNumArgs() > 1 && source->getArg(1)->getType()->isAlignValT())
-        return invoke(c_routine("aligned_alloc", context.VoidPtrTy, {size, size}), {expression(source->getArg(1)), bytes});
+        return invoke(c_routine("aligned_alloc", context.VoidPtrTy, {size, size}),
+                      {expression(source->getArg(1)), bytes});
     return invoke(c_routine("malloc", context.VoidPtrTy, {size}), {bytes});
 }
 

@@ -1,8 +1,8 @@
 // Spells C++ out in the plain tree, as a compiler for the Itanium ABI would.
 //
 // A class is a record with its real layout, and a reference is a pointer. A method takes its object first. An
-// object that can't be passed in registers is passed as the address of a copy, and returned through an address
-// that comes before all other parameters:
+// object that can't be passed in registers is passed as the address of a copy, and returned through an
+// address that comes before all other parameters:
 //
 //     Vector w = m.times(v);      Model_times(&w, &m, &v);  at exit: vector_destructor(&w);
 //
@@ -91,7 +91,8 @@ class CxxConverter : public Converter
     AstDecl *synthesise(const std::string &name, const AstType *result,
                         const std::vector<const AstDecl *> &parameters);
     AstDecl *external(const std::string &label, const std::string &name, const AstType *held);
-    const AstDecl *c_routine(const char *name, clang::QualType result, std::vector<clang::QualType> parameters);
+    const AstDecl *c_routine(const char *name, clang::QualType result,
+                             std::vector<clang::QualType> parameters);
 
     // names.cpp
     const char *name_of(const clang::NamedDecl *source) override;
@@ -208,7 +209,8 @@ class CxxConverter : public Converter
     const AstNode *declarations(const clang::DeclStmt *source) override;
     Node scoped(Children setup, Node rest);
     Node if_statement(const clang::IfStmt *source);
-    Node loop_with_variable(const clang::DeclStmt *declared, const clang::Expr *condition, const clang::Stmt *body);
+    Node loop_with_variable(const clang::DeclStmt *declared, const clang::Expr *condition,
+                            const clang::Stmt *body);
 
     // exceptions.cpp
     std::string type_label(clang::QualType source);
@@ -223,7 +225,8 @@ class CxxConverter : public Converter
     Node table_address(const Chain &chain);
     Node virtual_base_of(Node object, Class derived, Class base);
     Node set_tables(Node object, Class owner);
-    AstDecl *dispatcher(const std::string &label, const std::string &name, const AstType *signature, Class owner, int self);
+    AstDecl *dispatcher(const std::string &label, const std::string &name, const AstType *signature,
+                        Class owner, int self);
     std::string conversion_label(Class from, Class to);
     const AstDecl *virtual_function(const clang::CXXMethodDecl *source);
     const AstDecl *virtual_deleter(const clang::CXXDestructorDecl *source);
@@ -248,7 +251,7 @@ class CxxConverter : public Converter
     bool has_hidden_state = false; // a static local, which the output must copy
 
     Frame frame;
-    AstPosition here = {}; // of the nodes that have no source of their own
+    AstPosition here = {};                           // of the nodes that have no source of their own
     llvm::DenseMap<const clang::Expr *, Node> bound; // what each opaque value stands for
     Node array_index = nullptr;                      // of the array that is being copied
     std::map<const clang::Decl *, Layout> layouts;

@@ -16,7 +16,8 @@ std::string CxxConverter::type_label(QualType source)
 const AstNode *CxxConverter::type_information(QualType source)
 {
     const Class record = source->getAsCXXRecordDecl();
-    AstDecl *information = external(type_label(source), (record ? stem_of(record) : "built_in") + "_type", type(context.CharTy));
+    AstDecl *information =
+        external(type_label(source), (record ? stem_of(record) : "built_in") + "_type", type(context.CharTy));
     information->is_weak = !source->isBuiltinType();
     const Node own = convert(type(context.VoidPtrTy), address(variable(information)));
     if (!information->is_weak)
@@ -44,7 +45,8 @@ const AstNode *CxxConverter::throw_expression(const CXXThrowExpr *source)
     const AstType *untyped = type(context.VoidPtrTy);
     const AstDecl *allocator = external("__cxa_allocate_exception", "allocate_exception",
                                         type_of_function(untyped, {type(context.getSizeType())}));
-    const Node destructor = held.isDestructedType() ? function_pointer(decl(record->getDestructor())) : nullptr;
+    const Node destructor =
+        held.isDestructedType() ? function_pointer(decl(record->getDestructor())) : nullptr;
     return let("exception", moved(invoke(allocator, {size_of(held)}), nullptr, type(held)), [&](Node object) {
         AstNode *thrown = node(AST_THROW, source, {object, type_information(held), destructor});
         thrown->text = output.text(catchers);
@@ -67,7 +69,8 @@ const AstNode *CxxConverter::handler(const CXXCatchStmt *source)
         declaration = make(AST_DECLARATION, nullptr);
         declaration->decl = own;
     }
-    AstNode *result = node(AST_HANDLER, source, {scoped({declaration}, statement(source->getHandlerBlock()))});
+    AstNode *result =
+        node(AST_HANDLER, source, {scoped({declaration}, statement(source->getHandlerBlock()))});
     result->text = caught ? output.text(type_label(caught->getType())) : nullptr;
     result->decl = object;
     return result;

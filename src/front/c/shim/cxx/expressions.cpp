@@ -52,11 +52,13 @@ const AstNode *CxxConverter::member_access(const MemberExpr *source)
     const ValueDecl *named = source->getMemberDecl();
     const Expr *base = source->getBase();
     if (const auto *field = dyn_cast<FieldDecl>(named))
-        return referent(member_of(source->isArrow() ? dereference(expression(base)) : expression(base), field),
-                        field->getType());
+        return referent(
+            member_of(source->isArrow() ? dereference(expression(base)) : expression(base), field),
+            field->getType());
     const Node effect = base->HasSideEffects(context) ? expression(base) : nullptr;
     if (isa<EnumConstantDecl>(named))
-        return sequence({effect}, number(source->getType(), cast<EnumConstantDecl>(named)->getInitVal().getExtValue()));
+        return sequence({effect},
+                        number(source->getType(), cast<EnumConstantDecl>(named)->getInitVal().getExtValue()));
     const Node place = isa<FunctionDecl>(named) ? variable(decl(named)) : named_place(named);
     return effect ? dereference(sequence({effect}, address(place))) : place;
 }
@@ -68,14 +70,16 @@ const AstNode *CxxConverter::loaded(const Expr *source)
     if (!either || !either->getTrueExpr()->isGLValue() || !either->getFalseExpr()->isGLValue() ||
         known_truth(either->getCond()))
         return load(expression(source));
-    return node(AST_CONDITIONAL, either,
-                {expression(either->getCond()), loaded(either->getTrueExpr()), loaded(either->getFalseExpr())});
+    return node(
+        AST_CONDITIONAL, either,
+        {expression(either->getCond()), loaded(either->getTrueExpr()), loaded(either->getFalseExpr())});
 }
 
 const AstNode *CxxConverter::choice(const ConditionalOperator *source)
 {
     const auto arm = [&](const Expr *value) -> Node {
-        const AstType *held = source->isGLValue() ? pointer_to(type(source->getType())) : type(source->getType());
+        const AstType *held =
+            source->isGLValue() ? pointer_to(type(source->getType())) : type(source->getType());
         if (isa<CXXThrowExpr>(value->IgnoreParens()) && !source->getType()->isVoidType())
             return sequence({expression(value)}, make(AST_ZERO, held));
         return source->isGLValue() ? address(expression(value)) : expression(value);
@@ -84,7 +88,8 @@ const AstNode *CxxConverter::choice(const ConditionalOperator *source)
     if (const std::optional<bool> truth = known_truth(source->getCond())) {
         chosen = arm(*truth ? source->getTrueExpr() : source->getFalseExpr());
     } else {
-        const Children operands = {expression(source->getCond()), arm(source->getTrueExpr()), arm(source->getFalseExpr())};
+        const Children operands = {expression(source->getCond()), arm(source->getTrueExpr()),
+                                   arm(source->getFalseExpr())};
         chosen = make(AST_CONDITIONAL, operands[1]->type, operands);
     }
     return source->isGLValue() ? dereference(chosen) : chosen;
@@ -93,14 +98,17 @@ const AstNode *CxxConverter::choice(const ConditionalOperator *source)
 const AstNode *CxxConverter::cxx_binary(const BinaryOperator *source)
 {
     if (source->isCommaOp() && source->isGLValue())
-        return around(source->getRHS(), [&](Node right) { return sequence({expression(source->getLHS())}, right); });
+        return around(source->getRHS(),
+                      [&](Node right) { return sequence({expression(source->getLHS())}, right); });
     if (source->isPtrMemOp()) {
         const Node object = expression(source->getLHS());
         return dereference(moved(source->getOpcode() == BO_PtrMemI ? object : address(object),
                                  expression(source->getRHS()), type(source->getType())));
     }
-    if (const std::optional<bool> truth = source->isLogicalOp() ? known_truth(source->getLHS()) : std::nullopt)
-        return *truth == (source->getOpcode() == BO_LOr) ? number(context.BoolTy, *truth) : expression(source->getRHS());
+    if (const std::optional<bool> truth =
+            source->isLogicalOp() ? known_truth(source->getLHS()) : std::nullopt)
+        return *truth == (source->getOpcode() == BO_LOr) ? number(context.BoolTy, *truth)
+                                                         : expression(source->getRHS());
     if (source->getLHS()->getType()->isMemberFunctionPointerType() && source->isComparisonOp())
         return unsupported(source, "a comparison of pointers to methods");
     return nullptr;
@@ -118,7 +126,8 @@ const AstNode *CxxConverter::class_conversion(const CastExpr *source)
     const auto stays_in_place = [](Node place) {
         while (place->kind == AST_MEMBER && place->decl->offset == 0)
             place = place->children[0];
-        return place->kind == AST_DEREFERENCE && (place->children[0]->kind != AST_CAST || place->children[0]->children[0]->kind != AST_BINARY);
+        return place->kind == AST_DEREFERENCE &&
+               (place->children[0]->kind != AST_CAST || place->children[0]->children[0]->kind != AST_BINARY);
     };
     const Node direct = step(dereference(operand));
     if (source->getCastKind() == CK_UncheckedDerivedToBase || operand->kind == AST_ADDRESS ||
@@ -127,7 +136,8 @@ const AstNode *CxxConverter::class_conversion(const CastExpr *source)
     if (stays_in_place(direct))
         return convert(type(source->getType()), operand);
     return let("object", operand, [&](Node object) {
-        return node(AST_CONDITIONAL, source, {object, address(step(dereference(object))), node(AST_ZERO, source)});
+        return node(AST_CONDITIONAL, source,
+                    {object, address(step(dereference(object))), node(AST_ZERO, source)});
     });
 }
 
@@ -152,7 +162,8 @@ const AstNode *CxxConverter::cxx_conversion(const CastExpr *source)
     case CK_LValueToRValueBitCast:
         return load(dereference(moved(address(expression(operand)), nullptr, type(source->getType()))));
     case CK_NullToPointer:
-        return sequence({operand->HasSideEffects(context) ? expression(operand) : nullptr}, node(AST_CONSTANT, source));
+        return sequence({operand->HasSideEffects(context) ? expression(operand) : nullptr},
+                        node(AST_CONSTANT, source));
     case CK_FunctionToPointerDecay:
     case CK_BuiltinFnToFnPtr: {
         const Node function = expression(operand);
@@ -172,7 +183,8 @@ const AstNode *CxxConverter::cxx_conversion(const CastExpr *source)
 // Null unless the expression is of a kind that templates compute with, and Clang knows its value.
 const AstNode *CxxConverter::folded(const Expr *source)
 {
-    if (!source->isPRValue() || !(source->getType()->isArithmeticType() || source->getType()->isEnumeralType()))
+    if (!source->isPRValue() ||
+        !(source->getType()->isArithmeticType() || source->getType()->isEnumeralType()))
         return nullptr;
     if (const auto *invocation = dyn_cast<CallExpr>(source)) {
         const FunctionDecl *callee = invocation->getDirectCallee();
@@ -185,7 +197,8 @@ const AstNode *CxxConverter::folded(const Expr *source)
         return nullptr;
     // A user's named real stays as it was written.
     const auto *named = dyn_cast<DeclRefExpr>(conversion->getSubExpr()->IgnoreParens());
-    const bool is_own = named && named->getDecl()->getDeclContext() == frame.function && source->getType()->isRealFloatingType();
+    const bool is_own = named && named->getDecl()->getDeclContext() == frame.function &&
+                        source->getType()->isRealFloatingType();
     return is_own ? nullptr : constant(source);
 }
 
@@ -212,7 +225,8 @@ const AstNode *CxxConverter::cxx_expression(const Expr *source)
         return value;
     if (const Expr *inner = alias_in(source))
         return expression(inner);
-    if (const Node value = source->isPRValue() && source->getType()->isRecordType() ? object_value(source) : nullptr)
+    if (const Node value =
+            source->isPRValue() && source->getType()->isRecordType() ? object_value(source) : nullptr)
         return value;
     if (const auto *conversion = dyn_cast<CastExpr>(source))
         return cxx_conversion(conversion);
@@ -226,10 +240,12 @@ const AstNode *CxxConverter::cxx_expression(const Expr *source)
         return cxx_binary(operation);
     if (const auto *either = dyn_cast<ConditionalOperator>(source))
         return choice(either);
-    if (const auto *operation = dyn_cast<UnaryOperator>(source); operation && operation->getOpcode() == UO_AddrOf) {
+    if (const auto *operation = dyn_cast<UnaryOperator>(source);
+        operation && operation->getOpcode() == UO_AddrOf) {
         if (!source->getType()->isMemberPointerType())
             return address(expression(operation->getSubExpr()));
-        return member_pointer(cast<DeclRefExpr>(operation->getSubExpr()->IgnoreParens())->getDecl(), source->getType());
+        return member_pointer(cast<DeclRefExpr>(operation->getSubExpr()->IgnoreParens())->getDecl(),
+                              source->getType());
     }
     if (const auto *full = dyn_cast<ExprWithCleanups>(source))
         return around(full->getSubExpr(), [&](Node inner) { return make(AST_FULL, inner->type, {inner}); });
@@ -242,7 +258,8 @@ const AstNode *CxxConverter::cxx_expression(const Expr *source)
     }
     if (const auto *braces = dyn_cast<InitListExpr>(source)) {
         if (braces->getNumInits() == 2 && source->getType()->isAnyComplexType()) {
-            AstNode *whole = node(AST_BINARY, source, {expression(braces->getInit(0)), expression(braces->getInit(1))});
+            AstNode *whole =
+                node(AST_BINARY, source, {expression(braces->getInit(0)), expression(braces->getInit(1))});
             whole->op = OP_COMPLEX;
             return whole;
         }
@@ -259,15 +276,19 @@ const AstNode *CxxConverter::cxx_expression(const Expr *source)
     if (const auto *query = dyn_cast<CXXTypeidExpr>(source)) {
         if (query->isPotentiallyEvaluated())
             return unsupported(source, "typeid of a polymorphic object");
-        const QualType asked = query->isTypeOperand() ? query->getTypeOperand(context) : query->getExprOperand()->getType();
+        const QualType asked =
+            query->isTypeOperand() ? query->getTypeOperand(context) : query->getExprOperand()->getType();
         return dereference(moved(type_information(asked), nullptr, type(source->getType())));
     }
     if (isa<ArrayInitIndexExpr>(source))
         return array_index;
     if (isa<CXXScalarValueInitExpr, CXXNullPtrLiteralExpr>(source))
         return node(source->getType()->isVoidType() ? AST_EFFECTS : AST_ZERO, source);
-    if (const auto *trait = dyn_cast<UnaryExprOrTypeTraitExpr>(source); trait && trait->getKind() == UETT_SizeOf)
-        return trait->getTypeOfArgument()->isVariableArrayType() ? nullptr : size_of(trait->getTypeOfArgument().getNonReferenceType());
+    if (const auto *trait = dyn_cast<UnaryExprOrTypeTraitExpr>(source);
+        trait && trait->getKind() == UETT_SizeOf)
+        return trait->getTypeOfArgument()->isVariableArrayType()
+                   ? nullptr
+                   : size_of(trait->getTypeOfArgument().getNonReferenceType());
     return nullptr;
 }
 

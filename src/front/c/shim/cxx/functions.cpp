@@ -29,8 +29,9 @@ bool CxxConverter::has_readable_body(const FunctionDecl *source)
         return true;
     if (const auto *method = dyn_cast<CXXMethodDecl>(source); method && method->isLambdaStaticInvoker())
         return true;
-    const bool is_compiled = source->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration &&
-                             is_in_header(source) && !source->hasAttr<AlwaysInlineAttr>();
+    const bool is_compiled =
+        source->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration &&
+        is_in_header(source) && !source->hasAttr<AlwaysInlineAttr>();
     return source->doesThisDeclarationHaveABody() && !is_compiled;
 }
 
@@ -50,7 +51,8 @@ void CxxConverter::fill_function(AstDecl &result, const FunctionDecl *source)
     fill_parameters(result, source);
     if (has_readable_body(source)) {
         result.is_from_header = is_in_header(source) || !source->isUserProvided();
-        result.is_inline = context.GetGVALinkageForFunction(source) != GVA_StrongExternal || result.is_from_header;
+        result.is_inline =
+            context.GetGVALinkageForFunction(source) != GVA_StrongExternal || result.is_from_header;
         result.definition = result.is_inline || source->isWeak() ? AST_DEFINED_WEAKLY : AST_DEFINED;
     }
     symbols.emplace_back(&result, source);
@@ -60,7 +62,8 @@ void CxxConverter::enter(const FunctionDecl *source)
 {
     const AstDecl *const *parameter = decl(source)->members;
     const auto *method = dyn_cast<CXXMethodDecl>(source);
-    frame = {source};
+    frame = Frame();
+    frame.function = source;
     here = decl(source)->position;
     if (is_in_memory(source->getReturnType()))
         frame.result = dereference(load(variable(*parameter++)));
@@ -135,7 +138,8 @@ const AstNode *CxxConverter::invoker_body(const CXXMethodDecl *source)
     const CXXMethodDecl *callee = source->getParent()->getLambdaCallOperator();
     if (const TemplateArgumentList *chosen = source->getTemplateSpecializationArgs()) {
         void *unused = nullptr;
-        callee = cast<CXXMethodDecl>(callee->getDescribedFunctionTemplate()->findSpecialization(chosen->asArray(), unused));
+        callee = cast<CXXMethodDecl>(
+            callee->getDescribedFunctionTemplate()->findSpecialization(chosen->asArray(), unused));
     }
     Children arguments = {make(AST_ZERO, type(callee->getThisType()))};
     for (const ParmVarDecl *parameter : source->parameters())

@@ -13,7 +13,8 @@ const AstNode *CxxConverter::allocate(const FunctionDecl *allocator, Children ar
         return invoke(decl(allocator), arguments);
     const QualType size = context.getSizeType();
     if (alignment)
-        return invoke(c_routine("aligned_alloc", context.VoidPtrTy, {size, size}), {arguments[*alignment], arguments[0]});
+        return invoke(c_routine("aligned_alloc", context.VoidPtrTy, {size, size}),
+                      {arguments[*alignment], arguments[0]});
     return invoke(c_routine("malloc", context.VoidPtrTy, {size}), {arguments[0]});
 }
 
@@ -24,18 +25,19 @@ const AstNode *CxxConverter::release(const FunctionDecl *deallocator, Node block
         return invoke(c_routine("free", context.VoidTy, {context.VoidPtrTy}), {block});
     Children arguments = {block};
     for (const ParmVarDecl *parameter : deallocator->parameters().drop_front())
-        arguments.push_back(parameter->getType()->isAlignValT()
-                                ? number(context.getSizeType(), context.getTypeAlignInChars(held).getQuantity())
-                                : size_of(held));
+        arguments.push_back(
+            parameter->getType()->isAlignValT()
+                ? number(context.getSizeType(), context.getTypeAlignInChars(held).getQuantity())
+                : size_of(held));
     return invoke(decl(deallocator), arguments);
 }
 
 // The room before an array, whose last word says how many elements are to be destroyed.
 long CxxConverter::cookie_size(QualType held) const
 {
-    return held.isDestructedType()
-               ? std::max(size_in_bytes(context.getSizeType()), context.getTypeAlignInChars(held).getQuantity())
-               : 0;
+    return held.isDestructedType() ? std::max(size_in_bytes(context.getSizeType()),
+                                              context.getTypeAlignInChars(held).getQuantity())
+                                   : 0;
 }
 
 const AstNode *CxxConverter::initialise_array(Node first, Node count, const CXXNewExpr *source)
@@ -45,7 +47,8 @@ const AstNode *CxxConverter::initialise_array(Node first, Node count, const CXXN
     Children effects;
     if (const auto *braces = dyn_cast_or_null<InitListExpr>(rest)) {
         for (const Expr *item : braces->inits())
-            effects.push_back(initialise(element(first, number(context.IntTy, static_cast<long>(effects.size()))), held, item));
+            effects.push_back(initialise(
+                element(first, number(context.IntTy, static_cast<long>(effects.size()))), held, item));
         rest = braces->getArrayFiller();
     }
     const Node given = number(context.getSizeType(), static_cast<long>(effects.size()));
@@ -65,7 +68,8 @@ const AstNode *CxxConverter::new_expression(const CXXNewExpr *source)
         if (source->passAlignment())
             arguments.push_back(number(size, context.getTypeAlignInChars(held).getQuantity()));
         for (const Expr *each : source->placement_arguments())
-            arguments.push_back(argument(each, allocator->getParamDecl(static_cast<unsigned>(arguments.size()))->getType()));
+            arguments.push_back(
+                argument(each, allocator->getParamDecl(static_cast<unsigned>(arguments.size()))->getType()));
         return allocate(allocator, arguments);
     };
     const AstType *target = type(held.getUnqualifiedType());
@@ -79,7 +83,8 @@ const AstNode *CxxConverter::new_expression(const CXXNewExpr *source)
         const Node block = block_of(cookie ? operate(OP_ADD, bytes, number(size, cookie)) : bytes);
         return let("array", moved(block, number(context.LongTy, cookie), target), [&](Node first) {
             const Node counted = element(moved(first, nullptr, type(size)), number(context.IntTy, -1));
-            return sequence({cookie ? assign(counted, count) : nullptr, initialise_array(first, count, source)}, first);
+            return sequence(
+                {cookie ? assign(counted, count) : nullptr, initialise_array(first, count, source)}, first);
         });
     });
 }
@@ -101,12 +106,15 @@ const AstNode *CxxConverter::delete_expression(const CXXDeleteExpr *source)
             const QualType size = context.getSizeType();
             const Node stored = load(element(moved(pointer, nullptr, type(size)), number(context.IntTy, -1)));
             return when(pointer, let("count", stored, [&](Node count) {
-                const Node destruction = repeat(count, [&](Node index) {
-                    return destroy(element(pointer, operate(OP_SUB, operate(OP_SUB, count, index), number(size, 1))), held);
-                });
-                const Node block = moved(pointer, number(context.LongTy, -cookie_size(held)), type(context.VoidTy));
-                return sequence({destruction, release(deallocator, block, held)});
-            }));
+                            const Node destruction = repeat(count, [&](Node index) {
+                                return destroy(element(pointer, operate(OP_SUB, operate(OP_SUB, count, index),
+                                                                        number(size, 1))),
+                                               held);
+                            });
+                            const Node block = moved(pointer, number(context.LongTy, -cookie_size(held)),
+                                                     type(context.VoidTy));
+                            return sequence({destruction, release(deallocator, block, held)});
+                        }));
         }
         const Class record = held->getAsCXXRecordDecl();
         const bool is_exact = !record->getDestructor()->isVirtual() || record->isEffectivelyFinal();

@@ -51,8 +51,8 @@ const AstType *CxxConverter::type_of_method_pointer(const MemberPointerType *sou
     record->name = "method";
     record->definition = AST_DEFINED;
     record->size = size_in_bytes(QualType(source, 0));
-    const AstType *callee =
-        type_of_callee(source->getPointeeType()->castAs<FunctionProtoType>(), QualType(source->getClass(), 0));
+    const AstType *callee = type_of_callee(source->getPointeeType()->castAs<FunctionProtoType>(),
+                                           QualType(source->getClass(), 0));
     add_field(*record, local("function", pointer_to(callee)));
     AstDecl *adjustment = local("adjustment", type(context.getPointerDiffType()));
     adjustment->offset = record->size / 2;
@@ -71,7 +71,7 @@ AstType CxxConverter::unqualified_type(const Type *source)
         if (!is_global || !(is_library(alias->getDecl()) || source->isRealFloatingType()))
             return *type(alias->desugar());
     }
-    if (source->isSugared() || isa<TypedefType>(source))
+    if (source->getLocallyUnqualifiedSingleStepDesugaredType() != QualType(source, 0))
         return Converter::unqualified_type(source);
     if (const auto *referring = dyn_cast<ReferenceType>(source))
         return *pointer_to(type(referring->getPointeeType()));
@@ -117,7 +117,8 @@ std::vector<CxxConverter::Piece> CxxConverter::pieces_of(Class source)
     if (source->getNumVBases())
         return pieces;
     if (real.hasOwnVFPtr())
-        pieces.push_back({0, size_in_bytes(context.VoidPtrTy), nullptr, local("table", type(context.getSizeType()))});
+        pieces.push_back(
+            {0, size_in_bytes(context.VoidPtrTy), nullptr, local("table", type(context.getSizeType()))});
     for (const CXXBaseSpecifier &specifier : source->bases()) {
         const Class base = specifier.getType()->getAsCXXRecordDecl();
         if (base->isEmpty())
@@ -125,14 +126,16 @@ std::vector<CxxConverter::Piece> CxxConverter::pieces_of(Class source)
         AstDecl *field = local("base", type(specifier.getType().getCanonicalType()));
         field->offset = real.getBaseClassOffset(base).getQuantity();
         field->is_parent = field->offset == 0;
-        pieces.push_back({field->offset, size_in_bytes(specifier.getType()), base->getCanonicalDecl(), field});
+        pieces.push_back(
+            {field->offset, size_in_bytes(specifier.getType()), base->getCanonicalDecl(), field});
     }
     for (const FieldDecl *member : source->fields()) {
         if (member->isZeroSize(context) && !member->isBitField())
             continue;
         decl(member);
         AstDecl *field = decls[member];
-        if (!field->name && !member->isBitField() && !(member->isAnonymousStructOrUnion() && is_library(source)))
+        if (!field->name && !member->isBitField() &&
+            !(member->isAnonymousStructOrUnion() && is_library(source)))
             field->name = output.text(member->isAnonymousStructOrUnion() ? "unnamed" : "captured");
         const bool is_sized = !member->isBitField() && !member->getType()->isIncompleteArrayType();
         pieces.push_back({field->offset, is_sized ? size_in_bytes(member->getType()) : 0, member, field});
@@ -176,7 +179,8 @@ void CxxConverter::fill_record(AstDecl &result, const RecordDecl *source)
     if (record->isLambda())
         for (const auto &[capture, field] : llvm::zip(record->captures(), record->fields())) {
             decl(field);
-            decls[field]->name = capture.capturesVariable() ? name_of(capture.getCapturedVar()) : output.text("self");
+            decls[field]->name =
+                capture.capturesVariable() ? name_of(capture.getCapturedVar()) : output.text("self");
         }
 
     Layout &layout = layouts[record->getCanonicalDecl()];
@@ -223,8 +227,8 @@ const CxxConverter::Layout &CxxConverter::layout_of(Class source)
     return layouts[source->getCanonicalDecl()];
 }
 
-// A part that is no field. It is reached through a base's tail if that holds it, which keeps the analyses from
-// taking the whole object for bytes.
+// A part that is no field. It is reached through a base's tail if that holds it, which keeps the analyses
+// from taking the whole object for bytes.
 const AstNode *CxxConverter::at_offset(Node object, Class owner, long offset, QualType held)
 {
     if (is_empty(held))
@@ -232,11 +236,13 @@ const AstNode *CxxConverter::at_offset(Node object, Class owner, long offset, Qu
     const Layout &layout = layout_of(owner);
     const long end = offset + size_in_bytes(held);
     if (layout.tail && offset >= layout.tail->offset && end <= decl(owner)->size) {
-        const Node byte = element(field_of(object, layout.tail), number(context.LongTy, offset - layout.tail->offset));
+        const Node byte =
+            element(field_of(object, layout.tail), number(context.LongTy, offset - layout.tail->offset));
         return dereference(moved(address(byte), nullptr, type(held)));
     }
     for (const Piece &piece : layout.pieces)
-        if (isa_and_nonnull<CXXRecordDecl>(piece.source) && offset >= piece.offset && end <= piece.offset + piece.size)
+        if (isa_and_nonnull<CXXRecordDecl>(piece.source) && offset >= piece.offset &&
+            end <= piece.offset + piece.size)
             return at_offset(field_of(object, piece.field), cast<CXXRecordDecl>(piece.source),
                              offset - piece.offset, held);
     return dereference(moved(address(object), number(context.LongTy, offset), type(held)));
@@ -248,7 +254,8 @@ const AstNode *CxxConverter::base_of(Node object, Class derived, Class base)
     for (const Piece &piece : layout_of(derived).pieces)
         if (piece.source == base->getCanonicalDecl())
             return field_of(object, piece.field);
-    return at_offset(object, derived, context.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity(),
+    return at_offset(object, derived,
+                     context.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity(),
                      context.getRecordType(base));
 }
 
@@ -259,7 +266,8 @@ const AstNode *CxxConverter::member_of(Node object, const FieldDecl *field)
     const auto is_wanted = [field](const Piece &piece) { return piece.source == field; };
     if (llvm::any_of(layout_of(owner).pieces, is_wanted) || is_library(owner))
         return field_of(object, decl(field));
-    return at_offset(object, owner, static_cast<long>(context.getFieldOffset(field) / CHAR_BIT), field->getType());
+    return at_offset(object, owner, static_cast<long>(context.getFieldOffset(field) / CHAR_BIT),
+                     field->getType());
 }
 
 const AstNode *CxxConverter::table_pointer(Node object, Class owner)
@@ -299,8 +307,10 @@ const AstNode *CxxConverter::downcast(Node object, const CastExpr *source)
     long offset = 0;
     for (const CXXBaseSpecifier *step : source->path()) {
         const Class base = step->getType()->getAsCXXRecordDecl();
-        offset += base->isEmpty() ? 0 : context.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity();
+        offset +=
+            base->isEmpty() ? 0 : context.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity();
         derived = base;
     }
-    return dereference(moved(address(object), number(context.LongTy, -offset), type(context.getRecordType(whole))));
+    return dereference(
+        moved(address(object), number(context.LongTy, -offset), type(context.getRecordType(whole))));
 }

@@ -13,7 +13,8 @@ const CxxConverter::Model &CxxConverter::model_of(const FunctionDecl *source)
     if (!is_new || !models || !is_in_header(source) || models->Encloses(source->getDeclContext()))
         return model;
     const SourceLocation location = source->getLocation();
-    LookupResult found(sema, &context.Idents.get(flat_name(source, true)), location, Sema::LookupOrdinaryName);
+    LookupResult found(sema, &context.Idents.get(flat_name(source, true)), location,
+                       Sema::LookupOrdinaryName);
     if (!sema.LookupQualifiedName(found, models))
         return model;
 
@@ -55,7 +56,8 @@ const AstNode *CxxConverter::model_body(const FunctionDecl *source, const Model 
 {
     ArrayRef<const OpaqueValueExpr *> arguments = model.arguments;
     if (isa<CXXMethodDecl>(source)) {
-        bound[arguments.front()] = frame.object ? frame.object : make(AST_ZERO, type(arguments.front()->getType()));
+        bound[arguments.front()] =
+            frame.object ? frame.object : make(AST_ZERO, type(arguments.front()->getType()));
         arguments = arguments.drop_front();
     }
     for (const auto &[value, parameter] : llvm::zip(arguments, source->parameters()))

@@ -12,7 +12,8 @@ namespace
 
 const char *operator_stem(OverloadedOperatorKind kind)
 {
-    static constexpr const char *stems[] = {"",
+    static constexpr const char *stems[] = {
+        "",
 #define OVERLOADED_OPERATOR(name, spelling, token, unary, binary, member) #name,
 #include <clang/Basic/OperatorKinds.def>
     };
@@ -48,7 +49,8 @@ std::string stem_of(const NamedDecl *source)
     case DeclarationName::CXXDestructorName:
         return "destructor";
     case DeclarationName::CXXOperatorName:
-        return "operator_" + llvm::convertToSnakeFromCamelCase(operator_stem(name.getCXXOverloadedOperator()));
+        return "operator_" +
+               llvm::convertToSnakeFromCamelCase(operator_stem(name.getCXXOverloadedOperator()));
     default:
         return "conversion";
     }
@@ -59,7 +61,8 @@ std::string flat_name(const NamedDecl *source, bool has_namespaces)
     std::string name = stem_of(source);
     for (const DeclContext *scope = source->getDeclContext(); scope && !scope->isFunctionOrMethod();
          scope = scope->getParent()) {
-        const bool counts = scope->isRecord() || (has_namespaces && scope->isNamespace() && !scope->isInlineNamespace());
+        const bool counts =
+            scope->isRecord() || (has_namespaces && scope->isNamespace() && !scope->isInlineNamespace());
         if (const std::string outer = counts ? stem_of(cast<NamedDecl>(scope)) : ""; !outer.empty())
             name.insert(0, outer + "_");
     }
@@ -139,7 +142,8 @@ std::string CxxConverter::qualified_name(const NamedDecl *source)
     }
     name = source->getNameAsString();
     for (const DeclContext *scope = source->getDeclContext(); scope; scope = scope->getParent())
-        if (const auto *named = dyn_cast<NamedDecl>(scope); named && named->getIdentifier() && !scope->isInlineNamespace())
+        if (const auto *named = dyn_cast<NamedDecl>(scope);
+            named && named->getIdentifier() && !scope->isInlineNamespace())
             name.insert(0, named->getName().str() + "::");
     return name;
 }

@@ -78,7 +78,8 @@ const AstNode *CxxConverter::construct(Node place, QualType held, const CXXConst
             return assign(place, load(expression(original)));
         return original->HasSideEffects(context) ? address(expression(original)) : nullptr;
     }
-    if (source->getConstructionKind() != CXXConstructionKind::Complete && constructor->getParent()->getNumVBases())
+    if (source->getConstructionKind() != CXXConstructionKind::Complete &&
+        constructor->getParent()->getNumVBases())
         return unsupported(source, "a class with a virtual base");
     Children arguments = {address(place)};
     add_arguments(arguments, constructor->getType()->castAs<FunctionProtoType>(),
@@ -111,15 +112,16 @@ const AstNode *CxxConverter::initialise_from_list(Node place, QualType held, Arr
     if (record->isUnion() && items.empty())
         return zero(place, held);
     for (const CXXBaseSpecifier &base : record->bases()) {
-        effects.push_back(
-            initialise(base_of(place, record, base.getType()->getAsCXXRecordDecl()), base.getType(), items.front()));
+        effects.push_back(initialise(base_of(place, record, base.getType()->getAsCXXRecordDecl()),
+                                     base.getType(), items.front()));
         items = items.drop_front();
     }
     for (const FieldDecl *field : record->fields()) {
         if (field->isUnnamedBitField() || items.empty() || (record->isUnion() && field != chosen))
             continue;
         // A member's own initialiser speaks of the object that it is in.
-        const llvm::SaveAndRestore self(frame.self, isa<CXXDefaultInitExpr>(items.front()) ? place : frame.self);
+        const llvm::SaveAndRestore self(frame.self,
+                                        isa<CXXDefaultInitExpr>(items.front()) ? place : frame.self);
         effects.push_back(initialise(member_of(place, field), field->getType(), items.front()));
         items = items.drop_front();
     }
@@ -154,7 +156,8 @@ const AstNode *CxxConverter::initialise_object(Node place, QualType held, const 
         return call_into(place, invocation);
     if (const auto *either = dyn_cast<ConditionalOperator>(source)) {
         const auto arm = [&](const Expr *value) {
-            const Node effect = isa<CXXThrowExpr>(value->IgnoreParens()) ? expression(value) : initialise(place, held, value);
+            const Node effect =
+                isa<CXXThrowExpr>(value->IgnoreParens()) ? expression(value) : initialise(place, held, value);
             return effect ? effect : number(context.IntTy, 0);
         };
         return make(AST_CONDITIONAL, type(context.VoidTy),
@@ -165,17 +168,21 @@ const AstNode *CxxConverter::initialise_object(Node place, QualType held, const 
     if (const auto *values = dyn_cast<CXXStdInitializerListExpr>(source)) {
         auto field = held->getAsRecordDecl()->field_begin();
         const Node array = expression(values->getSubExpr());
-        const Node start = assign(member_of(place, *field), address(element(array, number(context.IntTy, 0))));
-        return sequence({start, assign(member_of(place, *++field), number(context.getSizeType(), array->type->length))});
+        const Node start =
+            assign(member_of(place, *field), address(element(array, number(context.IntTy, 0))));
+        return sequence(
+            {start, assign(member_of(place, *++field), number(context.getSizeType(), array->type->length))});
     }
     if (const auto *loop = dyn_cast<ArrayInitLoopExpr>(source))
-        return let("original", address(expression(loop->getCommonExpr()->getSourceExpr())), [&](Node original) {
-            bound[loop->getCommonExpr()] = dereference(original);
-            return repeat(number(context.IntTy, loop->getArraySize().getSExtValue()), [&](Node index) {
-                const llvm::SaveAndRestore counter(array_index, index);
-                return initialise(element(place, index), loop->getSubExpr()->getType(), loop->getSubExpr());
+        return let(
+            "original", address(expression(loop->getCommonExpr()->getSourceExpr())), [&](Node original) {
+                bound[loop->getCommonExpr()] = dereference(original);
+                return repeat(number(context.IntTy, loop->getArraySize().getSExtValue()), [&](Node index) {
+                    const llvm::SaveAndRestore counter(array_index, index);
+                    return initialise(element(place, index), loop->getSubExpr()->getType(),
+                                      loop->getSubExpr());
+                });
             });
-        });
     if (const auto *inherited = dyn_cast<CXXInheritedCtorInitExpr>(source)) {
         Children arguments = {address(place)};
         for (const ParmVarDecl *parameter : frame.function->parameters())
@@ -185,7 +192,8 @@ const AstNode *CxxConverter::initialise_object(Node place, QualType held, const 
     if (const auto *text = dyn_cast<StringLiteral>(source)) {
         Children effects = {zero(place, held)};
         for (unsigned i = 0; i < text->getLength(); i++)
-            effects.push_back(assign(element(place, number(context.IntTy, i)), number(context.IntTy, text->getCodeUnit(i))));
+            effects.push_back(assign(element(place, number(context.IntTy, i)),
+                                     number(context.IntTy, text->getCodeUnit(i))));
         return sequence(effects);
     }
     if (is_in_memory(held) || held->isArrayType() || !isa<CallExpr, CastExpr, StmtExpr, VAArgExpr>(source))
@@ -201,7 +209,8 @@ const Expr *wrapped_in(const Expr *source)
 {
     if (const auto *conversion = dyn_cast<CastExpr>(source)) {
         const CastKind kind = conversion->getCastKind();
-        const bool is_same = kind == CK_NoOp || kind == CK_ConstructorConversion || kind == CK_UserDefinedConversion;
+        const bool is_same =
+            kind == CK_NoOp || kind == CK_ConstructorConversion || kind == CK_UserDefinedConversion;
         return is_same ? conversion->getSubExpr() : nullptr;
     }
     if (const auto *binding = dyn_cast<CXXBindTemporaryExpr>(source))
@@ -272,7 +281,8 @@ bool CxxConverter::is_plain_initialiser(const Expr *source)
         return held->isArithmeticType() && !isa<CXXDefaultInitExpr>(source);
     if (const Class record = held->getAsCXXRecordDecl(); record && !layout_of(record).is_plain)
         return false;
-    if (braces->isTransparent() || (braces->hasArrayFiller() && !isa<ImplicitValueInitExpr>(braces->getArrayFiller())))
+    if (braces->isTransparent() ||
+        (braces->hasArrayFiller() && !isa<ImplicitValueInitExpr>(braces->getArrayFiller())))
         return false;
     return llvm::all_of(braces->inits(), [this](const Expr *item) { return is_plain_initialiser(item); });
 }
@@ -280,7 +290,8 @@ bool CxxConverter::is_plain_initialiser(const Expr *source)
 const AstNode *CxxConverter::plain_initialiser(const Expr *source)
 {
     const auto *braces = dyn_cast<InitListExpr>(source);
-    if (!braces || braces->isStringLiteralInit() || !(source->getType()->isRecordType() || source->getType()->isArrayType()))
+    if (!braces || braces->isStringLiteralInit() ||
+        !(source->getType()->isRecordType() || source->getType()->isArrayType()))
         return expression(braces && braces->isStringLiteralInit() ? braces->getInit(0) : source);
     Children items;
     for (const Expr *item : braces->inits())

@@ -41,19 +41,23 @@ bool can_be_entered(const Stmt *source)
 const AstNode *CxxConverter::if_statement(const IfStmt *source)
 {
     const Children setup = {statement(source->getInit()), statement(source->getConditionVariableDeclStmt())};
-    const std::optional<bool> truth = source->isConsteval() ? source->isNegatedConsteval() : known_truth(source->getCond());
+    const std::optional<bool> truth =
+        source->isConsteval() ? source->isNegatedConsteval() : known_truth(source->getCond());
     if (truth && !can_be_entered(*truth ? source->getElse() : source->getThen()))
-        return scoped(setup, make(AST_COMPOUND, nullptr, {statement(*truth ? source->getThen() : source->getElse())}));
+        return scoped(
+            setup, make(AST_COMPOUND, nullptr, {statement(*truth ? source->getThen() : source->getElse())}));
     return scoped(setup, node(AST_IF, source,
-                              {expression(source->getCond()), statement(source->getThen()), statement(source->getElse())}));
+                              {expression(source->getCond()), statement(source->getThen()),
+                               statement(source->getElse())}));
 }
 
 // A loop whose condition declares a variable anew in each trip.
-const AstNode *CxxConverter::loop_with_variable(const DeclStmt *declared, const Expr *condition, const Stmt *body)
+const AstNode *CxxConverter::loop_with_variable(const DeclStmt *declared, const Expr *condition,
+                                                const Stmt *body)
 {
     const Node declaration = statement(declared);
-    const Node exit = make(AST_IF, nullptr,
-                           {expression(condition), make(AST_SEQUENCE, nullptr), make(AST_BREAK, nullptr)});
+    const Node exit =
+        make(AST_IF, nullptr, {expression(condition), make(AST_SEQUENCE, nullptr), make(AST_BREAK, nullptr)});
     return make(AST_FOR, nullptr, {nullptr, nullptr, nullptr, scoped({declaration, exit}, statement(body))});
 }
 
@@ -79,7 +83,8 @@ const AstNode *CxxConverter::cxx_statement(const Stmt *source)
     if (const auto *loop = dyn_cast<ForStmt>(source); loop && loop->getConditionVariable())
         return unsupported(source, "a declaration in the condition of a for loop");
     if (const auto *cases = dyn_cast<SwitchStmt>(source)) {
-        const Children setup = {statement(cases->getInit()), statement(cases->getConditionVariableDeclStmt())};
+        const Children setup = {statement(cases->getInit()),
+                                statement(cases->getConditionVariableDeclStmt())};
         return scoped(setup, Converter::statement_by_class(source));
     }
     if (const auto *attempt = dyn_cast<CXXTryStmt>(source))

@@ -4,10 +4,12 @@
 using namespace clang;
 
 CxxConverter::CxxConverter(Sema &semantics, const AstSource &read, Output &into)
-    : Converter(semantics.getASTContext(), semantics.getPreprocessor(), {}, into), sema(semantics), input(read),
-      mangler(context.createMangleContext())
+    : Converter(semantics.getASTContext(), semantics.getPreprocessor(), {}, into), sema(semantics),
+      input(read), mangler(context.createMangleContext())
 {
-    models = context.getTranslationUnitDecl()->lookup(&context.Idents.get("adjoin_models")).find_first<NamespaceDecl>();
+    models = context.getTranslationUnitDecl()
+                 ->lookup(&context.Idents.get("adjoin_models"))
+                 .find_first<NamespaceDecl>();
     // Models reach into the objects that they serve.
     const_cast<LangOptions &>(sema.getLangOpts()).AccessControl = false;
 }

@@ -6,6 +6,8 @@
 
 #include <clang/AST/Attr.h>
 
+#include <cmath>
+
 using namespace clang;
 
 // Null unless the value can be written as C's initialiser.
@@ -46,7 +48,8 @@ bool CxxConverter::is_zero_constant(Node value)
     if (value->kind == AST_CONSTANT)
         return !value->integer && value->real == 0 && !std::signbit(value->real);
     return value->kind == AST_ZERO ||
-           (value->kind == AST_LIST && std::all_of(value->children, value->children + value->count, is_zero_constant));
+           (value->kind == AST_LIST &&
+            std::all_of(value->children, value->children + value->count, is_zero_constant));
 }
 
 const AstNode *CxxConverter::constant_record(const APValue &value, Class source)
@@ -74,10 +77,12 @@ const AstNode *CxxConverter::constant_record(const APValue &value, Class source)
     };
     unsigned position = 0;
     for (const CXXBaseSpecifier &base : source->bases())
-        if (!put(base.getType()->getAsCXXRecordDecl()->getCanonicalDecl(), value.getStructBase(position++), base.getType()))
+        if (!put(base.getType()->getAsCXXRecordDecl()->getCanonicalDecl(), value.getStructBase(position++),
+                 base.getType()))
             return nullptr;
     for (const FieldDecl *field : source->fields())
-        if (field->isUnnamedBitField() || !put(field, value.getStructField(field->getFieldIndex()), field->getType()))
+        if (field->isUnnamedBitField() ||
+            !put(field, value.getStructField(field->getFieldIndex()), field->getType()))
             return nullptr;
     return make(AST_LIST, held, items);
 }
@@ -93,7 +98,8 @@ const AstNode *CxxConverter::constant_address(const APValue &value, QualType hel
         if (!isa<VarDecl>(named))
             return nullptr;
         Node place = variable(decl(named));
-        if (!context.hasSameUnqualifiedType(named->getType(), held->getPointeeType()) && named->getType()->isArrayType())
+        if (!context.hasSameUnqualifiedType(named->getType(), held->getPointeeType()) &&
+            named->getType()->isArrayType())
             place = element(place, number(context.IntTy, 0));
         return convert(type(held), address(place));
     }
@@ -106,7 +112,8 @@ const AstNode *CxxConverter::constant_initialiser(const VarDecl *source)
 {
     const Expr *initialiser = source->getAnyInitializer(source);
     const auto *construction = dyn_cast_or_null<CXXConstructExpr>(initialiser);
-    if (!initialiser || (construction && construction->getConstructor()->isTrivial() && !construction->getNumArgs()))
+    if (!initialiser ||
+        (construction && construction->getConstructor()->isTrivial() && !construction->getNumArgs()))
         return make(AST_ZERO, type(source->getType()));
     if (initialiser->isValueDependent())
         return nullptr;
@@ -124,8 +131,9 @@ const AstNode *CxxConverter::initialise_once(const VarDecl *source)
     guard->is_private = guard->is_from_header = true;
     guard->is_thread_local = source->getTLSKind() != VarDecl::TLS_None;
     symbols.emplace_back(guard, nullptr);
-    const Node first = sequence({initialise(variable(decl(source)), source->getType(), source->getAnyInitializer()),
-                                 assign(variable(guard), number(context.BoolTy, 1))});
+    const Node first =
+        sequence({initialise(variable(decl(source)), source->getType(), source->getAnyInitializer()),
+                  assign(variable(guard), number(context.BoolTy, 1))});
     return when(operate(OP_EQ, load(variable(guard)), number(context.BoolTy, 0)), first);
 }
 
@@ -135,7 +143,8 @@ void CxxConverter::fill_global(AstDecl &result, const VarDecl *source)
     result.is_thread_local = source->getTLSKind() != VarDecl::TLS_None;
     const bool is_defined = source->isThisDeclarationADefinition() || source->getAnyInitializer();
     const Node initial = is_defined ? constant_initialiser(source) : nullptr;
-    const bool is_constant = initial && source->getType().isConstantStorage(context, /*ExcludeCtor=*/true, /*ExcludeDtor=*/true);
+    const bool is_constant =
+        initial && source->getType().isConstantStorage(context, /*ExcludeCtor=*/true, /*ExcludeDtor=*/true);
     const bool is_linked = source->isExternallyVisible() && !source->isStaticLocal();
     const bool is_named = !is_linked && !source->isStaticLocal() && input.is_attached;
     result.is_private = is_constant || !(is_linked || is_named);
@@ -147,11 +156,13 @@ void CxxConverter::fill_global(AstDecl &result, const VarDecl *source)
         result.qualified_name = output.text("::" + qualified_name(source));
     if (result.is_private || (initial && !is_named)) {
         result.body = initial;
-        result.definition = context.GetGVALinkageForVariable(source) == GVA_StrongExternal ? AST_DEFINED : AST_DEFINED_WEAKLY;
+        result.definition =
+            context.GetGVALinkageForVariable(source) == GVA_StrongExternal ? AST_DEFINED : AST_DEFINED_WEAKLY;
     }
     result.is_from_header = is_in_header(source);
     has_hidden_state |= source->isStaticLocal() && !source->getType().isConstQualified();
-    symbols.emplace_back(&result, result.is_private && !initial && !source->isStaticLocal() ? source : nullptr);
+    symbols.emplace_back(&result,
+                         result.is_private && !initial && !source->isStaticLocal() ? source : nullptr);
 }
 
 // Only a private global without a constant value gets here, and has none: it gets a function instead.
@@ -160,7 +171,7 @@ const AstNode *CxxConverter::static_initialiser(const VarDecl *source)
     if (is_library(source))
         return Converter::static_initialiser(source);
     AstDecl *global = decls[source->getCanonicalDecl()];
-    frame = {};
+    frame = Frame();
     here = global->position;
     AstDecl *starter = synthesise(stem_of(source) + "_start", type(context.VoidTy), {});
     starter->body = evaluate(initialise_once(source));
@@ -185,7 +196,8 @@ void CxxConverter::fill_variable(AstDecl &result, const VarDecl *source)
     else if (held->isRecordType() || held->isArrayType())
         result.type = type(context.getUnqualifiedArrayType(held)); // Its constructor writes it.
     if (parameter)
-        result.written = parameter->getOriginalType()->isArrayType() ? type(parameter->getOriginalType()) : result.type;
+        result.written =
+            parameter->getOriginalType()->isArrayType() ? type(parameter->getOriginalType()) : result.type;
 }
 
 // The statements that start its life.
@@ -239,7 +251,7 @@ const AstNode *CxxConverter::named_place(const ValueDecl *source)
     if (frame.result && named->isNRVOVariable())
         return frame.result;
     const Node place = variable(decl(named));
-    const bool is_indirect = named->isExceptionVariable() || (isa<ParmVarDecl>(named) && is_in_memory(named->getType()));
-    return is_indirect ? dereference(load(place))
-                                                                     : referent(place, named->getType());
+    const bool is_indirect =
+        named->isExceptionVariable() || (isa<ParmVarDecl>(named) && is_in_memory(named->getType()));
+    return is_indirect ? dereference(load(place)) : referent(place, named->getType());
 }

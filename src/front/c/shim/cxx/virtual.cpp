@@ -1,6 +1,6 @@
-// Virtual functions. Objects hold the addresses of the compiler's own tables, so they can come from the caller
-// or go to it. Generated code never reads a table: it tells classes apart by those addresses, in functions
-// that front/c/dispatch.c makes from the overriders of all the files.
+// Virtual functions. Objects hold the addresses of the compiler's own tables, so they can come from the
+// caller or go to it. Generated code never reads a table: it tells classes apart by those addresses, in
+// functions that front/c/dispatch.c makes from the overriders of all the files.
 #include "converter.hpp"
 
 #include <clang/AST/RecordLayout.h>
@@ -18,7 +18,8 @@ void CxxConverter::each_base(Chain &chain, llvm::function_ref<void(const Chain &
         if (specifier.isVirtual())
             continue;
         const Class base = specifier.getType()->getAsCXXRecordDecl();
-        chain.emplace_back(base, offset + context.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity());
+        chain.emplace_back(
+            base, offset + context.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity());
         each_base(chain, visit);
         chain.pop_back();
     }
@@ -34,13 +35,18 @@ const AstNode *CxxConverter::table_address(const Chain &chain)
     mangler->mangleCXXVTable(whole, stream);
     AstDecl *table = external(label, stem_of(whole) + "_table", type(context.CharTy));
     table->is_weak = true;
-    const VTableLayout &layout = cast<ItaniumVTableContext>(context.getVTableContext())->getVTableLayout(whole);
-    const auto point = layout.getAddressPoint({chain.back().first, CharUnits::fromQuantity(chain.back().second)});
+    const VTableLayout &layout =
+        cast<ItaniumVTableContext>(context.getVTableContext())->getVTableLayout(whole);
+    const auto point =
+        layout.getAddressPoint({chain.back().first, CharUnits::fromQuantity(chain.back().second)});
     const QualType word = context.getSizeType();
-    const long offset = static_cast<long>(layout.getVTableOffset(point.VTableIndex) + point.AddressPointIndex) * size_in_bytes(word);
+    const long offset =
+        static_cast<long>(layout.getVTableOffset(point.VTableIndex) + point.AddressPointIndex) *
+        size_in_bytes(word);
     const Node start = convert(type(word), address(variable(table)));
     const long stand_in = static_cast<long>(llvm::xxh3_64bits(label) >> 2 | 1);
-    return operate(OP_ADD, make(AST_CONDITIONAL, start->type, {start, start, number(word, stand_in)}), number(word, offset));
+    return operate(OP_ADD, make(AST_CONDITIONAL, start->type, {start, start, number(word, stand_in)}),
+                   number(word, offset));
 }
 
 const AstNode *CxxConverter::set_tables(Node object, Class owner)
@@ -64,10 +70,12 @@ const AstNode *CxxConverter::set_tables(Node object, Class owner)
 
 const AstNode *CxxConverter::virtual_base_of(Node object, Class derived, Class base)
 {
-    const long slot = cast<ItaniumVTableContext>(context.getVTableContext())->getVirtualBaseOffsetOffset(derived, base).getQuantity();
+    const long slot = cast<ItaniumVTableContext>(context.getVTableContext())
+                          ->getVirtualBaseOffsetOffset(derived, base)
+                          .getQuantity();
     return dereference(let("object", address(object), [&](Node whole) {
-        const Node entry = moved(load(table_pointer(dereference(whole), derived)), number(context.LongTy, slot),
-                                 type(context.getPointerDiffType()));
+        const Node entry = moved(load(table_pointer(dereference(whole), derived)),
+                                 number(context.LongTy, slot), type(context.getPointerDiffType()));
         return moved(whole, load(dereference(entry)), type(context.getRecordType(base)));
     }));
 }
@@ -89,20 +97,23 @@ AstDecl *CxxConverter::dispatcher(const std::string &label, const std::string &n
 
 const AstDecl *CxxConverter::virtual_function(const CXXMethodDecl *source)
 {
-    const AstType *signature =
-        type_of_callee(source->getType()->castAs<FunctionProtoType>(), source->getFunctionObjectParameterType());
-    AstDecl *result = dispatcher("virtual " + label_of(source), flat_name(source, false) + "_virtual", signature,
-                                 source->getParent(), is_in_memory(source->getReturnType()));
+    const AstType *signature = type_of_callee(source->getType()->castAs<FunctionProtoType>(),
+                                              source->getFunctionObjectParameterType());
+    AstDecl *result = dispatcher("virtual " + label_of(source), flat_name(source, false) + "_virtual",
+                                 signature, source->getParent(), is_in_memory(source->getReturnType()));
     // A library has classes that no source shows, such as its exceptions.
     if (is_in_header(source) && !isa<CXXDestructorDecl>(source))
-        result->value = 1 + static_cast<long>(cast<ItaniumVTableContext>(context.getVTableContext())->getMethodVTableIndex(source));
+        result->value =
+            1 + static_cast<long>(
+                    cast<ItaniumVTableContext>(context.getVTableContext())->getMethodVTableIndex(source));
     return result;
 }
 
 const AstDecl *CxxConverter::virtual_deleter(const CXXDestructorDecl *source)
 {
     return dispatcher("delete " + label_of(source), stem_of(source->getParent()) + "_delete_virtual",
-                      type_of_function(type(context.VoidTy), {type(source->getThisType())}), source->getParent(), 0);
+                      type_of_function(type(context.VoidTy), {type(source->getThisType())}),
+                      source->getParent(), 0);
 }
 
 std::string CxxConverter::conversion_label(Class from, Class to)
@@ -117,7 +128,8 @@ const AstNode *CxxConverter::dynamic_conversion(const CXXDynamicCastExpr *source
     if (!from || !to)
         return unsupported(source, "a dynamic_cast to other than a pointer to a class");
     dynamic_conversions.insert({from, to});
-    const AstType *signature = type_of_function(type(source->getType()), {type(source->getSubExpr()->getType())});
+    const AstType *signature =
+        type_of_function(type(source->getType()), {type(source->getSubExpr()->getType())});
     const AstDecl *function = dispatcher(conversion_label(from, to), "as_" + stem_of(to), signature, from, 0);
     return let("object", expression(source->getSubExpr()), [&](Node object) {
         return node(AST_CONDITIONAL, source, {object, invoke(function, {object}), node(AST_ZERO, source)});
@@ -125,10 +137,11 @@ const AstNode *CxxConverter::dynamic_conversion(const CXXDynamicCastExpr *source
 }
 
 // `offset` is that of the object which the function takes, in the whole.
-void CxxConverter::add_overrider(const std::string &label, const Chain &chain, const AstDecl *function, long offset)
+void CxxConverter::add_overrider(const std::string &label, const Chain &chain, const AstDecl *function,
+                                 long offset)
 {
     output.overriders.push_back(output.make(
-            AstOverrider{output.text(label), table_address(chain), function, offset - chain.back().second}));
+        AstOverrider{output.text(label), table_address(chain), function, offset - chain.back().second}));
 }
 
 // For each virtual function that the last of the chain declares.
@@ -138,8 +151,9 @@ void CxxConverter::add_overriders(const Chain &chain)
         if (!method->isVirtual())
             continue;
         for (const auto &[owner, offset] : chain) {
-            const CXXMethodDecl *own = isa<CXXDestructorDecl>(method) ? owner->getDestructor()
-                                                                      : method->getCorrespondingMethodDeclaredInClass(owner);
+            const CXXMethodDecl *own = isa<CXXDestructorDecl>(method)
+                                           ? owner->getDestructor()
+                                           : method->getCorrespondingMethodDeclaredInClass(owner);
             if (!own)
                 continue;
             // What is inline or a template, and was not made here, belongs to a class that is not used here.
@@ -151,7 +165,8 @@ void CxxConverter::add_overriders(const Chain &chain)
             if (const auto *destructor = dyn_cast<CXXDestructorDecl>(own)) {
                 const AstDecl *self = local("self", type(own->getThisType()));
                 AstDecl *deleter = synthesise(stem_of(owner) + "_delete", type(context.VoidTy), {self});
-                deleter->body = evaluate(delete_object(load(variable(self)), context.getRecordType(owner), destructor->getOperatorDelete()));
+                deleter->body = evaluate(delete_object(load(variable(self)), context.getRecordType(owner),
+                                                       destructor->getOperatorDelete()));
                 add_overrider("delete " + label_of(method), chain, deleter, 0);
             }
             break;
