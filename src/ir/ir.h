@@ -81,6 +81,8 @@ struct Var {
     bool is_tape : 1;     /* holds or points to values that overlap nothing else, nor another vector lane's */
     bool is_in_lanes : 1; /* holds or points to an array of which each vector lane has its own copy */
     bool is_per_thread : 1; /* an array of which each trip of a loop over threads has a part to itself */
+    bool is_reference : 1;  /* a pointer parameter that always leads to an object, as C++'s `this` does */
+    bool is_fresh : 1;      /* a pointer parameter that leads to the result, which no other reaches */
 
     /* What Fortran declares. It passes a scalar parameter by reference unless `is_value`, but the function
      * still has a copy of its own. A parameter with a rank has lower bounds of 1. */

@@ -351,8 +351,7 @@ static Expr *foregone_test(Expr *test)
     return NULL;
 }
 
-/* Builds a node again from its operands, so that what the builders can fold is folded. */
-static Expr *refolded(Expr *expr)
+Expr *expr_refolded(Expr *expr)
 {
     Expr **operands = expr->operands;
     if (expr->kind == EXPR_ADDRESS)
@@ -386,7 +385,7 @@ static void substitute(Expr **slot, void *replacements)
     if (replacement)
         *slot = expr_copy(replacement);
     else if (!(*slot)->is_shared)
-        *slot = refolded(*slot);
+        *slot = expr_refolded(*slot);
 }
 
 void expr_substitute(Expr **slot, Map *replacements)

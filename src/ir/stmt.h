@@ -132,6 +132,8 @@ void block_survey(const Block *block, Recent *met, ExprVisitor *visit, void *con
 typedef bool StmtRewriter(Builder *at, Stmt *stmt, void *context);
 void block_rewrite(Block *block, StmtRewriter *rewrite, void *context);
 
+/* Builds a node again from its operands, so that what the builders can fold is folded. */
+Expr *expr_refolded(Expr *expr);
 /* Replaces each variable in `replacements` (Var to Expr) with a copy of its expression, and folds the result.
  */
 void expr_substitute(Expr **slot, Map *replacements);

@@ -82,7 +82,8 @@ static void find_roots(Marking *marking, const Block *block, Stmt *parent)
             list_add(map_list(marking->dependants, stmt->var), stmt);
         else if (stmt->construct)
             list_add(map_list(marking->dependants, stmt->construct), stmt);
-        else if (stmt->kind == STMT_ASSIGN
+        else if (stmt->kind == STMT_BLOCK ? stmt->directive != NULL
+                 : stmt->kind == STMT_ASSIGN
                      ? !stmt->target->value || is_volatile
                      : stmt->kind != STMT_DECLARE && !stmt->body && !is_needless_call(stmt))
             mark_statement(marking, stmt);

@@ -140,6 +140,31 @@ static Block *only_way_on(const Stmt *stmt)
     return block_never_ends(stmt->body) ? stmt->other : block_never_ends(stmt->other) ? stmt->body : NULL;
 }
 
+static bool nest_within(Block *block, const Stmt *construct, int depth)
+{
+    FOR_EACH (Stmt, stmt, depth < DEEPEST_NESTING ? block : NULL) {
+        bool is_last = stmt == list_last(block);
+        if (is_last && stmt->kind == STMT_BREAK && stmt->construct == construct)
+            return list_pop(block);
+        Block *onward = only_way_on(stmt);
+        const Stmt *jump = onward ? list_last(onward == stmt->body ? stmt->other : stmt->body) : NULL;
+        if (stmt->kind != STMT_IF ||
+            !(is_last || (jump && (jump->construct == construct || jump->kind == STMT_IF))))
+            continue;
+        if (!is_last)
+            list_add_all(onward, list_rest(block, stmt_index + 1));
+        list_truncate(block, stmt_index + 1);
+        bool has_changed = nest_within(stmt->body, construct, depth + 1);
+        return nest_within(stmt->other, construct, depth + 1) || has_changed;
+    }
+    return false;
+}
+
+bool nest_exits(const Stmt *block)
+{
+    return nest_within(block->body, block, 0);
+}
+
 /* Guards come one after another rather than nested, so declarations move out in front of them. */
 static List *lower_block(Map *flags, Block *block, int depth)
 {

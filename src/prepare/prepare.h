@@ -54,6 +54,8 @@ bool is_hoistable_size(const Expr *expr);
 
 void privatise_scratch(Function *function, bool only_small);
 void split_small_aggregates(Function *function, bool is_hot);
+/* Comes before a copy by parts: in `a = nodes[a.next]`, one would change where the next comes from. */
+void fix_location(Builder *at, Expr *place);
 void split_searches(Function *function);
 void limit_expression_depth(Function *function);
 /* Gives its values if that changed nothing, else NULL. */
@@ -61,6 +63,8 @@ const Values *narrow_scopes(Function *function);
 void remove_exits(Function *function);
 /* Turns returns into breaks from a block around the body; `result` (optional) gets the value. */
 void returns_to_breaks(Block *body, Var *result);
+/* Puts what follows `if (c) break;` in that branch's other side, where this spares a block its break. */
+bool nest_exits(const Stmt *block);
 /* Moves a loop's step into its body, after a block that its continues now break from. */
 void continues_to_breaks(Stmt *loop);
 /* Dissolves the blocks that nothing breaks from. */

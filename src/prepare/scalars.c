@@ -136,8 +136,7 @@ static bool is_part(const Expr *node, const void *unused)
     return node->kind == EXPR_ELEMENT || node->kind == EXPR_FIELD;
 }
 
-/* In `a = nodes[a.next]`, copying one part would change where the next comes from. */
-static void fix_location(Builder *at, Expr *place)
+void fix_location(Builder *at, Expr *place)
 {
     for (; is_part(place, NULL); place = place->operands[0])
         for (int i = 0; i < place->count; i++)
