@@ -45,7 +45,7 @@ const char *const command_help[] = {
     "  -profile                   let ADJOIN_REPORT=1 give the storage of each source line\n"
     "  -explain                   say what each loop and call stores and recomputes, and why\n"
     "  -outputlanguage LANGUAGE   C, c++, fortran (fixed form) or fortran90; the default is each input's\n",
-    "\nChecking, with the compilers and flags in CC, FC, CFLAGS, FFLAGS and LDFLAGS:\n"
+    "\nChecking, with the compilers and flags in CC, CXX, FC, CFLAGS, CXXFLAGS, FFLAGS and LDFLAGS:\n"
     "  -check                     build and run the original and both derivatives, and compare them\n"
     "  -set n=10, -set x=0.5,1.5  values for an argument, component or global; LOW:HIGH is random\n"
     "  -set 'work[3*n]'           the extent of an array that the head does not list\n"

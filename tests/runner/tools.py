@@ -91,6 +91,8 @@ class Builder:
 
     @property
     def builds(self) -> list[str]:
+        if self.has_cxx and "clang" in self.tools.cxx[0]:
+            return ["native"]  # Its sanitizers are a package of their own.
         return list(self.tools.fc.builds if self.has_fortran else BUILDS)
 
     def compile_original(self, source: Path, folder: Path) -> Path:

@@ -100,8 +100,10 @@ void print_effect(Printer *printer, const Stmt *stmt)
         print_array_assignment(printer, target, stmt->value);
         return;
     }
-    if (stmt->kind == STMT_ASSIGN && (print_pointer_update(printer, target, stmt->value) ||
-                                      print_arithmetic_update(printer, target, stmt->value)))
+    bool is_deprecated = printer->is_cxx && target->type->qualifiers & QUALIFIER_VOLATILE;
+    if (stmt->kind == STMT_ASSIGN && !is_deprecated &&
+        (print_pointer_update(printer, target, stmt->value) ||
+         print_arithmetic_update(printer, target, stmt->value)))
         return;
     print_place(printer, target, BINDS_ANY);
     print_value(printer, stmt, printed_type(printer, target), false);

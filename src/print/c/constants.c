@@ -166,7 +166,9 @@ static void print_real(Printer *printer, const Expr *constant, Binding context)
         const char *name = isnan(real) ? library_macro(printer, "NAN", "__builtin_nanf(\"\")")
                                        : library_macro(printer, "INFINITY", "__builtin_inff()");
         print_signed(printer, arena_format("%s%s", signbit(real) ? "-" : "", name), context);
-    } else if (expr_spelling(constant) && strpbrk(expr_spelling(constant), ".eEpP")) {
+    } else if (expr_spelling(constant) && strpbrk(expr_spelling(constant), ".eEpP") &&
+               !(printer->is_cxx &&
+                 strpbrk(expr_spelling(constant), "xX"))) { /* hexadecimal from C++17 only */
         print_signed(printer, expr_spelling(constant), context);
     } else {
         print_signed(printer, real_literal(constant), context);

@@ -1,4 +1,5 @@
 /* Complex arithmetic, through the type-generic names too. */
+/* also as C++ */
 #include <stdio.h>
 #include <tgmath.h>
 

@@ -1,4 +1,5 @@
 /* Initialisers of static and local objects, and compound literals. */
+/* also as C++ */
 #include <stddef.h>
 #include <stdio.h>
 #include <wchar.h>

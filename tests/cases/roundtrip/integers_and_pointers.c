@@ -1,4 +1,5 @@
 /* Conversions and pointer arithmetic at their edges. */
+/* also as C++ */
 #include <stdio.h>
 
 static int negated(int n)

@@ -1,4 +1,5 @@
 /* Structures and unions: by value, with bit-fields, and with layouts that the source dictates. */
+/* also as C++ */
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
