@@ -293,6 +293,7 @@ class Action : public ASTFrontendAction
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef /*file*/) override
     {
         compiler.getPreprocessor().setTokenWatcher(Limiter(compiler, log, output));
+        watch_eigen(compiler.getPreprocessor());
         return std::make_unique<Consumer>(compiler, source, log, output);
     }
 

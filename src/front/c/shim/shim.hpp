@@ -62,6 +62,9 @@ class Output
 // Collects comments while the preprocessor runs. Calling the result afterwards adds the prologue.
 std::function<void()> watch_preprocessor(clang::Preprocessor &preprocessor, Output &output);
 
+// Keeps Eigen to scalar code.
+void watch_eigen(clang::Preprocessor &preprocessor);
+
 // The system macro that the user wrote to get exactly these tokens, or "".
 std::string system_macro_name(clang::Preprocessor &preprocessor, clang::SourceRange tokens);
 

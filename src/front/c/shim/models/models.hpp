@@ -12,4 +12,8 @@ namespace adjoin_models
 {
 }
 
+#ifdef EIGEN_CORE_H
+#include "eigen.hpp"
+#endif
+
 #endif

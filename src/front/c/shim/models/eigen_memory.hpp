@@ -1,0 +1,59 @@
+// The blocks of Eigen's dynamic matrices.
+#ifndef ADJOIN_MODELS_EIGEN_MEMORY_HPP
+#define ADJOIN_MODELS_EIGEN_MEMORY_HPP
+
+namespace adjoin_models
+{
+
+// Only the result's type tells what a block holds.
+struct EigenBlock {
+    std::size_t count;
+
+    template <class T> operator T *() const
+    {
+        T *block = static_cast<T *>(std::malloc(count * sizeof(T)));
+        if constexpr (Eigen::NumTraits<T>::RequireInitialization)
+            for (std::size_t i = 0; i < count; i++)
+                ::new (block + i) T;
+        return block;
+    }
+};
+
+template <class Size> EigenBlock Eigen_internal_conditional_aligned_new_auto(Size count)
+{
+    return {count};
+}
+
+template <class Size> void *Eigen_internal_aligned_malloc(Size bytes)
+{
+    return std::malloc(bytes);
+}
+
+template <class Size> void *Eigen_internal_aligned_realloc(void *block, Size bytes, Size)
+{
+    return std::realloc(block, bytes);
+}
+
+template <class T> void Eigen_internal_aligned_free(T *block)
+{
+    std::free(block);
+}
+
+template <class Size> void Eigen_internal_check_size_for_overflow(Size)
+{
+}
+
+template <class Check, class Size> void Eigen_internal_check_rows_cols_for_overflow_run(Check *, Size, Size)
+{
+}
+
+template <class T> void Eigen_internal_smart_copy(const T *first, const T *last, T *target)
+{
+    const Index count = last - first;
+    for (Index i = 0; i < count; i++)
+        target[i] = first[i];
+}
+
+} // namespace adjoin_models
+
+#endif
