@@ -294,18 +294,8 @@ static void reserve_names(const Linker *linker)
         shadow->name = unique_name(linker, shadow->name);
 }
 
-/* Only an attached output can name the variables of a source. */
-static void drop_unusable_names(const LinkInput *input)
-{
-    FOR_EACH (Var, global, input->program->globals)
-        if (!input->is_attached ||
-            (global->file ? global->file != list_at(input->program->files, 0) : !!global->label))
-            global->qualified_name = NULL;
-}
-
 List *link_units(const LinkInput *input)
 {
-    drop_unusable_names(input);
     Linker linker = {input,       find_ownership(input, (Visibility){is_tied_to_file, is_linkable}),
                      map_new(),   map_new(),
                      map_new(),   map_new(),

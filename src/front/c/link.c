@@ -108,7 +108,7 @@ static Function *function_new(Reader *reader, const AstDecl *decl)
             .is_private = decl->is_private || decl->is_inline || decl->definition == AST_DEFINED_INLINE,
             .is_library = is_library(reader, decl), .is_noreturn = decl->is_noreturn,
             .is_stateless = decl->is_stateless, .qualified_name = decl->qualified_name,
-            .is_from_header = decl->is_from_header);
+            .is_from_header = decl->is_from_header, .cxx_signature = decl->signature);
     function->label = function->is_private || function->is_library ? NULL : decl->label;
     for (int i = 0; i < decl->count; i++)
         list_add(function->parameters, parameter_of(reader, decl, i));

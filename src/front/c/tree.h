@@ -9,6 +9,7 @@
 #ifndef ADJOIN_FRONT_C_TREE_H
 #define ADJOIN_FRONT_C_TREE_H
 
+#include "ir/cxx_signature.h"
 #include "ir/ops.h"
 
 #include <stdbool.h>
@@ -103,8 +104,9 @@ struct AstDecl {
     const char *label; /* the linker's name; NULL if it has none */
     /* A record's is different for each type. A global has one only if the output is to reach it by that. */
     const char *qualified_name;
-    const AstDecl *starter; /* the function that gives a private global its first value; may be NULL */
-    bool is_inline;         /* a function that the linker need not have, though it has a label */
+    const CxxSignature *signature; /* of a function that may be a head, unless it has C linkage */
+    const AstDecl *starter;        /* the function that gives a private global its first value; may be NULL */
+    bool is_inline;                /* a function that the linker need not have, though it has a label */
     bool is_from_header, is_weak, is_parent;
     /* A function that stands for the AstOverriders with its label. Its parameter `index` is the object, and
      * `body` that object's table pointer. A `value` other than 0 is its slot in other tables, from 1. */

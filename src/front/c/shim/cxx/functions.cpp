@@ -1,5 +1,6 @@
 // Functions, with all that constructors and destructors do besides their bodies.
 #include "converter.hpp"
+#include "signature.hpp"
 
 #include <clang/AST/Attr.h>
 
@@ -54,6 +55,8 @@ void CxxConverter::fill_function(AstDecl &result, const FunctionDecl *source)
         result.is_inline =
             context.GetGVALinkageForFunction(source) != GVA_StrongExternal || result.is_from_header;
         result.definition = result.is_inline || source->isWeak() ? AST_DEFINED_WEAKLY : AST_DEFINED;
+        if (!result.is_from_header && !source->isExternC() && !input.is_attached)
+            result.signature = spell_signature(source, output);
     }
     symbols.emplace_back(&result, source);
 }
