@@ -33,5 +33,6 @@ target_include_directories(adjoin-clang PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}/../
 target_include_directories(adjoin-clang SYSTEM PRIVATE "${CLANG_INCLUDE_DIR}")
 # Clang finds its own headers from this path; the program need not exist.
 target_compile_definitions(adjoin-clang PRIVATE NDEBUG ADJOIN_CLANG_PROGRAM="${llvm_prefix}/bin/clang")
-target_compile_options(adjoin-clang PRIVATE -O1 -g0 -fno-rtti -fno-exceptions)
+# GCC warns of a null that Clang's lazily loaded lists never hold.
+target_compile_options(adjoin-clang PRIVATE -O1 -g0 -fno-rtti -fno-exceptions -Wno-nonnull)
 target_link_libraries(adjoin-clang PRIVATE "${CLANG_CPP_LIBRARY}" "${LLVM_LIBRARY}")
