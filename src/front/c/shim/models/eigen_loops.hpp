@@ -5,6 +5,9 @@
 namespace adjoin_models
 {
 
+// Some evaluators want both subscripts of one type.
+constexpr Index origin = 0;
+
 // An extent that is a constant if either of two types fixes it.
 template <int First, int Second = First> Index extent(Index actual)
 {
@@ -32,10 +35,10 @@ void Eigen_internal_call_dense_assignment_loop(To &to, const From &from, const A
             assign.assignCoeff(target.coeffRef(i), source.coeff(i));
     } else if constexpr (To::ColsAtCompileTime == 1) {
         for (Index i = 0; i < rows; i++)
-            assign.assignCoeff(target.coeffRef(i, 0), source.coeff(i, 0));
+            assign.assignCoeff(target.coeffRef(i, origin), source.coeff(i, origin));
     } else if constexpr (To::RowsAtCompileTime == 1) {
         for (Index j = 0; j < columns; j++)
-            assign.assignCoeff(target.coeffRef(0, j), source.coeff(0, j));
+            assign.assignCoeff(target.coeffRef(origin, j), source.coeff(origin, j));
     } else if constexpr (IsByRows<To>::value) {
         for (Index i = 0; i < rows; i++)
             for (Index j = 0; j < columns; j++)
@@ -55,10 +58,10 @@ typename X::Scalar fold_coefficients(const X &matrix, const ei::evaluator<X> &va
     const Index rows = matrix.rows(), columns = matrix.cols();
     if constexpr (X::ColsAtCompileTime == 1) {
         for (Index i = Skipped; i < rows; i++)
-            total = combine(total, values.coeff(i, 0));
+            total = combine(total, values.coeff(i, origin));
     } else if constexpr (X::RowsAtCompileTime == 1) {
         for (Index j = Skipped; j < columns; j++)
-            total = combine(total, values.coeff(0, j));
+            total = combine(total, values.coeff(origin, j));
     } else if constexpr (IsLinear<X>::value && X::SizeAtCompileTime == Eigen::Dynamic) {
         for (Index i = Skipped; i < rows * columns; i++)
             total = combine(total, values.coeff(i));
@@ -74,7 +77,7 @@ template <class X, class Combine>
 typename X::Scalar Eigen_DenseBase_redux(const Eigen::DenseBase<X> &matrix, const Combine &combine)
 {
     const ei::evaluator<X> values(matrix.derived());
-    return fold_coefficients<1>(matrix.derived(), values, combine, values.coeff(0, 0));
+    return fold_coefficients<1>(matrix.derived(), values, combine, values.coeff(origin, origin));
 }
 
 template <class X> typename X::Scalar Eigen_DenseBase_sum(const Eigen::DenseBase<X> &matrix)
@@ -96,7 +99,7 @@ void Eigen_DenseBase_visit(const Eigen::DenseBase<X> &matrix, Visitor &visitor)
     if (rows == 0 || columns == 0)
         return;
     const ei::evaluator<X> values(matrix.derived());
-    visitor.init(values.coeff(0, 0), 0, 0);
+    visitor.init(values.coeff(origin, origin), 0, 0);
     for (Index j = 0; j < columns; j++)
         for (Index i = j == 0; i < rows; i++)
             visitor(values.coeff(i, j), i, j);
