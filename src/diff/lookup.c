@@ -312,6 +312,18 @@ static int nearness(const Signature *signature, const Var *global)
     return signature_port(signature, global) ? 2 : 1;
 }
 
+/* In C++ a result goes by its function's own name too, even where it is built through a first parameter. */
+static Port *cxx_result(const Signature *signature, const char *name)
+{
+    const Function *head = signature->head;
+    if (!head->qualified_name || !(g_str_equal(name, head->name) || ends_qualified_name(name, head->qualified_name)))
+        return NULL;
+    Port *first = list_at(signature->ports, 0);
+    if (head->result->kind != TYPE_VOID)
+        return signature_port(signature, NULL);
+    return first && g_strcmp0(first->name, "result") == 0 ? first : NULL;
+}
+
 static Port *find_port(Signature *signature, const Program *program, const char *written, Diagnostics *diags)
 {
     const char *name = folded(signature, written);
@@ -324,6 +336,8 @@ static Port *find_port(Signature *signature, const Program *program, const char 
             return port;
         list_add(names, port->name);
     }
+    if (cxx_result(signature, name))
+        return cxx_result(signature, name);
     List *nearest = list_new();
     FOR_EACH (Var, global, program->globals) {
         if (!may_be_listed(signature, global))
