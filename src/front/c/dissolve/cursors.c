@@ -78,8 +78,9 @@ static bool index_loop(Builder *at, Stmt *loop, void *context)
     Indexing *indexing = context;
     Builder after = {list_new(), at->span};
     FOR_EACH_OF (Var, pointer, stmt_is_loop(loop) ? assigned_variables(loop) : NULL) {
-        if (!type_is_data_pointer(pointer->type) || !is_register(&indexing->usage, pointer) ||
-            !is_cursor(loop, pointer))
+        /* Loops over bytes have a pass of their own. */
+        if (!type_is_data_pointer(pointer->type) || type_bytes(pointer->type->element) <= 1 ||
+            !is_register(&indexing->usage, pointer) || !is_cursor(loop, pointer))
             continue;
         Var *start = emit_let(at, "first", expr_var(pointer));
         Cursor cursor = {pointer, start, emit_let(at, "i", expr_zero(&type_offset))};

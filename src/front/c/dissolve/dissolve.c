@@ -240,11 +240,21 @@ static void dissolve(const Dissolver *dissolver, Function *function)
     progress->is_done = true;
 }
 
+/* One of adjoin's own derivatives must keep its shape, to be differentiated again. */
+static bool calls_runtime(const Function *function)
+{
+    FOR_EACH_STMT (stmt, function->is_from_header ? NULL : function->body)
+        if (stmt_callee(stmt) && stmt_callee(stmt)->is_library &&
+            g_str_has_prefix(stmt_callee(stmt)->name, "adjoin_"))
+            return true;
+    return false;
+}
+
 void dissolve_abstractions(const List *functions)
 {
     Dissolver dissolver = {map_new(), map_new(), map_new_by_text()};
     FOR_EACH (Function, function, functions) {
-        if (function->body)
+        if (function->body && !calls_runtime(function))
             map_put(dissolver.progress, function, NEW(Progress, .is_started = false));
         if (function->is_from_header && function->span.file)
             map_add(dissolver.headers, function->span.file);

@@ -151,13 +151,22 @@ static Expr *fold_logical(Op op, Expr *a, Expr *b)
                                                      : as_truth(constant == a ? b : a);
 }
 
+/* Is null just when the pointer is. */
+static Expr *without_subscripts(Expr *pointer)
+{
+    while (pointer->kind == EXPR_ADDRESS && pointer->operands[0]->kind == EXPR_ELEMENT &&
+           type_is_pointer(pointer->operands[0]->operands[0]->type))
+        pointer = pointer->operands[0]->operands[0];
+    return pointer;
+}
+
 Expr *fold_condition(Expr *value)
 {
     if (value->kind == EXPR_FUNCTION || (value->kind == EXPR_ADDRESS && place_variable(value->operands[0]) &&
                                          !place_variable(value->operands[0])->is_weak))
         return expr_integer(&type_int, 1);
     if (value->kind != EXPR_OP)
-        return value;
+        return without_subscripts(value);
     Expr **operands = value->operands;
     if (value->op == OP_CONVERT && (value->type->kind == TYPE_BOOL || is_truth(operands[0]) ||
                                     holds_every(value->type, operands[0]->type)))
@@ -197,6 +206,8 @@ Expr *fold_operation(Expr *operation)
         return expr_integer(operation->type, constant);
     if ((op == OP_EQ || op == OP_NE) && is_truth(operands[0]) && expr_is_number(operands[1], 0))
         return op == OP_NE ? as_truth(operands[0]) : fold_logical(OP_NOT, operands[0], NULL);
+    if ((op == OP_EQ || op == OP_NE) && expr_is_number(operands[1], 0))
+        operands[0] = without_subscripts(operands[0]);
     if (op == OP_ADD && operation->type->kind == TYPE_INTEGER && expr_is_number(operands[0], 0))
         return operands[1];
     return expr_refolded(operation);

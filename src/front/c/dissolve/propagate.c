@@ -126,6 +126,10 @@ static bool is_worth_replacing(const Walk *walk, const Var *var, const Definitio
         return value->count == 0 || (is_generated(var) && is_here);
     if (value->count == 0 && (value->kind != EXPR_VAR || value->value))
         return is_generated(var);
+    /* The analyses follow a block that is carved into several types by the variables that lead into it. */
+    if (!is_generated(var) && expr_is_op(value, OP_CONVERT) && type_is_pointer(value->type) &&
+        type_is_scalar(value->type->element))
+        return false;
     int size = expr_size(value);
     if (is_local_address(value))
         return size <= LARGEST_MOVED;

@@ -22,7 +22,8 @@ static bool is_divided(const Type *type)
 static bool is_divisible(const Type *type)
 {
     FOR_EACH (Field, field, is_divided(type) ? type->record->fields : NULL)
-        if (field->bits || !is_divisible(field->type) || (field->type->kind == TYPE_ARRAY && !type_bytes(field->type)))
+        if (field->bits || (!field->name && type_has_union(field->type)) || !is_divisible(field->type) ||
+            (field->type->kind == TYPE_ARRAY && !type_bytes(field->type)))
             return false;
     return !(type_innermost(type)->qualifiers & QUALIFIER_VOLATILE) && type->kind != TYPE_OPAQUE;
 }
@@ -86,13 +87,15 @@ const char *member_name(const Expr *place)
         return place_name(place);
     const char *outer = member_name(place->operands[0]), *own = place->field->name;
     /* A library's own names, and those of base classes, say nothing to the user. */
-    if (!own || own[0] == '_' || g_str_has_prefix(own, "m_storage") || g_str_equal(own, "m_data") || place->field->is_parent)
+    if (!own || own[0] == '_' || g_str_has_prefix(own, "m_storage") || g_str_equal(own, "m_data") ||
+        place->field->is_parent)
         return outer;
     if (g_str_has_prefix(own, "m_"))
         own += strlen("m_");
     int length = (int)strlen(own) - g_str_has_suffix(own, "_");
-    return g_str_equal(outer, "self") && g_ascii_isalpha(own[0]) ? arena_format("%.*s", length, own)
-                                                                 : arena_format("%s_%.*s", outer, length, own);
+    return g_str_equal(outer, "self") && g_ascii_isalpha(own[0])
+               ? arena_format("%.*s", length, own)
+               : arena_format("%s_%.*s", outer, length, own);
 }
 
 static Part *part_of(const Splitting *splitting, const Expr *place)
