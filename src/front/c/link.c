@@ -97,6 +97,8 @@ static Var *parameter_of(Reader *reader, const AstDecl *function, int index)
     if (!type_same(passed, var->type))
         return parameter_new(arena_format("%s_passed", var->name), passed);
     var->kind = VAR_PARAMETER;
+    var->is_reference = function->members[index]->is_reference;
+    var->is_fresh = function->members[index]->is_fresh;
     return var;
 }
 

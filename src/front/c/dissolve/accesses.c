@@ -49,11 +49,6 @@ bool is_dead_end(const Block *block)
            !stmt_is_cut_short(&(Stmt){.kind = STMT_BLOCK, .body = (Block *)block});
 }
 
-bool is_padding(const Field *field)
-{
-    return !field->name && type_innermost(field->type)->kind != TYPE_RECORD;
-}
-
 static unsigned kinds_of(const Type *type, bool is_member)
 {
     if (type->kind == TYPE_ARRAY)
@@ -68,7 +63,7 @@ static unsigned kinds_of(const Type *type, bool is_member)
         return KIND_ANY;
     unsigned kinds = 0;
     FOR_EACH (Field, field, type->record->fields)
-        kinds |= is_padding(field) ? 0 : kinds_of(field->type, true);
+        kinds |= kinds_of(field->type, true);
     return kinds;
 }
 

@@ -32,7 +32,6 @@ bool is_incoming(const Usage *usage, const Var *var);
 bool is_generated(const Var *var);
 /* Whether it ends the program or throws, however it runs. */
 bool is_dead_end(const Block *block);
-bool is_padding(const Field *field);
 
 Access access_of(const Usage *usage, const Expr *place);
 bool accesses_overlap(const Usage *usage, const Access *a, const Access *b);

@@ -9,7 +9,7 @@ static Expr *member_at(Expr *place, long offset, const Type *type)
     const Record *record = place->type->kind == TYPE_RECORD ? place->type->record : NULL;
     FOR_EACH (Field, field, record && !record->is_union ? record->fields : NULL) {
         bool is_inside = offset >= field->offset && offset < field->offset + type_bytes(field->type);
-        Expr *member = is_inside && !field->bits && !is_padding(field)
+        Expr *member = is_inside && !field->bits
                            ? member_at(expr_field(place, field), offset - field->offset, type)
                            : NULL;
         if (member)

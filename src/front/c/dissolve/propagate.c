@@ -247,7 +247,7 @@ static void settle_address(Walk *walk, Builder *at, Expr *address)
 static bool is_empty(const Type *type)
 {
     FOR_EACH (Field, field, type->kind == TYPE_RECORD ? type->record->fields : NULL)
-        if (!is_padding(field) && !is_empty(field->type))
+        if (!is_empty(field->type))
             return false;
     return type->kind == TYPE_RECORD;
 }

@@ -39,8 +39,11 @@ static Var *candidate_of(const Splitting *splitting, const Expr *place)
 static void exclude_addressed(Expr **slot, void *context)
 {
     const Splitting *splitting = context;
-    if ((*slot)->kind == EXPR_ADDRESS)
-        map_remove(splitting->candidates, candidate_of(splitting, (*slot)->operands[0]));
+    const Expr *place = (*slot)->kind == EXPR_ADDRESS ? (*slot)->operands[0] : NULL;
+    /* Bytes may hold anything, and rely on their record for alignment. */
+    if (place)
+        map_remove(splitting->candidates,
+                   type_bytes(place->type) == 1 ? place_variable(place) : candidate_of(splitting, place));
 }
 
 static void exclude_whole(Expr **slot, void *context)
@@ -63,11 +66,10 @@ static void copy_members(Builder *at, const Expr *target, const Expr *source)
         emit_assign(at, expr_copy(target), expr_copy(source));
     }
     FOR_EACH (Field, field, is_divided(type) ? type->record->fields : NULL)
-        if (!is_padding(field))
-            copy_members(at, expr_field(expr_copy(target), field),
-                         expr_is_place(source)         ? expr_field(expr_copy(source), field)
-                         : field_index < source->count ? source->operands[field_index]
-                                                       : expr_zero(field->type));
+        copy_members(at, expr_field(expr_copy(target), field),
+                     expr_is_place(source)         ? expr_field(expr_copy(source), field)
+                     : field_index < source->count ? source->operands[field_index]
+                                                   : expr_zero(field->type));
 }
 
 static bool split_copy(Builder *at, Stmt *stmt, void *splitting)
@@ -116,7 +118,8 @@ static void replace_member(Expr **slot, void *context)
         return;
     Part *part = part_of(splitting, *slot);
     if (!part->var) {
-        part->var = NEW(Var, member_name(*slot), type_unqualified((*slot)->type), VAR_LOCAL, whole->span);
+        part->var = NEW(Var, member_name(*slot), type_unqualified((*slot)->type), VAR_LOCAL, whole->span,
+                        .alignment = (*slot)->field->alignment);
         list_add(map_list(splitting->parts, whole), part->var);
     }
     *slot = expr_var(part->var);

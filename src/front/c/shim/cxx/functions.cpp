@@ -13,12 +13,20 @@ void CxxConverter::fill_parameters(AstDecl &result, const FunctionDecl *source)
     result.type = type_of_callee(source->getType()->castAs<FunctionProtoType>(),
                                  has_object ? method->getFunctionObjectParameterType() : QualType());
     std::vector<const AstDecl *> parameters;
+    auto add_hidden = [&](StringRef name) {
+        AstDecl *hidden = local(name, result.type->parameters[parameters.size()]);
+        parameters.push_back(hidden);
+        return hidden;
+    };
     if (is_in_memory(source->getReturnType()))
-        parameters.push_back(local("result", result.type->parameters[0]));
+        add_hidden("result")->is_fresh = true;
     if (has_object)
-        parameters.push_back(local("self", result.type->parameters[parameters.size()]));
-    for (const ParmVarDecl *parameter : source->parameters())
+        add_hidden("self")->is_reference = true;
+    for (const ParmVarDecl *parameter : source->parameters()) {
         parameters.push_back(decl(parameter));
+        decls[parameter]->is_reference =
+            parameter->getType()->isReferenceType() || is_in_memory(parameter->getType());
+    }
     result.members = output.array(parameters);
     result.count = static_cast<int>(parameters.size());
 }
