@@ -967,6 +967,14 @@ ADJOIN_DEFINE_COMPLEX(double)
 ADJOIN_DEFINE_COMPLEX(long double)
 #endif
 
+#ifdef __GNUC__
+/* For the counts of shared pointers. Gives the old value. */
+static inline int adjoin_add_atomically(int *count, int change)
+{
+    return __atomic_fetch_add(count, change, __ATOMIC_ACQ_REL);
+}
+#endif
+
 /* It lasts until the end of the statement. */
 template <class Array> static inline const void *adjoin_temporary(const Array &values)
 {

@@ -28,6 +28,7 @@ typedef struct {
     int errors;
     Diagnostic *latest; /* the one last reported, even if it was a repeat */
     Map *by_text;       /* finds repeats */
+    List *reached;      /* of Reached: see base/chains.h. May be NULL. */
 } Diagnostics;
 
 Diagnostics *diagnostics_new(void);

@@ -1,6 +1,7 @@
 /* Runs a job: finds the inputs, reads them, transforms the program, and prints and names the results. */
 #include "driver/driver.h"
 
+#include "base/chains.h"
 #include "base/explanations.h"
 #include "carry/carry.h"
 #include "driver/diffsizes.h"
@@ -259,6 +260,7 @@ static void *run_in_arena(void *argument)
     if (run->job->explain)
         explanations_open();
     run->outcome->succeeded = compile(run, diags);
+    add_call_chains(diags);
     drop_minor_messages(run->job, diags);
     run->outcome->explanations = g_strdup(run->job->explain ? explanations_close() : "");
     run->outcome->messages =

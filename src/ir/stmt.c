@@ -322,7 +322,8 @@ static bool is_variable_address(const Expr *pointer)
 {
     pointer = expr_uncast(pointer);
     return pointer->kind == EXPR_FUNCTION || pointer->kind == EXPR_STRING ||
-           (pointer->kind == EXPR_ADDRESS && place_variable(pointer->operands[0]));
+           (pointer->kind == EXPR_ADDRESS && place_variable(pointer->operands[0]) &&
+            !place_variable(pointer->operands[0])->is_weak);
 }
 
 /* The outcome of a test that can have only one, which a compiler would warn of; else NULL. */

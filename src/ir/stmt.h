@@ -156,4 +156,10 @@ static inline Function *function_source(const Function *function)
     return function->stands_for ? function->stands_for : function_origin(function);
 }
 
+/* Its name in a message. */
+static inline const char *function_title(const Function *function)
+{
+    return function->qualified_name ? function->qualified_name : function->name;
+}
+
 #endif

@@ -407,6 +407,8 @@ static Expr *recall_any(Plan *plan, Site site, const Expr *expr, bool is_exact, 
                    : recall_value(plan, expr->value, is_exact);
     if (expr->count == 0 && expr->kind != EXPR_VAR)
         return expr_copy(expr);
+    if (expr->type->kind == TYPE_RECORD && !type_contains(expr->type, type_is_scalar))
+        return expr_zero(expr->type);
     if (!may_record || is_worth_redoing(plan, expr, expr, cost_of_parts(plan, site, expr, is_exact)))
         return recall_parts(plan, site, expr, is_exact, may_record);
     return record_whole(plan, site, expr, record_name(expr));

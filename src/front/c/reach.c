@@ -1,4 +1,5 @@
 /* Finds what the heads need of a program in C++, most of which is its libraries' and is never lowered. */
+#include "base/chains.h"
 #include "base/words.h"
 #include "front/c/reader.h"
 
@@ -125,6 +126,45 @@ List *find_needed(Reader *reader, const List *definitions, const List *heads)
     }
     add_starters(reader, needed, map_new());
     return needed;
+}
+
+typedef struct {
+    Reader *reader;
+    Map *seen;
+    List *decls, *found; /* in step */
+    const Reached *caller;
+} Tracing;
+
+static void reach(Tracing *tracing, const AstDecl *decl, Span call)
+{
+    if (decl->kind != AST_DECL_FUNCTION || !decl->qualified_name || !map_add(tracing->seen, decl))
+        return;
+    list_add(tracing->decls, decl);
+    list_add(tracing->found, NEW(Reached, decl->qualified_name, span_of(decl->start), decl->last_line, decl->is_from_header,
+                                 function_of(tracing->reader, decl)->unreadable, tracing->caller, call));
+}
+
+static void reach_mention(const AstNode *node, void *context)
+{
+    Tracing *tracing = context;
+    if (node->kind != AST_NAME || node->decl->kind != AST_DECL_FUNCTION)
+        return;
+    const AstDecl *callee = chosen_declaration(tracing->reader, node->decl);
+    FOR_EACH_OF (const AstDecl, each, callee->is_virtual ? mentioned_by(tracing->reader, callee) : list_of((void *)callee))
+        if (each->body)
+            reach(tracing, each, span_of(node->position));
+}
+
+List *trace_calls(Reader *reader)
+{
+    Tracing tracing = {reader, map_new(), list_new(), list_new()};
+    FOR_EACH (const AstDecl, root, reader->roots)
+        reach(&tracing, root, (Span){0});
+    FOR_EACH (const AstDecl, decl, tracing.decls) {
+        tracing.caller = list_at(tracing.found, decl_index);
+        walk_tree(decl->body, reach_mention, &tracing);
+    }
+    return tracing.found;
 }
 
 /* A copy starts later than the original did, so it must start from nothing that may have changed since. */

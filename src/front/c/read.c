@@ -184,8 +184,10 @@ static bool lower_parts(Reader *reader, const List *parts)
         lower_part(reader, part);
     if (reader->diags->errors > errors)
         return false;
-    if (needed)
+    if (needed) {
+        reader->diags->reached = trace_calls(reader);
         dissolve(reader, needed);
+    }
     return true;
 }
 

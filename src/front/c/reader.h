@@ -126,6 +126,8 @@ List *reached_from(Reader *reader, const List *decls);
 bool is_named_head(const AstDecl *decl, const List *heads);
 /* Fills in the roots and starters, and gives what those need. `definitions` has all those in C++. */
 List *find_needed(Reader *reader, const List *definitions, const List *heads);
+/* A List of Reached, for the chains of calls in errors. */
+List *trace_calls(Reader *reader);
 /* Emits what a head must do before its own code. */
 void start_head(Reader *reader);
 

@@ -114,6 +114,13 @@ class ErrorLog : public DiagnosticConsumer
 
     void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override
     {
+        if (level == DiagnosticsEngine::Note && is_in_library && !is_in_system_header(diagnostic) &&
+            diagnostic.getLocation().isValid()) {
+            // The user's own line, where the template was asked for.
+            const_cast<AstError *>(output.errors.back())->position =
+                output.position(diagnostic.getSourceManager(), diagnostic.getLocation());
+            is_in_library = false;
+        }
         if (level < DiagnosticsEngine::Error || is_closed)
             return;
         // gcc takes `sqrt(2.0)` for a constant. The lowering refuses what is not one even so.
@@ -129,6 +136,7 @@ class ErrorLog : public DiagnosticConsumer
                                             : AstPosition{},
                          cause);
         entries.push_back({diagnostic.getID(), location});
+        is_in_library = is_in_system_header(diagnostic) && entries.size() == output.errors.size();
     }
 
     std::vector<Entry> entries;
@@ -136,6 +144,14 @@ class ErrorLog : public DiagnosticConsumer
     bool is_closed = false; // once parsing is cut short, further errors mean nothing
 
   private:
+    bool is_in_library = false; // the latest error is
+
+    static bool is_in_system_header(const Diagnostic &diagnostic)
+    {
+        return diagnostic.getLocation().isValid() &&
+               diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation());
+    }
+
     static AstErrorKind kind_of(const Diagnostic &diagnostic)
     {
         switch (diagnostic.getID()) {

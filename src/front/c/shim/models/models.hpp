@@ -16,4 +16,14 @@ namespace adjoin_models
 #include "eigen.hpp"
 #endif
 
+// These are written for libstdc++. Another library is read as it stands.
+#if defined __GLIBCXX__ && !defined _GLIBCXX_DEBUG && __cplusplus >= 201103L
+#include "std_algorithm.hpp"
+#include "std_errors.hpp"
+#include "std_function.hpp"
+#include "std_memory.hpp"
+#include "std_tree.hpp"
+#include "std_vector.hpp"
+#endif
+
 #endif
