@@ -117,7 +117,7 @@ static void report_call(const Stmt *call, Diagnostics *diags)
                          "back, put the writing between $AD DO-NOT-DIFF and $AD END-DO-NOT-DIFF");
         diag_code(diags, "AD03", call->facts->function->name);
     } else if (callee->unreadable) {
-        diag_error(diags, callee->unreadable->span, "cannot differentiate '%s': %s", callee->name,
+        diag_error(diags, callee->unreadable->span, "cannot differentiate '%s': %s", function_title(callee),
                    callee->unreadable->cause);
         diag_help(diags, "%s", callee->unreadable->remedy);
         diag_code(diags, callee->unreadable->code, callee->name);
@@ -135,7 +135,7 @@ static void report_call(const Stmt *call, Diagnostics *diags)
         diag_error(
             diags, call->span,
             "cannot differentiate '%s': its definition was not found, and a derivative may pass through it",
-            callee->name);
+            function_title(callee));
         diag_help(
             diags,
             "add the file that defines it, or write its tangent '%s_d', or describe it with -ext; if it "
@@ -186,7 +186,7 @@ static void report_shared_state(const Stmt *call, Diagnostics *diags)
         diags, call->span,
         "cannot differentiate '%s': its definition was not found, and it may return an active value that "
         "is in a global or was given to another routine without source",
-        stmt_callee(call)->name);
+        function_title(stmt_callee(call)));
     diag_help(diags, "add the file that defines it; if it depends on its arguments alone, %s",
               stmt_callee(call)->interface ? "give it a PURE interface"
                                            : "declare it __attribute__((const))");
@@ -237,7 +237,7 @@ static void report_foreign_memory(const Analysis *analysis, Diagnostics *diags)
             diag_error(
                 diags, span,
                 "active values are stored in memory that comes from '%s', whose definition was not found",
-                callee->name);
+                function_title(callee));
             diag_help(diags, "add the file that defines it, or allocate the memory with malloc");
             diag_code(diags, "DF05", object->site->facts->function->name);
         } else {
