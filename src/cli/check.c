@@ -157,7 +157,7 @@ bool run_check(const Command *command, const Installation *installation, Diagnos
     fputs(outcome->trace->str, stderr);
     fputs(outcome->messages, stderr);
     fputs(outcome->succeeded ? outcome->explanations : "", stdout);
-    Build build = {installation, outcome->succeeded ? workshop_open(diags) : NULL, diags};
+    Build build = {installation, outcome->succeeded ? workshop_open("adjoin-check", diags) : NULL, diags};
     bool agrees = build.folder && build_and_run(command, &job, outcome, &build);
     if (build.folder)
         workshop_close(build.folder);

@@ -53,6 +53,8 @@ Installation *find_installation(Diagnostics *diags)
     if (!installation) {
         diag_error(diags, (Span){0}, "cannot find lib/libadjoin.a in or above '%s'", folder);
         diag_help(diags, "install with 'cmake --install', or link to the executable instead of copying it");
+        return NULL;
     }
+    installation->executable = arena_format("%s", executable);
     return installation;
 }

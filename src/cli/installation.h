@@ -5,7 +5,7 @@
 #include "base/diagnostics.h"
 
 typedef struct {
-    const char *shim;
+    const char *executable, *shim;
     const char *runtime_headers, *runtime_programs;
     const char *matlab_path, *matlab_rules;
     const char *tapenade_home;          /* holds bin/tapenade and ADFirstAidKit/ */

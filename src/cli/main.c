@@ -2,6 +2,7 @@
  * any error, and then no file has been written. Under the name `tapenade` it answers as builds made for that
  * tool expect. */
 #include "cli/check.h"
+#include "cli/compile/compile.h"
 #include "cli/installation.h"
 #include "cli/options.h"
 #include "cli/write.h"
@@ -20,11 +21,6 @@ static bool run_job(Command *command, const Installation *installation, Diagnost
 {
     if (!require_output_folder(command->output_folder, diags))
         return false;
-    command->job.output_folder = command->output_folder;
-    command->job.shim = installation->shim;
-    command->job.runtime_headers = installation->runtime_headers;
-    command->job.runtime_programs = installation->runtime_programs;
-    command->job.matlab_rules = installation->matlab_rules;
     if (command->checks)
         return run_check(command, installation, diags);
     Outcome *outcome = driver_run(&command->job);
@@ -64,15 +60,45 @@ static void *print_reply(void *argument)
     return NULL;
 }
 
-static bool answer_matlab(const char *file, const Installation *installation, Diagnostics *diags)
+static void run_deeply(void *(*work)(void *), void *argument, Diagnostics *diags)
 {
-    MatlabRequest request = {file, installation->matlab_rules};
-    int failure = run_with_deep_stack(print_reply, &request);
+    int failure = run_with_deep_stack(work, argument);
     if (failure) {
         diag_error(diags, (Span){0}, "cannot start a thread with a 1 GiB stack: %s", g_strerror(failure));
         diag_help(diags, "raise the limit on address space (ulimit -v)");
     }
+}
+
+static bool answer_matlab(const char *file, const Installation *installation, Diagnostics *diags)
+{
+    MatlabRequest request = {file, installation->matlab_rules};
+    run_deeply(print_reply, &request, diags);
     return request.succeeded;
+}
+
+typedef struct {
+    const Command *command;
+    const Installation *installation;
+} CompileRequest;
+
+static void *launch_compiler(void *argument)
+{
+    const CompileRequest *request = argument;
+    arena_open();
+    Diagnostics *diags = diagnostics_new();
+    run_compiler_command(request->command, request->installation, diags);
+    fputs(diagnostics_render(diags), stderr);
+    arena_close();
+    return NULL;
+}
+
+static void complete_job(Command *command, const Installation *installation)
+{
+    command->job.output_folder = command->output_folder;
+    command->job.shim = installation->shim;
+    command->job.runtime_headers = installation->runtime_headers;
+    command->job.runtime_programs = installation->runtime_programs;
+    command->job.matlab_rules = installation->matlab_rules;
 }
 
 static bool run_command(const List *words, bool is_tapenade, Diagnostics *diags, const char **json)
@@ -98,6 +124,11 @@ static bool run_command(const List *words, bool is_tapenade, Diagnostics *diags,
         printf("Tapenade 3.16 (compatible) - adjoin " ADJOIN_VERSION "\n@@ TAPENADE_HOME=%s\n",
                installation->tapenade_home);
         return true;
+    }
+    complete_job(command, installation);
+    if (command->compiler_words) {
+        run_deeply(launch_compiler, &(CompileRequest){command, installation}, diags);
+        return false;
     }
     if (command->matlab_request)
         return answer_matlab(command->matlab_request, installation, diags);

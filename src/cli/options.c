@@ -12,6 +12,7 @@
 
 const char *const command_help[] = {
     "usage: adjoin [-tangent | -reverse] [-head 'f(y)/(x)'] [OPTION...] FILE...\n"
+    "       adjoin [OPTION...] -compile COMPILER ARGUMENT...\n"
     "\n"
     "Writes source that computes derivatives. A FILE is C, Fortran, MATLAB or a compile_commands.json.\n",
     "\nWhat to write:\n"
@@ -76,6 +77,10 @@ const char *const command_help[] = {
     "                             the bytes in an INTEGER, a REAL and a DOUBLE PRECISION: 4, 4 and 8\n"
     "  -cpp, -ffixed-form, -ffree-form, -ffixed-line-length-N, -fdefault-real-8 and its kin\n"
     "                             as for gfortran\n",
+    "\nCompiling C++ that asks for derivatives through Clad's header:\n"
+    "  -compile g++ ARGUMENT...   run this command, with the derivatives added; it may start with ccache\n"
+    "  -sources FILE              a source that may define callees, or a compile_commands.json; repeatable\n"
+    "  -O DIR                     keep the derivatives there, as SOURCE.answers.h\n",
     "\nBuilding the output:\n"
     "  -cflags                    print the options that compile it, for gcc, clang or gfortran\n"
     "  -fflags                    print those that every Fortran compiler needs\n"
@@ -351,6 +356,13 @@ static void turn_off_optimisation(Reader *reader, Given given)
         refuse_unsupported(arena_format("%s %s", given.word, given.value), reader->diags);
 }
 
+/* The rest of the line is the compiler's. */
+static void take_compiler(Reader *reader, Given given)
+{
+    *(const List **)given.field = list_rest(reader->words, reader->position);
+    reader->position = list_length(reader->words);
+}
+
 /* ---- The table ---- */
 
 #define COMMAND(field) offsetof(Command, field)
@@ -420,6 +432,8 @@ static const Option options[] = {
     {"-openmp -fopenmp", set_flag, JOB(has_openmp)},
     {"-inputlanguage", set_language, JOB(input_language), "a language"},
 
+    {"-compile", take_compiler, COMMAND(compiler_words), "a compiler's command"},
+    {"-sources", add_text, COMMAND(other_sources), "a source or a compilation database"},
     {"-cflags", set_flag, COMMAND(wants_cflags)},
     {"-fflags", set_flag, COMMAND(wants_fflags)},
     {"-libs", set_flag, COMMAND(wants_libs)},
@@ -582,6 +596,30 @@ static void settle_check(const Command *command, Diagnostics *diags)
     }
 }
 
+static void settle_compile(const Command *command, Diagnostics *diags)
+{
+    const Job *job = &command->job;
+    const Request *request = &job->request;
+    if (!command->compiler_words) {
+        if (!command->other_sources)
+            return;
+        diag_error(diags, (Span){0}, "-sources is for -compile");
+        diag_help(diags, "name the files without it");
+    } else if (list_length(job->inputs)) {
+        diag_error(diags, (Span){0}, "'%s' stands before -compile", (const char *)list_at(job->inputs, 0));
+        diag_help(diags, "put it in the compiler's command, or after -sources if it only defines callees");
+    } else if (job->has_task || list_length(job->heads) || job->dependents || job->independents ||
+               job->is_multi || request->is_matrix || request->is_recorded || request->has_context ||
+               command->checks || job->input_language || job->output_language || job->wants_json ||
+               job->output_name || job->full_name || job->splits_files) {
+        diag_error(diags, (Span){0}, "with -compile, the source says which derivatives it wants");
+        diag_help(diags,
+                  "leave out the options that choose heads or modes, or that name or shape the output");
+    }
+    FOR_EACH (const char, path, command->other_sources)
+        require_readable(path, diags);
+}
+
 Command *parse_command(const List *words, Diagnostics *diags)
 {
     Command *command =
@@ -594,5 +632,6 @@ Command *parse_command(const List *words, Diagnostics *diags)
     settle_estimate(&command->job, diags);
     settle_hessian(&command->job, diags);
     settle_check(command, diags);
+    settle_compile(command, diags);
     return diags->errors ? NULL : command;
 }

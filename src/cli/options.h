@@ -16,6 +16,8 @@ typedef struct {
     bool wants_help, wants_version, wants_cflags, wants_fflags, wants_libs, wants_matlab_path,
         wants_matlab_rules;
     const char *matlab_request; /* the file in which a MATLAB driver says what it wants; may be NULL */
+    const List *compiler_words; /* what follows -compile; NULL without that */
+    List *other_sources;        /* as given to -sources; may be NULL */
 } Command;
 
 /* `words` holds the arguments, without the program's name. NULL after reporting errors. */

@@ -25,11 +25,14 @@ static void handle_interrupts(void (*handler)(int))
             (void)signal(interrupts[i], SIG_IGN);
 }
 
-const char *workshop_open(Diagnostics *diags)
+const char *workshop_open(const char *name, Diagnostics *diags)
 {
     g_autoptr(GError) error = NULL;
     handle_interrupts(pass_on);
-    char *folder = g_dir_make_tmp("adjoin-check-XXXXXX", &error);
+    const char *wish = path_from(g_get_tmp_dir(), name);
+    if (g_mkdir(wish, 0700) == 0)
+        return wish;
+    char *folder = g_dir_make_tmp(arena_format("%s-XXXXXX", name), &error);
     if (folder)
         return arena_adopt(folder, g_free);
     diag_error(diags, (Span){0}, "%s", error->message);
@@ -53,6 +56,42 @@ void workshop_close(const char *folder)
         (void)raise(interrupt);
 }
 
+static int wait_for(GPid process)
+{
+    running = process;
+    if (interrupt)
+        kill(process, interrupt);
+    int status = 0;
+    while (waitpid(process, &status, 0) < 0 && errno == EINTR)
+        continue;
+    running = 0;
+    return status;
+}
+
+void refuse_program(const char *program, const char *cause, Diagnostics *diags)
+{
+    diag_error(diags, (Span){0}, "cannot run '%s': %s", program, cause);
+    diag_help(diags, "put the compiler's whole command after -compile, and adjoin's own options before it");
+}
+
+int workshop_call(const List *words, const char *printed, Diagnostics *diags)
+{
+    List *vector = list_copy(words);
+    list_add(vector, NULL);
+    g_autoptr(GError) error = NULL;
+    GPid process = 0;
+    int stream = printed ? g_open(printed, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    /* Open descriptors include those of make's job server. */
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CHILD_INHERITS_STDIN |
+                        G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
+    if (!interrupt && !g_spawn_async_with_fds(NULL, (char **)vector->pdata, NULL, flags, NULL, NULL, &process,
+                                              -1, stream, -1, &error))
+        refuse_program(list_at(words, 0), error->message, diags);
+    if (stream >= 0)
+        g_close(stream, NULL);
+    return process ? wait_for(process) : -1;
+}
+
 Ending workshop_run(const char *folder, const List *words)
 {
     if (interrupt)
@@ -62,7 +101,7 @@ Ending workshop_run(const char *folder, const List *words)
     list_add(vector, NULL);
     g_autoptr(GError) error = NULL;
     GPid process = 0;
-    int stream = g_open(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600), status = 0;
+    int stream = g_open(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600);
     bool has_started = g_spawn_async_with_fds(NULL, (char **)vector->pdata, NULL,
                                               G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
                                               &process, -1, stream, stream, &error);
@@ -70,10 +109,7 @@ Ending workshop_run(const char *folder, const List *words)
         g_close(stream, NULL);
     if (!has_started)
         return (Ending){arena_format("%s", error->message), ""};
-    running = process;
-    while (waitpid(process, &status, 0) < 0 && errno == EINTR)
-        continue;
-    running = 0;
+    int status = wait_for(process);
     char *output = NULL;
     Ending ending = {NULL, g_file_get_contents(log, &output, NULL, NULL) ? arena_adopt(output, g_free) : "",
                      true};

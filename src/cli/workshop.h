@@ -5,8 +5,8 @@
 
 #include "base/diagnostics.h"
 
-/* The folder; NULL after reporting an error. */
-const char *workshop_open(Diagnostics *diags);
+/* The folder, which has this name if that is free. NULL after reporting an error. */
+const char *workshop_open(const char *name, Diagnostics *diags);
 void workshop_close(const char *folder);
 
 typedef struct {
@@ -17,5 +17,11 @@ typedef struct {
 
 /* `words` (of strings) go to the program as they are, with no shell. It runs in the current folder. */
 Ending workshop_run(const char *folder, const List *words);
+
+/* The same with this process's streams, except that standard output goes to the file `printed` unless that is
+ * NULL. Gives the status as from waitpid, or -1 after an interrupt or after reporting an error. */
+int workshop_call(const List *words, const char *printed, Diagnostics *diags);
+
+void refuse_program(const char *program, const char *cause, Diagnostics *diags);
 
 #endif

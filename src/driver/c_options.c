@@ -133,3 +133,43 @@ List *split_command(const char *command)
         list_add(words, arena_format("%s", *word));
     return words;
 }
+
+/* As GCC reads it: unlike a shell's, it has no comments, and a backslash escapes within any quotes. */
+static List *split_response(const char *text)
+{
+    List *words = list_new();
+    for (const char *at = text; *(at += strspn(at, " \t\r\n"));) {
+        GString *word = text_new();
+        for (char quote = 0; *at && (quote || !strchr(" \t\r\n", *at)); at++) {
+            if (*at == '\\' && at[1])
+                g_string_append_c(word, *++at);
+            else if (quote ? *at == quote : *at == '"' || *at == '\'')
+                quote = (char)(quote ? 0 : *at);
+            else
+                g_string_append_c(word, *at);
+        }
+        list_add(words, word->str);
+    }
+    return words;
+}
+
+List *expand_responses(const List *words, const char *folder)
+{
+    enum { MOST_FILES = 2000 }; /* one may name itself */
+    List *expanded = list_new(), *pending = list_new();
+    FOR_EACH_REVERSED (const char, word, words)
+        list_add(pending, word);
+    int files = 0;
+    for (const char *word; (word = list_pop(pending));) {
+        g_autofree char *text = NULL;
+        if (word[0] != '@' || files++ > MOST_FILES ||
+            !g_file_get_contents(path_from(folder, word + 1), &text, NULL, NULL)) {
+            list_add(expanded, word);
+            continue;
+        }
+        const List *inner = split_response(text);
+        FOR_EACH_REVERSED (const char, each, inner)
+            list_add(pending, each);
+    }
+    return expanded;
+}

@@ -22,6 +22,9 @@ List *c_option_names(void);
 /* The words of a shell command; NULL if its quotes don't match. */
 List *split_command(const char *command);
 
+/* The words, with those in each response file in place of its `@FILE`. */
+List *expand_responses(const List *words, const char *folder);
+
 /* `path` as seen from outside `folder`, which may be NULL for the current one. */
 const char *path_from(const char *folder, const char *path);
 

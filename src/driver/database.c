@@ -33,23 +33,12 @@ static List *command_of(const json_t *entry)
     return words;
 }
 
-/* Replaces `@FILE` by the words in that file, and unwraps `-Xclang OPTION`. */
-static List *unwrap(const List *command, const char *folder)
-{
-    List *words = list_new();
-    FOR_EACH (const char, word, command) {
-        g_autofree char *response = NULL;
-        if (word[0] == '@' && g_file_get_contents(path_from(folder, word + 1), &response, NULL, NULL))
-            list_add_all(words, split_command(g_strdelimit(response, "\r", ' ')));
-        else if (!g_str_equal(word, "-Xclang"))
-            list_add(words, word);
-    }
-    return words;
-}
-
 static List *options_of(const List *command, const char *folder)
 {
-    const List *words = unwrap(command, folder);
+    List *words = expand_responses(command, folder);
+    FOR_EACH_REVERSED (const char, word, words)
+        if (g_str_equal(word, "-Xclang"))
+            list_remove_at(words, word_index);
     List *options = list_new();
     for (int i = 1; i < list_length(words); i++) {
         /* A precompiled header suits one compiler only, and the command names its source too. */
@@ -62,7 +51,7 @@ static List *options_of(const List *command, const char *folder)
 }
 
 /* NULL if the entry is malformed. */
-static SourceInput *input_of(const json_t *entry, const char *database_folder)
+static RecordedCommand *entry_of(const json_t *entry, const char *database_folder)
 {
     const char *directory = text_of(json_object_get(entry, "directory"));
     const char *file = text_of(json_object_get(entry, "file"));
@@ -70,34 +59,34 @@ static SourceInput *input_of(const json_t *entry, const char *database_folder)
     if (!directory || !file || !command)
         return NULL;
     const char *folder = path_from(database_folder, directory);
-    return NEW(SourceInput, .path = path_from(folder, file), .options = options_of(command, folder));
+    return NEW(RecordedCommand, path_from(folder, file), folder, command);
 }
 
-static List *inputs_of(const json_t *entries, const char *path, Diagnostics *diags)
+static List *commands_of(const json_t *entries, const char *path, Diagnostics *diags)
 {
     const char *folder = arena_adopt(g_path_get_dirname(path), g_free);
-    List *inputs = list_new();
+    List *commands = list_new();
     for (size_t i = 0; i < json_array_size(entries); i++) {
-        const SourceInput *input = input_of(json_array_get(entries, i), folder);
-        if (!input) {
+        const RecordedCommand *command = entry_of(json_array_get(entries, i), folder);
+        if (!command) {
             diag_error(diags, (Span){.file = path},
                        "entry %zu needs a \"directory\", a \"file\", and \"arguments\" or a \"command\"",
                        i + 1);
             diag_help(diags, remake_help);
             return NULL;
         }
-        list_add(inputs, input);
+        list_add(commands, command);
     }
-    return inputs;
+    return commands;
 }
 
-List *parse_database(const char *path, const char *text, Diagnostics *diags)
+List *database_commands(const char *path, const char *text, Diagnostics *diags)
 {
     json_error_t error;
     json_t *entries = json_loads(text, 0, &error);
-    List *inputs = NULL;
+    List *commands = NULL;
     if (json_is_array(entries)) {
-        inputs = inputs_of(entries, path, diags);
+        commands = commands_of(entries, path, diags);
     } else {
         Span span = entries ? (Span){.file = path} : (Span){path, error.line, error.column};
         diag_error(diags, span, "not a compilation database: %s",
@@ -105,5 +94,15 @@ List *parse_database(const char *path, const char *text, Diagnostics *diags)
         diag_help(diags, remake_help);
     }
     json_decref(entries);
+    return commands;
+}
+
+List *parse_database(const char *path, const char *text, Diagnostics *diags)
+{
+    const List *commands = database_commands(path, text, diags);
+    List *inputs = commands ? list_new() : NULL;
+    FOR_EACH (const RecordedCommand, command, commands)
+        list_add(inputs, NEW(SourceInput, .path = command->path,
+                             .options = options_of(command->words, command->folder)));
     return inputs;
 }

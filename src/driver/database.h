@@ -4,8 +4,16 @@
 
 #include "front/c/read.h"
 
-/* A SourceInput for each entry of the database in `text`, in order, with paths that hold in the current
- * folder. NULL after reporting an error. */
+typedef struct {
+    const char *path,
+        *folder; /* of the source, and where the command runs; both hold in the current folder */
+    const List *words;
+} RecordedCommand;
+
+/* One for each entry of the database in `text`, in order. NULL after reporting an error. */
+List *database_commands(const char *path, const char *text, Diagnostics *diags);
+
+/* The same as SourceInputs. */
 List *parse_database(const char *path, const char *text, Diagnostics *diags);
 
 #endif

@@ -18,6 +18,7 @@ typedef struct {
     Task task;
     bool has_task;                   /* an option has chosen it */
     List *inputs;                    /* paths of source files and compilation databases */
+    const List *parsed_inputs;       /* of SourceInput, in place of those: see parse_ahead */
     List *c_options;                 /* for every input: see driver/c_options.h */
     List *descriptions;              /* paths of -ext files */
     List *heads;                     /* each as given to -head */

@@ -46,7 +46,7 @@ const char *file_identity(const char *path)
     return arena_format("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
 }
 
-static bool require_readable(const char *path, Diagnostics *diags)
+bool require_readable(const char *path, Diagnostics *diags)
 {
     if (g_access(path, R_OK) != 0) {
         diag_error(diags, (Span){0}, "cannot read '%s': %s", path, g_strerror(errno));
@@ -133,16 +133,18 @@ static Map *options_by_file(const List *entries)
     return options;
 }
 
+void add_mpi_headers(List *options)
+{
+    if (*ADJOIN_MPI_HEADERS)
+        list_add_all(options, LIST("-idirafter", ADJOIN_MPI_HEADERS));
+}
+
 /* The job's own options come after the database's, so that its macros and standard win. */
 static SourceInput *input_for(const Job *job, const char *path, const List *recorded)
 {
     List *options = list_copy(recorded);
     list_add_all(options, job->c_options);
-    /* Where mpi.h and mpif.h were when adjoin was built. */
-    if (*ADJOIN_MPI_HEADERS) {
-        list_add(options, "-idirafter");
-        list_add(options, ADJOIN_MPI_HEADERS);
-    }
+    add_mpi_headers(options);
     bool is_cxx = language_of(job, path) == LANGUAGE_CXX;
     if (is_cxx || language_of(job, path) == LANGUAGE_C) {
         options = options_for_c(options, is_cxx);
@@ -174,6 +176,12 @@ static void require_usable(const Job *job, const List *inputs, Diagnostics *diag
 
 List *gather_inputs(const Job *job, Diagnostics *diags)
 {
+    if (job->parsed_inputs) {
+        List *copies = list_new();
+        FOR_EACH (const SourceInput, input, job->parsed_inputs)
+            list_add(copies, arena_copy(input, sizeof *input));
+        return copies;
+    }
     const List *entries = database_entries(job, diags);
     const List *paths = source_paths(job, entries);
     Map *recorded = options_by_file(entries);

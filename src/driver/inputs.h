@@ -10,10 +10,16 @@
  * once, and they are source or else a single file of IR text. */
 List *gather_inputs(const Job *job, Diagnostics *diags);
 
+/* The options that find mpi.h and mpif.h where they were when adjoin was built. */
+void add_mpi_headers(List *options);
+
 /* LANGUAGE_DEFAULT if it is none that we read. */
 Language language_of(const Job *job, const char *path);
 
 bool language_is_fortran(Language language);
+
+/* False after reporting an error. */
+bool require_readable(const char *path, Diagnostics *diags);
 
 /* The text without any byte-order mark; NULL after reporting an error. */
 const char *read_text_file(const char *path, Diagnostics *diags);

@@ -43,7 +43,7 @@ static const AstFile *parse_file(AstParser *parse, const SourceInput *input, Sou
         [AST_ERROR_OPTION] = "check the file's path and the options given for it",
         [AST_ERROR_LIMIT] = "split it into smaller statements or functions",
     };
-    const AstFile *tree = parse_with(parse, input, "-fopenmp");
+    const AstFile *tree = input->tree ? input->tree : parse_with(parse, input, "-fopenmp");
     if (*tree->errors && !input->has_openmp && (*tree->errors)->kind != AST_ERROR_LIMIT) {
         tree = parse_with(parse, input, "-fno-openmp");
         file->hides_openmp = true;
@@ -54,6 +54,13 @@ static const AstFile *parse_file(AstParser *parse, const SourceInput *input, Sou
         diag_help(diags, "%s", remedies[(*error)->kind]);
     }
     return tree;
+}
+
+bool parse_ahead(SourceInput *input, const char *shim, Diagnostics *diags)
+{
+    AstParser *parse = load_parser(shim, diags);
+    input->tree = parse ? parse_file(parse, input, NEW(SourceFile, .path = input->path), diags) : NULL;
+    return input->tree && !*input->tree->errors;
 }
 
 static Reader *reader_new(Diagnostics *diags)

@@ -13,7 +13,12 @@ typedef struct {
     /* Of strings: the names of the heads. Of C++, only what they reach is lowered whole; without any, all is.
      */
     const List *heads;
+    const struct AstFile *tree; /* NULL unless parse_ahead has made it */
 } SourceInput;
+
+/* Gives the input its tree, which then serves any number of jobs, on any thread, while this arena is open.
+ * Needs a deep stack. False after reporting errors. */
+bool parse_ahead(SourceInput *input, const char *shim, Diagnostics *diags);
 
 /* `inputs` holds SourceInput. `shim` is the path of the module that wraps Clang, loaded on first use. The
  * result has no gotos left. NULL after reporting errors. */

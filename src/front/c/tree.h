@@ -213,7 +213,7 @@ typedef struct {
 } AstError;
 
 /* Each list ends with NULL. If there are errors, the others are absent. */
-typedef struct {
+typedef struct AstFile {
     const AstError **errors;
     const AstDecl **symbols; /* functions and file-scope variables: the definitions first, in order */
     const AstDecl **records;
