@@ -20,7 +20,7 @@ void claim_cxx_names(Printer *printer)
 
 bool suits_cxx(const Printer *printer, const char *line)
 {
-    if (!g_str_has_prefix(line, "#include"))
+    if (!g_str_has_prefix(line, "#include") && !g_str_has_prefix(line, "#if"))
         return !printer->unit->is_attached && !g_str_has_prefix(line, "#define _GNU_SOURCE");
     return !g_regex_match_simple("<(complex|tgmath|stdatomic|stdnoreturn|threads)\\.h>", line, 0, 0);
 }

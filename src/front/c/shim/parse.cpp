@@ -236,6 +236,14 @@ class Consumer : public ASTConsumer
     {
     }
 
+    // Clang has just put it last in its queue.
+    void HandleCXXImplicitFunctionInstantiation(FunctionDecl *function) override
+    {
+        auto &queue = compiler.getSema().PendingInstantiations;
+        if (!queue.empty() && queue.back().first == function && is_instantiated_on_demand(function))
+            queue.pop_back();
+    }
+
     void HandleTranslationUnit(ASTContext &context) override
     {
         if (!source.is_cxx) {
@@ -350,8 +358,7 @@ const AstFile *adjoin_parse(const AstSource *source, AstAllocator *allocate)
     if (source->is_cxx)
         arguments.insert(arguments.end(),
                          {"--system-header-prefix=Eigen/", "--system-header-prefix=eigen3/",
-                          "--system-header-prefix=unsupported/Eigen/", "--system-header-prefix=clad/",
-                          "-DEIGEN_NO_DEBUG", "-DEIGEN_DONT_PARALLELIZE"});
+                          "--system-header-prefix=unsupported/Eigen/", "--system-header-prefix=clad/"});
     for (const char *const *option = source->options; *option; option++)
         arguments.push_back(*option);
     arguments.insert(arguments.end(),

@@ -44,6 +44,8 @@ class Watcher : public PPCallbacks, public CommentHandler
                             SrcMgr::CharacteristicKind kind) override
     {
         if (name == models_header) {
+            for (const std::string &guard : layout_guards(preprocessor))
+                lines.push_back({guard});
             forget_user_macros(hash);
             return;
         }

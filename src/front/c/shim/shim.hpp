@@ -17,6 +17,7 @@ extern "C" {
 namespace clang
 {
 class ASTContext;
+class FunctionDecl;
 class Preprocessor;
 class Sema;
 } // namespace clang
@@ -64,6 +65,11 @@ std::function<void()> watch_preprocessor(clang::Preprocessor &preprocessor, Outp
 
 // Keeps Eigen to scalar code.
 void watch_eigen(clang::Preprocessor &preprocessor);
+// Whether its body is made only when it is converted. Most of Eigen's never are, since models stand in.
+bool is_instantiated_on_demand(const clang::FunctionDecl *function);
+
+// Directives that stop a compiler which lays out the libraries in use in another way.
+std::vector<std::string> layout_guards(clang::Preprocessor &preprocessor);
 
 // The system macro that the user wrote to get exactly these tokens, or "".
 std::string system_macro_name(clang::Preprocessor &preprocessor, clang::SourceRange tokens);

@@ -38,6 +38,9 @@ bool CxxConverter::has_readable_body(const FunctionDecl *source)
         return true;
     if (const auto *method = dyn_cast<CXXMethodDecl>(source); method && method->isLambdaStaticInvoker())
         return true;
+    if (!source->isDefined() && is_instantiated_on_demand(source))
+        sema.InstantiateFunctionDefinition(source->getPointOfInstantiation(), const_cast<FunctionDecl *>(source),
+                                           /*Recursive=*/true);
     const bool is_compiled =
         source->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration &&
         is_in_header(source) && !source->hasAttr<AlwaysInlineAttr>();
@@ -172,7 +175,8 @@ const AstNode *CxxConverter::function_body(const FunctionDecl *source)
 {
     if (decl(source)->is_library)
         return Converter::function_body(source);
-    if (decl(source)->definition == AST_DECLARED)
+    // A template that failed to instantiate leaves a tree with holes.
+    if (decl(source)->definition == AST_DECLARED || !output.errors.empty())
         return nullptr;
     enter(source);
     if (const Model &model = model_of(source); model.call)

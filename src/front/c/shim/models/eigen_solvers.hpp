@@ -100,6 +100,81 @@ void Eigen_internal_partial_lu_inplace(X &matrix, Exchanges &exchanges, Count &c
 }
 #endif
 
+#ifdef EIGEN_HOUSEHOLDER_H
+// Eigen skips a vector that already lies along its first axis, which would lose the derivative of the rest.
+template <class X, class Essential>
+void Eigen_MatrixBase_makeHouseholder(const Eigen::MatrixBase<X> &vector, Essential &essential,
+                                      typename X::Scalar &tau, typename X::RealScalar &beta)
+{
+    using Real = typename X::RealScalar;
+    const ei::evaluator<X> v(vector.derived());
+    ei::evaluator<Essential> scaled(essential);
+    const Index size = vector.size();
+    const typename X::Scalar first = v.coeff(origin);
+    const Real square = vector.squaredNorm();
+    const bool reflects = square > std::numeric_limits<Real>::min() && (size > 1 || Eigen::numext::imag(first) != 0);
+    beta = Eigen::numext::real(first);
+    tau = 0;
+    typename X::Scalar scale = 0;
+    if (reflects) {
+        beta = beta < 0 ? std::sqrt(square) : -std::sqrt(square);
+        tau = Eigen::numext::conj(Real(1) - first / beta);
+        scale = Real(1) / (first - beta);
+    }
+    for (Index i = 1; i < size; i++)
+        scaled.coeffRef(i - 1) = scale * v.coeff(i);
+}
+
+// Multiplies by I - tau v v*, where v is a one followed by `essential`.
+template <class X, class Essential>
+void Eigen_MatrixBase_applyHouseholderOnTheLeft(Eigen::MatrixBase<X> &matrix, const Essential &essential,
+                                                const typename X::Scalar &tau, typename X::Scalar *)
+{
+    ei::evaluator<X> a(matrix.derived());
+    const ei::evaluator<Essential> v(essential);
+    const Index rows = matrix.rows(), columns = matrix.cols();
+    for (Index j = 0; j < columns; j++) {
+        typename X::Scalar along = a.coeffRef(origin, j);
+        for (Index i = 1; i < rows; i++)
+            along += Eigen::numext::conj(v.coeff(i - 1)) * a.coeffRef(i, j);
+        along *= tau;
+        a.coeffRef(origin, j) -= along;
+        for (Index i = 1; i < rows; i++)
+            a.coeffRef(i, j) -= along * v.coeff(i - 1);
+    }
+}
+
+template <class V, class C, int Side, class To, class Workspace>
+void Eigen_HouseholderSequence_applyThisOnTheLeft(const Eigen::HouseholderSequence<V, C, Side> &sequence, To &to,
+                                                  Workspace &, bool)
+{
+    for (Index step = 0; step < sequence.m_length; step++) {
+        const Index k = sequence.m_reverse ? step : sequence.m_length - 1 - step;
+        to.bottomRows(sequence.rows() - sequence.m_shift - k)
+            .applyHouseholderOnTheLeft(sequence.essentialVector(k), sequence.m_coeffs.coeff(k), nullptr);
+    }
+}
+
+// The target may be what holds the vectors.
+template <class V, class C, int Side, class To, class Workspace>
+void Eigen_HouseholderSequence_evalTo(const Eigen::HouseholderSequence<V, C, Side> &sequence, To &to,
+                                      Workspace &workspace)
+{
+    typename To::PlainObject product = To::PlainObject::Identity(sequence.rows(), sequence.rows());
+    sequence.applyThisOnTheLeft(product, workspace);
+    to = product;
+}
+#endif
+
+#ifdef EIGEN_QR_H
+template <class Kind, class X, class Taus>
+void Eigen_internal_householder_qr_inplace_blocked_run(Kind *, X &matrix, Taus &taus, Index,
+                                                       typename X::Scalar *workspace)
+{
+    ei::householder_qr_inplace_unblocked(matrix, taus, workspace);
+}
+#endif
+
 } // namespace adjoin_models
 
 #endif
