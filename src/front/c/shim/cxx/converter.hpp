@@ -171,6 +171,7 @@ class CxxConverter : public Converter
 
     // models.cpp
     const Model &model_of(const clang::FunctionDecl *source);
+    clang::QualType content_of_buffer(Class source);
     Node model_body(const clang::FunctionDecl *source, const Model &model);
 
     // variables.cpp

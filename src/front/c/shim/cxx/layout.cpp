@@ -82,6 +82,8 @@ AstType CxxConverter::unqualified_type(const Type *source)
     if (const auto *pointer = dyn_cast<MemberPointerType>(source))
         return pointer->isMemberFunctionPointer() ? *type_of_method_pointer(pointer)
                                                   : *type(context.getPointerDiffType());
+    if (const QualType content = content_of_buffer(source->getAsCXXRecordDecl()); !content.isNull())
+        return *type(content.getUnqualifiedType());
     if (source->isNullPtrType())
         return *type(context.VoidPtrTy);
     return source->isUndeducedType() ? *type(context.VoidTy) : Converter::unqualified_type(source);

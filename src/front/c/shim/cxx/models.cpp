@@ -65,3 +65,13 @@ const AstNode *CxxConverter::model_body(const FunctionDecl *source, const Model 
     const Node value = give_back(model.call);
     return make(AST_RETURN, nullptr, {make(AST_FULL, value->type, {value})});
 }
+
+// Null unless the models declare a class of this template's name.
+QualType CxxConverter::content_of_buffer(Class source)
+{
+    const auto *instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(source);
+    if (!instance || !models || !is_in_header(source) ||
+        !models->lookup(&context.Idents.get(flat_name(source, true))).find_first<CXXRecordDecl>())
+        return {};
+    return instance->getTemplateArgs()[0].getAsType();
+}

@@ -25,6 +25,20 @@ typename Allocator::value_type *std_new_allocator_allocate(Allocator & /*unused*
 }
 #endif
 
+// The room for the object in a node of a container, or beside the counts of a shared pointer.
+struct gnu_cxx_aligned_buffer;
+struct gnu_cxx_aligned_membuf;
+
+template <class Buffer> void *gnu_cxx_aligned_buffer_addr(Buffer &buffer)
+{
+    return const_cast<void *>(static_cast<const void *>(&buffer));
+}
+
+template <class Buffer> void *gnu_cxx_aligned_membuf_addr(Buffer &buffer)
+{
+    return gnu_cxx_aligned_buffer_addr(buffer);
+}
+
 template <class Count> int gnu_cxx_exchange_and_add_dispatch(Count *count, int change)
 {
     return adjoin_add_atomically(count, change);
