@@ -33,6 +33,15 @@ static const Type *pointer_to(const Object *object)
     return declared && type_is_pointer(declared) ? declared : object->via->type;
 }
 
+/* Whether it is part of a member that only some extension of its object's declared record has. */
+static bool is_in_extension(const Cell *cell)
+{
+    const Cell *whole = cell->object->whole;
+    while (cell != whole && cell->parent != whole)
+        cell = cell->parent;
+    return cell->field && whole->type->record && !record_extends(whole->type->record, cell->field->owner);
+}
+
 bool has_known_extent(const Cell *cell)
 {
     const Object *object = cell->object;
@@ -47,6 +56,8 @@ bool has_known_extent(const Cell *cell)
     const Type *pointer = pointer_to(object);
     if (object->is_subscripted && !declared_extent(object) && !type_is_described(pointer) &&
         !pointer->is_single)
+        return false;
+    if (!type_is_described(pointer) && is_in_extension(cell))
         return false;
     return type_is_pointer(pointer) && type_same(type_innermost(pointer->element), object->whole->type) &&
            (!object->via || has_known_extent(object->via));
