@@ -52,10 +52,12 @@ typedef struct {
     const char *name; /* NULL for an anonymous member or padding */
     const Type *type;
     Record *owner;
-    long offset;    /* in bytes */
-    int bits;       /* the width of a bit-field, else 0 */
-    int alignment;  /* that the source asked for, else 0 */
-    bool is_parent; /* the first field of an extension, which holds the record that it extends */
+    long offset;         /* in bytes */
+    int bits;            /* the width of a bit-field, else 0 */
+    int alignment;       /* that the source asked for, else 0 */
+    bool is_parent;      /* the first field of an extension, which holds the record that it extends */
+    bool is_reference;   /* a pointer that always leads to an object */
+    bool is_from_header; /* a member of a class of a C++ library's */
     const struct Function *model; /* as in Var */
 } Field;
 

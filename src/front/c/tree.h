@@ -108,7 +108,7 @@ struct AstDecl {
     const AstDecl *starter;        /* the function that gives a private global its first value; may be NULL */
     bool is_inline;                /* a function that the linker need not have, though it has a label */
     bool is_from_header, is_weak, is_parent;
-    bool is_reference, is_fresh; /* of a parameter, as in Var */
+    bool is_reference, is_fresh; /* of a parameter or a field, as in Var */
     /* A function that stands for the AstOverriders with its label. Its parameter `index` is the object, and
      * `body` that object's table pointer. A `value` other than 0 is its slot in other tables, from 1. */
     bool is_virtual;

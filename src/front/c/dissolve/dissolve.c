@@ -12,7 +12,7 @@ enum { MOST_ROUNDS = 16 };
 /* By weight_of, but for the caller, which is in statements. */
 enum {
     LARGEST_OF_LIBRARY = 600,
-    LARGEST_SPECIAL = 100,
+    LARGEST_SPECIAL = 160,
     LARGEST_METHOD = 16,
     LOOP_WEIGHT = 4,
     LARGEST_CALLER = 20000
@@ -147,11 +147,12 @@ static bool needs_own_frame(const Function *function)
     return false;
 }
 
-static int weight_of(const Function *function)
+static int weight_of(const Block *block)
 {
     int weight = 0;
-    FOR_EACH_STMT (stmt, function->body)
-        weight += stmt_is_loop(stmt) ? LOOP_WEIGHT : stmt->kind != STMT_DECLARE;
+    FOR_EACH (Stmt, stmt, block)
+        if (stmt->kind != STMT_DECLARE && !(stmt->kind == STMT_IF && is_dead_end(stmt->body)))
+            weight += (stmt_is_loop(stmt) ? LOOP_WEIGHT : 1) + weight_of(stmt->body) + weight_of(stmt->other);
     return weight;
 }
 
@@ -179,10 +180,11 @@ static int largest_inlined(const Dissolver *dissolver, const Function *function)
 /* Returns a wrapper around its worker; NULL if it takes no members. */
 static Function *load_members_once(const Dissolver *dissolver, Function *function, const Progress *progress)
 {
-    Block *loads = take_members(function, dissolver->summaries);
+    Block *loads = list_new();
+    while (take_members(function, loads, dissolver->summaries))
+        simplify(dissolver, function);
     if (!list_length(loads))
         return NULL;
-    simplify(dissolver, function);
     take_sizes(function, loads);
     simplify(dissolver, function);
     Function *worker = NULL;
@@ -193,6 +195,7 @@ static Function *load_members_once(const Dissolver *dissolver, Function *functio
     map_put(
         dissolver->progress, worker,
         NEW(Progress, .is_started = true, .is_done = true, .has_private_state = progress->has_private_state));
+    list_insert(function->file->functions, MAX(list_index(function->file->functions, function), 0), worker);
     function_keep(worker);
     function_keep(wrapper);
     return wrapper;
@@ -207,7 +210,8 @@ static void dissolve_body(const Dissolver *dissolver, Function *function, Progre
     if (is_replaced(function))
         return;
     map_put(dissolver->summaries, function, summarise_writes(function, dissolver->summaries));
-    bool is_small = weight_of(function) <= largest_inlined(dissolver, function) && !needs_own_frame(function);
+    bool is_small =
+        weight_of(function->body) <= largest_inlined(dissolver, function) && !needs_own_frame(function);
     bool is_copied = can_copy(function, progress);
     Function *wrapper =
         !is_small || !is_copied || (block_has_loop(function->body) && !function->is_from_header)

@@ -68,9 +68,9 @@ const char *member_name(const Expr *place);
 
 /* members.c */
 
-/* Gives the function further parameters for members, and returns an assignment to each. It needs the
+/* Gives the function further parameters for members, and adds an assignment to each to `loads`. It needs the
  * function's own summary. */
-Block *take_members(Function *function, Map *summaries);
+bool take_members(Function *function, Block *loads, Map *summaries);
 /* Adds to those the distances between two pointers of one record. */
 void take_sizes(Function *function, Block *loads);
 /* Gives the function its own parameters again. Returns a wrapper with those, which only loads and calls. */

@@ -24,7 +24,8 @@ static Expr *parameter_for(Function *function, Block *loads, const char *name, E
     FOR_EACH (Stmt, load, loads)
         if (expr_equal(load->value, value))
             return expr_copy(load->target);
-    Var *var = NEW(Var, name, type_unqualified(value->type), VAR_PARAMETER, function->span);
+    Var *var = NEW(Var, name, type_unqualified(value->type), VAR_PARAMETER, function->span,
+                   .is_reference = value->kind == EXPR_FIELD && value->field->is_reference);
     list_add(function->parameters, var);
     emit_assign(&(Builder){loads, function->span}, expr_var(var), value);
     return expr_var(var);
@@ -66,12 +67,13 @@ static void take_from(Taking *taking, const Block *block)
     }
 }
 
-Block *take_members(Function *function, Map *summaries)
+bool take_members(Function *function, Block *loads, Map *summaries)
 {
-    Taking taking = {function, usage_in(function, summaries), map_get(summaries, function), list_new()};
+    Taking taking = {function, usage_in(function, summaries), map_get(summaries, function), loads};
+    int before = list_length(loads);
     function->parameters = list_copy(function->parameters);
     take_from(&taking, function->body);
-    return taking.loads;
+    return list_length(loads) > before;
 }
 
 static const Expr *loaded_member(const Block *loads, const Expr *read)
@@ -114,18 +116,32 @@ static void load_on_entry(Function *function, const Block *loads)
     function->body = at.block;
 }
 
-static Function *worker_of(const Function *function, List *arguments)
+/* The function's own parameter that a further one was loaded through, or the same if it is its own. */
+static const Var *source_of(const Block *loads, const Var *parameter)
+{
+    FOR_EACH (Stmt, load, loads)
+        if (stmt_assigned(load) == parameter) {
+            const Expr *root = load->value;
+            while (root->count)
+                root = root->operands[0];
+            return source_of(loads, root->var);
+        }
+    return parameter;
+}
+
+static Function *worker_of(const Function *function, const Block *loads, List *arguments)
 {
     Map *mentioned = mentioned_variables(function->body);
     Function *worker = function_copy(function);
     List *parameters = list_new();
-    FOR_EACH (Var, parameter, function->parameters)
-        if (map_has(mentioned, parameter)) {
-            Var *own = list_at(worker->parameters, parameter_index);
-            own->shape = NULL;
-            list_add(parameters, own);
-            list_add(arguments, expr_var(parameter));
-        }
+    FOR_EACH (Var, source, function->parameters)
+        FOR_EACH (Var, parameter, function->parameters)
+            if (map_has(mentioned, parameter) && source_of(loads, parameter) == source) {
+                Var *own = list_at(worker->parameters, parameter_index);
+                own->shape = NULL;
+                list_add(parameters, own);
+                list_add(arguments, expr_var(parameter));
+            }
     worker->parameters = parameters;
     worker->origin = NULL;
     worker->label = NULL;
@@ -149,7 +165,7 @@ static Block *call_of(Function *worker, List *arguments)
 Function *settle_members(Function *function, const Block *loads, Function **worker)
 {
     List *arguments = list_new();
-    *worker = worker_of(function, arguments);
+    *worker = worker_of(function, loads, arguments);
     Block *body = function->body;
     function->body = call_of(*worker, arguments);
     int count = list_length(function->body);

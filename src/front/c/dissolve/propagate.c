@@ -114,12 +114,17 @@ static bool is_atom(const Expr *value)
     return value->kind == EXPR_VAR ? value->value && !type_is_floating(value->type) : value->count == 0;
 }
 
+static bool is_used_once(const Walk *walk, const Var *var)
+{
+    return is_generated(var) && map_count(walk->usage.reads, var, 0) == 1;
+}
+
 /* A user's variables of real numbers stay, so that the output reads like the source. */
 static bool is_worth_replacing(const Walk *walk, const Var *var, const Definition *definition)
 {
     const Expr *value = definition->value;
     bool is_here = definition->loop == walk->loop;
-    bool is_only_use = is_generated(var) && is_here && map_count(walk->usage.reads, var, 0) == 1;
+    bool is_only_use = is_here && is_used_once(walk, var);
     if (expr_any(value, is_string, NULL))
         return is_only_use && value->kind == EXPR_STRING;
     if (is_atom(value) && !type_is_floating(var->type))
@@ -252,29 +257,31 @@ static bool is_empty(const Type *type)
     return type->kind == TYPE_RECORD;
 }
 
-/* After `x = temporary`, where both are set once, the temporary can be the user's variable. */
+/* After `x = temporary`, the temporary can be the user's variable. */
 static void pass_name(const Walk *walk, Var *var, const Expr *value)
 {
     Var *source = value->kind == EXPR_VAR && value->value ? value->var : NULL;
+    bool is_set_once = map_count(walk->usage.assignments, var, 0) == 1;
     if (!source || !is_generated(source) || is_generated(var) || var->kind != VAR_LOCAL ||
-        map_count(walk->usage.assignments, var, 0) != 1 ||
-        (!type_is_floating(var->type) && map_count(walk->usage.assignments, source, 0) != 1))
+        !(is_set_once || type_is_pointer(var->type)))
         return;
     source->name = var->name;
     source->span = var->span;
-    var->span = (Span){0};
+    if (is_set_once)
+        var->span = (Span){0};
 }
 
-static void remember_store(const Walk *walk, const Stmt *stmt)
+/* Notes that a place in memory holds this value for now. */
+static void remember(const Walk *walk, const Expr *place, const Expr *value)
 {
-    const Expr *place = stmt->target;
-    bool is_member = place->kind == EXPR_FIELD ? !place->field->bits : place->kind == EXPR_VAR;
-    if (is_member && type_is_scalar(place->type) && !type_is_floating(place->type) &&
-        !place_reads_memory(place) && !reads_memory(stmt->value) && !expr_any(stmt->value, is_string, NULL) &&
-        expr_size(stmt->value) <= LARGEST_REPEATED &&
-        !(stmt_assigned(stmt) && map_has(walk->usage.shared, place->var)))
-        list_add(walk->stores, SCRATCH(Definition, .place = place, .value = stmt->value,
-                                       .checked = list_length(walk->log)));
+    bool is_odd = place->kind == EXPR_FIELD
+                      ? place->field->bits
+                      : place->kind == EXPR_VAR && map_has(walk->usage.shared, place->var);
+    if (!is_odd && type_is_scalar(place->type) && !type_is_floating(place->type) &&
+        !place_reads_memory(place) && !reads_memory(value) && !expr_any(value, is_string, NULL) &&
+        expr_size(value) <= LARGEST_REPEATED)
+        list_add(walk->stores,
+                 SCRATCH(Definition, .place = place, .value = value, .checked = list_length(walk->log)));
 }
 
 /* False if it does nothing. */
@@ -289,13 +296,17 @@ static bool visit_assignment(Walk *walk, Builder *at, Stmt *stmt)
     stmt->target = visit_place(walk, stmt->target);
     if (!var) {
         add_writes(&walk->usage, stmt, walk->log);
-        remember_store(walk, stmt);
+        if (stmt->target->kind != EXPR_ELEMENT)
+            remember(walk, stmt->target, stmt->value);
         return true;
     }
     if (is_local_address(stmt->value))
         settle_address(walk, at, stmt->value);
     pass_name(walk, var, stmt->value);
     define(walk, var, stmt->value);
+    stmt->target->value = var->current;
+    if (expr_is_place(stmt->value) && !stmt->value->value && !is_used_once(walk, var))
+        remember(walk, stmt->value, stmt->target);
     return true;
 }
 

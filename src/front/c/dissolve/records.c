@@ -1,5 +1,6 @@
 /* Splits each local record whose address is not kept into a variable for each member. An array or a union
  * stays one variable, so the address of an element keeps nothing else in memory. */
+#include "base/words.h"
 #include "front/c/dissolve/dissolver.h"
 #include "prepare/prepare.h"
 
@@ -83,19 +84,23 @@ static bool split_copy(Builder *at, Stmt *stmt, void *splitting)
     return true;
 }
 
+/* Base classes say nothing to the user, nor do a library's layers around what it holds first. */
+static bool is_worth_naming(const Field *field)
+{
+    return field->name && !field->is_parent &&
+           !(field->is_from_header && (!field->offset || field->type->kind == TYPE_RECORD));
+}
+
 const char *member_name(const Expr *place)
 {
     if (place->kind != EXPR_FIELD)
         return place_name(place);
     const char *outer = member_name(place->operands[0]), *own = place->field->name;
-    /* A library's own names, and those of base classes, say nothing to the user. */
-    if (!own || own[0] == '_' || g_str_has_prefix(own, "m_storage") || g_str_equal(own, "m_data") ||
-        place->field->is_parent)
+    if (!is_worth_naming(place->field))
         return outer;
-    if (g_str_has_prefix(own, "m_"))
-        own += strlen("m_");
+    own += g_str_has_prefix(own, "m_") ? strlen("m_") : 0;
     int length = (int)strlen(own) - g_str_has_suffix(own, "_");
-    return g_str_equal(outer, "self") && g_ascii_isalpha(own[0])
+    return is_one_of(outer, "self temporary") && g_ascii_isalpha(own[0])
                ? arena_format("%.*s", length, own)
                : arena_format("%s_%.*s", outer, length, own);
 }

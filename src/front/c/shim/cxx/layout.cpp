@@ -136,6 +136,7 @@ std::vector<CxxConverter::Piece> CxxConverter::pieces_of(Class source)
             continue;
         decl(member);
         AstDecl *field = decls[member];
+        field->is_reference = member->getType()->isReferenceType();
         if (!field->name && !member->isBitField() &&
             !(member->isAnonymousStructOrUnion() && is_library(source)))
             field->name = output.text(member->isAnonymousStructOrUnion() ? "unnamed" : "captured");
@@ -169,6 +170,7 @@ void CxxConverter::fill_record(AstDecl &result, const RecordDecl *source)
     }
     result.kind = AST_DECL_RECORD;
     result.is_union = record->isUnion();
+    result.is_from_header = is_in_header(record);
     result.definition = AST_DEFINED;
     result.qualified_name = output.text(context.getRecordType(record).getCanonicalType().getAsString());
     result.name = result.name ? result.name : "unnamed";
