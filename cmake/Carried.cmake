@@ -4,7 +4,7 @@ file(GLOB carried_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} runti
 file(GLOB blas_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} runtime/blas/*.c)
 file(GLOB_RECURSE runtime_files CONFIGURE_DEPENDS runtime/*)
 # These ask the system for what not every one has.
-list(REMOVE_ITEM carried_sources runtime/errors.c runtime/files.c runtime/openmp.c)
+list(REMOVE_ITEM carried_sources runtime/clad_matrix.c runtime/errors.c runtime/files.c runtime/loans.c runtime/openmp.c)
 
 set(folder ${CMAKE_BINARY_DIR}/lib/adjoin)
 set(read adjoin -p -outputlanguage ir -std=gnu11 -include runtime/carried/carried.h -O ${folder})

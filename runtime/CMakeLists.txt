@@ -38,6 +38,12 @@ install(FILES adjoin.h internal.h checkpoint.h DESTINATION share/adjoin/runtime)
 
 configure_file(adjoin.h ${CMAKE_BINARY_DIR}/include/adjoin/adjoin.h COPYONLY)
 
+file(GLOB clad_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} clad/Differentiator/*.h)
+foreach(header ${clad_headers})
+    configure_file(${header} ${CMAKE_BINARY_DIR}/include/adjoin/${header} COPYONLY)
+endforeach()
+install(DIRECTORY clad DESTINATION include/adjoin)
+
 install(TARGETS adjoin_runtime ARCHIVE DESTINATION lib)
 install(FILES adjoin.h DESTINATION include/adjoin)
 

@@ -597,6 +597,33 @@ void adjoin_add_error(const char *where, const char *name, double adjoint, doubl
 void adjoin_collect_errors(void *handle, void *shadow, int kind, ptrdiff_t count, int directions, int stride);
 void adjoin_end_estimate(void);
 
+/* What answers Clad's requests */
+
+/* An estimate with no plan, whose terms are added to a double. Without `own`, the model is single. */
+void adjoin_begin_total(void *total, adjoin_error_model *own);
+void adjoin_end_total(void);
+/* The terms of an array parameter, up to the furthest element that is reached. The last comes in the backward
+ * sweep, and its `adjoint` may be NULL. */
+ADJOIN_ADDRESS_ONLY ptrdiff_t adjoin_watch_array(const void *start, const char *name, size_t size);
+void adjoin_reach(ptrdiff_t watch, const void *element);
+void adjoin_add_errors(ptrdiff_t watch, const void *adjoint);
+
+/* Scratch is zero from `from` up to `to`, and holds anything elsewhere. The others are all zero, and seeds
+ * are written only within that range. */
+enum { ADJOIN_LOAN_SCRATCH, ADJOIN_LOAN_SEEDS, ADJOIN_LOAN_ZEROS };
+/* A shadow of any extent. Those of one borrower lie as their primals do, `stride` times as far apart. The
+ * range is in bytes of the primal. */
+ADJOIN_ADDRESS_ONLY void *adjoin_lend(const void *primal, int borrower, int use, ptrdiff_t from, ptrdiff_t to,
+                                      size_t stride);
+/* A routine calls this before it borrows, and again when it is done. */
+void adjoin_settle_loans(void);
+
+/* These take a clad::matrix, whose entries have `size` bytes. */
+ptrdiff_t adjoin_rows_of(const void *matrix, const char *name);
+void adjoin_give_matrix(void *matrix, size_t size, ptrdiff_t columns, const void *values, size_t value_size);
+/* For an array that is only read: its diagonal starts in column `first`, unless that is negative. */
+void adjoin_give_identity(void *matrix, size_t size, ptrdiff_t columns, ptrdiff_t first);
+
 /* The harness of -check. These are in a library of their own, which has a main program.
  *
  *     make each argument, with adjoin_check_size, adjoin_check_array and adjoin_check_value;

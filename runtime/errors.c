@@ -23,7 +23,21 @@ typedef struct {
 } Input;
 
 typedef struct {
-    Plan *plan;
+    const char *where, *name;
+    double adjoint, value;
+    int bytes;
+} Term;
+
+/* An array parameter, with the elements reached so far as they were on entry. */
+typedef struct {
+    const char *name, *start;
+    size_t size;
+    char *values;
+    size_t bytes, room;
+} Watch;
+
+typedef struct {
+    Plan *plan; /* NULL for a total */
     int model;
     double delta;
     adjoin_error_model *own;
@@ -32,6 +46,12 @@ typedef struct {
     bool reports;
     Source *sources;
     size_t count, latest;
+
+    double *total;
+    bool has_terms;
+    Term result; /* the head's, which is the first term to arrive but the last in a total */
+    Watch *watches;
+    size_t watch_count, watch_room;
 } Estimate;
 
 static ADJOIN_THREAD_LOCAL Estimate estimate;
@@ -43,16 +63,21 @@ static double epsilon_of(size_t bytes)
                                      : (double)LDBL_EPSILON;
 }
 
+static bool is_report_wanted(void)
+{
+    const char *report = getenv("ADJOIN_REPORT");
+    return report && strtod(report, NULL) > 0;
+}
+
 void adjoin_estimate(void *handle, int model, double delta, adjoin_error_model *own)
 {
     Plan *plan = handle;
-    const char *report = getenv("ADJOIN_REPORT");
     estimate = (Estimate){plan,
                           model,
                           delta,
                           own,
                           adjoin_alloc((size_t)plan->sinks * sizeof(Input)),
-                          .reports = report && strtod(report, NULL) > 0};
+                          .reports = is_report_wanted()};
     for (ptrdiff_t row = 0; row < plan->sources; row++)
         ((double *)plan->values)[row] = 0;
 }
@@ -80,8 +105,15 @@ static Source *source_at(const char *where, const char *name)
 
 void adjoin_add_error(const char *where, const char *name, double adjoint, double value, int bytes)
 {
-    if (estimate.plan->pass >= estimate.plan->sources)
+    const Plan *plan = estimate.plan;
+    if (plan && plan->pass >= plan->sources)
         return;
+    bool is_first = !estimate.has_terms;
+    estimate.has_terms = true;
+    if (!plan && is_first && strcmp(name, "return_expr") == 0) {
+        estimate.result = (Term){where, name, adjoint, value, bytes};
+        return;
+    }
     /* A result that a branch has discarded may be infinite. */
     double product = adjoint == 0 || value == 0 ? 0 : fabs(adjoint * value);
     double epsilon = epsilon_of((size_t)bytes);
@@ -89,7 +121,7 @@ void adjoin_add_error(const char *where, const char *name, double adjoint, doubl
                   : estimate.model == ADJOIN_ERROR_SINGLE ? product * FLT_EPSILON
                   : estimate.model == ADJOIN_ERROR_INPUT  ? fabs(adjoint) * estimate.delta
                                                           : estimate.own(adjoint, value, name);
-    ((double *)estimate.plan->values)[estimate.plan->pass] += term;
+    *(plan ? (double *)plan->values + plan->pass : estimate.total) += term;
     if (!estimate.reports)
         return;
     Source *source = source_at(where, name);
@@ -110,6 +142,67 @@ void adjoin_collect_errors(void *handle, void *shadow, int kind, ptrdiff_t count
         if (kind & ADJOIN_MUST_BE_CLEARED)
             adjoin_put_real(shadow, i, size, 0);
     }
+}
+
+/* ---- One total, as Clad has it ---- */
+
+/* An exception may have cut the last estimate short. */
+static void forget_watches(void)
+{
+    while (estimate.watch_count)
+        free(estimate.watches[--estimate.watch_count].values);
+    free(estimate.watches);
+    estimate.watches = NULL;
+}
+
+void adjoin_begin_total(void *total, adjoin_error_model *own)
+{
+    forget_watches();
+    estimate = (Estimate){.model = own ? ADJOIN_ERROR_OWN : ADJOIN_ERROR_SINGLE,
+                          .own = own,
+                          .reports = is_report_wanted(),
+                          .total = total};
+}
+
+void adjoin_end_total(void)
+{
+    const Term *result = &estimate.result;
+    if (result->name)
+        adjoin_add_error(result->where, result->name, result->adjoint, result->value, result->bytes);
+    forget_watches();
+    adjoin_end_estimate();
+}
+
+ptrdiff_t adjoin_watch_array(const void *start, const char *name, size_t size)
+{
+    if (estimate.watch_count == estimate.watch_room) {
+        estimate.watch_room = 2 * estimate.watch_room + 8;
+        estimate.watches = adjoin_resize(estimate.watches, estimate.watch_room * sizeof(Watch));
+    }
+    estimate.watches[estimate.watch_count] = (Watch){name, start, size};
+    return (ptrdiff_t)estimate.watch_count++;
+}
+
+void adjoin_reach(ptrdiff_t watch, const void *element)
+{
+    Watch *array = &estimate.watches[watch];
+    if ((const char *)element < array->start + array->bytes)
+        return;
+    size_t bytes = (size_t)((const char *)element - array->start) + array->size;
+    if (bytes > array->room) {
+        array->room = 2 * bytes;
+        array->values = adjoin_resize(array->values, array->room);
+    }
+    memcpy(array->values + array->bytes, array->start + array->bytes, bytes - array->bytes);
+    array->bytes = bytes;
+}
+
+void adjoin_add_errors(ptrdiff_t watch, const void *adjoint)
+{
+    const Watch *array = &estimate.watches[watch];
+    for (ptrdiff_t i = 0; adjoint && (size_t)i * array->size < array->bytes; i++)
+        adjoin_add_error("input", array->name, (double)adjoin_real_at(adjoint, i, array->size),
+                         (double)adjoin_real_at(array->values, i, array->size), (int)array->size);
 }
 
 /* ---- The report ---- */

@@ -171,6 +171,9 @@ void adjoin_free_at_thread_end(void *pool);
 void adjoin_advise_huge_pages(void *start, size_t bytes);
 /* Zeros that take memory only where they are touched, and are never given back; NULL on failure. */
 void *adjoin_reserve(size_t bytes);
+/* These take all of such a stretch. The first leaves it zero. */
+void adjoin_clear_reserved(void *start, size_t bytes);
+void adjoin_unreserve(void *start, size_t bytes);
 /* Has malloc give the system back the pages that it has no use for. */
 void adjoin_return_pages(void);
 /* Since some moment in the past. A carried runtime has no clock. */

@@ -76,6 +76,30 @@ void *adjoin_reserve(size_t bytes)
 #endif
 }
 
+#ifndef ADJOIN_CARRIED
+void adjoin_clear_reserved(void *start, size_t bytes)
+{
+#ifdef MAP_NORESERVE
+    int flags = MAP_PRIVATE | MAP_ANON | MAP_NORESERVE | MAP_FIXED;
+    if (mmap(start, bytes, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED)
+        adjoin_fail("cannot clear reserved addresses");
+#else
+    (void)start;
+    (void)bytes;
+#endif
+}
+
+void adjoin_unreserve(void *start, size_t bytes)
+{
+#ifdef MAP_NORESERVE
+    munmap(start, bytes);
+#else
+    (void)start;
+    (void)bytes;
+#endif
+}
+#endif
+
 double adjoin_seconds(void)
 {
 #ifdef ADJOIN_CARRIED

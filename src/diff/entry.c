@@ -329,7 +329,7 @@ static void refuse_calls_in_place(Builder *at, const List *terminals)
 static bool is_cleared_on_entry(const Entry *entry, const Terminal *terminal)
 {
     const Cell *cell = terminal->cell;
-    if (!has_known_extent(cell))
+    if (!has_known_extent(cell) || (entry->signature->adds_to_adjoints && terminal->is_independent))
         return false;
     if (cell->is_boxed)
         return true;

@@ -156,6 +156,7 @@ static void linearise_statement(const Lineariser *lineariser, Builder *at, Stmt 
          : stmt_adopted(stmt) ? linearise_adopted_call
          : stmt->facts->ruled ? linearise_ruled_call
                               : linearise_call)(lineariser, at, stmt);
+        account_for_array(lineariser, at, stmt);
         return;
     }
     if (stmt->kind == STMT_DECLARE && map_has(lineariser->shadowed, stmt->var))

@@ -43,6 +43,8 @@ void emit_element_use(const Lineariser *lineariser, Builder *at, Expr *start, Ex
                       const CellSet *cells, bool is_set);
 /* Comes after an assignment that has a derivative: see roundings.h. */
 void account_for_rounding(const Lineariser *lineariser, Builder *at, const Stmt *stmt);
+/* Likewise after the call that starts to watch an array parameter: see clad/terms.h. */
+void account_for_array(const Lineariser *lineariser, Builder *at, const Stmt *call);
 /* Replaces each OP_TANGENT and OP_IS_VARIED of a statement with what it asks for. */
 void answer_inquiries(const Lineariser *lineariser, Builder *at, Stmt *stmt);
 /* False where the head's caller allocated the block, since its shadow is then the caller's to free. */

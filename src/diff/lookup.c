@@ -125,10 +125,13 @@ static void report_ambiguous(const List *found, Diagnostics *diags)
     } else if (last->qualified_name) {
         GString *choices = text_new();
         FOR_EACH (const Function, function, found)
-            g_string_append_printf(choices, "%s%s (line %d%s%s)", function_index ? ", " : "", function->qualified_name,
-                                   function->span.line, function->label ? ", linked as " : "", function->label ? function->label : "");
+            g_string_append_printf(choices, "%s%s (line %d%s%s)", function_index ? ", " : "",
+                                   function->qualified_name, function->span.line,
+                                   function->label ? ", linked as " : "",
+                                   function->label ? function->label : "");
         diag_error(diags, last->span, "the head may mean several functions: %s", choices->str);
-        diag_help(diags, "give the whole name, as in -head '::gas::f<double>', or for an overload the linker's");
+        diag_help(diags,
+                  "give the whole name, as in -head '::gas::f<double>', or for an overload the linker's");
     } else {
         diag_error(diags, last->span, "several files define a static routine named '%s'", last->name);
         diag_help(diags, "leave out the files that define the others");
@@ -179,8 +182,9 @@ static Function *named_routine(const Program *program, const Head *head, Diagnos
 
 Function *lookup_routine(const Program *program, const Head *head, Diagnostics *diags)
 {
-    Function *routine =
-        head && head->routine ? named_routine(program, head, diags) : default_routine(program, diags);
+    Function *routine = head && head->function  ? head->function
+                        : head && head->routine ? named_routine(program, head, diags)
+                                                : default_routine(program, diags);
     if (routine && routine->unreadable) {
         diag_kept(diags, routine->unreadable);
         return NULL;
@@ -316,7 +320,8 @@ static int nearness(const Signature *signature, const Var *global)
 static Port *cxx_result(const Signature *signature, const char *name)
 {
     const Function *head = signature->head;
-    if (!head->qualified_name || !(g_str_equal(name, head->name) || ends_qualified_name(name, head->qualified_name)))
+    if (!head->qualified_name ||
+        !(g_str_equal(name, head->name) || ends_qualified_name(name, head->qualified_name)))
         return NULL;
     Port *first = list_at(signature->ports, 0);
     if (head->result->kind != TYPE_VOID)

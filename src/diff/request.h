@@ -16,9 +16,10 @@ typedef struct {
      * start with their opening bracket. An empty list means all that qualify.
      */
     List *dependents, *independents;
-    const List *measured;  /* more such items, of which only the extents count */
-    const List *inherited; /* of Listing: what its callers list besides. See diff/envelopes.h. */
-    bool is_implied;       /* by those alone, so the user has not asked for it */
+    const List *measured;      /* more such items, of which only the extents count */
+    const List *inherited;     /* of Listing: what its callers list besides. See diff/envelopes.h. */
+    struct Function *function; /* the routine itself, if there is no need to look it up */
+    bool is_implied;           /* by those alone, so the user has not asked for it */
 } Head;
 
 enum { MOST_DIRECTIONS = 1 << 16 };
@@ -57,6 +58,8 @@ typedef struct {
     ErrorModel error_model;
     HessianForm hessian;          /* or second derivatives, from a derivative of the adjoint */
     bool is_differentiated_again; /* it is that adjoint */
+    bool is_of_derivative;        /* its head is an earlier derivative, whose own results are not wanted */
+    bool adds_to_adjoints;        /* of independents in memory, even where their extents are known */
     bool with_value;
     bool is_recorded;        /* the sweeps are two routines, and the backward one may be repeated */
     bool runs_in_full;       /* delivers values too, but keeps the signature of an adjoint that does not */

@@ -18,14 +18,18 @@ static bool is_computed(const Expr *value)
            real_type(source->type)->bytes > real_type(value->type)->bytes;
 }
 
-static void mark(Builder *at, Expr **slot, const char *name)
+Expr *emit_rounded(Builder *at, const char *name, Expr *value)
 {
-    if (!is_computed(*slot))
-        return;
-    Var *rounded = emit_let(at, name, *slot);
+    Var *rounded = emit_let(at, name, value);
     rounded->is_rounded = true;
     rounded->span = at->span;
-    *slot = expr_var(rounded);
+    return expr_var(rounded);
+}
+
+static void mark(Builder *at, Expr **slot, const char *name)
+{
+    if (is_computed(*slot))
+        *slot = emit_rounded(at, name, *slot);
 }
 
 static bool mark_statement(Builder *at, Stmt *stmt, void *unused)
@@ -75,4 +79,12 @@ void account_for_rounding(const Lineariser *lineariser, Builder *at, const Stmt 
                   expr_string(var->name), adjoint, value, expr_integer(&type_int, real->bytes), NULL)
             ->is_undo = true;
     }
+}
+
+void account_for_array(const Lineariser *lineariser, Builder *at, const Stmt *call)
+{
+    if (call->target && stmt_calls(call, "adjoin_watch_array"))
+        emit_call(at, NULL, runtime_function("adjoin_add_errors"), expr_copy(call->target),
+                  shadow_pointer(lineariser->shadows, expr_uncast(call_argument(call, 0))), NULL)
+            ->is_undo = true;
 }

@@ -9,6 +9,8 @@
 
 #include "analysis/activity.h"
 
+/* A new variable that holds one such value. */
+Expr *emit_rounded(Builder *at, const char *name, Expr *value);
 /* Gives each such value a variable that `is_rounded`. */
 void mark_roundings(Function *function);
 /* Makes those variables varied. */

@@ -305,7 +305,9 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     signature->is_literal = (request->fixes_interface && !signature->is_implied) || request->is_all_active;
     signature->is_recorded = request->is_recorded && request->mode == MODE_REVERSE;
     signature->is_wrapped = request->is_matrix;
-    signature->spares_dependents = request->hessian && request->mode == MODE_TANGENT;
+    signature->spares_dependents =
+        (request->hessian || request->is_of_derivative) && request->mode == MODE_TANGENT;
+    signature->adds_to_adjoints = request->adds_to_adjoints;
     signature->counts_roundings = request->estimates_error;
     if (!lookup_ports(signature, analysis, head, diags))
         return NULL;
@@ -320,7 +322,8 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     seed(signature, activity, terminals);
     activity_settle(activity);
     /* A Hessian's source has been checked for its adjoint. */
-    if (!signature->is_implied && (!request->hessian || request->is_differentiated_again))
+    if (!signature->is_implied && !request->is_of_derivative &&
+        (!request->hessian || request->is_differentiated_again))
         check_call_tree(activity, diags);
     if (mirror_files(activity) || refuse_lost_derivatives(activity, diags) ||
         refuse_unseedable(signature, terminals, diags) ||

@@ -59,6 +59,7 @@ typedef struct {
     List *dependents, *independents; /* of Listed: those that the user names, in that order */
     bool counts_roundings;           /* see diff/roundings.h */
     bool spares_dependents;          /* a tangent whose caller wants their derivatives, but not them */
+    bool adds_to_adjoints;           /* as in Request */
     bool is_wrapped;                 /* only generated code calls the head: see matrix/matrix.h */
 } Signature;
 

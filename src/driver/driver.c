@@ -4,6 +4,7 @@
 #include "base/chains.h"
 #include "base/explanations.h"
 #include "carry/carry.h"
+#include "clad/answers.h"
 #include "driver/diffsizes.h"
 #include "driver/fortran_inputs.h"
 #include "driver/head.h"
@@ -214,6 +215,30 @@ static void drop_minor_messages(const Job *job, Diagnostics *diags)
             list_remove_at(diags->messages, message_index);
 }
 
+static bool answer_source(const Run *run, const List *inputs, Diagnostics *diags)
+{
+    const Job *job = run->job;
+    SourceInput *first = list_at(inputs, 0);
+    first->is_attached = true;
+    first->requests = NEW(FoundRequests, NULL);
+    Program *program = read_program(job, inputs, diags);
+    if (!program || !first->requests->syntax)
+        return program != NULL;
+    LinkInput output = output_for(job, program, diags);
+    List *modes = list_new(), *undefined = list_new();
+    for (Request request = job->request; list_length(modes) <= MODE_REVERSE;) {
+        request.mode = (Mode)list_length(modes);
+        request.naming = mode_naming(job, request.mode, false);
+        list_add(modes, NEW(PipelineOptions, request, job->verify, job->trace ? run->outcome->trace : NULL));
+    }
+    const char *text = answer_requests(first->requests, modes, &output, undefined);
+    FOR_EACH (const char, label, undefined)
+        list_add(run->outcome->undefined, g_strdup(label));
+    if (text)
+        outcome_add_file(run->outcome, "answers.cpp", text);
+    return text != NULL;
+}
+
 static bool compile(Run *run, Diagnostics *diags)
 {
     List *heads = list_new();
@@ -234,6 +259,8 @@ static bool compile(Run *run, Diagnostics *diags)
         input->heads = names;
         list_add(run->outcome->sources, g_strdup(input->path));
     }
+    if (run->job->answers_requests)
+        return answer_source(run, inputs, diags);
 
     Program *program = read_program(run->job, inputs, diags);
     if (!program || (run->job->verify && !verify_program(program, diags)))

@@ -112,40 +112,66 @@ static const List *modes_for_matrix(Program *program, const List *modes, Diagnos
     return kept;
 }
 
-/* What a Hessian differentiates in the head's place. */
+/* A derivative that passes for source, so that it can be differentiated in turn. */
 typedef struct {
-    const Gradient *gradient; /* NULL for any other job */
+    Shadows *shadows;
     const Disguise *disguise;
-} FirstOrder;
+} Stage;
 
-/* Adds the Work for its derivative. `modes` has the options for that, and then for the adjoint. */
-static FirstOrder prepare_hessian(List *works, Program *program, const List *modes, Diagnostics *diags)
+/* NULL after reporting errors. */
+static Work *begin_stage(Program *program, const PipelineOptions *options, MatrixMode *mode,
+                         Diagnostics *diags)
 {
-    const PipelineOptions *second = list_at(modes, 0), *reverse = list_at(modes, 1);
-    List *adjoints = list_new();
-    if (!prepare_heads(adjoints, program, reverse, diags))
-        return (FirstOrder){NULL};
-    Work *adjoint = list_at(adjoints, 0);
-    Shadows *shadows = list_last(make_shadows(list_of((void *)reverse), adjoints));
-    const Gradient *gradient =
-        work_differentiate(adjoint, shadows)
-            ? gradient_routine(&(MatrixMode){adjoint->signature, adjoint->activity->analysis, shadows},
-                               list_at(reverse->request.heads, 0), diags)
-            : NULL;
-    if (!gradient)
-        return (FirstOrder){NULL};
-    list_add(adjoint->functions, gradient->routine);
-    lower_results(adjoint->functions);
-    const Disguise *disguise =
-        pass_for_source(program, adjoint->functions, shadows, second->request.mode == MODE_REVERSE);
-    list_add(works, work_new(second, gradient->head, diags));
-    Envelopes *envelopes = envelopes_new(program, list_of(gradient->routine), &second->request, diags);
-    bool is_ready = work_prepare(list_last(works), program, gradient->routine, gradient->head, envelopes);
-    return (FirstOrder){is_ready ? gradient : NULL, disguise};
+    List *works = list_new();
+    if (!prepare_heads(works, program, options, diags))
+        return NULL;
+    Work *work = list_at(works, 0);
+    Shadows *shadows = list_last(make_shadows(LIST(options), works));
+    *mode = (MatrixMode){work->signature, work->activity->analysis, shadows};
+    return work_differentiate(work, shadows) ? work : NULL;
 }
 
-/* The one head that is left, which is a matrix's routine or the harness of -check; NULL after reporting
- * errors. */
+static Stage *end_stage(Program *program, const Work *work, Shadows *shadows, Mode next)
+{
+    lower_results(work->functions);
+    return NEW(Stage, shadows, pass_for_source(program, work->functions, shadows, next == MODE_REVERSE));
+}
+
+/* Adds the Work for the derivative of what a Hessian differentiates in the head's place, and gives that; NULL
+ * after reporting errors. `modes` has the options for that derivative, and then for the adjoint. */
+static const Gradient *prepare_hessian(List *works, List *stages, Program *program, const List *modes,
+                                       Diagnostics *diags)
+{
+    const PipelineOptions *second = list_at(modes, 0), *reverse = list_at(modes, 1);
+    MatrixMode mode;
+    const Work *adjoint = begin_stage(program, reverse, &mode, diags);
+    const Gradient *gradient =
+        adjoint ? gradient_routine(&mode, list_at(reverse->request.heads, 0), diags) : NULL;
+    if (!gradient)
+        return NULL;
+    list_add(adjoint->functions, gradient->routine);
+    list_add(stages, end_stage(program, adjoint, mode.shadows, second->request.mode));
+    list_add(works, work_new(second, gradient->head, diags));
+    Envelopes *envelopes = envelopes_new(program, list_of(gradient->routine), &second->request, diags);
+    return work_prepare(list_last(works), program, gradient->routine, gradient->head, envelopes) ? gradient
+                                                                                                 : NULL;
+}
+
+/* Makes all the derivatives that a Wrapping asks for but the last. False after reporting errors. */
+static bool run_early_stages(List *stages, Program *program, PipelineOptions *options, Diagnostics *diags)
+{
+    while (options->wrapping.write && options->request.is_differentiated_again) {
+        MatrixMode mode;
+        const Work *work = begin_stage(program, options, &mode, diags);
+        if (!work || !options->wrapping.write(&mode, &options->request, options->wrapping.context))
+            return false;
+        list_add(stages, end_stage(program, work, mode.shadows, options->request.mode));
+    }
+    return true;
+}
+
+/* The one head that is left, which is a matrix's routine, the harness of -check or a Wrapping's; NULL after
+ * reporting errors. */
 static List *wrap_heads(const List *works, const Gradient *gradient, LinkInput *output)
 {
     List *modes = list_new();
@@ -155,9 +181,13 @@ static List *wrap_heads(const List *works, const Gradient *gradient, LinkInput *
     Work *first = list_at(works, 0);
     bool is_fortran = output->language == LANGUAGE_DEFAULT ? first->signature->head->origin->interface != NULL
                                                            : language_is_fortran(output->language);
-    first->wrapper = first->options->trial ? finish_harness(first->options->trial, modes, output->diags)
-                                           : matrix_routine(modes, gradient, &first->options->request,
-                                                            is_fortran, output->diags);
+    PipelineOptions *options = (PipelineOptions *)first->options;
+    first->wrapper =
+        options->wrapping.write
+            ? options->wrapping.write(list_at(modes, 0), &options->request, options->wrapping.context)
+        : first->options->trial
+            ? finish_harness(first->options->trial, modes, output->diags)
+            : matrix_routine(modes, gradient, &first->options->request, is_fortran, output->diags);
     if (!first->wrapper)
         return NULL;
     map_put(output->head_shadows, first->wrapper, list_at(output->shadows, 0));
@@ -209,7 +239,7 @@ static void add_harnesses(const List *works, List *heads, LinkInput *output)
     output->callers = list_length(harnesses) ? call_harnesses(output->program, harnesses) : NULL;
 }
 
-List *pipeline_differentiate(const List *modes, LinkInput *output)
+bool pipeline_derive(const List *modes, LinkInput *output)
 {
     Program *program = output->program;
     Diagnostics *diags = output->diags;
@@ -221,7 +251,7 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     FOR_EACH (Function, function, program->functions) {
         trace_integer_addresses(function);
         widen_byte_loops(function);
-        if (request->estimates_error && request->error_model.kind != ERROR_INPUT)
+        if (request->is_matrix && request->estimates_error && request->error_model.kind != ERROR_INPUT)
             mark_roundings(function);
     }
     attach_blas_rules(program);
@@ -230,32 +260,36 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     if (request->is_matrix) {
         modes = modes_for_matrix(program, modes, diags);
         if (!modes)
-            return NULL;
+            return false;
         request = &((const PipelineOptions *)list_last(modes))->request;
     }
     List *requests = list_new();
     FOR_EACH (PipelineOptions, options, modes)
         list_add(requests, &options->request);
-    FirstOrder first_order = {NULL};
+    List *stages = list_new();
+    const Gradient *gradient = NULL;
     if (request->hessian) {
-        first_order = prepare_hessian(works, program, modes, diags);
-        if (!first_order.gradient)
-            return NULL;
+        gradient = prepare_hessian(works, stages, program, modes, diags);
+        if (!gradient)
+            return false;
         modes = list_of(list_at(modes, 0));
         request = list_at(requests, 0);
-    } else {
+    } else if (!request->is_differentiated_again) {
         attach_boxes(program, requests);
+    } else if (!run_early_stages(stages, program, list_last(modes), diags)) {
+        return false;
     }
+    bool is_wrapped = request->is_matrix || ((const PipelineOptions *)list_last(modes))->wrapping.write;
     Trial *trial = ((const PipelineOptions *)list_last(modes))->trial;
     if (trial && !plan_trial(trial, program, requests, diags))
-        return NULL;
+        return false;
     FOR_EACH (PipelineOptions, options, request->hessian ? NULL : modes)
         if (!prepare_heads(works, program, options, diags))
-            return NULL;
+            return false;
     if (!list_length(works))
-        return list_new();
+        return true;
     if (!plan_harnesses(works, modes, program, diags))
-        return NULL;
+        return false;
     output->shadows = make_shadows(modes, works);
     FOR_EACH (Work, work, works)
         output->has_implied_heads |= work->signature->is_implied;
@@ -266,33 +300,33 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
         work->signature->is_wrapped |= trial && trial->takes_result;
         if (!work_differentiate(work, shadows)) {
             if (!work->signature->is_implied)
-                return NULL;
+                return false;
             list_remove_at(works, work_index--);
             continue;
         }
         /* Widening still asks what memory each shadow is of. */
-        if (!is_multi(work) && !request->is_matrix && !trial)
+        if (!is_multi(work) && !is_wrapped && !trial)
             analysis_release(work->activity->analysis);
         FOR_EACH (Function, head, work_heads(work)) {
             list_add(heads, head);
             map_put(output->head_shadows, head, shadows);
         }
     }
-    heads = request->is_matrix || trial ? wrap_heads(works, first_order.gradient, output) : heads;
+    heads = is_wrapped || trial ? wrap_heads(works, gradient, output) : heads;
     if (!heads)
-        return NULL;
+        return false;
     retire_stand_ins();
     thaw_routines(frozen);
     if (request->directions.stride && !widen(works, program, output->shadows))
-        return NULL;
+        return false;
     if (!expand_boxes(program, heads, diags))
-        return NULL;
+        return false;
     FOR_EACH (Work, work, works)
         if (!work_lower(work))
-            return NULL;
-    if (first_order.gradient) {
-        drop_disguise(first_order.disguise, ((Work *)list_at(works, 0))->functions);
-        list_add((List *)output->shadows, first_order.gradient->adjoint.shadows);
+            return false;
+    FOR_EACH_REVERSED (const Stage, stage, stages) {
+        drop_disguise(stage->disguise, ((Work *)list_at(works, 0))->functions);
+        list_add((List *)output->shadows, stage->shadows);
     }
     add_harnesses(works, heads, output);
     output->heads = heads;
@@ -301,5 +335,12 @@ List *pipeline_differentiate(const List *modes, LinkInput *output)
     output->is_for_check = trial;
     output->functions = merge_instances(heads);
     verify_all(output->functions, "differentiating", diags);
-    return diags->errors ? NULL : link_outputs(output);
+    return !diags->errors;
+}
+
+List *pipeline_differentiate(const List *modes, LinkInput *output)
+{
+    if (!pipeline_derive(modes, output))
+        return NULL;
+    return output->heads ? link_outputs(output) : list_new();
 }

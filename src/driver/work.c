@@ -318,7 +318,7 @@ bool work_differentiate(Work *work, Shadows *shadows)
     bool is_tangent = work->signature->mode == MODE_TANGENT;
     head->comment = describe_head(work->signature, analysis, shadows, &work->options->request.directions);
     work->carried = copied_cells(analysis, work->options->request.copied);
-    if (work->signature->is_wrapped || work->options->trial)
+    if (work->signature->is_wrapped || work->options->trial || work->options->wrapping.write)
         mark_given_pointers(analysis);
     survey_loops(analysis, &work->options->request);
     find_sensitive_statements(work->activity);

@@ -149,7 +149,7 @@ static Map *unprovided_ports(const MatrixMode *mode)
     return ports;
 }
 
-static void declare_shadows(const Caller *caller, Builder *at)
+void declare_shadows(const Caller *caller, Builder *at)
 {
     Shadows *shadows = caller->mode->shadows;
     Map *unprovided = unprovided_ports(caller->mode);
@@ -170,11 +170,17 @@ static void declare_shadows(const Caller *caller, Builder *at)
     }
 }
 
-static void walk_shadows(const Caller *caller, Builder *at, bool is_release)
+Walk shadow_walk(const Caller *caller)
 {
     Walk walk = caller_walk(caller);
     walk.wants = needs_memory;
     walk.is_run = holds_no_pointer;
+    return walk;
+}
+
+static void walk_shadows(const Caller *caller, Builder *at, bool is_release)
+{
+    Walk walk = shadow_walk(caller);
     walk.context = caller;
     walk.enter = is_release ? NULL : allocate_shadow;
     walk.leave = is_release ? release_shadow : NULL;

@@ -30,6 +30,9 @@ const Type *widest_listed(const Caller *caller);
 
 /* They start as zero, unless the derivative `clears_itself` there. */
 void make_shadows_for(const Caller *caller, Builder *at);
+/* The two steps of that, for one who has other memory: the variables, and a walk to the pointers in them. */
+void declare_shadows(const Caller *caller, Builder *at);
+Walk shadow_walk(const Caller *caller);
 void release_shadows_of(const Caller *caller, Builder *at);
 /* Calls the head, or one of its sweeps. */
 void emit_derivative(const Caller *caller, Builder *at, Function *derivative);

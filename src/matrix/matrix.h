@@ -44,6 +44,14 @@ Function *matrix_routine(const List *modes, const Gradient *gradient, const Requ
 
 /* What the files share. */
 
+/* What the runtime is told of a run of these numbers, and of a dense matrix of them. */
+int kind_of_run(const Type *element);
+/* Calls one of the runtime's routines that seed or collect a run of shadows. */
+void emit_run(Builder *at, const char *name, Var *plan, Expr *first, const Type *element, Expr *count,
+              bool must_be_cleared);
+/* Opens the loop over a plan's passes, and gives the variable that holds what adjoin_next_pass said. */
+Var *emit_pass_loop(Builder *at, Var *plan, Builder *pass);
+
 /* Declares a variable that holds the number of reals in a list of Listed. `*formula` gets that as one
  * expression, or NULL if it takes a loop. `primals` gives each Port its expression. */
 Var *emit_count(const MatrixMode *mode, Builder *at, const char *name, const List *listed, Map *primals,

@@ -89,20 +89,38 @@ static void remember_state(const Branch *branch, Builder *at, const List *carrie
 
 /* ---- The passes ---- */
 
-static int kind_of_run(const Type *element)
+int kind_of_run(const Type *element)
 {
     return element->kind == TYPE_COMPLEX ? element->element->bytes * SIZE_UNIT + IS_COMPLEX
                                          : element->bytes * SIZE_UNIT;
 }
 
+void emit_run(Builder *at, const char *name, Var *plan, Expr *first, const Type *element, Expr *count,
+              bool must_be_cleared)
+{
+    Function *routine = runtime_function(name);
+    routine->is_rule_part = true;
+    emit_call(at, NULL, routine, expr_var(plan), first,
+              number(kind_of_run(element) + (must_be_cleared ? MUST_BE_CLEARED : 0)), count, number(1),
+              number(1), NULL);
+}
+
+Var *emit_pass_loop(Builder *at, Var *plan, Builder *pass)
+{
+    Stmt *passes = emit(at, STMT_LOOP);
+    *pass = inside(passes);
+    Var *goes_on =
+        emit_runtime_let(pass, "goes_on", &type_int, "adjoin_next_pass", expr_var(plan), NULL, NULL);
+    Builder done = inside(emit_if(pass, expr_not(expr_var(goes_on))));
+    emit_jump(&done, STMT_BREAK, passes);
+    return goes_on;
+}
+
 static void transfer(const Walk *walk, Place *place, const Type *element, Expr *count)
 {
     const Branch *branch = walk->context;
-    Function *routine = runtime_function(branch->transfer);
-    routine->is_rule_part = true;
-    int kind = kind_of_run(element) + (clears_itself(place->position) ? 0 : MUST_BE_CLEARED);
-    emit_call(&place->at, NULL, routine, expr_var(branch->plan), first_shadow(place, element), number(kind),
-              count, number(1), number(1), NULL);
+    emit_run(&place->at, branch->transfer, branch->plan, first_shadow(place, element), element, count,
+             !clears_itself(place->position));
 }
 
 static void emit_transfer(Branch branch, Builder *at, const char *routine, const List *listed)
@@ -179,12 +197,8 @@ static void emit_branch(const Writer *writer, Builder *at, const MatrixMode *mod
     remember_state(&branch, at, mode->carried);
     if (signature->backward)
         emit_derivative(&branch.caller, at, signature->head);
-    Stmt *passes = emit(at, STMT_LOOP);
-    Builder pass = inside(passes);
-    Var *goes_on =
-        emit_runtime_let(&pass, "goes_on", &type_int, "adjoin_next_pass", expr_var(branch.plan), NULL, NULL);
-    Builder done = inside(emit_if(&pass, expr_not(expr_var(goes_on))));
-    emit_jump(&done, STMT_BREAK, passes);
+    Builder pass;
+    Var *goes_on = emit_pass_loop(at, branch.plan, &pass);
     if (hessian && !is_reverse)
         emit_assign(&pass, expr_var(writer->which), expr_plus(expr_var(goes_on), -1));
     emit_transfer(branch, &pass, hessian == HESSIAN_PRODUCT ? "adjoin_seed_vector" : "adjoin_seed",

@@ -3,6 +3,7 @@
 
 #include "front/c/dissolve/dissolve.h"
 #include "front/c/reader.h"
+#include "front/c/requests.h"
 
 #include <gmodule.h>
 
@@ -162,14 +163,26 @@ static void lower_part(Reader *reader, const Part *part)
     }
 }
 
-static void dissolve(Reader *reader, const List *needed)
+static void give_requests(Reader *reader, const Part *part, List *undissolved)
+{
+    FoundRequests *found = part->input->requests;
+    *found = (FoundRequests){part->tree->requests, map_new(), undissolved};
+    for (const AstRequest **request = found->syntax->all; *request; request++)
+        if ((*request)->function)
+            map_put(found->functions, *request, function_of(reader, (*request)->function));
+}
+
+static void dissolve(Reader *reader, const Part *leader, const List *needed)
 {
     List *functions = list_new();
     FOR_EACH (const AstDecl, decl, needed)
         if (decl->kind == AST_DECL_FUNCTION && function_of(reader, decl)->body &&
             function_of(reader, decl)->file->is_cxx)
             list_add(functions, function_of(reader, decl));
-    dissolve_abstractions(functions);
+    if (leader->input->is_attached)
+        give_requests(reader, leader, functions);
+    else
+        dissolve_abstractions(functions);
 }
 
 static bool lower_parts(Reader *reader, const List *parts)
@@ -193,7 +206,7 @@ static bool lower_parts(Reader *reader, const List *parts)
         return false;
     if (needed) {
         reader->diags->reached = trace_calls(reader);
-        dissolve(reader, needed);
+        dissolve(reader, leader, needed);
     }
     return true;
 }
@@ -211,6 +224,8 @@ Program *read_c(const List *inputs, const char *shim, Diagnostics *diags)
                                .functions = list_new(), .globals = list_new(), .is_cxx = input->is_cxx);
         list_add(reader->program->files, file);
         list_add(parts, NEW(Part, input, parse_file(parse, input, file, diags), file, list_new()));
+        if (input->is_attached && diags->errors == errors && !((Part *)list_last(parts))->tree->requests)
+            return reader->program;
     }
     return diags->errors == errors && lower_parts(reader, parts) ? reader->program : NULL;
 }

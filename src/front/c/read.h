@@ -4,6 +4,13 @@
 
 #include "ir/ir.h"
 
+/* What an attached input asks for through Clad's header. */
+typedef struct {
+    const struct AstRequests *syntax; /* NULL if nothing, and then the program is empty */
+    Map *functions;                   /* each AstRequest to its Function, if it has one */
+    List *undissolved; /* the functions that the caller is still to pass to dissolve_abstractions */
+} FoundRequests;
+
 typedef struct {
     const char *path;
     List *options;   /* of strings, for the preprocessor and parser: -I, -D, -U, -std, -isystem, -include */
@@ -14,6 +21,7 @@ typedef struct {
      */
     const List *heads;
     const struct AstFile *tree; /* NULL unless parse_ahead has made it */
+    FoundRequests *requests;    /* to fill in, if it is attached */
 } SourceInput;
 
 /* Gives the input its tree, which then serves any number of jobs, on any thread, while this arena is open.

@@ -22,6 +22,7 @@
 typedef struct AstType AstType;
 typedef struct AstDecl AstDecl;
 typedef struct AstNode AstNode;
+typedef struct AstRequests AstRequests;
 
 /* Where a macro was expanded, not where it was defined. */
 typedef struct {
@@ -220,7 +221,8 @@ typedef struct AstFile {
     const AstComment **comments;
     const char **prologue; /* as in SourceFile */
     const AstOverrider **overriders;
-    const AstDecl **roots; /* the functions that the source itself asks to have differentiated */
+    const AstDecl **roots;       /* the functions that the source itself asks to have differentiated */
+    const AstRequests *requests; /* for those: see requests.h. NULL if there are none. */
 } AstFile;
 
 typedef struct {

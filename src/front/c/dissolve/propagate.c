@@ -262,7 +262,7 @@ static void pass_name(const Walk *walk, Var *var, const Expr *value)
 {
     Var *source = value->kind == EXPR_VAR && value->value ? value->var : NULL;
     bool is_set_once = map_count(walk->usage.assignments, var, 0) == 1;
-    if (!source || !is_generated(source) || is_generated(var) || var->kind != VAR_LOCAL ||
+    if (!source || !is_generated(source) || is_generated(var) || var->kind != VAR_LOCAL || var->is_rounded ||
         !(is_set_once || type_is_pointer(var->type)))
         return;
     source->name = var->name;

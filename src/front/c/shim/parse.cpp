@@ -53,7 +53,7 @@ void Output::add_error(AstErrorKind kind, AstPosition position, StringRef cause)
 const AstFile *Output::finish()
 {
     return make(AstFile{array(errors), array(symbols), array(records), array(comments), array(prologue),
-                        array(overriders), array(roots)});
+                        array(overriders), array(roots), requests});
 }
 
 namespace
@@ -358,7 +358,8 @@ const AstFile *adjoin_parse(const AstSource *source, AstAllocator *allocate)
     if (source->is_cxx)
         arguments.insert(arguments.end(),
                          {"--system-header-prefix=Eigen/", "--system-header-prefix=eigen3/",
-                          "--system-header-prefix=unsupported/Eigen/", "--system-header-prefix=clad/"});
+                          "--system-header-prefix=unsupported/Eigen/", "--system-header-prefix=clad/",
+                          "-DADJOIN_COMPILING"});
     for (const char *const *option = source->options; *option; option++)
         arguments.push_back(*option);
     arguments.insert(arguments.end(),

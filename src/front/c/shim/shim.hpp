@@ -54,6 +54,7 @@ class Output
     std::vector<const AstOverrider *> overriders;
     std::vector<const AstComment *> comments;
     std::vector<const char *> prologue;
+    const AstRequests *requests = nullptr;
 
   private:
     AstAllocator *allocate;

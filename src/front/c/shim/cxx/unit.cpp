@@ -1,4 +1,5 @@
 // A file of C++: the definitions that it has for others, its heads, and all that those mention.
+#include "../requests.hpp"
 #include "converter.hpp"
 
 using namespace clang;
@@ -80,6 +81,15 @@ void CxxConverter::visit_dynamic_class(Class source, void (CxxConverter::*visit)
 
 void CxxConverter::convert_cxx_unit()
 {
+    if (input.is_attached) {
+        output.requests =
+            find_requests(context, sema.getPreprocessor(), output, [&](const FunctionDecl *root) {
+                output.roots.push_back(decl(root));
+                return output.roots.back();
+            });
+        if (!output.requests)
+            return;
+    }
     add_roots(context.getTranslationUnitDecl());
     find_dynamic_classes();
     convert_bodies();
