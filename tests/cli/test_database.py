@@ -19,7 +19,7 @@ class Database(CommandTest):
             {"directory": ".", "file": str(self.folder / "src/part.c"),
              "arguments": ["cc", "-include", "../my include/base.h", "@part.rsp", "-Wall", "-c", "../src/part.c"]},
             {"directory": ".", "file": "../src/part.c", "command": "cc -DBASE=0 -DPART=0 -c ../src/part.c"},
-            {"directory": ".", "file": "absent.cpp", "command": "c++ -c absent.cpp"},
+            {"directory": ".", "file": "absent.cu", "command": "c++ -c absent.cu"},
         ]
         self.write(DATABASE, json.dumps(self.entries))
 
