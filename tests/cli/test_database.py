@@ -49,7 +49,7 @@ class Database(CommandTest):
             ("", "not a compilation database"),
             ("[" * 100000, "not a compilation database"),
             ("{}", "not an array"),
-            ("[]", "no C or Fortran file"),
+            ("[]", "no C, C++ or Fortran file"),
             ('[{"file": "a.c"}]', "entry 1"),
             ('[{"directory": ".", "file": "a.c", "arguments": ["cc", 3]}]', "entry 1"),
             ('[{"directory": ".", "file": "gone.c", "command": "cc gone.c"}]', "gone.c"),
