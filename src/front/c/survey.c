@@ -14,7 +14,7 @@ static void obstruct(Survey *survey, AstPosition position, const char *what)
     if (!survey->obstacle)
         survey->obstacle = NEW(Diagnostic, .severity = SEVERITY_ERROR, .span = span_of(position),
                                .cause = arena_format("adjoin cannot read %s", what),
-                               .remedy = "rewrite it in standard C, or move it to a function that computes "
+                               .remedy = "write it another way, or move it to a function that computes "
                                          "nothing that needs a derivative");
 }
 

@@ -263,6 +263,10 @@ void dissolve_abstractions(const List *functions)
         if (function->is_from_header && function->span.file)
             map_add(dissolver.headers, function->span.file);
     }
+    /* What the compiler writes for a user's class counts as a header's, but lies in the user's file. */
+    FOR_EACH (Function, function, functions)
+        if (!function->is_from_header && function->span.file)
+            map_remove(dissolver.headers, function->span.file);
     FOR_EACH (Function, function, functions)
         dissolve(&dissolver, function);
 }

@@ -132,6 +132,10 @@ const AstNode *CxxConverter::call_into(Node result, const CallExpr *source)
         return convert(type(context.VoidTy), expression(destruction->getBase()));
     if (const auto *through = dyn_cast<BinaryOperator>(target); through && through->isPtrMemOp())
         return call_through_member(result, source, through);
+    // The operand of a literal such as 2.0i is spelt with the suffix.
+    if (isa<UserDefinedLiteral>(source) && source->getNumArgs() == 1)
+        if (const Node value = constant(source->getArg(0)))
+            bound[source->getArg(0)] = value;
     const FunctionDecl *callee = source->getDirectCallee();
     const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
     if (method && method->isImplicitObjectMemberFunction())

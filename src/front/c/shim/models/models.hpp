@@ -23,6 +23,7 @@ namespace adjoin_models
 #include "std_algorithm.hpp"
 #include "std_errors.hpp"
 #include "std_function.hpp"
+#include "std_list.hpp"
 #include "std_memory.hpp"
 #include "std_tree.hpp"
 #include "std_vector.hpp"
