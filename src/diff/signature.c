@@ -2,6 +2,7 @@
 
 #include "analysis/kills.h"
 #include "checks/checks.h"
+#include "diff/crossings.h"
 #include "diff/lookup.h"
 #include "diff/refusals.h"
 #include "diff/roundings.h"
@@ -325,6 +326,7 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     if (!signature->is_implied && !request->is_of_derivative &&
         (!request->hessian || request->is_differentiated_again))
         check_call_tree(activity, diags);
+    guard_crossings(analysis);
     if (mirror_files(activity) || refuse_lost_derivatives(activity, diags) ||
         refuse_unseedable(signature, terminals, diags) ||
         (request->mode == MODE_REVERSE && refuse_mixed_copies(analysis, diags)) ||

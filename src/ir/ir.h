@@ -282,6 +282,12 @@ typedef struct {
     const struct Transfer *transfer; /* what it does to an unformatted file: ir/files.h. May be NULL. */
 } Verbatim;
 
+/* When a library's own allocator is the same as the C routine that stands in for it: diff/crossings.h. */
+typedef struct {
+    const char *condition; /* for the preprocessor */
+    const char *failure;   /* what is wrong otherwise, and the remedy */
+} Proviso;
+
 struct Function {
     const char *name;
     const Type *result;
@@ -311,6 +317,7 @@ struct Function {
     const char *qualified_name; /* as -head and messages have it: "gas::Mixture::density" */
     const struct CxxSignature *cxx_signature; /* see ir/cxx_signature.h; NULL if it has C linkage */
     bool is_from_header;                      /* its body is a system header's, or a model of that */
+    const Proviso *proviso;                   /* NULL unless it stands in for a library's allocator */
     bool stays_whole; /* its calls are not dissolved into its callers: it has a rule, say */
 
     /* What kept the front end from reading the body, which is then NULL. An error only if the body is needed.

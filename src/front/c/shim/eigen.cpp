@@ -9,8 +9,8 @@ using namespace clang;
 namespace
 {
 
-// Each switch is set as soon as Eigen defines the macro before it. Any earlier, the one for vectors would also
-// take away the alignment.
+// Each switch is set as soon as Eigen defines the macro before it. Any earlier, the one for vectors would
+// also take away the alignment.
 constexpr std::pair<const char *, const char *> eigen_switches[] = {
     {"EIGEN_CORE_H", "EIGEN_NO_DEBUG"},
     {"EIGEN_CORE_H", "EIGEN_DONT_PARALLELIZE"},

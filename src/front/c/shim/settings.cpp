@@ -38,18 +38,24 @@ std::vector<std::string> layout_guards(Preprocessor &preprocessor)
 {
     const Library libraries[] = {
         {"libstdc++", "_ALLOCATOR_H", {"__GLIBCXX__", "_GLIBCXX_DEBUG"}, {"_GLIBCXX_USE_CXX11_ABI"}, "-D"},
-        {"Eigen", "EIGEN_CORE_H", {"EIGEN_DEFAULT_TO_ROW_MAJOR"}, {"EIGEN_MAX_STATIC_ALIGN_BYTES"}, "-march, -mavx and -D"},
+        {"Eigen",
+         "EIGEN_CORE_H",
+         {"EIGEN_DEFAULT_TO_ROW_MAJOR"},
+         {"EIGEN_MAX_STATIC_ALIGN_BYTES"},
+         "-march, -mavx and -D"},
     };
     std::vector<std::string> guards;
     for (const Library &library : libraries) {
         std::vector<std::string> changes;
         for (const char *name : library.switches)
-            changes.push_back((preprocessor.isMacroDefined(name) ? "!defined " : "defined ") + std::string(name));
+            changes.push_back((preprocessor.isMacroDefined(name) ? "!defined " : "defined ") +
+                              std::string(name));
         for (const char *name : library.numbers)
             changes.push_back(name + (" != " + value_of(preprocessor, name)));
         if (preprocessor.isMacroDefined(library.cue))
-            guards.push_back("#if " + llvm::join(changes, " || ") + "\n#error \"generated for another layout of " +
-                             library.name + ": give adjoin the same " + library.options + " options\"\n#endif");
+            guards.push_back("#if " + llvm::join(changes, " || ") +
+                             "\n#error \"generated for another layout of " + library.name +
+                             ": give adjoin the same " + library.options + " options\"\n#endif");
     }
     return guards;
 }

@@ -14,8 +14,12 @@ template <int First, int Second = First> Index extent(Index actual)
     return First != Eigen::Dynamic ? First : Second != Eigen::Dynamic ? Second : actual;
 }
 
+// Eigen has none for a class that is derived from an expression, as a segment is from a block.
+template <class X>
+using Evaluator = ei::evaluator<typename ei::remove_all<decltype(std::declval<X &>().derived())>::type>;
+
 template <class X, unsigned Bit> struct HasFlag {
-    static constexpr bool value = (unsigned(ei::evaluator<X>::Flags) & Bit) != 0;
+    static constexpr bool value = (unsigned(Evaluator<X>::Flags) & Bit) != 0;
 };
 template <class X> using IsLinear = HasFlag<X, Eigen::LinearAccessBit>;
 template <class X> using IsByRows = HasFlag<X, Eigen::RowMajorBit>;
@@ -24,9 +28,9 @@ template <class To, class From, class Assign>
 void Eigen_internal_call_dense_assignment_loop(To &to, const From &from, const Assign &assign)
 {
     // The source may be a product that reads the target, so it comes before any resizing.
-    const ei::evaluator<From> source(from);
+    const Evaluator<From> source(from);
     ei::resize_if_allowed(to, from, assign);
-    ei::evaluator<To> target(to);
+    Evaluator<To> target(to);
     const Index rows = extent<To::RowsAtCompileTime, From::RowsAtCompileTime>(to.rows());
     const Index columns = extent<To::ColsAtCompileTime, From::ColsAtCompileTime>(to.cols());
     if constexpr (IsLinear<To>::value && IsLinear<From>::value && To::SizeAtCompileTime == Eigen::Dynamic &&
@@ -52,7 +56,7 @@ void Eigen_internal_call_dense_assignment_loop(To &to, const From &from, const A
 
 // Combines `total` with each coefficient but the first `Skipped`, which is 0 or 1.
 template <int Skipped, class X, class Combine>
-typename X::Scalar fold_coefficients(const X &matrix, const ei::evaluator<X> &values, const Combine &combine,
+typename X::Scalar fold_coefficients(const X &matrix, const Evaluator<X> &values, const Combine &combine,
                                      typename X::Scalar total)
 {
     const Index rows = matrix.rows(), columns = matrix.cols();
@@ -76,14 +80,14 @@ typename X::Scalar fold_coefficients(const X &matrix, const ei::evaluator<X> &va
 template <class X, class Combine>
 typename X::Scalar Eigen_DenseBase_redux(const Eigen::DenseBase<X> &matrix, const Combine &combine)
 {
-    const ei::evaluator<X> values(matrix.derived());
+    const Evaluator<X> values(matrix.derived());
     return fold_coefficients<1>(matrix.derived(), values, combine, values.coeff(origin, origin));
 }
 
 template <class X> typename X::Scalar Eigen_DenseBase_sum(const Eigen::DenseBase<X> &matrix)
 {
     using Scalar = typename X::Scalar;
-    const ei::evaluator<X> values(matrix.derived());
+    const Evaluator<X> values(matrix.derived());
     return fold_coefficients<0>(matrix.derived(), values, ei::scalar_sum_op<Scalar, Scalar>(), Scalar(0));
 }
 
@@ -98,7 +102,7 @@ void Eigen_DenseBase_visit(const Eigen::DenseBase<X> &matrix, Visitor &visitor)
     const Index rows = matrix.rows(), columns = matrix.cols();
     if (rows == 0 || columns == 0)
         return;
-    const ei::evaluator<X> values(matrix.derived());
+    const Evaluator<X> values(matrix.derived());
     visitor.init(values.coeff(origin, origin), 0, 0);
     for (Index j = 0; j < columns; j++)
         for (Index i = j == 0; i < rows; i++)

@@ -2,6 +2,13 @@
 #ifndef ADJOIN_MODELS_EIGEN_MEMORY_HPP
 #define ADJOIN_MODELS_EIGEN_MEMORY_HPP
 
+// These are the C library's, but the front end notes that Eigen may use others.
+extern "C" {
+void *__adjoin_eigen_malloc(std::size_t bytes) noexcept;
+void *__adjoin_eigen_realloc(void *block, std::size_t bytes) noexcept;
+void __adjoin_eigen_free(void *block) noexcept;
+}
+
 namespace adjoin_models
 {
 
@@ -11,7 +18,7 @@ struct EigenBlock {
 
     template <class T> operator T *() const
     {
-        T *block = static_cast<T *>(std::malloc(count * sizeof(T)));
+        T *block = static_cast<T *>(__adjoin_eigen_malloc(count * sizeof(T)));
         if constexpr (Eigen::NumTraits<T>::RequireInitialization)
             for (std::size_t i = 0; i < count; i++)
                 ::new (block + i) T;
@@ -26,17 +33,17 @@ template <class Size> EigenBlock Eigen_internal_conditional_aligned_new_auto(Siz
 
 template <class Size> void *Eigen_internal_aligned_malloc(Size bytes)
 {
-    return std::malloc(bytes);
+    return __adjoin_eigen_malloc(bytes);
 }
 
 template <class Size> void *Eigen_internal_aligned_realloc(void *block, Size bytes, Size)
 {
-    return std::realloc(block, bytes);
+    return __adjoin_eigen_realloc(block, bytes);
 }
 
 template <class T> void Eigen_internal_aligned_free(T *block)
 {
-    std::free(block);
+    __adjoin_eigen_free(block);
 }
 
 template <class Size> void Eigen_internal_check_size_for_overflow(Size)

@@ -30,7 +30,7 @@ template <class X, int Reads> struct Factor<X, Reads, Eigen::DenseShape> {
     }
 
     Held held;
-    const ei::evaluator<Plain> values;
+    const Evaluator<Plain> values;
 };
 
 template <class View, int Reads>
@@ -113,7 +113,7 @@ void multiply(To &to, const Left &left_matrix, const Right &right_matrix, const 
     const Index rows = extent<fixed_rows, To::RowsAtCompileTime>(left_matrix.rows());
     const Index columns = extent<Right::ColsAtCompileTime, To::ColsAtCompileTime>(right_matrix.cols());
     const Index depth = extent<fixed_depth, Right::RowsAtCompileTime>(left_matrix.cols());
-    ei::evaluator<To> target(to);
+    Evaluator<To> target(to);
     if constexpr (!ei::is_same<LeftShape, Eigen::TriangularShape>::value &&
                   (is_small || LeftFactor::suits_dot_products)) {
         for (Index j = 0; j < columns; j++)
@@ -193,7 +193,7 @@ void add_to_triangle(To &to, const Left &left_matrix, const Right &right_matrix,
     const Factor<Left, Eigen::Dynamic> left(left_matrix);
     const Factor<Right, Eigen::Dynamic> right(right_matrix);
     const Index rows = to.rows(), columns = to.cols(), depth = left_matrix.cols();
-    ei::evaluator<To> target(to);
+    Evaluator<To> target(to);
     for (Index j = 0; j < columns; j++)
         for (Index k = 0; k < depth; k++) {
             const typename To::Scalar weight = scale * right(k, j);

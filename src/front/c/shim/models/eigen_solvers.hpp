@@ -10,7 +10,7 @@ template <bool IsLower, bool HasUnitDiagonal, class Triangle, class Sides>
 void substitute(const Triangle &matrix, Sides &sides)
 {
     const Factor<Triangle, 1> triangle(matrix);
-    ei::evaluator<Sides> x(sides);
+    Evaluator<Sides> x(sides);
     const Index size = extent<Triangle::RowsAtCompileTime, Sides::RowsAtCompileTime>(matrix.rows());
     const Index columns = sides.cols();
     for (Index j = 0; j < columns; j++)
@@ -48,7 +48,7 @@ void Eigen_internal_triangular_solver_selector_run(
 template <class Scalar, class X>
 Index Eigen_internal_llt_inplace_blocked(ei::llt_inplace<Scalar, Eigen::Lower> *, X &matrix)
 {
-    ei::evaluator<X> a(matrix);
+    Evaluator<X> a(matrix);
     const Index size = matrix.rows();
     for (Index j = 0; j < size; j++) {
         for (Index k = 0; k < j; k++) {
@@ -73,7 +73,7 @@ template <class X, class Exchanges, class Count>
 void Eigen_internal_partial_lu_inplace(X &matrix, Exchanges &exchanges, Count &count)
 {
     using Scalar = typename X::Scalar;
-    ei::evaluator<X> a(matrix);
+    Evaluator<X> a(matrix);
     const Index size = matrix.rows();
     count = 0;
     for (Index k = 0; k < size; k++) {
@@ -107,12 +107,13 @@ void Eigen_MatrixBase_makeHouseholder(const Eigen::MatrixBase<X> &vector, Essent
                                       typename X::Scalar &tau, typename X::RealScalar &beta)
 {
     using Real = typename X::RealScalar;
-    const ei::evaluator<X> v(vector.derived());
-    ei::evaluator<Essential> scaled(essential);
+    const Evaluator<X> v(vector.derived());
+    Evaluator<Essential> scaled(essential);
     const Index size = vector.size();
     const typename X::Scalar first = v.coeff(origin);
     const Real square = vector.squaredNorm();
-    const bool reflects = square > std::numeric_limits<Real>::min() && (size > 1 || Eigen::numext::imag(first) != 0);
+    const bool reflects =
+        square > std::numeric_limits<Real>::min() && (size > 1 || Eigen::numext::imag(first) != 0);
     beta = Eigen::numext::real(first);
     tau = 0;
     typename X::Scalar scale = 0;
@@ -130,8 +131,8 @@ template <class X, class Essential>
 void Eigen_MatrixBase_applyHouseholderOnTheLeft(Eigen::MatrixBase<X> &matrix, const Essential &essential,
                                                 const typename X::Scalar &tau, typename X::Scalar *)
 {
-    ei::evaluator<X> a(matrix.derived());
-    const ei::evaluator<Essential> v(essential);
+    Evaluator<X> a(matrix.derived());
+    const Evaluator<Essential> v(essential);
     const Index rows = matrix.rows(), columns = matrix.cols();
     for (Index j = 0; j < columns; j++) {
         typename X::Scalar along = a.coeffRef(origin, j);
@@ -145,8 +146,8 @@ void Eigen_MatrixBase_applyHouseholderOnTheLeft(Eigen::MatrixBase<X> &matrix, co
 }
 
 template <class V, class C, int Side, class To, class Workspace>
-void Eigen_HouseholderSequence_applyThisOnTheLeft(const Eigen::HouseholderSequence<V, C, Side> &sequence, To &to,
-                                                  Workspace &, bool)
+void Eigen_HouseholderSequence_applyThisOnTheLeft(const Eigen::HouseholderSequence<V, C, Side> &sequence,
+                                                  To &to, Workspace &, bool)
 {
     for (Index step = 0; step < sequence.m_length; step++) {
         const Index k = sequence.m_reverse ? step : sequence.m_length - 1 - step;
