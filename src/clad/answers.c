@@ -13,21 +13,10 @@ static List *read_requests(const FoundRequests *found, Diagnostics *diags)
 {
     List *requests = list_new();
     for (const AstRequest **syntax = found->syntax->all; *syntax; syntax++) {
-        Function *function = map_get(found->functions, *syntax);
-        if (function && function->unreadable) {
-            diag_kept(diags, function->unreadable);
-        } else if (function && !function->body) {
-            AstPosition at = (*syntax)->position;
-            diag_error(diags, (Span){at.file, at.line, at.column},
-                       "cannot differentiate '%s': its definition was not found", function->qualified_name);
-            diag_help(diags, "define it in this source or a header, or tell adjoin which source does");
-            diag_code(diags, "DF05", function->name);
-        } else {
-            CladRequest *request = clad_request(*syntax, function, diags);
-            if (request) {
-                request->has_error_model = found->syntax->has_error_model;
-                list_add(requests, request);
-            }
+        CladRequest *request = clad_request(*syntax, map_get(found->functions, *syntax), diags);
+        if (request) {
+            request->has_error_model = found->syntax->has_error_model;
+            list_add(requests, request);
         }
     }
     refuse_lookalikes(requests, diags);

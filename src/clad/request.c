@@ -91,6 +91,24 @@ static bool refuse(const CladRequest *request, Diagnostics *diags, const char *c
     return false;
 }
 
+static bool check_definition(const CladRequest *request, Diagnostics *diags)
+{
+    const Function *function = request->function;
+    if (function->unreadable) {
+        diag_kept(diags, function->unreadable);
+    } else if (function->is_library) {
+        refuse(request, diags, arena_format("'%s' is the library's, and cannot be requested", function->name),
+               "request a function or a lambda that calls it");
+    } else if (!function->body) {
+        refuse(
+            request, diags,
+            arena_format("cannot differentiate '%s': its definition was not found", function->qualified_name),
+            "define it in this source or a header, or tell adjoin which source does");
+        diag_code(diags, "DF05", function->name);
+    }
+    return function->body && !function->is_library;
+}
+
 static bool check_options(const CladRequest *request, Diagnostics *diags)
 {
     unsigned options = request->syntax->options;
@@ -160,7 +178,7 @@ CladRequest *clad_request(const AstRequest *syntax, Function *function, Diagnost
         NEW(CladRequest, syntax, {syntax->position.file, syntax->position.line, syntax->position.column},
             kind_of(syntax), MAX((int)(syntax->options & CLAD_ORDER_BITS), 1), function, list_new());
     bool is_sound = syntax->cause ? refuse(request, diags, syntax->cause, syntax->remedy)
-                                  : check_options(request, diags) && resolve_selection(request, diags) &&
-                                        check_output(request, diags);
+                                  : check_definition(request, diags) && check_options(request, diags) &&
+                                        resolve_selection(request, diags) && check_output(request, diags);
     return is_sound ? request : NULL;
 }

@@ -7,6 +7,7 @@ typedef struct {
     Map *twins; /* the source's functions to their copies */
     List *copies;
     Map *declarations; /* Var to Stmt */
+    Map *calls;        /* a temporary to the call that sets it */
     Map *watches;      /* an array parameter to the Var that holds its number */
 } Marker;
 
@@ -16,11 +17,32 @@ static bool is_temporary(const Expr *place)
     return var && !var->span.line;
 }
 
-static bool is_plain_copy(const Expr *value)
+/* The call that has returned a reference to this place; may be NULL. */
+static const Stmt *call_behind(const Marker *marker, const Expr *place)
+{
+    const Expr *pointer = place->kind == EXPR_ELEMENT ? place->operands[0] : NULL;
+    return pointer && pointer->kind == EXPR_VAR ? map_get(marker->calls, pointer->var) : NULL;
+}
+
+static bool is_plain_copy(const Marker *marker, const Expr *value)
 {
     while (expr_is_op(value, OP_CONVERT))
         value = value->operands[0];
-    return expr_is_place(value) && !is_temporary(value);
+    if (!expr_is_place(value) || is_temporary(value))
+        return false;
+    /* std::max and its kin take reals, where an accessor takes its container. */
+    const Stmt *call = call_behind(marker, value);
+    const Expr *first = call ? call_argument(call, 0) : NULL;
+    return !first || !type_is_pointer(first->type) || !type_is_floating(first->type->element);
+}
+
+/* An element of a container goes by the container's name. */
+static const char *name_of(const Marker *marker, const Expr *place)
+{
+    const Stmt *call = call_behind(marker, place);
+    const Expr *object = call && list_length(call->arguments) ? expr_uncast(call_argument(call, 0)) : NULL;
+    object = object && object->kind == EXPR_ADDRESS ? object->operands[0] : object;
+    return place_name(object && expr_is_place(object) ? object : place);
 }
 
 static bool has_term(const Marker *marker, const Stmt *stmt)
@@ -61,18 +83,21 @@ static bool mark_statement(Builder *at, Stmt *stmt, void *context)
         map_put(marker->declarations, stmt->var, stmt);
     if (stmt->kind != STMT_ASSIGN && stmt->kind != STMT_CALL && stmt->kind != STMT_RETURN)
         return false;
+    if (stmt->kind == STMT_CALL && stmt_assigned(stmt) && is_temporary(stmt->target))
+        map_put(marker->calls, stmt_assigned(stmt), stmt);
     FOR_EACH_EXPR (expr, stmt)
         note_elements(marker, at, expr);
     if (stmt->kind == STMT_CALL && has_term(marker, stmt)) {
         Expr *target = stmt->target;
         stmt->target = expr_var(emit_declare(at, var_new("result", type_unqualified(target->type)))->var);
         list_add(at->block, stmt);
-        emit_assign(at, target, emit_rounded(at, place_name(target), expr_copy(stmt->target)));
+        emit_assign(at, target, emit_rounded(at, name_of(marker, target), expr_copy(stmt->target)));
         return true;
     }
     bool is_result = stmt->kind == STMT_RETURN && stmt->value && type_is_floating(stmt->value->type);
-    if ((is_result || has_term(marker, stmt)) && !is_plain_copy(stmt->value))
-        stmt->value = emit_rounded(at, is_result ? "return_expr" : place_name(stmt->target), stmt->value);
+    if ((is_result || has_term(marker, stmt)) && !is_plain_copy(marker, stmt->value))
+        stmt->value =
+            emit_rounded(at, is_result ? "return_expr" : name_of(marker, stmt->target), stmt->value);
     return false;
 }
 
@@ -92,10 +117,11 @@ static void mark_parameters(const Marker *marker, Builder *at, const Function *f
         const Type *element =
             type_is_pointer(parameter->type) ? type_innermost(parameter->type->element) : NULL;
         if (type_is_floating(parameter->type)) {
-            Expr *rounded = emit_rounded(at, parameter->name, expr_var(parameter));
+            Var *local =
+                emit_let(at, parameter->name, emit_rounded(at, parameter->name, expr_var(parameter)));
+            local->span = function->span;
             Map *replacements = map_new();
-            map_put(replacements, parameter, expr_var(emit_let(at, parameter->name, rounded)));
-            ((Expr *)map_get(replacements, parameter))->var->span = function->span;
+            map_put(replacements, parameter, expr_var(local));
             block_substitute(function->body, replacements);
         } else if (element && element->kind == TYPE_REAL && !may_leave_array(function, parameter)) {
             Var *watch = emit_declare(at, var_new("watch", &type_offset))->var;
@@ -132,5 +158,5 @@ static Function *twin_of(Marker *marker, Function *function)
 
 Function *with_error_terms(Function *function, List *copies)
 {
-    return twin_of(&(Marker){map_new(), copies, map_new(), map_new()}, function);
+    return twin_of(&(Marker){map_new(), copies, map_new(), map_new(), map_new()}, function);
 }

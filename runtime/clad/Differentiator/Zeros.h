@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 namespace clad
 {
@@ -58,11 +59,22 @@ template <class T, std::size_t N> struct Zero<T[N]> : ZeroOfEach<T[N]> {
 template <class T> struct Zero<T, decltype(void(std::declval<T &>().begin()))> : ZeroOfEach<T> {
 };
 
+// Eigen's matrices declare iterators that they cannot have.
+template <class T> auto clear_whole(T &matrix, int) -> decltype(void(matrix.setZero()))
+{
+    matrix.setZero();
+}
+
+template <class T> void clear_whole(T &value, long)
+{
+    Zero<T>::clear(value);
+}
+
 } // namespace detail
 
 template <class T> void zero_init(T &value)
 {
-    detail::Zero<T>::clear(value);
+    detail::clear_whole(value, 0);
 }
 
 template <class T> T zero_like(const T &model)

@@ -90,7 +90,8 @@ static void test_forward()
     for (int again = 0; again < 2; again++) {
         double b[] = {1, 2}, work[] = {1, 1}, y = 3, two[] = {5, 7};
         CHECK(ALL(clad::differentiate(with_workspace, "a[1]")(3, b, work, 2), b[1]), 13, 14);
-        CHECK(ALL(clad::differentiate(by_reference, "x")(2, y, two), clad::differentiate(by_reference, "a[1]")(2, y, two)),
+        CHECK(ALL(clad::differentiate(by_reference, "x")(2, y, two),
+                  clad::differentiate(by_reference, "a[1]")(2, y, two)),
               21, 12);
     }
     double partials[] = {9, 9, 9, 9}, scale = 9;
@@ -109,9 +110,7 @@ static void test_gradients()
     all.execute(2, 3, 4, &d[0], &d[1], &d[2]);
     all(2, 3, 4, nullptr, &d[1]);
     CHECK(d, 13, 9, 4);
-    clad::gradient(product,
-                   "z, x")
-        .execute(2, 3, 4, &d[0], &d[2]);
+    clad::gradient(product, "z, x").execute(2, 3, 4, &d[0], &d[2]);
     product_grad_0_2(2, 3, 4, &d[0], &d[2]);
     CHECK(d, 37, 9, 10);
     if (!std::strstr(all.getCode(), "product_b("))
@@ -188,8 +187,8 @@ static double stable_polygon(double x)
     return r;
 }
 
-// The terms are for the array, for the call (its parameter, its result and `squared`), for both values of `sum`,
-// and for the result.
+// The terms are for the array, for the call (its parameter, its result and `squared`), for both values of
+// `sum`, and for the result.
 static double mixed_terms(const double *a)
 {
     double pair[] = {a[0] * 1, 0};

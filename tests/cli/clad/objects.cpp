@@ -100,8 +100,10 @@ static void test_members()
     Body body = {};
     body.weight = 2, body.at = {7, 3}, body.sizes[1] = 5;
     const Point origin = {1, 0};
-    CHECK(ALL(clad::differentiate(moment, "body.at.x")(body, origin), clad::differentiate(moment, "body.weight")(body, origin),
-              clad::differentiate(moment, "body.sizes[1]")(body, origin), clad::differentiate(moment, "origin.x")(body, origin)),
+    CHECK(ALL(clad::differentiate(moment, "body.at.x")(body, origin),
+              clad::differentiate(moment, "body.weight")(body, origin),
+              clad::differentiate(moment, "body.sizes[1]")(body, origin),
+              clad::differentiate(moment, "origin.x")(body, origin)),
           30, 75, 30, -60);
     Body dbody = clad::zero_like(body);
     Point dorigin = {1, 1};
@@ -141,7 +143,8 @@ static void test_functors()
     Scale<1> once = {3}, other = {5}, adjoint = {0};
     Scale<2> twice = {3};
     auto derivative = clad::differentiate(&once);
-    CHECK(ALL(derivative.execute(2), derivative.execute(other, 2), slope(once, 1), slope(twice, 1)), 12, 20, 6, 12);
+    CHECK(ALL(derivative.execute(2), derivative.execute(other, 2), slope(once, 1), slope(twice, 1)), 12, 20,
+          6, 12);
     double dx = 0, k = 4;
     clad::gradient(once).execute(2, &adjoint, &dx);
     const Closed closed = {2, 3};
@@ -169,9 +172,10 @@ double getErrorVal(double adjoint, double, const char *name)
 
 static double polygon(double x, double side)
 {
-    double e = x * x;
-    double t = std::sqrt(side * side - e);
-    return std::sqrt(side - t);
+    std::vector<double> e(1);
+    e[0] = x * x;
+    double t = std::sqrt(side * side - e[0]);
+    return std::max(0.0, std::sqrt(side - t));
 }
 
 static void test_model()
