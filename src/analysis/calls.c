@@ -379,8 +379,8 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
         if (cell->holds == HOLDS_POINTER && kind == CALL_UNKNOWN)
             solver_store(solver, cells_of(cell), foreign);
     call_back(solver, call, &read, writes);
-    if (kind == CALL_UNKNOWN &&
-        !(callee && (callee->is_library || callee->is_stateless || is_mpi_routine(callee))))
+    if (kind == CALL_UNKNOWN && !(callee && (callee->is_library || callee->is_stateless ||
+                                             callee->is_noreturn || is_mpi_routine(callee))))
         share_outside_state(solver, facts, !callee || !callee->verbatim, &read, writes);
     facts->reads = cells_union(facts->reads, cells_from_list(read.cells));
     facts->writes = cells_union(facts->writes, cells_from_list(writes));

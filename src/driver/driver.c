@@ -32,7 +32,8 @@ typedef struct {
     const Job *job;
     Outcome *outcome;
     bool had_implied_heads;
-    Trial *trial; /* NULL without -check */
+    Trial *trial;    /* NULL without -check */
+    int stale_input; /* from 1: the source in C++ whose private state could not be copied */
 } Run;
 
 /* For IR text that doesn't say which files its definitions are in. */
@@ -100,6 +101,7 @@ static LinkInput output_for(const Job *job, Program *program, Diagnostics *diags
                        .naming = output_naming(job, writes_fortran(job, program)),
                        .single_name = job->full_name ? job->full_name : job->output_name,
                        .diags = diags,
+                       .stale = list_new(),
                        .language = job->output_language,
                        .is_split = job->splits_files,
                        .copying = job->copying};
@@ -239,6 +241,20 @@ static bool answer_source(const Run *run, const List *inputs, Diagnostics *diags
     return text != NULL;
 }
 
+static void announce_inclusion(const char *path, const List *units, Diagnostics *diags)
+{
+    const char *name = arena_adopt(g_path_get_basename(path), g_free);
+    diag_note(diags, (Span){.file = path},
+              "a variable that is private to this file is set outside the head, so the output includes %s",
+              name);
+    diag_help(diags, "link the output in place of %s, not beside it", name);
+    FOR_EACH (Unit, unit, units)
+        if (unit->source->is_cxx)
+            unit->comment = arena_format(
+                "%s\nThis file includes %s, whose private variables it needs: link it in place of that file.",
+                unit->comment, name);
+}
+
 static bool compile(Run *run, Diagnostics *diags)
 {
     List *heads = list_new();
@@ -257,6 +273,7 @@ static bool compile(Run *run, Diagnostics *diags)
             list_add(names, head->routine);
     FOR_EACH (SourceInput, input, inputs) {
         input->heads = names;
+        input->is_included = input_index + 1 == run->job->included_input;
         list_add(run->outcome->sources, g_strdup(input->path));
     }
     if (run->job->answers_requests)
@@ -271,6 +288,15 @@ static bool compile(Run *run, Diagnostics *diags)
     if (run->trial && run->trial->original)
         run->outcome->recipes = recipes_new(program, inputs, run->trial);
     run->had_implied_heads = output.has_implied_heads;
+    const Var *stale = list_at(output.stale, 0);
+    FOR_EACH (SourceInput, input, stale ? inputs : NULL) {
+        /* An #include has no way to escape these. */
+        if (g_str_equal(input->path, stale->span.file) && !strpbrk(input->path, "\"\n"))
+            run->stale_input = input_index + 1;
+    }
+    FOR_EACH (SourceInput, input, units ? inputs : NULL)
+        if (input->is_included)
+            announce_inclusion(input->path, units, diags);
     if (!units || !require_distinct_names(run->job, units, diags))
         return false;
     if (!print_units(run, program, units, diags))
@@ -335,6 +361,12 @@ Outcome *driver_run(const Job *job)
         outcome->messages = g_strdup_printf("adjoin: error: cannot start a thread with a 1 GiB stack: %s\n"
                                             "help: raise the limit on address space (ulimit -v)\n",
                                             g_strerror(failure));
+    if (run.stale_input && !job->included_input && !job->validation) {
+        outcome_free(outcome);
+        Job including = *job;
+        including.included_input = run.stale_input;
+        return driver_run(&including);
+    }
     if (outcome->succeeded || !run.had_implied_heads || !job->request.is_tapenade ||
         job->request.omits_callees)
         return outcome;

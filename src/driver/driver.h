@@ -37,6 +37,7 @@ typedef struct {
     /* The first input is C++, and what it asks for through Clad's header takes the place of heads. The one
      * output is to be compiled after it, in the same translation unit. There is none if it asks nothing. */
     bool answers_requests;
+    int included_input;        /* set by the driver, from 1: a source in C++ that the output includes */
     const char *output_folder; /* only searched for DIFFSIZES; may be NULL */
     bool verify, trace, wants_json;
     const char *shim;                    /* the module that wraps Clang */

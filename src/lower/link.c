@@ -215,11 +215,11 @@ static void replace_file(const Linker *linker, SourceFile *file, const Var *stat
     User user = {linker, unit_for(linker, file)};
     const char *name = arena_adopt(g_path_get_basename(file->path), g_free);
     if (file->is_cxx && state) {
+        list_add(linker->input->stale, state);
         diag_error(diags, state->span,
                    "'%s' is private to this file and is set outside the head, so a copy of it would be stale",
                    state->name);
-        diag_help(diags, "let the output share it: declare it outside any function, class template or "
-                         "unnamed namespace, and not 'static'");
+        diag_help(diags, "let the output share it: declare it outside any function, and 'extern'");
         return;
     }
     FOR_EACH (Var, global, file->globals)

@@ -28,9 +28,10 @@ typedef struct {
     /* Under -context: those of the heads that stand in for their origins, and the files in C that call them.
      */
     const List *harnesses, *callers;
-    bool hides_shadows;     /* of globals, which the caller of a matrix never sees */
-    bool is_attached;       /* the output for the first input: see ir/unit.h */
-    bool has_rows;          /* the heads take derivatives in many directions */
+    bool hides_shadows; /* of globals, which the caller of a matrix never sees */
+    List *stale;      /* gets the globals of C++ that the output could share only by including their source */
+    bool is_attached; /* the output for the first input: see ir/unit.h */
+    bool has_rows;    /* the heads take derivatives in many directions */
     bool is_for_check;      /* the one head is the harness of -check */
     bool has_implied_heads; /* see diff/envelopes.h */
 } LinkInput;

@@ -29,7 +29,7 @@ static const AstFile *parse_with(AstParser *parse, const SourceInput *input, con
     List *heads = list_copy(input->heads);
     list_add(heads, NULL);
     return parse(&(AstSource){input->path, (const char *const *)options->pdata, input->is_cxx,
-                              input->is_attached, (const char *const *)heads->pdata},
+                              input->is_attached, input->is_included, (const char *const *)heads->pdata},
                  arena_alloc);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     List *options;   /* of strings, for the preprocessor and parser: -I, -D, -U, -std, -isystem, -include */
     bool has_openmp; /* the user has said so */
     bool is_cxx;
+    bool is_included; /* the output will include it, and so can share its private globals */
     bool is_attached; /* the output will be compiled as part of it, and so can share its private globals */
     /* Of strings: the names of the heads. Of C++, only what they reach is lowered whole; without any, all is.
      */

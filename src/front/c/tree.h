@@ -229,7 +229,7 @@ typedef struct {
     const char *path;
     const char *const *options; /* Clang's, which end with NULL */
     bool is_cxx;
-    bool is_attached;         /* as in SourceInput */
+    bool is_attached, is_included; /* as in SourceInput */
     const char *const *heads; /* names that are wanted even if the file does not use them; end with NULL */
 } AstSource;
 

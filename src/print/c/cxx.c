@@ -82,9 +82,8 @@ void print_asm_label(Printer *printer, const char *label)
 
 void print_users_global(Printer *printer, const Var *var)
 {
-    put(printer->page, "(*");
-    print_cast(printer, type_pointer(var->type));
+    put_format(printer->page, "(*::%s<", name_library(printer->names, "adjoin_cast"));
+    print_type(printer, type_pointer(var->type));
     bool is_relative = g_ascii_isalpha(*var->qualified_name) || *var->qualified_name == '_';
-    put_format(printer->page, "(void *)__builtin_addressof(%s%s))", is_relative ? "::" : "",
-               var->qualified_name);
+    put_format(printer->page, ">(__builtin_addressof(%s%s)))", is_relative ? "::" : "", var->qualified_name);
 }

@@ -118,7 +118,7 @@ static void need_elements(Printer *printer, const Expr *base)
 void print_place(Printer *printer, const Expr *place, Binding context)
 {
     if (place->kind == EXPR_VAR) {
-        if (printer->unit->is_attached && place->var->qualified_name)
+        if (place->var->qualified_name)
             print_users_global(printer, place->var);
         else
             put(printer->page, variable_name(printer, place->var));

@@ -308,23 +308,6 @@ class RequestReader
     PrintingPolicy policy;
 };
 
-// Reserved names, and those that configure the runtime, are meant for the headers that follow too.
-std::vector<const char *> users_macros(const Preprocessor &preprocessor, Output &output)
-{
-    std::vector<const char *> names;
-    for (const auto &entry : preprocessor.macros()) {
-        // They have been undefined by now, for the models.
-        const MacroDirective *history = preprocessor.getLocalMacroDirectiveHistory(entry.first);
-        const MacroInfo *macro = history ? history->getMacroInfo() : nullptr;
-        const StringRef name = entry.first->getName();
-        if (macro && !macro->isBuiltinMacro() && !name.starts_with("_") && !name.starts_with("ADJOIN_") &&
-            name != "NDEBUG" && !preprocessor.getSourceManager().isInSystemHeader(macro->getDefinitionLoc()))
-            names.push_back(output.text(name));
-    }
-    llvm::sort(names, [](StringRef a, StringRef b) { return a < b; });
-    return names;
-}
-
 // Reports one of the wrong type.
 bool has_error_model(ASTContext &context, const DeclContext *clad, Output &output)
 {

@@ -72,6 +72,9 @@ bool is_instantiated_on_demand(const clang::FunctionDecl *function);
 // Directives that stop a compiler which lays out the libraries in use in another way.
 std::vector<std::string> layout_guards(clang::Preprocessor &preprocessor);
 
+// The names of the macros that would change the meaning of text that follows the source.
+std::vector<const char *> users_macros(const clang::Preprocessor &preprocessor, Output &output);
+
 // The system macro that the user wrote to get exactly these tokens, or "".
 std::string system_macro_name(clang::Preprocessor &preprocessor, clang::SourceRange tokens);
 

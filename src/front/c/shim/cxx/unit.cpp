@@ -2,6 +2,8 @@
 #include "../requests.hpp"
 #include "converter.hpp"
 
+#include <llvm/Support/FileSystem.h>
+
 using namespace clang;
 
 CxxConverter::CxxConverter(Sema &semantics, const AstSource &read, Output &into)
@@ -89,6 +91,13 @@ void CxxConverter::convert_cxx_unit()
             });
         if (!output.requests)
             return;
+    }
+    if (input.is_included) {
+        SmallString<128> path(input.path);
+        llvm::sys::fs::make_absolute(path);
+        output.prologue.insert(output.prologue.begin(), output.text("#include \"" + path.str().str() + "\""));
+        for (const char *macro : users_macros(sema.getPreprocessor(), output))
+            output.add_prologue(std::string("#undef ") + macro);
     }
     add_roots(context.getTranslationUnitDecl());
     find_dynamic_classes();

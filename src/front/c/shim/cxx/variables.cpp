@@ -146,7 +146,7 @@ void CxxConverter::fill_global(AstDecl &result, const VarDecl *source)
     const bool is_constant =
         initial && source->getType().isConstantStorage(context, /*ExcludeCtor=*/true, /*ExcludeDtor=*/true);
     const bool is_linked = source->isExternallyVisible() && !source->isStaticLocal();
-    const bool is_named = !is_linked && !source->isStaticLocal() && input.is_attached;
+    const bool is_named = !is_linked && !source->isStaticLocal() && (input.is_attached || input.is_included);
     result.is_private = is_constant || !(is_linked || is_named);
     if (!is_constant)
         result.type = type(context.getUnqualifiedArrayType(source->getType()));
