@@ -58,16 +58,19 @@ static List *link_by_language(const LinkInput *input)
 
 static bool can_write_cxx(const LinkInput *input)
 {
-    FOR_EACH (SourceFile, file, input->program->files) {
-        if (!file->is_cxx || input->language == LANGUAGE_DEFAULT || input->language == LANGUAGE_CXX ||
-            input->language == LANGUAGE_IR)
-            continue;
-        diag_error(input->diags, (Span){.file = file->path}, "C++ cannot be written in another language");
+    const SourceFile *cxx = NULL;
+    FOR_EACH (SourceFile, file, input->language == LANGUAGE_IR ? NULL : input->program->files)
+        cxx = file->is_cxx && !cxx ? file : cxx;
+    if (cxx && !input->heads) {
+        diag_error(input->diags, (Span){.file = cxx->path},
+                   "-p cannot print C++ back, since only what a head needs is read of it");
+        diag_help(input->diags, "to see what has been read, add -outputlanguage ir");
+    } else if (cxx && input->language != LANGUAGE_DEFAULT && input->language != LANGUAGE_CXX) {
+        diag_error(input->diags, (Span){.file = cxx->path}, "C++ cannot be written in another language");
         diag_help(input->diags,
                   "leave out -outputlanguage; to call a derivative from C, make its head extern \"C\"");
-        return false;
     }
-    return true;
+    return !input->diags->errors;
 }
 
 static bool holds_cxx(const Unit *unit)

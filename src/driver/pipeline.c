@@ -332,6 +332,8 @@ bool pipeline_derive(const List *modes, LinkInput *output)
     output->heads = heads;
     output->hides_shadows = request->is_matrix;
     output->has_rows = request->directions.stride && !request->is_matrix;
+    output->is_recorded = request->is_recorded && !request->is_matrix;
+    output->returns_value = request->with_value || request->is_matrix;
     output->is_for_check = trial;
     output->functions = merge_instances(heads);
     verify_all(output->functions, "differentiating", diags);

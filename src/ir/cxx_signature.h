@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     CxxDeclarator own, tangent, adjoint;
+    bool is_copied; /* by a constructor, for each call */
 } CxxParameter;
 
 typedef struct CxxSignature {

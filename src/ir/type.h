@@ -3,6 +3,7 @@
 #define ADJOIN_IR_TYPE_H
 
 #include "base/diagnostics.h"
+#include "ir/containers.h"
 
 typedef enum {
     TYPE_VOID,
@@ -59,6 +60,7 @@ typedef struct {
     bool is_reference;   /* a pointer that always leads to an object */
     bool is_from_header; /* a member of a class of a C++ library's */
     const struct Function *model; /* as in Var */
+    ContainerPart part;
 } Field;
 
 /* A structure or union. One that several files declare alike is one Record, with the same Fields. */

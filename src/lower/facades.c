@@ -1,6 +1,8 @@
 #include "lower/facades.h"
 
 #include "analysis/state.h"
+#include "ir/leaves.h"
+#include "lower/conventions.h"
 
 static bool may_throw(const Function *function)
 {
@@ -61,6 +63,24 @@ static CxxDeclarator further_declarator(const Matcher *matcher, const Type *type
     return (CxxDeclarator){NULL, CXX_NUMBER};
 }
 
+static void copy_leaf(Builder *at, const Path *path, const Type *leaf, void *head)
+{
+    (void)leaf;
+    const List *parameters = ((const Function *)head)->parameters;
+    emit_assign(at, path_apply(path, expr_dereference(expr_var(list_at(parameters, 1)))),
+                path_apply(path, expr_dereference(expr_var(list_at(parameters, 0)))));
+}
+
+/* A tangent that is returned as an object needs the value's sizes too. */
+static void copy_integers(Function *head)
+{
+    const Var *result = list_at(head->parameters, 0);
+    Stmt *copying = emit(&(Builder){list_new(), head->span}, STMT_BLOCK);
+    Builder at = inside(copying);
+    emit_leaves(&at, result->type->element, type_is_integral, copy_leaf, head);
+    bracket_function(head, list_new(), copying);
+}
+
 /* Returns how many of the head's parameters it has seen to. */
 static int match_built_result(const Matcher *matcher)
 {
@@ -68,10 +88,14 @@ static int match_built_result(const Matcher *matcher)
     if (facade->signature->result.passing != CXX_BUILT)
         return 0;
     const List *parameters = facade->head->parameters;
-    facade->result = facade->parameters[0] = facade->signature->result;
+    facade->parameters[0] = facade->signature->result;
+    if (!facade->is_adjoint || matcher->input->returns_value)
+        facade->result = facade->signature->result;
     if (!is_derivative_of(matcher, list_at(parameters, 1), list_at(parameters, 0)))
         return 1;
     facade->parameters[1] = facade->signature->result;
+    if (!facade->is_adjoint)
+        copy_integers((Function *)facade->head);
     return 2;
 }
 
@@ -108,6 +132,21 @@ static void refuse_rows_of_classes(const Matcher *matcher)
     }
 }
 
+/* Each sweep would have its own copy, and the second needs the first's. */
+static void refuse_sweeps_of_copies(const Matcher *matcher)
+{
+    const CxxSignature *signature = matcher->facade->signature;
+    bool has_copy = signature->result.passing == CXX_BUILT;
+    for (int i = 0; i < signature->count; i++)
+        has_copy |= signature->parameters[i].is_copied;
+    if (!has_copy || matcher->input->diags->errors)
+        return;
+    diag_error(matcher->input->diags, matcher->origin->span,
+               "-sweeps needs objects to stay where they are, and '%s' takes or returns one by value",
+               matcher->origin->qualified_name);
+    diag_help(matcher->input->diags, "pass it by reference, or leave out -sweeps");
+}
+
 /* NULL if its derivatives have C linkage. */
 static const CxxSignature *usable_signature(const LinkInput *input, const Function *head)
 {
@@ -138,6 +177,8 @@ static Facade *facade_for(const LinkInput *input, Function *head)
     Matcher matcher = {input, facade, origin};
     if (facade->signature && input->has_rows)
         refuse_rows_of_classes(&matcher);
+    if (facade->signature && input->is_recorded)
+        refuse_sweeps_of_copies(&matcher);
     if (facade->signature)
         match_parameters(&matcher);
     head->name = arena_format("%s_body", head->name);

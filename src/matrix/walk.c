@@ -114,6 +114,8 @@ static Target target_of(const Walk *walk, const Place *place)
     if (type_is_described(type) || type->is_single || type_is_owner(type))
         return target;
     const Expr *extent = stated_extent(place->port, place->path, place->depth, type->element);
+    if (place->length && !extent)
+        return (Target){target.object, expr_copy(place->length)};
     extent = extent || !is_root(place) || !place->port->var ? extent : shape_extent(place->port->var);
     if (extent || !target.object || target.object->is_subscripted || has_larger_view(type, target.object))
         target.count = in_arguments(walk, extent);
@@ -139,6 +141,7 @@ static void visit_elements(const Walk *walk, Place place, Expr *count, List *rec
     place.primal = expr_copy(place.primal);
     place.shadow = copy_if_any(place.shadow);
     place.depth++;
+    place.length = NULL;
     if (walk->is_run(&place, element)) {
         if (type->kind == TYPE_ARRAY) {
             place.primal = expr_address(expr_element(place.primal, expr_zero(&type_int)));
@@ -192,6 +195,35 @@ static void visit_pointer(const Walk *walk, Place place, List *records)
         walk->leave(walk, &place, target);
 }
 
+static Expr *container_length(const Expr *container, const Field *start)
+{
+    Expr *length = expr_integer(&type_offset, start->part.factor);
+    FOR_EACH (Field, field, start->owner->fields) {
+        Expr *value = expr_field(expr_copy(container), field);
+        if (field->part.role == CONTAINER_END)
+            return expr_op(OP_DISTANCE, &type_offset, value, expr_field(expr_copy(container), start), NULL);
+        if (field->part.role == CONTAINER_EXTENT)
+            length = expr_binary(OP_MUL, length, expr_convert(&type_offset, value));
+    }
+    return length;
+}
+
+static bool ends_container(const Field *field)
+{
+    return field->part.role == CONTAINER_END || field->part.role == CONTAINER_LIMIT;
+}
+
+/* A shadow that has just been given elements must end where they do. */
+static void close_container(const Walk *walk, const Place *container, const Place *start)
+{
+    Builder at = container->at;
+    at = inside(emit_if(&at, expr_copy(start->shadow)));
+    FOR_EACH (Field, field, container->primal->type->record->fields)
+        if (ends_container(field))
+            emit_assign(&at, expr_field(expr_copy(container->shadow), shadow_field(walk->shadows, field)),
+                        expr_address(expr_element(expr_copy(start->shadow), expr_copy(start->length))));
+}
+
 static void visit_record(const Walk *walk, Place place, List *records)
 {
     Record *record = place.primal->type->record;
@@ -203,7 +235,7 @@ static void visit_record(const Walk *walk, Place place, List *records)
     list_add(records, record);
     FOR_EACH (Field, field, record->fields) {
         const Field *twin = place.shadow ? shadow_field(walk->shadows, field) : NULL;
-        if (place.shadow && !twin)
+        if ((place.shadow && !twin) || ends_container(field))
             continue;
         Place member = {place.at, place.port, expr_field(expr_copy(place.primal), field),
                         twin ? expr_field(expr_copy(place.shadow), twin) : NULL,
@@ -215,7 +247,10 @@ static void visit_record(const Walk *walk, Place place, List *records)
             member.position = child->field == field ? child : member.position;
         if (place.position && place.position->is_merged)
             member.position = place.position;
+        member.length = field->part.role == CONTAINER_START ? container_length(place.primal, field) : NULL;
         visit(walk, member, records);
+        if (member.length && walk->enter)
+            close_container(walk, &place, &member);
     }
     list_pop(records);
 }

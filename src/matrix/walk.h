@@ -16,7 +16,8 @@ typedef struct {
     Expr *primal, *shadow; /* the second may be NULL */
     const Cell *position;  /* NULL if the head never touches it */
     const char *path;
-    int depth; /* how many pointers and arrays have been passed since the path last grew */
+    int depth;          /* how many pointers and arrays have been passed since the path last grew */
+    const Expr *length; /* of what a container's pointer leads to, as its other fields have it; may be NULL */
 } Place;
 
 /* What a pointer leads to. */

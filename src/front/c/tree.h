@@ -9,6 +9,7 @@
 #ifndef ADJOIN_FRONT_C_TREE_H
 #define ADJOIN_FRONT_C_TREE_H
 
+#include "ir/containers.h"
 #include "ir/cxx_signature.h"
 #include "ir/ops.h"
 
@@ -105,6 +106,7 @@ struct AstDecl {
     const char *label; /* the linker's name; NULL if it has none */
     /* A record's is different for each type. A global has one only if the output is to reach it by that. */
     const char *qualified_name;
+    ContainerPart part;            /* of a field */
     const CxxSignature *signature; /* of a function that may be a head, unless it has C linkage */
     const AstDecl *starter;        /* the function that gives a private global its first value; may be NULL */
     bool is_inline;                /* a function that the linker need not have, though it has a label */

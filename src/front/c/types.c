@@ -101,7 +101,7 @@ static void add_fields(Reader *reader, Record *record, const AstDecl *decl)
         list_add(record->fields,
                  NEW(Field, .name = field->name, .type = without_const(lower_type(reader, field->type)),
                      .owner = record, .offset = field->offset, .bits = field->bits,
-                     .alignment = field->alignment, .is_parent = field->is_parent,
+                     .alignment = field->alignment, .is_parent = field->is_parent, .part = field->part,
                      .is_reference = field->is_reference, .is_from_header = decl->is_from_header));
     }
     if (record_parent(record))

@@ -147,6 +147,16 @@ static void print_plain_call(Printer *printer, const Stmt *call, const Type *typ
     print_arguments(printer, arguments, list_length(call->arguments));
 }
 
+/* What the IR takes for any pointer may be declared as one to void, or in string.h as one to a constant. */
+static const Type *declared_result(const Printer *printer, const Function *callee, const Type *result)
+{
+    if (!printer->is_cxx || !callee || !callee->is_library || !type_is_pointer(result))
+        return result;
+    const Claim *claim = map_get(printer->names->claims, callee->name);
+    return type_pointer(
+        type_qualified(&type_void, claim && claim->header == HEADER_STRING ? QUALIFIER_CONST : 0));
+}
+
 void print_call(Printer *printer, const Stmt *call, Binding context)
 {
     if (is_variadic_macro(stmt_callee(call))) {
@@ -154,11 +164,7 @@ void print_call(Printer *printer, const Stmt *call, Binding context)
         return;
     }
     const Type *type = printed_type(printer, call->value)->element;
-    /* What the IR takes for any pointer may be declared as one to void. */
-    bool is_untyped = printer->is_cxx && stmt_callee(call) && stmt_callee(call)->is_library &&
-                      type_is_pointer(type->element);
-    const Type *result =
-        is_untyped ? type_pointer(type_qualified(&type_void, QUALIFIER_CONST)) : type->element;
+    const Type *result = declared_result(printer, stmt_callee(call), type->element);
     bool needs_cast = call->target && !is_assignable(printer, call->target->type, result);
     bool is_open = needs_cast && parenthesis_open(printer, BINDS_UNARY, context);
     if (needs_cast)

@@ -74,7 +74,7 @@ static void print_signature(const Writer *writer)
             print_parameter(writer, facade->parameters[parameter_index], parameter->type,
                             name_of(writer, parameter), &count);
     if (writer->has_seed)
-        print_parameter(writer, facade->result, NULL, name_of(writer, writer->derivative), &count);
+        print_parameter(writer, facade->signature->result, NULL, name_of(writer, writer->derivative), &count);
     else if (writer->derivative)
         print_parameter(writer, facade->signature->result_pointer, NULL,
                         name_declare(writer->printer->names, facade, "value", RANK_PARAMETER), &count);
@@ -85,7 +85,7 @@ static void print_signature(const Writer *writer)
 
 static const char *result_type(const Writer *writer)
 {
-    g_autoptr(GString) text = g_string_new(writer->facade->result.text);
+    g_autoptr(GString) text = g_string_new(writer->facade->signature->result.text);
     g_string_replace(text, "@", "", 1);
     return arena_format("%s", g_strchomp(text->str));
 }
@@ -146,8 +146,8 @@ static void print_statements(const Writer *writer)
                  arena_format("*%s = %s.take();", name_local(writer->printer->names, writer->facade),
                               name_of(writer, writer->value)));
     if (writer->value)
-        put_line(writer->page,
-                 arena_format("return %s.take();", name_of(writer, tangent ? tangent : writer->value)));
+        put_line(writer->page, arena_format("%s%s.take();", writer->facade->result.text ? "return " : "",
+                                            name_of(writer, tangent ? tangent : writer->value)));
 }
 
 static const Var *built_parameter(const Facade *facade, int position)

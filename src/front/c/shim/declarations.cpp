@@ -267,6 +267,7 @@ void Converter::fill_record(AstDecl &result, const RecordDecl *source)
 void Converter::fill_field(AstDecl &result, const FieldDecl *source)
 {
     result.kind = AST_DECL_FIELD;
+    result.part = container_part(source);
     result.offset = static_cast<long>(context.getFieldOffset(source) / CHAR_BIT);
     result.bits = source->isBitField() ? static_cast<int>(source->getBitWidthValue(context)) : 0;
     // A typedef's attributes are not kept, so the field takes over its alignment. So does an ordinary field

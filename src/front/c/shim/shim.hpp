@@ -17,6 +17,7 @@ extern "C" {
 namespace clang
 {
 class ASTContext;
+class FieldDecl;
 class FunctionDecl;
 class Preprocessor;
 class Sema;
@@ -84,6 +85,8 @@ void convert_unit(clang::ASTContext &context, clang::Preprocessor &preprocessor,
                   const llvm::DenseSet<clang::SourceLocation> &with_nested, Output &output);
 // The same for C++.
 void convert_cxx_unit(clang::Sema &sema, const AstSource &source, Output &output);
+
+ContainerPart container_part(const clang::FieldDecl *field);
 
 // What is read after a source in C++.
 constexpr const char *models_header = "adjoin_models/models.hpp";

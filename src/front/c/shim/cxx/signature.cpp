@@ -101,7 +101,7 @@ CxxParameter Speller::parameter(QualType type)
         adjoint = context.getLValueReferenceType(adjoint);
     else if (type->isArithmeticType())
         adjoint = context.getPointerType(adjoint);
-    return {declarator(type), declarator(tangent), declarator(adjoint)};
+    return {declarator(type), declarator(tangent), declarator(adjoint), is_passed_by_address(type)};
 }
 
 void Speller::declare(QualType type, bool needs_size)
