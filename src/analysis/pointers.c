@@ -76,6 +76,32 @@ static Object *entry_object(Solver *solver, Cell *via, const Type *pointer)
     return object;
 }
 
+/* The pointer to the first element, if this one is among a container's; else NULL. */
+static Cell *container_start(Solver *solver, const Cell *pointer)
+{
+    const Field *own = pointer->parent->field;
+    FOR_EACH (Field, field, own && own->part.role ? own->owner->fields : NULL)
+        if (field->part.role == CONTAINER_START)
+            return position_cell(solver->memory,
+                                 position_field(solver->memory, pointer->parent->parent, field), field->type);
+    return NULL;
+}
+
+/* All the pointers of a container lead into one array. */
+static const CellSet *entry_targets(Solver *solver, Cell *pointer)
+{
+    Cell *start = container_start(solver, pointer);
+    if (start && start != pointer) {
+        const CellSet *targets = solver_load(solver, cells_of(start));
+        FOR_EACH_CELL (target, targets)
+            target->object->has_inner_pointers = true;
+        return targets;
+    }
+    Object *object = entry_object(solver, pointer, pointer->type);
+    object->is_subscripted |= start != NULL;
+    return cells_of(object->whole);
+}
+
 const CellSet *solver_load(Solver *solver, const CellSet *cells)
 {
     const CellSet *targets = NULL;
@@ -85,7 +111,7 @@ const CellSet *solver_load(Solver *solver, const CellSet *cells)
         if (cell->object->kind == OBJECT_FOREIGN)
             solver_point(solver, &cell->targets, cells_of(cell->object->whole));
         if (map_add(solver->objects, cell) && is_set_outside(solver, cell->object))
-            solver_point(solver, &cell->targets, cells_of(entry_object(solver, cell, cell->type)->whole));
+            solver_point(solver, &cell->targets, entry_targets(solver, cell));
         targets = cells_union(targets, cell->targets);
     }
     return targets;

@@ -89,6 +89,7 @@ void provide_shadow(Adapter *adapter, Builder *at, const Caller *caller, const P
                                                       : LOAN_SCRATCH;
     Walk walk = shadow_walk(caller);
     walk.enter = provide_at;
+    walk.makes_shadows = true;
     walk.context = &lender;
     walk_port(&walk, at, port, map_get(caller->primals, port), map_get(caller->shadows, port));
 }

@@ -183,6 +183,7 @@ static void walk_shadows(const Caller *caller, Builder *at, bool is_release)
     Walk walk = shadow_walk(caller);
     walk.context = caller;
     walk.enter = is_release ? NULL : allocate_shadow;
+    walk.makes_shadows = !is_release;
     walk.leave = is_release ? release_shadow : NULL;
     FOR_EACH (Port, port, caller->mode->signature->ports)
         if (map_has(caller->shadows, port) && port != caller->supplied)

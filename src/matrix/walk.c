@@ -249,7 +249,7 @@ static void visit_record(const Walk *walk, Place place, List *records)
             member.position = place.position;
         member.length = field->part.role == CONTAINER_START ? container_length(place.primal, field) : NULL;
         visit(walk, member, records);
-        if (member.length && walk->enter)
+        if (member.length && walk->makes_shadows)
             close_container(walk, &place, &member);
     }
     list_pop(records);

@@ -41,6 +41,7 @@ struct Walk {
     /* Come before and after what a pointer leads to. Either may be NULL. */
     void (*enter)(const Walk *walk, Place *place, Target target);
     void (*leave)(const Walk *walk, Place *place, Target target);
+    bool makes_shadows;  /* `enter` gives each shadow something to point to */
     const void *wanted;  /* for `wants` */
     const void *context; /* for the others */
     /* Comes before a pointer is even tested, to set it, and may give it a count. False after reporting an

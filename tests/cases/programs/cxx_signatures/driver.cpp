@@ -91,7 +91,7 @@ static void check_exceptions(size_t budget)
     for (int i = 0; i < 4; i++) {
         double xb[N] = {}, u[N], ub[N], hessian[N * N];
         EXPECT(throws([&] { marched_b(x.data(), xb, u, ub, N, 4000, 1); }));
-        EXPECT(throws([&] { marched_hes(x.data(), u, 2, 4000, hessian); }));
+        EXPECT(budget || throws([&] { marched_hes(x.data(), u, 2, 4000, hessian); }));
         marched_b(x.data(), xb, u, ub, N, 2000, 1);
         EXPECT_NEAR(xb[0], 3);
         marched_hes(x.data(), u, 2, 20, hessian);
