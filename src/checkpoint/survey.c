@@ -222,6 +222,23 @@ static bool is_under_adjoint(const Cell *pointer)
     return false;
 }
 
+static bool calls_label(const Stmt *stmt, const char *label)
+{
+    return stmt && stmt_callee(stmt) && g_strcmp0(stmt_callee(stmt)->label, label) == 0;
+}
+
+/* An exception that nothing within the head catches ends the derivative, and so no replay follows it. */
+static bool is_parting_exception(const Checkpointing *checkpointing, const Object *object)
+{
+    if (!calls_label(object->site, "__cxa_allocate_exception"))
+        return false;
+    FOR_EACH (Function, function, checkpointing->analysis->functions)
+        FOR_EACH_STMT (stmt, function->body)
+            if (calls_label(stmt, "__cxa_free_exception"))
+                return false;
+    return true;
+}
+
 /* Whatever a guard may meet must still be there when it is put back. */
 static void make_lasting(const Checkpointing *checkpointing, const CellSet *cells, int how)
 {
@@ -235,7 +252,8 @@ static void make_lasting(const Checkpointing *checkpointing, const CellSet *cell
         if (is_under_adjoint(cell))
             obstruct_users(checkpointing, cells,
                            arena_format("%s holds reals and pointers in one place", name_of(object)));
-        else if (object->kind == OBJECT_FOREIGN || (is_brief && object->var->kind == VAR_PARAMETER))
+        else if ((object->kind == OBJECT_FOREIGN && !is_parting_exception(checkpointing, object)) ||
+                 (is_brief && object->var->kind == VAR_PARAMETER))
             obstruct_users(checkpointing, cells,
                            arena_format("%s may be gone when a trip is replayed", name_of(object)));
         else if (how & IS_RESULT && is_brief && region_of(checkpointing, cell)->used_from &&
