@@ -131,7 +131,9 @@ static const CellSet *own_writes(const Checkpointing *checkpointing, const Stmt 
     const CellSet *cells = stmt->target ? primal_cells(stmt->target) : NULL;
     if (stmt->kind != STMT_CALL || !stmt->facts || defined_callee(stmt) || runs_once(checkpointing, stmt))
         return cells;
-    return cells_union(cells, stmt->facts->writes);
+    /* Nothing is replayed after a call that never returns. */
+    return stmt_callee(stmt) && stmt_callee(stmt)->is_noreturn ? NULL
+                                                               : cells_union(cells, stmt->facts->writes);
 }
 
 static void use_cells(const Walk *walk, const CellSet *cells, bool is_read)
