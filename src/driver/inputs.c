@@ -176,12 +176,8 @@ static void require_usable(const Job *job, const List *inputs, Diagnostics *diag
 
 List *gather_inputs(const Job *job, Diagnostics *diags)
 {
-    if (job->parsed_inputs) {
-        List *copies = list_new();
-        FOR_EACH (const SourceInput, input, job->parsed_inputs)
-            list_add(copies, arena_copy(input, sizeof *input));
-        return copies;
-    }
+    if (job->parsed_inputs)
+        return list_copy(job->parsed_inputs);
     const List *entries = database_entries(job, diags);
     const List *paths = source_paths(job, entries);
     Map *recorded = options_by_file(entries);

@@ -86,6 +86,8 @@ static Outcome *differentiate(Launch *launch, Selection *selection)
         while (add_overriders(&launch->project, selection))
             continue;
         Outcome *outcome = arena_adopt(driver_run(&job), (GDestroyNotify)outcome_free);
+        if (parse_in_full(selection->inputs, &job, launch->project.diags))
+            continue;
         if (outcome->succeeded || !add_definitions(&launch->project, selection, outcome->undefined))
             return outcome;
     }

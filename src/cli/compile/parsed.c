@@ -59,9 +59,24 @@ SourceInput *parse_operand(const Operand *source, bool is_attached, const Invoca
     add_reading(options_for_c(job->c_options, source->is_cxx), options);
     add_dialect(source->invocation->dialect, options);
     add_mpi_headers(options);
-    SourceInput *input = NEW(SourceInput, .path = source->path, .options = options, .has_openmp = true,
-                             .is_cxx = source->is_cxx, .is_attached = is_attached);
+    SourceInput *input =
+        NEW(SourceInput, .path = source->path, .options = options, .has_openmp = true,
+            .is_cxx = source->is_cxx, .is_attached = is_attached, .is_skimmed = source->is_cxx);
     return parse_ahead(input, job->shim, diags) ? input : NULL;
+}
+
+bool parse_in_full(const List *inputs, const Job *job, Diagnostics *diags)
+{
+    bool has_parsed = false;
+    FOR_EACH (SourceInput, input, inputs) {
+        if (input->tree)
+            continue;
+        input->heads = NULL;
+        if (!parse_ahead(input, job->shim, diags))
+            return false;
+        has_parsed = true;
+    }
+    return has_parsed;
 }
 
 static const AstDecl *find_symbol(const SourceInput *input, const char *label)

@@ -1,5 +1,4 @@
-/* Sources as Clang has parsed them. A derivative may be tried several times, each with more of them, and none
- * is parsed twice. */
+/* Sources as Clang has parsed them, which are kept while a derivative is tried with ever more of them. */
 #ifndef ADJOIN_CLI_COMPILE_PARSED_H
 #define ADJOIN_CLI_COMPILE_PARSED_H
 
@@ -16,6 +15,9 @@ SourceInput *parse_operand(const Operand *source, bool is_attached, const Invoca
 bool parsed_defines(const SourceInput *input, const char *label);
 
 /* These take a list of SourceInput. */
+
+/* Parses again those that a job has found to be too much skimmed. True if there were any, and no errors. */
+bool parse_in_full(const List *inputs, const Job *job, Diagnostics *diags);
 
 /* The user's name for a function; NULL if none of them has it. */
 const char *parsed_name(const List *inputs, const char *label);

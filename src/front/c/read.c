@@ -29,7 +29,8 @@ static const AstFile *parse_with(AstParser *parse, const SourceInput *input, con
     List *heads = list_copy(input->heads);
     list_add(heads, NULL);
     return parse(&(AstSource){input->path, (const char *const *)options->pdata, input->is_cxx,
-                              input->is_attached, input->is_included, (const char *const *)heads->pdata},
+                              input->is_attached, input->is_included, (const char *const *)heads->pdata,
+                              input->is_skimmed},
                  arena_alloc);
 }
 
@@ -86,7 +87,7 @@ static bool defines_head(const AstFile *tree, const SourceInput *input)
 
 /* One file as it is read. */
 typedef struct {
-    const SourceInput *input;
+    SourceInput *input;
     const AstFile *tree;
     /* Its own, but all of C++ goes with the first head: templates belong to no one file, and an output that
      * held only some would have to share its mirrors of classes with the others. */
@@ -185,6 +186,20 @@ static void dissolve(Reader *reader, const Part *leader, const List *needed)
         dissolve_abstractions(functions);
 }
 
+static bool needs_skipped_body(const List *parts, const List *needed)
+{
+    bool needs_one = false;
+    FOR_EACH (const AstDecl, decl, needed)
+        FOR_EACH (const Part, part, decl->is_skipped ? parts : NULL)
+            for (const AstDecl **symbol = part->tree->symbols; *symbol; symbol++)
+                if (*symbol == decl) {
+                    part->input->is_skimmed = false;
+                    part->input->tree = NULL;
+                    needs_one = true;
+                }
+    return needs_one;
+}
+
 static bool lower_parts(Reader *reader, const List *parts)
 {
     int errors = reader->diags->errors;
@@ -196,6 +211,8 @@ static bool lower_parts(Reader *reader, const List *parts)
     FOR_EACH (Part, part, parts)
         choose_definitions(reader, part);
     const List *needed = leader ? drop_needless(reader, parts, leader) : NULL;
+    if (needs_skipped_body(parts, needed))
+        return false;
     List *definitions = list_new();
     FOR_EACH (const Part, part, parts)
         list_add_all(definitions, part->definitions);
@@ -219,7 +236,7 @@ Program *read_c(const List *inputs, const char *shim, Diagnostics *diags)
         return NULL;
     Reader *reader = reader_new(diags);
     List *parts = list_new();
-    FOR_EACH (const SourceInput, input, inputs) {
+    FOR_EACH (SourceInput, input, inputs) {
         SourceFile *file = NEW(SourceFile, .path = input->path, .prologue = list_new(),
                                .functions = list_new(), .globals = list_new(), .is_cxx = input->is_cxx);
         list_add(reader->program->files, file);

@@ -23,6 +23,9 @@ typedef struct {
     const List *heads;
     const struct AstFile *tree; /* NULL unless parse_ahead has made it */
     FoundRequests *requests;    /* to fill in, if it is attached */
+    /* Some of the standard library's bodies are left out, to save time. If one turns out to be needed, read_c
+     * clears this and `tree`, and gives NULL with no error. */
+    bool is_skimmed;
 } SourceInput;
 
 /* Gives the input its tree, which then serves any number of jobs, on any thread, while this arena is open.

@@ -112,6 +112,7 @@ struct AstDecl {
     bool is_inline;                /* a function that the linker need not have, though it has a label */
     bool is_from_header, is_weak, is_parent;
     bool is_reference, is_fresh; /* of a parameter or a field, as in Var */
+    bool is_skipped;             /* a function that is only declared because its file was skimmed */
     /* A function that stands for the AstOverriders with its label. Its parameter `index` is the object, and
      * `body` that object's table pointer. A `value` other than 0 is its slot in other tables, from 1. */
     bool is_virtual;
@@ -233,6 +234,7 @@ typedef struct {
     bool is_cxx;
     bool is_attached, is_included; /* as in SourceInput */
     const char *const *heads; /* names that are wanted even if the file does not use them; end with NULL */
+    bool is_skimmed;          /* as in SourceInput */
 } AstSource;
 
 /* Gives zeroed memory that the caller of the shim owns. */

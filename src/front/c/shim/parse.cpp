@@ -11,6 +11,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 using namespace clang;
@@ -236,6 +237,17 @@ class Consumer : public ASTConsumer
     {
     }
 
+    // The parts of the standard library that take long to parse, and that derivatives seldom need.
+    bool shouldSkipFunctionBody(Decl *function) override
+    {
+        const SourceManager &sources = compiler.getSourceManager();
+        const FileID file = sources.getDecomposedExpansionLoc(function->getLocation()).first;
+        const auto [known, is_new] = skimmed.try_emplace(file);
+        if (is_new)
+            known->second = seldom_needed.match(sources.getBufferName(sources.getLocForStartOfFile(file)));
+        return known->second && sources.isInSystemHeader(function->getLocation());
+    }
+
     // Clang has just put it last in its queue.
     void HandleCXXImplicitFunctionInstantiation(FunctionDecl *function) override
     {
@@ -304,6 +316,9 @@ class Consumer : public ASTConsumer
     ErrorLog &log;
     Output &output;
     std::function<void()> add_prologue;
+    const llvm::Regex seldom_needed{
+        "/c\\+\\+/.*(locale|stream|ios|string|char_traits|charconv|gthr|specfun|tr1/|system_error)"};
+    llvm::DenseMap<FileID, bool> skimmed;
 };
 
 class Action : public ASTFrontendAction
@@ -356,10 +371,9 @@ const AstFile *adjoin_parse(const AstSource *source, AstAllocator *allocate)
                                            "--system-header-prefix=mpi.h",
                                            depth.c_str()};
     if (source->is_cxx)
-        arguments.insert(arguments.end(),
-                         {"--system-header-prefix=Eigen/", "--system-header-prefix=eigen3/",
-                          "--system-header-prefix=unsupported/Eigen/", "--system-header-prefix=clad/",
-                          "-DADJOIN_COMPILING"});
+        arguments.insert(arguments.end(), {"--system-header-prefix=Eigen/", "--system-header-prefix=eigen3/",
+                                           "--system-header-prefix=unsupported/Eigen/",
+                                           "--system-header-prefix=clad/", "-DADJOIN_COMPILING"});
     for (const char *const *option = source->options; *option; option++)
         arguments.push_back(*option);
     arguments.insert(arguments.end(),
@@ -376,6 +390,7 @@ const AstFile *adjoin_parse(const AstSource *source, AstAllocator *allocate)
         return output.finish();
     }
     invocation->getFrontendOpts().DisableFree = false;
+    invocation->getFrontendOpts().SkipFunctionBodies = source->is_skimmed;
     if (source->is_cxx)
         append_models(source->path, *invocation);
 

@@ -32,6 +32,12 @@ void CxxConverter::fill_parameters(AstDecl &result, const FunctionDecl *source)
 }
 
 // What a library has compiled already, such as streams and strings, is called there.
+static bool is_compiled(const FunctionDecl *source)
+{
+    return source->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration &&
+           !source->hasAttr<AlwaysInlineAttr>();
+}
+
 bool CxxConverter::has_readable_body(const FunctionDecl *source)
 {
     if (model_of(source).call)
@@ -41,10 +47,7 @@ bool CxxConverter::has_readable_body(const FunctionDecl *source)
     if (!source->isDefined() && is_instantiated_on_demand(source))
         sema.InstantiateFunctionDefinition(source->getPointOfInstantiation(), const_cast<FunctionDecl *>(source),
                                            /*Recursive=*/true);
-    const bool is_compiled =
-        source->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration &&
-        is_in_header(source) && !source->hasAttr<AlwaysInlineAttr>();
-    return source->doesThisDeclarationHaveABody() && !is_compiled;
+    return source->doesThisDeclarationHaveABody() && !(is_compiled(source) && is_in_header(source));
 }
 
 void CxxConverter::fill_function(AstDecl &result, const FunctionDecl *source)
@@ -68,6 +71,8 @@ void CxxConverter::fill_function(AstDecl &result, const FunctionDecl *source)
         result.definition = result.is_inline || source->isWeak() ? AST_DEFINED_WEAKLY : AST_DEFINED;
         if (!result.is_from_header && !source->isExternC() && !input.is_attached)
             result.signature = spell_signature(source, output);
+    } else if (const FunctionDecl *definition = source->getDefinition()) {
+        result.is_skipped = definition->hasSkippedBody() && !is_compiled(source);
     }
     symbols.emplace_back(&result, source);
 }
