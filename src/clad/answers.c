@@ -20,6 +20,12 @@ static List *read_requests(const FoundRequests *found, Diagnostics *diags)
         }
     }
     refuse_lookalikes(requests, diags);
+    AstPosition misfit = found->syntax->misfit_model;
+    if (misfit.file) {
+        diag_error(diags, (Span){misfit.file, misfit.line, misfit.column},
+                   "this model of error has the wrong type");
+        diag_help(diags, "make it double getErrorVal(double adjoint, double value, const char *name)");
+    }
     return requests;
 }
 

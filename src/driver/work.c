@@ -81,6 +81,8 @@ bool work_prepare(Work *work, Program *program, Function *routine, const Head *h
     envelopes_add(envelopes, work->signature, work->signature->source_activity);
     if (request->is_matrix && (!request->hessian || request->is_differentiated_again))
         refuse_kept_blocks(work->signature, analysis, work->diags);
+    if (work->options->wrapping.write && !request->is_of_derivative)
+        refuse_moving_blocks(work->signature, analysis, work->diags);
     if (work->diags->errors)
         return false;
     if (request->is_matrix && pin_listed_arrays(work->signature, analysis)) {

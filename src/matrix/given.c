@@ -96,3 +96,21 @@ void refuse_kept_blocks(const Signature *signature, const Analysis *analysis, Di
         diag_help(diags, "allocate it before the call, outside the head");
     }
 }
+
+void refuse_moving_blocks(const Signature *signature, const Analysis *analysis, Diagnostics *diags)
+{
+    FOR_EACH_OF (Terminal, terminal, signature_terminals(signature, analysis)) {
+        const Cell *cell = terminal->cell;
+        const Var *var = terminal->port->var;
+        if (diags->errors || !var || var->kind != VAR_PARAMETER || cell->object->kind != OBJECT_ENTRY ||
+            cell->holds != HOLDS_POINTER || !cell->has_shadow ||
+            !(may_lead_to_heap(cell) || is_freed(analysis, cell)))
+            continue;
+        diag_error(
+            diags, var->span.line ? var->span : signature->head->span,
+            "'%s' has an array that carries derivatives, and that this function may reallocate or free",
+            terminal->port->name);
+        diag_help(diags,
+                  "give it its size before the call and assign to its elements, or work on a local copy");
+    }
+}

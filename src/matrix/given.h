@@ -11,5 +11,8 @@ void mark_given_pointers(const Analysis *analysis);
 /* Reports an argument that keeps memory of the head's from one call to the next, whose shadow nobody would.
  */
 void refuse_kept_blocks(const Signature *signature, const Analysis *analysis, Diagnostics *diags);
+/* The same for any block of an argument's that comes or goes, where the shadows are not the head's to free.
+ */
+void refuse_moving_blocks(const Signature *signature, const Analysis *analysis, Diagnostics *diags);
 
 #endif

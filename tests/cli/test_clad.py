@@ -18,6 +18,7 @@ double f(double x, int n, const double *a, Point p) { return x * a[n] * p.x; }
 void nothing(double x, double *y) { *y = x; }
 double &same(double &x) { return x; }
 double elsewhere(double);
+namespace clad { float getErrorVal(float adjoint) { return adjoint; } }
 template <class F> void run(F lambda) { clad::gradient(lambda); }
 void ask(const char *text, double (*pointer)(double))
 {
@@ -72,9 +73,16 @@ class Clad(CommandTest):
         done = self.attempt(self.adjoin, "-compile", CXX, "-c", "a.cpp")
         self.assertNotEqual(done.returncode, 0)
         errors = {int(line): cause for line, cause in re.findall(r"a\.cpp:(\d+):\d+: error: (.*)", done.stderr)}
-        self.assertIn("cannot be told apart", errors[7])
+        self.assertIn("wrong type", errors[7])
+        self.assertIn("cannot be told apart", errors[8])
         for line, (request, cause) in enumerate(BAD_REQUESTS, DECLARATIONS.count("\n") + 1):
             self.assertIn(cause, errors.get(line, ""), request)
+
+    def test_argument_that_grows(self):
+        self.write("a.cpp", '#include "clad/Differentiator/STLBuiltins.h"\n#include "clad/Differentiator/Differentiator.h"\n'
+                   "double f(double x, std::vector<double> &v) { v.push_back(x * x); return v[0]; }\n"
+                   'auto slope = clad::differentiate(f, "x");\n')
+        self.refuse(["-compile", CXX, "-c", "a.cpp"], "'v' has an array", "a.cpp:4:14: note: ")
 
     def test_what_the_header_refuses(self):
         self.write("a.cpp", DECLARATIONS + '    float dx; clad::gradient(f, "x").execute(1, 0, nullptr, Point(), &dx);\n}\n')

@@ -42,7 +42,7 @@ struct Answer {
     abort();
 }
 
-template <class T> const void *tag_of(const T &)
+template <class Type> const void *tag_of(const Type &)
 {
     static char tag;
     return &tag;
@@ -80,7 +80,7 @@ inline bool is_same_text(const char *a, const char *b)
 
 // The derivatives see the user's objects through types of their own, so the compiler must not learn which
 // code is called.
-template <class T> T *hidden(T *pointer)
+template <class Type> Type *hidden(Type *pointer)
 {
     __asm__("" : "+r"(pointer));
     return pointer;

@@ -13,20 +13,20 @@
 namespace clad
 {
 
-template <class T> class array : public array_ref<T>
+template <class Type> class array : public array_ref<Type>
 {
   public:
-    explicit array(std::size_t length = 0) : array_ref<T>(new T[length](), length)
+    explicit array(std::size_t length = 0) : array_ref<Type>(new Type[length](), length)
     {
     }
 
-    template <class U> array(const U *values, std::size_t length) : array(length)
+    template <class Other> array(const Other *values, std::size_t length) : array(length)
     {
         for (std::size_t i = 0; i < length; i++)
             this->elements[i] = values[i];
     }
 
-    array(std::initializer_list<T> values) : array(values.begin(), values.size())
+    array(std::initializer_list<Type> values) : array(values.begin(), values.size())
     {
     }
 

@@ -9,21 +9,21 @@
 namespace clad
 {
 
-template <class T> class array_ref
+template <class Type> class array_ref
 {
   public:
     array_ref() = default;
 
-    array_ref(T *start, std::size_t length = 1) : elements(start), count(length)
+    array_ref(Type *start, std::size_t length = 1) : elements(start), count(length)
     {
     }
 
-    T *ptr() const
+    Type *ptr() const
     {
         return elements;
     }
 
-    operator T *() const
+    operator Type *() const
     {
         return elements;
     }
@@ -33,12 +33,12 @@ template <class T> class array_ref
         return count;
     }
 
-    T *begin() const
+    Type *begin() const
     {
         return elements;
     }
 
-    T *end() const
+    Type *end() const
     {
         return elements + count;
     }
@@ -49,7 +49,7 @@ template <class T> class array_ref
     }
 
   protected:
-    T *elements = nullptr;
+    Type *elements = nullptr;
     std::size_t count = 0;
 };
 

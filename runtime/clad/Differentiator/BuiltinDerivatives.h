@@ -21,15 +21,15 @@
 namespace clad
 {
 
-template <class T> struct NonDifferentiable;
+template <class Type> struct NonDifferentiable;
 
 template <class Value, class Tangent> struct ValueAndPushforward {
     Value value;
     Tangent pushforward;
 
-    template <class V, class T> operator ValueAndPushforward<V, T>() const
+    template <class NewValue, class Type> operator ValueAndPushforward<NewValue, Type>() const
     {
-        return {static_cast<V>(value), static_cast<T>(pushforward)};
+        return {static_cast<NewValue>(value), static_cast<Type>(pushforward)};
     }
 };
 
@@ -39,10 +39,10 @@ template <class Value, class Adjoint> struct ValueAndAdjoint {
 };
 
 // Tells the rules for one class's constructors from another's.
-template <class T> struct Tag {
+template <class Type> struct Tag {
 };
-template <class T> using ConstructorPushforwardTag = Tag<T>;
-template <class T> using ConstructorReverseForwTag = Tag<T>;
+template <class Type> using ConstructorPushforwardTag = Tag<Type>;
+template <class Type> using ConstructorReverseForwTag = Tag<Type>;
 
 namespace custom_derivatives
 {

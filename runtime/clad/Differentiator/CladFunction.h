@@ -17,28 +17,29 @@
 namespace clad
 {
 
-// `Object` is void unless the original, R(P...), is a method.
-template <detail::Kind K, class Object, class R, class... P> class CladFunction
+// `Object` is void unless the original, Return(Param...), is a method.
+template <detail::Kind Which, class Object, class Return, class... Param> class CladFunction
 {
     using Class = typename std::remove_cv<Object>::type;
-    using Result = typename std::conditional<K == detail::Tangent, R, void>::type;
+    using Result = typename std::conditional<Which == detail::Tangent, Return, void>::type;
     template <std::size_t> using Address = void *;
 
     static constexpr bool is_method = !std::is_void<Object>::value;
-    static constexpr bool has_object_slot = is_method && (K == detail::Gradient || K == detail::Estimate);
+    static constexpr bool has_object_slot =
+        is_method && (Which == detail::Gradient || Which == detail::Estimate);
     // The caller gives no adjoint for a lambda without captures.
-    static constexpr bool skips_object_slot =
-        has_object_slot && std::is_empty<Class>::value && std::is_convertible<Class, R (*)(P...)>::value;
+    static constexpr bool skips_object_slot = has_object_slot && std::is_empty<Class>::value &&
+                                              std::is_convertible<Class, Return (*)(Param...)>::value;
     static constexpr bool takes_object_adjoint = has_object_slot && !skips_object_slot;
-    static constexpr std::size_t slot_count = K == detail::Tangent ? 0
-                                              : K == detail::Hessian
-                                                  ? 1
-                                                  : has_object_slot + sizeof...(P) + (K == detail::Estimate);
+    static constexpr std::size_t slot_count =
+        Which == detail::Tangent   ? 0
+        : Which == detail::Hessian ? 1
+                                   : has_object_slot + sizeof...(Param) + (Which == detail::Estimate);
 
-    template <std::size_t... I>
-    static
-        typename std::conditional<is_method, Result (*)(Object *, P..., Address<I>...),
-                                  Result (*)(P..., Address<I>...)>::type pointer_type(detail::Indices<I...>);
+    template <std::size_t... Index>
+    static typename std::conditional<is_method, Result (*)(Object *, Param..., Address<Index>...),
+                                     Result (*)(Param..., Address<Index>...)>::type
+        pointer_type(detail::Indices<Index...>);
 
   public:
     using Pointer = decltype(pointer_type(detail::Count<slot_count>()));
@@ -48,25 +49,25 @@ template <detail::Kind K, class Object, class R, class... P> class CladFunction
     {
     }
 
-    template <class... A> Result execute(P... arguments, A &&...further) const
+    template <class... Arg> Result execute(Param... arguments, Arg &&...further) const
     {
         if (is_method && !kept)
             detail::fail("this derivative of a method has no object: pass one first, or call setObject");
-        return run(detail::Count<sizeof...(A)>(), kept, static_cast<P &&>(arguments)..., further...);
+        return run(detail::Count<sizeof...(Arg)>(), kept, static_cast<Param &&>(arguments)..., further...);
     }
 
-    template <
-        class O, class... A,
-        class = typename std::enable_if<std::is_base_of<Class, typename std::decay<O>::type>::value>::type>
-    Result execute(O &&object, P... arguments, A &&...further) const
+    template <class Instance, class... Arg,
+              class = typename std::enable_if<
+                  std::is_base_of<Class, typename std::decay<Instance>::type>::value>::type>
+    Result execute(Instance &&object, Param... arguments, Arg &&...further) const
     {
-        return run(detail::Count<sizeof...(A)>(), __builtin_addressof(object),
-                   static_cast<P &&>(arguments)..., further...);
+        return run(detail::Count<sizeof...(Arg)>(), __builtin_addressof(object),
+                   static_cast<Param &&>(arguments)..., further...);
     }
 
-    template <class... A> Result operator()(A &&...arguments) const
+    template <class... Arg> Result operator()(Arg &&...arguments) const
     {
-        return execute(static_cast<A &&>(arguments)...);
+        return execute(static_cast<Arg &&>(arguments)...);
     }
 
     Pointer getFunctionPtr() const
@@ -89,8 +90,8 @@ template <detail::Kind K, class Object, class R, class... P> class CladFunction
         kept = object;
     }
 
-    template <class O, class = typename std::enable_if<std::is_class<O>::value>::type>
-    void setObject(O &object)
+    template <class Instance, class = typename std::enable_if<std::is_class<Instance>::value>::type>
+    void setObject(Instance &object)
     {
         kept = __builtin_addressof(object);
     }
@@ -101,67 +102,69 @@ template <detail::Kind K, class Object, class R, class... P> class CladFunction
     }
 
   private:
-    template <class... A> static constexpr bool are_fitting()
+    template <class... Arg> static constexpr bool are_fitting()
     {
-        return K == detail::Hessian
-                   ? sizeof...(A) == 1 &&
-                         detail::Fits<detail::Types<R>, detail::Types<detail::Core<A>...>>::value
-                   : sizeof...(A) + skips_object_slot <= slot_count &&
+        return Which == detail::Hessian
+                   ? sizeof...(Arg) == 1 &&
+                         detail::Fits<detail::Types<Return>, detail::Types<detail::Core<Arg>...>>::value
+                   : sizeof...(Arg) + skips_object_slot <= slot_count &&
                          detail::Fits<
                              detail::Types<
                                  typename std::conditional<takes_object_adjoint, Class, void>::type,
-                                 detail::Core<P>...,
-                                 typename std::conditional<K == detail::Estimate, double, void>::type>,
-                             detail::Types<detail::Core<A>...>>::value;
+                                 detail::Core<Param>...,
+                                 typename std::conditional<Which == detail::Estimate, double, void>::type>,
+                             detail::Types<detail::Core<Arg>...>>::value;
     }
 
     // Whether only the total of an estimate, which comes last, is not an address.
-    template <class... A, std::size_t... I> static constexpr bool has_right_total(detail::Indices<I...>)
+    template <class... Arg, std::size_t... Index>
+    static constexpr bool has_right_total(detail::Indices<Index...>)
     {
-        return std::is_same<detail::Types<typename std::is_same<A, double>::type...>,
-                            detail::Types<std::integral_constant<
-                                bool, K == detail::Estimate && I + 1 == sizeof...(I)>...>>::value &&
-               (K != detail::Estimate || sizeof...(I) > 0);
+        return std::is_same<
+                   detail::Types<typename std::is_same<Arg, double>::type...>,
+                   detail::Types<std::integral_constant<
+                       bool, Which == detail::Estimate && Index + 1 == sizeof...(Index)>...>>::value &&
+               (Which != detail::Estimate || sizeof...(Index) > 0);
     }
 
-    template <class... A> static void clear(std::true_type, A &...partials)
+    template <class... Arg> static void clear(std::true_type, Arg &...partials)
     {
         const int each[] = {0, (detail::clear_partials(partials), 0)...};
         (void)each;
     }
 
-    template <class... A> static void clear(std::false_type, A &...)
+    template <class... Arg> static void clear(std::false_type, Arg &...)
     {
     }
 
-    template <std::size_t... I, class... A>
-    Result run(detail::Indices<I...>, Object *object, P &&...arguments, A &...further) const
+    template <std::size_t... Index, class... Arg>
+    Result run(detail::Indices<Index...>, Object *object, Param &&...arguments, Arg &...further) const
     {
-        static_assert(are_fitting<A...>() && has_right_total<A...>(detail::Indices<I...>()),
+        static_assert(are_fitting<Arg...>() && has_right_total<Arg...>(detail::Indices<Index...>()),
                       "the arguments after the original's do not fit: each adjoint or matrix has its "
                       "parameter's type, a Hessian has the result's, and an estimate ends with a double");
-        clear(std::integral_constant<bool, K == detail::Partials>(), further...);
+        clear(std::integral_constant<bool, Which == detail::Partials>(), further...);
         void *slots[slot_count + 1] = {};
         const void *const each[] = {
-            nullptr, slots[std::is_same<A, double>::value ? slot_count - 1 : I + skips_object_slot] =
-                         detail::Slot<typename std::conditional<I == 0 && takes_object_adjoint, Class *,
+            nullptr, slots[std::is_same<Arg, double>::value ? slot_count - 1 : Index + skips_object_slot] =
+                         detail::Slot<typename std::conditional<Index == 0 && takes_object_adjoint, Class *,
                                                                 void>::type>::of(further)...};
         (void)each;
-        return call(detail::Count<slot_count>(), slots, object, static_cast<P &&>(arguments)...);
+        return call(detail::Count<slot_count>(), slots, object, static_cast<Param &&>(arguments)...);
     }
 
-    template <std::size_t... I, class O>
-    ADJOIN_CALLS_BY_LAYOUT typename std::enable_if<!std::is_void<O>::value, Result>::type
-    call(detail::Indices<I...>, void *const *slots, O *object, P &&...arguments) const
+    template <std::size_t... Index, class Instance>
+    ADJOIN_CALLS_BY_LAYOUT typename std::enable_if<!std::is_void<Instance>::value, Result>::type
+    call(detail::Indices<Index...>, void *const *slots, Instance *object, Param &&...arguments) const
     {
-        return code(object, static_cast<P &&>(arguments)..., slots[I]...);
+        return code(object, static_cast<Param &&>(arguments)..., slots[Index]...);
     }
 
-    template <std::size_t... I>
-    ADJOIN_CALLS_BY_LAYOUT Result call(detail::Indices<I...>, void *const *slots, void *,
-                                       P &&...arguments) const
+    template <std::size_t... Index>
+    ADJOIN_CALLS_BY_LAYOUT Result call(detail::Indices<Index...>, void *const *slots, void *,
+                                       Param &&...arguments) const
     {
-        return code(static_cast<P &&>(arguments)..., slots[I]...);
+        return code(static_cast<Param &&>(arguments)..., slots[Index]...);
     }
 
     Pointer code;
@@ -172,37 +175,41 @@ template <detail::Kind K, class Object, class R, class... P> class CladFunction
 namespace detail
 {
 
-template <Kind K, class R, class... P> CladFunction<K, void, R, P...> derivative_of(R (*)(P...));
-template <Kind K, class C, class R, class... P> CladFunction<K, C, R, P...> derivative_of(R (C::*)(P...));
-template <Kind K, class C, class R, class... P> CladFunction<K, C, R, P...> derivative_of(R (C::*)(P...) &);
-template <Kind K, class C, class R, class... P>
-CladFunction<K, const C, R, P...> derivative_of(R (C::*)(P...) const);
-template <Kind K, class C, class R, class... P>
-CladFunction<K, const C, R, P...> derivative_of(R (C::*)(P...) const &);
+template <Kind Which, class Return, class... Param>
+CladFunction<Which, void, Return, Param...> derivative_of(Return (*)(Param...));
+template <Kind Which, class Owner, class Return, class... Param>
+CladFunction<Which, Owner, Return, Param...> derivative_of(Return (Owner::*)(Param...));
+template <Kind Which, class Owner, class Return, class... Param>
+CladFunction<Which, Owner, Return, Param...> derivative_of(Return (Owner::*)(Param...) &);
+template <Kind Which, class Owner, class Return, class... Param>
+CladFunction<Which, const Owner, Return, Param...> derivative_of(Return (Owner::*)(Param...) const);
+template <Kind Which, class Owner, class Return, class... Param>
+CladFunction<Which, const Owner, Return, Param...> derivative_of(Return (Owner::*)(Param...) const &);
 
 // A function, or a pointer to one or to a method.
-template <class F, class Target = typename std::remove_pointer<F>::type, bool = std::is_class<Target>::value>
+template <class Fn, class Target = typename std::remove_pointer<Fn>::type,
+          bool = std::is_class<Target>::value>
 struct Callable {
-    static typename std::decay<F>::type pointer(F &function)
+    static typename std::decay<Fn>::type pointer(Fn &function)
     {
         return function;
     }
 
-    static std::nullptr_t object(F &)
+    static std::nullptr_t object(Fn &)
     {
         return nullptr;
     }
 };
 
 // A functor or a lambda, or a pointer to one.
-template <class F, class Functor> struct Callable<F, Functor, true> {
-    template <class T, class = decltype(&T::operator())> static std::true_type has_one_operator(int);
-    template <class T> static std::false_type has_one_operator(...);
+template <class Fn, class Functor> struct Callable<Fn, Functor, true> {
+    template <class Type, class = decltype(&Type::operator())> static std::true_type has_one_operator(int);
+    template <class Type> static std::false_type has_one_operator(...);
     static_assert(decltype(has_one_operator<Functor>(0))::value,
                   "a functor must have exactly one public call operator, which is no template; a lambda must "
                   "not have `auto` parameters");
 
-    static decltype(&Functor::operator()) pointer(F &)
+    static decltype(&Functor::operator()) pointer(Fn &)
     {
         return &Functor::operator();
     }
@@ -218,8 +225,8 @@ template <class F, class Functor> struct Callable<F, Functor, true> {
     }
 };
 
-template <Kind K, class F>
-using Derivative = decltype(derivative_of<K>(Callable<F>::pointer(std::declval<F &>())));
+template <Kind Which, class Fn>
+using Derivative = decltype(derivative_of<Which>(Callable<Fn>::pointer(std::declval<Fn &>())));
 
 } // namespace detail
 } // namespace clad

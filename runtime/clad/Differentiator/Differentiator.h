@@ -1,7 +1,7 @@
 // Clad's interface to adjoin: see docs/clad.md.
 //
 // A request only looks its derivative up. `adjoin -compile` finds the requests in a source, and has the
-// compiler read their answers after it.
+// compiler read their answers after it. No name here is a single capital, which numerical code has as macros.
 #ifndef ADJOIN_CLAD_DIFFERENTIATOR_H
 #define ADJOIN_CLAD_DIFFERENTIATOR_H
 
@@ -50,33 +50,33 @@ template <class... Rest> constexpr unsigned combined(unsigned option, Rest... re
 // The answers define this. Like all that leads to it, it is private to the translation unit.
 template <class> static const Answer *answers();
 
-template <Kind K, class F, class Selection>
-static Derivative<K, F> look_up(F &callable, unsigned options, Selection selection, int line)
+template <Kind Which, class Fn, class Selection>
+static Derivative<Which, Fn> look_up(Fn &callable, unsigned options, Selection selection, int line)
 {
 #ifndef ADJOIN_COMPILING
-    static_assert(!sizeof(F *),
+    static_assert(!sizeof(Fn *),
                   "this source asks for a derivative, so adjoin must compile it: put `adjoin "
                   "-compile` before the compiler's command, or set CMAKE_CXX_COMPILER_LAUNCHER");
 #endif
-    auto pointer = Callable<F>::pointer(callable);
+    auto pointer = Callable<Fn>::pointer(callable);
     const Asked asked = {line,    options, text_of(selection), position_of(selection), tag_of(pointer),
                          &pointer};
-    return Derivative<K, F>(find_answer(answers<void>(), K, asked), Callable<F>::object(callable));
+    return Derivative<Which, Fn>(find_answer(answers<void>(), Which, asked), Callable<Fn>::object(callable));
 }
 
-template <Kind K, class F> struct Requested {
-    using Bare = typename std::remove_reference<F>::type;
-    using type = Derivative<K, Bare>;
-    static_assert(std::is_reference<F>::value || !std::is_class<F>::value || std::is_empty<F>::value,
+template <Kind Which, class Fn> struct Requested {
+    using Bare = typename std::remove_reference<Fn>::type;
+    using type = Derivative<Which, Bare>;
+    static_assert(std::is_reference<Fn>::value || !std::is_class<Fn>::value || std::is_empty<Fn>::value,
                   "a derivative keeps the address of its functor or lambda, so put that in a variable first");
 };
 
 } // namespace detail
 
 #define ADJOIN_DEFINE_REQUEST(name, kind)                                                                    \
-    template <unsigned... Options, class F, class Selection = const char *>                                  \
-    static typename detail::Requested<kind, F>::type name(F &&callable, Selection selection = nullptr,       \
-                                                          int line = __builtin_LINE())                       \
+    template <unsigned... Options, class Fn, class Selection = const char *>                                 \
+    static typename detail::Requested<kind, Fn>::type name(Fn &&callable, Selection selection = nullptr,     \
+                                                           int line = __builtin_LINE())                      \
     {                                                                                                        \
         return detail::look_up<kind>(callable, detail::combined(Options...), selection, line);               \
     }

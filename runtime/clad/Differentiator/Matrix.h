@@ -9,7 +9,7 @@
 namespace clad
 {
 
-template <class T> class matrix
+template <class Type> class matrix
 {
   public:
     matrix(std::size_t rows, std::size_t columns) : entries(rows * columns), height(rows), width(columns)
@@ -26,29 +26,29 @@ template <class T> class matrix
         return width;
     }
 
-    array_ref<T> operator[](std::size_t row)
+    array_ref<Type> operator[](std::size_t row)
     {
         return entries.slice(row * width, width);
     }
 
-    array_ref<const T> operator[](std::size_t row) const
+    array_ref<const Type> operator[](std::size_t row) const
     {
-        return array_ref<const T>(entries.ptr() + row * width, width);
+        return array_ref<const Type>(entries.ptr() + row * width, width);
     }
 
-    T &operator()(std::size_t row, std::size_t column)
+    Type &operator()(std::size_t row, std::size_t column)
     {
         return entries.ptr()[row * width + column];
     }
 
-    const T &operator()(std::size_t row, std::size_t column) const
+    const Type &operator()(std::size_t row, std::size_t column) const
     {
         return entries.ptr()[row * width + column];
     }
 
   private:
     // runtime/clad_matrix.c has the same layout.
-    array<T> entries;
+    array<Type> entries;
     std::size_t height, width;
 };
 

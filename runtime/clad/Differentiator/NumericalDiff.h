@@ -19,50 +19,50 @@ constexpr precision default_step = 1.200932366137384e-3;
 
 // Gives argument `index`, moved by `multiplier` steps if it is the `chosen` one, and then sets `step` if that
 // is zero. Of an array of `length` it moves one `element`. Users overload it for their own types.
-template <class T, class = typename std::enable_if<std::is_arithmetic<T>::value>::type>
-T updateIndexParamValue(T argument, std::size_t index, std::size_t chosen, int multiplier, precision &step,
-                        std::size_t /*length*/ = 0, std::size_t /*element*/ = 0)
+template <class Type, class = typename std::enable_if<std::is_arithmetic<Type>::value>::type>
+Type updateIndexParamValue(Type argument, std::size_t index, std::size_t chosen, int multiplier,
+                           precision &step, std::size_t /*length*/ = 0, std::size_t /*element*/ = 0)
 {
     if (index != chosen)
         return argument;
-    step = step != 0 ? step : std::is_integral<T>::value ? 1 : default_step;
-    return static_cast<T>(argument + multiplier * step);
+    step = step != 0 ? step : std::is_integral<Type>::value ? 1 : default_step;
+    return static_cast<Type>(argument + multiplier * step);
 }
 
 // The caller's array, or a copy of it with one element moved.
-template <class T> struct MovedArray {
-    T *given;
-    clad::array<typename std::remove_cv<T>::type> copy;
+template <class Type> struct MovedArray {
+    Type *given;
+    clad::array<typename std::remove_cv<Type>::type> copy;
 
-    operator T *() const
+    operator Type *() const
     {
         return copy.size() ? copy.ptr() : given;
     }
 };
 
-template <class T, class = typename std::enable_if<std::is_arithmetic<T>::value>::type>
-MovedArray<T> updateIndexParamValue(T *argument, std::size_t index, std::size_t chosen, int multiplier,
-                                    precision &step, std::size_t length = 0, std::size_t element = 0)
+template <class Type, class = typename std::enable_if<std::is_arithmetic<Type>::value>::type>
+MovedArray<Type> updateIndexParamValue(Type *argument, std::size_t index, std::size_t chosen, int multiplier,
+                                       precision &step, std::size_t length = 0, std::size_t element = 0)
 {
-    MovedArray<T> moved = {argument, decltype(moved.copy)(argument, index == chosen ? length : 0)};
+    MovedArray<Type> moved = {argument, decltype(moved.copy)(argument, index == chosen ? length : 0)};
     if (moved.copy.size())
         moved.copy.ptr()[element] = updateIndexParamValue(argument[element], 0, 0, multiplier, step);
     return moved;
 }
 
-template <class F, class R, std::size_t... I, class... A>
-void difference_each(F &function, clad::tape<clad::array_ref<R>> &partials, bool prints_errors,
-                     clad::detail::Indices<I...>, A &...arguments)
+template <class Fn, class Return, std::size_t... Index, class... Arg>
+void difference_each(Fn &function, clad::tape<clad::array_ref<Return>> &partials, bool prints_errors,
+                     clad::detail::Indices<Index...>, Arg &...arguments)
 {
     static const int multipliers[] = {1, -1, 2, -2, 3, -3};
-    for (std::size_t chosen = 0; chosen < partials.size() && chosen < sizeof...(A); chosen++)
+    for (std::size_t chosen = 0; chosen < partials.size() && chosen < sizeof...(Arg); chosen++)
         for (std::size_t element = 0, length = partials[chosen].size(); element < length; element++) {
             precision step = 0, at[6] = {};
             for (int i = 0; i < (prints_errors ? 6 : 4); i++)
-                at[i] = function(
-                    updateIndexParamValue(arguments, I, chosen, multipliers[i], step, length, element)...);
+                at[i] = function(updateIndexParamValue(arguments, Index, chosen, multipliers[i], step, length,
+                                                       element)...);
             const precision near = at[0] - at[1], far = at[2] - at[3];
-            partials[chosen].ptr()[element] = static_cast<R>((8 * near - far) / (12 * step));
+            partials[chosen].ptr()[element] = static_cast<Return>((8 * near - far) / (12 * step));
             if (prints_errors)
                 printf("argument %zu, element %zu: truncation %g, rounding %g\n", chosen, element,
                        __builtin_fabs((at[4] - at[5] - 4 * far + 5 * near) / (60 * step)),
@@ -71,11 +71,11 @@ void difference_each(F &function, clad::tape<clad::array_ref<R>> &partials, bool
 }
 
 // Overwrites the partial derivatives, of which each argument has an array.
-template <class F, class R, class... A>
-void central_difference(F function, clad::tape<clad::array_ref<R>> &partials, bool prints_errors,
-                        A &&...arguments)
+template <class Fn, class Return, class... Arg>
+void central_difference(Fn function, clad::tape<clad::array_ref<Return>> &partials, bool prints_errors,
+                        Arg &&...arguments)
 {
-    difference_each(function, partials, prints_errors, clad::detail::Count<sizeof...(A)>(), arguments...);
+    difference_each(function, partials, prints_errors, clad::detail::Count<sizeof...(Arg)>(), arguments...);
 }
 
 } // namespace numerical_diff

@@ -19,9 +19,9 @@ namespace detail
 {
 
 template <class Tuple> struct ZeroOfParts {
-    template <std::size_t... I> static void clear(Tuple &tuple, Indices<I...>)
+    template <std::size_t... Index> static void clear(Tuple &tuple, Indices<Index...>)
     {
-        const int each[] = {0, (clear_part(std::get<I>(tuple), 0), 0)...};
+        const int each[] = {0, (clear_part(std::get<Index>(tuple), 0), 0)...};
         (void)each;
     }
 
@@ -31,9 +31,10 @@ template <class Tuple> struct ZeroOfParts {
     }
 };
 
-template <class A, class B> struct Zero<std::pair<A, B>> : ZeroOfParts<std::pair<A, B>> {
+template <class First, class Second>
+struct Zero<std::pair<First, Second>> : ZeroOfParts<std::pair<First, Second>> {
 };
-template <class... T> struct Zero<std::tuple<T...>> : ZeroOfParts<std::tuple<T...>> {
+template <class... Type> struct Zero<std::tuple<Type...>> : ZeroOfParts<std::tuple<Type...>> {
 };
 
 } // namespace detail

@@ -13,38 +13,38 @@ namespace clad
 namespace detail
 {
 
-template <class... T> struct Types {
+template <class... Type> struct Types {
 };
-template <std::size_t... I> struct Indices {
+template <std::size_t... Index> struct Indices {
 };
-template <std::size_t N, std::size_t... I> struct Count : Count<N - 1, N - 1, I...> {
+template <std::size_t Length, std::size_t... Index> struct Count : Count<Length - 1, Length - 1, Index...> {
 };
-template <std::size_t... I> struct Count<0, I...> : Indices<I...> {
+template <std::size_t... Index> struct Count<0, Index...> : Indices<Index...> {
 };
 
 // What is left of a type without the pointers and arrays around it.
-template <class T> struct Strip {
-    using type = T;
+template <class Type> struct Strip {
+    using type = Type;
 };
-template <class T> using Core = typename Strip<typename std::decay<T>::type>::type;
-template <class T> struct Strip<T *> : Strip<Core<T>> {
+template <class Type> using Core = typename Strip<typename std::decay<Type>::type>::type;
+template <class Type> struct Strip<Type *> : Strip<Core<Type>> {
 };
-template <class T> struct Strip<array_ref<T>> : Strip<Core<T>> {
+template <class Type> struct Strip<array_ref<Type>> : Strip<Core<Type>> {
 };
-template <class T> struct Strip<array<T>> : Strip<Core<T>> {
+template <class Type> struct Strip<array<Type>> : Strip<Core<Type>> {
 };
-template <class T> struct Strip<matrix<T>> : Strip<Core<T>> {
+template <class Type> struct Strip<matrix<Type>> : Strip<Core<Type>> {
 };
 
 // Whether some selection of the parameters has slots of these types.
 template <class Parameters, class Given> struct Fits : std::is_same<Given, Types<>> {
 };
-template <class P, class... Ps, class G, class... Gs>
-struct Fits<Types<P, Ps...>, Types<G, Gs...>>
-    : Fits<Types<Ps...>,
-           typename std::conditional<std::is_same<P, G>::value || std::is_base_of<P, G>::value ||
-                                         std::is_void<G>::value || std::is_same<G, std::nullptr_t>::value,
-                                     Types<Gs...>, Types<G, Gs...>>::type> {
+template <class Param, class... Params, class Next, class... Later>
+struct Fits<Types<Param, Params...>, Types<Next, Later...>>
+    : Fits<Types<Params...>, typename std::conditional<
+                                 std::is_same<Param, Next>::value || std::is_base_of<Param, Next>::value ||
+                                     std::is_void<Next>::value || std::is_same<Next, std::nullptr_t>::value,
+                                 Types<Later...>, Types<Next, Later...>>::type> {
 };
 
 // The slot of a parameter of this type.
@@ -54,17 +54,17 @@ template <class Parameter> struct Slot {
         return nullptr;
     }
 
-    template <class T> static void *of(T *pointer)
+    template <class Type> static void *of(Type *pointer)
     {
         return pointer;
     }
 
-    template <class T> static void *of(array_ref<T> elements)
+    template <class Type> static void *of(array_ref<Type> elements)
     {
         return elements.ptr();
     }
 
-    template <class T> static void *of(array<T> &elements)
+    template <class Type> static void *of(array<Type> &elements)
     {
         return elements.ptr();
     }
@@ -87,25 +87,25 @@ inline void clear_partials(std::nullptr_t)
 {
 }
 
-template <class T> void clear_partials(array_ref<T> partials)
+template <class Type> void clear_partials(array_ref<Type> partials)
 {
-    for (T &partial : partials)
-        partial = T();
+    for (Type &partial : partials)
+        partial = Type();
 }
 
-template <class T> void clear_partials(array<T> &partials)
+template <class Type> void clear_partials(array<Type> &partials)
 {
-    clear_partials(array_ref<T>(partials));
+    clear_partials(array_ref<Type>(partials));
 }
 
-template <class T, std::size_t N> void clear_partials(T (&partials)[N])
+template <class Type, std::size_t Length> void clear_partials(Type (&partials)[Length])
 {
-    clear_partials(array_ref<T>(partials, N));
+    clear_partials(array_ref<Type>(partials, Length));
 }
 
-template <class T> void clear_partials(T *const &partial)
+template <class Type> void clear_partials(Type *const &partial)
 {
-    clear_partials(array_ref<T>(partial, partial != nullptr));
+    clear_partials(array_ref<Type>(partial, partial != nullptr));
 }
 
 } // namespace detail

@@ -9,14 +9,14 @@
 namespace clad
 {
 
-template <class T> class tape
+template <class Type> class tape
 {
   public:
-    template <class... A> void emplace_back(A &&...arguments)
+    template <class... Arg> void emplace_back(Arg &&...arguments)
     {
-        T added(static_cast<A &&>(arguments)...);
+        Type added(static_cast<Arg &&>(arguments)...);
         if (count == room.size()) {
-            array<T> larger(2 * count + 16);
+            array<Type> larger(2 * count + 16);
             for (std::size_t i = 0; i < count; i++)
                 larger.ptr()[i] = std::move(room.ptr()[i]);
             room = std::move(larger);
@@ -26,15 +26,15 @@ template <class T> class tape
 
     void pop_back()
     {
-        room.ptr()[--count] = T();
+        room.ptr()[--count] = Type();
     }
 
-    T &back()
+    Type &back()
     {
         return room.ptr()[count - 1];
     }
 
-    T &operator[](std::size_t index)
+    Type &operator[](std::size_t index)
     {
         return room.ptr()[index];
     }
@@ -44,35 +44,35 @@ template <class T> class tape
         return count;
     }
 
-    T *begin()
+    Type *begin()
     {
         return room.ptr();
     }
 
-    T *end()
+    Type *end()
     {
         return room.ptr() + count;
     }
 
   private:
-    array<T> room;
+    array<Type> room;
     std::size_t count = 0;
 };
 
-template <class T, class... A> T push(tape<T> &to, A &&...arguments)
+template <class Type, class... Arg> Type push(tape<Type> &to, Arg &&...arguments)
 {
-    to.emplace_back(static_cast<A &&>(arguments)...);
+    to.emplace_back(static_cast<Arg &&>(arguments)...);
     return to.back();
 }
 
-template <class T> T pop(tape<T> &from)
+template <class Type> Type pop(tape<Type> &from)
 {
-    T last = std::move(from.back());
+    Type last = std::move(from.back());
     from.pop_back();
     return last;
 }
 
-template <class T> T &back(tape<T> &of)
+template <class Type> Type &back(tape<Type> &of)
 {
     return of.back();
 }

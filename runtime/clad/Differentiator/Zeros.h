@@ -11,13 +11,13 @@
 namespace clad
 {
 
-template <class T> void zero_init(T &value);
+template <class Type> void zero_init(Type &value);
 
 // An argument of this type finds the overloads that users declare after this header.
-template <class T> struct ToOverload {
-    T &value;
+template <class Type> struct ToOverload {
+    Type &value;
 
-    operator T &() const
+    operator Type &() const
     {
         return value;
     }
@@ -26,21 +26,21 @@ template <class T> struct ToOverload {
 namespace detail
 {
 
-template <class T> auto clear_part(T &part, int) -> decltype(zero_init(ToOverload<T>{part}))
+template <class Type> auto clear_part(Type &part, int) -> decltype(zero_init(ToOverload<Type>{part}))
 {
-    return zero_init(ToOverload<T>{part});
+    return zero_init(ToOverload<Type>{part});
 }
 
-template <class T> void clear_part(T &part, long)
+template <class Type> void clear_part(Type &part, long)
 {
     zero_init(part);
 }
 
-template <class T, class = void> struct Zero {
-    static_assert(std::is_trivially_copyable<T>::value && !std::is_polymorphic<T>::value,
+template <class Type, class = void> struct Zero {
+    static_assert(std::is_trivially_copyable<Type>::value && !std::is_polymorphic<Type>::value,
                   "overload clad::zero_init for this class, to clear its reals and keep its shape");
 
-    static void clear(T &value)
+    static void clear(Type &value)
     {
         __builtin_memset(static_cast<void *>(__builtin_addressof(value)), 0, sizeof value);
     }
@@ -54,32 +54,32 @@ template <class Range> struct ZeroOfEach {
     }
 };
 
-template <class T, std::size_t N> struct Zero<T[N]> : ZeroOfEach<T[N]> {
+template <class Type, std::size_t Length> struct Zero<Type[Length]> : ZeroOfEach<Type[Length]> {
 };
-template <class T> struct Zero<T, decltype(void(std::declval<T &>().begin()))> : ZeroOfEach<T> {
+template <class Type> struct Zero<Type, decltype(void(std::declval<Type &>().begin()))> : ZeroOfEach<Type> {
 };
 
 // Eigen's matrices declare iterators that they cannot have.
-template <class T> auto clear_whole(T &matrix, int) -> decltype(void(matrix.setZero()))
+template <class Type> auto clear_whole(Type &matrix, int) -> decltype(void(matrix.setZero()))
 {
     matrix.setZero();
 }
 
-template <class T> void clear_whole(T &value, long)
+template <class Type> void clear_whole(Type &value, long)
 {
-    Zero<T>::clear(value);
+    Zero<Type>::clear(value);
 }
 
 } // namespace detail
 
-template <class T> void zero_init(T &value)
+template <class Type> void zero_init(Type &value)
 {
     detail::clear_whole(value, 0);
 }
 
-template <class T> T zero_like(const T &model)
+template <class Type> Type zero_like(const Type &model)
 {
-    T zero(model);
+    Type zero(model);
     detail::clear_part(zero, 0);
     return zero;
 }

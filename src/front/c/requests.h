@@ -38,6 +38,7 @@ struct AstRequests {
     const AstRequest **all;
     const char **macros; /* that the user has defined */
     bool has_error_model;
+    AstPosition misfit_model; /* of a getErrorVal, if none has the right type; else zeroed */
 };
 
 #endif

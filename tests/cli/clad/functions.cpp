@@ -1,4 +1,6 @@
 // Every kind of request, on plain functions. It is C++11.
+#define N 3
+#define K 4
 #include "check.h"
 #include "clad/Differentiator/Differentiator.h"
 

@@ -308,22 +308,18 @@ class RequestReader
     PrintingPolicy policy;
 };
 
-// Reports one of the wrong type.
-bool has_error_model(ASTContext &context, const DeclContext *clad, Output &output)
+void find_error_model(ASTContext &context, const DeclContext *clad, Output &output, AstRequests &result)
 {
     const QualType wanted = context.getFunctionType(
         context.DoubleTy,
         {context.DoubleTy, context.DoubleTy, context.getPointerType(context.CharTy.withConst())}, {});
     const DeclContextLookupResult found = clad->lookup(&context.Idents.get("getErrorVal"));
-    for (const NamedDecl *each : found)
-        if (const auto *model = dyn_cast<FunctionDecl>(each);
-            model && context.hasSameFunctionTypeIgnoringExceptionSpec(model->getType(), wanted))
-            return true;
-    if (!found.empty())
-        output.add_error(AST_ERROR_SOURCE,
-                         output.position(context.getSourceManager(), found.front()->getLocation()),
-                         "an error model must be 'double clad::getErrorVal(double, double, const char *)'");
-    return false;
+    result.has_error_model = llvm::any_of(found, [&](const NamedDecl *each) {
+        const auto *model = dyn_cast<FunctionDecl>(each);
+        return model && context.hasSameFunctionTypeIgnoringExceptionSpec(model->getType(), wanted);
+    });
+    if (!result.has_error_model && !found.empty())
+        result.misfit_model = output.position(context.getSourceManager(), found.front()->getLocation());
 }
 
 } // namespace
@@ -350,6 +346,8 @@ const AstRequests *find_requests(ASTContext &context, const Preprocessor &prepro
         requests.push_back(reader.read(call));
     if (requests.empty())
         return nullptr;
-    return output.make(AstRequests{output.array(requests), output.array(users_macros(preprocessor, output)),
-                                   has_error_model(context, clad, output)});
+    AstRequests *result =
+        output.make(AstRequests{output.array(requests), output.array(users_macros(preprocessor, output))});
+    find_error_model(context, clad, output, *result);
+    return result;
 }
