@@ -14,6 +14,13 @@ expect_refusal('more than twice', @admTaylorFor, @(k) lsode(@(y, t) -k * y, 1, [
 expect_jacobian(sin(60) / 30, 1e-4, @(p) shaken(@ode45, p), 0);
 expect_jacobian(sin(60) / 30, 1e-3, @(p) shaken(@ode15s, p), 0);
 
+% The same through a global, with the function given by its name, and from outside.
+write_lines('forcing.m', 'function slope = forcing(~, t)', 'global amplitude', 'slope = amplitude * cos(30 * t);');
+rehash();
+expect_jacobian(sin(60) / 30 * [1; 1], 1e-4, @(p) shaken_globally(p, 'forcing'), 0);
+forced = @(t, y) forcing(y, t);
+assert(admDiffRev(@(p) driven_globally(p, forced), 1, 0), sin(60) / 30, 1e-4);
+
 % Stiff: y follows a cos(t) + exp(-1e6 t).
 expect_jacobian(cos([0; 1; 2]) .* [0; 1; 1], 1e-6, ...
                 @(a) lsode(@(y, t) -1e6 * (y - a * cos(t)) - a * sin(t), 1, [0, 1, 2]), 2);
@@ -44,5 +51,18 @@ end
 
 function last = shaken(solver, p)
 [~, y] = solver(@(t, y) p * cos(30 * t), [0, 1, 2], 0, odeset('RelTol', 1e-5));
+last = y(end);
+end
+
+function y = shaken_globally(p, name)
+global amplitude
+amplitude = p;
+y = [lsode(name, 0, [0, 2])(end); quad(@(t) feval(name, 0, t), 0, 2)];
+end
+
+function last = driven_globally(p, f)
+global amplitude
+amplitude = p;
+[~, y] = ode45(f, [0, 1, 2], 0, odeset('RelTol', 1e-5));
 last = y(end);
 end

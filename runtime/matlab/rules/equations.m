@@ -46,7 +46,7 @@ end
 
 function varargout = adjoin_passively(solver, varargin)
 given = fixed(varargin);
-[varargout{1:max(nargout, 1)}] = solver(given{:});
+[varargout{1:max(nargout, 1)}] = passively(solver, given{:});
 end
 
 function options = optimset(varargin)

@@ -111,7 +111,8 @@ end
 
 function states = adjoin_dormand_prince(slope, times, y, options)
 f = @(t, y) reshape(slope(t, y), [], 1);
-[spread, kept] = adjoin_mesh(options, fixed(slope), varied_parts(slope), fixed(times), fixed(y), varies(y));
+[spread, kept] = adjoin_mesh(options, fixed(slope), varied_parts(slope), varied_globals(), ...
+                             fixed(times), fixed(y), varies(y));
 mesh = double(full(spread * times));
 states = zeros(numel(y), numel(mesh));
 states(:, 1) = y;
@@ -136,7 +137,7 @@ end
 function states = adjoin_radau(slope, times, y, options)
 f = @(t, y) reshape(slope(t, y), [], 1);
 [spread, kept, stages, matrices, A] = adjoin_mesh(options, fixed(slope), varied_parts(slope), ...
-                                                  fixed(times), fixed(y), varies(y));
+                                                  varied_globals(), fixed(times), fixed(y), varies(y));
 stages = adjoin_frozen(stages, 1, fixed({slope, times, y}));
 c = sum(A, 2);
 mesh = double(full(spread * times));

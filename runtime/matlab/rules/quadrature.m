@@ -139,7 +139,8 @@ surrogate = zeros(size(q));
 passive = fixed(f);
 if varies(f)
   points = fixed([a; b; breaks(:)]);
-  [x, w, anchors, x_slopes, w_slopes] = adjoin_nodes(passive, varied_parts(f), points, layout, tolerance, q);
+  [x, w, anchors, x_slopes, w_slopes] = adjoin_nodes(passive, varied_parts(f), varied_globals(), points, ...
+                                                     layout, tolerance, q);
   % This is zero, but a higher derivative needs the nodes to follow the ends.
   shift = points - anchors;
   shift(isinf(anchors)) = 0;

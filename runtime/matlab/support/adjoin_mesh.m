@@ -1,6 +1,6 @@
-function [spread, kept, stages, matrices, A] = adjoin_mesh(options, f, varied, times, y, is_start_varied)
+function [spread, kept, stages, matrices, A] = adjoin_mesh(options, f, varied, globals, times, y, is_start_varied)
 % ADJOIN_MESH  Steps that resolve the solution of an ODE and its derivatives.
-%   [SPREAD, KEPT] = adjoin_mesh(OPTIONS, F, VARIED, TIMES, Y, IS_START_VARIED) adapts steps of the
+%   [SPREAD, KEPT] = adjoin_mesh(OPTIONS, F, VARIED, GLOBALS, TIMES, Y, IS_START_VARIED) adapts steps of the
 %   Dormand-Prince method to y' = F(t, y) and to a tangent of it, for which see adjoin_probe. The mesh is
 %   SPREAD * TIMES, and its points KEPT are TIMES themselves. OPTIONS are odeset's.
 %
@@ -20,7 +20,8 @@ g_y = is_start_varied * adjoin_probe(y);
 problem.f = f;
 problem.relative = min(max(setting(options, 'RelTol', 1e-3), 1e-13), 1e-3);
 problem.absolute = max(reshape(setting(options, 'AbsTol', 1e-6), [], 1), realmin);
-[problem.tangent, problem.direction, restorer] = adjoin_probe(f, varied, {times(1), y}, '01'); %#ok<ASGLU>
+[problem.tangent, problem.direction, restorer] = adjoin_probe(f, varied, globals, {times(1), y}, ...
+                                                              '01'); %#ok<ASGLU>
 [g_slope, slope] = problem.tangent(problem.direction, f, times(1), g_y, y);
 here = struct('y', [y, g_y], 'slope', [slope(:), g_slope(:)]);
 order = 5;

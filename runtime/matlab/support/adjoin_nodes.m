@@ -1,9 +1,9 @@
-function [x, w, points, x_slopes, w_slopes] = adjoin_nodes(f, varied, points, layout, tolerance, value)
+function [x, w, points, x_slopes, w_slopes] = adjoin_nodes(f, varied, globals, points, layout, tolerance, value)
 % ADJOIN_NODES  Nodes and weights that integrate a function and its derivatives.
-%   [X, W, POINTS, X_SLOPES, W_SLOPES] = adjoin_nodes(F, VARIED, POINTS, LAYOUT, TOLERANCE, VALUE) adapts
-%   Gauss-Kronrod panels to F and to a tangent of it, for which see adjoin_probe. POINTS are the two limits
-%   and then any waypoints. F takes a 'row', a 'column', the interpreter's usual 'vector', or 'each' node
-%   alone. TOLERANCE is absolute, or [absolute, relative]. VALUE is what the user's solver found.
+%   [X, W, POINTS, X_SLOPES, W_SLOPES] = adjoin_nodes(F, VARIED, GLOBALS, POINTS, LAYOUT, TOLERANCE, VALUE)
+%   adapts Gauss-Kronrod panels to F and to a tangent of it, for which see adjoin_probe. POINTS are the two
+%   limits and then any waypoints. F takes a 'row', a 'column', the interpreter's usual 'vector', or 'each'
+%   node alone. TOLERANCE is absolute, or [absolute, relative]. VALUE is what the user's solver found.
 %
 %   The slopes are the derivatives of X and W with respect to POINTS, whose nearest panels stretch.
 is_each = strcmp(layout, 'each');
@@ -16,7 +16,7 @@ w_slopes = x_slopes;
 if numel(corners) > 1
   batch = 150 - 149 * is_each;
   sample = oriented(position(corners, 1, 0.31 * ones(batch, 1)), is_row);
-  [tangent, direction, restorer] = adjoin_probe(f, varied, {sample}, '0'); %#ok<ASGLU>
+  [tangent, direction, restorer] = adjoin_probe(f, varied, globals, {sample}, '0'); %#ok<ASGLU>
   evaluate = @(x) sampled(tangent, direction, f, x, size(sample), numel(value));
   goal = max([tolerance(1); tolerance(2:end) * max(abs(value(:)))]);
   % A narrow peak that the user's solver saw may lie between the first nodes.

@@ -1,20 +1,28 @@
-function [tangent, direction, restorer] = adjoin_probe(f, varied, given, pattern)
+function [tangent, direction, restorer] = adjoin_probe(f, varied, globals, given, pattern)
 % ADJOIN_PROBE  A tangent of a function in an arbitrary direction, for a solver's rule to adapt its points to.
-%   [TANGENT, DIRECTION, RESTORER] = adjoin_probe(F, VARIED, ARGUMENTS, PATTERN) gives a handle to call as
-%   [G_Y, Y] = TANGENT(DIRECTION, F, ...), with a tangent before each argument whose digit in PATTERN is 1.
-%   DIRECTION is for what F captures. VARIED says which of that matters: true, false, or a cell or structure
-%   of those. Warnings of points with no derivative are held back while RESTORER lives. Arguments must keep
-%   their sizes.
+%   [TANGENT, DIRECTION, RESTORER] = adjoin_probe(F, VARIED, GLOBALS, ARGUMENTS, PATTERN) gives a handle to
+%   call as [G_Y, Y] = TANGENT(DIRECTION, F, ...), with a tangent before each argument whose digit in PATTERN
+%   is 1. DIRECTION is for what F captures. VARIED says which of that matters: true, false, or a cell or
+%   structure of those. GLOBALS comes from a rule's varied_globals. While RESTORER lives, those globals have
+%   a direction too, and warnings of points with no derivative are held back. Arguments must keep their sizes.
 %
 %   G = adjoin_probe(V) is such a direction for the value V. It is the same in every run.
 if nargin == 1
   tangent = direction_for(f, true, 0);
   return
 end
-global adjoin_has_warned
-state = warning('off', 'adjoin:undefined');
-had_warned = adjoin_has_warned;
-restorer = onCleanup(@() restore(state, had_warned));
+[names, suffix] = globals{:};
+listed = regexp(names, '\S+', 'match');
+shadows = strcat(listed, suffix);
+changed = [{'adjoin_has_warned'}, shadows];
+before = cellfun(@adjoin_global, changed, 'UniformOutput', false);
+warnings = warning('off', 'adjoin:undefined');
+restorer = onCleanup(@() restore(warnings, changed, before));
+count = 2000;
+for k = 1:numel(listed)
+  [direction, count] = direction_for(adjoin_global(listed{k}), true, count);
+  adjoin_global(shadows{k}, direction);
+end
 
 % A variant takes a passive whole number for a constant, and the first argument will change.
 model = [{f}, given];
@@ -23,7 +31,7 @@ if ~islogical(varied) || varied
   direction = direction_for(f, varied, 1000);
   trial = [given; given];
   try
-    tangent = adjoin_variant('tangent', ['1', pattern], 1, '', '', model);
+    tangent = adjoin_variant('tangent', ['1', pattern], 1, names, '', model);
     [~, ~] = tangent(direction, f, trial{[pattern == '1'; true(size(pattern))]});
     return
   catch problem
@@ -34,23 +42,15 @@ if ~islogical(varied) || varied
   end
 end
 direction = [];
-if any(pattern == '1')
-  by_arguments = adjoin_variant('tangent', ['0', pattern], 1, '', '', model);
-  tangent = @(~, varargin) by_arguments(varargin{:});
-else
-  tangent = @without_tangent;
-end
+by_others = adjoin_variant('tangent', ['0', pattern], 1, names, '', model);
+tangent = @(~, varargin) by_others(varargin{:});
 end
 
-function [g_y, y] = without_tangent(~, f, varargin)
-y = f(varargin{:});
-g_y = zeros(size(y));
+function restore(warnings, names, values)
+warning(warnings);
+for k = 1:numel(names)
+  adjoin_global(names{k}, values{k});
 end
-
-function restore(state, had_warned)
-global adjoin_has_warned
-adjoin_has_warned = had_warned;
-warning(state);
 end
 
 % COUNT numbers have been drawn before. Parameters that are 0 or tiny get a direction of about 1.

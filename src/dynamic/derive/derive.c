@@ -1,25 +1,13 @@
 #include "dynamic/derive/deriver.h"
 #include "dynamic/derive/haste.h"
 
-/* Generated code that is differentiated again has globals for derivatives already, whose names end in its
- * order. */
-static int order_of(const Deriver *deriver)
-{
-    int order = 1;
-    FOR_EACH (Var, global, deriver->program->active_globals) {
-        const char *suffix = g_strrstr(global->name, "_d");
-        order = suffix ? MAX(order, 1 + (int)MIN(g_ascii_strtoull(suffix + 2, NULL, 10), G_MAXSHORT)) : order;
-    }
-    return order;
-}
-
 Expr *shadow_of(Deriver *deriver, const Expr *variable)
 {
     const Var *var = variable->var;
     if (!map_has(deriver->shadows, var)) {
         bool is_global = var->kind == VAR_GLOBAL;
         Var *shadow =
-            var_new(is_global ? arena_format("%s_d%d", var->name, order_of(deriver))
+            var_new(is_global ? arena_format("%s%s", var->name, deriver->program->global_suffix)
                               : arena_format("%s%s", deriver->derivation.variable_prefix, var->name),
                     &type_dynamic);
         shadow->kind = is_global ? VAR_GLOBAL : VAR_LOCAL;
@@ -27,7 +15,7 @@ Expr *shadow_of(Deriver *deriver, const Expr *variable)
     }
     const Kind *kind = expr_kind(variable);
     return with_kind(expr_var(map_get(deriver->shadows, var)),
-                     kind_new(kind_is_array(kind) ? CLASS_FLOAT : CLASS_ANY, kind->shape));
+                     kind_new(kind_is_array(kind) ? CLASS_FLOAT : CLASS_ANY, deriver->directions ? (Shape){0} : kind->shape));
 }
 
 bool is_varied_variable(const Var *var)
@@ -166,6 +154,7 @@ static void add_callees(List *instances, const Instance *instance)
 List *derive(const Specialised *program, Derivation derivation, Diagnostics *diags)
 {
     Deriver deriver = {program, derivation, map_new()};
+    deriver.directions = program->is_wide ? var_new("ndd", &type_dynamic) : NULL;
     List *instances = list_of(list_at(program->instances, 0)), *routines = list_new();
     FOR_EACH (Instance, instance, instances) {
         add_callees(instances, instance);

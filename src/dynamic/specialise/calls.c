@@ -145,6 +145,7 @@ List *call_source(Specialiser *s, const char *name, Found found, const List *arg
 {
     Routine *routine = found.routine;
     bool is_active = any_varied(arguments) || reaches_active_global(s, routine) ||
+                     any_leads_to_active_global(s, arguments) ||
                      (!any_spread(arguments) && may_touch_leak(s, routine, arguments));
     if (is_active && any_spread(arguments))
         return call_deferred(s, make_handle(s, name), arguments, results);
@@ -227,6 +228,7 @@ static bool brings_derivative(Specialiser *s, const Kind *kind)
 
 List *call_builtin(Specialiser *s, const char *name, const List *arguments, int results)
 {
+    arguments = with_callee_varied(s, name, arguments);
     bool is_active = false;
     FOR_EACH (Expr, argument, arguments)
         is_active |= brings_derivative(s, expr_kind(argument));
@@ -235,6 +237,8 @@ List *call_builtin(Specialiser *s, const char *name, const List *arguments, int 
     if (g_str_equal(name, "str2func") && list_length(arguments) == 1 &&
         expr_kind(list_at(arguments, 0))->text && *expr_kind(list_at(arguments, 0))->text != '@')
         return list_of(handle_from_text(s, expr_kind(list_at(arguments, 0))->text));
+    if (g_str_equal(name, "str2func") && list_length(s->findings->active_globals))
+        return list_of(as_varied(s, first_of(s, compute_all(s, name, arguments, 1))));
     Expr *built = results <= 1 ? call_constructor(s, name, arguments) : NULL;
     if (built)
         return list_of(built);

@@ -277,6 +277,13 @@ void map_close(Specialiser *s, const Mapping *mapping, Expr *result)
     s->at.block = mapping->outer;
 }
 
+Expr *as_varied(Specialiser *s, Expr *value)
+{
+    Kind *kind = kind_copy(expr_kind(value));
+    kind->is_varied = true;
+    return is_varied(value) ? value : let(s, as_variable(s, value), kind, step_new(STEP_READ));
+}
+
 Expr *with_derivative(Specialiser *s, Expr *value, const Kind *kind, Expr *tangent)
 {
     if (!is_varied(tangent))

@@ -2,6 +2,7 @@
  * global with a name of its own, since its routine may be inlined in several places. */
 #include "dynamic/specialise/specialiser.h"
 
+#include "base/words.h"
 #include "front/matlab/names.h"
 
 static const char *storage_name(const Routine *routine, const Stmt *declaration)
@@ -68,6 +69,26 @@ bool is_active_global(const Specialiser *s, const Var *global)
     return list_has_text(s->findings->active_globals, global->name);
 }
 
+Expr *active_global_names(const Specialiser *s)
+{
+    GString *names = text_new();
+    FOR_EACH (const char, name, s->findings->active_globals)
+        g_string_append_printf(names, " %s", name);
+    return quoted(names->str);
+}
+
+/* Generated code that is differentiated again has globals for derivatives already, whose names end in its
+ * order. */
+const char *global_suffix(const Specialiser *s)
+{
+    int order = 1;
+    FOR_EACH (const char, name, s->findings->active_globals) {
+        const char *suffix = g_strrstr(name, "_d");
+        order = suffix ? MAX(order, 1 + (int)MIN(g_ascii_strtoull(suffix + 2, NULL, 10), G_MAXSHORT)) : order;
+    }
+    return arena_format("_d%d", order);
+}
+
 Expr *read_global(Specialiser *s, Var *global)
 {
     bool is_active = is_active_global(s, global);
@@ -94,6 +115,56 @@ void write_global(Specialiser *s, Var *global, Expr *value)
     stmt->step = is_active_global(s, global) ? step_new(STEP_WRITE_GLOBAL) : NULL;
 }
 
+/* The built-ins whose first argument is a function, which may be given by its name. */
+static bool takes_function(const char *name)
+{
+    return is_one_of(name,
+                     "arrayfun cellfun structfun bsxfun quad quadcc quadl quadv quadgk integral integral2 "
+                     "integral3 quad2d dblquad triplequad fzero fsolve fminbnd fminsearch fminunc fmincon "
+                     "lsqnonlin lsqcurvefit lsode dassl daspk dasrt ode45 ode23 ode113 ode23s ode15s "
+                     "ode15i ode23t ode23tb");
+}
+
+/* The user's functions that a name or a formula mentions. */
+static List *routines_in(Specialiser *s, const Routine *scope, const char *text)
+{
+    List *routines = list_new();
+    for (char **word = arena_adopt(g_regex_split_simple("[^\\w.]+", text, 0, 0), (GDestroyNotify)g_strfreev);
+         *word; word++) {
+        const Routine *routine = **word ? find_function(s->path, scope, *word).routine : NULL;
+        if (routine)
+            list_add(routines, routine);
+    }
+    return routines;
+}
+
+typedef struct {
+    Specialiser *s;
+    bool is_found;
+} Search;
+
+/* Such a call may lead outside the tree of calls. */
+static bool find_call_by_text(Expr **slot, Routine *scope, void *context)
+{
+    Search *search = context;
+    const Expr *call = *slot, *callee = call->count ? call->operands[0] : NULL;
+    if (!expr_is_op(call, OP_APPLY) || !callee ||
+        !(takes_function(call->name) || is_one_of(call->name, "feval str2func")))
+        return true;
+    search->is_found |= callee->kind == EXPR_STRING
+                            ? list_length(routines_in(search->s, scope, callee->name)) > 0
+                            : !expr_is_op(callee, OP_HANDLE) && !expr_is_op(callee, OP_LAMBDA);
+    return true;
+}
+
+static bool may_call_by_text(Specialiser *s, Routine *routine)
+{
+    Search search = {s};
+    walk_scoped(routine->body, routine, find_call_by_text, &search);
+    walk_scoped_expr(&routine->expression, routine, find_call_by_text, &search);
+    return search.is_found;
+}
+
 bool reaches_active_global(Specialiser *s, Routine *routine)
 {
     if (!list_length(s->findings->active_globals) || (routine->file && routine->file->origin == ORIGIN_RULES))
@@ -101,10 +172,68 @@ bool reaches_active_global(Specialiser *s, Routine *routine)
     if (map_has(s->reaches, routine))
         return map_get(s->reaches, routine) != NULL;
     bool reaches = false;
-    FOR_EACH_OF (Routine, reached, call_tree(s->path, routine, NULL))
+    FOR_EACH_OF (Routine, reached, call_tree(s->path, routine, NULL)) {
+        reaches |= may_call_by_text(s, reached);
         FOR_EACH_STMT (stmt, reached->body)
             reaches |= stmt->kind == STMT_DECLARE &&
                        list_has_text(s->findings->active_globals, storage_name(reached, stmt));
+    }
     map_put(s->reaches, routine, reaches ? routine : NULL);
     return reaches;
+}
+
+static bool leads_to_active_global(Specialiser *s, const Kind *kind)
+{
+    FOR_EACH (Part, part, kind->parts)
+        if (leads_to_active_global(s, part->kind))
+            return true;
+    return kind->routine && reaches_active_global(s, kind->routine);
+}
+
+bool any_leads_to_active_global(Specialiser *s, const List *values)
+{
+    FOR_EACH (Expr, value, list_length(s->findings->active_globals) ? values : NULL)
+        if (leads_to_active_global(s, expr_kind(value)))
+            return true;
+    return false;
+}
+
+static Expr *callee_from_text(Specialiser *s, Expr *text)
+{
+    bool reaches = false;
+    FOR_EACH_OF (Routine, routine, routines_in(s, users_scope(s), expr_kind(text)->text))
+        reaches |= reaches_active_global(s, routine);
+    if (reaches && g_regex_match_simple("^[\\w.]+$", expr_kind(text)->text, 0, 0))
+        return handle_from_text(s, expr_kind(text)->text);
+    if (reaches)
+        refuse_results(s, NULL, 0, "cannot differentiate a formula in text that depends on an active global",
+                       "write it as an anonymous function");
+    return text;
+}
+
+static Expr *varied_callee(Specialiser *s, Expr *value)
+{
+    const Kind *kind = expr_kind(value);
+    if (kind->text)
+        return callee_from_text(s, value);
+    /* A function with its Jacobian. */
+    if (kind->class == CLASS_CELL && kind->parts) {
+        List *callees = list_new();
+        for (int i = 1; i <= list_length(kind->parts); i++)
+            list_add(callees, varied_callee(s, read_link(s, OP_CONTENT, value, LIST(number(i)))));
+        return make_cell(s, callees);
+    }
+    if (kind->class == CLASS_HANDLE && kind->parts)
+        return leads_to_active_global(s, kind) ? as_varied(s, value) : value;
+    return kind->is_varied ? value : as_varied(s, with_kind(as_variable(s, value), kind_unknown(false)));
+}
+
+const List *with_callee_varied(Specialiser *s, const char *name, const List *arguments)
+{
+    Expr *callee = list_at(arguments, 0);
+    if (!list_length(s->findings->active_globals) || !callee || is_spread(callee) || !takes_function(name))
+        return arguments;
+    List *changed = list_copy(arguments);
+    set_item(changed, 0, varied_callee(s, callee));
+    return changed;
 }

@@ -65,12 +65,17 @@ Expr *make_handle(Specialiser *s, const char *name)
     return handle_in(s, s->frame->routine, name);
 }
 
-Expr *handle_from_text(Specialiser *s, const char *name)
+const Routine *users_scope(const Specialiser *s)
 {
     const Frame *frame = s->frame;
     while (frame->routine->file && frame->routine->file->origin == ORIGIN_RULES)
         frame = frame->caller;
-    return handle_in(s, frame->routine, name);
+    return frame->routine;
+}
+
+Expr *handle_from_text(Specialiser *s, const char *name)
+{
+    return handle_in(s, users_scope(s), name);
 }
 
 static Expr *in_output(const Expr *lambda, const List *captured);

@@ -182,14 +182,14 @@ List *call_deferred(Specialiser *s, Expr *handle, const List *arguments, int res
 {
     List *all = any_spread(arguments) ? spreading(s, handle, arguments) : list_of(handle);
     list_add_all(all, any_spread(arguments) ? NULL : arguments);
-    GString *pattern = text_new(), *globals = text_new();
+    GString *pattern = text_new();
     FOR_EACH (Expr, value, all)
         g_string_append_c(pattern, is_varied(value) ? '1' : '0');
-    FOR_EACH (const char, name, s->findings->active_globals)
-        g_string_append_printf(globals, " %s", name);
-    const char *mode = s->job->mode == MODE_REVERSE ? "reverse" : s->job->is_vector ? "vector" : "tangent";
+    const char *mode = s->job->mode == MODE_REVERSE ? "reverse"
+                                                    : arena_format("%s%s", s->job->is_wide ? "wide_" : "",
+                                                                   s->job->is_vector ? "vector" : "tangent");
     const char *where = s->at.span.file ? arena_format("%s:%d", s->at.span.file, s->at.span.line) : "";
-    const List *query = LIST(quoted(mode), quoted(pattern->str), number(results), quoted(globals->str),
+    const List *query = LIST(quoted(mode), quoted(pattern->str), number(results), active_global_names(s),
                              quoted(where), make_cell(s, all_passive(all)));
     const List *sweeps = compute_all(s, "adjoin_variant", query, 1 + (s->job->mode == MODE_REVERSE));
     List *kinds = list_new();

@@ -103,6 +103,12 @@ static List *varied_parts(Specialiser *s, const Expr *call)
     return list_of(activity_of(s, expr_kind(operand(s, call, 0))));
 }
 
+static List *varied_globals(Specialiser *s, const Expr *call)
+{
+    (void)call;
+    return list_of(make_cell(s, LIST(active_global_names(s), quoted(global_suffix(s)))));
+}
+
 static List *surely(Specialiser *s, const Expr *call)
 {
     int length = list_length(s->at.block);
@@ -159,6 +165,12 @@ static List *deferred(Specialiser *s, const Expr *call, int results)
     return call_deferred(s, list_at(values, 0), list_rest(values, 1), results);
 }
 
+static List *passively(Specialiser *s, const Expr *call, int results)
+{
+    const List *values = evaluate_operands(s, call, 0, WANT_ALL);
+    return compute_all(s, expr_kind(list_at(values, 0))->name, list_rest(values, 1), results);
+}
+
 static List *unsupported(Specialiser *s, const Expr *call)
 {
     const Frame *rule = s->frame;
@@ -183,6 +195,7 @@ List *call_intrinsic(Specialiser *s, const Expr *call, int results)
                       {"varies", varies},
                       {"surely", surely},
                       {"varied_parts", varied_parts},
+                      {"varied_globals", varied_globals},
                       {"reduced", reduced},
                       {"expanded", expanded},
                       {"masked", mask},
@@ -195,5 +208,7 @@ List *call_intrinsic(Specialiser *s, const Expr *call, int results)
     for (size_t i = 0; i < G_N_ELEMENTS(intrinsics); i++)
         if (g_str_equal(call->name, intrinsics[i].name))
             return intrinsics[i].call(s, call);
+    if (g_str_equal(call->name, "passively"))
+        return passively(s, call, results);
     return g_str_equal(call->name, "deferred") ? deferred(s, call, results) : NULL;
 }

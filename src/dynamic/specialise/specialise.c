@@ -15,7 +15,7 @@ Specialised *specialise(Specialisation *job, Diagnostics *diags)
         Specialiser s = {job,
                          job->path,
                          diags,
-                         NEW(Specialised, job->mode, list_new(), list_new(), list_new()),
+                         NEW(Specialised, job->mode, list_new(), list_new(), list_new(), job->is_wide),
                          &findings,
                          .globals = map_new_by_text(),
                          .kept_names = map_new_by_text(),
@@ -29,6 +29,7 @@ Specialised *specialise(Specialisation *job, Diagnostics *diags)
             continue;
         FOR_EACH (const char, name, findings.active_globals)
             list_add(s.program->active_globals, global_named(&s, name));
+        s.program->global_suffix = global_suffix(&s);
         return s.program;
     }
 }

@@ -21,6 +21,7 @@ typedef struct {
     Path *path;
     Mode mode;
     bool is_vector; /* prefers the rules that a user wrote for many directions */
+    bool is_wide;   /* takes many directions at once */
     bool is_octave; /* so a string in double quotes is an array of characters */
 
     Routine *head;    /* NULL to call the first argument on the others */

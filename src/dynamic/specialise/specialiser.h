@@ -89,6 +89,8 @@ List *emit_passive(Specialiser *s, Expr *value, const List *kinds, int wanted, b
 List *compute_all(Specialiser *s, const char *name, const List *arguments, int results);
 #define COMPUTE(s, name, ...) ((Expr *)list_at(compute_all(s, name, LIST(__VA_ARGS__), 1), 0))
 Expr *zeros_like(Specialiser *s, Expr *value);
+/* With a derivative, which starts here as zero if it had none. */
+Expr *as_varied(Specialiser *s, Expr *value);
 /* Marks a value as the tangent of a passive one. */
 Expr *as_zero(Specialiser *s, Expr *value);
 Expr *spread_of(Expr *cells);
@@ -148,9 +150,16 @@ void declare_global(Specialiser *s, const Stmt *declaration);
 void share_persistents(Routine *copy, const Routine *source);
 Var *global_named(Specialiser *s, const char *name);
 bool is_active_global(const Specialiser *s, const Var *global);
+/* A text, with a space before each. */
+Expr *active_global_names(const Specialiser *s);
+const char *global_suffix(const Specialiser *s);
 Expr *read_global(Specialiser *s, Var *global);
 void write_global(Specialiser *s, Var *global, Expr *value);
 bool reaches_active_global(Specialiser *s, Routine *routine);
+/* Whether one is or holds a handle to a routine that does. A handle from outside is passive even so. */
+bool any_leads_to_active_global(Specialiser *s, const List *values);
+/* A built-in's arguments, of which a function for it to call is varied if it may reach such a global. */
+const List *with_callee_varied(Specialiser *s, const char *name, const List *arguments);
 
 /* ---- leaks.c ---- */
 
@@ -245,7 +254,9 @@ void specialise_head(Specialiser *s);
 List *call_deferred(Specialiser *s, Expr *handle, const List *arguments, int results);
 
 Expr *make_handle(Specialiser *s, const char *name);
-/* The name means what it does to whoever called the rule at hand. */
+/* Whoever called the rule at hand; outside one, the routine at hand. */
+const Routine *users_scope(const Specialiser *s);
+/* The name means what it does there. */
 Expr *handle_from_text(Specialiser *s, const char *name);
 Expr *make_closure(Specialiser *s, const Expr *lambda);
 List *call_value(Specialiser *s, Expr *handle, const List *arguments, int results);
