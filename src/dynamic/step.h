@@ -60,10 +60,10 @@ typedef struct {
     List *instances;           /* the head first */
     List *copies;              /* of Routine: local functions that are called, or that handles lead to */
     List *active_globals;      /* of Var */
-    const char *global_suffix; /* makes the name of such a global into that of its derivative */
-    bool is_wide; /* a tangent in many directions: see derive/wide.h */
+    bool is_wide;              /* a tangent in many directions: see derive/wide.h */
     bool has_private_state;    /* persistent variables, whose copies may differ from the originals */
     bool has_imaginary_unit;   /* so a result may be real where its derivative is not */
+    const char *global_suffix; /* makes the name of such a global into that of its derivative */
 } Specialised;
 
 #endif
