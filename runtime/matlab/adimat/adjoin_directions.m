@@ -21,6 +21,10 @@ classdef adjoin_directions
       count = numel(g.directions);
     end
 
+    function each = adjoin_each_direction(g)
+      each = g.directions;
+    end
+
     function varargout = size(g, varargin)
       [varargout{1:max(nargout, 1)}] = size(g.directions{1}, varargin{:});
     end

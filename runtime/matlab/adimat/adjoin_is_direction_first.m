@@ -4,11 +4,11 @@ function answer = adjoin_is_direction_first()
 frames = dbstack();
 for k = 2:numel(frames)
   name = frames(k).name;
-  if strcmp(name, 'adjoin_one_direction') || strncmp(name, 'adimat_diff_', 12)
+  if any(strcmp(name, {'adjoin_one_direction', 'adjoin_wide_rule'})) || strncmp(name, 'adimat_diff_', 12)
     answer = true;
     return
   elseif strcmp(name, 'adjoin_entry') || ...
-         ~isempty(regexp(name, '^(adm(Diff|Hess|Taylor)|adimat_[ag]_)', 'once'))
+         ~isempty(regexp(name, '^(adm(Diff|Hess|Taylor)|adimat_[ag]_)|\<d_\w+_wide$', 'once'))
     answer = false;
     return
   end

@@ -37,11 +37,7 @@ mode = modes{adjoin_mode(mode{1})};
 
 adjoin_flags(options.flags);
 public = adjoin_public(adjoin_name(f), listed(given{1}), listed(given{2}), options);
-if strcmp(mode, 'taylor')
-  reply = adjoin_write_taylor(public);
-else
-  reply = adjoin_request(mode, ['"public":', adjoin_json(public)]);
-end
+reply = adjoin_request(mode, ['"public":', adjoin_json(public)]);
 % What the file calls at run time has to be held against its sources again too.
 adjoin_session.epoch = adjoin_session.epoch + 1;
 adjoin_watch(reply.sources, {});

@@ -1,6 +1,6 @@
 function [variant, roles] = adjoin_existing(job, mode, public, is_needed)
 %ADJOIN_EXISTING Present the g_, d_ or a_ file that is already there as a variant; [] if there is none.
-prefixes = struct('tangent', 'g_', 'vector', 'd_', 'reverse', 'a_');
+prefixes = struct('tangent', 'g_', 'wide_tangent', 'g_', 'wide_vector', 'd_', 'reverse', 'a_');
 name = [prefixes.(mode), public.function];
 if isfield(public, 'function_prefix')
   name = [public.function_prefix, public.function];
@@ -20,28 +20,24 @@ if ~any(exist(name) == [2, 3, 6, 103])
 end
 derived = str2func(name);
 variant = struct('forward', @(~, varargin) derived(varargin{:}), 'backward', [], ...
-                 'has_private_state', false, 'is_imaginary', false, 'is_complex', false);
-if strcmp(mode, 'vector')
-  variant.forward = @(~, varargin) one_direction(derived, roles(2:end), job.dependents, varargin);
+                 'has_private_state', false, 'is_imaginary', false, 'is_complex', false, ...
+                 'is_wide', strcmp(mode, 'wide_vector'));
+if variant.is_wide
+  variant.forward = @(count, ~, varargin) all_directions(derived, count, adjoin_slots(roles(2:end)), varargin);
 elseif strcmp(mode, 'reverse')
   variant.forward = @record;
   variant.backward = @(tape, varargin) replay(derived, tape, varargin);
 end
 end
 
-function varargout = one_direction(derived, roles, dependents, inputs)
+function varargout = all_directions(derived, count, seeds, inputs)
 global adjoin_ndd
 before = adjoin_ndd;
 cleanup = onCleanup(@() set_ndd(before));
-adjoin_ndd = 1;
-for k = adjoin_slots(roles)
-  inputs{k} = adjoin_combined(inputs(k), inputs{k + 1}, true);
-end
+adjoin_ndd = count;
+inputs(seeds) = adjoin_wide_stacked(inputs(seeds), count);
 varargout = cell(1, nargout);
 [varargout{:}] = derived(inputs{:});
-for k = adjoin_slots(dependents)
-  varargout{k} = adjoin_extracted(varargout{k}, varargout{k + 1}, 1, true);
-end
 end
 
 function set_ndd(count)

@@ -44,7 +44,7 @@ has_pattern = ~isempty(options.JPattern) || ~isempty(options.jac_nzpattern);
 if driver == 3
   run = reverse(names, values, job, ~has_pattern && ~variant.is_imaginary);
 else
-  run = forward(names, values, job, ~has_pattern);
+  run = forward(names, values, job, ~has_pattern && ~variant.is_wide, driver == 1);
 end
 call = sprintf('driver == %d && asked == %d && numel(values) == %d', driver, asked, numel(given));
 text = lines('function [is_done, J, results] = NAME(kept, driver, f, S, values, asked, depth)', ...
@@ -139,12 +139,15 @@ text = lines(sprintf('[%s, tape] = kept{1}(%s);', listed(results), listed(names)
              ['results = {', listed(results), '};'], text);
 end
 
-function text = forward(names, values, job, is_simple)
+function text = forward(names, values, job, is_simple, has_choice)
 is_varied = job.roles == '1';
 text = lines(sprintf('[S, pattern, colours] = adjoin_seed(S, %d, %s, false);', ...
                      numel(adjoin_flatten(values(job.inputs))), options_of(job)), ...
-             unless('isreal(S)'), 'job = kept{4};', ['job.values = {', listed(names), '};'], ...
-             '[J, results] = adjoin_tangents(job, kept{3}, job.roles, S, []);', ...
+             unless('isreal(S)'), 'job = kept{4};', ['job.values = {', listed(names), '};']);
+if has_choice
+  text = [text, unless('adjoin_goes_wide(''tangent'', job.values, S) == kept{3}.is_wide')];
+end
+text = lines(text, '[J, results] = adjoin_tangents(job, kept{3}, job.roles, S, []);', ...
              'J = adjoin_uncompressed(J, pattern, colours);');
 [parts, ~, n] = adjoin_layout(names(is_varied), values(is_varied), 'S(%d:%d)');
 if ~(is_simple && n > 0)

@@ -41,12 +41,17 @@ MatlabOutput write_variant(Specialisation *job, const char *name, const char *va
         parameter->type = &kind->type;
     }
     bool is_tangent = job->mode == MODE_TANGENT;
-    const List *routines = derive(
-        program, (Derivation){name, is_tangent ? "g_" : "a_", job->outer_globals != NULL}, diagnostics_new());
+    const List *routines = derive(program,
+                                  (Derivation){name,
+                                               job->is_wide ? "d_"
+                                               : is_tangent ? "g_"
+                                                            : "a_",
+                                               job->outer_globals != NULL},
+                                  diagnostics_new());
     GString *text = g_string_assign(text_new(), generated_opening);
     text_add(text, "function [forward, backward] = %s()\n", name);
     if (is_tangent)
-        text_add(text, "  forward = @g_%s;\n  backward = [];\nend\n", name);
+        text_add(text, "  forward = @%s;\n  backward = [];\nend\n", ((Routine *)list_at(routines, 0))->name);
     else
         text_add(text, "  forward = @rec_%s;\n  backward = @ret_%s;\nend\n", name, name);
     print_program(text, program, routines);

@@ -17,7 +17,8 @@ typedef struct {
 } MatlabOutput;
 
 /* A *variant*: the derivative of a call with arguments of these very kinds, which the drivers run. The file's
- * function gives handles to the tangent, or to the two sweeps. `varied` has a digit for each argument. */
+ * function gives handles to the tangent, or to the two sweeps. A wide tangent takes the number of directions
+ * first. `varied` has a digit for each argument. */
 MatlabOutput write_variant(Specialisation *job, const char *name, const char *varied, Diagnostics *diags);
 
 typedef struct {
@@ -25,9 +26,10 @@ typedef struct {
         *dependents; /* of strings: names, or positions from 1. Empty for the default. */
     const char *function_prefix, *variable_prefix; /* may be NULL */
     const MatlabFile *job_file; /* whose directives come before those of the head's file; may be NULL */
+    bool is_series;             /* t_f, which leaves all to the runtime */
 } Signature;
 
-/* g_f, d_f or a_f, with ADiMat's signature, for any arguments. It has no text after an error. */
+/* g_f, d_f, t_f or a_f, with ADiMat's signature, for any arguments. It has no text after an error. */
 MatlabOutput write_public(Specialisation *job, Signature signature, Diagnostics *diags);
 
 /* The routines of a file as they were read. */

@@ -93,14 +93,12 @@ static void lay_out(Entry *entry, bool is_reverse)
 
 static void print_heading(GString *text, const Entry *entry, const char *outputs, const char *inputs)
 {
-    static const char *const meanings[] = {"A directional derivative",
-                                           "Derivatives, with the direction first,", "The adjoint"};
+    const char *meaning = g_str_equal(entry->mode, "tangent")  ? "A directional derivative"
+                          : g_str_equal(entry->mode, "vector") ? "Derivatives, with the direction first,"
+                          : g_str_equal(entry->mode, "taylor") ? "Taylor coefficients"
+                                                               : "The adjoint";
     text_add(text, "%sfunction [%s] = %s(%s)\n%% %s of %s.\n", generated_opening, outputs, entry->name,
-             inputs,
-             meanings[*entry->mode == 't'   ? 0
-                      : *entry->mode == 'v' ? 1
-                                            : 2],
-             entry->head->name);
+             inputs, meaning, entry->head->name);
 }
 
 static const char *general_call(const Entry *entry, const char *outputs, const char *inputs)
@@ -122,6 +120,26 @@ static void print_guard(GString *text, const Entry *entry)
                  list_index(entry->inputs, name), name);
     text_add(text, "    %s\n    return\n  end\n",
              general_call(entry, commas(entry->outputs), "adjoin_given"));
+}
+
+/* The derivatives are held against their values on the way in, and put in ADiMat's layout on the way out. */
+static void print_wide_call(GString *text, const Entry *entry, const Routine *tangent)
+{
+    List *derivatives = list_new(), *pairs = list_new();
+    FOR_EACH (Var, parameter, entry->head->parameters) {
+        if (entry->varied[parameter_index] != '1')
+            continue;
+        list_add(derivatives, derivative_name(entry, parameter));
+        list_add_all(pairs, LIST(list_last(derivatives), parameter->name));
+    }
+    text_add(text, "  [adjoin_count, %s] = adjoin_wide_received(%s);\n", commas(derivatives), commas(pairs));
+    text_add(text, "  [%s] = %s(adjoin_count, %s);\n", commas(entry->outputs), tangent->name,
+             commas(entry->passed));
+    FOR_EACH (Var, result, entry->head->results) {
+        const char *name = derivative_name(entry, result);
+        if (entry->dependents[result_index] == '1')
+            text_add(text, "  %s = adjoin_wide_stacked(%s, adjoin_count);\n", name, name);
+    }
 }
 
 static void print_calls(GString *text, const Entry *entry, const List *routines, const List *kinds)
@@ -177,12 +195,16 @@ static void print_derivative(GString *text, Entry *entry, Specialisation *job, D
     /* Only the general way holds its copy of that state against the original. */
     if (program->has_private_state)
         list_insert(entry->guards, 0, "true");
-    const char *inner =
-        job->mode == MODE_REVERSE ? entry->head->name : arena_format("%s_plain", entry->head->name);
+    const char *inner = job->mode == MODE_REVERSE
+                            ? entry->head->name
+                            : arena_format("%s_%s", entry->head->name, job->is_wide ? "wide" : "plain");
     const List *routines = derive(program, (Derivation){inner, entry->prefix}, diags);
     print_heading(text, entry, commas(entry->outputs), commas(entry->inputs));
     print_guard(text, entry);
-    print_calls(text, entry, routines, job->arguments);
+    if (job->is_wide)
+        print_wide_call(text, entry, list_at(routines, 0));
+    else
+        print_calls(text, entry, routines, job->arguments);
     g_string_append(text, "end\n");
     print_program(text, program, routines);
 }
@@ -201,11 +223,16 @@ MatlabOutput write_public(Specialisation *job, Signature signature, Diagnostics 
     if (job->head == list_at(job->head->file->routines, 0))
         job->head->name = arena_format("%.*s", (int)strcspn(base, "."), base);
     const Routine *head = job->head;
-    const char *usual = job->mode == MODE_REVERSE ? "a_" : job->is_vector ? "d_" : "g_";
+    job->is_wide = job->is_vector && !signature.is_series;
+    const char *usual = job->mode == MODE_REVERSE ? "a_"
+                        : signature.is_series     ? "t_"
+                        : job->is_vector          ? "d_"
+                                                  : "g_";
     Entry entry = {
         head,
         arena_format("%s%s", signature.function_prefix ? signature.function_prefix : usual, head->name),
         job->mode == MODE_REVERSE ? "reverse"
+        : signature.is_series     ? "taylor"
         : job->is_vector          ? "vector"
                                   : "tangent",
         signature.variable_prefix ? signature.variable_prefix : usual,
@@ -233,7 +260,7 @@ MatlabOutput write_public(Specialisation *job, Signature signature, Diagnostics 
         return (MatlabOutput){entry.name};
     lay_out(&entry, job->mode == MODE_REVERSE);
     GString *text = text_new();
-    if (job->is_vector || ends_with_rest(head->parameters) || ends_with_rest(head->results)) {
+    if (signature.is_series || ends_with_rest(head->parameters) || ends_with_rest(head->results)) {
         bool is_fixed = !ends_with_rest(head->parameters) && !ends_with_rest(head->results);
         const char *outputs = is_fixed ? commas(entry.outputs) : "varargout";
         /* What it will do at run time must be possible. */

@@ -114,7 +114,8 @@ static void answer_public(Answer *answer, const json_t *public)
     MatlabOutput output =
         write_public(&job,
                      (Signature){texts_in(public, "independents"), texts_in(public, "dependents"),
-                                 json_text(public, "function_prefix"), json_text(public, "variable_prefix")},
+                                 json_text(public, "function_prefix"), json_text(public, "variable_prefix"),
+                                 .is_series = g_strcmp0(json_text(answer->request, "mode"), "taylor") == 0},
                      diags);
     const char *folder = json_text(public, "folder")
                              ? json_text(public, "folder")
@@ -156,12 +157,13 @@ const char *answer_matlab_request(const char *request_file, const char *rules, D
         return NULL;
     }
     json_auto_t *reply = json_pack("{sb sb}", "private_state", false, "imaginary", false);
-    const char *mode = json_text(request, "mode");
+    const char *mode = json_text(request, "mode") ? json_text(request, "mode") : "";
     Answer answer = {request,
                      reply,
                      {path_new(texts_in(request, "folders"), texts_in(request, "library"), rules),
-                      g_strcmp0(mode, "reverse") == 0 ? MODE_REVERSE : MODE_TANGENT,
-                      g_strcmp0(mode, "vector") == 0, json_is_true(json_object_get(request, "octave"))},
+                      g_str_equal(mode, "reverse") ? MODE_REVERSE : MODE_TANGENT,
+                      g_str_has_suffix(mode, "vector") || g_str_equal(mode, "taylor"),
+                      g_str_has_prefix(mode, "wide_"), json_is_true(json_object_get(request, "octave"))},
                      diagnostics_new()};
     if (json_is_object(json_object_get(request, "variant")))
         answer_variant(&answer, json_object_get(request, "variant"));

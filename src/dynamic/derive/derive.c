@@ -15,7 +15,8 @@ Expr *shadow_of(Deriver *deriver, const Expr *variable)
     }
     const Kind *kind = expr_kind(variable);
     return with_kind(expr_var(map_get(deriver->shadows, var)),
-                     kind_new(kind_is_array(kind) ? CLASS_FLOAT : CLASS_ANY, deriver->directions ? (Shape){0} : kind->shape));
+                     kind_new(kind_is_array(kind) ? CLASS_FLOAT : CLASS_ANY,
+                              deriver->directions ? (Shape){0} : kind->shape));
 }
 
 bool is_varied_variable(const Var *var)

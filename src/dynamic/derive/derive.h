@@ -11,7 +11,8 @@ typedef struct {
     bool is_inner;               /* is called from another derivative, whose globals it shares */
 } Derivation;
 
-/* The head's routines come first: its tangent, or its forward and backward sweeps. The forward sweep has a
+/* The head's routines come first: its tangent, or its forward and backward sweeps. A wide tangent has a first
+ * parameter, the number of directions. The forward sweep has a
  * last result, the tape, which is the backward one's first parameter. The derivative of a call that has none
  * raises an error when it is reached; that is reported as an error here if it always is, and otherwise as a
  * warning. */

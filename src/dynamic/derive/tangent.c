@@ -1,5 +1,5 @@
 /* Puts each useful step's tangent beside it. */
-#include "dynamic/derive/deriver.h"
+#include "dynamic/derive/wide.h"
 
 static Expr *tangent_of(Deriver *deriver, const Expr *value)
 {
@@ -14,18 +14,27 @@ static void replace_input(Expr **slot, void *inputs)
     *slot = tangent ? with_kind(tangent, expr_kind(*slot)) : *slot;
 }
 
-static Expr *apply_maps(Deriver *deriver, Builder *at, const Step *step)
+Expr *apply_maps(Builder *at, const Step *step, Map *tangents)
 {
     Expr *sum = NULL;
     FOR_EACH (LinearMap, map, step->maps) {
         Map *inputs = map_new();
         FOR_EACH (Var, input, map->inputs)
-            map_put(inputs, input, shadow_of(deriver, list_at(map->sources, input_index)));
+            map_put(inputs, input, map_get(tangents, ((Expr *)list_at(map->sources, input_index))->var));
         rewrite_map(map, replace_input, inputs);
         list_add_all(at->block, map->code);
         sum = sum ? APPLY("plus", sum, map->result) : map->result;
     }
     return sum;
+}
+
+static Map *shadows_of_sources(Deriver *deriver, const Step *step)
+{
+    Map *shadows = map_new();
+    FOR_EACH (LinearMap, map, step->maps)
+        FOR_EACH (Expr, source, map->sources)
+            map_put(shadows, source->var, shadow_of(deriver, source));
+    return shadows;
 }
 
 /* Each varied one after its tangent. */
@@ -37,26 +46,47 @@ static List *with_tangents(Deriver *deriver, const List *values)
     return all;
 }
 
-static void add_tangent(Deriver *deriver, Builder *at, Stmt *stmt)
+static const char *tangent_name(const Deriver *deriver, const Instance *instance)
+{
+    return instance_name(deriver, instance, deriver->directions ? "d_" : "g_");
+}
+
+static void call_tangent(Deriver *deriver, Builder *at, const Stmt *call)
+{
+    List *arguments = with_tangents(deriver, call->arguments);
+    if (deriver->directions)
+        list_insert(arguments, 0, directions_of(deriver));
+    emit_results(at, with_tangents(deriver, expr_operands(call->target, 0)),
+                 tangent_name(deriver, call->step->callee), call->value, arguments);
+}
+
+static void add_plain_tangent(Deriver *deriver, Builder *at, Stmt *stmt)
 {
     const Step *step = stmt->step;
-    if (step->form == STEP_CALL) {
-        emit_results(at, with_tangents(deriver, expr_operands(stmt->target, 0)),
-                     instance_name(deriver, step->callee, "g_"), stmt->value,
-                     with_tangents(deriver, stmt->arguments));
-        return;
-    }
-    Expr *root = stmt->target && step->form != STEP_REFUSED ? chain_root(stmt->target) : NULL;
+    Expr *root = chain_root(stmt->target);
     if (step->form == STEP_STORE && !is_varied(root))
         emit_assign(at, shadow_of(deriver, root), zeros_for(root, NULL, NULL));
     list_add(at->block, stmt);
-    if (!root)
-        return;
-    Expr *tangent = step->form == STEP_MAPPED ? apply_maps(deriver, at, step)
+    Expr *tangent = step->form == STEP_MAPPED ? apply_maps(at, step, shadows_of_sources(deriver, step))
                     : step->form == STEP_READ_GLOBAL
                         ? APPLY("adjoin_or_zeros", shadow_of(deriver, stmt->value), root)
                         : tangent_of(deriver, stmt->value);
     emit_assign(at, chain_rerooted(stmt->target, shadow_of(deriver, root)), tangent);
+}
+
+static void add_tangent(Deriver *deriver, Builder *at, Stmt *stmt)
+{
+    StepForm form = stmt->step->form;
+    if (form == STEP_CALL)
+        call_tangent(deriver, at, stmt);
+    else if (!stmt->target || form == STEP_REFUSED)
+        list_add(at->block, stmt);
+    else if (!deriver->directions)
+        add_plain_tangent(deriver, at, stmt);
+    else
+        (form == STEP_MAPPED  ? widen_mapped
+         : form == STEP_STORE ? widen_store
+                              : widen_read)(deriver, at, stmt);
 }
 
 static void differentiate_block(Deriver *deriver, Block *block)
@@ -86,8 +116,10 @@ static List *variables_with_tangents(Deriver *deriver, const List *variables)
 Routine *make_tangent(Deriver *deriver, const Instance *instance)
 {
     const Routine *primal = instance->routine;
-    Routine *tangent = routine_new(instance_name(deriver, instance, "g_"), primal->span);
+    Routine *tangent = routine_new(tangent_name(deriver, instance), primal->span);
     tangent->parameters = variables_with_tangents(deriver, primal->parameters);
+    if (deriver->directions)
+        list_insert(tangent->parameters, 0, deriver->directions);
     tangent->results = variables_with_tangents(deriver, primal->results);
     clear_globals(deriver, &(Builder){tangent->body, primal->span}, instance);
     differentiate_block(deriver, primal->body);

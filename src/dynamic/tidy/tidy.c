@@ -54,6 +54,12 @@ static bool may_be_slice(const Expr *value)
            !amount_at_most(amount_plus(shape_along(part, 0), amount_of(1)), shape_along(whole, 0));
 }
 
+/* A reshaped array shares memory too. */
+static const Expr *unreshaped(const Expr *value)
+{
+    return expr_applies(value, "reshape") && value->count ? value->operands[0] : value;
+}
+
 /* Octave's slices share their array's memory, so while one is kept the next store copies the whole array. */
 static void detach_slices(const Usage *usage, const Block *block, const Stmt *outermost_loop)
 {
@@ -61,8 +67,8 @@ static void detach_slices(const Usage *usage, const Block *block, const Stmt *ou
         const Stmt *loop = outermost_loop || stmt->kind != STMT_LOOP ? outermost_loop : stmt;
         detach_slices(usage, stmt->body, loop);
         detach_slices(usage, stmt->other, loop);
-        if (loop && stmt->kind == STMT_ASSIGN && stmt->target && may_be_slice(stmt->value) &&
-            is_stored_into(&usage[chain_root(stmt->value)->var->number], loop))
+        if (loop && stmt->kind == STMT_ASSIGN && stmt->target && may_be_slice(unreshaped(stmt->value)) &&
+            is_stored_into(&usage[chain_root(unreshaped(stmt->value))->var->number], loop))
             stmt->value = with_kind(APPLY("times", stmt->value, expr_constant(1)), expr_kind(stmt->value));
     }
 }

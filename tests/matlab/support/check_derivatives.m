@@ -1,5 +1,5 @@
 function check_derivatives(f, args, varargin)
-%CHECK_DERIVATIVES Hold both modes against central differences and each other, and their values against F's.
+%CHECK_DERIVATIVES Hold the modes against central differences and each other, and their values against F's.
 %   Options, as names and values: 'nargout' (1), 'independents' (all), 'tolerance' (1e-6, relative to the
 %   largest entry), and 'hessian' (false), which also checks the second derivatives of the results' sum.
 settings = struct('nargout', 1, 'independents', 1:numel(args), 'tolerance', 1e-6, 'hessian', false);
@@ -16,6 +16,7 @@ compare_values('values of forward mode', forward_values, values);
 compare_values('values of reverse mode', reverse_values, values);
 expected = differences(@(at) stacked(results_of(f, at, settings.nargout)), args, settings.independents);
 compare('forward mode and differences', forward, expected, settings.tolerance);
+check_vector_mode(f, args, options, values, forward, settings.tolerance / 1000);
 compare('reverse and forward mode', reverse, forward, settings.tolerance / 1000);
 if settings.hessian
   weights = cos(1:size(forward, 1));
@@ -25,6 +26,18 @@ if settings.hessian
   compare('Hessian and differences', admHessian(f, {weights, 1, direction}, args{:}, options), expected, ...
           10 * settings.tolerance);
 end
+end
+
+function check_vector_mode(f, args, options, values, J, tolerance)
+% A single independent gets two directions.
+S = 1;
+if size(J, 2) == 1
+  S = [1, -2];
+end
+vector_values = values;
+[vector, vector_values{:}] = admDiffVFor(f, S, args{:}, options);
+compare_values('values of vector mode', vector_values, values);
+compare('vector and forward mode', vector, J * S, tolerance);
 end
 
 function results = results_of(f, args, count)

@@ -1,0 +1,12 @@
+function part = adjoin_wide_read(d, selected, count, varargin)
+%ADJOIN_WIDE_READ The wide derivative of SELECTED, which is V(VARARGIN{:}), from the derivative D of any V.
+if isnumeric(d)
+  % The product shares no memory with D, which the next store into D would have to copy.
+  part = 1 * reshape(d(:, varargin{:}), [count, size(selected)]);
+elseif isa(d, 'adjoin_directions')
+  part = adjoin_wide_joined(cellfun(@(one) one(varargin{:}), adjoin_each_direction(d), 'UniformOutput', false), ...
+                            selected);
+else
+  part = d(varargin{:});
+end
+end
