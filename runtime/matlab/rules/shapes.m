@@ -153,7 +153,7 @@ function y = toeplitz(column, row)
 if nargin == 1
   y = toeplitz(fixed(column));
   row = column(:);
-  column = [row(1); conj(row(2:end, 1))];
+  column = [row(1:min(end, 1), 1); conj(row(2:end, 1))];
 else
   y = toeplitz(fixed(column), fixed(row));
   row = row(:);

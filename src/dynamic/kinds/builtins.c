@@ -99,7 +99,8 @@ static const Builtin builtins[] = {
      CLASS_FLOAT, KEEPS_REAL},
     {"accumarray", NULL, CLASS_FLOAT, KEEPS_REAL | MAY_BE_SPARSE},
     {"polyval", shape_of_second, CLASS_FLOAT, KEEPS_REAL},
-    {"filter", NULL, CLASS_FLOAT, KEEPS_REAL},
+    {"filter movsum movprod movmax movmin movmean movmedian movvar movstd movmad", NULL, CLASS_FLOAT,
+     KEEPS_REAL},
 
     {"error print_usage rethrow throw adjoin_refuse", NULL, CLASS_ANY,
      IS_FLAT | HAS_EFFECTS | NEVER_RETURNS | TAKES_ANY_NUMBER},
@@ -113,7 +114,7 @@ static const Builtin builtins[] = {
     {"adjoin_mask adjoin_undefined", shape_of_elementwise, CLASS_FLOAT},
     {"adjoin_add adjoin_crop adjoin_conform adjoin_gather adjoin_stored adjoin_piece adjoin_captured "
      "adjoin_fields "
-     "adjoin_transposed adjoin_or_zeros adjoin_plain",
+     "adjoin_transposed adjoin_unboxed adjoin_or_zeros adjoin_plain",
      NULL, CLASS_ANY},
     {"adjoin_sums adjoin_written adjoin_distributed adjoin_pieces adjoin_catenated adjoin_blocks cell2mat "
      "struct2cell cell2struct rmfield orderfields cast merge ifelse sortrows unique nonzeros num2cell "
@@ -123,7 +124,7 @@ static const Builtin builtins[] = {
     {"adjoin_untiled adjoin_factor adjoin_outer_product adjoin_scattered adjoin_spread adjoin_kron_factor "
      "spdiags",
      NULL, CLASS_FLOAT, MAY_BE_SPARSE},
-    {"adjoin_offsets adjoin_linear_index", NULL, CLASS_FLOAT, COUNTS},
+    {"adjoin_offsets adjoin_linear_index adjoin_window_positions", NULL, CLASS_FLOAT, COUNTS},
     {"secd cscd cotd acoth acsch acotd erfi dawson sinint "
      "adjoin_gamma_density adjoin_gamma_shape_slope adjoin_beta_density adjoin_amplitude",
      shape_of_elementwise, CLASS_FLOAT, KEEPS_REAL},

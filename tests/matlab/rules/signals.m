@@ -19,6 +19,11 @@ cases = {
   {'filter', @(b, a, z, s) filter(b, a, z, s), {[1 2i], [2 0.5 0.1], z, [1 -1]}, 'nargout', 2}
   {'filter', @(b, a, M, s) filter(b, a, M, s, 2), {[1 2], 2, M, [1 2 3]}, 'nargout', 2}
   {'filter', @(b, M) filter(b, 1, M), {x, M}, 'nargout', 2}
+  {'movsum movmean movprod movmax movmin', ...
+   @(x, M) {movsum(x, 3), movmean(M, [1 0], 2), movprod(x, 2, 'Endpoints', x(1)), movmax(M, 3), ...
+            movmin(x, 3, 'Endpoints', 'periodic')}, {x, M}}
+  {'movvar movstd movmedian movmad', ...
+   @(x) [movvar(x, 3, 1), movstd(x, 3), movmedian(x, 3), movmad(x, 3)], {x .^ 3}, 'hessian', true}
   {'deconv', @(y, a) deconv(y, a), {x, [2 1 -1]}, 'nargout', 2}
 };
 end
