@@ -1,4 +1,5 @@
 % ADiMat's helpers, as they are for one direction. They serve only while a user's tangent is transposed.
+%serves users' tangents
 
 function d = d_zeros(value)
 if iscell(value) || isstruct(value)

@@ -1,5 +1,6 @@
 % What the compiler calls by name, and the parts that rules share. These are inlined even for passive
-% arguments, so none may call itself.
+% arguments, for the kinds of their results, so none may call itself.
+%serves all calls
 
 function varargout = deal(varargin)
 varargout = adjoin_dealt(max(nargout, 1), varargin);

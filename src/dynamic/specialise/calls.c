@@ -243,10 +243,8 @@ List *call_builtin(Specialiser *s, const char *name, const List *arguments, int 
     if (built)
         return list_of(built);
     Routine *rule = find_rule(s->path, name);
-    /* These rules serve passive calls too: the first for the kinds of their results, and the second because a
-     * user's tangent is transposed as if it had one direction. */
-    bool is_ours = rule && (g_str_has_suffix(rule->file->path, "/plumbing.m") ||
-                            (s->must_be_linear && g_str_has_suffix(rule->file->path, "/adimat.m")));
+    Service service = rule ? rule->file->service : SERVES_VARIED;
+    bool is_ours = service == SERVES_ALL || (service == SERVES_USERS_TANGENTS && s->must_be_linear);
     if (!is_ours && (!is_active || builtin_has(name, IS_FLAT)))
         return keeping_zero(s, name, arguments, compute_all(s, name, arguments, results));
     if (any_spread(arguments))

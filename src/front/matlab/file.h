@@ -10,6 +10,13 @@ typedef enum {
     ORIGIN_RULES,
 } Origin;
 
+/* The calls that a file of rules is for, besides those with a varied argument. */
+typedef enum {
+    SERVES_VARIED,
+    SERVES_USERS_TANGENTS, /* passive ones in a user's tangent that is being transposed */
+    SERVES_ALL,
+} Service;
+
 /* What follows `%ADiMat ` in a comment. */
 typedef struct {
     const char *text;
@@ -26,6 +33,7 @@ typedef struct MatlabFile {
     const char *path, *folder;
     const char *text;
     Origin origin;
+    Service service;
     List *routines;  /* the main one first, nested ones and methods too */
     Routine *script; /* the statements outside any function; NULL if it starts with one */
     List *remarks;

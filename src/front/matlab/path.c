@@ -203,6 +203,13 @@ Found find_in_library(Path *path, const char *name)
     return find_in_folders(path, path->library, name, ORIGIN_LIBRARY);
 }
 
+static Service declared_service(const MatlabFile *file)
+{
+    return strstr(file->text, "\n%serves all calls\n")         ? SERVES_ALL
+           : strstr(file->text, "\n%serves users' tangents\n") ? SERVES_USERS_TANGENTS
+                                                               : SERVES_VARIED;
+}
+
 Routine *find_rule(Path *path, const char *name)
 {
     if (!path->rule_by_name) {
@@ -213,6 +220,7 @@ Routine *find_rule(Path *path, const char *name)
             MatlabFile *file = path_read(path, arena_format("%s/%s", path->rules, entry), ORIGIN_RULES);
             if (file->fault)
                 g_error("%s:%d: %s", file->path, file->fault->span.line, file->fault->cause);
+            file->service = declared_service(file);
             FOR_EACH (Routine, rule, file->routines)
                 map_put(path->rule_by_name, rule->name, rule);
         }
