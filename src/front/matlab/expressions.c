@@ -20,8 +20,7 @@ static const MatlabOperator *peek_operator(Scanner *scanner)
         if (*entry->symbol != *scanner->at || !g_str_has_prefix(scanner->at, entry->symbol))
             continue;
         const char *after = scanner->at + strlen(entry->symbol);
-        bool is_sign =
-            entry->level == LEVEL_SUM && !g_ascii_isspace(*after) && !g_str_has_prefix(after, "...");
+        bool is_sign = entry->level == LEVEL_SUM && !g_ascii_isspace(*after) && !is_continuation(after);
         if (is_parted && (is_sign || *scanner->at == '\''))
             return NULL;
         return entry->operands == 2 && after[0] == '=' && after[1] != '=' ? NULL : entry;

@@ -91,6 +91,13 @@ static void pass_comment(Scanner *scanner)
     }
 }
 
+bool is_continuation(const char *text)
+{
+    /* Octave takes a backslash too, if no more than a comment follows it. */
+    return g_str_has_prefix(text, "...") ||
+           (*text == '\\' && strchr("\n%#", text[1 + strspn(text + 1, " \t")]));
+}
+
 bool scan_spaces(Scanner *scanner)
 {
     const char *start = scanner->at;
@@ -101,7 +108,7 @@ bool scan_spaces(Scanner *scanner)
             /* A line that is only a comment does not end a continued statement. */
             if (is_continued)
                 scan_advance(scanner);
-        } else if (strncmp(scanner->at, "...", 3) == 0) {
+        } else if (is_continuation(scanner->at)) {
             pass_rest_of_line(scanner);
             scan_advance(scanner);
             is_continued = true;

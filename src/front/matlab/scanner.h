@@ -33,6 +33,8 @@ void scan_deepen(Scanner *scanner);
 /* Passes spaces, continuations and a comment, but no line's end outside parentheses. True if it passed any.
  */
 bool scan_spaces(Scanner *scanner);
+/* Whether the text starts with a mark that joins the next line to this one. */
+bool is_continuation(const char *text);
 bool follows_space(const Scanner *scanner);
 /* Passes one character, which may end a line. */
 void scan_advance(Scanner *scanner);

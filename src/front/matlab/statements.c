@@ -240,7 +240,7 @@ static bool is_command(const Scanner *scanner, const char *word)
     const char *at = scanner->at + strlen(word);
     size_t gap = strspn(at, " \t");
     at += gap;
-    if (!gap || !*at || strchr("=(,;\n%#", *at) || g_str_has_prefix(at, "...") ||
+    if (!gap || !*at || strchr("=(,;\n%#", *at) || is_continuation(at) ||
         map_has(scanner->routine->assigned, word))
         return false;
     size_t symbol = strspn(at, "+-*/\\^.<>=~!&|:");

@@ -14,5 +14,6 @@ function y = octave_syntax(x, n = 3)
     a = b = y * x(1);
   end_unwind_protect
   z = x; z(2:3) .*= a;
-  y = b + sum(z(--k:end));
+  y = b + \ # an old continuation
+      sum(z(--k:end));
 endfunction
