@@ -134,6 +134,24 @@ Expr *chain_rerooted(const Expr *chain, Expr *root)
     return copy;
 }
 
+List *link_subscripts(const Expr *link)
+{
+    List *subscripts = list_new();
+    FOR_EACH_OF (Expr, subscript, expr_operands(link, 1))
+        list_add(subscripts, expr_is_op(subscript, OP_WHOLE) ? expr_text(":") : expr_copy(subscript));
+    return subscripts;
+}
+
+List *chain_path(const Expr *chain)
+{
+    List *path = list_of(chain_root(chain));
+    FOR_EACH_OF (Expr, link, chain_links(chain)) {
+        const char *type = link->op == OP_MEMBER ? "." : link->op == OP_INDEX ? "()" : "{}";
+        list_add_all(path, LIST(expr_text(type), expr_node(OP_CELL, link_subscripts(link))));
+    }
+    return path;
+}
+
 List *target_chains(const Expr *target)
 {
     List *chains = list_new();

@@ -86,6 +86,11 @@ Expr *chain_root(const Expr *chain);
 List *chain_links(const Expr *chain);
 /* The same links, copied, after another root. */
 Expr *chain_rerooted(const Expr *chain, Expr *root);
+/* The operands of a link after its base, as arguments for a function, where `:` is a string. */
+List *link_subscripts(const Expr *link);
+/* A chain as the arguments of adjoin_zeros_at: its root, then each link's type and a cell of its subscripts.
+ */
+List *chain_path(const Expr *chain);
 /* The chains that a target stands for: none, itself, or the operands of OP_TARGETS. */
 List *target_chains(const Expr *target);
 

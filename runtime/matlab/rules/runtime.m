@@ -48,6 +48,10 @@ function y = adjoin_stored(a, sz, varargin)
 y = linear(a, @(d) adjoin_stored(d, sz, varargin{:}), @(w) adjoin_written(adjoin_zeros(a), w, varargin));
 end
 
+function y = adjoin_unboxed(a, varargin)
+y = linear(a, @(d) adjoin_unboxed(d, varargin{:}), @(w) adjoin_written(adjoin_zeros(a), {w}, varargin));
+end
+
 function y = adjoin_outer_product(U, V)
 y = linear(adjoin_outer_product(fixed(U), fixed(V)), U, @(d) adjoin_outer_product(d, V), @(w) w * V, ...
            V, @(d) adjoin_outer_product(U, d), @(w) w.' * U);

@@ -13,10 +13,15 @@ static Expr *adjoint_of(Reverser *r, const Point *point, const Expr *chain)
     return adjoint;
 }
 
+static Expr *new_term(const Kind *like)
+{
+    return with_kind(expr_var(var_new("t", &type_dynamic)),
+                     kind_new(kind_is_array(like) ? CLASS_FLOAT : CLASS_ANY, like->shape));
+}
+
 static Expr *let(Reverser *r, Expr *value, const Kind *like)
 {
-    Expr *target = with_kind(expr_var(var_new("t", &type_dynamic)),
-                             kind_new(kind_is_array(like) ? CLASS_FLOAT : CLASS_ANY, like->shape));
+    Expr *target = new_term(like);
     emit_assign(&r->at, target, with_kind(value, expr_kind(target)));
     return target;
 }
@@ -59,8 +64,7 @@ bool may_be_outer(const Kind *kind)
 
 static List *with_subscripts(List *arguments, const Expr *place)
 {
-    FOR_EACH_OF (Expr, subscript, expr_operands(place, 1))
-        list_add(arguments, expr_is_op(subscript, OP_WHOLE) ? expr_text(":") : expr_copy(subscript));
+    list_add_all(arguments, link_subscripts(place));
     return arguments;
 }
 
@@ -162,6 +166,25 @@ static Expr *stored_adjoint(Reverser *r, const Stmt *store, Expr *place)
     return expr_named(OP_APPLY, "adjoin_stored", with_subscripts(arguments, place));
 }
 
+/* Octave puts whatever else is stored in a cell array into its cells. `term` is for any other array. */
+static Expr *unboxed(Reverser *r, const Stmt *store, const Expr *place, Expr *term)
+{
+    const Kind *value = expr_kind(store->value);
+    if (place->op != OP_INDEX || expr_kind(store->target->operands[0])->class != CLASS_ANY ||
+        value->class == CLASS_CELL)
+        return let(r, term, value);
+    Expr *is_boxed = APPLY("iscell", expr_copy(place->operands[0]));
+    if (value->class == CLASS_ANY)
+        is_boxed = APPLY("gt", is_boxed, remember(&r->before, APPLY("iscell", expr_copy(store->value))));
+    Expr *result = new_term(value);
+    const Stmt *branch = emit_if(&r->at, is_boxed);
+    emit_assign(&(Builder){branch->body, branch->span}, result,
+                expr_named(OP_APPLY, "adjoin_unboxed",
+                           with_subscripts(list_of(expr_copy(place->operands[0])), place)));
+    emit_assign(&(Builder){branch->other, branch->span}, result, term);
+    return result;
+}
+
 /* Gives a place the zeros of what it held, if it held anything. */
 static void clear_container_part(Reverser *r, const Stmt *store, Expr *place)
 {
@@ -169,14 +192,7 @@ static void clear_container_part(Reverser *r, const Stmt *store, Expr *place)
         emit_assign(&r->at, place, zeros_for(store->target, remember, &r->before));
         return;
     }
-    List *path = list_of(chain_root(store->target));
-    FOR_EACH_OF (Expr, link, chain_links(store->target)) {
-        const List *subscripts = with_subscripts(list_new(), link);
-        list_add_all(path, LIST(expr_text(link->op == OP_MEMBER  ? "."
-                                          : link->op == OP_INDEX ? "()"
-                                                                 : "{}"),
-                                expr_node(OP_CELL, subscripts)));
-    }
+    const List *path = chain_path(store->target);
     Expr *zeros = keep(r->before.level, expr_var(var_new("blank", &type_dynamic)));
     Expr *existed = keep(r->before.level, expr_var(var_new("existed", &type_dynamic)));
     emit_results(&(Builder){r->before.code, store->span}, LIST(zeros, existed), "adjoin_zeros_at", NULL, path)
@@ -199,9 +215,9 @@ void reverse_store(Reverser *r, const Stmt *store)
     const Kind *value = expr_kind(store->value), *array = expr_kind(store->target->operands[0]);
     bool is_numeric = place->op == OP_INDEX &&
                       (kind_is_array(value) || (kind_is_array(array) && shape_has_elements(&array->shape)));
-    Expr *term = !value->is_varied
-                     ? NULL
-                     : let(r, expr_copy(is_numeric ? stored_adjoint(r, store, place) : place), value);
+    Expr *term = !value->is_varied ? NULL
+                                   : unboxed(r, store, place,
+                                             expr_copy(is_numeric ? stored_adjoint(r, store, place) : place));
     if (term && is_numeric && value->is_full && may_be_large(value) && !array->is_full)
         term = let(r, APPLY("full", term), value);
     set_put(r->live, root->var, is_varied(root));

@@ -1,6 +1,8 @@
 /* Evaluates the source's expressions to values. */
 #include "dynamic/specialise/specialiser.h"
 
+#include "base/words.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -104,8 +106,54 @@ static Expr *evaluate_string(Specialiser *s, const Expr *string)
     return let(s, (Expr *)string, kind, NULL);
 }
 
+static List *call_with_operands(Specialiser *s, const Expr *call, int results, Wanted wanted)
+{
+    List *arguments = evaluate_operands(s, call, 0, wanted);
+    s->call = call;
+    return call_named(s, call->name, arguments, results);
+}
+
+/* Whether evaluating it twice does no harm. */
+static bool is_plain_chain(const Expr *chain)
+{
+    for (int i = 1; expr_is_link(chain) && i < chain->count; i++)
+        if (chain->operands[i]->count || chain->operands[i]->op == OP_APPLY)
+            return false;
+    return chain->kind == EXPR_VAR || (expr_is_link(chain) && is_plain_chain(chain->operands[0]));
+}
+
+/* The `t` of an operand `t.a`, if only the run knows its class, and so whether that is a list; else NULL. */
+static Expr *doubtful_container(Specialiser *s, const Expr *call)
+{
+    FOR_EACH_OF (Expr, operand, expr_operands(call, 0)) {
+        const Expr *base = expr_is_op(operand, OP_MEMBER) ? operand->operands[0] : NULL;
+        if (!base || expr_is_op(base, OP_INDEX) || !is_plain_chain(base))
+            continue;
+        const Expr *root = read_variable(s, chain_root(base)->var);
+        Expr *container = root && !kind_holds(expr_kind(root), CLASS_OBJECT) ? evaluate_one(s, base) : NULL;
+        if (container && expr_kind(container)->class == CLASS_ANY)
+            return container;
+    }
+    return NULL;
+}
+
+/* The usual call keeps what is known of its operands, which a list would lose. */
+static List *call_either_way(Specialiser *s, const Expr *call, int results, Expr *container)
+{
+    Expr *is_list = COMPUTE(s, "gt", COMPUTE(s, "isstruct", container), COMPUTE(s, "isscalar", container));
+    Fork fork = fork_open(s, is_list);
+    fork_else(s, &fork, make_cell(s, unspread(s, call_with_operands(s, call, results, WANT_ALL), results)));
+    Expr *usual = make_cell(s, unspread(s, call_with_operands(s, call, results, WANT_LIKELY_ONE), results));
+    return unspread(s, list_of(spread_of(fork_close(s, &fork, usual))), results);
+}
+
 static List *evaluate_call(Specialiser *s, const Expr *call, int results)
 {
+    static const char binary[] =
+        "plus minus times rdivide ldivide power mtimes mldivide mrdivide mpower atan2 mod "
+        "rem hypot kron dot cross conv conv2 polyval nthroot isequal strcmp";
+    static const char unary_or_binary[] =
+        "max min complex cov corrcoef trapz cumtrapz toeplitz hankel meshgrid";
     s->call = call;
     List *values = call_intrinsic(s, call, results);
     values = values ? values : call_in_workspace(s, call, results);
@@ -115,13 +163,14 @@ static List *evaluate_call(Specialiser *s, const Expr *call, int results)
     bool takes_few = routine                    ? !ends_with_rest(routine->parameters)
                      : find_builtin(call->name) ? !builtin_has(call->name, TAKES_ANY_NUMBER)
                                                 : find_rule(s->path, call->name) != NULL;
-    /* One operand is too few for these, so it must be a list. */
-    takes_few &= call->count != 1 ||
-                 !strstr(" plus minus times rdivide power mtimes atan2 mod rem hypot kron dot cross ",
-                         arena_format(" %s ", call->name));
-    List *arguments = evaluate_operands(s, call, 0, takes_few ? WANT_LIKELY_ONE : WANT_ALL);
-    s->call = call;
-    return call_named(s, call->name, arguments, results);
+    /* Where one operand is too few, it must be a list. */
+    if (!takes_few || (call->count == 1 && is_one_of(call->name, binary)))
+        return call_with_operands(s, call, results, WANT_ALL);
+    bool has_room = routine ? call->count < list_length(routine->parameters)
+                            : call->count == 1 && is_one_of(call->name, unary_or_binary);
+    Expr *container = has_room && !in_rule(s) ? doubtful_container(s, call) : NULL;
+    return container ? call_either_way(s, call, results, container)
+                     : call_with_operands(s, call, results, WANT_LIKELY_ONE);
 }
 
 static Expr *evaluate_single(Specialiser *s, const Expr *expr)

@@ -29,27 +29,14 @@ static int first_new_link(const Expr *place)
 
 static void store(Specialiser *s, const Var *var, Expr *place, Expr *value);
 
-static Expr *subscripts_of(Specialiser *s, const Expr *link)
-{
-    List *subscripts = list_new();
-    FOR_EACH_OF (Expr, subscript, expr_operands(link, 1))
-        list_add(subscripts, expr_is_op(subscript, OP_WHOLE) ? quoted(":") : subscript);
-    return make_cell(s, subscripts);
-}
-
 /* The array that a place's subscripts select from, or [] if the chain to it is new. */
 static Expr *array_under(Specialiser *s, Expr *place)
 {
     Expr *array = place->operands[0];
     if (first_new_link(array) < 0)
         return fetch(s, array);
-    List *path = list_of(passive(chain_root(array)));
-    FOR_EACH_OF (Expr, link, chain_links(array))
-        list_add_all(path, LIST(quoted(link->op == OP_MEMBER  ? "."
-                                       : link->op == OP_INDEX ? "()"
-                                                              : "{}"),
-                                subscripts_of(s, link)));
-    Fork fork = fork_open(s, list_last(compute_all(s, "adjoin_zeros_at", path, 2)));
+    Expr *lookup = expr_named(OP_APPLY, "adjoin_zeros_at", chain_path(array));
+    Fork fork = fork_open(s, list_last(emit_passive(s, lookup, NULL, 2, false)));
     fork_else(s, &fork, fetch(s, array));
     return fork_close(s, &fork, first_of(s, NULL));
 }
@@ -58,7 +45,11 @@ static void store_by_rule(Specialiser *s, const Var *var, Expr *place, const cha
 {
     List *arguments = list_of(array_under(s, place));
     list_add_all(arguments, leading);
-    list_add(arguments, subscripts_of(s, place));
+    List *subscripts = link_subscripts(place);
+    FOR_EACH (Expr, subscript, subscripts)
+        if (subscript->kind == EXPR_STRING)
+            set_item(subscripts, subscript_index, quoted(subscript->name));
+    list_add(arguments, make_cell(s, subscripts));
     store(s, var, place->operands[0], first_of(s, call_builtin(s, rule, arguments, 1)));
 }
 

@@ -41,6 +41,12 @@ held = {s, 1};
 t = held{1 + (x(1) > 9)};
 [t.a] = deal(x(2));
 y = [y; [t.a].'];
+pair = {struct('a', {x(1), x(2)}), {x(1), x}, 1};
+t = pair{1 + 2 * (x(1) > 9)};
+cells = pair{2 + (x(1) > 9)};
+cells(3) = x(3);
+cells([2, 4]) = x(4);
+y = [y; max(t.a) * prod([cells{:}])];
 chosen = struct('a', {});
 for k = find(x > 1).', chosen(end + 1).a = x(k); end
 y = [y; atan2(chosen.a)];
