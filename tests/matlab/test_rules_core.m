@@ -15,7 +15,8 @@ function check_varied_options()
 A = magic(3);
 f = @(x, n) {prod(x, n), dot(x, A, n), diff(x, n, n), cummax(A, n), max(x, [], n), mean(x, n), sort(x, n), ...
              circshift(x, n), repmat(A, n), diag(x, n), trapz(x, x, n), cross(x, A, n), var(x, n - 1, n), ...
-             median(x, n), cumprod(x, n), rot90(x, n), flip(x, n), zeros(n), linspace(0, x(1), n)};
+             median(x, n), cumprod(x, n), rot90(x, n), flip(x, n), zeros(n), linspace(0, x(1), n), ...
+             movmean(A, n)};
 J = admDiffRev(f, 1, A.', 2);
 assert(J, [admDiffFor(f, 1, A.', 2, admOptions('independents', 1)), zeros(size(J, 1), 1)], 1e-10);
 end

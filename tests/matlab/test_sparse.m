@@ -19,9 +19,10 @@ start = @(a) written(a + S, 7, [2, 5], [3, 4]);
 lazy = {@(a) 2 * a - a / 3 + S, @(a) -a', @real, @imag, @(a) a(end:-1:2, [1, 1:n]), @(a) a * S.', ...
         @(a) S.' * a, @(a) written(a, 0, 3, ':'), @(a) written(a, 2, ':', [1, 1]), ...
         @(a) written(a, a(1:270, 1:270), 2:271, 271:-1:2), @(a) written(a, 1:3, [4, 900, 4]) + a, ...
-        @(a) adjoin_crop(a, [290, 290]), @(a) spdiags(ones(m, 1), 1, a)};
+        @(a) adjoin_crop(a, [290, 290]), @(a) spdiags(ones(m, 1), 1, a), @tril, ...
+        @(a) written(real(2i * triu(a, 1)), 0, 3, ':') + a, @(a) S.' * written(tril(a, -2), 1, 9, 2)};
 plain = {@(a) a(:, 3), @(a) a([602, 1; 5, 9]), @(a) a .* S, @(a) a * V, @(a) diag(a, -2), @(a) sum(a, 2), ...
-         @(a) a + 1, @tril, @(a) [a, U], @(a) a(:), @(a) adjoin_reduce(a, [1, 1])};
+         @(a) a + 1, @(a) tril(a) * V, @(a) triu(a)(2:5, :), @(a) [a, U], @(a) a(:), @(a) adjoin_reduce(a, [1, 1])};
 operations = [lazy, plain];
 [a, F] = deal(start(adjoin_outer(U, V)), start(U * V.'));
 for k = 1:numel(operations)
@@ -67,6 +68,7 @@ stiffness = p(1) + p(2) * cos(left);
 K = sparse([left; left + 1; left; left + 1], [left; left + 1; left + 1; left], ...
            [2 * stiffness; 2 * stiffness; -stiffness; p(3) * stiffness]);
 A = p(2) * K(2:end, 2:end) + diag(sparse(stiffness)) / p(1);
+A = A + (tanh(tril(A, -1)) + triu(expm1(A / 9))) / 9;
 A = A + diag(sum(abs(A .* A), 2)) / 9 + kron(A(1:n / 2, 1:n / 2), sparse([1, 0; 2, 1])) / 9;
 A(1, :) = 0;
 A(1, 1) = 1;
@@ -87,9 +89,13 @@ end
 
 function too_large_to_be_dense(p)
 % A dense adjoint would take 20 GB.
-f = @(p) solved(p, 50000);
+f = @(p) solved(p, 50000) + norms_of(spdiags(cos(1:50000).' * p.', -1:1, 50000, 50000));
 direction = [1; 2; 3];
 assert(admDiffRev(f, 1, p) * direction, admDiffFor(f, direction, p), -1e-9);
+end
+
+function y = norms_of(A)
+y = norm(A, 1) + norm(A, 'fro');
 end
 
 function users_get_plain_arrays()

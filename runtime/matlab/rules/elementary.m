@@ -10,6 +10,26 @@ y = linear(y, a, @(d) expanded(masked(d .* in_a, d), y), @(w) reduced(masked(w .
            b, @(d) expanded(masked(d .* in_b, d), y), @(w) reduced(masked(w .* in_b, w), b));
 end
 
+function y = adjoin_on_nonzeros(f, slope_at_zero, x, varargin)
+% For a function that keeps 0, whose slope is a full matrix even where x is sparse. The compiler calls this
+% with [] for a slope that does not exist.
+if issparse(x) && adjoin_is_first_order(fixed(x))
+  if isempty(slope_at_zero)
+    slope_at_zero = like(adjoin_undefined(0, nnz(x) < numel(x), true), 0);
+  end
+  [i, j, values] = find(x);
+  values = like(values(:), i(:));
+  excess = sparse(i, j, f(values, varargin{:}) - slope_at_zero * values, size(x, 1), size(x, 2));
+  y = joined(f(fixed(x), varargin{:}), slope_at_zero * x + like(excess, x));
+else
+  y = f(x, varargin{:});
+end
+end
+
+function is = adjoin_is_first_order(x)
+is = false;
+end
+
 function y = sign(x)
 [x, dx] = parted(x);
 y = sign(x);

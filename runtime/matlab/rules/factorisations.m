@@ -179,7 +179,15 @@ if is_pencil
   end
 else
   [A, dA] = parted(full(A));
-  if nargout < 3
+  if nargout < 2 && isempty(options)
+    [values, V, inverse] = adjoin_spectrum(A);
+    values = like(values, diag(A));
+    V = adjoin_eigenvalues(values, like(V, A), like(inverse, A), dA);
+    if ~is_vector
+      V = diag(V);
+    end
+    return
+  elseif nargout < 3
     [V, D] = eig(A, options{:});
   else
     [V, D, W] = eig(A, options{:});
@@ -201,6 +209,16 @@ end
 if nargout < 2
   V = D;
 end
+end
+
+function values = adjoin_eigenvalues(values, V, inverse, dA)
+values = linear(values, dA, @(d) sum((inverse * d) .* V.', 2), @(w) inverse.' * (w .* V.'));
+end
+
+function [values, V, inverse] = adjoin_spectrum(A)
+[V, D] = eig(A);
+values = diag(D);
+inverse = inv(V);
 end
 
 function V = adjoin_unit_vectors(V, values, left)

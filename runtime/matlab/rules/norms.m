@@ -22,6 +22,10 @@ elseif ischar(p)
 elseif isvector(x) || isempty(x)
   if ~varies(p) && surely(p == 2)
     y = adjoin_length(x, norm(fixed(x)));
+  elseif ~varies(p) && surely(abs(p) == Inf)
+    y = norm(fixed(x), p);
+    at = distinct(adjoin_ties(abs(fixed(x)), y));
+    y = adjoin_shared(y, x(at), numel(at));
   else
     y = adjoin_norms(x(:), p, 1, norm(fixed(x), fixed(p)));
   end
@@ -33,17 +37,38 @@ elseif p == 2
 elseif p == 1 || p == Inf
   dim = 1 + (p == Inf);
   sums = full(sum(abs(fixed(x)), dim));
-  y = norm(adjoin_norms(x, 1, dim, sums), Inf);
+  y = norm(sums, Inf);
+  at = distinct(adjoin_ties(sums, y));
+  if p == 1
+    y = adjoin_shared(y, x(:, at), numel(at));
+  else
+    y = adjoin_shared(y, x(at, :), numel(at));
+  end
 else
   y = unsupported('of a matrix with an order other than 1, 2, Inf or ''fro''', 'use one of those', ...
                   norm(fixed(x), p));
 end
 end
 
+function y = adjoin_shared(y, winners, count)
+% y is the sum of the moduli in each of so many entries, rows or columns, which alone have derivatives.
+slopes = conj(sign(fixed(winners))) / max(count, 1);
+y = linear(y, winners, @(d) full(real(sum(sum(slopes .* d)))), @(w) like(real(w) * slopes, winners));
+end
+
+function y = adjoin_signs(x)
+y = sign(x);
+end
+
 function y = adjoin_length(x, y)
 [x, dx] = parted(x);
 divisor = y + (y == 0);
-y = linear(y, dx, @(d) real((x(:) / divisor)' * d(:)), @(w) real(w) * (conj(x) / divisor));
+if adjoin_has_plain_adjoint(x)
+  y = linear(y, dx, @(d) real((x(:) / divisor)' * d(:)), @(w) real(w) * (conj(x) / divisor));
+else
+  % A sparse row takes room for each of its zeros.
+  y = linear(y, dx, @(d) full(real(sum(conj(x(:)) / divisor .* d(:)))), @(w) real(w) * (conj(x) / divisor));
+end
 end
 
 function y = adjoin_norms(x, p, dim, y)
@@ -54,7 +79,7 @@ ratios = abs(x) ./ divisor + (x == 0);
 if p == 2
   slopes = conj(x) ./ divisor;
 elseif p == 1
-  slopes = conj(sign(x));
+  slopes = conj(adjoin_signs(x));
 elseif p == 0
   slopes = zeros(size(x));
 elseif abs(p) == Inf

@@ -179,6 +179,32 @@ else
 end
 end
 
+% These three are for full matrices that conform. The interpreters multiply by a transpose without making it,
+% and find half of a symmetric product.
+
+function C = adjoin_transpose_times(A, B)
+C = linear(fixed(A).' * fixed(B), A, @(d) d.' * B, @(w) B * w.', B, @(d) A.' * d, @(w) A * w);
+end
+
+function C = adjoin_times_transpose(A, B)
+C = linear(fixed(A) * fixed(B).', A, @(d) d * B.', @(w) w * B, B, @(d) A * d.', @(w) w.' * A);
+end
+
+function C = adjoin_gram(A, is_of_columns)
+if surely(size(A, 1 + is_of_columns) == 1)
+  % The routine for symmetric products is slow for one column.
+  C = linear(like(dot(fixed(A), fixed(A)), 0), A, @(d) 2 * like(d(:).' * A(:), 0), @(w) A * (2 * w));
+elseif is_of_columns
+  C = linear(fixed(A).' * fixed(A), A, @(d) adjoin_with_transpose(d.' * A), @(w) A * (w + w.'));
+else
+  C = linear(fixed(A) * fixed(A).', A, @(d) adjoin_with_transpose(d * A.'), @(w) (w + w.') * A);
+end
+end
+
+function S = adjoin_with_transpose(A)
+S = A + A.';
+end
+
 function C = adjoin_ordered_kron(x, other, is_left)
 if is_left
   C = kron(x, other);
@@ -208,13 +234,12 @@ blocks = reshape(full(w), size(B, 1), size(A, 1), size(B, 2), size(A, 2));
 blocks = reshape(permute(blocks, [1, 3, 2, 4]), numel(B), numel(A));
 end
 
-function a = adjoin_entries(w, at, values)
-% The adjoint of values that were added at these indices. Either may be one scalar for all.
-entries = full(w(at));
+function a = adjoin_of_entries(entries, values)
+% The adjoint of values, from those of the entries that they were added to. Either may be one scalar for all.
 if isscalar(values)
   a = sum(entries(:));
 else
-  a = reshape(entries(:) + zeros(numel(values), 1), size(values));
+  a = reshape(adjoin_expand(entries(:), [numel(values), 1]), size(values));
 end
 end
 

@@ -71,6 +71,10 @@ y = linear(like(adjoin_scattered(fixed(a), fixed(w), subs{:}), a), {a, w}, ...
            @(d) adjoin_scattered(d{1}, d{2}, subs{:}), @(u) {u, reshape(u(subs{:}), size(w))});
 end
 
+function y = adjoin_paired(a, i, j)
+y = linear(a, @(d) adjoin_paired(d, i, j), @(w) adjoin_stored_as(sparse(i, j, w, size(a, 1), size(a, 2)), a));
+end
+
 function y = adjoin_plain(a)
 y = linear(a, @(d) adjoin_plain(d), @(w) w);
 end

@@ -247,7 +247,7 @@ else
   end
   S = sparse(fixed(i), fixed(j), fixed(values), options{:});
   S = linear(S, values, @(d) sparse(i, j, d, size(S, 1), size(S, 2)), ...
-             @(w) adjoin_entries(w, double(i(:)) + size(S, 1) * (double(j(:)) - 1), values));
+             @(w) adjoin_of_entries(adjoin_paired(w, i, j), values));
 end
 end
 
@@ -298,6 +298,6 @@ elseif nargin > 4 && varies(varargin{3})
   y = unsupported('with respect to its fill value', 'assign that value afterwards', y);
 else
   y = linear(y, values, @(d) accumarray(subs, d, size(y), [], 0, issparse(y)), ...
-             @(w) adjoin_entries(w, adjoin_linear_index(subs, size(y)), values));
+             @(w) adjoin_of_entries(full(w(adjoin_linear_index(subs, size(y)))), values));
 end
 end

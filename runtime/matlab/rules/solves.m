@@ -22,10 +22,10 @@ function X = adjoin_divided(A, B)
 [A, dA] = parted(A);
 [B, dB] = parted(B);
 X = A \ B;
-E = dB - dA * X;
 if size(A, 1) == size(A, 2)
-  dX = linear(X, E, @(d) A \ d, @(w) A.' \ w);
+  dX = linear(X, dB - like(dA * X, B), @(d) A \ d, @(w) A.' \ w);
 else
+  E = dB - dA * X;
   % The residual turns with the range of A.
   turn = dA' * (B - A * X);
   Q = [];
@@ -215,6 +215,11 @@ end
 function X = logm(A)
 X = logm(fixed(A));
 X = linear(X, A, @(d) adjoin_logarithm_slope(A, d), @(w) adjoin_logarithm_slope(A.', w));
+end
+
+function L = adjoin_logarithm_slope(A, E)
+% Eigenvectors have no derivative where eigenvalues repeat.
+L = adjoin_logarithm_by_roots(A, E);
 end
 
 function Z = null(A, varargin)

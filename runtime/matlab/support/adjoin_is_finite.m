@@ -3,6 +3,9 @@ function answer = adjoin_is_finite(varargin)
 total = 0;
 for k = 1:nargin
   v = varargin{k};
+  if isa(v, 'adjoin_outer')
+    v = 1 / is_finite(v);
+  end
   if isnumeric(v)
     total = total + sum(sum(v(:, :)));
     continue

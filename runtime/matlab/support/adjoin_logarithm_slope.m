@@ -1,23 +1,34 @@
-function E = adjoin_logarithm_slope(A, E)
+function L = adjoin_logarithm_slope(A, E)
 %ADJOIN_LOGARITHM_SLOPE The derivative of logm at A in the direction E.
-%   Square roots bring A near I. There log(I + X) is the integral of X / (I + t * X) from 0 to 1, which
-%   Gauss's rule of 16 points gives to rounding.
-I = eye(size(A));
-scale = 2 ^ round(log2(norm(A, 1) / norm(inv(A), 1)) / 2);
-A = A / scale;
-E = E / scale;
-count = 0;
-while norm(A - I, 1) > 0.65 && count < 100
-  A = sqrtm(A);
-  E = 2 * sylvester(A, A, E);
-  count = count + 1;
+%   In a basis of eigenvectors it scales each entry by a divided difference of log. That loses digits as the
+%   square of the eigenvalues' condition, so it serves only where they are well conditioned, and off the cut.
+[V, D] = eig(full(A));
+values = diag(D);
+if ishermitian(A)
+  [inverse, is_regular] = deal(V', true);
+else
+  [inverse, is_regular] = adjoin_inverse(V);
 end
-k = 1:15;
-[V, D] = eig(diag(k ./ sqrt(4 * k .^ 2 - 1), 1) + diag(k ./ sqrt(4 * k .^ 2 - 1), -1));
-total = zeros(size(A));
-for k = 1:16
-  Y = inv(I + (1 + D(k, k)) / 2 * (A - I));
-  total = total + V(1, k) ^ 2 * (Y * E * Y);
+is_near_cut = real(values) <= 0 & abs(imag(values)) <= 1e-3 * abs(values);
+if ~is_regular || any(is_near_cut) || ~(max(sum(abs(inverse) .^ 2, 2)) < eps(class(A)) ^ -0.3)
+  L = adjoin_logarithm_by_roots(A, E);
+  return
 end
-E = total;
+L = V * (divided_differences(values) .* (inverse * E * V)) * inverse;
+if isreal(A) && isreal(E)
+  L = real(L);
+end
+end
+
+function F = divided_differences(values)
+gaps = values - values.';
+logarithms = log(values);
+changes = logarithms - logarithms.';
+% That cancels between neighbours, unless the cut parts them.
+ratios = gaps ./ (values + values.');
+is_close = abs(ratios) < 0.01 & abs(changes) < 1;
+F = changes ./ gaps;
+squares = ratios(is_close) .^ 2;
+[i, j] = find(is_close);
+F(is_close) = 2 * (1 + squares .* (1 / 3 + squares .* (1 / 5 + squares / 7))) ./ (values(i) + values(j));
 end

@@ -10,6 +10,8 @@ classdef adjoin_outer
 
   properties (Access = private)
     % The value is rest + sum(left{k} * right{k}.') .* ~holes, so a store leaves no rounding error.
+    % The sum also has a term for each of formulas, which give the entries at columns of subscripts I and J.
+    % Those call one another to the depth of nesting, and are finite if has_finite_formulas.
     % If has_block, a small store is yet to be applied: block is {rows, columns, values, old values, m, n}.
     form
   end
@@ -31,8 +33,26 @@ classdef adjoin_outer
 
     function [U, V, S] = factors(a)
       % The value is U * V.' + S.
-      f = filled(parts(a));
+      f = filled(without_formulas(parts(a)));
       [U, V, S] = deal(f.left{1}, f.right{1}, f.rest);
+    end
+
+    function y = entries_at(a, i, j)
+      y = entries(parts(a), i, j);
+    end
+
+    function a = placed(a, i, j, m, n)
+      % An M-by-N matrix with A added to the rows I and the columns J, once for each repetition.
+      f = parts(a);
+      if nnz(f.rest) > 0 || nnz(f.holes) > 0 || ~isempty(f.formulas) || ~issorted(i) || ~issorted(j) || ...
+         ~all(diff(i)) || ~all(diff(j))
+        g = mapped(f, selection(i, m).', selection(j, n).');
+      else
+        g = form_of(sparse(m, n));
+        g.left = cellfun(@(U) at_rows(U, i, m), f.left, 'UniformOutput', false);
+        g.right = cellfun(@(V) at_rows(V, j, n), f.right, 'UniformOutput', false);
+      end
+      a = settled(g);
     end
 
     function varargout = size(a, varargin)
@@ -56,7 +76,7 @@ classdef adjoin_outer
 
     function is = isreal(a)
       f = parts(a);
-      is = all(cellfun('isreal', [f.left, f.right, {f.rest}]));
+      is = all(cellfun('isreal', [f.left, f.right, {f.rest}])) && isempty(f.formulas);
     end
 
     function y = full(a)
@@ -124,9 +144,11 @@ classdef adjoin_outer
     function c = plus(a, b)
       if ~(issparse(a) && issparse(b) && all(size(a) == size(b)))
         c = full(a) + full(b);
-        return
+      elseif ~isobject(a) && nnz(a) == 0
+        c = b;
+      else
+        c = settled(added(form_of(a), form_of(b)));
       end
-      c = settled(added(form_of(a), form_of(b)));
     end
 
     function c = times(a, b)
@@ -179,7 +201,7 @@ classdef adjoin_outer
     function a = transpose(a)
       f = parts(a);
       [f.left, f.right, f.rest, f.holes] = deal(f.right, f.left, f.rest.', f.holes.');
-      a.form = f;
+      a.form = with_formulas(f, @(formula) @(i, j) formula(j, i));
     end
 
     function a = real(a)
@@ -188,8 +210,24 @@ classdef adjoin_outer
         f.left = {[real(f.left{1}), -imag(f.left{1})]};
         f.right = {[real(f.right{1}), imag(f.right{1})]};
         f.rest = real(f.rest);
-        a = settled(f);
+        a = settled(with_formulas(f, @(formula) @(i, j) real(formula(i, j))));
       end
+    end
+
+    function a = tril(a, offset)
+      if nargin < 2
+        offset = 0;
+      end
+      f = parts(a);
+      f.rest = tril(f.rest, offset);
+      a = settled(restricted(f, @(i, j) j - i <= offset));
+    end
+
+    function a = triu(a, offset)
+      if nargin < 2
+        offset = 0;
+      end
+      a = tril(a.', -offset).';
     end
 
     function y = sum(a, dim)
@@ -217,9 +255,14 @@ classdef adjoin_outer
       end
     end
 
+    function is = is_finite(a)
+      f = parts(a);
+      is = has_finite_terms(f) && all(isfinite(nonzeros(f.rest)));
+    end
+
     function is = isnan(a)
       f = parts(a);
-      if all(cellfun(@(x) all(isfinite(x(:))), [f.left, f.right]))
+      if has_finite_terms(f)
         is = isnan(f.rest);
       else
         is = isnan(dense(f));
@@ -275,8 +318,6 @@ classdef adjoin_outer
     function y = rot90(varargin), y = plainly(@rot90, varargin); end
     function y = fftshift(varargin), y = plainly(@fftshift, varargin); end
     function y = ifftshift(varargin), y = plainly(@ifftshift, varargin); end
-    function y = tril(varargin), y = plainly(@tril, varargin); end
-    function y = triu(varargin), y = plainly(@triu, varargin); end
     function y = kron(varargin), y = plainly(@kron, varargin); end
     function y = cumsum(varargin), y = plainly(@cumsum, varargin); end
     function y = diff(varargin), y = plainly(@diff, varargin); end
@@ -303,6 +344,7 @@ if isobject(a)
 else
   [m, n] = size(a);
   f = struct('left', {{}}, 'right', {{}}, 'rest', sparse(double(a)), 'holes', logical(sparse(m, n)), ...
+             'formulas', {{}}, 'nesting', 0, 'has_finite_formulas', true, ...
              'has_block', false, 'block', {{}});
 end
 end
@@ -326,8 +368,15 @@ end
 function y = dense(f)
 f = merged(f);
 y = f.left{1} * f.right{1}.';
+for column = 1:size(y, 2) * ~isempty(f.formulas)
+  y(:, column) = y(:, column) + formulas_at(f, (1:size(y, 1)).', column + zeros(size(y, 1), 1));
+end
 y(find(f.holes)) = 0; %#ok<FNDSB>
 y = full(y + f.rest);
+end
+
+function is = has_finite_terms(f)
+is = f.has_finite_formulas && all(cellfun(@(x) all(isfinite(x(:))), [f.left, f.right]));
 end
 
 function f = merged(f)
@@ -352,7 +401,64 @@ f = parts(a);
 f.left = cellfun(on_left, f.left, 'UniformOutput', false);
 f.right = cellfun(on_right, f.right, 'UniformOutput', false);
 f.rest = on_left(f.rest);
-a = adjoin_outer(f);
+f.has_finite_formulas = f.has_finite_formulas && isfinite(on_left(1));
+a = adjoin_outer(with_formulas(f, @(formula) @(i, j) on_left(formula(i, j))));
+end
+
+function f = restricted(f, is_kept)
+% With the sum only where is_kept(i, j). That is no outer product, so it becomes a formula.
+whole = f;
+f.has_finite_formulas = has_finite_terms(f);
+f.left = {zeros(size(f.rest, 1), 0)};
+f.right = {zeros(size(f.rest, 2), 0)};
+f.formulas = {@(i, j) products_at(whole, i, j)};
+f = with_formulas(f, @(formula) @(i, j) where(is_kept(i, j), formula, i, j));
+end
+
+function y = where(is_kept, formula, i, j)
+y = zeros(size(i));
+y(is_kept) = formula(reshape(i(is_kept), [], 1), reshape(j(is_kept), [], 1));
+end
+
+function f = with_formulas(f, changed)
+% With changed(formula) for each. Deeper nesting would reach the interpreter's limit on calls.
+if ~isempty(f.formulas)
+  f.formulas = cellfun(changed, f.formulas, 'UniformOutput', false);
+  f.nesting = f.nesting + 1;
+  if f.nesting > 30
+    f = without_formulas(f);
+  end
+end
+end
+
+function f = without_formulas(f)
+if ~isempty(f.formulas)
+  alone = f;
+  [alone.left, alone.right] = deal({});
+  f.rest = sparse(dense(alone));
+  f.formulas = {};
+  f.nesting = 0;
+end
+end
+
+function y = formulas_at(f, i, j)
+y = zeros(size(i));
+for k = 1:numel(f.formulas)
+  y = y + f.formulas{k}(i, j);
+end
+end
+
+function y = mapped_entries(formula, P, Q, i, j)
+% Those of P.' * F * Q, where the formula gives F's.
+[rows, entry, p] = find(P(:, i));
+[columns, pair, q] = find(Q(:, j(entry)));
+[rows, entry, p] = deal(rows(:), entry(:), p(:));
+y = accumarray(entry(pair(:)), p(pair(:)) .* q(:) .* formula(rows(pair(:)), columns(:)), [numel(i), 1]);
+end
+
+function Z = at_rows(U, at, count)
+Z = zeros(count, size(U, 2));
+Z(at, :) = U;
 end
 
 function f = mapped(f, P, Q)
@@ -366,6 +472,11 @@ f.left = cellfun(@(U) P * U, f.left, 'UniformOutput', false);
 f.right = cellfun(@(V) Q * V, f.right, 'UniformOutput', false);
 f.rest = P * f.rest * Q.';
 f.holes = P * f.holes * Q.' ~= 0;
+if ~isempty(f.formulas)
+  f.has_finite_formulas = f.has_finite_formulas && all(isfinite([nonzeros(P); nonzeros(Q)]));
+  [P, Q] = deal(P.', Q.');
+  f = with_formulas(f, @(formula) @(i, j) mapped_entries(formula, P, Q, i, j));
+end
 end
 
 function P = selection(at, count)
@@ -387,7 +498,7 @@ end
 end
 
 function y = products_at(f, i, j)
-y = zeros(size(i));
+y = formulas_at(f, i, j);
 for k = 1:numel(f.left)
   % By columns, so that the memory needed does not grow with their number.
   for column = 1:size(f.left{k}, 2)
@@ -411,12 +522,11 @@ end
 
 function y = entries(f, i, j)
 y = products_at(f, i, j);
-at = i + size(f.rest, 1) * (j - 1);
 if nnz(f.holes) > 0
-  y(full(f.holes(at))) = 0;
+  y(full(f.holes(i + size(f.rest, 1) * (j - 1)))) = 0;
 end
 if nnz(f.rest) > 0
-  y = y + full(f.rest(at));
+  y = y + full(f.rest(i + size(f.rest, 1) * (j - 1)));
 end
 end
 
@@ -424,6 +534,9 @@ function y = block_of(f, i, j)
 y = f.left{1}(i, :) * f.right{1}(j, :).';
 for k = 2:numel(f.left)
   y = y + f.left{k}(i, :) * f.right{k}(j, :).';
+end
+if ~isempty(f.formulas)
+  y(:) = y(:) + formulas_at(f, reshape(i + 0 * j.', [], 1), reshape(0 * i + j.', [], 1));
 end
 if nnz(f.holes) > 0
   y(full(f.holes(i, j))) = 0;
@@ -503,6 +616,7 @@ f.left = {U(:, is_used)};
 f.right = {V(:, is_used)};
 f.rest = cleared(f.rest, i, j);
 f.holes = cleared(f.holes, i, j);
+f = with_formulas(f, @(formula) @(k, l) where(~(ismember(k, i) & ismember(l, j)), formula, k, l));
 if isscalar(value) && value == 0
   return
 elseif isscalar(value)
@@ -517,6 +631,9 @@ f.rest = outside(f, holes) + outside(g, holes);
 f.holes = holes;
 f.left = [f.left, g.left];
 f.right = [f.right, g.right];
+f.formulas = [f.formulas, g.formulas];
+f.nesting = max(f.nesting, g.nesting);
+f.has_finite_formulas = f.has_finite_formulas && g.has_finite_formulas;
 end
 
 function S = cleared(S, rows, columns)

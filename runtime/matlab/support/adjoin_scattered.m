@@ -7,15 +7,19 @@ if nargin ~= 4 || ~issparse(a)
   a(subs{:}) = sums;
   return
 end
-spreads = cell(1, 2);
+at = varargin;
 for k = 1:2
-  at = varargin{k};
-  if ischar(at)
-    at = 1:size(w, k);
-  elseif islogical(at)
-    at = find(at);
+  if ischar(at{k})
+    at{k} = 1:size(w, k);
+  elseif islogical(at{k})
+    at{k} = find(at{k});
   end
-  spreads{k} = sparse(double(at(:)), 1:numel(at), 1, size(a, k), numel(at));
 end
-a = a + spreads{1} * w * spreads{2}.';
+[i, j] = deal(double(at{1}(:)), double(at{2}(:)));
+[m, n] = size(a);
+if isobject(w)
+  a = a + placed(w, i, j, m, n);
+else
+  a = a + sparse(i, 1:numel(i), 1, m, numel(i)) * w * sparse(1:numel(j), j, 1, numel(j), n);
+end
 end

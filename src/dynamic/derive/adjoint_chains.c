@@ -47,19 +47,11 @@ static Expr *test_for_distinct(const Expr *link)
     return test;
 }
 
-static bool may_be_large(const Kind *kind)
-{
-    for (int i = 0; i < kind->shape.rank; i++)
-        if (amount_at_most(kind->shape.extents[i], amount_of(8)))
-            return false;
-    return true;
-}
-
 /* The adjoint of a large sparse matrix may be an adjoin_outer, which cannot be assigned into a plain array.
  * That of a value known to be full never is. */
 bool may_be_outer(const Kind *kind)
 {
-    return !kind->is_full && (kind_is_array(kind) || kind->class == CLASS_ANY) && may_be_large(kind);
+    return !kind->is_full && (kind_is_array(kind) || kind->class == CLASS_ANY) && kind_may_be_large(kind);
 }
 
 static List *with_subscripts(List *arguments, const Expr *place)
@@ -218,7 +210,7 @@ void reverse_store(Reverser *r, const Stmt *store)
     Expr *term = !value->is_varied ? NULL
                                    : unboxed(r, store, place,
                                              expr_copy(is_numeric ? stored_adjoint(r, store, place) : place));
-    if (term && is_numeric && value->is_full && may_be_large(value) && !array->is_full)
+    if (term && is_numeric && value->is_full && kind_may_be_large(value) && !array->is_full)
         term = let(r, APPLY("full", term), value);
     set_put(r->live, root->var, is_varied(root));
     if (is_varied(root) && is_numeric)

@@ -14,7 +14,7 @@ static const Builtin builtins[] = {
      CLASS_FLOAT},
     {"abs real imag", shape_of_elementwise, CLASS_FLOAT, GIVES_REAL | KEEPS_WHOLE},
     {"angle arg hypot atan2 atan2d", shape_of_elementwise, CLASS_FLOAT, GIVES_REAL},
-    {"sign", shape_of_first, CLASS_FLOAT, KEEPS_REAL},
+    {"sign adjoin_signs", shape_of_first, CLASS_FLOAT, KEEPS_REAL},
     {"floor ceil fix", shape_of_first, CLASS_FLOAT, IS_FLAT | KEEPS_REAL | GIVES_WHOLE},
     {"round nextpow2 factorial", shape_of_first, CLASS_FLOAT, IS_FLAT | KEEPS_REAL},
     {"bitand bitor bitxor bitshift idivide gcd lcm", shape_of_elementwise, CLASS_FLOAT, COUNTS},
@@ -94,7 +94,7 @@ static const Builtin builtins[] = {
     {"sqrtm logm", shape_of_first, CLASS_FLOAT},
     {"pinv", shape_of_transposed, CLASS_FLOAT, KEEPS_REAL},
     {"fft ifft", shape_of_transform, CLASS_FLOAT},
-    {"eig roots", NULL, CLASS_FLOAT},
+    {"eig roots adjoin_spectrum adjoin_logarithm_by_roots", NULL, CLASS_FLOAT},
     {"svd lu qr conv conv2 convn cross toeplitz hankel meshgrid ndgrid trapz cumtrapz polyfit", NULL,
      CLASS_FLOAT, KEEPS_REAL},
     {"accumarray", NULL, CLASS_FLOAT, KEEPS_REAL | MAY_BE_SPARSE},
@@ -124,7 +124,7 @@ static const Builtin builtins[] = {
     {"adjoin_untiled adjoin_factor adjoin_outer_product adjoin_scattered adjoin_spread adjoin_kron_factor "
      "spdiags",
      NULL, CLASS_FLOAT, MAY_BE_SPARSE},
-    {"adjoin_offsets adjoin_linear_index adjoin_window_positions", NULL, CLASS_FLOAT, COUNTS},
+    {"adjoin_offsets adjoin_linear_index adjoin_window_positions adjoin_ties", NULL, CLASS_FLOAT, COUNTS},
     {"secd cscd cotd acoth acsch acotd erfi dawson sinint "
      "adjoin_gamma_density adjoin_gamma_shape_slope adjoin_beta_density adjoin_amplitude",
      shape_of_elementwise, CLASS_FLOAT, KEEPS_REAL},
@@ -136,12 +136,13 @@ static const Builtin builtins[] = {
      "psi ellipke ellipj hess sylvester deconv filter2 vecnorm cov interp1 interp2 adjoin_thin_svd "
      "adjoin_window adjoin_correlated adjoin_signals adjoin_lagged adjoin_moments adjoin_tridiagonal "
      "adjoin_beta_shape_slopes adjoin_hermite adjoin_cubic adjoin_filtered_back "
-     "adjoin_hermite_pieces adjoin_rows adjoin_lu_tangent adjoin_lu_adjoint",
+     "adjoin_hermite_pieces adjoin_paired adjoin_rows adjoin_lu_tangent adjoin_lu_adjoint",
      NULL, CLASS_FLOAT, KEEPS_REAL},
     {"adjoin_digamma adjoin_cofactors adjoin_cholesky_tangent adjoin_cholesky_adjoint adjoin_flipped unwrap",
      shape_of_first, CLASS_FLOAT, KEEPS_REAL},
     {"adjoin_horner adjoin_spline_slopes adjoin_pchip_slopes", shape_of_second, CLASS_FLOAT, KEEPS_REAL},
     {"adjoin_exponent_scales", NULL, CLASS_FLOAT, IS_FLAT | GIVES_REAL},
+    {"adjoin_is_first_order", shape_of_scalar, CLASS_LOGICAL},
     {"adjoin_used_columns", NULL, CLASS_LOGICAL, IS_FLAT},
     {"adjoin_interval", shape_of_second, CLASS_FLOAT, COUNTS},
     {"containers.Map inputParser griddedInterpolant inline", NULL, CLASS_OBJECT,

@@ -123,6 +123,14 @@ bool kind_is_scalar(const Kind *kind)
     return shape_is_scalar(&kind->shape);
 }
 
+bool kind_may_be_large(const Kind *kind)
+{
+    for (int i = 0; i < kind->shape.rank; i++)
+        if (amount_at_most(kind->shape.extents[i], amount_of(8)))
+            return false;
+    return true;
+}
+
 Amount kind_value(const Kind *kind)
 {
     return kind->count == 1 ? kind->entries[0] : (Amount){0};

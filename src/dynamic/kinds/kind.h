@@ -83,6 +83,8 @@ Kind *kind_reshaped(const Kind *kind, Shape shape);
 
 bool kind_is_array(const Kind *kind);
 bool kind_is_scalar(const Kind *kind);
+/* In every dimension. */
+bool kind_may_be_large(const Kind *kind);
 /* A scalar's; otherwise unknown. */
 Amount kind_value(const Kind *kind);
 bool kind_is_constant(const Kind *kind);

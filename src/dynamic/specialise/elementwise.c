@@ -3,7 +3,10 @@
  */
 #include "dynamic/specialise/specialiser.h"
 
+#include "base/words.h"
 #include "diff/rules.h"
+
+#include <math.h>
 
 static const struct {
     const char *name;
@@ -248,12 +251,43 @@ static Expr *adjoint_of_operand(Application *at, Op op, const Formula *formula, 
     return reduce_to(at->s, adjoint, list_at(at->operands, position));
 }
 
+/* The slope at 0 of a function that keeps 0, or [] if that has none. NULL for any other function, and for
+ * one whose slope is as sparse as its argument. */
+static Expr *slope_at_zero(Specialiser *s, const char *name, const List *arguments)
+{
+    if (is_one_of(name, "sin tan asin atan sinh tanh asinh atanh expm1 log1p"))
+        return number(1);
+    if (g_str_equal(name, "erf"))
+        return number(2 / sqrt(G_PI));
+    Amount exponent = kind_value(expr_kind(list_last(arguments)));
+    bool is_root = g_str_equal(name, "power") && amount_is_constant(exponent) && exponent.offset > 0 &&
+                   exponent.offset < 1 && !is_varied(list_last(arguments));
+    return is_root || is_one_of(name, "sqrt cbrt") ? first_of(s, NULL) : NULL;
+}
+
+/* NULL unless the first argument may be a large sparse matrix, which the result would be too. */
+static Expr *call_on_nonzeros(Specialiser *s, const char *name, const List *arguments)
+{
+    const Kind *kind = expr_kind(list_at(arguments, 0));
+    if (kind->is_full || kind->class != CLASS_FLOAT || kind->shape.rank != 2 || !kind_may_be_large(kind) ||
+        in_rule(s))
+        return NULL;
+    Routine *rule = find_rule(s->path, "adjoin_on_nonzeros");
+    Expr *slope = is_running(s, rule) ? NULL : slope_at_zero(s, name, arguments);
+    if (!slope)
+        return NULL;
+    List *all = LIST(make_handle(s, name), slope);
+    list_add_all(all, arguments);
+    return first_of(s, inline_routine(s, rule, NULL, all, 1, NULL));
+}
+
 Expr *call_elementwise(Specialiser *s, const char *name, const List *arguments)
 {
     Op op = op_for(name);
     if (!op || list_length(arguments) != op_info(op)->operands)
         return NULL;
     Expr *simpler = without_zeros(s, op, arguments);
+    simpler = simpler ? simpler : call_on_nonzeros(s, name, arguments);
     if (simpler)
         return simpler;
     List *operands = all_passive(arguments);

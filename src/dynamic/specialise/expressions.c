@@ -157,6 +157,7 @@ static List *evaluate_call(Specialiser *s, const Expr *call, int results)
     s->call = call;
     List *values = call_intrinsic(s, call, results);
     values = values ? values : call_in_workspace(s, call, results);
+    values = values ? values : call_transposed_product(s, call, results);
     if (values)
         return values;
     const Routine *routine = find_function(s->path, s->frame->routine, call->name).routine;

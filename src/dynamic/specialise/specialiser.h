@@ -270,11 +270,14 @@ const char *output_name_of(Specialiser *s, const char *name, Found found);
 /* Each of these gives NULL if the call is not its business. */
 List *call_intrinsic(Specialiser *s, const Expr *call, int results);
 List *call_in_workspace(Specialiser *s, const Expr *call, int results);
+List *call_transposed_product(Specialiser *s, const Expr *call, int results);
 List *call_user_rule(Specialiser *s, const char *name, Found found, const List *arguments, int results);
 List *call_on_objects(Specialiser *s, const char *name, Found found, const List *arguments, int results);
 Expr *call_elementwise(Specialiser *s, const char *name, const List *arguments);
 Expr *call_constructor(Specialiser *s, const char *name, const List *arguments);
 
+/* Whether the user has a function or a rule for this call of a built-in. */
+bool is_overridden(Specialiser *s, const char *name, const List *arguments);
 /* What an object's member calls, with a prefix such as "get."; NULL if it is a plain property. */
 Routine *method_of(Specialiser *s, const Kind *object, const char *prefix, const Expr *key);
 List *call_method(Specialiser *s, Routine *method, const List *arguments, int results);

@@ -235,3 +235,11 @@ List *call_user_rule(Specialiser *s, const char *name, Found found, const List *
     const char *tangent = tangent_text(&call, found), *adjoint = adjoint_text(&call);
     return tangent || adjoint ? apply_rule(&call, found, tangent, adjoint) : NULL;
 }
+
+bool is_overridden(Specialiser *s, const char *name, const List *arguments)
+{
+    Found found = find_function(s->path, s->frame->routine, name);
+    Call call = {s, name, arguments, 1, find_declaration(s->path, name, list_length(arguments))};
+    return found.file || found.is_compiled ||
+           (!in_rule(s) && (call.declaration || tangent_text(&call, found) || adjoint_text(&call)));
+}

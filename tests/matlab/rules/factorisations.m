@@ -28,6 +28,7 @@ cases = {
   {'eig', @(A) eig(A), {A}, 'nargout', 3}
   {'eig', @(C) eig(C), {C}, 'nargout', 2}
   {'eig', @(A) sum(exp(eig(A + A'))), {eye(3)}}
+  {'eig', @(p) eig(toeplitz(cos(p(1) * (1:30))) + diag(p(2) * (-9:20))), {[2 0.5]}, 'hessian', true}
   {'eig', @(A) last_vector(A + A'), {diag([1 1 2])}}
   {'eig', @(C, B) eig(C + C', B + B'), {C, S}, 'nargout', 2}
   {'eig', @(A, B) eig(A, B), {[1 2; 3 -1], [2 0.5; 0.1 1]}, 'nargout', 2}

@@ -29,6 +29,7 @@ cases = {
   {'expm', @(A) expm(A), {A / 10}, 'hessian', true}
   {'expm', @(C) expm(-C .* [1 30 1; 1 / 30 1 1 / 30; 1 30 1]), {C}}
   {'sqrtm logm', @(C) [sqrtm(C), logm(C)], {C}}
+  {'logm', @(A) {logm(A), logm(A + A.'), logm(triu(A))}, {[2 1; -1 2]}}
   {'sqrtm logm', @(A) [sqrtm(A), logm(A)], {[2 1; 0 2.5]}, 'hessian', true}
   {'cholinv chol2inv', @(A) cholinv(A' * A) + chol2inv(A), {A}}
   {'null orth', @(A) A * size(null(A), 2) + size(orth(A), 2) * A, {A}}
