@@ -32,11 +32,14 @@ end
 
 function check_files(name, x, z)
 [J, y] = admDiffFor(name, 1, x, z);
+admTransform(name, admOptions('mode', 'f'));
 admDiffRev(name, ones(1, numel(y)), x, z);
 rehash();
 [dx, dz, weights] = deal(cos(3 * x), cos(5 * z), sin(1:numel(y)).');
 [dy, value] = feval(['g_', name], dx, x, dz, z);
 assert([dy, value], [J * [dx(:); dz(:)], y], 1e-9 * norm(J, 1));
+[both, value] = feval(['d_', name], [dx(:), x(:)].', x, [dz(:), z(:)].', z);
+assert([both(:, :).', value], [J * [dx(:), x(:); dz(:), z(:)], y], 1e-9 * norm(J, 1));
 [ax, az] = feval(['a_', name], x, z, weights);
 assert({size(ax), size(az)}, {size(x), size(z)});
 assert([ax(:); az(:)], J.' * weights, 1e-9 * norm(J, 1));

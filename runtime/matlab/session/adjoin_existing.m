@@ -21,7 +21,7 @@ end
 derived = str2func(name);
 variant = struct('forward', @(~, varargin) derived(varargin{:}), 'backward', [], ...
                  'has_private_state', false, 'is_imaginary', false, 'is_complex', false, ...
-                 'is_wide', strcmp(mode, 'wide_vector'));
+                 'is_wide', strcmp(mode, 'wide_vector'), 'largest', 0);
 if variant.is_wide
   variant.forward = @(count, ~, varargin) all_directions(derived, count, adjoin_slots(roles(2:end)), varargin);
 elseif strcmp(mode, 'reverse')

@@ -145,7 +145,7 @@ text = lines(sprintf('[S, pattern, colours] = adjoin_seed(S, %d, %s, false);', .
                      numel(adjoin_flatten(values(job.inputs))), options_of(job)), ...
              unless('isreal(S)'), 'job = kept{4};', ['job.values = {', listed(names), '};']);
 if has_choice
-  text = [text, unless('adjoin_goes_wide(''tangent'', job.values, S) == kept{3}.is_wide')];
+  text = [text, unless('adjoin_goes_wide(job.values, S, kept{3}.largest) == kept{3}.is_wide')];
 end
 text = lines(text, '[J, results] = adjoin_tangents(job, kept{3}, job.roles, S, []);', ...
              'J = adjoin_uncompressed(J, pattern, colours);');

@@ -3,6 +3,8 @@ function d = adjoin_wide_joined(each, v)
 d = each{1};
 if isnumeric(d) || islogical(d)
   d = of_arrays(each, v);
+elseif isobject(d)
+  d = adjoin_directions(each);
 elseif iscell(d)
   for j = 1:numel(d)
     d{j} = of_part(cellfun(@(one) one{j}, each, 'UniformOutput', false), v{j});
@@ -13,10 +15,14 @@ elseif isstruct(d)
   elseif ~isstruct(v)
     v = adjoin_fields(v);
   end
-  names = fieldnames(d);
-  for name = names(isfield(v, names)).'
+  for name = fieldnames(d).'
+    model = d;
+    if isfield(v, name{1})
+      model = v;
+    end
     for j = 1:numel(d)
-      d(j).(name{1}) = of_part(cellfun(@(one) one(j).(name{1}), each, 'UniformOutput', false), v(j).(name{1}));
+      parts = cellfun(@(one) one(j).(name{1}), each, 'UniformOutput', false);
+      d(j).(name{1}) = of_part(parts, model(j).(name{1}));
     end
   end
 end

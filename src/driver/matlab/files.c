@@ -30,6 +30,19 @@ void print_program(GString *text, const Specialised *program, const List *routin
     }
 }
 
+static double largest_array(const Specialised *program)
+{
+    double largest = 0;
+    FOR_EACH (Instance, instance, program->instances) {
+        FOR_EACH_STMT (stmt, instance->routine->body) {
+            const Kind *kind = stmt->step && stmt->target ? expr_kind(chain_root(stmt->target)) : NULL;
+            if (kind && kind->is_full && shape_is_constant(&kind->shape))
+                largest = MAX(largest, shape_count(&kind->shape, 0).offset);
+        }
+    }
+    return largest;
+}
+
 MatlabOutput write_variant(Specialisation *job, const char *name, const char *varied, Diagnostics *diags)
 {
     const Specialised *program = specialise(job, diags);
@@ -40,6 +53,7 @@ MatlabOutput write_variant(Specialisation *job, const char *name, const char *va
         kind->is_varied = varied[parameter_index] == '1';
         parameter->type = &kind->type;
     }
+    double largest = largest_array(program);
     bool is_tangent = job->mode == MODE_TANGENT;
     const List *routines = derive(program,
                                   (Derivation){name,
@@ -55,7 +69,7 @@ MatlabOutput write_variant(Specialisation *job, const char *name, const char *va
     else
         text_add(text, "  forward = @rec_%s;\n  backward = @ret_%s;\nend\n", name, name);
     print_program(text, program, routines);
-    return (MatlabOutput){name, text->str, program->has_private_state, program->has_imaginary_unit};
+    return (MatlabOutput){name, text->str, program->has_private_state, program->has_imaginary_unit, largest};
 }
 
 const char *write_as_read(const MatlabFile *file)

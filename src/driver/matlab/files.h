@@ -14,6 +14,7 @@ void print_program(GString *text, const Specialised *program, const List *routin
 typedef struct {
     const char *name, *text;
     bool has_private_state, has_imaginary_unit;
+    double largest; /* how many elements a varied full array is known to reach */
 } MatlabOutput;
 
 /* A *variant*: the derivative of a call with arguments of these very kinds, which the drivers run. The file's

@@ -93,6 +93,7 @@ static void answer_variant(Answer *answer, const json_t *variant)
     save(folder, &output, answer->diags);
     json_object_set_new(answer->reply, "private_state", json_boolean(output.has_private_state));
     json_object_set_new(answer->reply, "imaginary", json_boolean(output.has_imaginary_unit));
+    json_object_set_new(answer->reply, "largest", json_real(output.largest));
 }
 
 static void answer_public(Answer *answer, const json_t *public)

@@ -57,8 +57,8 @@ typedef struct {
     const Expr *value; /* of the primal, with the same size; may be NULL */
 } Widened;
 
-/* A call with some operand that is AS_ARRAY and the others passive; NULL if it has no wide form. `result`
- * has no `expr`. */
+/* A call with some operand that is AS_ARRAY and the others passive; NULL if it has no wide form. An empty
+ * `name` stands for subscripts on the first operand. `result` has no `expr`. */
 Expr *widen_operation(const Deriver *deriver, Builder *at, const char *name, const List *operands,
                       const Widened *result);
 

@@ -100,7 +100,7 @@ static Expr *solution(const Operation *op)
 static Expr *transposition(const Operation *op)
 {
     Expr *wide = op->first->expr;
-    if (g_str_equal(op->name, "ctranspose") && !op->first->kind->is_real)
+    if (g_str_equal(op->name, "ctranspose"))
         wide = APPLY("conj", wide);
     if (shape_is_row(&op->first->kind->shape))
         return folded(op->at, wide);
@@ -144,21 +144,26 @@ static Expr *next_dimension(Expr *dimension)
                                         : APPLY("plus", dimension, expr_constant(1));
 }
 
-/* sum or cumsum, which take at most a dimension. */
+/* A call whose last argument, if it has them all, is a dimension. `defaults` lists those before that one. */
+static Expr *along_dimension(const Operation *op, List *defaults)
+{
+    list_add(defaults, expr_blank());
+    List *arguments =
+        LIST(expr_named(OP_HANDLE, op->name, NULL), op->first->expr, expr_node(OP_CELL, defaults));
+    list_add_all(arguments, exprs_from(op, 1));
+    return expr_named(OP_APPLY, "adjoin_wide_along", arguments);
+}
+
 static Expr *summation(const Operation *op)
 {
     const Kind *kind = op->first->kind;
-    if (op->second)
-        return list_length(op->operands) == 2 && op->second->kind->class == CLASS_FLOAT &&
-                       kind_is_scalar(op->second->kind) && kind_is_not_blank(kind)
-                   ? APPLY(op->name, op->first->expr, next_dimension(op->second->expr))
-               : list_length(op->operands) == 2
-                   ? APPLY("adjoin_wide_summed", expr_named(OP_HANDLE, op->name, NULL), op->first->expr,
-                           op->second->expr)
-                   : NULL;
-    int leading = kind_is_not_blank(kind) ? shape_leading(&kind->shape) : -1;
-    return leading < 0 ? APPLY("adjoin_wide_summed", expr_named(OP_HANDLE, op->name, NULL), op->first->expr)
-                       : APPLY(op->name, op->first->expr, expr_constant(leading + 2));
+    int leading = shape_leading(&kind->shape), count = list_length(op->operands);
+    if (kind_is_not_blank(kind) && count == 1 && leading >= 0)
+        return APPLY(op->name, op->first->expr, expr_constant(leading + 2));
+    if (kind_is_not_blank(kind) && count == 2 && op->second->kind->class == CLASS_FLOAT &&
+        kind_is_scalar(op->second->kind))
+        return APPLY(op->name, op->first->expr, next_dimension(op->second->expr));
+    return along_dimension(op, list_new());
 }
 
 static Expr *differences(const Operation *op)
@@ -166,8 +171,41 @@ static Expr *differences(const Operation *op)
     const Shape *shape = &op->first->kind->shape;
     int leading = shape_leading(shape);
     if (op->second || leading < 0 || !amount_at_most(amount_of(2), shape_along(shape, leading)))
-        return NULL;
+        return along_dimension(op, list_of(expr_constant(1)));
     return APPLY("diff", op->first->expr, expr_constant(1), expr_constant(leading + 2));
+}
+
+static Expr *transform(const Operation *op)
+{
+    return along_dimension(op, list_of(expr_blank()));
+}
+
+/* filter(b, a, d, [], 1) */
+static Expr *filtering(const Operation *op)
+{
+    const Widened *signal = list_at(op->operands, 2), *dimension = list_at(op->operands, 4);
+    if (is_wide(op->first) || is_wide(op->second) || !is_wide(signal) || !dimension ||
+        !expr_is_number(dimension->expr, 1) ||
+        !shape_is(&((Widened *)list_at(op->operands, 3))->kind->shape, 0, 0))
+        return NULL;
+    return APPLY("filter", op->first->expr, op->second->expr, signal->expr, expr_blank(), expr_constant(2));
+}
+
+/* The operands of a full one commute. */
+static Expr *convolution(const Operation *op)
+{
+    const Widened *wide = is_wide(op->first) ? op->first : op->second,
+                  *kernel = is_wide(op->first) ? op->second : op->first;
+    if (is_wide(kernel) || (wide == op->second && list_length(op->operands) > 2))
+        return NULL;
+    return called_on(op, LIST(wide->expr, lifted(kernel->expr)), 2);
+}
+
+static Expr *kronecker_product(const Operation *op)
+{
+    return list_length(op->operands) == 2 && is_wide(op->first) != is_wide(op->second)
+               ? APPLY("adjoin_wide_kron", expandable(op->first), expandable(op->second))
+               : NULL;
 }
 
 static Expr *concatenation(const Operation *op)
@@ -213,13 +251,18 @@ Expr *widen_operation(const Deriver *deriver, Builder *at, const char *name, con
         {"mtimes", product},
         {"mldivide mrdivide", solution},
         {"horzcat vertcat cat", concatenation},
+        {"filter", filtering},
+        {"convn", convolution},
+        {"kron", kronecker_product},
         {"full", unchanged, true},
         {"adjoin_expand", expansion, true},
         {"transpose ctranspose", transposition, true},
         {"reshape squeeze vec", reshaping, true},
         {"sum cumsum", summation, true},
         {"diff", differences, true},
-        {"permute ipermute repmat diag tril triu circshift fftshift ifftshift rot90 resize adjoin_flipped",
+        {"fft ifft", transform, true},
+        {"permute ipermute repmat diag tril triu circshift fftshift ifftshift rot90 resize "
+         "adjoin_flipped adjoin_window",
          rearrangement, true},
     };
     Operation op = {deriver, at, name, operands, list_at(operands, 0), list_at(operands, 1), result};

@@ -8,36 +8,28 @@ for k = 1:2:numel(varargin)
   settings.(varargin{k}) = varargin{k + 1};
 end
 options = admOptions('independents', settings.independents, 'nargout', settings.nargout);
-[values, forward_values, reverse_values] = deal(cell(1, settings.nargout));
+[values, vector_values, forward_values, reverse_values] = deal(cell(1, settings.nargout));
 [values{:}] = f(args{:});
-[forward, forward_values{:}] = admDiffFor(f, 1, args{:}, options);
+count = numel(stacked(args(settings.independents)));
+direction = sin(1:count).';
+% The vector mode gets a further direction, so that it always has several.
+[vector, vector_values{:}] = admDiffVFor(f, [eye(count), direction], args{:}, options);
+[forward, forward_values{:}] = admDiffFor(f, direction, args{:}, options);
 [reverse, reverse_values{:}] = admDiffRev(f, 1, args{:}, options);
+compare_values('values of vector mode', vector_values, values);
 compare_values('values of forward mode', forward_values, values);
 compare_values('values of reverse mode', reverse_values, values);
 expected = differences(@(at) stacked(results_of(f, at, settings.nargout)), args, settings.independents);
-compare('forward mode and differences', forward, expected, settings.tolerance);
-check_vector_mode(f, args, options, values, forward, settings.tolerance / 1000);
-compare('reverse and forward mode', reverse, forward, settings.tolerance / 1000);
+compare('vector mode and differences', vector(:, 1:count), expected, settings.tolerance);
+compare('forward and vector mode', forward, vector(:, end), settings.tolerance / 1000);
+compare('reverse and vector mode', reverse, vector(:, 1:count), settings.tolerance / 1000);
 if settings.hessian
   weights = cos(1:size(forward, 1));
-  direction = sin(1:size(forward, 2)).';
   gradient = @(step) admDiffRev(f, weights, moved(args, settings.independents, step * direction){:}, options);
   expected = (gradient(1e-5) - gradient(-1e-5)).' / 2e-5;
   compare('Hessian and differences', admHessian(f, {weights, 1, direction}, args{:}, options), expected, ...
           10 * settings.tolerance);
 end
-end
-
-function check_vector_mode(f, args, options, values, J, tolerance)
-% A single independent gets two directions.
-S = 1;
-if size(J, 2) == 1
-  S = [1, -2];
-end
-vector_values = values;
-[vector, vector_values{:}] = admDiffVFor(f, S, args{:}, options);
-compare_values('values of vector mode', vector_values, values);
-compare('vector and forward mode', vector, J * S, tolerance);
 end
 
 function results = results_of(f, args, count)
