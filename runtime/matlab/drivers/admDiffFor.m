@@ -5,7 +5,8 @@ function [J, varargout] = admDiffFor(f, S, varargin)
 %
 %   The independents hold n numbers and the dependents m: arrays in column-major order, cells element by
 %   element, and structures field by field. J is m-by-n. S is n-by-p, or 1 for the identity, and the cost
-%   grows with p. With option derivOrder, the result has a page for each order listed, as in admTaylorVFor.
+%   grows with p. F runs once for all p directions if its arrays are small, and otherwise once for each. With
+%   option derivOrder, the result has a page for each order listed, as in admTaylorVFor.
 %
 %   Example:
 %     J = admDiffFor(@(x) x .^ 2, 1, [1 2 3])
