@@ -15,7 +15,8 @@ expect_jacobian(sin(60) / 30, 1e-4, @(p) shaken(@ode45, p), 0);
 expect_jacobian(sin(60) / 30, 1e-3, @(p) shaken(@ode15s, p), 0);
 
 % The same through a global, with the function given by its name, and from outside.
-write_lines('forcing.m', 'function slope = forcing(~, t)', 'global amplitude', 'slope = amplitude * cos(30 * t);');
+write_lines('forcing.m', 'function slope = forcing(~, t)', 'global amplitude', ...
+            'slope = amplitude * cos(30 * t);');
 rehash();
 expect_jacobian(sin(60) / 30 * [1; 1], 1e-4, @(p) shaken_globally(p, 'forcing'), 0);
 forced = @(t, y) forcing(y, t);

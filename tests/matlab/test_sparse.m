@@ -22,7 +22,8 @@ lazy = {@(a) 2 * a - a / 3 + S, @(a) -a', @real, @imag, @(a) a(end:-1:2, [1, 1:n
         @(a) adjoin_crop(a, [290, 290]), @(a) spdiags(ones(m, 1), 1, a), @tril, ...
         @(a) written(real(2i * triu(a, 1)), 0, 3, ':') + a, @(a) S.' * written(tril(a, -2), 1, 9, 2)};
 plain = {@(a) a(:, 3), @(a) a([602, 1; 5, 9]), @(a) a .* S, @(a) a * V, @(a) diag(a, -2), @(a) sum(a, 2), ...
-         @(a) a + 1, @(a) tril(a) * V, @(a) triu(a)(2:5, :), @(a) [a, U], @(a) a(:), @(a) adjoin_reduce(a, [1, 1])};
+         @(a) a + 1, @(a) tril(a) * V, @(a) triu(a)(2:5, :), ...
+         @(a) [a, U], @(a) a(:), @(a) adjoin_reduce(a, [1, 1])};
 operations = [lazy, plain];
 [a, F] = deal(start(adjoin_outer(U, V)), start(U * V.'));
 for k = 1:numel(operations)

@@ -95,7 +95,9 @@ y = linear(y, dx, @(d) real(sum(slopes .* d, dim)), @(w) real(w) .* slopes, ...
 end
 
 function c = cond(A, p)
-if nargin < 2 || (~ischar(p) && ~varies(p) && p == 2)
+if isempty(A)
+  c = cond(fixed(A));
+elseif nargin < 2 || (~ischar(p) && ~varies(p) && p == 2)
   values = svd(A);
   c = values(1) / values(end);
 else

@@ -248,6 +248,10 @@ end
 end
 
 function y = trapz(varargin)
+if isempty(varargin{1})
+  y = trapz(fixed(varargin{:}));
+  return
+end
 [areas, dim] = adjoin_trapezoids(varargin{:});
 y = sum(areas, dim);
 end

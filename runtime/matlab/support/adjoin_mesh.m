@@ -1,4 +1,5 @@
-function [spread, kept, stages, matrices, A] = adjoin_mesh(options, f, varied, globals, times, y, is_start_varied)
+function [spread, kept, stages, matrices, A] = adjoin_mesh(options, f, varied, globals, times, y, ...
+                                                           is_start_varied)
 % ADJOIN_MESH  Steps that resolve the solution of an ODE and its derivatives.
 %   [SPREAD, KEPT] = adjoin_mesh(OPTIONS, F, VARIED, GLOBALS, TIMES, Y, IS_START_VARIED) adapts steps of the
 %   Dormand-Prince method to y' = F(t, y) and to a tangent of it, for which see adjoin_probe. The mesh is

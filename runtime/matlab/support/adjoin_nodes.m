@@ -1,4 +1,5 @@
-function [x, w, points, x_slopes, w_slopes] = adjoin_nodes(f, varied, globals, points, layout, tolerance, value)
+function [x, w, points, x_slopes, w_slopes] = adjoin_nodes(f, varied, globals, points, layout, tolerance, ...
+                                                           value)
 % ADJOIN_NODES  Nodes and weights that integrate a function and its derivatives.
 %   [X, W, POINTS, X_SLOPES, W_SLOPES] = adjoin_nodes(F, VARIED, GLOBALS, POINTS, LAYOUT, TOLERANCE, VALUE)
 %   adapts Gauss-Kronrod panels to F and to a tangent of it, for which see adjoin_probe. POINTS are the two

@@ -39,6 +39,8 @@ if ~islogical(varied) || varied
     if ~strcmp(problem.identifier, 'adjoin:refused')
       rethrow(problem);
     end
+    warning('adjoin:inaccurate', ['a solver''s points are not adapted to the derivatives of what its ', ...
+                                  'function captures, so those may be inaccurate: %s'], problem.message);
   end
 end
 direction = [];
