@@ -1,14 +1,15 @@
 function least = least_times(calls)
-% The least time that each of the CALLS takes. They take turns, so that a disturbance meets them all.
+% The least processor time that each of the CALLS takes. They take turns, so that a disturbance meets them all.
 least = Inf(size(calls));
-started = tic();
+reading = min(diff([cputime(), cputime(), cputime(), cputime()]));
+started = cputime();
 for turn = 1:200
   for k = 1:numel(calls)
-    one = tic();
+    before = cputime();
     [~] = calls{k}();
-    least(k) = min(least(k), toc(one));
+    least(k) = min(least(k), cputime() - before - reading);
   end
-  if turn >= 2 && toc(started) > 1
+  if turn >= 2 && cputime() - started > 1
     break
   end
 end

@@ -23,7 +23,8 @@ variant = struct('forward', @(~, varargin) derived(varargin{:}), 'backward', [],
                  'has_private_state', false, 'is_imaginary', false, 'is_complex', false, ...
                  'is_wide', strcmp(mode, 'wide_vector'), 'largest', 0);
 if variant.is_wide
-  variant.forward = @(count, ~, varargin) all_directions(derived, count, adjoin_slots(roles(2:end)), varargin);
+  seeds = adjoin_slots(roles(2:end));
+  variant.forward = @(count, ~, varargin) all_directions(derived, count, seeds, varargin);
 elseif strcmp(mode, 'reverse')
   variant.forward = @record;
   variant.backward = @(tape, varargin) replay(derived, tape, varargin);

@@ -4,8 +4,8 @@ if isnumeric(d)
   % The product shares no memory with D, which the next store into D would have to copy.
   part = 1 * reshape(d(:, varargin{:}), [count, size(selected)]);
 elseif isa(d, 'adjoin_directions')
-  part = adjoin_wide_joined(cellfun(@(one) one(varargin{:}), adjoin_each_direction(d), 'UniformOutput', false), ...
-                            selected);
+  each = cellfun(@(one) one(varargin{:}), adjoin_each_direction(d), 'UniformOutput', false);
+  part = adjoin_wide_joined(each, selected);
 else
   part = d(varargin{:});
 end

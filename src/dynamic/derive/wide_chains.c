@@ -123,10 +123,10 @@ static void grow_with_array(Deriver *deriver, Builder *at, const Expr *base)
 static Expr *stored_value(Deriver *deriver, Builder *at, const Stmt *store)
 {
     const Expr *link = store->target;
-    if (!is_varied(store->value))
+    const Shape *shape = &expr_kind(store->value)->shape;
+    if (!is_varied(store->value) || amount_is(shape_count(shape, 0), 0))
         return expr_constant(0);
     Expr *wide = shadow_of(deriver, store->value);
-    const Shape *shape = &expr_kind(store->value)->shape;
     Amount count = link_count(expr_kind(link->operands[0]), link);
     if (link_is_scalar(link))
         return wide;

@@ -222,10 +222,7 @@ static Expr *concatenation(const Operation *op)
             continue;
         are_filled &= shape_has_elements(&operand->kind->shape);
         /* What is passive in a linear map is zero. */
-        list_add(parts,
-                 is_wide(operand)
-                     ? operand->expr
-                     : APPLY("zeros", with_directions(op->deriver, list_of(APPLY("size", operand->expr)))));
+        list_add(parts, is_wide(operand) ? operand->expr : wide_zeros(op->deriver, operand->expr));
     }
     if (are_filled && list_length(parts) && expr_is_number(dimension, 1))
         return expr_named(OP_APPLY, "horzcat", parts);
