@@ -970,13 +970,13 @@ ADJOIN_UNARY(tanh);
 
 /* What generated C++ has in place of features of C */
 
-template <class A, class B> static inline auto adjoin_times(A a, B b) -> decltype(a * b)
+template <class First, class Second> static inline auto adjoin_times(First a, Second b) -> decltype(a * b)
 {
     auto product = a * b;
     return a == 0 ? decltype(product)() : product;
 }
 
-template <class A, class B> static inline auto adjoin_over(A a, B b) -> decltype(a / b)
+template <class First, class Second> static inline auto adjoin_over(First a, Second b) -> decltype(a / b)
 {
     auto quotient = a / b;
     return a == 0 ? decltype(quotient)() : quotient;
@@ -1014,8 +1014,8 @@ template <class Array> static inline const void *adjoin_temporary(const Array &v
 #define ADJOIN_EXPANDED(macro) ADJOIN_QUOTED(macro)
 #define ADJOIN_LINKED_AS(name) __asm__(ADJOIN_EXPANDED(__USER_LABEL_PREFIX__) name)
 
-/* Generated code sees the user's objects through structures of its own. A compiler that looked into it from
- * the user's code would take the two for different objects. */
+/* Generated code sees the user's objects through structures of its own. First compiler that looked into it
+ * from the user's code would take the two for different objects. */
 #if defined(__GNUC__) && __GNUC__ >= 8
 #define ADJOIN_OPAQUE __attribute__((__noipa__))
 #else
@@ -1051,19 +1051,19 @@ template <class From> inline adjoin_bits_of<From> adjoin_bits(const From &from)
 }
 
 /* Zeroed room in which generated code constructs an object. */
-template <class T> struct adjoin_room {
-    alignas(T) char bytes[sizeof(T)] = {};
+template <class Object> struct adjoin_room {
+    alignas(Object) char bytes[sizeof(Object)] = {};
 
-    T *place()
+    Object *place()
     {
-        return (T *)(void *)bytes;
+        return (Object *)(void *)bytes;
     }
 
     /* Moves the object out, and ends its life here. */
-    T take()
+    Object take()
     {
-        T object(static_cast<T &&>(*place()));
-        place()->T::~T();
+        Object object(static_cast<Object &&>(*place()));
+        place()->Object::~Object();
         return object;
     }
 };

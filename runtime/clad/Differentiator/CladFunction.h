@@ -7,6 +7,8 @@
 #include "Answers.h"
 #include "Slots.h"
 
+#include <adjoin.h>
+
 // The generated code's parameters are only laid out like those that it is called with.
 #ifdef __clang__
 #define ADJOIN_CALLS_BY_LAYOUT __attribute__((no_sanitize("function", "cfi-icall")))
@@ -150,7 +152,10 @@ template <detail::Kind Which, class Object, class Return, class... Param> class 
                          detail::Slot<typename std::conditional<Index == 0 && takes_object_adjoint, Class *,
                                                                 void>::type>::of(further)...};
         (void)each;
-        return call(detail::Count<slot_count>(), slots, object, static_cast<Param &&>(arguments)...);
+        return ::adjoin_guarded([&]() -> Result {
+            return this->call(detail::Count<slot_count>(), slots, object,
+                              static_cast<Param &&>(arguments)...);
+        });
     }
 
     template <std::size_t... Index, class Instance>

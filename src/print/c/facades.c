@@ -73,9 +73,9 @@ static void print_signature(const Writer *writer)
         if (facade->parameters[parameter_index].passing != CXX_BUILT)
             print_parameter(writer, facade->parameters[parameter_index], parameter->type,
                             name_of(writer, parameter), &count);
-    if (writer->has_seed)
+    if (facade->signature && writer->has_seed)
         print_parameter(writer, facade->signature->result, NULL, name_of(writer, writer->derivative), &count);
-    else if (writer->derivative)
+    else if (facade->signature && writer->derivative)
         print_parameter(writer, facade->signature->result_pointer, NULL,
                         name_declare(writer->printer->names, facade, "value", RANK_PARAMETER), &count);
     put(writer->page, CLOSE ")");
