@@ -40,6 +40,11 @@ bool has_word(const TextFile *file, const char *word)
     return list_length(matches(file, word, "\\b(WORD)\\b"));
 }
 
+bool has_instance(const TextFile *file, const char *name)
+{
+    return list_length(matches(file, name, "\\b(WORD)\\s*<"));
+}
+
 static bool names_request(const TextFile *file)
 {
     FOR_EACH_OF (const char, name, LIST("differentiate", "gradient", "jacobian", "hessian", "estimate_error"))

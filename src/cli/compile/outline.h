@@ -10,6 +10,9 @@ bool may_ask(const Headers *headers);
 /* Outside comments and literals. */
 bool has_word(const TextFile *file, const char *word);
 
+/* Followed by template arguments. */
+bool has_instance(const TextFile *file, const char *name);
+
 /* `name` has no scope or template arguments, and is "operator" for all of those. */
 bool may_define(const TextFile *file, const char *name);
 

@@ -175,14 +175,15 @@ static void select_member(const Project *project, Selection *selection, const Me
     list_add(selection->headers, member->headers);
 }
 
-/* Whether it has a class that descends from one of `bases`, in a file that is not `known`. */
+/* Whether it has a class that descends from one of `bases`, in a file that is not `known`, or is an
+ * instance of a template that does. */
 static bool extends(const Member *member, const List *bases, Map *known)
 {
     List *family = list_copy(bases);
     FOR_EACH (const char, base, family)
         FOR_EACH (const Reached, each, member->headers->files)
             FOR_EACH_OF (const char, name, is_users(each) ? classes_from(each->file, base) : list_new()) {
-                if (!map_has(known, each->file))
+                if (!map_has(known, each->file) || has_instance(text_file(member->source->path), name))
                     return true;
                 if (!list_has_text(family, name))
                     list_add(family, name);
@@ -201,7 +202,8 @@ bool add_overriders(Project *project, Selection *selection)
     int before = list_length(selection->inputs);
     Map *known = files_of(selection);
     FOR_EACH (Member, member, list_length(bases) ? members_of(project) : NULL) {
-        if (member->distance == IN_OTHER_PROGRAM || !extends(member, bases, known))
+        if (member->distance == IN_OTHER_PROGRAM || is_selected(selection, member) ||
+            !extends(member, bases, known))
             continue;
         if (!parse_member(project, member)) {
             report_faults(project, member);
