@@ -1,14 +1,17 @@
 """`adjoin -compile`. The sources keep to few headers, since those take most of the time."""
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 from unittest import mock
 
 from support import CommandTest
 
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 CLAD = "#include <clad/Differentiator/Differentiator.h>\n"
 # Its request is in a header.
 MAIN = """#include "ask.h"
@@ -178,3 +181,13 @@ class SeveralSources(CompileTest):
         self.assertIn("no work to do", self.run_well("ninja", "-C", "build", "program"))
         self.write("offset.h", "#define OFFSET 1\n")
         self.assertIn("main.cpp.o", self.run_well("ninja", "-C", "build", "-n", "program"))
+
+
+class Example(CompileTest):
+    def test_likelihood(self):
+        """The program checks its own covariance."""
+        if self.attempt("pkg-config", "--exists", "eigen3").returncode:
+            self.skipTest("Eigen is not installed")
+        self.run_well("cmake", "-S", EXAMPLES / "likelihood", "-B", "build", f"-DADJOIN={self.adjoin}")
+        self.run_well("cmake", "--build", "build", "-j2")
+        self.assertLess(float(re.search(r"(\S+) times as long", self.run_well("build/fit"))[1]), 2.5)
