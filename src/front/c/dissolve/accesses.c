@@ -12,15 +12,30 @@
 enum { KIND_FLOATING = 1 << 5, KIND_POINTER = 1 << 6, KIND_ANY = (1 << 7) - 1 };
 enum { LONGEST_SUMMARY = 48 };
 
+static bool gives_block(const Usage *usage, const Stmt *stmt)
+{
+    const Expr *source = expr_uncast(stmt->value);
+    if (stmt->kind == STMT_CALL)
+        return stmt_call_kind(stmt) == CALL_ALLOCATE || stmt_call_kind(stmt) == CALL_ALLOCATE_ZEROED;
+    return source->kind == EXPR_VAR && map_has(usage->blocks, source->var);
+}
+
 Usage usage_in(const Function *function, Map *summaries)
 {
-    Usage usage = {addressed_variables(function->body), map_new(), map_new(), map_new(), summaries};
+    Usage usage = {
+        addressed_variables(function->body), map_new(), map_new(), map_new(), map_new(), summaries};
     FOR_EACH_STMT (stmt, function->body) {
         stmt_walk_reads(stmt, count_mention, usage.reads);
         if (stmt_assigned(stmt))
             map_count(usage.assignments, stmt_assigned(stmt), 1);
         FOR_EACH_OF (Var, var, has_directive(stmt, DIRECTIVE_REGION) ? assigned_variables(stmt) : NULL)
             map_add(usage.shared, var);
+    }
+    FOR_EACH_STMT (stmt, function->body) {
+        const Var *var = stmt_assigned(stmt);
+        if (var && var->kind == VAR_LOCAL && type_is_pointer(var->type) && is_register(&usage, var) &&
+            map_count(usage.assignments, var, 0) == 1 && gives_block(&usage, stmt))
+            map_add(usage.blocks, var);
     }
     return usage;
 }
@@ -125,12 +140,20 @@ static bool are_different_members(const Field *a, const Field *b)
 
 static bool may_lead_to(const Usage *usage, const Access *indirect, const Var *var)
 {
+    if (map_has(usage->blocks, indirect->root))
+        return false;
     return var->kind == VAR_GLOBAL || (map_has(usage->addressed, var) && !is_incoming(usage, indirect->root));
 }
 
 static bool is_exclusive(const Var *parameter)
 {
     return parameter->is_fresh || parameter->type->qualifiers & QUALIFIER_RESTRICT;
+}
+
+static bool is_apart_from_argument(const Usage *usage, const Var *pointer, const Var *parameter)
+{
+    return is_incoming(usage, parameter) &&
+           (map_has(usage->blocks, pointer) || (is_incoming(usage, pointer) && is_exclusive(pointer)));
 }
 
 bool accesses_overlap(const Usage *usage, const Access *a, const Access *b)
@@ -143,8 +166,8 @@ bool accesses_overlap(const Usage *usage, const Access *a, const Access *b)
         return !a->bytes || !b->bytes ||
                (a->offset < b->offset + b->bytes && b->offset < a->offset + a->bytes);
     if (a->is_indirect && b->is_indirect)
-        return !is_incoming(usage, a->root) || !is_incoming(usage, b->root) ||
-               !(is_exclusive(a->root) || is_exclusive(b->root));
+        return !is_apart_from_argument(usage, a->root, b->root) &&
+               !is_apart_from_argument(usage, b->root, a->root);
     return a->is_indirect ? may_lead_to(usage, a, b->root) : b->is_indirect && may_lead_to(usage, b, a->root);
 }
 
@@ -219,7 +242,7 @@ List *summarise_writes(const Function *function, Map *summaries)
     List *summary = list_new();
     add_writes(&usage, &(Stmt){.kind = STMT_BLOCK, .body = function->body}, writes);
     FOR_EACH (Access, write, writes) {
-        if (!write->is_indirect && write->root->kind != VAR_GLOBAL)
+        if (write->is_indirect ? map_has(usage.blocks, write->root) : write->root->kind != VAR_GLOBAL)
             continue;
         if (list_length(summary) >= LONGEST_SUMMARY)
             *write = (Access){.is_indirect = true,

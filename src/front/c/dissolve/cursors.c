@@ -59,7 +59,7 @@ static void compare_subscripts(Expr *test, const Cursor *cursor)
     }
 }
 
-static void use_subscript(Stmt *loop, const Cursor *cursor)
+static void use_subscript(Stmt *loop, const Cursor *cursor, Map *steps)
 {
     compare_subscripts(loop->value, cursor);
     FOR_EACH_STMT (stmt, list_of(loop))
@@ -67,16 +67,41 @@ static void use_subscript(Stmt *loop, const Cursor *cursor)
             stmt->value = expr_binary(OP_ADD, expr_var(cursor->index),
                                       fold_conversion(&type_offset, step_of(stmt, cursor->pointer)));
             stmt->target = expr_var(cursor->index);
+            map_count(steps, cursor->index, 1);
         }
     Map *replacements = map_new();
     map_put(replacements, cursor->pointer, position(cursor));
     block_substitute(list_of(loop), replacements);
 }
 
+/* What a statement adds to the index of one of the cursors, if that is a constant and its only step. */
+static const Expr *sole_step(const Stmt *stmt, Map *steps)
+{
+    const Var *index = stmt ? stmt_assigned(stmt) : NULL;
+    return index && map_has(steps, index) && map_count(steps, index, 0) == 1 && stmt->value->count == 2 &&
+                   stmt->value->operands[1]->kind == EXPR_INTEGER
+               ? stmt->value
+               : NULL;
+}
+
+/* Cursors that always move together need only one index. */
+static void share_indices(Block *block, Map *steps, Map *replacements)
+{
+    FOR_EACH_REVERSED (Stmt, stmt, block) {
+        const Stmt *before = list_at(block, stmt_index - 1);
+        const Expr *own = sole_step(stmt, steps), *other = sole_step(before, steps);
+        if (!own || !other || own->op != other->op || !expr_equal(own->operands[1], other->operands[1]))
+            continue;
+        map_put(replacements, stmt_assigned(before), stmt->target);
+        list_remove_at(block, stmt_index - 1);
+    }
+}
+
 static bool index_loop(Builder *at, Stmt *loop, void *context)
 {
     Indexing *indexing = context;
     Builder after = {list_new(), at->span};
+    Map *steps = map_new(); /* of each index, counted */
     FOR_EACH_OF (Var, pointer, stmt_is_loop(loop) ? assigned_variables(loop) : NULL) {
         /* Loops over bytes have a pass of their own. */
         if (!type_is_data_pointer(pointer->type) || type_bytes(pointer->type->element) <= 1 ||
@@ -84,12 +109,16 @@ static bool index_loop(Builder *at, Stmt *loop, void *context)
             continue;
         Var *start = emit_let(at, "first", expr_var(pointer));
         Cursor cursor = {pointer, start, emit_let(at, "i", expr_zero(&type_offset))};
-        use_subscript(loop, &cursor);
+        use_subscript(loop, &cursor, steps);
         emit_assign(&after, expr_var(pointer), position(&cursor));
     }
     if (!list_length(after.block))
         return false;
-    list_add(at->block, loop);
+    Map *replacements = map_new();
+    share_indices(loop->body, steps, replacements);
+    share_indices(loop->other, steps, replacements);
+    list_insert(after.block, 0, loop);
+    block_substitute(after.block, replacements);
     list_add_all(at->block, after.block);
     indexing->has_changed = true;
     return true;

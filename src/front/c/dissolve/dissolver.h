@@ -8,7 +8,8 @@
 
 /* How one function uses its variables. */
 typedef struct {
-    Map *addressed, *shared;  /* sets; the second are assigned by a team of threads */
+    Map *addressed, *shared; /* sets; the second are assigned by a team of threads */
+    Map *blocks;             /* the set of registers that only ever lead to what the function has allocated */
     Map *assignments, *reads; /* counts */
     Map *summaries;           /* any function that is done, to the List of Access that a call of it writes */
 } Usage;

@@ -208,7 +208,8 @@ Expr *fold_operation(Expr *operation)
         return op == OP_NE ? as_truth(operands[0]) : fold_logical(OP_NOT, operands[0], NULL);
     if ((op == OP_EQ || op == OP_NE) && expr_is_number(operands[1], 0))
         operands[0] = without_subscripts(operands[0]);
-    if (op == OP_ADD && operation->type->kind == TYPE_INTEGER && expr_is_number(operands[0], 0))
-        return operands[1];
+    if ((op == OP_ADD || op == OP_MUL) && operation->type->kind == TYPE_INTEGER &&
+        operands[0]->kind == EXPR_INTEGER)
+        return expr_binary(op, operands[0], operands[1]);
     return expr_refolded(operation);
 }

@@ -109,6 +109,7 @@ static void load_on_entry(Function *function, const Block *loads)
     list_truncate(function->parameters, list_length(function->parameters) - list_length(loads));
     FOR_EACH (Stmt, load, loads) {
         load->target->var->kind = VAR_LOCAL;
+        load->target->var->span = (Span){0};
         emit_declare(&at, load->target->var);
         list_add(at.block, load);
     }

@@ -1,4 +1,5 @@
 /* Folds addresses: conversions to a base class and back, and pairs of pointers into one array. */
+#include "analysis/affine.h"
 #include "front/c/dissolve/dissolver.h"
 
 /* The member of a type that starts this far into a place, at any depth; NULL if there is none. */
@@ -111,23 +112,11 @@ Expr *fold_element(Expr *base, Expr *index, bool is_dereference)
                                     fold_conversion(&type_size, element->operands[1])));
 }
 
-/* A pointer as the terms of a subscript, from a pointer or an array. */
+/* A pointer as a subscript, from a pointer or an array. */
 typedef struct {
     const Expr *base;
-    List *terms;
+    Polynomial *index;
 } Position;
-
-static void add_terms(List *terms, const Expr *index)
-{
-    if (expr_is_op(index, OP_CONVERT) && is_wide(index) && index->operands[0]->type->kind == TYPE_INTEGER) {
-        add_terms(terms, index->operands[0]);
-    } else if (expr_is_op(index, OP_ADD) && (is_wide(index) || !index->type->is_unsigned)) {
-        add_terms(terms, index->operands[0]);
-        add_terms(terms, index->operands[1]);
-    } else if (!expr_is_number(index, 0)) {
-        list_add(terms, index);
-    }
-}
 
 static Position position_of(const Expr *pointer, PointerOrigin *origin, void *context)
 {
@@ -138,7 +127,7 @@ static Position position_of(const Expr *pointer, PointerOrigin *origin, void *co
         if (expr_is_op(base, OP_CONVERT) && type_same(base->type, base->operands[0]->type)) {
             position.base = base->operands[0];
         } else if (base->kind == EXPR_ADDRESS && base->operands[0]->kind == EXPR_ELEMENT) {
-            add_terms(position.terms, base->operands[0]->operands[1]);
+            position.index = polynomial_sum(position.index, polynomial_of(base->operands[0]->operands[1]));
             position.base = base->operands[0]->operands[0];
         } else {
             break;
@@ -147,22 +136,17 @@ static Position position_of(const Expr *pointer, PointerOrigin *origin, void *co
     return position;
 }
 
-static void cancel_terms(List *a, List *b)
-{
-    FOR_EACH_REVERSED (Expr, term, a)
-        FOR_EACH (Expr, other, b)
-            if (expr_identical(term, other)) {
-                list_remove_at(a, term_index);
-                list_remove_at(b, other_index);
-                break;
-            }
-}
-
-static Expr *sum_of(const List *terms)
+/* Of the terms that have this sign, without it. */
+static Expr *sum_of(const Polynomial *polynomial, int sign)
 {
     Expr *sum = expr_zero(&type_offset);
-    FOR_EACH (Expr, term, terms)
-        sum = expr_binary(OP_ADD, sum, fold_conversion(&type_offset, expr_copy(term)));
+    FOR_EACH (Term, term, polynomial) {
+        Expr *product = expr_integer(&type_offset, MAX(sign * term->coefficient, 0));
+        for (int i = 0; i < term->count; i++)
+            product =
+                expr_binary(OP_MUL, product, fold_conversion(&type_offset, expr_copy(term->factors[i])));
+        sum = expr_binary(OP_ADD, sum, product);
+    }
     return sum;
 }
 
@@ -191,6 +175,6 @@ Expr *fold_pointer_pair(const Expr *operation, PointerOrigin *origin, void *cont
     Position b = position_of(operation->operands[1], origin, context);
     if (!expr_identical(a.base, b.base))
         return NULL;
-    cancel_terms(a.terms, b.terms);
-    return expr_binary(op == OP_DISTANCE ? OP_SUB : op, sum_of(a.terms), sum_of(b.terms));
+    const Polynomial *gap = polynomial_difference(a.index, b.index);
+    return expr_binary(op == OP_DISTANCE ? OP_SUB : op, sum_of(gap, 1), sum_of(gap, -1));
 }

@@ -128,7 +128,7 @@ static bool is_worth_replacing(const Walk *walk, const Var *var, const Definitio
     if (expr_any(value, is_string, NULL))
         return is_only_use && value->kind == EXPR_STRING;
     if (is_atom(value) && !type_is_floating(var->type))
-        return value->count == 0 || (is_generated(var) && is_here);
+        return value->count == 0 || is_generated(var);
     if (value->count == 0 && (value->kind != EXPR_VAR || value->value))
         return is_generated(var);
     /* The analyses follow a block that is carved into several types by the variables that lead into it. */
@@ -193,8 +193,13 @@ static Expr *rebased(const Expr *place, Expr *pointer)
 
 static Expr *load(Walk *walk, Expr *place)
 {
-    Expr **pointer = type_is_scalar(place->type) ? place_pointer(place) : NULL;
-    if (pointer && expr_is_op(*pointer, OP_SELECT)) {
+    Expr **pointer = place_pointer(place);
+    /* Only a store needs `const` cast away. */
+    if (pointer && expr_is_op(*pointer, OP_CONVERT) &&
+        type_same((*pointer)->type, (*pointer)->operands[0]->type) &&
+        !(place->type->qualifiers & QUALIFIER_VOLATILE) && !type_is_pointer((*pointer)->type->element))
+        return load(walk, rebased(place, (*pointer)->operands[0]));
+    if (pointer && type_is_scalar(place->type) && expr_is_op(*pointer, OP_SELECT)) {
         Expr **arms = (*pointer)->operands;
         walk->has_changed = true;
         return expr_op(OP_SELECT, place->type, arms[0], load(walk, rebased(place, arms[1])),
@@ -257,15 +262,18 @@ static bool is_empty(const Type *type)
     return type->kind == TYPE_RECORD;
 }
 
-/* After `x = temporary`, the temporary can be the user's variable. */
-static void pass_name(const Walk *walk, Var *var, const Expr *value)
+/* After `x = temporary`, the temporary can be the user's variable. So it can for a pointer in an object. */
+static void pass_name(const Walk *walk, const Expr *target, const Expr *value)
 {
     Var *source = value->kind == EXPR_VAR && value->value ? value->var : NULL;
-    bool is_set_once = map_count(walk->usage.assignments, var, 0) == 1;
-    if (!source || !is_generated(source) || is_generated(var) || var->kind != VAR_LOCAL || var->is_rounded ||
-        !(is_set_once || type_is_pointer(var->type)))
+    Var *var = place_variable(target);
+    if (!source || !is_generated(source) || !var || is_generated(var) || var->kind != VAR_LOCAL ||
+        var->is_rounded)
         return;
-    source->name = var->name;
+    bool is_set_once = target->kind == EXPR_VAR && map_count(walk->usage.assignments, var, 0) == 1;
+    if (!is_set_once && !type_is_pointer(source->type))
+        return;
+    source->name = member_name(target);
     source->span = var->span;
     if (is_set_once)
         var->span = (Span){0};
@@ -294,6 +302,7 @@ static bool visit_assignment(Walk *walk, Builder *at, Stmt *stmt)
     stmt->value = visit_value(walk, stmt->value);
     walk->keeps_loads = false;
     stmt->target = visit_place(walk, stmt->target);
+    pass_name(walk, stmt->target, stmt->value);
     if (!var) {
         add_writes(&walk->usage, stmt, walk->log);
         if (stmt->target->kind != EXPR_ELEMENT)
@@ -302,7 +311,6 @@ static bool visit_assignment(Walk *walk, Builder *at, Stmt *stmt)
     }
     if (is_local_address(stmt->value))
         settle_address(walk, at, stmt->value);
-    pass_name(walk, var, stmt->value);
     define(walk, var, stmt->value);
     stmt->target->value = var->current;
     if (expr_is_place(stmt->value) && !stmt->value->value && !is_used_once(walk, var))
@@ -401,7 +409,7 @@ static bool visit_statement(Walk *walk, Builder *at, Stmt *stmt)
         return visit_assignment(walk, at, stmt);
     case STMT_CALL:
         visit_call(walk, stmt);
-        return true;
+        return stmt_call_kind(stmt) != CALL_FREE || !expr_is_number(call_argument(stmt, 0), 0);
     case STMT_IF:
         stmt->value = fold_condition(visit_value(walk, stmt->value));
         if (stmt->value->kind == EXPR_INTEGER) {
