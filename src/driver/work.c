@@ -21,6 +21,7 @@
 #include "optimise/partial_sums.h"
 #include "optimise/plain.h"
 #include "optimise/reciprocals.h"
+#include "optimise/subscripts.h"
 #include "optimise/tidy.h"
 #include "optimise/vectorise.h"
 #include "parallel/parallel.h"
@@ -306,8 +307,10 @@ static void optimise(const Work *work, const List *functions)
     FOR_EACH (Function, function, functions) {
         if (work->signature->mode == MODE_REVERSE && !is_multi(work))
             sum_by_trips(function);
-        if (is_last)
+        if (is_last) {
+            widen_subscripts(function);
             keep_moves_in_order(function);
+        }
         function_keep(function);
     }
     scratch_close(outer);
