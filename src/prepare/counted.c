@@ -336,6 +336,9 @@ static bool count_loop(Builder *at, Stmt *old, void *context)
     if (!counting->is_for_reverse && block_has_loop(old->body) && !(is_plain && list_length(inductions) == 1))
         return false;
     continues_to_breaks(old);
+    /* Later passes may not move a division that could trap, but the loop is sure to make this one. */
+    if (may_trap(test.bound) && !reads_memory(test.bound))
+        test.bound = expr_var(emit_let(at, "bound", test.bound));
 
     Builder entry = {list_new(), at->span};
     Builder after = {list_new(), at->span};
