@@ -15,7 +15,8 @@ typedef struct {
     Stmt *creation; /* its declaration, or the assignment to that pointer */
     Block *home;    /* of that statement */
     const Type *type;
-    Expr *length; /* NULL if the type says it */
+    Expr *length;     /* NULL if the type says it */
+    const Stmt *loop; /* the innermost around its creation; may be NULL */
 } Scratch;
 
 /* Statements that use it without needing what it held before. */
@@ -323,6 +324,40 @@ static void give_own_array(const Scratch *scratch, const Life *life, const Expr 
     explain(life->first->span, "'%s' is filled before it is read, so each trip has its own", own->name);
 }
 
+/* The statement that frees a block on the trip that allocates it; NULL if there is none. */
+static Stmt *release_on_trip(const Scratch *scratch)
+{
+    const Stmt *call =
+        scratch->creation->kind == STMT_ASSIGN ? expr_uncast(scratch->creation->value)->value->stmt : NULL;
+    FOR_EACH_OF (Stmt, stmt,
+                 scratch->loop && call && stmt_calls(call, "malloc")
+                     ? list_rest(scratch->home, list_index(scratch->home, scratch->creation) + 1)
+                     : NULL)
+        if (is_housekeeping(scratch, stmt))
+            return stmt;
+    return NULL;
+}
+
+/* Such a block is the trip's own array already. */
+static void declare_block(Scratch *scratch, Stmt *release)
+{
+    const Stmt *creation = scratch->creation;
+    LoopScope scope = loop_scope(scratch->loop, NULL);
+    Expr *length =
+        scratch->loop->var ? expr_on_trip(&scope, scratch->length, expr_var(scratch->loop->var)) : NULL;
+    length = length ? length : scratch->length;
+    if (length->kind == EXPR_INTEGER && length->integer > 0) {
+        scratch->type = type_array(scratch->type->element, (long)length->integer);
+        length = NULL;
+    }
+    Stmt *first = list_at(scratch->home, list_index(scratch->home, creation) + 1);
+    give_own_array(scratch, &(Life){scratch->home, first, release}, length);
+    leave_anchor(expr_uncast(creation->value)->value->stmt);
+    FOR_EACH_STMT (stmt, scratch->home)
+        if (is_housekeeping(scratch, stmt))
+            leave_anchor(stmt);
+}
+
 static void privatise(const Scratch *scratch)
 {
     List *lives = list_new();
@@ -348,7 +383,7 @@ typedef struct {
     bool only_small;
 } Survey;
 
-static void find_scratch(const Survey *survey, Block *block)
+static void find_scratch(const Survey *survey, Block *block, const Stmt *loop)
 {
     FOR_EACH (Stmt, stmt, block) {
         Scratch *scratch = stmt->kind == STMT_DECLARE ? declared_scratch(stmt, block)
@@ -358,8 +393,10 @@ static void find_scratch(const Survey *survey, Block *block)
         if (scratch &&
             (!survey->only_small || (!scratch->length && type_bytes(scratch->type) <= LARGEST_SMALL)))
             list_add(survey->found, scratch);
-        find_scratch(survey, stmt->body);
-        find_scratch(survey, stmt->other);
+        if (scratch)
+            scratch->loop = loop;
+        find_scratch(survey, stmt->body, stmt_is_loop(stmt) ? stmt : loop);
+        find_scratch(survey, stmt->other, stmt_is_loop(stmt) ? stmt : loop);
     }
 }
 
@@ -383,11 +420,17 @@ void privatise_scratch(Function *function, bool only_small)
         if (stmt_assigned(stmt))
             map_count(survey.assignments, stmt_assigned(stmt), 1);
     }
-    find_scratch(&survey, function->body);
+    find_scratch(&survey, function->body, NULL);
     if ((long)list_length(survey.found) * list_length(statements) > MOST_WORK)
         return;
-    FOR_EACH (Scratch, scratch, survey.found)
-        if (find_names(scratch, statements, survey.assignments) &&
-            (scratch->creation->kind == STMT_DECLARE || !is_used_away_from_home(scratch, function->body)))
+    FOR_EACH (Scratch, scratch, survey.found) {
+        if (!find_names(scratch, statements, survey.assignments) ||
+            (scratch->creation->kind != STMT_DECLARE && is_used_away_from_home(scratch, function->body)))
+            continue;
+        Stmt *release = release_on_trip(scratch);
+        if (release)
+            declare_block(scratch, release);
+        else
             privatise(scratch);
+    }
 }
