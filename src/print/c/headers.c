@@ -120,7 +120,7 @@ static bool has_time_loop(const Unit *unit)
 static void print_optimisations(Printer *printer)
 {
     if (printer->needs.has_simd) {
-        bool has_rows = printer->needs.has_rows;
+        bool has_rows = printer->needs.has_rows || printer->needs.has_short_rows;
         put_c_comment(printer->page,
                       arena_format("When GCC splits a loop, it forgets the simd directives within.%s",
                                    has_rows ? " Its memcpy and memset store a row in narrow pieces, which a "

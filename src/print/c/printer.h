@@ -37,7 +37,7 @@ typedef struct {
     Roll globals;   /* likewise */
     Roll macros;    /* the directives that supply those that a header may lack */
     Map *defined;   /* the functions and globals whose definitions have begun */
-    bool has_simd, has_rows, has_threads, has_unused, has_variable_length;
+    bool has_simd, has_rows, has_short_rows, has_threads, has_unused, has_variable_length;
 } Needs;
 
 typedef struct {

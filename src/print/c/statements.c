@@ -212,7 +212,8 @@ enum { SHORT_ROW = 16 }; /* as a loop over lanes has */
 static void print_simd_directive(Body *body, const Stmt *loop)
 {
     body->printer->needs.has_simd = true;
-    body->printer->needs.has_rows |= loop->is_along_row || guessed_trips(loop) <= SHORT_ROW;
+    body->printer->needs.has_rows |= loop->is_along_row;
+    body->printer->needs.has_short_rows |= guessed_trips(loop) <= SHORT_ROW;
     put(body->page, "#pragma omp simd");
     FOR_EACH (const Var, sum, loop->reductions) {
         put(body->page, sum_index ? ", " : " reduction(+ : ");

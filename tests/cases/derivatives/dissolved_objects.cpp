@@ -70,11 +70,11 @@ double slide(Window &moved, const Window &seen)
 void smooth(const std::vector<double> &from, std::vector<double> &to)
 {
     for (std::size_t i = 1; i < from.size(); i++)
-        to[i] = from[i] * from[i - 1];
+        to[i] = from[i] * std::tanh(from[i - 1]) / 4;
     for (std::size_t i = 0; i < from.size(); i++)
-        to[i] += std::cos(from[from.size() - 1 - i]);
+        to[i] += 1 + std::cos(from[from.size() - 1 - i]) / 4;
     for (double &element : to)
-        element /= 1 + from.front() * from.front();
+        element /= 1 + from.front() / 8;
 }
 
 double first_above(const std::vector<double> &values, double bar)
