@@ -55,7 +55,7 @@ static Expr *local_for(Place *place)
     return expr_address(expr_var(local));
 }
 
-/* The pointers in an object may lead into one array, as a vector's do, so their own counts say nothing. */
+/* An object's bare pointers may lead into one array, so their own counts say nothing. */
 static Expr *memory_for(Lender *lender, Place *place, Target target)
 {
     const Choice *choice = lender->choice;
@@ -68,7 +68,7 @@ static Expr *memory_for(Lender *lender, Place *place, Target target)
     if (is_argument && target.count && expr_is_number(target.count, 1) && lender->use != SHADOW_OMITTED &&
         type_bytes(element) > 0 && type_bytes(element) <= LARGEST_LOCAL)
         return local_for(place);
-    if (target.count && (is_argument || type_contains(element, type_is_data_pointer)))
+    if (target.count && (is_argument || place->length || type_contains(element, type_is_data_pointer)))
         return borrow(lender, place, LOAN_SCRATCH, 0, expr_copy(target.count));
     return borrow(lender, place, lender->loan, 0, expr_integer(&type_offset, choice && is_argument));
 }
@@ -89,6 +89,7 @@ void provide_shadow(Adapter *adapter, Builder *at, const Caller *caller, const P
                                                       : LOAN_SCRATCH;
     Walk walk = shadow_walk(caller);
     walk.enter = provide_at;
+    walk.makes_shadows = true;
     walk.makes_shadows = true;
     walk.context = &lender;
     walk_port(&walk, at, port, map_get(caller->primals, port), map_get(caller->shadows, port));

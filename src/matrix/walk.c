@@ -85,6 +85,11 @@ static bool has_larger_view(const Type *pointer, const Object *object)
     FOR_EACH (Record, view, object->whole->views)
         if (type_bytes(type_record(view)) > type_bytes(pointer->element))
             return true;
+    /* Or it is taken for an object of a derived class, whose own members have derivatives. */
+    const Record *declared = type_is_described(pointer) ? NULL : pointer->element->record;
+    FOR_EACH (Cell, child, declared ? object->whole->children : NULL)
+        if (child->field && child->has_shadow && !record_extends(declared, child->field->owner))
+            return true;
     return false;
 }
 
@@ -245,7 +250,7 @@ static void visit_record(const Walk *walk, Place place, List *records)
         member.depth = member.path == place.path ? place.depth : 0;
         FOR_EACH (Cell, child, place.position ? place.position->children : NULL)
             member.position = child->field == field ? child : member.position;
-        if (place.position && place.position->is_merged)
+        if (field->is_parent || (place.position && place.position->is_merged))
             member.position = place.position;
         member.length = field->part.role == CONTAINER_START ? container_length(place.primal, field) : NULL;
         visit(walk, member, records);

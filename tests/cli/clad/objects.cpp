@@ -58,6 +58,17 @@ void zero_init(Polynomial &polynomial)
 }
 } // namespace clad
 
+struct Cube {
+    std::vector<double> powers = {0, 0};
+
+    double operator()(double x)
+    {
+        powers[0] = x * x;
+        powers[1] = powers[0] * x;
+        return powers.back();
+    }
+};
+
 double squares(const std::vector<double> &v)
 {
     double sum = 0;
@@ -149,6 +160,12 @@ static void test_functors()
     clad::gradient(once).execute(2, &adjoint, &dx);
     const Closed closed = {2, 3};
     CHECK(ALL(adjoint.factor, dx, clad::differentiate(closed, "height").execute()), 4, 12, 2);
+
+    Cube cube;
+    double curvature = 0;
+    clad::gradient(cube).execute(2, nullptr, &(dx = 0));
+    clad::hessian(cube).execute(2, &curvature);
+    CHECK(ALL(dx, curvature, clad::differentiate<2>(cube).execute(3)), 12, 12, 18);
 
     auto plain = [](double x) { return x * x * x; };
     auto borrowing = [&](double x) { return k * x; };
