@@ -91,7 +91,7 @@ class PassingThrough(CompileTest):
 class OneSource(CompileTest):
     def test_object_is_as_the_compiler_would_make_it(self):
         source = self.ask()
-        for compiler in ["g++", "clang++"]:
+        for compiler in ["g++", shutil.which("clang++") or "clang++-19"]:
             self.write("options", f'-c "{source}" -g -Wall -MMD -MP')
             done = self.launch(compiler, "@options")
             self.assertEqual(done.returncode, 0, done.stderr)
@@ -154,8 +154,6 @@ class SeveralSources(CompileTest):
         self.assertIn("f_", self.read("bin/main.cpp.answers.h"))
 
     def test_cmake_project(self):
-        if not shutil.which("ninja"):
-            self.skipTest("Ninja is not installed")
         self.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.21)
             set(CMAKE_CXX_COMPILER_WORKS ON)
             project(small CXX)
@@ -174,13 +172,15 @@ class SeveralSources(CompileTest):
         self.write("offset.h", "#define OFFSET 0\n")
         self.write("scale.cpp", '#include "offset.h"\ndouble scale(double x) { return (FACTOR + OFFSET) * x; }\n')
         self.write("other.cpp", "double scale(double x) { return -x; }\nint main() {}\n")
-        self.run_well("cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+        self.run_well("cmake", "-B", "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
                       *[f"-DCMAKE_CXX_{step}_LAUNCHER={self.adjoin};-compile" for step in ["COMPILER", "LINKER"]])
-        self.run_well("ninja", "-C", "build", "program")
+        build = ["cmake", "--build", "build", "-j2", "--target", "program"]
+        self.run_well(*build)
         self.assertRegex(self.run_well("build/program"), " 30$")
-        self.assertIn("no work to do", self.run_well("ninja", "-C", "build", "program"))
+        self.assertNotIn("Building", self.run_well(*build))
         self.write("offset.h", "#define OFFSET 1\n")
-        self.assertIn("main.cpp.o", self.run_well("ninja", "-C", "build", "-n", "program"))
+        self.run_well(*build)
+        self.assertRegex(self.run_well("build/program"), " 36$")
 
 
 class Example(CompileTest):

@@ -104,7 +104,7 @@ static const Part *choose_homes(const List *parts)
             (!leader || defines_head(part->tree, part->input) || !defines_head(leader->tree, leader->input)))
             leader = part;
     FOR_EACH (Part, part, parts) {
-        part->home = part->input->is_cxx ? leader->home : part->home;
+        part->home = leader && part->input->is_cxx ? leader->home : part->home;
         for (const char **line = part->tree->prologue; *line; line++)
             if (!list_has_text(part->home->prologue, *line))
                 list_add(part->home->prologue, *line);
