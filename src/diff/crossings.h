@@ -7,7 +7,11 @@
 #ifndef ADJOIN_DIFF_CROSSINGS_H
 #define ADJOIN_DIFF_CROSSINGS_H
 
-#include "analysis/analysis.h"
+#include "diff/signature.h"
+
+/* A dependent's seed is in the block that it has on entry, so a branch that would replace that block ends the
+ * program instead. If it returns true the program has changed, and must be analysed again. */
+bool forbid_resizing(const Analysis *analysis, const List *terminals);
 
 /* Needs to know which routines are active. */
 void guard_crossings(const Analysis *analysis);

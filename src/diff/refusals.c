@@ -288,6 +288,17 @@ static void report_untraceable_pointers(const Stmt *stmt, Diagnostics *diags)
         report_call(stmt, diags);
 }
 
+static void report_early_stop(const Analysis *analysis, const Stmt *call, Diagnostics *diags)
+{
+    const Function *callee = stmt_callee(call);
+    if (!callee || !callee->stops_early || !facts_of(analysis, callee)->is_active)
+        return;
+    diag_error(diags, call->span, "cannot differentiate '%s': it may stop before its derivative has converged",
+               callee->qualified_name);
+    diag_help(diags, "use an LU, Cholesky or QR factorisation, or the eigenvalues of a real symmetric matrix; or "
+                     "supply the derivative of the function that calls it");
+}
+
 bool refuse_lost_derivatives(const Activity *activity, Diagnostics *diags)
 {
     int errors = diags->errors;
@@ -296,8 +307,10 @@ bool refuse_lost_derivatives(const Activity *activity, Diagnostics *diags)
     report_placeholders(activity->analysis, diags);
     refuse_partial_rules(activity, diags);
     FOR_EACH (Function, function, activity->analysis->functions)
-        FOR_EACH (Stmt, stmt, facts_of(activity->analysis, function)->statements)
+        FOR_EACH (Stmt, stmt, facts_of(activity->analysis, function)->statements) {
             report_untraceable_pointers(stmt, diags);
+            report_early_stop(activity->analysis, stmt, diags);
+        }
     if (diags->errors == errors)
         report_foreign_memory(activity->analysis, diags);
     warn_of_lone_sends(activity, diags);

@@ -322,6 +322,8 @@ Signature *signature_fix(Analysis *analysis, const Head *head, const Request *re
     Activity *activity = activity_new(analysis);
     seed(signature, activity, terminals);
     activity_settle(activity);
+    if (request->mode == MODE_REVERSE && forbid_resizing(analysis, terminals))
+        return NULL;
     /* A Hessian's source has been checked for its adjoint. */
     if (!signature->is_implied && !request->is_of_derivative &&
         (!request->hessian || request->is_differentiated_again))

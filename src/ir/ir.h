@@ -318,6 +318,7 @@ struct Function {
     const struct CxxSignature *cxx_signature; /* see ir/cxx_signature.h; NULL if it has C linkage */
     bool is_from_header;                      /* its body is a system header's, or a model of that */
     const Proviso *proviso;                   /* NULL unless it stands in for a library's allocator */
+    bool stops_early; /* an iteration whose derivative need not have converged when its value has */
     bool stays_whole; /* its calls are not dissolved into its callers: it has a rule, say */
 
     /* What kept the front end from reading the body, which is then NULL. An error only if the body is needed.

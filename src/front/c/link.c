@@ -1,4 +1,5 @@
 /* Gives each linkable name one Function or Var, made from the declaration that says the most about it. */
+#include "front/c/eigen.h"
 #include "front/c/reader.h"
 #include "ir/openmp.h"
 
@@ -102,20 +103,6 @@ static Var *parameter_of(Reader *reader, const AstDecl *function, int index)
     return var;
 }
 
-/* Eigen's models call malloc, realloc and free with a prefix. */
-static void note_proviso(Function *function)
-{
-    static const char prefix[] = "__adjoin_eigen_";
-    static const Proviso of_eigen = {
-        "EIGEN_MALLOC_ALREADY_ALIGNED || EIGEN_DEFAULT_ALIGN_BYTES == 0",
-        "Eigen has an allocator of its own under AVX or AddressSanitizer: build without those, or pass the "
-        "dynamic matrices that it writes as Eigen::Ref or Eigen::Map"};
-    if (g_str_has_prefix(function->name, prefix)) {
-        function->name += strlen(prefix);
-        function->proviso = &of_eigen;
-    }
-}
-
 static Function *function_new(Reader *reader, const AstDecl *decl)
 {
     Function *function =
@@ -134,7 +121,7 @@ static Function *function_new(Reader *reader, const AstDecl *decl)
         function->op = library_op(decl->name, decl->type);
     if (decl->definition == AST_DECLARED && function->is_library)
         note_openmp_routine(function);
-    note_proviso(function);
+    note_eigen_routine(function);
     list_add(reader->program->functions, function);
     return function;
 }

@@ -16,4 +16,8 @@ namespace ei = Eigen::internal;
 #include "eigen_products.hpp"
 #include "eigen_solvers.hpp"
 
+#ifdef EIGEN_SELFADJOINTEIGENSOLVER_H
+#include "eigen_spectra.hpp"
+#endif
+
 #endif
