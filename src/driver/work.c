@@ -72,7 +72,7 @@ bool work_prepare(Work *work, Program *program, Function *routine, const Head *h
     gather_record_result(instance);
     Analysis *analysis = analyse(program, instance);
     work->signature = signature_fix(analysis, head, request, work->diags);
-    if (!work->signature && !work->diags->errors) {
+    while (!work->signature && !work->diags->errors) {
         analysis_release(analysis);
         analysis = analyse(program, instance);
         work->signature = signature_fix(analysis, head, request, work->diags);
