@@ -216,10 +216,27 @@ static void emit_broadcast(Reader *reader, const AstNode *clause)
 
 /* ---- Loops and sections ---- */
 
-/* Clang has checked that a loop has the canonical form. */
+static const AstNode *first_statement(const AstNode *loop)
+{
+    const AstNode *start = loop->children[0];
+    while (start && (start->kind == AST_SEQUENCE || start->kind == AST_EVALUATE) && start->count == 1)
+        start = start->children[0];
+    return start;
+}
+
+/* Clang has checked that a loop has the canonical form, which in C++ may also be one over iterators. */
+static bool has_plain_counter(const AstNode *loop)
+{
+    const AstNode *start = loop->kind == AST_FOR ? first_statement(loop) : NULL;
+    return start &&
+           (start->kind == AST_DECLARATION ? start->decl->body != NULL : start->kind == AST_ASSIGN) &&
+           without_conversions(loop->children[1])->kind == AST_BINARY &&
+           (loop->children[2]->kind == AST_INCREMENT || loop->children[2]->kind == AST_ASSIGN);
+}
+
 static const AstNode *loop_start(const AstNode *loop, const AstDecl **counter)
 {
-    const AstNode *start = loop->children[0]->children[0];
+    const AstNode *start = first_statement(loop);
     *counter = start->kind == AST_DECLARATION ? start->decl : start->children[0]->decl;
     return start->kind == AST_DECLARATION ? start->decl->body : start->children[1];
 }
@@ -327,6 +344,14 @@ static bool shares_loop(const AstNode *node)
     return has_word(node, "for") || has_word(node, "loop");
 }
 
+static const AstNode *statement_of(const AstNode *node)
+{
+    const AstNode *statement = node->children[0];
+    while (shares_loop(node) && statement->kind == AST_COMPOUND && statement->count == 1)
+        statement = statement->children[0];
+    return statement;
+}
+
 static void emit_epilogue(Reader *reader, DirectiveKind kind, const Builder *statements)
 {
     if (list_length(statements->block))
@@ -339,10 +364,8 @@ static bool lower_contents(Reader *reader, const AstNode *node)
     Span span = reader->frame.at.span;
     Construct construct = {reader, node, list_new(), list_new(), {list_new(), span}, {list_new(), span}};
     obey_clauses(&construct);
-    const AstNode *statement = node->children[0];
-    while (shares_loop(node) && statement->kind == AST_COMPOUND && statement->count == 1)
-        statement = statement->children[0];
-    if (shares_loop(node) && statement->kind == AST_FOR)
+    const AstNode *statement = statement_of(node);
+    if (shares_loop(node) && has_plain_counter(statement))
         lower_trips(&construct, statement,
                     (Directive){DIRECTIVE_TRIPS, .is_balanced = find_clause(node, "schedule uneven"),
                                 .is_doubted = construct.is_doubted});
@@ -377,8 +400,12 @@ void lower_directive(Reader *reader, const AstNode *node)
         divert(reader, construct->body);
     }
     Directive inner = {.is_nowait = is_region || find_clause(node, "nowait")};
-    if (directive_kind_among(arena_adopt(g_strsplit(node->text, " ", -1), (GDestroyNotify)g_strfreev),
-                             &inner.kind))
+    bool is_construct = directive_kind_among(
+        arena_adopt(g_strsplit(node->text, " ", -1), (GDestroyNotify)g_strfreev), &inner.kind);
+    /* One thread makes all the trips of a loop that can't be counted here. */
+    if (shares_loop(node) && !has_plain_counter(statement_of(node)))
+        inner.kind = DIRECTIVE_SINGLE;
+    if (is_construct)
         construct = emit_construct(&frame->at, inner);
     else if (!is_region)
         construct = emit(&frame->at, STMT_BLOCK);
