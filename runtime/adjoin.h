@@ -995,6 +995,21 @@ ADJOIN_DEFINE_COMPLEX(long double)
 #endif
 
 #ifdef __GNUC__
+/* `known` if the table is that of the class with this mangled name, for its base at `position`; else `table`.
+ * An odd one stands for a table that the program lacks. */
+static inline size_t adjoin_table_if_named(size_t table, const char *name, ptrdiff_t position, size_t known)
+{
+    struct Before {
+        ptrdiff_t to_whole;
+        const char *const *type; /* a std::type_info, whose second word is its name; null without RTTI */
+    };
+    const Before *before = table % 2 ? nullptr : (const Before *)table - 1;
+    if (!before || !before->type || before->to_whole != -position)
+        return table;
+    const char *own = before->type[1];
+    return __builtin_strcmp(own + (*own == '*'), name) == 0 ? known : table;
+}
+
 /* For the counts of shared pointers. Gives the old value. */
 static inline int adjoin_add_atomically(int *count, int change)
 {

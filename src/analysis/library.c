@@ -29,7 +29,7 @@ static const struct {
     {CALL_PRINT, 1, "printf fprintf sprintf snprintf dprintf vprintf vfprintf vsprintf vsnprintf"},
     {CALL_SCAN, 1, "scanf fscanf sscanf"},
     {CALL_READ, 4, "fread"},
-    {CALL_INSPECT, 0, "memcmp assert adjoin_fail"},
+    {CALL_INSPECT, 0, "memcmp assert adjoin_fail adjoin_table_if_named"},
     {CALL_VA_START, 0, "va_start"},
     {CALL_VA_ARG, 0, "va_arg"},
     {CALL_VA_COPY, 0, "va_copy"},
@@ -105,7 +105,7 @@ bool is_free_of_effects(const Function *callee)
                  "memcmp memchr strlen strnlen strcmp strncmp strcasecmp strncasecmp strchr strrchr strstr "
                  "strspn strcspn strpbrk strcpy strncpy strcat strncat strtod strtof strtol strtoll strtoul "
                  "atof atoi atol sprintf snprintf vsprintf vsnprintf sscanf isalnum isalpha isdigit islower "
-                 "isspace isupper tolower toupper getenv assert")));
+                 "isspace isupper tolower toupper getenv assert adjoin_table_if_named")));
 }
 
 bool call_allocates(CallKind kind)

@@ -18,6 +18,7 @@ static const struct {
     {"adjoin_enter", "v"},
     {"adjoin_leave", "v"},
     {"adjoin_fail", "vs"},
+    {"adjoin_table_if_named", "zzsoz"},
     {"adjoin_alloc", "pz"},
     {"adjoin_alloc_zeroed", "pz"},
     {"adjoin_calloc", "pcz"},

@@ -40,10 +40,33 @@ static bool has_equal(const List *exprs, const Expr *wanted)
     return false;
 }
 
+static bool is_namesake(const AstOverrider *one, const AstOverrider *other)
+{
+    return g_strcmp0(one->hidden_name, other->hidden_name) == 0 && one->position == other->position &&
+           one->table->integer != other->table->integer;
+}
+
+/* An object of a class that is private to its file may have been made there, and then only its table's name
+ * tells the class. Where two files have classes of one name, neither is recognised. */
+static void recognise_by_name(Reader *reader, const List *overriders, Var *table)
+{
+    FOR_EACH (const AstOverrider, overrider, overriders) {
+        bool is_unique = overrider->hidden_name;
+        FOR_EACH (const AstOverrider, other, is_unique ? overriders : NULL)
+            is_unique &= !is_namesake(overrider, other);
+        if (is_unique)
+            emit_call(&reader->frame.at, expr_var(table), runtime_function("adjoin_table_if_named"),
+                      expr_var(table), expr_string(overrider->hidden_name),
+                      expr_integer(&type_offset, overrider->position), lower_value(reader, overrider->table),
+                      NULL);
+    }
+}
+
 void lower_dispatch(Reader *reader, const AstDecl *decl)
 {
     Builder *at = &reader->frame.at;
     Var *table = emit_let(at, "table", lower_value(reader, decl->body));
+    recognise_by_name(reader, map_get(reader->overriders, decl->label), table);
     List *known = list_new();
     FOR_EACH (const AstOverrider, overrider, map_get(reader->overriders, decl->label)) {
         Expr *own = lower_value(reader, overrider->table);

@@ -124,6 +124,9 @@ typedef struct {
     const AstNode *table; /* what those objects hold in their first word */
     const AstDecl *function;
     long offset; /* in bytes, from the object that the caller has to the one that `function` takes */
+    /* If the linker can't find the class's table: its name there, and where the caller's object is in it. */
+    const char *hidden_name;
+    long position;
 } AstOverrider;
 
 /* Children are listed in brackets. One marked `?` may be NULL. */

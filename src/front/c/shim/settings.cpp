@@ -47,6 +47,7 @@ std::vector<std::string> layout_guards(Preprocessor &preprocessor)
     std::vector<std::string> guards;
     for (const Library &library : libraries) {
         std::vector<std::string> changes;
+        changes.reserve(library.switches.size() + library.numbers.size());
         for (const char *name : library.switches)
             changes.push_back((preprocessor.isMacroDefined(name) ? "!defined " : "defined ") +
                               std::string(name));

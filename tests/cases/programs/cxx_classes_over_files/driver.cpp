@@ -5,8 +5,8 @@
 
 namespace gas
 {
-void energy_b(const Law &law, Law &lawb, const std::vector<double> &densities, std::vector<double> &densitiesb,
-              double scale, double *scaleb, double energyb);
+void energy_b(const Law &law, Law &lawb, const std::vector<double> &densities,
+              std::vector<double> &densitiesb, double scale, double *scaleb, double energyb);
 }
 
 int main()
@@ -30,4 +30,7 @@ int main()
     EXPECT_NEAR(densitiesb[0], 6);
     EXPECT_NEAR(densitiesb[1], 36);
     EXPECT_NEAR(scaleb, 39);
+
+    gas::energy_b(gas::cubic_law(), lawb, {1, 2}, densitiesb, 2, &scaleb, 1);
+    EXPECT_NEAR(scaleb, 75);
 }

@@ -10,3 +10,19 @@ double gas::Ideal::pressure(double density) const
 {
     return constant * density * density;
 }
+
+namespace
+{
+struct Cubic : gas::Law {
+    double pressure(double density) const override
+    {
+        return density * density * density;
+    }
+};
+} // namespace
+
+const gas::Law &gas::cubic_law()
+{
+    static const Cubic law;
+    return law;
+}

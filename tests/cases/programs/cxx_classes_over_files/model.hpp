@@ -19,6 +19,8 @@ class Ideal : public Law
     double constant;
 };
 
+// Of a class that is private to its file.
+const Law &cubic_law();
 void set_fractions(const std::vector<double> &given);
 double energy(const Law &law, const std::vector<double> &densities, double scale);
 

@@ -246,7 +246,7 @@ AstDecl *CxxConverter::external(const std::string &label, const std::string &nam
 }
 
 // One of <stdlib.h>.
-const AstDecl *CxxConverter::c_routine(const char *name, QualType result, std::vector<QualType> parameters)
+const AstDecl *CxxConverter::c_routine(const char *name, QualType result, ArrayRef<QualType> parameters)
 {
     AstDecl *routine = external(name, name, type(context.getFunctionType(result, parameters, {})));
     routine->is_library = true;

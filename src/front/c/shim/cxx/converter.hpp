@@ -92,7 +92,7 @@ class CxxConverter : public Converter
                         const std::vector<const AstDecl *> &parameters);
     AstDecl *external(const std::string &label, const std::string &name, const AstType *held);
     const AstDecl *c_routine(const char *name, clang::QualType result,
-                             std::vector<clang::QualType> parameters);
+                             llvm::ArrayRef<clang::QualType> parameters);
 
     // names.cpp
     const char *name_of(const clang::NamedDecl *source) override;
@@ -223,6 +223,7 @@ class CxxConverter : public Converter
     // virtual.cpp
     using Chain = std::vector<std::pair<Class, long>>; // an object's class and bases, with their offsets
     void each_base(Chain &chain, llvm::function_ref<void(const Chain &)> visit);
+    bool has_linkable_table(Class source) const;
     Node table_address(const Chain &chain);
     Node virtual_base_of(Node object, Class derived, Class base);
     Node set_tables(Node object, Class owner);

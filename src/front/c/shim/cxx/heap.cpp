@@ -73,12 +73,13 @@ const AstNode *CxxConverter::new_expression(const CXXNewExpr *source)
         return allocate(allocator, arguments);
     };
     const AstType *target = type(held.getUnqualifiedType());
-    if (!source->isArray())
+    const std::optional<const Expr *> length = source->getArraySize();
+    if (!length)
         return let("object", moved(block_of(size_of(held)), nullptr, target), [&](Node object) {
             return sequence({initialise(dereference(object), held, source->getInitializer())}, object);
         });
     const long cookie = allocator->isReservedGlobalPlacementOperator() ? 0 : cookie_size(held);
-    return let("count", convert(type(size), expression(*source->getArraySize())), [&](Node count) {
+    return let("count", convert(type(size), expression(*length)), [&](Node count) {
         const Node bytes = operate(OP_MUL, count, size_of(held));
         const Node block = block_of(cookie ? operate(OP_ADD, bytes, number(size, cookie)) : bytes);
         return let("array", moved(block, number(context.LongTy, cookie), target), [&](Node first) {

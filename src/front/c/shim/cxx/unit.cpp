@@ -2,7 +2,7 @@
 #include "../requests.hpp"
 #include "converter.hpp"
 
-#include <llvm/Support/FileSystem.h>
+#include <clang/Basic/FileManager.h>
 
 using namespace clang;
 
@@ -94,7 +94,7 @@ void CxxConverter::convert_cxx_unit()
     }
     if (input.is_included) {
         SmallString<128> path(input.path);
-        llvm::sys::fs::make_absolute(path);
+        sources.getFileManager().makeAbsolutePath(path);
         output.prologue.insert(output.prologue.begin(), output.text("#include \"" + path.str().str() + "\""));
         for (const char *macro : users_macros(sema.getPreprocessor(), output))
             output.add_prologue(std::string("#undef ") + macro);

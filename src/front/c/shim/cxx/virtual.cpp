@@ -25,6 +25,11 @@ void CxxConverter::each_base(Chain &chain, llvm::function_ref<void(const Chain &
     }
 }
 
+bool CxxConverter::has_linkable_table(Class source) const
+{
+    return source->isExternallyVisible() || input.is_attached || input.is_included;
+}
+
 // What the last of the chain holds as its table pointer. If the program has no such table, no object of that
 // class is made elsewhere, and an odd number serves.
 const AstNode *CxxConverter::table_address(const Chain &chain)
@@ -33,8 +38,6 @@ const AstNode *CxxConverter::table_address(const Chain &chain)
     std::string label;
     llvm::raw_string_ostream stream(label);
     mangler->mangleCXXVTable(whole, stream);
-    AstDecl *table = external(label, stem_of(whole) + "_table", type(context.CharTy));
-    table->is_weak = true;
     const VTableLayout &layout =
         cast<ItaniumVTableContext>(context.getVTableContext())->getVTableLayout(whole);
     const auto point =
@@ -43,8 +46,13 @@ const AstNode *CxxConverter::table_address(const Chain &chain)
     const long offset =
         static_cast<long>(layout.getVTableOffset(point.VTableIndex) + point.AddressPointIndex) *
         size_in_bytes(word);
+    const std::string identity = whole->isExternallyVisible() ? label : label + decl(whole)->position.file;
+    const long stand_in = static_cast<long>(llvm::xxh3_64bits(identity) >> 2 | 1);
+    if (!has_linkable_table(whole))
+        return number(word, stand_in + offset);
+    AstDecl *table = external(label, stem_of(whole) + "_table", type(context.CharTy));
+    table->is_weak = true;
     const Node start = convert(type(word), address(variable(table)));
-    const long stand_in = static_cast<long>(llvm::xxh3_64bits(label) >> 2 | 1);
     return operate(OP_ADD, make(AST_CONDITIONAL, start->type, {start, start, number(word, stand_in)}),
                    number(word, offset));
 }
@@ -140,8 +148,12 @@ const AstNode *CxxConverter::dynamic_conversion(const CXXDynamicCastExpr *source
 void CxxConverter::add_overrider(const std::string &label, const Chain &chain, const AstDecl *function,
                                  long offset)
 {
+    const auto [whole, position] = std::pair(chain.front().first, chain.back().second);
+    const char *name = has_linkable_table(whole)
+                           ? nullptr
+                           : output.text(type_label(context.getRecordType(whole)).substr(strlen("_ZTI")));
     output.overriders.push_back(output.make(
-        AstOverrider{output.text(label), table_address(chain), function, offset - chain.back().second}));
+        AstOverrider{output.text(label), table_address(chain), function, offset - position, name, position}));
 }
 
 // For each virtual function that the last of the chain declares.
