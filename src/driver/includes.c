@@ -211,7 +211,8 @@ void add_derivative_includes(const Job *job, const List *inputs, const LinkInput
                      pattern_new("^[ \\t]*#?[ \\t]*include[ \\t]*[\"'<]([^\"'>\\r\\n]+)"),
                      pattern_new("/\\*(?s:.*?)\\*/|//.*|\"[^\"\\n]*\"|(\\w+)")};
     FOR_EACH (SourceInput, input, inputs) {
-        const char *text = read_text_file(input->path, diagnostics_new());
+        /* The output for C++ declares its own mirrors of classes. */
+        const char *text = input->is_cxx ? NULL : read_text_file(input->path, diagnostics_new());
         find_inclusions(&finder, input->path, text ? text : "", input);
     }
     Map *names = map_new_by_text();

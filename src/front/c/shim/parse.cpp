@@ -248,11 +248,12 @@ class Consumer : public ASTConsumer
         return known->second && sources.isInSystemHeader(function->getLocation());
     }
 
-    // Clang has just put it last in its queue.
+    // Clang has just put it last in its queue. It insists on a body for one whose type has no linkage.
     void HandleCXXImplicitFunctionInstantiation(FunctionDecl *function) override
     {
         auto &queue = compiler.getSema().PendingInstantiations;
-        if (!queue.empty() && queue.back().first == function && is_instantiated_on_demand(function))
+        if (!queue.empty() && queue.back().first == function && is_instantiated_on_demand(function) &&
+            !compiler.getSema().isExternalWithNoLinkageType(function))
             queue.pop_back();
     }
 
