@@ -56,7 +56,7 @@ void workshop_close(const char *folder)
         (void)raise(interrupt);
 }
 
-static int wait_for(GPid process)
+int workshop_wait(GPid process)
 {
     running = process;
     if (interrupt)
@@ -74,7 +74,7 @@ void refuse_program(const char *program, const char *cause, Diagnostics *diags)
     diag_help(diags, "put the compiler's whole command after -compile, and adjoin's own options before it");
 }
 
-int workshop_call(const List *words, const char *printed, Diagnostics *diags)
+GPid workshop_start(const List *words, const char *printed, Diagnostics *diags)
 {
     List *vector = list_copy(words);
     list_add(vector, NULL);
@@ -89,7 +89,8 @@ int workshop_call(const List *words, const char *printed, Diagnostics *diags)
         refuse_program(list_at(words, 0), error->message, diags);
     if (stream >= 0)
         g_close(stream, NULL);
-    return process ? wait_for(process) : -1;
+    running = process;
+    return process;
 }
 
 Ending workshop_run(const char *folder, const List *words)
@@ -109,7 +110,7 @@ Ending workshop_run(const char *folder, const List *words)
         g_close(stream, NULL);
     if (!has_started)
         return (Ending){arena_format("%s", error->message), ""};
-    int status = wait_for(process);
+    int status = workshop_wait(process);
     char *output = NULL;
     Ending ending = {NULL, g_file_get_contents(log, &output, NULL, NULL) ? arena_adopt(output, g_free) : "",
                      true};

@@ -18,9 +18,11 @@ typedef struct {
 /* `words` (of strings) go to the program as they are, with no shell. It runs in the current folder. */
 Ending workshop_run(const char *folder, const List *words);
 
-/* The same with this process's streams, except that standard output goes to the file `printed` unless that is
- * NULL. Gives the status as from waitpid, or -1 after an interrupt or after reporting an error. */
-int workshop_call(const List *words, const char *printed, Diagnostics *diags);
+/* Starts one with this process's streams, except that standard output goes to the file `printed` unless that
+ * is NULL. Gives 0 after an interrupt or after reporting an error. */
+GPid workshop_start(const List *words, const char *printed, Diagnostics *diags);
+/* Gives the status as from waitpid. */
+int workshop_wait(GPid process);
 
 void refuse_program(const char *program, const char *cause, Diagnostics *diags);
 

@@ -4,13 +4,19 @@
 #include "cli/workshop.h"
 #include "driver/c_options.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 typedef struct {
     const Attachment *attachment;
     const char *path;     /* the source's */
     const char *stand_in; /* the copy's */
     const char *mark;     /* a part of that which no other path has */
+    int pipe[2];          /* for a text that comes late */
 } Copy;
 
 /* With its final slash, and empty for a bare name. */
@@ -81,16 +87,36 @@ static const char *source_text(const Copy *copy, bool is_included)
                         text_file(copy->path)->text);
 }
 
-/* The user's warnings are meant for the user's code, so the generated text is a system header. */
-static bool write_copy(const Copy *copy, bool is_included, Diagnostics *diags)
+/* The user's warnings are meant for the user's code, so the generated text is a system header. Its last line
+ * shows that it is whole. */
+static const char *attached_header(const Copy *copy)
 {
+    return arena_format("#pragma GCC system_header\n%s\n#define ADJOIN_ANSWERED\n", copy->attachment->text);
+}
+
+/* The compiler inherits the end that is read. */
+static bool link_to_pipe(const char *path, int ends[2], Diagnostics *diags)
+{
+    if (g_unix_open_pipe(ends, FD_CLOEXEC, NULL) && fcntl(ends[0], F_SETFD, 0) == 0 &&
+        symlink(arena_format("/proc/self/fd/%d", ends[0]), path) == 0)
+        return true;
+    diag_error(diags, (Span){0}, "cannot make a pipe at '%s': %s", path, g_strerror(errno));
+    diag_help(diags, "set TMPDIR to a folder that can hold symbolic links");
+    return false;
+}
+
+static bool write_copy(Copy *copy, bool is_included, Diagnostics *diags)
+{
+    static const char check[] = "#ifndef ADJOIN_ANSWERED\n#error adjoin has not made the derivatives that "
+                                "this source asks for\n#endif\n";
     const char *folder = folder_part(copy->stand_in), *name = copy->attachment->name;
+    const char *header = path_from(folder, name);
     (void)g_mkdir_with_parents(folder, 0700);
-    return write_file(path_from(folder, name),
-                      arena_format("#pragma GCC system_header\n%s", copy->attachment->text),
-                      G_FILE_SET_CONTENTS_NONE, diags) &&
+    return (copy->attachment->text
+                ? write_file(header, attached_header(copy), G_FILE_SET_CONTENTS_NONE, diags)
+                : link_to_pipe(header, copy->pipe, diags)) &&
            write_file(copy->stand_in,
-                      arena_format("%s#include \"%s\"\n", source_text(copy, is_included), name),
+                      arena_format("%s#include \"%s\"\n%s", source_text(copy, is_included), name, check),
                       G_FILE_SET_CONTENTS_NONE, diags);
 }
 
@@ -135,7 +161,7 @@ static List *arguments_for(const Invocation *invocation, Additions additions, co
 {
     bool are_included = would_change_headers(sources, copies);
     List *words = list_copy(additions.before), *rest = list_copy(invocation->arguments);
-    FOR_EACH (const Copy, copy, copies) {
+    FOR_EACH (Copy, copy, copies) {
         if (!write_copy(copy, are_included, diags))
             return NULL;
         if (!are_included)
@@ -147,6 +173,32 @@ static List *arguments_for(const Invocation *invocation, Additions additions, co
     list_add_all(words, rest);
     list_add_all(words, additions.after);
     return words;
+}
+
+/* ---- While it runs ---- */
+
+bool can_take_late_text(const Invocation *invocation)
+{
+    g_autofree char *found = g_find_program_in_path(list_at(invocation->program, 0));
+    g_autofree char *real = found ? realpath(found, NULL) : NULL;
+    return list_length(invocation->program) == 1 && list_length(invocation->sources) == 1 &&
+           invocation->stop >= STOPS_AT_OBJECT && real &&
+           g_regex_match_simple("(g\\+\\+|gcc|clang(\\+\\+)?)[-.0-9]*$", real, G_REGEX_RAW, 0);
+}
+
+static bool send_text(const Copy *copy, const LateText *late)
+{
+    close(copy->pipe[0]);
+    bool is_filled = late->fill(late->context);
+    /* A compiler that has stopped says why itself. */
+    void (*on_closed)(int) = signal(SIGPIPE, SIG_IGN);
+    FILE *stream = fdopen(copy->pipe[1], "w");
+    if (stream) {
+        (void)fputs(is_filled ? attached_header(copy) : "", stream);
+        (void)fclose(stream);
+    }
+    (void)signal(SIGPIPE, on_closed);
+    return is_filled;
 }
 
 /* ---- After it has run ---- */
@@ -228,7 +280,7 @@ static void mend_outputs(const Invocation *invocation, const List *copies, const
 }
 
 int run_attached(const Invocation *invocation, Additions additions, const List *sources,
-                 const List *attachments, Diagnostics *diags)
+                 const List *attachments, const LateText *late, Diagnostics *diags)
 {
     const char *workshop = workshop_open(workshop_name(invocation), diags);
     if (!workshop)
@@ -246,7 +298,10 @@ int run_attached(const Invocation *invocation, Additions additions, const List *
         const char *printed = prints ? path_from(workshop, "printed") : NULL;
         List *words = list_copy(invocation->program);
         list_add_all(words, arguments);
-        status = workshop_call(words, printed, diags);
+        GPid compiler = workshop_start(words, printed, diags);
+        bool has_text = !compiler || !late || send_text(list_at(copies, 0), late);
+        status = compiler ? workshop_wait(compiler) : -1;
+        status = has_text ? status : -1;
         mend_outputs(invocation, copies, printed, diags);
     }
     workshop_close(workshop);

@@ -20,9 +20,19 @@ typedef struct {
     List *before, *after;
 } Additions;
 
-/* `sources` holds the Headers of all the command's sources. Gives the compiler's status as from waitpid, or
- * -1 after reporting an error. */
+/* Fills in the one attachment while the compiler is already reading its source, which takes about as long.
+ * The text then comes through a pipe. False makes the compiler fail. */
+typedef struct {
+    bool (*fill)(void *context);
+    void *context;
+} LateText;
+
+/* Whether the command reads each file once, which a cache in front of the compiler does not. */
+bool can_take_late_text(const Invocation *invocation);
+
+/* `late` may be NULL. `sources` holds the Headers of all the command's sources. Gives the compiler's status
+ * as from waitpid, or -1 after reporting an error. */
 int run_attached(const Invocation *invocation, Additions additions, const List *sources,
-                 const List *attachments, Diagnostics *diags);
+                 const List *attachments, const LateText *late, Diagnostics *diags);
 
 #endif

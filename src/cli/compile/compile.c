@@ -118,38 +118,49 @@ static bool report(const Launch *launch, const Outcome *outcome)
     return outcome->succeeded && !project->diags->errors;
 }
 
-/* Names the text after its source, and keeps it if the user has given a folder. */
-static bool name_answers(const Launch *launch, const Operand *source, const Outcome *outcome)
+/* Its text is yet to be made. */
+static Attachment *attachment_for(const Headers *headers)
+{
+    char *name = arena_adopt(g_path_get_basename(headers->source->path), g_free);
+    return NEW(Attachment, headers, arena_format("%s.answers.h", g_strdelimit(name, "\"\\", '_')));
+}
+
+/* The text is kept if the user has given a folder. */
+static bool keep_answers(const Launch *launch, const Attachment *attachment, const Outcome *outcome)
 {
     OutputFile *file = list_at(outcome->files, 0);
-    g_autofree char *name = g_path_get_basename(source->path);
     g_free(file->name);
-    file->name = g_strdup_printf("%s.answers.h", g_strdelimit(name, "\"\\", '_'));
+    file->name = g_strdup(attachment->name);
     const char *folder = launch->command->output_folder;
     return !folder ||
            (require_output_folder(folder, launch->diags) && write_outputs(outcome, folder, launch->diags));
 }
 
-/* False if the compiler is not to run. */
-static bool answer_source(Launch *launch, Headers *headers)
+/* Leaves the text empty if none is needed. False if the compiler is not to succeed. */
+static bool answer_source(Launch *launch, Attachment *attachment)
 {
-    const Operand *source = headers->source;
+    const Operand *source = attachment->headers->source;
     Diagnostics *faults = diagnostics_new();
+    attachment->text = "";
     SourceInput *input = parse_operand(source, true, launch->invocation, &launch->command->job, faults);
     if (!input)
         return leave_to_compiler(launch, source, faults);
-    Selection selection = {LIST(input), LIST(headers)};
+    Selection selection = {LIST(input), LIST(attachment->headers)};
     const Outcome *outcome = differentiate(launch, &selection);
     if (!report(launch, outcome))
         return false;
     const OutputFile *file = list_at(outcome->files, 0);
     if (!file)
         return true;
-    if (!name_answers(launch, source, outcome))
-        return false;
-    list_add(launch->attachments,
-             NEW(Attachment, headers, file->name, file->text, dependencies_of(launch, &selection)));
-    return true;
+    attachment->text = file->text;
+    attachment->dependencies = dependencies_of(launch, &selection);
+    return keep_answers(launch, attachment, outcome);
+}
+
+static bool answer_only_source(void *context)
+{
+    Launch *launch = context;
+    return answer_source(launch, list_at(launch->attachments, 0));
 }
 
 static void become_compiler(const Launch *launch)
@@ -197,15 +208,22 @@ void run_compiler_command(const Command *command, const Installation *installati
                      {invocation, &command->job, command->other_sources},
                      list_new(),
                      diags};
-    FOR_EACH (Headers, headers, sources)
-        if (headers->source->is_cxx && !headers->source->is_header && may_ask(headers) &&
-            !answer_source(&launch, headers))
+    bool is_late = can_take_late_text(invocation);
+    FOR_EACH (Headers, headers, sources) {
+        if (!headers->source->is_cxx || headers->source->is_header || !may_ask(headers))
+            continue;
+        Attachment *attachment = attachment_for(headers);
+        if (!is_late && !answer_source(&launch, attachment))
             return;
+        if (is_late || *attachment->text)
+            list_add(launch.attachments, attachment);
+    }
     if (!list_length(launch.attachments)) {
         become_compiler(&launch);
         return;
     }
-    int status = run_attached(invocation, launch.additions, sources, launch.attachments, diags);
+    int status = run_attached(invocation, launch.additions, sources, launch.attachments,
+                              is_late ? &(LateText){answer_only_source, &launch} : NULL, diags);
     if (status != -1)
         end_like(status);
 }
