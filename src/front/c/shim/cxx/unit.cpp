@@ -13,6 +13,8 @@ CxxConverter::CxxConverter(Sema &semantics, const AstSource &read, Output &into)
     models = context.getTranslationUnitDecl()
                  ->lookup(&context.Idents.get("adjoin_models"))
                  .find_first<NamespaceDecl>();
+    // Clang has forgotten this scope, but needs it for a builtin that a late instantiation is first to use.
+    sema.TUScope = sema.getCurScope();
     // Models reach into the objects that they serve.
     const_cast<LangOptions &>(sema.getLangOpts()).AccessControl = false;
 }
