@@ -43,6 +43,7 @@ const char *const command_help[] = {
     "  -threads                   run fused loops on OpenMP threads, though the source does not\n"
     "  -nocheckpoint 'NAME...'    never run calls of these routines again to save memory\n"
     "  -defaultnocheckpoint       the same for every routine that has no directive\n"
+    "  -differences               take finite differences of calls with neither source nor rule\n"
     "  -profile                   let ADJOIN_REPORT=1 give the storage of each source line\n"
     "  -explain                   say what each loop and call stores and recomputes, and why\n"
     "  -outputlanguage LANGUAGE   C, c++, fortran (fixed form) or fortran90; the default is each input's\n",
@@ -412,6 +413,7 @@ static const Option options[] = {
 
     {"-plain", set_flag, REQUEST(is_plain)},
     {"-threads", set_flag, REQUEST(adds_threads)},
+    {"-differences", set_flag, REQUEST(takes_differences)},
     {"-profile", set_flag, REQUEST(is_profiled)},
     {"-defaultnocheckpoint", set_flag, REQUEST(splits_calls)},
     {"-nocheckpoint", add_names, REQUEST(split_routines), "the names of routines"},

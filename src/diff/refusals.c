@@ -138,8 +138,8 @@ static void report_call(const Stmt *call, Diagnostics *diags)
             function_title(callee));
         diag_help(
             diags,
-            "add the file that defines it, or write its tangent '%s_d', or describe it with -ext; if it "
-            "only reads what it is given, %s",
+            "add the file that defines it, or write its tangent '%s_d', or describe it with -ext, or accept "
+            "finite differences with -differences; if it only reads what it is given, %s",
             callee->name,
             callee->interface ? "give it an interface whose dummies are INTENT(IN)"
                               : "declare its pointer parameters const");

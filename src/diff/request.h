@@ -65,6 +65,7 @@ typedef struct {
     bool runs_in_full;       /* delivers values too, but keeps the signature of an adjoint that does not */
     bool is_for_fortran;     /* some of the output is, and must say which of its parameters may overlap */
     bool is_plain;           /* statement by statement, with none of the steps that only gain speed */
+    bool takes_differences;  /* of routines with neither source nor rule */
     bool is_profiled;        /* the runtime can tell which line stores how much */
     bool splits_calls;       /* no call is checkpointed unless a directive says so */
     List *split_routines;    /* of strings: the same for these */

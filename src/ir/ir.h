@@ -7,6 +7,7 @@
 #ifndef ADJOIN_IR_IR_H
 #define ADJOIN_IR_IR_H
 
+#include "ir/given_rules.h"
 #include "ir/ops.h"
 #include "ir/type.h"
 
@@ -288,6 +289,14 @@ typedef struct {
     const char *failure;   /* what is wrong otherwise, and the remedy */
 } Proviso;
 
+typedef struct Adapters {
+    struct {
+        GivenRule given;
+        Function *adapter; /* may be NULL */
+        Span span;
+    } of[GIVEN_KINDS];
+} Adapters;
+
 struct Function {
     const char *name;
     const Type *result;
@@ -319,6 +328,9 @@ struct Function {
     bool is_from_header;                      /* its body is a system header's, or a model of that */
     const Proviso *proviso;                   /* NULL unless it stands in for a library's allocator */
     bool stops_early; /* an iteration whose derivative need not have converged when its value has */
+
+    const struct Adapters *adapters;          /* NULL unless it has rules under Clad's conventions */
+    bool is_marked;   /* nothing that it writes or returns has a derivative: see rules/marks.c */
     bool stays_whole; /* its calls are not dissolved into its callers: it has a rule, say */
 
     /* What kept the front end from reading the body, which is then NULL. An error only if the body is needed.

@@ -184,6 +184,11 @@ static Function *frozen_copy(Freezing *freezing, Function *callee)
     return map_get(freezing->copies, callee);
 }
 
+Function *frozen_routine(Program *program, Function *routine)
+{
+    return frozen_copy(&(Freezing){program, map_new()}, routine);
+}
+
 static Expr *blend(Expr *value, const Expr *target)
 {
     return type_is_floating(target->type)

@@ -9,6 +9,8 @@
  * they are thawed. */
 List *apply_hints(Program *program, const Request *request, Diagnostics *diags);
 void thaw_routines(const List *frozen);
+/* A copy that leaves every derivative as it was, but whose pointers have shadows. */
+Function *frozen_routine(Program *program, Function *routine);
 
 /* For an instance that is to get an adjoint. */
 void wrap_checkpoints(const Program *program, Function *function);

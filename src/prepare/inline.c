@@ -117,7 +117,7 @@ static bool is_candidate(const Inlining *inlining, const Stmt *call)
     const Function *callee = stmt_callee(call);
     const FunctionFacts *facts = callee ? facts_of(inlining->analysis, callee) : NULL;
     if (!facts || callee == inlining->caller || !call->facts || callee->is_variadic || call->is_frozen ||
-        inlining->size > LARGEST_CALLER)
+        (callee->stays_whole && callee->stands_for) || inlining->size > LARGEST_CALLER)
         return false;
     /* A loop's sweeps can be fused only in the head. */
     if (!call->facts->is_repeated && !(inlining->is_for_reverse && facts->is_active &&

@@ -188,11 +188,27 @@ static const Directive *directive_for(const List *directives, const Function *ro
     return NULL;
 }
 
+static const char *full_name(const Function *function)
+{
+    return function->qualified_name ? function->qualified_name : function->name;
+}
+
+static bool serves_overload(const Program *program, const Function *tangent, const Function *routine)
+{
+    FOR_EACH (Function, other,
+              routine->qualified_name && !pair_parameters(routine, tangent) ? program->functions : NULL)
+        if (g_str_equal(full_name(other), full_name(routine)) && pair_parameters(other, tangent))
+            return true;
+    return false;
+}
+
 /* Of several with the name, the one in the routine's own module or file. */
-static Function *nearest_tangent(const List *candidates, const Function *routine)
+static Function *nearest_tangent(const Program *program, const List *candidates, const Function *routine)
 {
     Function *found = NULL;
     FOR_EACH (Function, tangent, candidates) {
+        if (serves_overload(program, tangent, routine))
+            continue;
         bool is_beside = tangent->module == routine->module && tangent->file == routine->file;
         bool is_hidden = !is_beside && routine->is_private;
         if (!tangent->interface == !routine->interface && !is_hidden && (is_beside || !found))
@@ -223,7 +239,7 @@ static List *find_rules(const Program *program, Diagnostics *diags)
     Map *defined = map_new_by_text();
     FOR_EACH (Function, function, program->functions) {
         if ((function->body || function->unreadable) && !function->host && !function->is_library)
-            list_add(map_list(defined, function->name), function);
+            list_add(map_list(defined, full_name(function)), function);
         read_directives(function->comment, function->span, directives);
         FOR_EACH_STMT (stmt, function->body)
             read_directives(stmt->comment, stmt->span, directives);
@@ -233,8 +249,8 @@ static List *find_rules(const Program *program, Diagnostics *diags)
     FOR_EACH (Function, routine, program->functions) {
         const Directive *directive = directive_for(directives, routine);
         const char *name =
-            directive ? as_spelt_in(routine, directive->tangent) : arena_format("%s_d", routine->name);
-        Function *tangent = nearest_tangent(map_get(defined, name), routine);
+            directive ? as_spelt_in(routine, directive->tangent) : arena_format("%s_d", full_name(routine));
+        Function *tangent = nearest_tangent(program, map_get(defined, name), routine);
         bool is_meant = tangent && list_length(tangent->parameters) > list_length(routine->parameters) &&
                         (has_named_derivative(tangent) || !routine->body);
         if (routine->host || !(directive || is_meant))
@@ -254,6 +270,51 @@ Map *routines_with_tangents(const Program *program)
     return routines;
 }
 
+/* Those under the head, with the adapters of those that have any, and what is under these. */
+static List *routines_under(const Program *program, Function *head)
+{
+    List *roots = list_of(head), *found = NULL;
+    for (int known = 0; known < list_length(roots);) {
+        known = list_length(roots);
+        Map *tree = mentions_from(roots, NULL, NULL).seen;
+        found = list_of(head);
+        FOR_EACH (Function, routine, program->functions) {
+            if (routine == head || !map_has(tree, routine))
+                continue;
+            list_add(found, routine);
+            for (GivenKind kind = 0; routine->adapters && kind < GIVEN_KINDS; kind++)
+                if (routine->adapters->of[kind].adapter &&
+                    !map_has(tree, routine->adapters->of[kind].adapter))
+                    list_add(roots, routine->adapters->of[kind].adapter);
+        }
+    }
+    return found;
+}
+
+/* For the routines that have no tangent under adjoin's own convention. */
+static void add_other_stand_ins(Program *program, Function *head, const Request *request, Map *stand_ins,
+                                Diagnostics *diags)
+{
+    bool has_any = request->takes_differences;
+    FOR_EACH (Function, routine, program->functions)
+        has_any |= routine->adapters || routine->is_marked;
+    const List *routines = has_any ? routines_under(program, head) : NULL;
+    FOR_EACH (Function, routine, routines) {
+        if (routine == head || map_get(stand_ins, routine))
+            continue;
+        const OwnRule *rule = NULL;
+        List *made = made_functions();
+        Function *stand_in =
+            routine->adapters            ? stand_in_by_adapters(program, routine, request, made, &rule, diags)
+            : routine->is_marked         ? stand_in_by_mark(program, routine)
+            : request->takes_differences ? stand_in_by_differences(program, routine, routines, made, &rule)
+                                         : NULL;
+        map_put(stand_ins, routine, stand_in);
+        if (stand_in)
+            map_put(map_cache(&rules_key), stand_in, rule);
+    }
+}
+
 bool adopt_own_rules(Program *program, Function *head, const Request *request, Diagnostics *diags)
 {
     FOR_EACH (Function, function, program->functions)
@@ -271,13 +332,14 @@ bool adopt_own_rules(Program *program, Function *head, const Request *request, D
             continue;
         }
         Function *stand_in = make_stand_in(program, rule, request, made_functions(), diags);
-        map_put(stand_ins, rule, stand_in);
+        map_put(stand_ins, rule->routine, stand_in);
         if (stand_in)
             map_put(map_cache(&rules_key), stand_in, rule);
     }
+    add_other_stand_ins(program, head, request, stand_ins, diags);
     /* Each tangent is studied with no stand-in in place. */
-    FOR_EACH (OwnRule, rule, rules)
-        rule->routine->stand_in = map_get(stand_ins, rule);
+    FOR_EACH (Function, routine, program->functions)
+        routine->stand_in = map_get(stand_ins, routine);
     return diags->errors == 0;
 }
 
@@ -342,6 +404,17 @@ static void report_missed_arguments(const Coverage *coverage, const OwnRule *rul
         if (pairing->derivative >= 0 ||
             !is_missed(coverage, list_at(coverage->stand_in->entries, pairing_index)))
             continue;
+        if (rule->kind == RULE_DIFFERENCES) {
+            diag_error(diags, rule->span,
+                       "cannot take differences of '%s': a derivative passes through '%s', whose extent is "
+                       "not known",
+                       full_name(rule->routine), parameter->name);
+            diag_help(diags,
+                      "declare its extent, as in %s[n]; or add the file that defines the routine, or write "
+                      "its derivative",
+                      parameter->name);
+            continue;
+        }
         diag_error(diags, rule->span,
                    "the tangent '%s' has no derivative for '%s', and one passes through that",
                    rule->tangent->name, parameter->name);

@@ -13,21 +13,43 @@ const Object *studied_object(const Study *study, int position)
     return value && value->targets ? value->targets->cells[0]->object : NULL;
 }
 
+bool is_behind(const Study *study, int position, const Object *object)
+{
+    const Var *parameter = entry_of(study, position)->var;
+    return object->var == parameter && (object->kind == OBJECT_ENTRY || !type_is_pointer(parameter->type));
+}
+
+/* Of Cell. */
+static List *reals_behind(const Study *study, int position)
+{
+    List *cells = list_new();
+    FOR_EACH (Cell, cell, study->activity->analysis->memory->cells)
+        if (cell_is_floating(cell) && is_behind(study, position, cell->object))
+            list_add(cells, cell);
+    return cells;
+}
+
+bool study_writes(const Study *study, int position)
+{
+    FOR_EACH_OF (Cell, cell, reals_behind(study, position))
+        if (cell->is_written)
+            return true;
+    return false;
+}
+
 /* False if the derivative can't be followed. */
 static bool seed_parameter(const Study *study, int position)
 {
     const Activity *activity = study->activity;
     const Expr *entry = entry_of(study, position);
     bool is_pointer = type_is_pointer(entry->type);
-    const Object *object = is_pointer ? studied_object(study, position)
-                                      : map_get(activity->analysis->memory->variables, entry->var);
     if (entry->value && !is_pointer)
         spread_from(activity->varied, entry->value->node, TIME_ENTRY);
-    FOR_EACH (Cell, cell, object ? object->whole->children : NULL) {
+    FOR_EACH_OF (Cell, cell, reals_behind(study, position)) {
         spread_from(activity->varied, cell->id, TIME_ENTRY);
         spread_from(activity->useful, cell->id, TIME_EXIT);
     }
-    return object || !is_pointer;
+    return !is_pointer || studied_object(study, position);
 }
 
 typedef struct {
@@ -98,113 +120,68 @@ static bool is_linear_statement(const Activity *activity, const Stmt *stmt)
     return is_linear && (stmt->kind != STMT_CALL || is_linear_call(activity, stmt));
 }
 
+static bool is_constant_term(const Expr *term, const Moment *moment)
+{
+    return !expr_is_number(expr_uncast(term), 0) && !expr_any(term, is_derivative, moment);
+}
+
+static bool adds_constant(const Expr *node, const void *moment)
+{
+    return (expr_is_op(node, OP_ADD) || expr_is_op(node, OP_SUB)) && expr_any(node, is_derivative, moment) &&
+           (is_constant_term(node->operands[0], moment) || is_constant_term(node->operands[1], moment));
+}
+
+static bool has_constant_term(const Study *study, const OwnRule *rule, const Stmt *stmt)
+{
+    Moment moment = {study->activity, stmt->facts};
+    bool sets_derivative = false;
+    FOR_EACH_CELL (cell, stmt->kind == STMT_ASSIGN && !stmt->target->value ? stmt->target->cells : NULL)
+        FOR_EACH (Pairing, pairing, cell_is_floating(cell) ? rule->pairings : NULL)
+            sets_derivative |= pairing->derivative >= 0 && is_behind(study, pairing->derivative, cell->object);
+    return (sets_derivative && type_is_floating(stmt->target->type) && is_constant_term(stmt->value, &moment)) ||
+           expr_any(stmt->value, adds_constant, &moment);
+}
+
 Study *study_tangent(Program *program, const OwnRule *rule)
 {
     if (!rule->tangent->body)
         return NULL;
     Function *copy = function_copy(rule->tangent);
     Analysis *analysis = analyse(program, copy);
-    Study *study = NEW(Study, copy, activity_new(analysis), true);
+    Study *study = NEW(Study, copy, activity_new(analysis), true, false, list_of(copy));
+    FOR_EACH (Function, instance, rule->kind == RULE_OWN ? NULL : analysis->functions)
+        if (instance != copy && !facts_of(analysis, instance)->is_callback)
+            list_add((List *)study->rewritten, instance);
     FOR_EACH (Pairing, pairing, rule->pairings)
         study->is_linear &= pairing->derivative < 0 || seed_parameter(study, pairing->derivative);
-    if (has_real_result(rule->routine))
+    if (has_real_result(rule->tangent))
         spread_from(study->activity->useful, facts_of(analysis, copy)->result->value->node, TIME_ENTRY);
     activity_settle(study->activity);
     FOR_EACH (Gap, gap, flow_gaps(analysis->graph))
         study->is_linear &= !spread_reaches(study->activity->varied, gap->node);
     FOR_EACH (Function, function, analysis->functions)
-        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements)
+        FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
             study->is_linear &= is_linear_statement(study->activity, stmt);
+            study->has_constant_term |= rule->kind != RULE_OWN && has_constant_term(study, rule, stmt);
+        }
     return study;
 }
 
-typedef enum { ROLE_ORDINARY = 1, ROLE_VALUE = 2, ROLE_DERIVATIVE = 4 } Role;
-
-typedef struct {
-    Map *roles; /* of objects */
-    bool is_possible;
-} Blending;
-
-static unsigned roles_of(const Blending *blending, const CellSet *cells)
+Function *detach_copy(const Study *study, List *made)
 {
-    unsigned roles = 0;
-    FOR_EACH_CELL (cell, cells)
-        roles |= MAX(GPOINTER_TO_UINT(map_get(blending->roles, cell->object)), ROLE_ORDINARY);
-    return roles;
-}
-
-static Role role_of(Blending *blending, const Expr *place)
-{
-    unsigned roles = place->value ? 0 : roles_of(blending, place->cells);
-    if (roles <= ROLE_ORDINARY)
-        return ROLE_ORDINARY;
-    blending->is_possible &=
-        type_is_floating(place->type) && (roles == ROLE_VALUE || roles == ROLE_DERIVATIVE);
-    return roles == ROLE_VALUE ? ROLE_VALUE : ROLE_DERIVATIVE;
-}
-
-static void blend_load(Expr **slot, void *blending)
-{
-    if (role_of(blending, *slot) == ROLE_VALUE)
-        *slot = expr_op(OP_BLEND, (*slot)->type, *slot, expr_zero((*slot)->type), NULL);
-}
-
-static void blend_statement(Blending *blending, Stmt *stmt)
-{
-    /* A frozen call may take values. Any other would take their derivatives too. */
-    unsigned allowed = stmt->facts->is_active ? ROLE_ORDINARY : ROLE_ORDINARY | ROLE_VALUE;
-    FOR_EACH (Expr, argument, stmt->arguments)
-        if (type_is_pointer(argument->type))
-            blending->is_possible &= !(roles_of(blending, pointer_targets(argument)) & ~allowed);
-    /* An address that is stored might be used where these loads and stores can't be seen. */
-    if (stmt->kind == STMT_ASSIGN && type_is_pointer(stmt->target->type) && !stmt->target->value)
-        blending->is_possible &= roles_of(blending, pointer_targets(stmt->value)) <= ROLE_ORDINARY;
-    stmt_walk_reads(stmt, blend_load, blending);
-    Role role = stmt->target ? role_of(blending, stmt->target) : ROLE_ORDINARY;
-    if (role == ROLE_ORDINARY || stmt->kind != STMT_ASSIGN) {
-        blending->is_possible &= role == ROLE_ORDINARY;
-        return;
+    FOR_EACH (Function, function, study->rewritten) {
+        FOR_EACH_STMT (stmt, function->body) {
+            if (stmt->kind != STMT_CALL || list_has(study->rewritten, stmt_callee(stmt)))
+                continue;
+            stmt->is_frozen = stmt->thaws = !stmt->facts->is_active;
+            if (stmt_callee(stmt))
+                stmt->value = expr_function(function_origin(stmt_callee(stmt)));
+        }
+        function->name = arena_format("%s_linear", function->name);
+        function->origin = NULL;
+        function->label = NULL;
+        function->is_private = true;
+        list_add(made, function);
     }
-    Expr *old = expr_copy(stmt->target);
-    stmt->value = expr_op(OP_BLEND, old->type, role == ROLE_VALUE ? stmt->value : old,
-                          role == ROLE_VALUE ? old : stmt->value, NULL);
-}
-
-/* Its memory is now another parameter's too, so it can't be `restrict`. */
-static void take_role(Blending *blending, const Study *study, int position, Role role)
-{
-    Var *parameter = list_at(study->copy->parameters, position);
-    parameter->type = type_unqualified(parameter->type);
-    if (studied_object(study, position))
-        map_put(blending->roles, studied_object(study, position), GUINT_TO_POINTER(role));
-    else
-        blending->is_possible = false;
-}
-
-bool blend_in_place(const Study *study, const List *pairings)
-{
-    Blending blending = {map_new(), true};
-    FOR_EACH (Pairing, pairing, pairings) {
-        take_role(&blending, study, pairing->value, ROLE_VALUE);
-        take_role(&blending, study, pairing->derivative, ROLE_DERIVATIVE);
-    }
-    FOR_EACH_STMT (stmt, study->copy->body)
-        blend_statement(&blending, stmt);
-    return blending.is_possible;
-}
-
-Function *detach_copy(const Study *study)
-{
-    Function *copy = study->copy;
-    FOR_EACH_STMT (stmt, copy->body) {
-        if (stmt->kind != STMT_CALL)
-            continue;
-        stmt->is_frozen = stmt->thaws = !stmt->facts->is_active;
-        if (stmt_callee(stmt))
-            stmt->value = expr_function(function_origin(stmt_callee(stmt)));
-    }
-    copy->name = arena_format("%s_linear", copy->name);
-    copy->origin = NULL;
-    copy->is_private = true;
-    return copy;
+    return study->copy;
 }

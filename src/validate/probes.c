@@ -58,7 +58,8 @@ static void find_suspects(Prober *prober, Function *routine, const Head *head, c
         FOR_EACH (Stmt, stmt, facts_of(analysis, function)->statements) {
             Function *callee = stmt_callee(stmt);
             const Site *site = site_of(callee);
-            if (!(site || (callee && callee->stands_for)) || site_at(prober->suspects, stmt) >= 0 ||
+            if (!(site || (callee && callee->stands_for && rule_of_stand_in(callee->origin))) ||
+                site_at(prober->suspects, stmt) >= 0 ||
                 !(site ? stmt->facts->is_active : facts_of(analysis, callee)->is_active))
                 continue;
             list_add(prober->suspects,
@@ -160,7 +161,8 @@ static void probe_own_rule(Prober *prober, Builder *at, const Stmt *call, const 
 {
     FOR_EACH (Pairing, pairing, rule->pairings) {
         const Var *parameter = list_at(rule->routine->parameters, pairing_index);
-        if (pairing->derivative >= 0 && type_is_pointer(parameter->type) && !parameter->is_optional)
+        if (pairing->derivative >= 0 && parameter && type_is_pointer(parameter->type) &&
+            number_of(parameter) && !parameter->is_optional)
             emit_probe(prober, at, call_argument(call, pairing_index),
                        extent_for_rule(prober, call, rule, pairing_index));
     }

@@ -5,8 +5,10 @@
 
 typedef struct {
     const AstDecl *decl;
-    bool is_library;     /* in every file that mentions it; otherwise one of them needs a declaration */
-    bool has_parameters; /* inferred from a call */
+    bool is_library;      /* in every file that mentions it; otherwise one of them needs a declaration */
+    bool has_parameters;  /* inferred from a call */
+    const AstRule *rules; /* from any file */
+    bool is_marked;       /* likewise */
 } Symbol;
 
 static const char *linker_name(const AstDecl *decl)
@@ -54,8 +56,15 @@ void link_file(Reader *reader, const AstFile *tree, SourceFile *file)
 {
     for (const AstDecl **decl = tree->symbols; *decl; decl++) {
         map_put(reader->homes, *decl, file);
-        if (!(*decl)->is_private)
-            link_symbol(reader, *decl);
+        if ((*decl)->kind == AST_DECL_FUNCTION && (*decl)->qualified_name &&
+            g_str_has_suffix((*decl)->qualified_name, "_d"))
+            list_add(map_list(reader->tangents, (*decl)->qualified_name), *decl);
+        if ((*decl)->is_private)
+            continue;
+        link_symbol(reader, *decl);
+        Symbol *symbol = symbol_of(reader, *decl);
+        symbol->rules = symbol->rules ? symbol->rules : (*decl)->rules;
+        symbol->is_marked |= (*decl)->is_marked;
     }
 }
 
@@ -80,6 +89,39 @@ static bool is_library(Reader *reader, const AstDecl *decl)
 {
     const Symbol *symbol = symbol_of(reader, decl);
     return symbol && decl->definition == AST_DECLARED ? symbol->is_library : decl->is_library;
+}
+
+static const AstRule *rules_of(Reader *reader, const AstDecl *decl)
+{
+    return symbol_of(reader, decl) ? symbol_of(reader, decl)->rules : decl->rules;
+}
+
+List *derivatives_given(Reader *reader, const AstDecl *decl)
+{
+    List *found = list_new();
+    const AstRule *rules = rules_of(reader, decl);
+    for (GivenKind kind = 0; rules && kind < GIVEN_KINDS; kind++)
+        if (rules[kind].adapter)
+            list_add(found, rules[kind].adapter);
+    bool may_have_own = decl->kind == AST_DECL_FUNCTION && decl->qualified_name && !decl->is_from_header;
+    FOR_EACH_OF (const AstDecl, tangent,
+                 may_have_own ? map_get(reader->tangents, arena_format("%s_d", decl->qualified_name)) : NULL)
+        list_add(found, chosen_declaration(reader, tangent));
+    return found;
+}
+
+static void take_rules(Reader *reader, Function *function, const AstDecl *decl)
+{
+    const AstRule *rules = rules_of(reader, decl);
+    Adapters *adapters = rules ? NEW(Adapters, {{{NULL}}}) : NULL;
+    for (GivenKind kind = 0; rules && kind < GIVEN_KINDS; kind++) {
+        adapters->of[kind].given = rules[kind].given;
+        adapters->of[kind].adapter = rules[kind].adapter ? function_of(reader, rules[kind].adapter) : NULL;
+        adapters->of[kind].span = span_of(rules[kind].position);
+    }
+    function->adapters = adapters;
+    function->is_marked = symbol_of(reader, decl) ? symbol_of(reader, decl)->is_marked : decl->is_marked;
+    function->stays_whole = rules || function->is_marked || list_length(derivatives_given(reader, decl));
 }
 
 static Var *parameter_new(const char *name, const Type *type)
@@ -123,6 +165,7 @@ static Function *function_new(Reader *reader, const AstDecl *decl)
         note_openmp_routine(function);
     note_eigen_routine(function);
     list_add(reader->program->functions, function);
+    take_rules(reader, function, decl);
     return function;
 }
 

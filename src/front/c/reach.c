@@ -36,6 +36,7 @@ List *mentioned_in(Reader *reader, const AstNode *node)
 List *mentioned_by(Reader *reader, const AstDecl *decl)
 {
     List *found = mentioned_in(reader, decl->body);
+    list_add_all(found, derivatives_given(reader, decl));
     if (decl->starter)
         list_add(found, decl->starter);
     FOR_EACH (const AstOverrider, overrider,
@@ -140,8 +141,9 @@ static void reach(Tracing *tracing, const AstDecl *decl, Span call)
     if (decl->kind != AST_DECL_FUNCTION || !decl->qualified_name || !map_add(tracing->seen, decl))
         return;
     list_add(tracing->decls, decl);
-    list_add(tracing->found, NEW(Reached, decl->qualified_name, span_of(decl->start), decl->last_line, decl->is_from_header,
-                                 function_of(tracing->reader, decl)->unreadable, tracing->caller, call));
+    list_add(tracing->found,
+             NEW(Reached, decl->qualified_name, span_of(decl->start), decl->last_line, decl->is_from_header,
+                 function_of(tracing->reader, decl)->unreadable, tracing->caller, call));
 }
 
 static void reach_mention(const AstNode *node, void *context)
@@ -150,7 +152,8 @@ static void reach_mention(const AstNode *node, void *context)
     if (node->kind != AST_NAME || node->decl->kind != AST_DECL_FUNCTION)
         return;
     const AstDecl *callee = chosen_declaration(tracing->reader, node->decl);
-    FOR_EACH_OF (const AstDecl, each, callee->is_virtual ? mentioned_by(tracing->reader, callee) : list_of((void *)callee))
+    FOR_EACH_OF (const AstDecl, each,
+                 callee->is_virtual ? mentioned_by(tracing->reader, callee) : list_of((void *)callee))
         if (each->body)
             reach(tracing, each, span_of(node->position));
 }

@@ -74,7 +74,8 @@ static Reader *reader_new(Diagnostics *diags)
                .exposed = map_new(), .modified = map_new(), .partly_assigned = map_new(),
                .temporaries = map_new(), .writers = map_new(), .left = map_new(),
                .comments = map_new_by_text(), .declared = map_new(), .labels = map_new(),
-               .overriders = map_new_by_text(), .roots = list_new(), .starters = list_new());
+               .overriders = map_new_by_text(), .tangents = map_new_by_text(), .roots = list_new(),
+               .starters = list_new());
 }
 
 static bool defines_head(const AstFile *tree, const SourceInput *input)

@@ -68,6 +68,7 @@ typedef struct {
     Map *declared;   /* the set of AstDecls of the locals whose declarations have been lowered */
     Map *labels;     /* AstDecl to the number of cleanups that are pending there, plus 1 */
     Map *overriders; /* label to a List of AstOverrider */
+    Map *tangents;   /* a qualified name that ends in _d, to a List of AstDecl */
     List *roots;     /* of AstDecl: the heads in C++ */
     List *starters;  /* of AstDecl, in the order in which each of those calls them first */
     struct Exceptions *exceptions;
@@ -89,6 +90,8 @@ bool is_chosen_definition(Reader *reader, const AstDecl *decl);
 Function *function_of(Reader *reader, const AstDecl *decl);
 Var *variable_of(Reader *reader, const AstDecl *decl);
 void rebind_variable(Reader *reader, const AstDecl *decl, Var *var);
+/* The AstDecls of a function's adapters, and of those that are named as its tangent. */
+List *derivatives_given(Reader *reader, const AstDecl *decl);
 /* Whether some input defines the function. */
 bool is_defined(Reader *reader, const AstDecl *decl);
 /* Gives a function that has neither prototype nor definition the parameters that a call implies. */

@@ -11,6 +11,7 @@
 
 #include "ir/containers.h"
 #include "ir/cxx_signature.h"
+#include "ir/given_rules.h"
 #include "ir/ops.h"
 
 #include <stdbool.h>
@@ -76,6 +77,12 @@ typedef enum {
 /* In rising order of the claim to be the program's definition of a name. */
 typedef enum { AST_DECLARED, AST_DEFINED_INLINE, AST_DEFINED_WEAKLY, AST_DEFINED } AstDefinition;
 
+typedef struct {
+    GivenRule given;
+    const AstDecl *adapter;
+    AstPosition position;
+} AstRule;
+
 struct AstDecl {
     AstDeclKind kind;
     const char *name; /* NULL if it has none */
@@ -113,6 +120,8 @@ struct AstDecl {
     bool is_from_header, is_weak, is_parent;
     bool is_reference, is_fresh; /* of a parameter or a field, as in Var */
     bool is_skipped;             /* a function that is only declared because its file was skimmed */
+    const AstRule *rules;        /* one for each GivenKind; NULL if it has none */
+    bool is_marked;              /* as in Function */
     /* A function that stands for the AstOverriders with its label. Its parameter `index` is the object, and
      * `body` that object's table pointer. A `value` other than 0 is its slot in other tables, from 1. */
     bool is_virtual;

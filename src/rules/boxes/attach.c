@@ -28,6 +28,8 @@ const Site *site_of(const Function *callee)
 Function *routine_of_site(Site *site, const Function *model, bool has_rule)
 {
     Function *routine = arena_copy(model, sizeof *model);
+    routine->body = NULL;
+    routine->stand_in = NULL;
     routine->rule = has_rule ? &site->rule : NULL;
     map_put(map_cache(&sites_key), routine, site);
     return routine;
@@ -213,6 +215,20 @@ static bool calls_any(const Attacher *attacher, const Function *function)
             map_has(attacher->boxes, expr_uncast(stmt->value)->function))
             return true;
     return false;
+}
+
+void attach_adjoint(Program *program, Function *caller, Function *routine, Function *adjoint,
+                    const Request *request)
+{
+    Attacher attacher = {program,   {[MODE_REVERSE] = request}, request,
+                         map_new(), map_new_by_text(),          {caller, list_new(), map_new()}};
+    Box *box = box_new(&attacher, routine);
+    box->supplied[PART_ADJOINT_OF_BOX] = adjoint;
+    box->names[PART_ADJOINT_OF_BOX] = adjoint->name;
+    map_put(attacher.boxes, routine, box);
+    block_rewrite(caller->body, rewrite_call, &attacher);
+    finish_measuring(&attacher.measurer);
+    list_add(all_boxes(), box);
 }
 
 void attach_boxes(Program *program, const List *requests)

@@ -16,6 +16,9 @@ void read_descriptions(const char *path, const char *text, List *descriptions, D
 
 /* `requests` has a Request for each mode. */
 void attach_boxes(Program *program, const List *requests);
+/* Makes a box of a routine, which may have source, for one caller and for reverse mode alone. */
+void attach_adjoint(Program *program, Function *caller, Function *routine, Function *adjoint,
+                    const Request *request);
 /* Adds the derivatives that the first analysis of a head needs to each box's argument list. */
 void fix_box_arguments(const Activity *activity, Mode mode);
 

@@ -8,8 +8,11 @@ using namespace clang;
 // `parameter` is null past the declared ones.
 const AstNode *CxxConverter::argument(const Expr *source, QualType parameter)
 {
-    if (!parameter.isNull() && parameter->isReferenceType())
-        return address(expression(source));
+    if (!parameter.isNull() && parameter->isReferenceType()) {
+        const bool is_read =
+            parameter->getPointeeType().isConstQualified() && source->getType()->isFloatingType();
+        return address(is_read && is_marked(source) ? constant_copy(source) : expression(source));
+    }
     return is_in_memory(source->getType()) ? address(temporary(source)) : expression(source);
 }
 
@@ -56,7 +59,8 @@ const AstNode *CxxConverter::method_call(Node result, const CallExpr *source, co
         }));
     const bool is_exact = !method->isVirtual() || (access && access->hasQualifier()) ||
                           method->getDevirtualizedMethod(receiver, /*IsAppleKext=*/false) == method;
-    const Node callee = function_pointer(is_exact ? decl(method) : virtual_function(method));
+    const AstDecl *target = is_exact ? decl(method) : virtual_function(method);
+    const Node callee = function_pointer(is_marked(receiver) ? marked_method(method, target) : target);
     Children arguments;
     add_arguments(arguments, method->getType()->castAs<FunctionProtoType>(), given);
     // An assignment evaluates its right side first.

@@ -28,6 +28,9 @@ std::string stem_of(const clang::NamedDecl *source);
 // The expression that this one is another name for, as a default argument is; null if there is none.
 const clang::Expr *alias_in(const clang::Expr *source);
 
+// Whether it is or holds a real, or points to one at any distance.
+bool leads_to_reals(clang::QualType source);
+
 class CxxConverter : public Converter
 {
   public:
@@ -169,7 +172,38 @@ class CxxConverter : public Converter
     Node invoker_body(const clang::CXXMethodDecl *source);
     Node give_back(const clang::Expr *value);
 
+    // rules.cpp
+    class Adapter;
+    std::vector<clang::DeclContext *> rule_scopes(const clang::FunctionDecl *source) const;
+    std::unique_ptr<Adapter> fit_rule(const clang::FunctionDecl *source, GivenKind kind,
+                                      clang::DeclContext *scope);
+    void find_rule(AstRule &rule, const clang::FunctionDecl *source, GivenKind kind,
+                   clang::DeclContext *scope);
+    const AstRule *rules_of(const clang::FunctionDecl *source);
+    AstDecl *forwarder(const AstDecl *callee, const char *ending);
+    const AstDecl *library_function(const clang::FunctionDecl *source);
+    // Null if the source has no such thing in namespace clad.
+    template <class Kind> Kind *clad_member(const char *name) const
+    {
+        const auto *clad = context.getTranslationUnitDecl()
+                               ->lookup(&context.Idents.get("clad"))
+                               .find_first<clang::NamespaceDecl>();
+        return clad ? clad->lookup(&context.Idents.get(name)).template find_first<Kind>() : nullptr;
+    }
+
+    // marks.cpp
+    bool is_marked_class(Class record) const;
+    bool is_marked(const clang::ValueDecl *source) const;
+    bool is_marked(const clang::Expr *source) const;
+    Node held_constant(Node value);
+    Node hold_constant(Node place, clang::QualType held);
+    Node constant_copy(const clang::Expr *source);
+    const AstDecl *marked_method(const clang::CXXMethodDecl *source, const AstDecl *callee);
+
     // models.cpp
+    clang::Expr *resolve_call(clang::DeclContext *scope, llvm::StringRef name,
+                              llvm::MutableArrayRef<clang::Expr *> arguments, clang::SourceLocation location);
+    void instantiate_pending();
     const Model &model_of(const clang::FunctionDecl *source);
     clang::QualType content_of_buffer(Class source);
     Node model_body(const clang::FunctionDecl *source, const Model &model);
@@ -258,6 +292,8 @@ class CxxConverter : public Converter
     Node array_index = nullptr;                      // of the array that is being copied
     std::map<const clang::Decl *, Layout> layouts;
     std::map<const clang::Decl *, Model> modelled;
+    std::map<const clang::Decl *, const AstRule *> ruled;
+    llvm::DenseMap<const void *, AstDecl *> forwarders; // by the function or type that each is for
     llvm::DenseMap<const AstType *, const AstType *> pointers;
     llvm::StringMap<AstDecl *> externals; // and other things that have no declaration, by label
     llvm::SetVector<Class> dynamic_classes;

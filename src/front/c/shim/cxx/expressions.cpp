@@ -37,7 +37,7 @@ const AstNode *CxxConverter::reference(const DeclRefExpr *source)
     if (isa<EnumConstantDecl>(named))
         return constant(source);
     if (const auto *function = dyn_cast<FunctionDecl>(named))
-        return variable(decl(is_library(function) ? plain_function(function) : function));
+        return variable(is_library(function) ? library_function(plain_function(function)) : decl(function));
     // A lambda need not capture a constant.
     const auto *local_constant = dyn_cast<VarDecl>(named);
     if (local_constant && local_constant->hasLocalStorage() && source->isNonOdrUse() == NOUR_Constant &&
@@ -69,7 +69,7 @@ const AstNode *CxxConverter::loaded(const Expr *source)
     const auto *either = dyn_cast<ConditionalOperator>(source->IgnoreParens());
     if (!either || !either->getTrueExpr()->isGLValue() || !either->getFalseExpr()->isGLValue() ||
         known_truth(either->getCond()))
-        return load(expression(source));
+        return is_marked(source) ? held_constant(load(expression(source))) : load(expression(source));
     return node(
         AST_CONDITIONAL, either,
         {expression(either->getCond()), loaded(either->getTrueExpr()), loaded(either->getFalseExpr())});
@@ -100,6 +100,11 @@ const AstNode *CxxConverter::cxx_binary(const BinaryOperator *source)
     if (source->isCommaOp() && source->isGLValue())
         return around(source->getRHS(),
                       [&](Node right) { return sequence({expression(source->getLHS())}, right); });
+    if (source->isAssignmentOp() && is_marked(source->getLHS())) {
+        bound.erase(source->getRHS());
+        const Node right = held_constant(expression(source->getRHS()));
+        bound[source->getRHS()] = right;
+    }
     if (source->isPtrMemOp()) {
         const Node object = expression(source->getLHS());
         return dereference(moved(source->getOpcode() == BO_PtrMemI ? object : address(object),

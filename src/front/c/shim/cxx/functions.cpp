@@ -45,7 +45,8 @@ bool CxxConverter::has_readable_body(const FunctionDecl *source)
     if (const auto *method = dyn_cast<CXXMethodDecl>(source); method && method->isLambdaStaticInvoker())
         return true;
     if (!source->isDefined() && is_instantiated_on_demand(source))
-        sema.InstantiateFunctionDefinition(source->getPointOfInstantiation(), const_cast<FunctionDecl *>(source),
+        sema.InstantiateFunctionDefinition(source->getPointOfInstantiation(),
+                                           const_cast<FunctionDecl *>(source),
                                            /*Recursive=*/true);
     return source->doesThisDeclarationHaveABody() && !(is_compiled(source) && is_in_header(source));
 }
@@ -63,7 +64,9 @@ void CxxConverter::fill_function(AstDecl &result, const FunctionDecl *source)
     result.is_stateless = source->getMostRecentDecl()->hasAttr<ConstAttr>();
     result.qualified_name = output.text(qualified_name(source));
     result.label = result.is_private ? nullptr : output.text(label_of(source));
+    result.is_marked = is_marked(source);
     fill_parameters(result, source);
+    result.rules = rules_of(source);
     if (has_readable_body(source)) {
         result.is_from_header = is_in_header(source) || !source->isUserProvided();
         result.is_inline =
@@ -112,7 +115,9 @@ const AstNode *CxxConverter::member_initialiser(const CXXCtorInitializer *source
     else
         for (const NamedDecl *step : source->getIndirectMember()->chain())
             place = member_of(place, cast<FieldDecl>(step));
-    return initialise(place, source->getAnyMember()->getType(), source->getInit());
+    const QualType held = source->getAnyMember()->getType();
+    const Node effect = initialise(place, held, source->getInit());
+    return is_marked(source->getAnyMember()) ? sequence({effect, hold_constant(place, held)}) : effect;
 }
 
 const AstNode *CxxConverter::constructor_body(const CXXConstructorDecl *source)

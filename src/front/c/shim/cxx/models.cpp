@@ -6,6 +6,29 @@
 
 using namespace clang;
 
+// Null unless overload resolution finds a function of this name there.
+Expr *CxxConverter::resolve_call(DeclContext *scope, StringRef name, MutableArrayRef<Expr *> arguments,
+                                 SourceLocation location)
+{
+    LookupResult found(sema, &context.Idents.get(name), location, Sema::LookupOrdinaryName);
+    if (!sema.LookupQualifiedName(found, scope))
+        return nullptr;
+    const llvm::SaveAndRestore caller(sema.CurContext, scope);
+    const Sema::SFINAETrap trap(sema);
+    ExprResult made = sema.BuildDeclarationNameExpr(CXXScopeSpec(), found, /*NeedsADL=*/false);
+    if (made.isUsable())
+        made = sema.BuildCallExpr(nullptr, made.get(), location, arguments, location);
+    return made.isUsable() && !trap.hasErrorOccurred() && !made.get()->containsErrors() ? made.get()
+                                                                                        : nullptr;
+}
+
+void CxxConverter::instantiate_pending()
+{
+    do
+        sema.PerformPendingInstantiations();
+    while (sema.DefineUsedVTables());
+}
+
 const CxxConverter::Model &CxxConverter::model_of(const FunctionDecl *source)
 {
     const auto [entry, is_new] = modelled.try_emplace(source->getCanonicalDecl());
@@ -13,11 +36,6 @@ const CxxConverter::Model &CxxConverter::model_of(const FunctionDecl *source)
     if (!is_new || !models || !is_in_header(source) || models->Encloses(source->getDeclContext()))
         return model;
     const SourceLocation location = source->getLocation();
-    LookupResult found(sema, &context.Idents.get(flat_name(source, true)), location,
-                       Sema::LookupOrdinaryName);
-    if (!sema.LookupQualifiedName(found, models))
-        return model;
-
     std::vector<Expr *> arguments;
     const auto add = [&](QualType given, ExprValueKind kind) {
         auto *value = new (context) OpaqueValueExpr(location, given, kind);
@@ -36,9 +54,7 @@ const CxxConverter::Model &CxxConverter::model_of(const FunctionDecl *source)
     {
         // A function that no model accepts keeps its own body.
         const Sema::SFINAETrap trap(sema);
-        ExprResult made = sema.BuildDeclarationNameExpr(CXXScopeSpec(), found, /*NeedsADL=*/false);
-        if (made.isUsable())
-            made = sema.BuildCallExpr(nullptr, made.get(), location, arguments, location);
+        ExprResult made = resolve_call(models, flat_name(source, true), arguments, location);
         if (made.isUsable() && !source->getReturnType()->isVoidType())
             made = sema.PerformCopyInitialization(
                 InitializedEntity::InitializeResult(location, source->getReturnType()), location, made);
@@ -46,9 +62,7 @@ const CxxConverter::Model &CxxConverter::model_of(const FunctionDecl *source)
             return model;
         model.call = made.get();
     }
-    do
-        sema.PerformPendingInstantiations();
-    while (sema.DefineUsedVTables());
+    instantiate_pending();
     return model;
 }
 

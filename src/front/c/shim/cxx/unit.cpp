@@ -19,6 +19,12 @@ CxxConverter::CxxConverter(Sema &semantics, const AstSource &read, Output &into)
     const_cast<LangOptions &>(sema.getLangOpts()).AccessControl = false;
 }
 
+// Nothing need mention the tangent that a user writes beside a function.
+static bool may_be_tangent(const FunctionDecl *source)
+{
+    return source->getIdentifier() && source->getName().ends_with("_d");
+}
+
 // May say yes to a function that the driver then does not take.
 bool CxxConverter::is_head(const FunctionDecl *source) const
 {
@@ -37,7 +43,7 @@ void CxxConverter::add_root(const FunctionDecl *source)
     const bool is_for_others = linkage == GVA_StrongExternal || linkage == GVA_StrongODR;
     if (source->isMain())
         main_function = source;
-    else if (is_for_others || is_head(source))
+    else if (is_for_others || is_head(source) || may_be_tangent(source))
         decl(source);
 }
 

@@ -225,6 +225,8 @@ const AstNode *CxxConverter::declare(const VarDecl *source)
         own->body = plain_initialiser(initialiser);
     else
         steps.push_back(evaluate(initialise(variable(own), held, initialiser)));
+    if (initialiser && is_marked(source))
+        steps.push_back(evaluate(hold_constant(variable(own), held)));
     if (const Node destruction = destroy(variable(own), held))
         steps.push_back(make(AST_AT_EXIT, nullptr, {destruction}));
     if (const auto *whole = dyn_cast<DecompositionDecl>(source))

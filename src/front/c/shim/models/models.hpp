@@ -10,6 +10,8 @@
 #ifndef ADJOIN_MODELS_MODELS_HPP
 #define ADJOIN_MODELS_MODELS_HPP
 
+#include "rules.hpp"
+
 namespace adjoin_models
 {
 }
