@@ -5,6 +5,7 @@
 #include "analysis/keep.h"
 #include "analysis/messages.h"
 #include "analysis/netcdf.h"
+#include "base/words.h"
 
 #include <string.h>
 
@@ -316,6 +317,38 @@ static void share_outside_state(Solver *solver, StmtFacts *facts, bool sees_glob
     list_add(writes, solver->analysis->outside);
 }
 
+static bool can_redirect_stream(const Function *routine)
+{
+    return is_standard_routine(routine) && g_str_has_suffix(routine->qualified_name, "::rdbuf");
+}
+
+static bool writes_to_console(const Solver *solver, const Stmt *call)
+{
+    bool is_console = false;
+    const Expr *stream = call_argument(call, 0);
+    FOR_EACH_CELL (target, stream && type_is_pointer(stream->type) ? pointer_targets(stream) : NULL) {
+        const Var *var = target->object->kind == OBJECT_VARIABLE ? target->object->var : NULL;
+        is_console |= var && var->label && is_one_of(var->label, "_ZSt4cout _ZSt4cerr _ZSt4clog");
+    }
+    FOR_EACH (Function, routine, is_console ? solver->analysis->program->functions : NULL)
+        is_console &= !can_redirect_stream(routine);
+    return is_console;
+}
+
+/* Text may travel between any of C++'s strings and streams by buffers that are out of sight. It does not come
+ * back from the console, and reaches the user's own routines only by way of a file. */
+static void share_text(Solver *solver, const Stmt *call, const Function *callee, Reach *read, List *writes)
+{
+    if (strstr(callee->qualified_name, "fstream") || strstr(callee->qualified_name, "filebuf"))
+        share_outside_state(solver, call->facts, false, read, writes);
+    FOR_EACH (Cell, position, read->positions)
+        position->object->is_exposed = true;
+    Cell *text = position_cell(solver->memory, solver_named_object(solver, "text")->whole, &type_int);
+    list_add(read->cells, text);
+    if (!writes_to_console(solver, call))
+        list_add(writes, text);
+}
+
 /* Whether a call is unknown only because the caller could redirect a global that starts out at a constant
  * table of methods. Another table's methods are taken to link memory, and to call back, as the known ones do.
  */
@@ -379,8 +412,10 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
         if (cell->holds == HOLDS_POINTER && kind == CALL_UNKNOWN)
             solver_store(solver, cells_of(cell), foreign);
     call_back(solver, call, &read, writes);
-    if (kind == CALL_UNKNOWN && !(callee && (callee->is_library || callee->is_stateless ||
-                                             callee->is_noreturn || is_mpi_routine(callee))))
+    if (is_standard_routine(callee) && !callee->is_noreturn)
+        share_text(solver, call, callee, &read, writes);
+    else if (kind == CALL_UNKNOWN && !(callee && (callee->is_library || callee->is_stateless ||
+                                                  callee->is_noreturn || is_mpi_routine(callee))))
         share_outside_state(solver, facts, !callee || !callee->verbatim, &read, writes);
     facts->reads = cells_union(facts->reads, cells_from_list(read.cells));
     facts->writes = cells_union(facts->writes, cells_from_list(writes));

@@ -108,6 +108,12 @@ bool is_free_of_effects(const Function *callee)
                  "isspace isupper tolower toupper getenv assert adjoin_table_if_named")));
 }
 
+bool is_standard_routine(const Function *callee)
+{
+    return callee && !callee->body && !callee->unreadable && callee->qualified_name &&
+           g_str_has_prefix(callee->qualified_name, "std::");
+}
+
 bool call_allocates(CallKind kind)
 {
     return kind >= CALL_ALLOCATE && kind <= CALL_REALLOCATE;

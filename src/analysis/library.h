@@ -45,6 +45,8 @@ CallKind stmt_call_kind(const Stmt *stmt);
 CallKind indirect_call_kind(const Function *callee);
 /* Whether a routine of C's or OpenMP's library does nothing but read and write what it is given. */
 bool is_free_of_effects(const Function *callee);
+/* Whether it is a part of C++'s library that has no source: a stream's or a string's, mostly. May be NULL. */
+bool is_standard_routine(const Function *callee);
 bool call_allocates(CallKind kind);
 bool call_frees(CallKind kind);
 /* The size in bytes that a call asks for, as a new expression. */

@@ -13,6 +13,8 @@ static bool reads_text_or_file(const Stmt *call)
     CallKind kind = stmt_call_kind(call);
     const Function *callee = stmt_callee(call);
     return kind == CALL_SCAN || kind == CALL_READ || gets_from_netcdf(call) ||
+           (is_standard_routine(callee) && (g_str_has_suffix(callee->qualified_name, "::operator>>") ||
+                                            g_str_has_suffix(callee->qualified_name, "::read"))) ||
            (callee && callee->is_library &&
             (g_str_has_prefix(callee->name, "strto") || g_str_equal(callee->name, "atof") ||
              (callee->verbatim && g_str_equal(callee->name, "READ"))));
@@ -112,7 +114,7 @@ static void report_call(const Stmt *call, Diagnostics *diags)
         diag_error(
             diags, call->span,
             "a derivative is lost: '%s' reads back an active value that was written to a file or string",
-            callee->name);
+            function_title(callee));
         diag_help(diags, "keep the value in a variable or array instead; if what is written is never read "
                          "back, put the writing between $AD DO-NOT-DIFF and $AD END-DO-NOT-DIFF");
         diag_code(diags, "AD03", call->facts->function->name);
@@ -212,6 +214,8 @@ static void report_gaps(const Activity *activity, Diagnostics *diags)
             diag_code(diags, "AD01", gap->stmt->facts->function->name);
         } else if (gap->stmt->facts->wire) {
             report_message(gap->stmt, diags);
+        } else if (has_reader && is_standard_routine(callee) && !reads_text_or_file(gap->stmt)) {
+            continue;
         } else if (is_fed_from_outside(activity, gap->stmt)) {
             report_shared_state(gap->stmt, diags);
         } else if (!has_reader || reads_text_or_file(gap->stmt) || !callee || !callee->is_library) {

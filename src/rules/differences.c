@@ -140,7 +140,8 @@ Function *stand_in_by_differences(Program *program, Function *routine, const Lis
                                   const OwnRule **chosen)
 {
     if (routine->body || call_kind(routine) != CALL_UNKNOWN || routine->rule || routine->verbatim ||
-        routine->is_variadic || routine->is_passive || routine->is_from_header || is_mpi_routine(routine))
+        routine->is_variadic || routine->is_passive || is_standard_routine(routine) ||
+        is_mpi_routine(routine))
         return NULL;
     Function *stand_in = stand_in_new(program, routine, routine, routine->span);
     Writer *writer = writer_new(*chosen = rule_of(routine, callers), NULL, stand_in);

@@ -75,11 +75,20 @@ static bool leave_to_compiler(const Launch *launch, const Operand *source, const
     return false;
 }
 
-/* Tries again for as long as other sources have something to add. */
+static bool allows_differences(const Launch *launch)
+{
+    FOR_EACH (const char, word, launch->invocation->arguments)
+        if (g_str_has_prefix(word, "-DCLAD_NO_NUM_DIFF") || g_str_equal(word, "CLAD_NO_NUM_DIFF"))
+            return false;
+    return launch->command->job.request.takes_differences || launch->invocation->asks_for_differences;
+}
+
+/* Tries again for as long as other sources have something to add, and only then takes differences. */
 static Outcome *differentiate(Launch *launch, Selection *selection)
 {
     Job job = launch->command->job;
     job.answers_requests = true;
+    job.request.takes_differences = false;
     job.parsed_inputs = selection->inputs;
     for (;;) {
         launch->project.diags = diagnostics_new();
@@ -88,8 +97,13 @@ static Outcome *differentiate(Launch *launch, Selection *selection)
         Outcome *outcome = arena_adopt(driver_run(&job), (GDestroyNotify)outcome_free);
         if (parse_in_full(selection->inputs, &job, launch->project.diags))
             continue;
-        if (outcome->succeeded || !add_definitions(&launch->project, selection, outcome->undefined))
+        if (outcome->succeeded)
             return outcome;
+        if (add_definitions(&launch->project, selection, outcome->undefined))
+            continue;
+        if (job.request.takes_differences || !allows_differences(launch))
+            return outcome;
+        job.request.takes_differences = true;
     }
 }
 

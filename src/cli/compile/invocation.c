@@ -146,6 +146,20 @@ static void read_arguments(Invocation *invocation, const char *folder)
     read_meaning(invocation, plain, folder);
 }
 
+/* No compiler knows Clad's option for finite differences without the plugin, so it is taken out. */
+static void take_plugin_option(Invocation *invocation)
+{
+    List *given = invocation->given;
+    FOR_EACH (const char, word, given) {
+        if (!g_str_has_suffix(word, "-fprint-num-diff-errors"))
+            continue;
+        invocation->asks_for_differences = true;
+        do
+            list_remove_at(given, word_index--);
+        while (word_index >= 0 && is_one_of(list_at(given, word_index), "-Xclang -plugin-arg-clad"));
+    }
+}
+
 Invocation *read_invocation(const List *words, const char *folder)
 {
     int start = find_compiler(words) + 1;
@@ -153,6 +167,7 @@ Invocation *read_invocation(const List *words, const char *folder)
         NEW(Invocation, .program = list_copy(words), .given = list_rest(words, start), .sources = list_new(),
             .settings = list_new(), .reading = list_new(), .dialect = list_new(), .stop = STOPS_AT_PROGRAM);
     list_truncate(invocation->program, start);
+    take_plugin_option(invocation);
     invocation->arguments = expand_responses(invocation->given, folder);
     FOR_EACH (const char, word, invocation->given)
         invocation->has_responses |= word[0] == '@';

@@ -20,6 +20,7 @@ typedef struct {
     const char *output, *dependency_file; /* may be NULL */
     bool has_operands, has_responses, has_language, has_precompiled;
     bool lists_dependencies, lists_system_headers, adds_phony_rules;
+    bool asks_for_differences; /* by an option of Clad's */
 } Invocation;
 
 /* A source in C or C++. */
