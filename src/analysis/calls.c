@@ -289,6 +289,11 @@ const CellSet *solver_reach(Solver *solver, Stmt *call, const CellSet *positions
     return cells;
 }
 
+static bool is_console(const Var *var)
+{
+    return var && var->label && is_one_of(var->label, "_ZSt4cout _ZSt4cerr _ZSt4clog");
+}
+
 const CellSet *solver_linkable_cells(Solver *solver)
 {
     if (solver->linkable)
@@ -296,7 +301,7 @@ const CellSet *solver_linkable_cells(Solver *solver)
     Reach linkable = reach_new();
     FOR_EACH (Object, object, solver->memory->objects) {
         const Var *var = object->kind == OBJECT_VARIABLE ? object->var : NULL;
-        if (var && var->kind == VAR_GLOBAL && !var->is_private && !var->is_library &&
+        if (var && var->kind == VAR_GLOBAL && !var->is_private && !var->is_library && !is_console(var) &&
             !type_is_const(var->type))
             reach_from(solver, &linkable, cells_of(object->whole));
     }
@@ -324,15 +329,13 @@ static bool can_redirect_stream(const Function *routine)
 
 static bool writes_to_console(const Solver *solver, const Stmt *call)
 {
-    bool is_console = false;
+    bool is_found = false;
     const Expr *stream = call_argument(call, 0);
-    FOR_EACH_CELL (target, stream && type_is_pointer(stream->type) ? pointer_targets(stream) : NULL) {
-        const Var *var = target->object->kind == OBJECT_VARIABLE ? target->object->var : NULL;
-        is_console |= var && var->label && is_one_of(var->label, "_ZSt4cout _ZSt4cerr _ZSt4clog");
-    }
-    FOR_EACH (Function, routine, is_console ? solver->analysis->program->functions : NULL)
-        is_console &= !can_redirect_stream(routine);
-    return is_console;
+    FOR_EACH_CELL (target, stream && type_is_pointer(stream->type) ? pointer_targets(stream) : NULL)
+        is_found |= target->object->kind == OBJECT_VARIABLE && is_console(target->object->var);
+    FOR_EACH (Function, routine, is_found ? solver->analysis->program->functions : NULL)
+        is_found &= !can_redirect_stream(routine);
+    return is_found;
 }
 
 /* Text may travel between any of C++'s strings and streams by buffers that are out of sight. It does not come

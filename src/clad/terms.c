@@ -144,7 +144,7 @@ static Function *twin_of(Marker *marker, Function *function)
     map_put(marker->twins, function, copy);
     list_add(marker->copies, copy);
     FOR_EACH_STMT (stmt, copy->body)
-        if (stmt_callee(stmt))
+        if (stmt_callee(stmt) && !stmt_callee(stmt)->stays_whole)
             stmt->value = expr_function(twin_of(marker, stmt_callee(stmt)));
     if (copy->is_from_header)
         return copy;
