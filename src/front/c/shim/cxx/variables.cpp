@@ -127,8 +127,16 @@ const AstNode *CxxConverter::initialise_once(const VarDecl *source)
     AstDecl *guard = local(stem_of(source) + "_is_set", type(context.BoolTy));
     guard->kind = AST_DECL_GLOBAL;
     guard->position = here;
-    guard->definition = AST_DEFINED;
-    guard->is_private = guard->is_from_header = true;
+    guard->is_from_header = true;
+    guard->is_private = decl(source)->is_private;
+    guard->definition = guard->is_private ? AST_DEFINED : AST_DECLARED;
+    if (!guard->is_private) {
+        // The first byte of the compiler's own guard says the same.
+        std::string label;
+        llvm::raw_string_ostream stream(label);
+        mangler->mangleStaticGuardVariable(source, stream);
+        guard->label = output.text(label);
+    }
     guard->is_thread_local = source->getTLSKind() != VarDecl::TLS_None;
     symbols.emplace_back(guard, nullptr);
     const Node first =
@@ -136,6 +144,18 @@ const AstNode *CxxConverter::initialise_once(const VarDecl *source)
                   assign(variable(guard), number(context.BoolTy, 1))});
     return when(operate(OP_EQ, load(variable(guard)), number(context.BoolTy, 0)), first);
 }
+
+namespace
+{
+
+// Whether a static local's function is how the rest of the program gets at it, as with a singleton.
+bool is_handed_out(const VarDecl *source)
+{
+    const auto *function = dyn_cast<FunctionDecl>(source->getDeclContext());
+    return function && !function->getReturnType()->getPointeeType().isNull();
+}
+
+} // namespace
 
 void CxxConverter::fill_global(AstDecl &result, const VarDecl *source)
 {
@@ -145,7 +165,8 @@ void CxxConverter::fill_global(AstDecl &result, const VarDecl *source)
     const Node initial = is_defined ? constant_initialiser(source) : nullptr;
     const bool is_constant =
         initial && source->getType().isConstantStorage(context, /*ExcludeCtor=*/true, /*ExcludeDtor=*/true);
-    const bool is_linked = source->isExternallyVisible() && !source->isStaticLocal();
+    const bool is_linked =
+        source->isExternallyVisible() && (!source->isStaticLocal() || is_handed_out(source));
     const bool is_named = !is_linked && !source->isStaticLocal() && (input.is_attached || input.is_included);
     result.is_private = is_constant || !(is_linked || is_named);
     if (!is_constant)
