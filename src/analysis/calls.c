@@ -543,6 +543,25 @@ static const CellSet *solve_callee(Solver *solver, Stmt *call, const Function *c
     }
 }
 
+static bool are_convertible(const Type *a, const Type *b)
+{
+    if (a->kind == TYPE_RECORD || b->kind == TYPE_RECORD)
+        return a->kind == b->kind;
+    return !(type_is_pointer(a) && type_is_floating(b)) && !(type_is_floating(a) && type_is_pointer(b));
+}
+
+/* Pointers that pass through `void *` seem to lead to functions of every type. */
+static bool can_be_called_by(const Function *function, const Stmt *call)
+{
+    FOR_EACH (Var, parameter, function->parameters) {
+        const Expr *argument = call_argument(call, parameter_index);
+        if (parameter_index >= list_length(call->arguments) ||
+            (argument && !are_convertible(parameter->type, argument->type)))
+            return false;
+    }
+    return !call->target || are_convertible(function->result, call->target->type);
+}
+
 /* A pointer from outside may be to any function that the caller could name. */
 static void resolve_indirect(Solver *solver, Stmt *call)
 {
@@ -550,7 +569,7 @@ static void resolve_indirect(Solver *solver, Stmt *call)
     const Type *signature = call->value->type->element;
     FOR_EACH_CELL (target, solver_evaluate(solver, call->value)) {
         Function *function = target->object->function;
-        if (function && list_length(function->parameters) <= list_length(call->arguments))
+        if (function && can_be_called_by(function, call))
             resolve(solver, call, &facts->callees, stand_in_for(solver, call, function));
         bool is_from_outside = target->object->kind == OBJECT_ENTRY || target->object->kind == OBJECT_FOREIGN;
         if (!is_from_outside || facts->may_call_unknown)

@@ -51,8 +51,13 @@ static Function *abi_routine(Reader *reader, const char *name, const char *label
 typedef struct {
     Reader *reader;
     List *guarded; /* of AstDecl: what the bodies of `try` mention */
-    bool has_try, has_throw;
+    bool has_try, has_throw, calls_indirectly;
 } Survey;
+
+static void note_indirect(const AstNode *node, void *is_found)
+{
+    *(bool *)is_found |= node->kind == AST_CALL && !named_callee(node);
+}
 
 static void note_exception(const AstNode *node, void *context)
 {
@@ -63,13 +68,9 @@ static void note_exception(const AstNode *node, void *context)
         list_add(kinds, node->text);
     if (node->kind == AST_TRY) {
         survey->has_try = true;
+        walk_tree(node->children[0], note_indirect, &survey->calls_indirectly);
         list_add_all(survey->guarded, mentioned_in(survey->reader, node->children[0]));
     }
-}
-
-static void note_indirect(const AstNode *node, void *is_found)
-{
-    *(bool *)is_found |= node->kind == AST_CALL && !named_callee(node);
 }
 
 /* `throwers` grows to all that may pass an exception on. */
@@ -108,7 +109,11 @@ void survey_exceptions(Reader *reader, const List *needed, SourceFile *file)
     }
     if (!survey.has_try || !list_length(exceptions->kinds))
         return;
-    find_flagging(reader, reached_from(reader, survey.guarded), throwers);
+    /* A call through a pointer may reach what no `try` mentions. */
+    const List *guarded = reached_from(reader, survey.guarded);
+    FOR_EACH (const AstDecl, decl, guarded)
+        walk_tree(decl->body, note_indirect, &survey.calls_indirectly);
+    find_flagging(reader, survey.calls_indirectly ? needed : guarded, throwers);
     for (int part = 0; part < PART_COUNT; part++) {
         Var *var = exceptions->pending.parts[part] =
             NEW(Var, part_name("thrown", part), part_type(part), VAR_GLOBAL, .is_private = true,
@@ -152,16 +157,42 @@ static bool may_be_caught(const Reader *reader)
     return reader->frame.on_throw.construct || map_has(reader->exceptions->flagging, reader->frame.function);
 }
 
+/* Moves the pending exception to new locals. */
+static const Exception *take_exception(Reader *reader, const char *name)
+{
+    Exception *taken = NEW(Exception, {NULL});
+    for (int part = 0; part < PART_COUNT; part++)
+        emit_declare(&reader->frame.at, taken->parts[part] = var_new(part_name(name, part), part_type(part)));
+    hand_over(reader, pending_exception(reader), taken);
+    return taken;
+}
+
+/* What destructors call must not take the exception for its own. */
+static void unwind(Reader *reader)
+{
+    const Exception *waiting = take_exception(reader, "waiting");
+    run_cleanups(reader, reader->frame.on_throw.cleanups, LEAVES_BY_THROW);
+    hand_over(reader, waiting, pending_exception(reader));
+}
+
 static void propagate(Reader *reader)
 {
+    Frame *frame = &reader->frame;
     Var *const *parts = pending_exception(reader)->parts;
-    if (reader->frame.on_throw.construct)
-        emit_exit(reader, STMT_BREAK, reader->frame.on_throw);
-    else if (may_be_caught(reader))
-        emit_return(reader, NULL);
-    else
+    if (!may_be_caught(reader)) {
         throw_for_real(reader, expr_var(parts[PART_OBJECT]), expr_var(parts[PART_TYPE]),
                        expr_var(parts[PART_DESTRUCTOR]));
+        return;
+    }
+    if (pending_cleanups(reader) > frame->on_throw.cleanups)
+        unwind(reader);
+    List *cleanups = frame->cleanups;
+    frame->cleanups = list_new();
+    if (frame->on_throw.construct)
+        emit_exit(reader, STMT_BREAK, frame->on_throw);
+    else
+        emit_return(reader, NULL);
+    frame->cleanups = cleanups;
 }
 
 void pass_exception_on(Reader *reader, const Function *callee)
@@ -236,11 +267,8 @@ static Expr *catch_condition(Reader *reader, const AstNode *handler)
 static void lower_handler(Reader *reader, const AstNode *handler)
 {
     Frame *frame = &reader->frame;
-    Exception *caught = NEW(Exception, {NULL});
-    for (int part = 0; part < PART_COUNT; part++)
-        emit_declare(&frame->at, caught->parts[part] = var_new(part_name("caught", part), part_type(part)));
+    const Exception *caught = take_exception(reader, "caught");
     rebind_variable(reader, handler->decl, caught->parts[PART_OBJECT]);
-    hand_over(reader, pending_exception(reader), caught);
     const Exception *outer = frame->caught;
     int cleanups = pending_cleanups(reader);
     frame->caught = caught;

@@ -221,6 +221,8 @@ void lower_effects(Reader *reader, const AstNode *node)
         lower_first_effects(reader, node, node->count);
     } else if (node->kind == AST_FULL) {
         lower_full_expression(reader, node, NULL, false);
+    } else if (node->kind == AST_GUARDED) {
+        lower_guarded(reader, node);
     } else if (node->kind == AST_THROW) {
         lower_throw(reader, node);
     } else if (node->kind == AST_DEREFERENCE && !node->type->is_volatile) {

@@ -50,10 +50,21 @@ static void run_cleanup(Reader *reader, const Cleanup *cleanup)
     *frame = outer;
 }
 
-void run_cleanups(Reader *reader, int kept)
+void run_cleanups(Reader *reader, int kept, Leaving how)
 {
-    for (int i = pending_cleanups(reader) - 1; i >= kept; i--)
-        run_cleanup(reader, list_at(reader->frame.cleanups, i));
+    for (int i = pending_cleanups(reader) - 1; i >= kept; i--) {
+        const Cleanup *cleanup = list_at(reader->frame.cleanups, i);
+        if (!(cleanup->spared & how))
+            run_cleanup(reader, cleanup);
+    }
+}
+
+void lower_guarded(Reader *reader, const AstNode *node)
+{
+    int position = pending_cleanups(reader);
+    add_cleanup(reader, (Cleanup){node->children[1], .spared = LEAVES_PLAINLY | LEAVES_BY_RETURN});
+    lower_sequenced_effects(reader, node->children[0]);
+    list_remove_at(reader->frame.cleanups, position);
 }
 
 void close_scope(Reader *reader, int kept)
@@ -61,13 +72,13 @@ void close_scope(Reader *reader, int kept)
     if (pending_cleanups(reader) == kept)
         return;
     if (!block_never_ends(reader->frame.at.block))
-        run_cleanups(reader, kept);
+        run_cleanups(reader, kept, LEAVES_PLAINLY);
     list_truncate(reader->frame.cleanups, kept);
 }
 
 void emit_exit(Reader *reader, StmtKind kind, Exit to)
 {
-    run_cleanups(reader, to.cleanups);
+    run_cleanups(reader, to.cleanups, LEAVES_PLAINLY);
     if (kind == STMT_BREAK)
         map_add(reader->left, to.construct);
     emit_jump(&reader->frame.at, kind, to.construct);

@@ -17,12 +17,15 @@ typedef struct {
     int cleanups;
 } Exit;
 
+typedef enum { LEAVES_PLAINLY = 1, LEAVES_BY_RETURN = 2, LEAVES_BY_THROW = 4 } Leaving;
+
 /* What must be done when a scope or a full expression is left. */
 typedef struct {
     const AstNode *destruction;
     const struct Exception *caught; /* to let go of instead */
     Var *condition;                 /* may be NULL */
     bool outlasts_expression;
+    unsigned spared; /* the ways of Leaving that skip it */
 } Cleanup;
 
 /* The function, or the initialiser of a global, being lowered. */
@@ -141,7 +144,8 @@ Var *declared_variable(Reader *reader, const AstDecl *decl);
 int pending_cleanups(const Reader *reader);
 void add_cleanup(Reader *reader, Cleanup cleanup);
 /* Emits all but the oldest `kept`, for a jump. */
-void run_cleanups(Reader *reader, int kept);
+void run_cleanups(Reader *reader, int kept, Leaving how);
+void lower_guarded(Reader *reader, const AstNode *node);
 /* The same at the end of their scope. */
 void close_scope(Reader *reader, int kept);
 void emit_exit(Reader *reader, StmtKind kind, Exit to);

@@ -212,7 +212,7 @@ void emit_return(Reader *reader, Expr *value)
         value = expr_zero(result);
     else if (result->kind != TYPE_VOID)
         value = expr_var(declare_temporary(reader, "undefined", result));
-    run_cleanups(reader, 0);
+    run_cleanups(reader, 0, LEAVES_BY_RETURN);
     emit(&reader->frame.at, STMT_RETURN)->value = value;
 }
 
@@ -279,7 +279,7 @@ static void lower_by_kind(Reader *reader, const AstNode *node)
                   frame->on_continue);
         break;
     case AST_AT_EXIT:
-        add_cleanup(reader, (Cleanup){node->children[0]});
+        add_cleanup(reader, (Cleanup){node->children[0], .spared = node->is_explicit ? LEAVES_BY_RETURN : 0});
         break;
     case AST_TRY:
         lower_try(reader, node);

@@ -136,7 +136,7 @@ static void survey_own(Survey *survey, const AstNode *node)
         survey_extents(survey, node->operand_type);
         break;
     default:
-        if (node->is_explicit || node->kind == AST_LITERAL)
+        if ((node->is_explicit && node->type) || node->kind == AST_LITERAL)
             survey_extents(survey, node->type);
     }
 }

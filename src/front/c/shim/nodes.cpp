@@ -229,8 +229,9 @@ const AstNode *Converter::literal(const Expr *source)
     const StringRef token = Lexer::getSpelling(sources.getSpellingLoc(source->getBeginLoc()), buffer, sources,
                                                context.getLangOpts());
     // Clang makes up literals that have no token of their own.
-    const bool is_own = isa<CharacterLiteral>(source) ? token.ends_with("'")
-                                                      : llvm::isDigit(token[0]) || token.starts_with(".");
+    const bool is_own = isa<CharacterLiteral>(source)
+                            ? token.ends_with("'")
+                            : !token.empty() && (llvm::isDigit(token[0]) || token[0] == '.');
     if (is_own && llvm::all_of(token, llvm::isPrint))
         result->text = output.text(token);
     return result;

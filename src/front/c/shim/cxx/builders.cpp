@@ -146,6 +146,11 @@ const AstNode *CxxConverter::when(Node condition, Node effect)
                   : nullptr;
 }
 
+const AstNode *CxxConverter::guarded(Node effect, Node undoing)
+{
+    return effect && undoing ? make(AST_GUARDED, type(context.VoidTy), {effect, undoing}) : effect;
+}
+
 // The statement.
 const AstNode *CxxConverter::evaluate(Node effect)
 {

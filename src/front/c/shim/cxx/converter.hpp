@@ -85,6 +85,7 @@ class CxxConverter : public Converter
     Node assign(Node place, Node value);
     Node sequence(const Children &effects, Node last = nullptr);
     Node when(Node condition, Node effect);
+    Node guarded(Node effect, Node undoing);
     Node evaluate(Node effect);
     Node function_pointer(const AstDecl *function);
     Node invoke(const AstDecl *function, Children arguments);
@@ -167,7 +168,7 @@ class CxxConverter : public Converter
     const AstNode *function_body(const clang::FunctionDecl *source) override;
     void enter(const clang::FunctionDecl *source);
     Node constructor_body(const clang::CXXConstructorDecl *source);
-    Node member_initialiser(const clang::CXXCtorInitializer *source, Class owner);
+    std::pair<Node, clang::QualType> initialised_part(const clang::CXXCtorInitializer *source, Class owner);
     Node destructor_body(const clang::CXXDestructorDecl *source);
     Node invoker_body(const clang::CXXMethodDecl *source);
     Node give_back(const clang::Expr *value);
@@ -235,6 +236,7 @@ class CxxConverter : public Converter
     Node choice(const clang::ConditionalOperator *source);
     Node cxx_binary(const clang::BinaryOperator *source);
     Node member_pointer(const clang::ValueDecl *source, clang::QualType pointer);
+    Node is_set(Node pointer);
     Node around(const clang::Expr *source, Visit wrap);
     std::optional<bool> known_truth(const clang::Expr *condition) const;
 
@@ -251,6 +253,7 @@ class CxxConverter : public Converter
     std::string type_label(clang::QualType source);
     Node type_information(clang::QualType source);
     Node throw_expression(const clang::CXXThrowExpr *source);
+    Node library_try(const clang::CXXTryStmt *source);
     Node try_statement(const clang::CXXTryStmt *source);
     Node handler(const clang::CXXCatchStmt *source);
 
@@ -258,6 +261,7 @@ class CxxConverter : public Converter
     using Chain = std::vector<std::pair<Class, long>>; // an object's class and bases, with their offsets
     void each_base(Chain &chain, llvm::function_ref<void(const Chain &)> visit);
     bool has_linkable_table(Class source) const;
+    std::optional<long> offset_of_base(Class whole, Class base);
     Node table_address(const Chain &chain);
     Node virtual_base_of(Node object, Class derived, Class base);
     Node set_tables(Node object, Class owner);
@@ -268,6 +272,7 @@ class CxxConverter : public Converter
     const AstDecl *virtual_deleter(const clang::CXXDestructorDecl *source);
     Node dynamic_conversion(const clang::CXXDynamicCastExpr *source);
     void add_overrider(const std::string &label, const Chain &chain, const AstDecl *function, long offset);
+    const AstDecl *with_result_of(const clang::CXXMethodDecl *overridden, const clang::CXXMethodDecl *own);
     void add_overriders(const Chain &chain);
     void add_conversions(const Chain &chain);
 

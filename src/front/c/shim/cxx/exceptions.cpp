@@ -76,11 +76,27 @@ const AstNode *CxxConverter::handler(const CXXCatchStmt *source)
     return result;
 }
 
+// A library only tidies up, and throws again. That must not count as catching.
+const AstNode *CxxConverter::library_try(const CXXTryStmt *source)
+{
+    const Node body = statement(source->getTryBlock());
+    const CXXCatchStmt *first = source->getHandler(0);
+    const auto *steps = cast<CompoundStmt>(first->getHandlerBlock());
+    const auto *last = dyn_cast_or_null<CXXThrowExpr>(steps->body_back());
+    if (first->getExceptionDecl() || !last || last->getSubExpr())
+        return body;
+    Children tidying;
+    for (const Stmt *step : llvm::drop_end(steps->body()))
+        tidying.push_back(statement(step));
+    const AstType *nothing = type(context.VoidTy);
+    return evaluate(guarded(make(AST_BLOCK_VALUE, nothing, {body}),
+                            make(AST_BLOCK_VALUE, nothing, {make(AST_COMPOUND, nullptr, tidying)})));
+}
+
 const AstNode *CxxConverter::try_statement(const CXXTryStmt *source)
 {
-    // A library only tidies up, and throws again.
     if (is_in_header(frame.function))
-        return statement(source->getTryBlock());
+        return library_try(source);
     Children children = {statement(source->getTryBlock())};
     for (unsigned i = 0; i < source->getNumHandlers(); i++)
         children.push_back(handler(source->getHandler(i)));

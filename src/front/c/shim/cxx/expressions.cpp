@@ -31,6 +31,14 @@ const AstNode *CxxConverter::member_pointer(const ValueDecl *source, QualType po
     return load(make(AST_LITERAL, type(pointer), {make(AST_LIST, type(pointer), {function})}));
 }
 
+// Whether a pointer to a member is not null. One to data is an offset, so its null is -1.
+const AstNode *CxxConverter::is_set(Node pointer)
+{
+    if (const AstDecl *pair = pointer->type->record)
+        return load(field_of(pointer, pair->members[0]));
+    return operate(OP_NE, pointer, number(context.getPointerDiffType(), -1));
+}
+
 const AstNode *CxxConverter::reference(const DeclRefExpr *source)
 {
     const ValueDecl *named = source->getDecl();
@@ -175,7 +183,10 @@ const AstNode *CxxConverter::cxx_conversion(const CastExpr *source)
         return make(AST_DECAY, pointer_to(function->type), {function});
     }
     case CK_NullToMemberPointer:
+        return source->getType()->isMemberDataPointerType() ? number(source->getType(), -1)
+                                                            : node(AST_ZERO, source);
     case CK_MemberPointerToBoolean:
+        return convert(type(source->getType()), is_set(expression(operand)));
     case CK_BaseToDerivedMemberPointer:
     case CK_DerivedToBaseMemberPointer:
     case CK_ReinterpretMemberPointer:

@@ -102,37 +102,46 @@ void CxxConverter::enter(const FunctionDecl *source)
     }
 }
 
-const AstNode *CxxConverter::member_initialiser(const CXXCtorInitializer *source, Class owner)
+// The place that an initialiser is for, and its type.
+std::pair<const AstNode *, QualType> CxxConverter::initialised_part(const CXXCtorInitializer *source,
+                                                                    Class owner)
 {
     if (source->isDelegatingInitializer())
-        return initialise(frame.object, context.getRecordType(owner), source->getInit());
+        return {frame.object, context.getRecordType(owner)};
     if (source->isBaseInitializer())
-        return initialise(base_of(frame.object, owner, source->getBaseClass()->getAsCXXRecordDecl()),
-                          QualType(source->getBaseClass(), 0), source->getInit());
+        return {base_of(frame.object, owner, source->getBaseClass()->getAsCXXRecordDecl()),
+                QualType(source->getBaseClass(), 0)};
     Node place = frame.object;
     if (source->isMemberInitializer())
         place = member_of(place, source->getMember());
     else
         for (const NamedDecl *step : source->getIndirectMember()->chain())
             place = member_of(place, cast<FieldDecl>(step));
-    const QualType held = source->getAnyMember()->getType();
-    const Node effect = initialise(place, held, source->getInit());
-    return is_marked(source->getAnyMember()) ? sequence({effect, hold_constant(place, held)}) : effect;
+    return {place, source->getAnyMember()->getType()};
 }
 
+// Built from its end, since each part must be destroyed if anything after it throws.
 const AstNode *CxxConverter::constructor_body(const CXXConstructorDecl *source)
 {
     const Class owner = source->getParent();
-    Children steps;
+    const bool may_throw = !source->getType()->castAs<FunctionProtoType>()->isNothrow();
+    Children steps = {statement(source->getBody())};
     const auto add_initialisers = [&](bool of_members) {
-        for (const CXXCtorInitializer *initialiser : source->inits())
-            if (initialiser->isAnyMemberInitializer() == of_members)
-                steps.push_back(evaluate(member_initialiser(initialiser, owner)));
+        for (const CXXCtorInitializer *initialiser : llvm::reverse(source->inits())) {
+            if (initialiser->isAnyMemberInitializer() != of_members)
+                continue;
+            const auto [place, held] = initialised_part(initialiser, owner);
+            if (may_throw && held.isDestructedType() && !initialiser->isIndirectMemberInitializer())
+                steps = {evaluate(
+                    guarded(make(AST_BLOCK_VALUE, type(context.VoidTy), steps), destroy(place, held)))};
+            if (of_members && is_marked(initialiser->getAnyMember()))
+                steps.insert(steps.begin(), evaluate(hold_constant(place, held)));
+            steps.insert(steps.begin(), evaluate(initialise(place, held, initialiser->getInit())));
+        }
     };
-    add_initialisers(false);
-    steps.push_back(evaluate(set_tables(frame.object, owner)));
     add_initialisers(true);
-    steps.push_back(statement(source->getBody()));
+    steps.insert(steps.begin(), evaluate(set_tables(frame.object, owner)));
+    add_initialisers(false);
     return make(AST_COMPOUND, nullptr, steps);
 }
 

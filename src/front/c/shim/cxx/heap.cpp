@@ -76,7 +76,11 @@ const AstNode *CxxConverter::new_expression(const CXXNewExpr *source)
     const std::optional<const Expr *> length = source->getArraySize();
     if (!length)
         return let("object", moved(block_of(size_of(held)), nullptr, target), [&](Node object) {
-            return sequence({initialise(dereference(object), held, source->getInitializer())}, object);
+            const Node undoing = source->getNumPlacementArgs() || !source->getOperatorDelete()
+                                     ? nullptr
+                                     : release(source->getOperatorDelete(), object, held);
+            return sequence(
+                {guarded(initialise(dereference(object), held, source->getInitializer()), undoing)}, object);
         });
     const long cookie = allocator->isReservedGlobalPlacementOperator() ? 0 : cookie_size(held);
     return let("count", convert(type(size), expression(*length)), [&](Node count) {

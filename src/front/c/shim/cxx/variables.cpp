@@ -226,8 +226,14 @@ const AstNode *CxxConverter::declare(const VarDecl *source)
 {
     const QualType held = source->getType();
     const Expr *initialiser = source->getInit();
-    if (frame.result && source->isNRVOVariable())
-        return evaluate(initialise(frame.result, held, initialiser));
+    if (frame.result && source->isNRVOVariable()) {
+        const Node destruction = destroy(frame.result, held);
+        AstNode *unless_returned = destruction ? make(AST_AT_EXIT, nullptr, {destruction}) : nullptr;
+        if (unless_returned)
+            unless_returned->is_explicit = true;
+        return make(AST_SEQUENCE, nullptr,
+                    {evaluate(initialise(frame.result, held, initialiser)), unless_returned});
+    }
     AstNode *declaration = make(AST_DECLARATION, nullptr);
     declaration->decl = decl(source);
     declaration->position = declaration->decl->position;

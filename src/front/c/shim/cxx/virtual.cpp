@@ -30,6 +30,17 @@ bool CxxConverter::has_linkable_table(Class source) const
     return source->isExternallyVisible() || input.is_attached || input.is_included;
 }
 
+std::optional<long> CxxConverter::offset_of_base(Class whole, Class base)
+{
+    std::optional<long> offset;
+    Chain chain = {{whole, 0}};
+    each_base(chain, [&](const Chain &bases) {
+        if (declaresSameEntity(bases.back().first, base))
+            offset = bases.back().second;
+    });
+    return offset;
+}
+
 // What the last of the chain holds as its table pointer. If the program has no such table, no object of that
 // class is made elsewhere, and an odd number serves.
 const AstNode *CxxConverter::table_address(const Chain &chain)
@@ -109,8 +120,9 @@ const AstDecl *CxxConverter::virtual_function(const CXXMethodDecl *source)
                                               source->getFunctionObjectParameterType());
     AstDecl *result = dispatcher("virtual " + label_of(source), flat_name(source, false) + "_virtual",
                                  signature, source->getParent(), is_in_memory(source->getReturnType()));
-    // A library has classes that no source shows, such as its exceptions.
-    if (is_in_header(source) && !isa<CXXDestructorDecl>(source))
+    // A library has classes that no source shows, such as its exceptions. A call that might change one would
+    // hide where all the pointers in it lead.
+    if (is_in_header(source) && source->isConst())
         result->value =
             1 + static_cast<long>(
                     cast<ItaniumVTableContext>(context.getVTableContext())->getMethodVTableIndex(source));
@@ -156,6 +168,34 @@ void CxxConverter::add_overrider(const std::string &label, const Chain &chain, c
         AstOverrider{output.text(label), table_address(chain), function, offset - position, name, position}));
 }
 
+// An overrider may return a derived class, whose base need not be at its start.
+const AstDecl *CxxConverter::with_result_of(const CXXMethodDecl *overridden, const CXXMethodDecl *own)
+{
+    const AstDecl *function = decl(own);
+    const Class wanted = overridden->getReturnType()->getPointeeCXXRecordDecl();
+    const Class given = own->getReturnType()->getPointeeCXXRecordDecl();
+    if (!wanted || declaresSameEntity(wanted, given))
+        return function;
+    const long offset = offset_of_base(given, wanted).value_or(0);
+    if (!offset)
+        return function;
+    std::vector<const AstDecl *> parameters;
+    Children arguments;
+    for (int i = 0; i < function->count; i++) {
+        parameters.push_back(local(i ? "argument" : "self", function->type->parameters[i]));
+        arguments.push_back(load(variable(parameters.back())));
+    }
+    const AstType *result = type(overridden->getReturnType());
+    AstDecl *adjusted = synthesise(flat_name(own, false) + "_as_" + stem_of(wanted), result, parameters);
+    const Node value = let("object", invoke(function, arguments), [&](Node object) {
+        return make(
+            AST_CONDITIONAL, result,
+            {object, moved(object, number(context.LongTy, offset), result->element), make(AST_ZERO, result)});
+    });
+    adjusted->body = make(AST_RETURN, nullptr, {value});
+    return adjusted;
+}
+
 // For each virtual function that the last of the chain declares.
 void CxxConverter::add_overriders(const Chain &chain)
 {
@@ -173,7 +213,7 @@ void CxxConverter::add_overriders(const Chain &chain)
             if (own->isPureVirtual() || own->isDeleted() || (is_missing && !model_of(own).call) ||
                 (own->isDefaulted() && !own->hasBody()))
                 break;
-            add_overrider("virtual " + label_of(method), chain, decl(own), offset);
+            add_overrider("virtual " + label_of(method), chain, with_result_of(method, own), offset);
             if (const auto *destructor = dyn_cast<CXXDestructorDecl>(own)) {
                 const AstDecl *self = local("self", type(own->getThisType()));
                 AstDecl *deleter = synthesise(stem_of(owner) + "_delete", type(context.VoidTy), {self});
@@ -196,12 +236,9 @@ void CxxConverter::add_conversions(const Chain &chain)
             continue;
         const AstDecl *self = local("self", pointer_to(type(context.getRecordType(whole))));
         const AstType *target = type(context.getRecordType(to));
-        Node found = make(AST_ZERO, pointer_to(target));
-        Chain search = {{whole, 0}};
-        each_base(search, [&](const Chain &bases) {
-            if (bases.back().first == to)
-                found = moved(load(variable(self)), number(context.LongTy, bases.back().second), target);
-        });
+        const std::optional<long> offset = offset_of_base(whole, to);
+        const Node found = offset ? moved(load(variable(self)), number(context.LongTy, *offset), target)
+                                  : make(AST_ZERO, pointer_to(target));
         AstDecl *function = synthesise(stem_of(whole) + "_as_" + stem_of(to), found->type, {self});
         function->body = make(AST_RETURN, nullptr, {found});
         add_overrider(conversion_label(conversion.first, to), chain, function, 0);

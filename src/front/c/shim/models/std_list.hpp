@@ -32,6 +32,30 @@ template <class Node> void std_detail_List_node_base_transfer(Node &following, N
     join(last, &following);
 }
 
+template <class Node> void std_detail_List_node_base_reverse(Node &header)
+{
+    Node *node = &header;
+    do {
+        Node *next = node->_M_next;
+        node->_M_next = node->_M_prev;
+        node->_M_prev = next;
+        node = next;
+    } while (node != &header);
+}
+
+template <class Node> void std_detail_List_node_base_swap(Node * /*unused*/, Node &one, Node &other)
+{
+    Node *const first = one._M_next, *const last = one._M_prev;
+    const bool was_empty = first == &one;
+    join(&one, &one);
+    if (other._M_next != &other)
+        std_detail_List_node_base_transfer(one, other._M_next, &other);
+    if (!was_empty) {
+        join(&other, first);
+        join(last, &other);
+    }
+}
+
 } // namespace adjoin_models
 
 #endif

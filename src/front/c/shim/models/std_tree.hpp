@@ -46,22 +46,32 @@ template <class Node> Node *std_Rb_tree_decrement(Node *node)
     return is_header ? node->_M_right : neighbour(node, false);
 }
 
+// Puts `node`, which may be null, where `old` hangs.
+template <class Node> void replace(Node *old, Node *node, Node &header)
+{
+    if (node)
+        node->_M_parent = old->_M_parent;
+    if (old == header._M_parent)
+        header._M_parent = node;
+    else
+        set_child(old->_M_parent, old == old->_M_parent->_M_right, node);
+}
+
+template <class Node> void hang(Node *parent, bool is_right, Node *node)
+{
+    set_child(parent, is_right, node);
+    if (node)
+        node->_M_parent = parent;
+}
+
 // Turns the tree so that a node takes its parent's place.
 template <class Node> void lift(Node *node, Node &header)
 {
     Node *above = node->_M_parent;
     const bool is_right = node == above->_M_right;
-    Node *inner = child(node, !is_right);
-    set_child(above, is_right, inner);
-    if (inner)
-        inner->_M_parent = above;
-    node->_M_parent = above->_M_parent;
-    if (above == header._M_parent)
-        header._M_parent = node;
-    else
-        set_child(above->_M_parent, above == above->_M_parent->_M_right, node);
-    set_child(node, !is_right, above);
-    above->_M_parent = node;
+    hang(above, is_right, child(node, !is_right));
+    replace(above, node, header);
+    hang(node, !is_right, above);
 }
 
 template <class Node> void rebalance(Node *node, Node &header)
@@ -102,6 +112,69 @@ void std_Rb_tree_insert_and_rebalance(bool is_left, Node *node, Node *parent, No
             set_child(&header, !is_left, node);
     }
     rebalance(node, header);
+}
+
+template <class Node> bool is_red(Node *node)
+{
+    return node && node->_M_color == std::_S_red;
+}
+
+// Evens out the tree for a black leaf that is about to go.
+template <class Node> void make_up_for(Node *node, Node &header)
+{
+    while (node != header._M_parent && !is_red(node)) {
+        Node *parent = node->_M_parent;
+        const bool is_right = node == parent->_M_right;
+        Node *sibling = child(parent, !is_right);
+        if (is_red(sibling)) {
+            sibling->_M_color = std::_S_black;
+            parent->_M_color = std::_S_red;
+            lift(sibling, header);
+        } else if (is_red(child(sibling, !is_right))) {
+            sibling->_M_color = parent->_M_color;
+            parent->_M_color = child(sibling, !is_right)->_M_color = std::_S_black;
+            lift(sibling, header);
+            return;
+        } else if (is_red(child(sibling, is_right))) {
+            sibling->_M_color = std::_S_red;
+            child(sibling, is_right)->_M_color = std::_S_black;
+            lift(child(sibling, is_right), header);
+        } else {
+            sibling->_M_color = std::_S_red;
+            node = parent;
+        }
+    }
+    node->_M_color = std::_S_black;
+}
+
+// Of a node with at most one child.
+template <class Node> void unhook(Node *node, Node &header)
+{
+    Node *only = child(node, !node->_M_left);
+    if (only)
+        only->_M_color = std::_S_black;
+    else
+        make_up_for(node, header);
+    replace(node, only, header);
+}
+
+template <class Node> Node *std_Rb_tree_rebalance_for_erase(Node *node, Node &header)
+{
+    Node *const first = node == header._M_left ? neighbour(node, true) : header._M_left;
+    Node *const last = node == header._M_right ? neighbour(node, false) : header._M_right;
+    if (node->_M_left && node->_M_right) {
+        Node *heir = neighbour(node, true);
+        unhook(heir, header);
+        heir->_M_color = node->_M_color;
+        hang(heir, false, node->_M_left);
+        hang(heir, true, node->_M_right);
+        replace(node, heir, header);
+    } else {
+        unhook(node, header);
+    }
+    header._M_left = header._M_parent ? first : &header;
+    header._M_right = header._M_parent ? last : &header;
+    return node;
 }
 
 } // namespace adjoin_models

@@ -192,7 +192,14 @@ IfVector<T, T &> std_vector_emplace_back(std::vector<T> &vector, Arguments &&...
     const std::size_t size = vector.size();
     const std::size_t capacity = size ? 2 * size : 1;
     T *values = allocated<T>(capacity);
-    ::new (values + size) T(static_cast<Arguments &&>(arguments)...);
+    __try {
+        ::new (values + size) T(static_cast<Arguments &&>(arguments)...);
+    }
+    __catch(...)
+    {
+        ::operator delete(values);
+        __throw_exception_again;
+    }
     relocate(vector, values, size);
     hold(vector, values, size + 1, capacity);
     return values[size];
