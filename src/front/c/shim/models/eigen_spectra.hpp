@@ -1,8 +1,9 @@
 // Eigenvalues and eigenvectors of symmetric matrices.
 //
-// An iteration stops when its values have converged, which their derivatives need not have: on a diagonal matrix
-// it does nothing. So Eigen's own runs without derivatives, and Jacobi rotations follow it. Their angles are
-// next to zero, and change no value, but each sweep of them doubles the order of derivative that is exact.
+// An iteration stops when its values have converged, which their derivatives need not have: on a diagonal
+// matrix it does nothing. So Eigen's own runs without derivatives, and Jacobi rotations follow it. Their
+// angles are next to zero, and change no value, but each sweep of them doubles the order of derivative that
+// is exact.
 #ifndef ADJOIN_MODELS_EIGEN_SPECTRA_HPP
 #define ADJOIN_MODELS_EIGEN_SPECTRA_HPP
 
@@ -107,7 +108,8 @@ Eigen_SelfAdjointEigenSolver_compute(Eigen::SelfAdjointEigenSolver<X> &solver,
 
 template <class X>
 IfReal<X, Eigen::SelfAdjointEigenSolver<X> &>
-Eigen_SelfAdjointEigenSolver_computeDirect(Eigen::SelfAdjointEigenSolver<X> &solver, const X &matrix, int options)
+Eigen_SelfAdjointEigenSolver_computeDirect(Eigen::SelfAdjointEigenSolver<X> &solver, const X &matrix,
+                                           int options)
 {
     using Solver = Eigen::SelfAdjointEigenSolver<X>;
     Solver settled;
@@ -117,7 +119,8 @@ Eigen_SelfAdjointEigenSolver_computeDirect(Eigen::SelfAdjointEigenSolver<X> &sol
 }
 
 // This skips the reflections that Eigen does, so that eigenvectors get the same signs.
-template <class X, class Taus> IfReal<X, void> Eigen_internal_tridiagonalization_inplace(X &matrix, Taus &taus)
+template <class X, class Taus>
+IfReal<X, void> Eigen_internal_tridiagonalization_inplace(X &matrix, Taus &taus)
 {
     using Real = typename X::Scalar;
     typename X::PlainObject whole = matrix.template selfadjointView<Eigen::Lower>();
