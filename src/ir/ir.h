@@ -329,7 +329,7 @@ struct Function {
     const Proviso *proviso;                   /* NULL unless it stands in for a library's allocator */
     bool stops_early; /* an iteration whose derivative need not have converged when its value has */
 
-    const struct Adapters *adapters;          /* NULL unless it has rules under Clad's conventions */
+    const struct Adapters *adapters; /* NULL unless it has rules under Clad's conventions */
     bool is_marked;   /* nothing that it writes or returns has a derivative: see rules/marks.c */
     bool stays_whole; /* its calls are not dissolved into its callers: it has a rule, say */
 

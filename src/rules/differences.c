@@ -20,14 +20,20 @@ static Expr *steps(double count)
     return expr_number(&type_double, count * pow(11.25 * DBL_EPSILON, 0.2));
 }
 
+/* An element may stand for the rest of its array. */
+static bool is_lone(const Expr *pointer)
+{
+    const Expr *place = pointer->kind == EXPR_ADDRESS ? pointer->operands[0] : NULL;
+    return place ? place->kind != EXPR_ELEMENT && place->type->kind != TYPE_ARRAY : pointer->type->is_single;
+}
+
 static bool is_always_lone(const Function *routine, const List *callers, int position)
 {
     FOR_EACH (Function, caller, callers)
         FOR_EACH_STMT (stmt, caller->body) {
             if (stmt->kind != STMT_CALL || (stmt_callee(stmt) && stmt_callee(stmt) != routine))
                 continue;
-            const Expr *argument = stmt_callee(stmt) ? expr_uncast(call_argument(stmt, position)) : NULL;
-            if (!argument || argument->kind != EXPR_ADDRESS || argument->operands[0]->kind == EXPR_ELEMENT)
+            if (!stmt_callee(stmt) || !is_lone(expr_uncast(call_argument(stmt, position))))
                 return false;
         }
     return true;
@@ -58,7 +64,8 @@ static bool settle_slots(const Writer *writer)
             slot->derivative = NULL;
             ((Pairing *)slot->pairing)->derivative = -1;
         }
-        has_input |= slot->derivative && slot->is_input;
+        /* An array that is left out is reported by refuse_partial_rules. */
+        has_input |= type_reaches(slot->value->type, type_is_floating);
         has_output |= slot->derivative && slot->is_output;
     }
     const Type *result = writer->rule->routine->result;

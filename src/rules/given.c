@@ -81,7 +81,8 @@ static Function *by_adjoint(Choice *choice, Diagnostics *diags)
     else if (type_is_data_pointer(primal->result) && primal->body)
         primal = frozen_routine(choice->program, primal);
     choice->chosen = rule_of(choice->routine, GIVEN_ADJOINT);
-    return primal ? make_rows(choice->program, choice->chosen, primal, choice->request, choice->made, diags) : NULL;
+    return primal ? make_rows(choice->program, choice->chosen, primal, choice->request, choice->made, diags)
+                  : NULL;
 }
 
 /* Whether a rule that only gives an address is all that is needed. */

@@ -409,10 +409,7 @@ static void report_missed_arguments(const Coverage *coverage, const OwnRule *rul
                        "cannot take differences of '%s': a derivative passes through '%s', whose extent is "
                        "not known",
                        full_name(rule->routine), parameter->name);
-            diag_help(diags,
-                      "declare its extent, as in %s[n]; or add the file that defines the routine, or write "
-                      "its derivative",
-                      parameter->name);
+            diag_help(diags, "add the file that defines the routine, or write its derivative");
             continue;
         }
         diag_error(diags, rule->span,

@@ -55,7 +55,7 @@ typedef struct {
     Activity *activity;
     bool is_linear;
     bool has_constant_term; /* some derivative may not be zero when all that it is given are */
-    const List *rewritten; /* the instances that in_place.c may change, from `copy` on */
+    const List *rewritten;  /* the instances that in_place.c may change, from `copy` on */
 } Study;
 
 /* The type of the numbers that a parameter is or leads to; NULL if it is anything else. */
@@ -92,7 +92,8 @@ void sum_in_place(const Study *study, const List *pairings);
 Function *make_stand_in(Program *program, const OwnRule *rule, const Request *request, List *made,
                         Diagnostics *diags);
 /* The same for RULE_ADJOINT. `primal` gives the values. */
-Function *make_rows(Program *program, const OwnRule *rule, Function *primal, const Request *request, List *made, Diagnostics *diags);
+Function *make_rows(Program *program, const OwnRule *rule, Function *primal, const Request *request,
+                    List *made, Diagnostics *diags);
 /* The same for a routine with adapters, which also has none if its body serves. Sets `*chosen`. */
 Function *stand_in_by_adapters(Program *program, Function *routine, const Request *request, List *made,
                                const OwnRule **chosen, Diagnostics *diags);

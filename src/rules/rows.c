@@ -3,8 +3,8 @@
  *
  *     y = f(a, b)      f_pullback(a, b, 1, &da, &db);  y = blend(f(a, b), da * a + db * b);
  *
- * Where the outputs can't be counted, or the adjoint may not be linear in its seeds, the routine becomes a black
- * box instead, whose adjoint is called in the backward sweep. That serves only one first derivative.
+ * Where the outputs can't be counted, or the adjoint may not be linear in its seeds, the routine becomes a
+ * black box instead, whose adjoint is called in the backward sweep. That serves only one first derivative.
  */
 #include "base/explanations.h"
 #include "rules/boxes/boxes.h"
@@ -103,7 +103,8 @@ static bool can_be_box(const OwnRule *rule, const Request *request)
     const Type *result = rule->routine->result;
     return request->mode == MODE_REVERSE && !request->directions.stride && !request->hessian &&
            !request->is_differentiated_again &&
-           (result->kind == TYPE_REAL || (!rule->result && (result->kind == TYPE_VOID || type_is_integral(result))));
+           (result->kind == TYPE_REAL ||
+            (!rule->result && (result->kind == TYPE_VOID || type_is_integral(result))));
 }
 
 /* A box's adjoint takes the seed of a real result by value, and nothing else for it. */
@@ -120,7 +121,8 @@ static Function *box_adjoint(const OwnRule *rule, SourceFile *file)
         bool is_own = original_index < rule->result->value;
         if (is_own)
             list_add(adjoint->parameters, NEW(Var, original->name, original->type, VAR_PARAMETER));
-        list_add(call->arguments, is_own ? expr_var(list_last(adjoint->parameters)) : expr_address(expr_var(seed)));
+        list_add(call->arguments,
+                 is_own ? expr_var(list_last(adjoint->parameters)) : expr_address(expr_var(seed)));
     }
     list_add(adjoint->parameters, seed);
     return adjoint;
@@ -137,22 +139,25 @@ static Function *make_box(Program *program, const Writer *rows, const Request *r
         const Slot *slot = list_at(rows->slots, original_index);
         bool is_lone = slot->is_single && type_is_data_pointer(original->type);
         list_add(stand_in->parameters,
-                 NEW(Var, original->name, is_lone ? type_described(original->type->element, 0, false) : original->type,
+                 NEW(Var, original->name,
+                     is_lone ? type_described(original->type->element, 0, false) : original->type,
                      VAR_PARAMETER, rule->span));
         list_add(arguments, expr_var(list_last(stand_in->parameters)));
     }
-    Var *result = routine->result->kind == TYPE_VOID ? NULL : emit_declare(&at, var_new("result", routine->result))->var;
+    Var *result = routine->result->kind == TYPE_VOID
+                      ? NULL
+                      : emit_declare(&at, var_new("result", routine->result))->var;
     emit_call(&at, result ? expr_var(result) : NULL, routine, NULL)->arguments = arguments;
     if (result)
         emit(&at, STMT_RETURN)->value = expr_var(result);
     attach_adjoint(program, stand_in, rule->routine, box_adjoint(rule, stand_in->file), request);
-    explain(rule->span, "'%s' is the adjoint of '%s', and is called in the backward sweep", rule->tangent->name,
-            routine->name);
+    explain(rule->span, "'%s' is the adjoint of '%s', and is called in the backward sweep",
+            rule->tangent->name, routine->name);
     return stand_in;
 }
 
-Function *make_rows(Program *program, const OwnRule *rule, Function *primal, const Request *request, List *made,
-                    Diagnostics *diags)
+Function *make_rows(Program *program, const OwnRule *rule, Function *primal, const Request *request,
+                    List *made, Diagnostics *diags)
 {
     Function *stand_in = stand_in_new(program, rule->routine, rule->tangent, rule->span);
     const Study *study = study_tangent(program, rule);

@@ -137,8 +137,10 @@ static bool has_constant_term(const Study *study, const OwnRule *rule, const Stm
     bool sets_derivative = false;
     FOR_EACH_CELL (cell, stmt->kind == STMT_ASSIGN && !stmt->target->value ? stmt->target->cells : NULL)
         FOR_EACH (Pairing, pairing, cell_is_floating(cell) ? rule->pairings : NULL)
-            sets_derivative |= pairing->derivative >= 0 && is_behind(study, pairing->derivative, cell->object);
-    return (sets_derivative && type_is_floating(stmt->target->type) && is_constant_term(stmt->value, &moment)) ||
+            sets_derivative |=
+                pairing->derivative >= 0 && is_behind(study, pairing->derivative, cell->object);
+    return (sets_derivative && type_is_floating(stmt->target->type) &&
+            is_constant_term(stmt->value, &moment)) ||
            expr_any(stmt->value, adds_constant, &moment);
 }
 

@@ -60,12 +60,15 @@ double arrays(double x)
 
 double talkative(double x, const std::string &mode)
 {
+    if (x < 0)
+        std::cout << x;
+    const double factor = std::stod("2");
     std::ostringstream message;
     message << "at " << x;
     if (x < 0 || message.str() == mode)
         std::cerr << x << std::endl;
     std::mt19937 generator(1);
-    return std::normal_distribution<double>(x, 1)(generator) * std::stod("2");
+    return std::normal_distribution<double>(x, 1)(generator) * factor;
 }
 
 template <class F> double slope_of(F gradient)
