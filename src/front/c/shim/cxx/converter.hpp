@@ -56,9 +56,10 @@ class CxxConverter : public Converter
     // The function being converted.
     struct Frame {
         const clang::FunctionDecl *function = nullptr;
-        Node object = nullptr; // the place of a method's
-        Node self = nullptr;   // that of `*this`, which differs in a lambda or a member's initialiser
-        Node result = nullptr; // the place of one that is returned through an address
+        Node object = nullptr;      // the place of a method's
+        Node self = nullptr;        // that of `*this`, which differs in a lambda or a member's initialiser
+        Node result = nullptr;      // the place of one that is returned through an address
+        Node first_table = nullptr; // see virtual_bases.cpp
         llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> captures;
     };
     struct Model {
@@ -132,6 +133,7 @@ class CxxConverter : public Converter
     Node initialise_from_list(Node place, clang::QualType held, llvm::ArrayRef<clang::Expr *> items,
                               const clang::Expr *filler, const clang::FieldDecl *chosen);
     Node initialise_closure(Node place, const clang::LambdaExpr *source);
+    Node initialise_ordering(Node place, clang::QualType held, const clang::BinaryOperator *source);
     Node construct(Node place, clang::QualType held, const clang::CXXConstructExpr *source);
     Node zero(Node place, clang::QualType held);
     Node copy(Node to, Node from, clang::QualType held);
@@ -167,6 +169,7 @@ class CxxConverter : public Converter
     bool has_readable_body(const clang::FunctionDecl *source);
     const AstNode *function_body(const clang::FunctionDecl *source) override;
     void enter(const clang::FunctionDecl *source);
+    Node destroy_base(Class owner, clang::QualType base, bool is_virtual);
     Node constructor_body(const clang::CXXConstructorDecl *source);
     std::pair<Node, clang::QualType> initialised_part(const clang::CXXCtorInitializer *source, Class owner);
     Node destructor_body(const clang::CXXDestructorDecl *source);
@@ -264,7 +267,8 @@ class CxxConverter : public Converter
     std::optional<long> offset_of_base(Class whole, Class base);
     Node table_address(const Chain &chain);
     Node virtual_base_of(Node object, Class derived, Class base);
-    Node set_tables(Node object, Class owner);
+    Node set_tables(Node object, Class owner, bool are_marked);
+    Node converted_object(Node pointer, Class from, Class to);
     AstDecl *dispatcher(const std::string &label, const std::string &name, const AstType *signature,
                         Class owner, int self);
     std::string conversion_label(Class from, Class to);
@@ -273,8 +277,18 @@ class CxxConverter : public Converter
     Node dynamic_conversion(const clang::CXXDynamicCastExpr *source);
     void add_overrider(const std::string &label, const Chain &chain, const AstDecl *function, long offset);
     const AstDecl *with_result_of(const clang::CXXMethodDecl *overridden, const clang::CXXMethodDecl *own);
+    Chain overriding_classes(const Chain &chain, const clang::CXXMethodDecl *method);
     void add_overriders(const Chain &chain);
     void add_conversions(const Chain &chain);
+
+    // virtual_bases.cpp
+    Node marked_table(const Chain &chain);
+    bool follows_virtual_bases(Class source);
+    bool serves_for_part(const clang::CXXMethodDecl *source);
+    Node note_role(Class owner);
+    Node if_whole(Node effect, Node otherwise = nullptr);
+    Node act_on_base(Class owner, bool is_virtual, Node effect);
+    Node take_over_tables(Class owner);
 
     // unit.cpp
     void add_root(const clang::FunctionDecl *source);

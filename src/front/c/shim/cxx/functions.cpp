@@ -51,6 +51,13 @@ bool CxxConverter::has_readable_body(const FunctionDecl *source)
     return source->doesThisDeclarationHaveABody() && !(is_compiled(source) && is_in_header(source));
 }
 
+// The linker's function of that name can't stand in for such a one.
+static bool minds_virtual_bases(const FunctionDecl *source)
+{
+    return isa<CXXConstructorDecl, CXXDestructorDecl>(source) &&
+           cast<CXXMethodDecl>(source)->getParent()->getNumVBases();
+}
+
 void CxxConverter::fill_function(AstDecl &result, const FunctionDecl *source)
 {
     if (is_library(source) && !model_of(source).call) {
@@ -69,8 +76,8 @@ void CxxConverter::fill_function(AstDecl &result, const FunctionDecl *source)
     result.rules = rules_of(source);
     if (has_readable_body(source)) {
         result.is_from_header = is_in_header(source) || !source->isUserProvided();
-        result.is_inline =
-            context.GetGVALinkageForFunction(source) != GVA_StrongExternal || result.is_from_header;
+        result.is_inline = context.GetGVALinkageForFunction(source) != GVA_StrongExternal ||
+                           result.is_from_header || minds_virtual_bases(source);
         result.definition = result.is_inline || source->isWeak() ? AST_DEFINED_WEAKLY : AST_DEFINED;
         if (!result.is_from_header && !source->isExternC() && !input.is_attached)
             result.signature = spell_signature(source, output);
@@ -120,47 +127,64 @@ std::pair<const AstNode *, QualType> CxxConverter::initialised_part(const CXXCto
     return {place, source->getAnyMember()->getType()};
 }
 
+const AstNode *CxxConverter::destroy_base(Class owner, QualType held, bool is_virtual)
+{
+    const Class base = held->getAsCXXRecordDecl();
+    if (held.isDestructedType() && !serves_for_part(base->getDestructor()))
+        return unsupported(nullptr, "this class with a virtual base");
+    return act_on_base(owner, is_virtual, destroy(base_of(frame.object, owner, base), held));
+}
+
 // Built from its end, since each part must be destroyed if anything after it throws.
 const AstNode *CxxConverter::constructor_body(const CXXConstructorDecl *source)
 {
     const Class owner = source->getParent();
     const bool may_throw = !source->getType()->castAs<FunctionProtoType>()->isNothrow();
+    const Node role = note_role(owner);
     Children steps = {statement(source->getBody())};
+    const auto prepend = [&](Node effect) { steps.insert(steps.begin(), evaluate(effect)); };
     const auto add_initialisers = [&](bool of_members) {
         for (const CXXCtorInitializer *initialiser : llvm::reverse(source->inits())) {
             if (initialiser->isAnyMemberInitializer() != of_members)
                 continue;
             const auto [place, held] = initialised_part(initialiser, owner);
+            const bool is_base = initialiser->isBaseInitializer();
+            const bool is_virtual = is_base && initialiser->isBaseVirtual();
             if (may_throw && held.isDestructedType() && !initialiser->isIndirectMemberInitializer())
                 steps = {evaluate(
-                    guarded(make(AST_BLOCK_VALUE, type(context.VoidTy), steps), destroy(place, held)))};
+                    guarded(make(AST_BLOCK_VALUE, type(context.VoidTy), steps),
+                            is_base ? destroy_base(owner, held, is_virtual) : destroy(place, held)))};
             if (of_members && is_marked(initialiser->getAnyMember()))
-                steps.insert(steps.begin(), evaluate(hold_constant(place, held)));
-            steps.insert(steps.begin(), evaluate(initialise(place, held, initialiser->getInit())));
+                prepend(hold_constant(place, held));
+            const Node effect = initialise(place, held, initialiser->getInit());
+            prepend(is_base ? act_on_base(owner, is_virtual, effect) : effect);
         }
     };
     add_initialisers(true);
-    steps.insert(steps.begin(), evaluate(set_tables(frame.object, owner)));
+    prepend(take_over_tables(owner));
     add_initialisers(false);
+    steps.insert(steps.begin(), role);
     return make(AST_COMPOUND, nullptr, steps);
 }
 
 const AstNode *CxxConverter::destructor_body(const CXXDestructorDecl *source)
 {
     const Class owner = source->getParent();
-    Children steps;
-    const auto at_exit = [&](Node place, QualType held) {
-        if (const Node destruction = destroy(place, held))
+    Children steps = {note_role(owner)};
+    const auto at_exit = [&](Node destruction) {
+        if (destruction)
             steps.push_back(make(AST_AT_EXIT, nullptr, {destruction}));
     };
+    for (const CXXBaseSpecifier &base : owner->vbases())
+        at_exit(destroy_base(owner, base.getType(), /*is_virtual=*/true));
     for (const CXXBaseSpecifier &base : owner->bases())
-        at_exit(base_of(frame.object, owner, base.getType()->getAsCXXRecordDecl()), base.getType());
+        at_exit(base.isVirtual() ? nullptr : destroy_base(owner, base.getType(), /*is_virtual=*/false));
     for (const FieldDecl *field : owner->fields())
         if (!owner->isUnion() && !field->isAnonymousStructOrUnion())
-            at_exit(member_of(frame.object, field), field->getType());
+            at_exit(destroy(member_of(frame.object, field), field->getType()));
     // Virtual calls from its body go to its own class.
     if (!source->hasTrivialBody())
-        steps.push_back(evaluate(set_tables(frame.object, owner)));
+        steps.push_back(evaluate(take_over_tables(owner)));
     steps.push_back(statement(source->getBody()));
     return make(AST_COMPOUND, nullptr, steps);
 }
@@ -203,8 +227,8 @@ const AstNode *CxxConverter::function_body(const FunctionDecl *source)
     const auto *method = dyn_cast<CXXMethodDecl>(source);
     if (method && method->isLambdaStaticInvoker())
         return invoker_body(method);
-    if (isa<CXXConstructorDecl, CXXDestructorDecl>(source) && method->getParent()->getNumVBases())
-        return unsupported(source->getBody(), "a class with a virtual base");
+    if (minds_virtual_bases(source) && !follows_virtual_bases(method->getParent()))
+        return unsupported(source->getBody(), "this class with a virtual base");
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(source))
         return constructor_body(constructor);
     if (const auto *destructor = dyn_cast<CXXDestructorDecl>(source))

@@ -252,15 +252,20 @@ const AstNode *CxxConverter::at_offset(Node object, Class owner, long offset, Qu
     return dereference(moved(address(object), number(context.LongTy, offset), type(held)));
 }
 
-// Of a direct base that is not virtual.
+static long base_offset(const ASTContext &context, const CXXRecordDecl *derived, const CXXRecordDecl *base)
+{
+    const ASTRecordLayout &real = context.getASTRecordLayout(derived);
+    const bool is_virtual = derived->getNumVBases() && derived->isVirtuallyDerivedFrom(base);
+    return (is_virtual ? real.getVBaseClassOffset(base) : real.getBaseClassOffset(base)).getQuantity();
+}
+
+// Of a direct base, or a virtual one of a whole object.
 const AstNode *CxxConverter::base_of(Node object, Class derived, Class base)
 {
     for (const Piece &piece : layout_of(derived).pieces)
         if (piece.source == base->getCanonicalDecl())
             return field_of(object, piece.field);
-    return at_offset(object, derived,
-                     context.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity(),
-                     context.getRecordType(base));
+    return at_offset(object, derived, base_offset(context, derived, base), context.getRecordType(base));
 }
 
 // Of a reference, this is the place of its pointer.

@@ -78,13 +78,17 @@ const AstNode *CxxConverter::construct(Node place, QualType held, const CXXConst
             return assign(place, load(expression(original)));
         return original->HasSideEffects(context) ? address(expression(original)) : nullptr;
     }
-    if (source->getConstructionKind() != CXXConstructionKind::Complete &&
-        constructor->getParent()->getNumVBases())
-        return unsupported(source, "a class with a virtual base");
+    const Class owner = constructor->getParent();
+    const bool is_whole = source->getConstructionKind() == CXXConstructionKind::Complete;
+    if (!is_whole && owner->getNumVBases() && (zeroing || !serves_for_part(constructor)))
+        return unsupported(source, "this class with a virtual base");
+    const Node unmarking = is_whole && follows_virtual_bases(owner)
+                               ? zero(table_pointer(place, owner), context.getSizeType())
+                               : nullptr;
     Children arguments = {address(place)};
     add_arguments(arguments, constructor->getType()->castAs<FunctionProtoType>(),
                   {source->getArgs(), source->getNumArgs()});
-    return sequence({zeroing}, invoke(decl(constructor), arguments));
+    return sequence({zeroing, unmarking}, invoke(decl(constructor), arguments));
 }
 
 const AstNode *CxxConverter::initialise_from_list(Node place, QualType held, ArrayRef<Expr *> items,
@@ -137,6 +141,28 @@ const AstNode *CxxConverter::initialise_closure(Node place, const LambdaExpr *so
     return sequence(effects);
 }
 
+// Of `<=>` between scalars. The result has one member.
+const AstNode *CxxConverter::initialise_ordering(Node place, QualType held, const BinaryOperator *source)
+{
+    const ComparisonCategoryInfo &category = context.CompCategories.getInfoForType(held);
+    const auto code = [&](const ComparisonCategoryInfo::ValueInfo *outcome) {
+        return number(context.IntTy, outcome->getIntValue().getExtValue());
+    };
+    const auto either = [&](Node test, Node value, Node other) {
+        return make(AST_CONDITIONAL, value->type, {test, value, other});
+    };
+    return let("left", expression(source->getLHS()), [&](Node left) {
+        return let("right", expression(source->getRHS()), [&](Node right) {
+            Node value = code(category.getGreater());
+            if (category.isPartial())
+                value = either(operate(OP_LT, right, left), value, code(category.getUnordered()));
+            value = either(operate(OP_EQ, left, right), code(category.getEqualOrEquiv()), value);
+            value = either(operate(OP_LT, left, right), code(category.getLess()), value);
+            return assign(member_of(place, *held->getAsRecordDecl()->field_begin()), value);
+        });
+    });
+}
+
 // Of a class or an array.
 const AstNode *CxxConverter::initialise_object(Node place, QualType held, const Expr *source)
 {
@@ -165,6 +191,8 @@ const AstNode *CxxConverter::initialise_object(Node place, QualType held, const 
     }
     if (const auto *comma = dyn_cast<BinaryOperator>(source); comma && comma->isCommaOp())
         return sequence({expression(comma->getLHS()), initialise(place, held, comma->getRHS())});
+    if (const auto *order = dyn_cast<BinaryOperator>(source); order && order->getOpcode() == BO_Cmp)
+        return initialise_ordering(place, held, order);
     if (const auto *values = dyn_cast<CXXStdInitializerListExpr>(source)) {
         auto field = held->getAsRecordDecl()->field_begin();
         const Node array = expression(values->getSubExpr());
@@ -184,6 +212,9 @@ const AstNode *CxxConverter::initialise_object(Node place, QualType held, const 
                 });
             });
     if (const auto *inherited = dyn_cast<CXXInheritedCtorInitExpr>(source)) {
+        if (inherited->constructsVBase() || inherited->inheritedFromVBase() ||
+            !serves_for_part(inherited->getConstructor()))
+            return unsupported(source, "a constructor that is inherited from a virtual base");
         Children arguments = {address(place)};
         for (const ParmVarDecl *parameter : frame.function->parameters())
             arguments.push_back(forwarded(parameter));

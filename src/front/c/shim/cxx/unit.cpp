@@ -79,7 +79,7 @@ void CxxConverter::find_dynamic_classes()
 
 void CxxConverter::visit_dynamic_class(Class source, void (CxxConverter::*visit)(const Chain &))
 {
-    if (source->isAbstract() || source->getNumVBases())
+    if (source->isAbstract() || (source->getNumVBases() && !follows_virtual_bases(source)))
         return;
     here = decl(source)->position;
     Chain chain = {{source, 0}};

@@ -9,7 +9,7 @@
 
 using namespace clang;
 
-// Visits the last of the chain, and then each of its bases that is not virtual.
+// Visits the last of the chain, and then each of its bases. Virtual ones come directly under the whole.
 void CxxConverter::each_base(Chain &chain, llvm::function_ref<void(const Chain &)> visit)
 {
     visit(chain);
@@ -20,6 +20,14 @@ void CxxConverter::each_base(Chain &chain, llvm::function_ref<void(const Chain &
         const Class base = specifier.getType()->getAsCXXRecordDecl();
         chain.emplace_back(
             base, offset + context.getASTRecordLayout(derived).getBaseClassOffset(base).getQuantity());
+        each_base(chain, visit);
+        chain.pop_back();
+    }
+    if (chain.size() > 1)
+        return;
+    for (const CXXBaseSpecifier &specifier : derived->vbases()) {
+        const Class base = specifier.getType()->getAsCXXRecordDecl();
+        chain.emplace_back(base, context.getASTRecordLayout(derived).getVBaseClassOffset(base).getQuantity());
         each_base(chain, visit);
         chain.pop_back();
     }
@@ -58,7 +66,7 @@ const AstNode *CxxConverter::table_address(const Chain &chain)
         static_cast<long>(layout.getVTableOffset(point.VTableIndex) + point.AddressPointIndex) *
         size_in_bytes(word);
     const std::string identity = whole->isExternallyVisible() ? label : label + decl(whole)->position.file;
-    const long stand_in = static_cast<long>(llvm::xxh3_64bits(identity) >> 2 | 1);
+    const long stand_in = static_cast<long>(llvm::xxh3_64bits(identity) >> 4 << 2 | 1);
     if (!has_linkable_table(whole))
         return number(word, stand_in + offset);
     AstDecl *table = external(label, stem_of(whole) + "_table", type(context.CharTy));
@@ -68,7 +76,7 @@ const AstNode *CxxConverter::table_address(const Chain &chain)
                    number(word, offset));
 }
 
-const AstNode *CxxConverter::set_tables(Node object, Class owner)
+const AstNode *CxxConverter::set_tables(Node object, Class owner, bool are_marked)
 {
     if (!owner->isDynamicClass())
         return nullptr;
@@ -79,6 +87,11 @@ const AstNode *CxxConverter::set_tables(Node object, Class owner)
         const auto [base, offset] = bases.back();
         if (!base->isDynamicClass() || (bases.size() > 1 && bases[bases.size() - 2].second == offset))
             return;
+        if (owner->getNumVBases()) {
+            effects.push_back(assign(at_offset(object, owner, offset, context.getSizeType()),
+                                     are_marked ? marked_table(bases) : table_address(bases)));
+            return;
+        }
         Node part = object;
         for (size_t i = 1; i < bases.size(); i++)
             part = base_of(part, bases[i - 1].first, bases[i].first);
@@ -89,6 +102,8 @@ const AstNode *CxxConverter::set_tables(Node object, Class owner)
 
 const AstNode *CxxConverter::virtual_base_of(Node object, Class derived, Class base)
 {
+    if (follows_virtual_bases(derived))
+        return dereference(converted_object(address(object), derived, base));
     const long slot = cast<ItaniumVTableContext>(context.getVTableContext())
                           ->getVirtualBaseOffsetOffset(derived, base)
                           .getQuantity();
@@ -141,18 +156,25 @@ std::string CxxConverter::conversion_label(Class from, Class to)
     return "cast " + type_label(context.getRecordType(from)) + type_label(context.getRecordType(to));
 }
 
+// The pointer must not be null.
+const AstNode *CxxConverter::converted_object(Node pointer, Class from, Class to)
+{
+    dynamic_conversions.insert({from, to});
+    const AstType *signature = type_of_function(pointer_to(type(context.getRecordType(to))),
+                                                {pointer_to(type(context.getRecordType(from)))});
+    return invoke(dispatcher(conversion_label(from, to), "as_" + stem_of(to), signature, from, 0), {pointer});
+}
+
 const AstNode *CxxConverter::dynamic_conversion(const CXXDynamicCastExpr *source)
 {
     const Class from = source->getSubExpr()->getType()->getPointeeCXXRecordDecl();
     const Class to = source->getType()->getPointeeCXXRecordDecl();
     if (!from || !to)
         return unsupported(source, "a dynamic_cast to other than a pointer to a class");
-    dynamic_conversions.insert({from, to});
-    const AstType *signature =
-        type_of_function(type(source->getType()), {type(source->getSubExpr()->getType())});
-    const AstDecl *function = dispatcher(conversion_label(from, to), "as_" + stem_of(to), signature, from, 0);
     return let("object", expression(source->getSubExpr()), [&](Node object) {
-        return node(AST_CONDITIONAL, source, {object, invoke(function, {object}), node(AST_ZERO, source)});
+        return node(AST_CONDITIONAL, source,
+                    {object, convert(type(source->getType()), converted_object(object, from, to)),
+                     node(AST_ZERO, source)});
     });
 }
 
@@ -177,7 +199,8 @@ const AstDecl *CxxConverter::with_result_of(const CXXMethodDecl *overridden, con
     if (!wanted || declaresSameEntity(wanted, given))
         return function;
     const long offset = offset_of_base(given, wanted).value_or(0);
-    if (!offset)
+    const bool is_shared = given->getNumVBases() != 0;
+    if (!offset && !is_shared)
         return function;
     std::vector<const AstDecl *> parameters;
     Children arguments;
@@ -188,12 +211,25 @@ const AstDecl *CxxConverter::with_result_of(const CXXMethodDecl *overridden, con
     const AstType *result = type(overridden->getReturnType());
     AstDecl *adjusted = synthesise(flat_name(own, false) + "_as_" + stem_of(wanted), result, parameters);
     const Node value = let("object", invoke(function, arguments), [&](Node object) {
-        return make(
-            AST_CONDITIONAL, result,
-            {object, moved(object, number(context.LongTy, offset), result->element), make(AST_ZERO, result)});
+        const Node base = is_shared ? converted_object(object, given, wanted)
+                                    : moved(object, number(context.LongTy, offset), result->element);
+        return make(AST_CONDITIONAL, result, {object, base, make(AST_ZERO, result)});
     });
     adjusted->body = make(AST_RETURN, nullptr, {value});
     return adjusted;
+}
+
+// Those in which to look for the final overrider. That of a virtual base's may be on another way to it.
+CxxConverter::Chain CxxConverter::overriding_classes(const Chain &chain, const CXXMethodDecl *method)
+{
+    const Class whole = chain.front().first;
+    if (!whole->getNumVBases() || isa<CXXDestructorDecl>(method))
+        return chain;
+    const CXXMethodDecl *last = method->getCorrespondingMethodInClass(whole);
+    if (!last ||
+        !(last->getParent() == method->getParent() || last->getParent()->isDerivedFrom(method->getParent())))
+        return {};
+    return {{last->getParent(), offset_of_base(whole, last->getParent()).value_or(0)}};
 }
 
 // For each virtual function that the last of the chain declares.
@@ -202,7 +238,7 @@ void CxxConverter::add_overriders(const Chain &chain)
     for (const CXXMethodDecl *method : chain.back().first->methods()) {
         if (!method->isVirtual())
             continue;
-        for (const auto &[owner, offset] : chain) {
+        for (const auto &[owner, offset] : overriding_classes(chain, method)) {
             const CXXMethodDecl *own = isa<CXXDestructorDecl>(method)
                                            ? owner->getDestructor()
                                            : method->getCorrespondingMethodDeclaredInClass(owner);
@@ -242,5 +278,11 @@ void CxxConverter::add_conversions(const Chain &chain)
         AstDecl *function = synthesise(stem_of(whole) + "_as_" + stem_of(to), found->type, {self});
         function->body = make(AST_RETURN, nullptr, {found});
         add_overrider(conversion_label(conversion.first, to), chain, function, 0);
+        if (!conversion.first->isVirtuallyDerivedFrom(to))
+            continue;
+        AstOverrider *for_part = output.make(*output.overriders.back());
+        for_part->table = marked_table(chain);
+        for_part->hidden_name = nullptr;
+        output.overriders.push_back(for_part);
     }
 }
