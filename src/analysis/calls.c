@@ -415,7 +415,7 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
         if (cell->holds == HOLDS_POINTER && kind == CALL_UNKNOWN)
             solver_store(solver, cells_of(cell), foreign);
     call_back(solver, call, &read, writes);
-    if (is_standard_routine(callee) && !callee->is_noreturn)
+    if (callee && is_standard_routine(callee) && !callee->is_noreturn)
         share_text(solver, call, callee, &read, writes);
     else if (kind == CALL_UNKNOWN && !(callee && (callee->is_library || callee->is_stateless ||
                                                   callee->is_noreturn || is_mpi_routine(callee))))

@@ -297,10 +297,12 @@ static void report_early_stop(const Analysis *analysis, const Stmt *call, Diagno
     const Function *callee = stmt_callee(call);
     if (!callee || !callee->stops_early || !facts_of(analysis, callee)->is_active)
         return;
-    diag_error(diags, call->span, "cannot differentiate '%s': it may stop before its derivative has converged",
+    diag_error(diags, call->span,
+               "cannot differentiate '%s': it may stop before its derivative has converged",
                callee->qualified_name);
-    diag_help(diags, "use an LU, Cholesky or QR factorisation, or the eigenvalues of a real symmetric matrix; or "
-                     "supply the derivative of the function that calls it");
+    diag_help(diags,
+              "use an LU, Cholesky or QR factorisation, or the eigenvalues of a real symmetric matrix; or "
+              "supply the derivative of the function that calls it");
 }
 
 bool refuse_lost_derivatives(const Activity *activity, Diagnostics *diags)

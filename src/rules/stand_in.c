@@ -115,7 +115,7 @@ static void report_extent(const Writer *writer, const Slot *slot, Diagnostics *d
         diag_help(diags, "give the rule to a routine that takes it always");
         return;
     }
-    if (!slot->held && writer->rule->kind != RULE_OWN) {
+    if (!slot->held && writer->study && writer->rule->kind != RULE_OWN) {
         diag_error(diags, writer->rule->span, "cannot use '%s': it %s, and the size of '%s' is not known",
                    tangent->name,
                    writer->study->is_linear ? "resizes, copies or passes on a derivative" : reason,
