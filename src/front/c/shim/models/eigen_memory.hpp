@@ -1,4 +1,4 @@
-// The blocks of Eigen's dynamic matrices.
+// The storage of Eigen's matrices.
 #ifndef ADJOIN_MODELS_EIGEN_MEMORY_HPP
 #define ADJOIN_MODELS_EIGEN_MEMORY_HPP
 
@@ -59,6 +59,27 @@ template <class T> void Eigen_internal_smart_copy(const T *first, const T *last,
     const Index count = last - first;
     for (Index i = 0; i < count; i++)
         target[i] = first[i];
+}
+
+template <class X, class Result>
+using IfFixed = typename ei::enable_if<X::SizeAtCompileTime != Eigen::Dynamic, Result>::type;
+
+// Two short loops are unrolled where one over the whole array would not be.
+template <class X>
+IfFixed<X, X &> Eigen_PlainObjectBase_operator_equal(Eigen::PlainObjectBase<X> &to,
+                                                     const Eigen::PlainObjectBase<X> &from)
+{
+    for (Index j = 0; j < X::ColsAtCompileTime; j++)
+        for (Index i = 0; i < X::RowsAtCompileTime; i++)
+            to.coeffRef(i, j) = from.coeff(i, j);
+    return to.derived();
+}
+
+template <class X, class = typename ei::enable_if<std::is_arithmetic<typename X::Scalar>::value>::type>
+IfFixed<X, void> Eigen_PlainObjectBase_constructor(Eigen::PlainObjectBase<X> &to,
+                                                   const Eigen::PlainObjectBase<X> &from)
+{
+    Eigen_PlainObjectBase_operator_equal(to, from);
 }
 
 } // namespace adjoin_models

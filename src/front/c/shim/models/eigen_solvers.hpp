@@ -5,16 +5,28 @@
 namespace adjoin_models
 {
 
+// Writes out the steps for a small matrix. The loops within them then have fixed bounds, and end as scalars.
+template <int Size, class Step> void each_step(Index size, const Step &step)
+{
+    constexpr int most_written_out = 4;
+    if constexpr (Size == Eigen::Dynamic || Size > most_written_out) {
+        for (Index k = 0; k < size; k++)
+            step(k);
+    } else if constexpr (Size > 0) {
+        each_step<Size - 1>(size, step);
+        step(Size - 1);
+    }
+}
+
 // Replaces each column by its solution. The innermost loop follows the triangle through memory.
 template <bool IsLower, bool HasUnitDiagonal, class Triangle, class Sides>
 void substitute(const Triangle &matrix, Sides &sides)
 {
     const Factor<Triangle, 1> triangle(matrix);
     Evaluator<Sides> x(sides);
-    const Index size = extent<Triangle::RowsAtCompileTime, Sides::RowsAtCompileTime>(matrix.rows());
-    const Index columns = sides.cols();
+    const Index size = matrix.rows(), columns = sides.cols();
     for (Index j = 0; j < columns; j++)
-        for (Index step = 0; step < size; step++) {
+        each_step<Triangle::RowsAtCompileTime>(size, [&](Index step) {
             const Index k = IsLower ? step : size - 1 - step;
             typename Sides::Scalar solved = x.coeffRef(k, j);
             if constexpr (IsByRows<Triangle>::value)
@@ -26,7 +38,7 @@ void substitute(const Triangle &matrix, Sides &sides)
             if constexpr (!IsByRows<Triangle>::value)
                 for (Index i = IsLower ? k + 1 : 0; i < (IsLower ? size : k); i++)
                     x.coeffRef(i, j) -= triangle(i, k) * solved;
-        }
+        });
 }
 
 template <class A, class B, int Side, int Mode, int Unrolling, int Count, class Triangle, class Sides>
@@ -50,21 +62,23 @@ Index Eigen_internal_llt_inplace_blocked(ei::llt_inplace<Scalar, Eigen::Lower> *
 {
     Evaluator<X> a(matrix);
     const Index size = matrix.rows();
-    for (Index j = 0; j < size; j++) {
+    Index failure = -1;
+    each_step<X::RowsAtCompileTime>(size, [&](Index j) {
         for (Index k = 0; k < j; k++) {
             const Scalar weight = Eigen::numext::conj(a.coeffRef(j, k));
             for (Index i = j; i < size; i++)
                 a.coeffRef(i, j) -= a.coeffRef(i, k) * weight;
         }
         const typename X::RealScalar pivot = Eigen::numext::real(a.coeffRef(j, j));
-        if (pivot <= 0)
-            return j;
-        const typename X::RealScalar root = std::sqrt(pivot);
+        failure = failure < 0 && pivot <= 0 ? j : failure;
+        // What follows a failure means nothing, but must be finite, as must its derivative.
+        const typename X::RealScalar root = std::sqrt(failure < 0 ? pivot : 1);
+        const typename X::RealScalar scale = failure < 0 ? 1 / root : 0;
         a.coeffRef(j, j) = root;
         for (Index i = j + 1; i < size; i++)
-            a.coeffRef(i, j) /= root;
-    }
-    return -1;
+            a.coeffRef(i, j) *= scale;
+    });
+    return failure;
 }
 #endif
 
