@@ -23,7 +23,8 @@ static const Port *dependent_freed_by(const Stmt *stmt, const List *terminals)
         return NULL;
     FOR_EACH_CELL (freed, stmt->facts->block)
         FOR_EACH (const Terminal, terminal, freed->object->kind == OBJECT_ENTRY ? terminals : NULL)
-            if (terminal->is_dependent && terminal->cell->has_shadow && terminal->cell->object == freed->object)
+            if (terminal->is_dependent && terminal->cell->has_shadow &&
+                terminal->cell->object == freed->object)
                 return terminal->port;
     return NULL;
 }
@@ -51,7 +52,8 @@ bool forbid_resizing(const Analysis *analysis, const List *terminals)
 /* A passive routine that others can link to would be called as it was compiled, with all that it calls. */
 static void write_anew(const Analysis *analysis, Function *function)
 {
-    for (; function && !facts_of(analysis, function)->is_active; function = facts_of(analysis, function)->caller)
+    for (; function && !facts_of(analysis, function)->is_active;
+         function = facts_of(analysis, function)->caller)
         function->has_directives |= !function->is_private;
 }
 

@@ -121,7 +121,7 @@ static void take_rules(Reader *reader, Function *function, const AstDecl *decl)
     }
     function->adapters = adapters;
     function->is_marked = symbol_of(reader, decl) ? symbol_of(reader, decl)->is_marked : decl->is_marked;
-    function->stays_whole = rules || function->is_marked || list_length(derivatives_given(reader, decl));
+    function->stays_whole |= rules || function->is_marked || list_length(derivatives_given(reader, decl));
 }
 
 static Var *parameter_new(const char *name, const Type *type)
