@@ -39,7 +39,7 @@ CxxConverter::Adapter::Operand CxxConverter::Adapter::add_operand(QualType decla
     Operand operand = {declared, name, add(name, passed)};
     const QualType bare = bare_type(context, declared);
     const QualType adjoint = declared->isPointerType() ? bare : context.getPointerType(bare);
-    is_paired.push_back(leads_to_reals(declared) ? 1 : 0);
+    is_paired.push_back(static_cast<char>(leads_to_reals(declared)));
     if (is_paired.back())
         operand.derivative = add("d_" + name, kind == GIVEN_ADJOINT ? adjoint : passed);
     return operand;
