@@ -1010,6 +1010,14 @@ static inline size_t adjoin_table_if_named(size_t table, const char *name, ptrdi
     return __builtin_strcmp(own + (*own == '*'), name) == 0 ? known : table;
 }
 
+extern "C" void *adjoin_allocate_exception(size_t size) __asm__("__cxa_allocate_exception");
+
+/* For an exception that is about to leave a derivative. */
+static inline void *adjoin_copy_exception(const void *object, size_t size)
+{
+    return __builtin_memcpy(adjoin_allocate_exception(size), object, size);
+}
+
 /* For the counts of shared pointers. Gives the old value. */
 static inline int adjoin_add_atomically(int *count, int change)
 {

@@ -19,6 +19,7 @@ static const struct {
     {"adjoin_leave", "v"},
     {"adjoin_fail", "vs"},
     {"adjoin_table_if_named", "zzsoz"},
+    {"adjoin_copy_exception", "pcz"},
     {"adjoin_alloc", "pz"},
     {"adjoin_alloc_zeroed", "pz"},
     {"adjoin_calloc", "pcz"},

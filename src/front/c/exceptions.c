@@ -4,7 +4,8 @@
  *     try { f(x); } catch (const Failure &) { g(); }     attempt: { f(x);  if (thrown) break attempt; }
  *                                                        if (thrown == 1) { thrown = 0;  g(); }
  *
- * Where no `try` of theirs can be waiting, it is thrown for real, and ends the derivative.
+ * Where no `try` of theirs can be waiting, it is thrown for real, and ends the derivative. An object that holds
+ * reals is made on the heap, where derivatives can follow it, and is moved only then.
  */
 #include "base/words.h"
 #include "front/c/reader.h"
@@ -19,6 +20,7 @@ typedef struct Exception {
 typedef struct Exceptions {
     Exception pending; /* its variables are NULL if the heads catch nothing */
     List *kinds;       /* of strings, as an AST_THROW has them; kind 1 is the first */
+    List *on_heap;     /* of an AST_THROW for each kind whose objects come from malloc */
     Map *flagging;     /* the set of functions that may return with one pending */
     Function *throw_routine, *free_routine;
 } Exceptions;
@@ -64,8 +66,11 @@ static void note_exception(const AstNode *node, void *context)
     Survey *survey = context;
     List *kinds = survey->reader->exceptions->kinds;
     survey->has_throw |= node->kind == AST_THROW;
-    if (node->kind == AST_THROW && node->text && !list_has_text(kinds, node->text))
+    if (node->kind == AST_THROW && node->text && !list_has_text(kinds, node->text)) {
         list_add(kinds, node->text);
+        if (node->integer)
+            list_add(survey->reader->exceptions->on_heap, node);
+    }
     if (node->kind == AST_TRY) {
         survey->has_try = true;
         walk_tree(node->children[0], note_indirect, &survey->calls_indirectly);
@@ -95,7 +100,7 @@ static void find_flagging(Reader *reader, const List *guarded, List *throwers)
 void survey_exceptions(Reader *reader, const List *needed, SourceFile *file)
 {
     Exceptions *exceptions = reader->exceptions =
-        NEW(Exceptions, .kinds = list_new(), .flagging = map_new(),
+        NEW(Exceptions, .kinds = list_new(), .on_heap = list_new(), .flagging = map_new(),
             .throw_routine = abi_routine(reader, "throw_exception", "__cxa_throw", PART_DESTRUCTOR),
             .free_routine = abi_routine(reader, "free_exception", "__cxa_free_exception", PART_OBJECT));
     exceptions->throw_routine->is_noreturn = true;
@@ -147,9 +152,50 @@ void clear_exception(Reader *reader)
         set_part(reader, pending_exception(reader), part, expr_zero(part_type(part)));
 }
 
-static void throw_for_real(Reader *reader, Expr *object, Expr *type, Expr *destructor)
+static Expr *kind_of(const Reader *reader, const AstNode *thrown)
 {
-    emit_call(&reader->frame.at, NULL, reader->exceptions->throw_routine, object, type, destructor, NULL);
+    FOR_EACH (const char, kind, reader->exceptions->kinds)
+        if (g_str_equal(kind, thrown->text))
+            return expr_integer(&type_int, kind_index + 1);
+    return expr_zero(&type_int);
+}
+
+static Builder if_of_kind(const Reader *reader, Builder *at, const Exception *exception, const AstNode *thrown)
+{
+    Stmt *branch = emit_if(at, expr_binary(OP_EQ, expr_var(exception->parts[PART_KIND]), kind_of(reader, thrown)));
+    at->block = branch->other;
+    return inside(branch);
+}
+
+/* `size` is 0 unless the object is on the heap, and must move to where the library wants it. */
+static void throw_for_real(Reader *reader, Builder *at, Expr **parts, long long size)
+{
+    if (size) {
+        Var *object = emit_let(at, "object", parts[PART_OBJECT]);
+        Var *copy = var_new("copy", object->type);
+        emit_declare(at, copy);
+        Function *copier = runtime_function("adjoin_copy_exception");
+        copier->is_passive = true;
+        emit_call(at, expr_var(copy), copier, expr_var(object), expr_integer(&type_size, size), NULL);
+        emit_call(at, NULL, runtime_function("free"), expr_var(object), NULL);
+        parts[PART_OBJECT] = expr_var(copy);
+    }
+    emit_call(at, NULL, reader->exceptions->throw_routine, parts[PART_OBJECT], parts[PART_TYPE],
+              parts[PART_DESTRUCTOR], NULL);
+}
+
+static void throw_pending(Reader *reader)
+{
+    const Exception *pending = pending_exception(reader);
+    Builder at = reader->frame.at;
+    for (int i = 0; i <= list_length(reader->exceptions->on_heap); i++) {
+        Expr *parts[PART_COUNT];
+        for (int part = 0; part < PART_COUNT; part++)
+            parts[part] = expr_var(pending->parts[part]);
+        const AstNode *thrown = list_at(reader->exceptions->on_heap, i);
+        Builder chosen = thrown ? if_of_kind(reader, &at, pending, thrown) : at;
+        throw_for_real(reader, &chosen, parts, thrown ? thrown->integer : 0);
+    }
 }
 
 static bool may_be_caught(const Reader *reader)
@@ -178,10 +224,8 @@ static void unwind(Reader *reader)
 static void propagate(Reader *reader)
 {
     Frame *frame = &reader->frame;
-    Var *const *parts = pending_exception(reader)->parts;
     if (!may_be_caught(reader)) {
-        throw_for_real(reader, expr_var(parts[PART_OBJECT]), expr_var(parts[PART_TYPE]),
-                       expr_var(parts[PART_DESTRUCTOR]));
+        throw_pending(reader);
         return;
     }
     if (pending_cleanups(reader) > frame->on_throw.cleanups)
@@ -229,13 +273,10 @@ void lower_throw(Reader *reader, const AstNode *node)
             given ? converted(part_type(part), lower_value(reader, given)) : expr_zero(part_type(part));
     }
     if (!pending_exception(reader) || !may_be_caught(reader)) {
-        throw_for_real(reader, parts[PART_OBJECT], parts[PART_TYPE], parts[PART_DESTRUCTOR]);
+        throw_for_real(reader, &reader->frame.at, parts, node->integer);
         return;
     }
-    parts[PART_KIND] = expr_zero(&type_int);
-    FOR_EACH (const char, kind, reader->exceptions->kinds)
-        if (g_str_equal(kind, node->text))
-            parts[PART_KIND] = expr_integer(&type_int, kind_index + 1);
+    parts[PART_KIND] = kind_of(reader, node);
     for (int part = 0; part < PART_COUNT; part++)
         set_part(reader, pending_exception(reader), part, parts[part]);
     propagate(reader);
@@ -248,7 +289,13 @@ void release_exception(Reader *reader, const Exception *caught)
     Stmt *destruction = emit(&destroyed, STMT_CALL);
     destruction->value = expr_var(caught->parts[PART_DESTRUCTOR]);
     destruction->arguments = list_of(expr_var(caught->parts[PART_OBJECT]));
-    emit_call(&held, NULL, reader->exceptions->free_routine, expr_var(caught->parts[PART_OBJECT]), NULL);
+    const Exceptions *exceptions = reader->exceptions;
+    FOR_EACH (const AstNode, thrown, exceptions->on_heap) {
+        Builder chosen = if_of_kind(reader, &held, caught, thrown);
+        emit_call(&chosen, NULL, runtime_function("free"), expr_var(caught->parts[PART_OBJECT]), NULL);
+    }
+    if (list_length(exceptions->on_heap) < list_length(exceptions->kinds))
+        emit_call(&held, NULL, exceptions->free_routine, expr_var(caught->parts[PART_OBJECT]), NULL);
 }
 
 /* NULL if it catches nothing that is thrown. */

@@ -194,7 +194,9 @@ typedef enum {
      * it `is_explicit`. */
     AST_AT_EXIT,
     AST_GUARDED, /* [effect, undoing]: the second is evaluated if an exception leaves the first */
-    AST_THROW,   /* [object, type, destructor], or [] to throw again. `text` lists the types that catch it. */
+    /* [object, type, destructor], or [] to throw again. `text` lists the types that catch it, and `integer` is the
+     * object's size if it came from malloc. */
+    AST_THROW,
     AST_TRY,     /* [body, handlers...] */
     AST_HANDLER, /* [body]: `text` is its type, or NULL for any; `decl` is a local that points to the object
                   */

@@ -27,6 +27,35 @@ const AstNode *CxxConverter::type_information(QualType source)
                 {own, own, type_information(has_base ? record->bases_begin()->getType() : context.CharTy)});
 }
 
+namespace
+{
+
+// A library's exception classes keep nothing that points into the object.
+bool can_move_as_bytes(QualType source, const ASTContext &context)
+{
+    const CXXRecordDecl *record = source->getAsCXXRecordDecl();
+    if (!record || source.isTriviallyCopyableType(context))
+        return !source->isArrayType() || source.isTriviallyCopyableType(context);
+    if (record->isInStdNamespace())
+        return record->isDynamicClass();
+    return llvm::all_of(record->bases(), [&](const CXXBaseSpecifier &base) { return can_move_as_bytes(base.getType(), context); }) &&
+           llvm::all_of(record->fields(), [&](const FieldDecl *field) {
+               return !field->getType()->isPointerType() && can_move_as_bytes(field->getType(), context);
+           });
+}
+
+bool holds_reals(QualType source)
+{
+    const Type *each = source->getBaseElementTypeUnsafe();
+    const CXXRecordDecl *record = each->getAsCXXRecordDecl();
+    if (!record)
+        return each->isFloatingType();
+    return llvm::any_of(record->bases(), [](const CXXBaseSpecifier &base) { return holds_reals(base.getType()); }) ||
+           llvm::any_of(record->fields(), [](const FieldDecl *field) { return holds_reals(field->getType()); });
+}
+
+} // namespace
+
 const AstNode *CxxConverter::throw_expression(const CXXThrowExpr *source)
 {
     const Expr *value = source->getSubExpr();
@@ -43,13 +72,16 @@ const AstNode *CxxConverter::throw_expression(const CXXThrowExpr *source)
         });
     }
     const AstType *untyped = type(context.VoidPtrTy);
-    const AstDecl *allocator = external("__cxa_allocate_exception", "allocate_exception",
+    const bool is_on_heap = holds_reals(held) && can_move_as_bytes(held, context);
+    const AstDecl *allocator = is_on_heap ? c_routine("malloc", context.VoidPtrTy, {context.getSizeType()})
+                                          : external("__cxa_allocate_exception", "allocate_exception",
                                         type_of_function(untyped, {type(context.getSizeType())}));
     const Node destructor =
         held.isDestructedType() ? function_pointer(decl(record->getDestructor())) : nullptr;
     return let("exception", moved(invoke(allocator, {size_of(held)}), nullptr, type(held)), [&](Node object) {
         AstNode *thrown = node(AST_THROW, source, {object, type_information(held), destructor});
         thrown->text = output.text(catchers);
+        thrown->integer = is_on_heap ? size_in_bytes(held) : 0;
         return sequence({initialise(dereference(object), held, value)}, thrown);
     });
 }

@@ -114,13 +114,19 @@ IfVector<T, std::vector<T> &> std_vector_operator_equal(std::vector<T> &vector, 
     return vector;
 }
 
-// Moves the first `size` elements to a new block, and lets go of the old one.
+// Moves the first `size` elements to a new block, and lets go of the old one. A user's constructors and
+// destructors must see what the library would do: it copies them all first, if moving might throw.
 template <class T> void relocate(std::vector<T> &vector, T *values, std::size_t size)
 {
+    constexpr bool is_safe = std::is_nothrow_move_constructible<T>::value;
     T *old = vector._M_impl._M_start;
-    for (std::size_t i = 0; i < size; i++)
-        ::new (values + i) T(static_cast<T &&>(old[i]));
-    destroy_range(old, 0, size);
+    for (std::size_t i = 0; i < size; i++) {
+        ::new (values + i) T(std::move_if_noexcept(old[i]));
+        if (is_safe && !std::is_trivially_destructible<T>::value)
+            old[i].~T();
+    }
+    if (!is_safe)
+        destroy_range(old, 0, size);
     ::operator delete(old);
 }
 
@@ -130,6 +136,8 @@ IfVector<T, std::vector<T> &> std_vector_operator_equal(std::vector<T> &vector, 
 {
     const std::size_t size = other.size();
     const std::size_t old_size = vector.size();
+    if (size > vector.capacity() && !std::is_trivially_copyable<T>::value)
+        return std_vector_operator_equal(vector, std::vector<T>(other)); // An element may own `other`.
     if (size > vector.capacity()) {
         std_vector_destructor(vector);
         copy_into(vector, other.data(), size);
