@@ -370,6 +370,23 @@ static bool is_method_call(const Stmt *call)
 
 static const CellSet *named_files(Solver *solver, const Stmt *call, int index);
 
+static bool tends_exception(const Function *callee)
+{
+    if (callee && g_strcmp0(callee->label, "__cxa_free_exception") == 0)
+        return true;
+    const Var *self = is_standard_routine(callee) ? list_at(callee->parameters, 0) : NULL;
+    const Record *record = self && type_is_pointer(self->type) ? self->type->element->record : NULL;
+    return record && g_strcmp0(record_root(record)->name, "exception") == 0;
+}
+
+/* Those of an exception are the members of a derived class. */
+static void spare_reals(List *cells)
+{
+    for (int i = list_length(cells) - 1; i >= 0; i--)
+        if (cell_is_floating(list_at(cells, i)))
+            list_remove_at(cells, i);
+}
+
 static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *callee, CallKind kind)
 {
     StmtFacts *facts = call->facts;
@@ -394,6 +411,10 @@ static const CellSet *solve_opaque(Solver *solver, Stmt *call, const Function *c
     if (callee && callee->is_library && g_str_equal(callee->name, "rename")) {
         reach_from(solver, &read, named_files(solver, call, 0));
         reach_from(solver, &written, named_files(solver, call, 1));
+    }
+    if (tends_exception(callee)) {
+        spare_reals(read.cells);
+        spare_reals(written.cells);
     }
     List *writes = list_new();
     FOR_EACH (Cell, cell, written.cells)

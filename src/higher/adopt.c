@@ -274,8 +274,9 @@ static void refuse_call(Stmt *call, const char *name)
 /* Users' own code may call these too. */
 static bool is_ordinary(const Stmt *call, const char *name)
 {
-    static const char *const names[] = {"release",    "held",           "set_memory",     "peak",
-                                        "recomputed", "add_atomically", "copy_exception", "table_if_named", NULL};
+    static const char *const names[] = {"release",        "held",           "set_memory",
+                                        "peak",           "recomputed",     "add_atomically",
+                                        "copy_exception", "table_if_named", NULL};
     return !*name || g_strv_contains(names, name) ||
            (stmt_callee(call)->body && !runtime_has(arena_format(PREFIX "%s", name)));
 }

@@ -4,14 +4,15 @@
  *     try { f(x); } catch (const Failure &) { g(); }     attempt: { f(x);  if (thrown) break attempt; }
  *                                                        if (thrown == 1) { thrown = 0;  g(); }
  *
- * Where no `try` of theirs can be waiting, it is thrown for real, and ends the derivative. An object that holds
- * reals is made on the heap, where derivatives can follow it, and is moved only then.
+ * Where no `try` of theirs can be waiting, it is thrown for real, and ends the derivative. An object that
+ * holds reals is made on the heap, where derivatives can follow it, and is moved only then.
  */
 #include "base/words.h"
 #include "front/c/reader.h"
 #include "ir/runtime.h"
 
-enum { PART_KIND, PART_OBJECT, PART_TYPE, PART_DESTRUCTOR, PART_COUNT };
+/* An object on the heap has a pointer of its own, which the library's routines never see. */
+enum { PART_KIND, PART_OBJECT, PART_TYPE, PART_DESTRUCTOR, PART_ON_HEAP, PART_COUNT };
 
 typedef struct Exception {
     Var *parts[PART_COUNT];
@@ -35,7 +36,7 @@ static const Type *part_type(int part)
 
 static const char *part_name(const char *stem, int part)
 {
-    static const char *const endings[] = {"", "_object", "_type", "_destructor"};
+    static const char *const endings[] = {"", "_object", "_type", "_destructor", "_on_heap"};
     return arena_format("%s%s", stem, endings[part]);
 }
 
@@ -160,9 +161,11 @@ static Expr *kind_of(const Reader *reader, const AstNode *thrown)
     return expr_zero(&type_int);
 }
 
-static Builder if_of_kind(const Reader *reader, Builder *at, const Exception *exception, const AstNode *thrown)
+static Builder if_of_kind(const Reader *reader, Builder *at, const Exception *exception,
+                          const AstNode *thrown)
 {
-    Stmt *branch = emit_if(at, expr_binary(OP_EQ, expr_var(exception->parts[PART_KIND]), kind_of(reader, thrown)));
+    Stmt *branch =
+        emit_if(at, expr_binary(OP_EQ, expr_var(exception->parts[PART_KIND]), kind_of(reader, thrown)));
     at->block = branch->other;
     return inside(branch);
 }
@@ -171,7 +174,7 @@ static Builder if_of_kind(const Reader *reader, Builder *at, const Exception *ex
 static void throw_for_real(Reader *reader, Builder *at, Expr **parts, long long size)
 {
     if (size) {
-        Var *object = emit_let(at, "object", parts[PART_OBJECT]);
+        Var *object = emit_let(at, "object", parts[PART_ON_HEAP]);
         Var *copy = var_new("copy", object->type);
         emit_declare(at, copy);
         Function *copier = runtime_function("adjoin_copy_exception");
@@ -266,12 +269,13 @@ void lower_throw(Reader *reader, const AstNode *node)
         lower_rethrow(reader, node);
         return;
     }
-    Expr *parts[PART_COUNT] = {NULL};
-    for (int part = PART_OBJECT; part < PART_COUNT; part++) {
-        const AstNode *given = node->children[part - PART_OBJECT];
-        parts[part] =
-            given ? converted(part_type(part), lower_value(reader, given)) : expr_zero(part_type(part));
-    }
+    Expr *parts[PART_COUNT];
+    for (int part = 0; part < PART_COUNT; part++)
+        parts[part] = expr_zero(part_type(part));
+    const int given[] = {node->integer ? PART_ON_HEAP : PART_OBJECT, PART_TYPE, PART_DESTRUCTOR};
+    for (int i = 0; i < node->count; i++)
+        if (node->children[i])
+            parts[given[i]] = converted(part_type(given[i]), lower_value(reader, node->children[i]));
     if (!pending_exception(reader) || !may_be_caught(reader)) {
         throw_for_real(reader, &reader->frame.at, parts, node->integer);
         return;
@@ -282,20 +286,44 @@ void lower_throw(Reader *reader, const AstNode *node)
     propagate(reader);
 }
 
+static void destroy_and_free(Builder *at, const Exception *caught, int part, Function *freer)
+{
+    Builder destroyed = inside(emit_if(at, expr_var(caught->parts[PART_DESTRUCTOR])));
+    Stmt *destruction = emit(&destroyed, STMT_CALL);
+    destruction->value = expr_var(caught->parts[PART_DESTRUCTOR]);
+    destruction->arguments = list_of(expr_var(caught->parts[part]));
+    emit_call(at, NULL, freer, expr_var(caught->parts[part]), NULL);
+}
+
 void release_exception(Reader *reader, const Exception *caught)
 {
     Builder held = inside(emit_if(&reader->frame.at, expr_var(caught->parts[PART_KIND])));
-    Builder destroyed = inside(emit_if(&held, expr_var(caught->parts[PART_DESTRUCTOR])));
-    Stmt *destruction = emit(&destroyed, STMT_CALL);
-    destruction->value = expr_var(caught->parts[PART_DESTRUCTOR]);
-    destruction->arguments = list_of(expr_var(caught->parts[PART_OBJECT]));
-    const Exceptions *exceptions = reader->exceptions;
-    FOR_EACH (const AstNode, thrown, exceptions->on_heap) {
+    FOR_EACH (const AstNode, thrown, reader->exceptions->on_heap) {
         Builder chosen = if_of_kind(reader, &held, caught, thrown);
-        emit_call(&chosen, NULL, runtime_function("free"), expr_var(caught->parts[PART_OBJECT]), NULL);
+        destroy_and_free(&chosen, caught, PART_ON_HEAP, runtime_function("free"));
     }
-    if (list_length(exceptions->on_heap) < list_length(exceptions->kinds))
-        emit_call(&held, NULL, exceptions->free_routine, expr_var(caught->parts[PART_OBJECT]), NULL);
+    destroy_and_free(&held, caught, PART_OBJECT, reader->exceptions->free_routine);
+}
+
+static bool catches(const AstNode *handler, const char *kind)
+{
+    return handler->text && is_one_of(handler->text, kind);
+}
+
+/* A variable that points to it. */
+static Var *caught_object(Reader *reader, const Exception *caught, const AstNode *handler)
+{
+    int kinds = 0, on_heap = 0;
+    FOR_EACH (const char, kind, reader->exceptions->kinds)
+        kinds += catches(handler, kind);
+    FOR_EACH (const AstNode, thrown, reader->exceptions->on_heap)
+        on_heap += catches(handler, thrown->text);
+    Var *own = caught->parts[PART_ON_HEAP], *other = caught->parts[PART_OBJECT];
+    if (on_heap == 0 || on_heap == kinds)
+        return on_heap ? own : other;
+    Expr *is_own = expr_binary(OP_NE, expr_var(own), expr_zero(own->type));
+    return emit_let(&reader->frame.at, "either",
+                    expr_op(OP_SELECT, own->type, is_own, expr_var(own), expr_var(other)));
 }
 
 /* NULL if it catches nothing that is thrown. */
@@ -303,8 +331,8 @@ static Expr *catch_condition(Reader *reader, const AstNode *handler)
 {
     Var *thrown = pending_exception(reader)->parts[PART_KIND];
     Expr *condition = handler->text ? NULL : expr_var(thrown);
-    FOR_EACH (const char, kind, handler->text ? reader->exceptions->kinds : NULL)
-        if (is_one_of(handler->text, kind)) {
+    FOR_EACH (const char, kind, reader->exceptions->kinds)
+        if (catches(handler, kind)) {
             Expr *test = expr_binary(OP_EQ, expr_var(thrown), expr_integer(&type_int, kind_index + 1));
             condition = condition ? expr_binary(OP_OR, condition, test) : test;
         }
@@ -315,7 +343,7 @@ static void lower_handler(Reader *reader, const AstNode *handler)
 {
     Frame *frame = &reader->frame;
     const Exception *caught = take_exception(reader, "caught");
-    rebind_variable(reader, handler->decl, caught->parts[PART_OBJECT]);
+    rebind_variable(reader, handler->decl, caught_object(reader, caught, handler));
     const Exception *outer = frame->caught;
     int cleanups = pending_cleanups(reader);
     frame->caught = caught;

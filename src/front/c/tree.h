@@ -190,12 +190,12 @@ typedef enum {
     AST_TEMPORARY,
     AST_EFFECTS, /* [AST_EVALUATE...], which gives the last value, as a chain of commas does */
     AST_FULL,    /* [expression]: a full expression */
-    /* [expression]: a statement, whose expression is evaluated when its scope is left; but not by a return, if
-     * it `is_explicit`. */
+    /* [expression]: a statement, whose expression is evaluated when its scope is left; but not by a return,
+     * if it `is_explicit`. */
     AST_AT_EXIT,
     AST_GUARDED, /* [effect, undoing]: the second is evaluated if an exception leaves the first */
-    /* [object, type, destructor], or [] to throw again. `text` lists the types that catch it, and `integer` is the
-     * object's size if it came from malloc. */
+    /* [object, type, destructor], or [] to throw again. `text` lists the types that catch it, and `integer`
+     * is the object's size if it came from malloc. */
     AST_THROW,
     AST_TRY,     /* [body, handlers...] */
     AST_HANDLER, /* [body]: `text` is its type, or NULL for any; `decl` is a local that points to the object

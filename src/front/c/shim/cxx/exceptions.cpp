@@ -38,7 +38,9 @@ bool can_move_as_bytes(QualType source, const ASTContext &context)
         return !source->isArrayType() || source.isTriviallyCopyableType(context);
     if (record->isInStdNamespace())
         return record->isDynamicClass();
-    return llvm::all_of(record->bases(), [&](const CXXBaseSpecifier &base) { return can_move_as_bytes(base.getType(), context); }) &&
+    return llvm::all_of(
+               record->bases(),
+               [&](const CXXBaseSpecifier &base) { return can_move_as_bytes(base.getType(), context); }) &&
            llvm::all_of(record->fields(), [&](const FieldDecl *field) {
                return !field->getType()->isPointerType() && can_move_as_bytes(field->getType(), context);
            });
@@ -50,8 +52,10 @@ bool holds_reals(QualType source)
     const CXXRecordDecl *record = each->getAsCXXRecordDecl();
     if (!record)
         return each->isFloatingType();
-    return llvm::any_of(record->bases(), [](const CXXBaseSpecifier &base) { return holds_reals(base.getType()); }) ||
-           llvm::any_of(record->fields(), [](const FieldDecl *field) { return holds_reals(field->getType()); });
+    return llvm::any_of(record->bases(),
+                        [](const CXXBaseSpecifier &base) { return holds_reals(base.getType()); }) ||
+           llvm::any_of(record->fields(),
+                        [](const FieldDecl *field) { return holds_reals(field->getType()); });
 }
 
 } // namespace
@@ -73,9 +77,10 @@ const AstNode *CxxConverter::throw_expression(const CXXThrowExpr *source)
     }
     const AstType *untyped = type(context.VoidPtrTy);
     const bool is_on_heap = holds_reals(held) && can_move_as_bytes(held, context);
-    const AstDecl *allocator = is_on_heap ? c_routine("malloc", context.VoidPtrTy, {context.getSizeType()})
-                                          : external("__cxa_allocate_exception", "allocate_exception",
-                                        type_of_function(untyped, {type(context.getSizeType())}));
+    const AstDecl *allocator = is_on_heap
+                                   ? c_routine("malloc", context.VoidPtrTy, {context.getSizeType()})
+                                   : external("__cxa_allocate_exception", "allocate_exception",
+                                              type_of_function(untyped, {type(context.getSizeType())}));
     const Node destructor =
         held.isDestructedType() ? function_pointer(decl(record->getDestructor())) : nullptr;
     return let("exception", moved(invoke(allocator, {size_of(held)}), nullptr, type(held)), [&](Node object) {

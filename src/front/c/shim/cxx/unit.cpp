@@ -77,9 +77,34 @@ void CxxConverter::find_dynamic_classes()
     }
 }
 
+// Whether it uses `this` for more than reaching a member's data.
+static bool hands_on_this(const Stmt *source)
+{
+    const auto *access = dyn_cast_or_null<MemberExpr>(source);
+    if (!source || (access && isa<FieldDecl>(access->getMemberDecl()) &&
+                    isa<CXXThisExpr>(access->getBase()->IgnoreParenImpCasts())))
+        return false;
+    const Expr *inner = isa<Expr>(source) ? alias_in(cast<Expr>(source)) : nullptr;
+    return inner ? hands_on_this(inner)
+                 : isa<CXXThisExpr>(source) || llvm::any_of(source->children(), hands_on_this);
+}
+
+// An object is of an abstract class while that constructs or destroys it.
+static bool may_receive_calls(const CXXRecordDecl *source)
+{
+    return !source->isAbstract() || llvm::any_of(source->methods(), [](const CXXMethodDecl *method) {
+        const auto *constructor = dyn_cast_or_null<CXXConstructorDecl>(method->getDefinition());
+        const auto in_initialiser = [](const CXXCtorInitializer *each) {
+            return hands_on_this(each->getInit());
+        };
+        return (isa<CXXConstructorDecl, CXXDestructorDecl>(method) && hands_on_this(method->getBody())) ||
+               (constructor && llvm::any_of(constructor->inits(), in_initialiser));
+    });
+}
+
 void CxxConverter::visit_dynamic_class(Class source, void (CxxConverter::*visit)(const Chain &))
 {
-    if (source->isAbstract() || (source->getNumVBases() && !follows_virtual_bases(source)))
+    if (!may_receive_calls(source) || (source->getNumVBases() && !follows_virtual_bases(source)))
         return;
     here = decl(source)->position;
     Chain chain = {{source, 0}};
