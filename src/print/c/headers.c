@@ -153,6 +153,14 @@ void define_if_missing(Printer *printer, const char *name, const char *rest)
                  arena_format("#ifndef %s\n#define %s%s\n#endif", name, name, rest));
 }
 
+static bool mentions_class_table(const Printer *printer)
+{
+    FOR_EACH (const Var, var, printer->needs.globals.items)
+        if (var->is_weak)
+            return true;
+    return false;
+}
+
 static void print_directives(Printer *printer)
 {
     FOR_EACH (const char, lines, printer->needs.macros.items) {
@@ -169,6 +177,15 @@ static void print_directives(Printer *printer)
     }
     if (printer->is_cxx && printer->needs.has_variable_length)
         put_c_directive(printer->page, "#pragma GCC diagnostic ignored \"-Wvla\"");
+    if (mentions_class_table(printer)) {
+        put_c_comment(printer->page,
+                      "GCC warns of what a virtual call would do if its object had another class.");
+        put_c_directive(printer->page, "#if __GNUC__ >= 11 && !defined __clang__\n"
+                                       "#pragma GCC diagnostic ignored \"-Warray-bounds\"\n"
+                                       "#pragma GCC diagnostic ignored \"-Wfree-nonheap-object\"\n"
+                                       "#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n"
+                                       "#endif");
+    }
     if (has_time_loop(printer->unit) || printer->needs.has_rows) {
         put_c_comment(printer->page,
                       "GCC warns of trips that loops over checkpoints or directions never make.");

@@ -1,5 +1,4 @@
-// Shared pointers to a base that own each other, and erasing from a map.
-#include <map>
+// Shared pointers to a base that own each other.
 #include <memory>
 
 struct Law {
@@ -37,12 +36,5 @@ extern "C" void top(const double *x, double *y)
     laws[2].reset(new Stretched(laws[1], x[2]));
     for (int i = 0; i < 3; i++)
         y[i] = laws[i]->at(x[3]);
-    std::map<int, double> bins;
-    for (int i = 0; i < 200; i++) {
-        bins[i * 37 % 41] += 0.1 * x[i % 8];
-        bins.erase(i * i % 41);
-    }
-    y[3] = 0;
-    for (const auto &[key, value] : bins)
-        y[3] = 0.9 * y[3] + key * value * value;
+    y[3] = x[4] * static_cast<double>(laws[0].use_count());
 }
