@@ -374,7 +374,7 @@ static bool tends_exception(const Function *callee)
 {
     if (callee && g_strcmp0(callee->label, "__cxa_free_exception") == 0)
         return true;
-    const Var *self = is_standard_routine(callee) ? list_at(callee->parameters, 0) : NULL;
+    const Var *self = callee && is_standard_routine(callee) ? list_at(callee->parameters, 0) : NULL;
     const Record *record = self && type_is_pointer(self->type) ? self->type->element->record : NULL;
     return record && g_strcmp0(record_root(record)->name, "exception") == 0;
 }

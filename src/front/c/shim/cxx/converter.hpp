@@ -169,7 +169,7 @@ class CxxConverter : public Converter
     bool has_readable_body(const clang::FunctionDecl *source);
     const AstNode *function_body(const clang::FunctionDecl *source) override;
     void enter(const clang::FunctionDecl *source);
-    Node destroy_base(Class owner, clang::QualType base, bool is_virtual);
+    Node destroy_base(Class owner, clang::QualType held, bool is_virtual);
     Node constructor_body(const clang::CXXConstructorDecl *source);
     std::pair<Node, clang::QualType> initialised_part(const clang::CXXCtorInitializer *source, Class owner);
     Node destructor_body(const clang::CXXDestructorDecl *source);

@@ -167,10 +167,22 @@ const AstNode *CxxConverter::converted_object(Node pointer, Class from, Class to
 
 const AstNode *CxxConverter::dynamic_conversion(const CXXDynamicCastExpr *source)
 {
+    if (source->isGLValue()) {
+        const Node found = converted_object(address(expression(source->getSubExpr())),
+                                            source->getSubExpr()->getType()->getAsCXXRecordDecl(),
+                                            source->getType()->getAsCXXRecordDecl());
+        AstDecl *failure =
+            external("__cxa_bad_cast", "throw_bad_cast", type_of_function(type(context.VoidTy), {}));
+        failure->is_noreturn = true;
+        return dereference(let("object", found, [&](Node object) {
+            return sequence({when(operate(OP_EQ, object, make(AST_ZERO, object->type)), invoke(failure, {}))},
+                            object);
+        }));
+    }
     const Class from = source->getSubExpr()->getType()->getPointeeCXXRecordDecl();
     const Class to = source->getType()->getPointeeCXXRecordDecl();
     if (!from || !to)
-        return unsupported(source, "a dynamic_cast to other than a pointer to a class");
+        return unsupported(source, "a dynamic_cast to void *");
     return let("object", expression(source->getSubExpr()), [&](Node object) {
         return node(AST_CONDITIONAL, source,
                     {object, convert(type(source->getType()), converted_object(object, from, to)),
