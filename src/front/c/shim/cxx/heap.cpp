@@ -14,7 +14,7 @@ const AstNode *CxxConverter::allocate(const FunctionDecl *allocator, Children ar
     const QualType size = context.getSizeType();
     if (alignment)
         return invoke(c_routine("aligned_alloc", context.VoidPtrTy, {size, size}),
-                      {arguments[*alignment], arguments[0]});
+                      {arguments[1], arguments[0]});
     return invoke(c_routine("malloc", context.VoidPtrTy, {size}), {arguments[0]});
 }
 
