@@ -10,10 +10,6 @@
 #include <stdint.h>
 
 #ifdef __cplusplus
-#ifdef __clang__
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wc99-extensions"
-#endif
 extern "C" {
 #endif
 
@@ -60,6 +56,19 @@ ptrdiff_t adjoin_file_put(double value, size_t size);
 ptrdiff_t adjoin_file_find(double value, size_t size);
 /* The length that the array must now grow to; 0 if it has room. */
 size_t adjoin_file_growth(void);
+
+#if defined(__cplusplus) && __cplusplus < 201103L
+}
+#else
+
+#if defined(__cplusplus) && defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wold-style-cast"
+#pragma GCC diagnostic ignored "-Wzero-as-null-pointer-constant"
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wc99-extensions"
+#endif
+#endif
 
 #ifdef __GNUC__
 #define ADJOIN_RARELY(condition) __builtin_expect(!!(condition), 0)
@@ -421,7 +430,7 @@ enum {
     ADJOIN_IS_FOLLOWED = 8, /* by another that needs a share of the budget */
 };
 
-struct adjoin_steps {
+struct adjoin_countdown {
     ptrdiff_t trip, due; /* the next trip to run, and the next before which the runtime wants a word */
     ptrdiff_t back, gap; /* the trips still to reverse, and how many are left when records run out */
 };
@@ -441,13 +450,13 @@ void adjoin_deliver(void);
 
 static inline int adjoin_is_due(void *handle)
 {
-    struct adjoin_steps *steps = (struct adjoin_steps *)handle;
+    struct adjoin_countdown *steps = (struct adjoin_countdown *)handle;
     return (int)ADJOIN_RARELY(steps->trip++ >= steps->due);
 }
 
 static inline int adjoin_rolls_back(void *handle)
 {
-    struct adjoin_steps *steps = (struct adjoin_steps *)handle;
+    struct adjoin_countdown *steps = (struct adjoin_countdown *)handle;
     return ADJOIN_RARELY(steps) && steps->back-- == steps->gap && adjoin_roll_back(steps);
 }
 
@@ -1119,8 +1128,9 @@ template <class Call> inline auto adjoin_guarded(Call call) -> decltype(call())
 #endif
 }
 
-#ifdef __clang__
-#pragma clang diagnostic pop
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
 #endif
 #endif /* C++ */
+#endif /* C, or C++11 and later */
 #endif

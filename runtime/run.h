@@ -35,7 +35,7 @@ typedef enum {
 } Mode;
 
 struct Run {
-    struct adjoin_steps steps;
+    struct adjoin_countdown steps;
     Run *outer; /* while it is running */
     const char *where;
     int policy, depth;

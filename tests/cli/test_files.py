@@ -26,7 +26,7 @@ class Inputs(CommandTest):
         self.assertIn("Permission denied", self.attempt(self.adjoin, "a.c").stderr)
 
     def test_other_languages(self):
-        for name, language in [("a.cpp", "C++"), ("a", "a C or Fortran source")]:
+        for name, language in [("a.xaif", "XAIF"), ("a", "a C, C++ or Fortran source")]:
             self.refuse([self.write(name)], language)
         self.assertEqual(self.succeed("-p", "-inputlanguage", "C", "a"), ["a_p.c"])
 
