@@ -32,7 +32,7 @@ typedef struct {
     List *stale;      /* gets the globals of C++ that the output could share only by including their source */
     bool is_attached; /* the output for the first input: see ir/unit.h */
     bool has_rows;    /* the heads take derivatives in many directions */
-    bool is_recorded;       /* they are the two sweeps of each adjoint */
+    bool is_recorded; /* they are the two sweeps of each adjoint */
     bool returns_value;     /* an adjoint returns what its origin does */
     bool is_for_check;      /* the one head is the harness of -check */
     bool has_implied_heads; /* see diff/envelopes.h */

@@ -3,5 +3,6 @@
 
 double largest(const double *x)
 {
-    return Eigen::Matrix2d(x).jacobiSvd().singularValues()(0); // error: stop before its derivative has converged
+    const Eigen::Matrix2d matrix(x);
+    return matrix.jacobiSvd().singularValues()(0); // error: stop before its derivative has converged
 }

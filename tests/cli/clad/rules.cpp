@@ -9,39 +9,96 @@
 
 #define CHECK(condition) ((condition) || std::printf("line %d: %s\n", __LINE__, #condition))
 
-double cube(double x) { return x * x * x; }
-double product(double x, double y) { return x * y; }
-double clip(double x) { return x; }
-double flat(double x) { return x; }
-void scale(const double *x, double *y, int n) { while (n--) y[n] = 2 * x[n]; }
-CLAD_NONDIFFERENTIABLE double square(double x) { return x * x; }
+double cube(double x)
+{
+    return x * x * x;
+}
+double product(double x, double y)
+{
+    return x * y;
+}
+double clip(double x)
+{
+    return x;
+}
+double flat(double x)
+{
+    return x;
+}
+void scale(const double *x, double *y, int n)
+{
+    while (n--)
+        y[n] = 2 * x[n];
+}
+CLAD_NONDIFFERENTIABLE double square(double x)
+{
+    return x * x;
+}
 
-namespace clad { namespace custom_derivatives {
-ValueAndPushforward<double, double> cube_pushforward(double x, double d_x) { return {cube(x), 10 * x * x * d_x}; }
-void product_pullback(double x, double y, double d, double *d_x, double *d_y) { *d_x += 2 * y * d, *d_y += 2 * x * d; }
-void clip_pullback(double, double d, double *d_x) { *d_x += d > 4 ? 4 : d; }
-ValueAndPushforward<double, double> flat_pushforward(double x, double) { return {x, 42}; }
+namespace clad
+{
+namespace custom_derivatives
+{
+ValueAndPushforward<double, double> cube_pushforward(double x, double d_x)
+{
+    return {cube(x), 10 * x * x * d_x};
+}
+void product_pullback(double x, double y, double d, double *d_x, double *d_y)
+{
+    *d_x += 2 * y * d, *d_y += 2 * x * d;
+}
+void clip_pullback(double, double d, double *d_x)
+{
+    *d_x += d > 4 ? 4 : d;
+}
+ValueAndPushforward<double, double> flat_pushforward(double x, double)
+{
+    return {x, 42};
+}
 void scale_pullback(const double *, double *, int n, double *d_x, double *d_y, int *)
 {
     while (n--)
         d_x[n] += 5 * d_y[n], d_y[n] = 0;
 }
-namespace std {
-template <class T> ValueAndPushforward<T, T> pow_pushforward(T x, T y, T d_x, T) { return {::std::pow(x, y), 7 * d_x}; }
+namespace std
+{
+template <class T> ValueAndPushforward<T, T> pow_pushforward(T x, T y, T d_x, T)
+{
+    return {::std::pow(x, y), 7 * d_x};
 }
-} }
+} // namespace std
+} // namespace custom_derivatives
+} // namespace clad
 
 struct Fit {
     double slope;
     CLAD_NONDIFFERENTIABLE std::vector<double> data;
-    double operator()(double x) { return slope * x * data[1]; }
+    double operator()(double x)
+    {
+        return slope * x * data[1];
+    }
 };
 
-double by_tangent(double x) { return cube(x); }
-double by_adjoint(double x, double y) { return product(x, y) * x; }
-double marked(double x) { return square(x) * x * x; }
-double clipped(double x) { return 10 * clip(x) + 3 * clip(x) + flat(x); }
-double differenced(double x) { return j0(x); }
+double by_tangent(double x)
+{
+    return cube(x);
+}
+double by_adjoint(double x, double y)
+{
+    return product(x, y) * x;
+}
+double marked(double x)
+{
+    return square(x) * x * x;
+}
+double clipped(double x)
+{
+    return 10 * clip(x) + 3 * clip(x) + flat(x);
+}
+double differenced(double x)
+{
+    return j0(x);
+}
 
 double looped(double x)
 {

@@ -6,34 +6,44 @@ extern "C" {
 void top_d(const double *x, const double *xd, double *y, double *yd);
 void top_b(const double *x, double *xb, double *y, double *yb);
 
-double outside(double x, double y) { return x + y; }
-double measured(double x) { return x; }
-double unruled(double x, double *twice) { *twice = 2 * x; return x * x * x; }
+double outside(double x, double y)
+{
+    return x + y;
+}
+double measured(double x)
+{
+    return x;
+}
+double unruled(double x, double *twice)
+{
+    *twice = 2 * x;
+    return x * x * x;
+}
 }
 
 // At (2, 3): the gradient by the tangent, and by the adjoint.
 static const double wanted[OUTPUTS][4] = {
-    {30, 4, 60, 4},    // each mode has its own rule
-    {15, 10, 30, 5},   // a pullback, and the body for a tangent
-    {2, -1, 2, -1},    // a pullback without a body
-    {3, 3, 3, 3},      // a pushforward that is not visibly linear
-    {3, 4, 3, 4},      // a template
-    {7, 2, 7, 2},      // one of two overloads
-    {5, 5, 5, 5},      // the library
-    {3, 2, 30, -2},    // arrays
-    {3, 2, 2, 4},      // a vector
-    {18, 2, 18, 2},    // a vector as a result
-    {2, 3, 4, 3},      // references
-    {100, 4, 200, 4},  // a constructor, and operator()
-    {0, 8, 0, 8},      // an object as a result
-    {1, 1, 1, 9},      // operator+=
-    {1, 1, 200, 0},    // operator[]
-    {14, 2, 14, 2},    // adjoin's own convention
-    {6, 0, 6, 0},      // a marked variable
-    {0, 4, 0, 4},      // marked functions
-    {3, 0, 3, 0},      // a marked member
-    {3, 2, 3, 2},      // marked classes
-    {0, 7, 0, 7},      // a marked container
+    {30, 4, 60, 4},       // each mode has its own rule
+    {15, 10, 30, 5},      // a pullback, and the body for a tangent
+    {2, -1, 2, -1},       // a pullback without a body
+    {3, 3, 3, 3},         // a pushforward that is not visibly linear
+    {3, 4, 3, 4},         // a template
+    {7, 2, 7, 2},         // one of two overloads
+    {5, 5, 5, 5},         // the library
+    {3, 2, 30, -2},       // arrays
+    {3, 2, 2, 4},         // a vector
+    {18, 2, 18, 2},       // a vector as a result
+    {2, 3, 4, 3},         // references
+    {100, 4, 200, 4},     // a constructor, and operator()
+    {0, 8, 0, 8},         // an object as a result
+    {1, 1, 1, 9},         // operator+=
+    {1, 1, 200, 0},       // operator[]
+    {14, 2, 14, 2},       // adjoin's own convention
+    {6, 0, 6, 0},         // a marked variable
+    {0, 4, 0, 4},         // marked functions
+    {3, 0, 3, 0},         // a marked member
+    {3, 2, 3, 2},         // marked classes
+    {0, 7, 0, 7},         // a marked container
     {330, 220, 330, 220}, // differences
 };
 

@@ -8,9 +8,18 @@ typedef struct {
 double top_d(double x, double xd, const double *table, double *top);
 void top_b(double x, double *xb, const double *table, double topb);
 
-double lookup(const double *table, double x) { return table[1] * x; }
-void split(double x, double *square, int *calls) { *square = x * x, ++*calls; }
-double apply(Term term) { return pow(term.a, term.power) * term.b; }
+double lookup(const double *table, double x)
+{
+    return table[1] * x;
+}
+void split(double x, double *square, int *calls)
+{
+    *square = x * x, ++*calls;
+}
+double apply(Term term)
+{
+    return pow(term.a, term.power) * term.b;
+}
 
 int main(void)
 {

@@ -6,7 +6,8 @@
 // for a static member a null pointer to the class, and then the function's own arguments. It may use private
 // members. Where overload resolution finds no model, the function keeps its body.
 //
-// A class declared here names a template that is only raw room for its first argument, and is laid out as that.
+// A class declared here names a template that is only raw room for its first argument, and is laid out as
+// that.
 #ifndef ADJOIN_MODELS_MODELS_HPP
 #define ADJOIN_MODELS_MODELS_HPP
 
