@@ -1,4 +1,5 @@
 """Checks that a whole program, printed back, compiles and does the same. C is also printed by way of IR text."""
+from collections.abc import Sequence
 from pathlib import Path
 
 from .derivatives import AS_CXX
@@ -16,7 +17,7 @@ def check(case: Path, tools: Tools, scratch: Path) -> None:
     folder = make_folder(scratch / "original")
     wanted = run([builder.link([builder.compile_original(case, folder)], "native", folder)], folder)
 
-    routes = {"direct": [case]}
+    routes: dict[str, Sequence[Path | str]] = {"direct": [case]}
     if case.suffix == ".c":
         routes["through-ir"] = tools.generate(["-p", "-outputlanguage", "ir", case], scratch)
     if as_cxx:

@@ -118,6 +118,6 @@ class Builder:
         tools = self.tools
         linker = ([*tools.fc.command, *tools.fc.builds[build]] if self.has_fortran
                   else [*(tools.cxx if self.has_cxx else tools.cc), *BUILDS[build]])
-        objects = [*objects, *["-lstdc++"] * (self.has_fortran and self.has_cxx)]
-        run([*linker, *QUICK_LINKER, "-pthread", *self.openmp, *objects, *tools.libs, "-o", folder / "program"], folder)
+        libs = [*tools.libs, "-lstdc++"] if self.has_fortran and self.has_cxx else tools.libs
+        run([*linker, *QUICK_LINKER, "-pthread", *self.openmp, *objects, *libs, "-o", folder / "program"], folder)
         return folder / "program"
