@@ -129,6 +129,10 @@ class ErrorLog : public DiagnosticConsumer
             not_constant.push_back(diagnostic.getLocation());
             return;
         }
+        // One misuse of a template sets off many more errors inside it.
+        is_in_library = false;
+        if (is_in_system_header(diagnostic) && !output.errors.empty())
+            return;
         SmallString<128> cause;
         diagnostic.FormatDiagnostic(cause);
         const SourceLocation location = diagnostic.getLocation();

@@ -18,6 +18,13 @@ AstNode *CxxConverter::make(AstKind kind, const AstType *result, const Children 
     return made;
 }
 
+const AstNode *CxxConverter::unreadable(StringRef what)
+{
+    AstNode *result = make(AST_UNSUPPORTED, type(context.VoidTy));
+    result->text = output.text(what);
+    return result;
+}
+
 const AstType *CxxConverter::pointer_to(const AstType *target)
 {
     const AstType *&known = pointers[target];

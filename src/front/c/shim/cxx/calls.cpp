@@ -2,6 +2,7 @@
 #include "converter.hpp"
 
 #include <clang/Basic/Builtins.h>
+#include <clang/Basic/TargetInfo.h>
 
 using namespace clang;
 
@@ -34,6 +35,11 @@ const AstNode *CxxConverter::finish_call(Node callee, Children arguments, QualTy
 {
     if (callee->type->kind != AST_TYPE_POINTER)
         return callee;
+    // Elsewhere a result's address travels in a register that no parameter of C has.
+    if (result && context.getTargetInfo().getTriple().getArch() != llvm::Triple::x86_64 &&
+        (callee->kind != AST_DECAY || !callee->children[0]->decl ||
+         callee->children[0]->decl->definition == AST_DECLARED))
+        return unreadable("a call of a compiled function that returns a class, on this processor");
     if (result)
         arguments.insert(arguments.begin(), address(result));
     arguments.insert(arguments.begin(), callee);

@@ -70,6 +70,7 @@ class CxxConverter : public Converter
     // builders.cpp
     AstPosition position_of(const clang::Stmt *source);
     AstNode *make(AstKind kind, const AstType *result, const Children &children = {});
+    Node unreadable(llvm::StringRef what);
     const AstType *pointer_to(const AstType *target);
     const AstType *type_of_function(const AstType *result, const std::vector<const AstType *> &parameters);
     Node number(clang::QualType source, long long value);

@@ -131,7 +131,7 @@ const AstNode *CxxConverter::destroy_base(Class owner, QualType held, bool is_vi
 {
     const Class base = held->getAsCXXRecordDecl();
     if (held.isDestructedType() && !serves_for_part(base->getDestructor()))
-        return unsupported(nullptr, "this class with a virtual base");
+        return unreadable("this class with a virtual base");
     return act_on_base(owner, is_virtual, destroy(base_of(frame.object, owner, base), held));
 }
 

@@ -8,7 +8,7 @@ const AstNode *CxxConverter::each_element(Node array, QualType held, Visit visit
 {
     const ConstantArrayType *fixed = context.getAsConstantArrayType(held);
     if (!fixed)
-        return unsupported(nullptr, "an array of objects whose length is not constant");
+        return unreadable("an array of objects whose length is not constant");
     return repeat(number(context.IntTy, fixed->getSExtSize()),
                   [&](Node index) { return visit(element(array, index)); });
 }
@@ -54,7 +54,7 @@ const AstNode *CxxConverter::destroy(Node place, QualType held)
     }
     const Class record = held->getAsCXXRecordDecl();
     return record && record->getDestructor() ? invoke(decl(record->getDestructor()), {address(place)})
-                                             : unsupported(nullptr, "this destructor");
+                                             : unreadable("this destructor");
 }
 
 const AstNode *CxxConverter::construct(Node place, QualType held, const CXXConstructExpr *source)
@@ -112,7 +112,7 @@ const AstNode *CxxConverter::initialise_from_list(Node place, QualType held, Arr
     }
     const Class record = held->getAsCXXRecordDecl();
     if (!record)
-        return unsupported(nullptr, "this initialiser");
+        return unreadable("this initialiser");
     if (record->isUnion() && items.empty())
         return zero(place, held);
     for (const CXXBaseSpecifier &base : record->bases()) {

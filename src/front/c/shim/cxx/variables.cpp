@@ -276,7 +276,7 @@ const AstNode *CxxConverter::named_place(const ValueDecl *source)
         return expression(binding->getBinding());
     const auto *named = dyn_cast<VarDecl>(source);
     if (!named)
-        return unsupported(nullptr, "this name");
+        return unreadable("this name");
     if (frame.result && named->isNRVOVariable())
         return frame.result;
     const Node place = variable(decl(named));
