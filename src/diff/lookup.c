@@ -341,8 +341,9 @@ static Port *find_port(Signature *signature, const Program *program, const char 
             return port;
         list_add(names, port->name);
     }
-    if (cxx_result(signature, name))
-        return cxx_result(signature, name);
+    Port *named_result = cxx_result(signature, name);
+    if (named_result)
+        return named_result;
     List *nearest = list_new();
     FOR_EACH (Var, global, program->globals) {
         if (!may_be_listed(signature, global))

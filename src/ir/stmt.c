@@ -515,3 +515,11 @@ Function *function_origin(const Function *function)
 {
     return function->origin ? function->origin : (Function *)function;
 }
+
+Function *copy_as_stand_in(Function *routine)
+{
+    Function *copy = function_copy(routine);
+    copy->origin = copy->stand_in = NULL;
+    copy->stands_for = routine;
+    return copy;
+}

@@ -143,6 +143,8 @@ void block_substitute(const Block *block, Map *replacements);
  */
 Block *block_copy(const Block *block, Map *renamed);
 Function *function_copy(const Function *function);
+/* A copy that is to be differentiated in its place: see rules/own.h. */
+Function *copy_as_stand_in(Function *routine);
 
 /* Bring the types of callees up to date, after their signatures have changed. */
 void retype_call(const Stmt *stmt);

@@ -174,10 +174,7 @@ static bool freeze(Builder *at, Stmt *stmt, void *freezing);
 static Function *frozen_copy(Freezing *freezing, Function *callee)
 {
     if (!map_has(freezing->copies, callee)) {
-        Function *copy = function_copy(callee);
-        copy->origin = NULL;
-        copy->stands_for = callee;
-        copy->stand_in = NULL;
+        Function *copy = copy_as_stand_in(callee);
         map_put(freezing->copies, callee, copy);
         block_rewrite(copy->body, freeze, freezing);
     }

@@ -77,9 +77,7 @@ static bool clear_statement(Builder *at, Stmt *stmt, void *clearing)
 static Function *cleared_copy(Clearing *clearing, Function *routine)
 {
     if (!map_has(clearing->copies, routine)) {
-        Function *copy = function_copy(routine);
-        copy->origin = copy->stand_in = NULL;
-        copy->stands_for = routine;
+        Function *copy = copy_as_stand_in(routine);
         copy->is_private = true;
         copy->label = NULL;
         map_put(clearing->copies, routine, copy);

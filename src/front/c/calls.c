@@ -11,6 +11,11 @@ const AstDecl *named_callee(const AstNode *call)
                                                                                : NULL;
 }
 
+bool is_call_through_pointer(const AstNode *node)
+{
+    return node->kind == AST_CALL && !named_callee(node);
+}
+
 List *lower_arguments(Reader *reader, const AstNode *call)
 {
     List *values = list_new();

@@ -59,7 +59,7 @@ typedef struct {
 
 static void note_indirect(const AstNode *node, void *is_found)
 {
-    *(bool *)is_found |= node->kind == AST_CALL && !named_callee(node);
+    *(bool *)is_found |= is_call_through_pointer(node);
 }
 
 static void note_exception(const AstNode *node, void *context)

@@ -81,7 +81,7 @@ bool is_named_head(const AstDecl *decl, const List *heads)
 
 static void note_indirect_call(const AstNode *node, void *signatures)
 {
-    if (node->kind == AST_CALL && !named_callee(node) && node->children[0]->type->element)
+    if (is_call_through_pointer(node) && node->children[0]->type->element)
         list_add_once(signatures, node->children[0]->type->element);
 }
 

@@ -246,6 +246,7 @@ Expr *subscripted(const AstNode *base, Expr *pointer, Expr *index);
 
 /* The function that a call names, or NULL. */
 const AstDecl *named_callee(const AstNode *call);
+bool is_call_through_pointer(const AstNode *node);
 /* The values of the arguments, in order. */
 List *lower_arguments(Reader *reader, const AstNode *call);
 /* The result is NULL unless `is_used`. */

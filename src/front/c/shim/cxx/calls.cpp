@@ -127,12 +127,9 @@ const AstNode *CxxConverter::builtin_call(const CallExpr *source, const Function
         return release(nullptr, expression(source->getArg(0)), {});
     if (builtin != Builtin::BI__builtin_operator_new && !is_standard)
         return nullptr;
-    const QualType size = context.getSizeType();
     const Node bytes = expression(source->getArg(0));
-    if (source->getNumArgs() > 1 && source->getArg(1)->getType()->isAlignValT())
-        return invoke(c_routine("aligned_alloc", context.VoidPtrTy, {size, size}),
-                      {expression(source->getArg(1)), bytes});
-    return invoke(c_routine("malloc", context.VoidPtrTy, {size}), {bytes});
+    const bool is_aligned = source->getNumArgs() > 1 && source->getArg(1)->getType()->isAlignValT();
+    return standard_block(bytes, is_aligned ? expression(source->getArg(1)) : nullptr);
 }
 
 const AstNode *CxxConverter::call_into(Node result, const CallExpr *source)

@@ -145,6 +145,7 @@ class CxxConverter : public Converter
     Node plain_initialiser(const clang::Expr *source);
 
     // heap.cpp
+    Node standard_block(Node bytes, Node alignment);
     Node allocate(const clang::FunctionDecl *allocator, Children arguments);
     Node release(const clang::FunctionDecl *deallocator, Node block, clang::QualType held);
     long cookie_size(clang::QualType held) const;

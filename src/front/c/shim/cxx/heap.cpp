@@ -3,6 +3,14 @@
 
 using namespace clang;
 
+// `alignment` may be null.
+const AstNode *CxxConverter::standard_block(Node bytes, Node alignment)
+{
+    const QualType size = context.getSizeType();
+    return alignment ? invoke(c_routine("aligned_alloc", context.VoidPtrTy, {size, size}), {alignment, bytes})
+                     : invoke(c_routine("malloc", context.VoidPtrTy, {size}), {bytes});
+}
+
 // The first argument is the size.
 const AstNode *CxxConverter::allocate(const FunctionDecl *allocator, Children arguments)
 {
@@ -11,11 +19,7 @@ const AstNode *CxxConverter::allocate(const FunctionDecl *allocator, Children ar
     std::optional<unsigned> alignment;
     if (!allocator->isReplaceableGlobalAllocationFunction(&alignment))
         return invoke(decl(allocator), arguments);
-    const QualType size = context.getSizeType();
-    if (alignment)
-        return invoke(c_routine("aligned_alloc", context.VoidPtrTy, {size, size}),
-                      {arguments[1], arguments[0]});
-    return invoke(c_routine("malloc", context.VoidPtrTy, {size}), {arguments[0]});
+    return standard_block(arguments[0], alignment ? arguments[1] : nullptr);
 }
 
 // `deallocator` is null for the standard's.
